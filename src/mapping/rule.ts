@@ -1,0 +1,19 @@
+// What every mapping format is read into.
+
+import type { Expr } from '../plan/expr.js';
+import type { Plan } from '../plan/plan.js';
+import type { Location } from '../values/errors.js';
+
+/**
+ * Each row of `body` makes one triple, unless one of the three terms is null for it. A body scans at most one stream,
+ * once, and the triple then belongs to that row's event; with no stream it is static. Rules over the same logical
+ * table share one `body` object, which is how they are known to read the same rows.
+ */
+export interface Rule {
+  readonly body: Plan;
+  readonly subject: Expr;
+  readonly predicate: Expr;
+  readonly object: Expr;
+  /** Where its subject is defined. Absent for static RDF, which maps to itself. */
+  readonly location?: Location;
+}

@@ -1,0 +1,181 @@
+// Expressions over the columns of one row. Each knows its type, and is null where it is unbound or in error.
+
+import { resolveFunction } from '../values/functions/registry.js';
+import type { Template } from '../values/template.js';
+import type { Term } from '../values/term.js';
+import type { Column, Value, ValueType } from '../values/value.js';
+
+export interface ColumnRef extends Column {
+  readonly kind: 'column';
+}
+
+export interface Constant {
+  readonly kind: 'constant';
+  readonly type: ValueType;
+  readonly value: Value;
+}
+
+/** A function of the registry, or a special form. */
+export interface Call {
+  readonly kind: 'call';
+  readonly type: ValueType;
+  readonly name: string;
+  readonly args: readonly Expr[];
+}
+
+/** The term that a template makes of its arguments. */
+export interface Fill {
+  readonly kind: 'fill';
+  readonly type: 'term';
+  readonly template: Template;
+  readonly args: readonly Expr[];
+}
+
+/** What an injective template would need as one argument to make the term `args[0]`; null if it cannot make it. */
+export interface Unfill {
+  readonly kind: 'unfill';
+  readonly type: ValueType;
+  readonly template: Template;
+  readonly index: number;
+  readonly args: readonly [Expr];
+}
+
+/** Whether `args[0]` is one of a set of values of its own type. */
+export interface Member {
+  readonly kind: 'member';
+  readonly type: 'boolean';
+  readonly values: ReadonlySet<Value>;
+  readonly args: readonly [Expr];
+}
+
+export type Expr = ColumnRef | Constant | Call | Fill | Unfill | Member;
+
+export function column({ name, type }: Column): ColumnRef {
+  return { kind: 'column', name, type };
+}
+
+/** A variable of a query is a column of terms, named with its `?`, or with `_:` if it stands for a blank node. */
+export function variable(name: string): ColumnRef {
+  return { kind: 'column', name, type: 'term' };
+}
+
+export function constant(type: ValueType, value: Value): Constant {
+  return { kind: 'constant', type, value };
+}
+
+export function termConstant(term: Term): Constant {
+  return constant('term', term);
+}
+
+export const TRUE = constant('boolean', true);
+export const FALSE = constant('boolean', false);
+export const UNBOUND = constant('term', null);
+
+export function fill(template: Template, args: readonly Expr[]): Fill {
+  return { kind: 'fill', type: 'term', template, args };
+}
+
+export function unfill(template: Template, index: number, term: Expr): Unfill {
+  return { kind: 'unfill', type: template.types[index], template, index, args: [term] };
+}
+
+export function member(arg: Expr, values: Iterable<Value>): Member {
+  return { kind: 'member', type: 'boolean', values: new Set(values), args: [arg] };
+}
+
+/** The type that holds the values of all these expressions unchanged. */
+export function commonType(exprs: readonly Expr[]): ValueType {
+  const types = new Set(exprs.filter((expr) => !isNull(expr)).map((expr) => expr.type));
+  return types.size === 1 ? [...types][0] : 'term';
+}
+
+/**
+ * Special forms are those that do not simply pass null on, or that take any type: `&&` and `||` (any number of
+ * arguments), `if`, `coalesce`, `bound`, `sameTerm`, and `term`, which holds its argument as a term.
+ * Any other name must be in the registry with that many arguments.
+ */
+export function call(name: string, ...args: Expr[]): Expr {
+  switch (name) {
+    case '&&':
+    case '||':
+    case '!':
+      return { kind: 'call', type: 'boolean', name, args: args.map(truth) };
+    case 'bound':
+    case 'sameTerm':
+      return { kind: 'call', type: 'boolean', name, args };
+    case 'if':
+      return { kind: 'call', type: commonType(args.slice(1)), name, args: [truth(args[0]), args[1], args[2]] };
+    case 'coalesce':
+      return { kind: 'call', type: commonType(args), name, args };
+    case 'term':
+      return args[0].type === 'term' ? args[0] : { kind: 'call', type: 'term', name, args };
+    case 'ebv':
+      if (args[0].type === 'boolean') return args[0];
+  }
+  const types = args.map((arg) => arg.type);
+  const overload = resolveFunction(name, types);
+  if (!overload) throw new Error(`no function ${name}(${types.join(', ')})`);
+  return { kind: 'call', type: overload.returns, name, args };
+}
+
+/** SPARQL's effective boolean value. */
+export function truth(expr: Expr): Expr {
+  return expr.type === 'boolean' ? expr : call('ebv', expr);
+}
+
+export function and(conditions: readonly Expr[]): Expr {
+  return conditions.length === 0 ? TRUE : conditions.length === 1 ? truth(conditions[0]) : call('&&', ...conditions);
+}
+
+export function or(conditions: readonly Expr[]): Expr {
+  return conditions.length === 0 ? FALSE : conditions.length === 1 ? truth(conditions[0]) : call('||', ...conditions);
+}
+
+export function isNull(expr: Expr): boolean {
+  return expr.kind === 'constant' && expr.value === null;
+}
+
+export function isCall(expr: Expr, name: string): expr is Call & { readonly name: typeof name; readonly is?: never } {
+  return expr.kind === 'call' && expr.name === name;
+}
+
+export function conjuncts(condition: Expr): Expr[] {
+  if (condition.kind === 'constant' && condition.value === true) return [];
+  return isCall(condition, '&&') ? condition.args.flatMap(conjuncts) : [condition];
+}
+
+export function argsOf(expr: Expr): readonly Expr[] {
+  return 'args' in expr ? expr.args : [];
+}
+
+/** The same expression over other arguments. A call picks its overload again, since their types may differ. */
+export function mapArgs(expr: Expr, change: (arg: Expr) => Expr): Expr {
+  switch (expr.kind) {
+    case 'call':
+      return call(expr.name, ...expr.args.map(change));
+    case 'fill':
+      return fill(expr.template, expr.args.map(change));
+    case 'unfill':
+    case 'member': {
+      const arg = change(expr.args[0]);
+      return { ...expr, args: [expr.args[0].type === 'term' ? call('term', arg) : arg] };
+    }
+    default:
+      return expr;
+  }
+}
+
+export function substitute(expr: Expr, replace: (column: ColumnRef) => Expr): Expr {
+  return expr.kind === 'column' ? replace(expr) : mapArgs(expr, (arg) => substitute(arg, replace));
+}
+
+/** The columns that the expressions read, each once. */
+export function columnsIn(...exprs: readonly Expr[]): ColumnRef[] {
+  const found = new Map<string, ColumnRef>();
+  const visit = (expr: Expr): void => {
+    if (expr.kind === 'column') found.set(expr.name, expr);
+    else argsOf(expr).forEach(visit);
+  };
+  exprs.forEach(visit);
+  return [...found.values()];
+}

@@ -1,0 +1,73 @@
+// Faults and warnings that say where, what and what to do.
+
+/** A text that a user wrote. `name` is how messages call it: a path, or a query's name. */
+export interface SourceText {
+  readonly name: string;
+  readonly text: string;
+}
+
+/** Lines and columns count from 1. */
+export interface Location {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  /** The text of that line, to point into. */
+  readonly excerpt?: string;
+}
+
+export interface Diagnostic {
+  readonly message: string;
+  readonly location?: Location;
+  /** What to do about it, in whole sentences. */
+  readonly hint?: string;
+}
+
+/**
+ * `syntax`: the text cannot be read. `invalid`: it can, but makes no sense. `unknown`: it names something that is
+ * not there. `unsupported`: it needs a feature that Ontide lacks. `limit`: it is too large. `io`: the system refused.
+ */
+export type ErrorCode = 'syntax' | 'invalid' | 'unknown' | 'unsupported' | 'limit' | 'io';
+
+/** A fault in the input. Any other exception is a fault in Ontide. */
+export class OntideError extends Error implements Diagnostic {
+  override readonly name = 'OntideError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly location?: Location,
+    readonly hint?: string,
+  ) {
+    super(message);
+  }
+}
+
+export function locate(source: SourceText, offset: number): Location {
+  const lines = source.text.slice(0, offset).split(/\r\n?|\n/);
+  const before = lines[lines.length - 1];
+  const after = /^[^\r\n]*/.exec(source.text.slice(offset))?.[0] ?? '';
+  return { file: source.name, line: lines.length, column: before.length + 1, excerpt: before + after };
+}
+
+const EXCERPT_WIDTH = 120;
+
+function pointInto(excerpt: string, column: number): string[] {
+  const line = excerpt.replaceAll('\t', ' ');
+  const indent = Math.min(line.length - line.trimStart().length, column - 1);
+  const from = line.length - indent <= EXCERPT_WIDTH ? indent : Math.max(indent, column - EXCERPT_WIDTH / 2);
+  return [`  ${line.slice(from, from + EXCERPT_WIDTH)}`, `  ${' '.repeat(column - 1 - from)}^`];
+}
+
+/** `file:line:column: message`, the line with a caret under the place, then the hint. */
+export function formatDiagnostic({ message, location, hint }: Diagnostic, label = ''): string {
+  const place = location ? `${location.file}:${location.line}:${location.column}: ` : '';
+  const lines = [`${place}${label && `${label}: `}${message}`];
+  if (location?.excerpt?.trim()) lines.push(...pointInto(location.excerpt, location.column));
+  if (hint) lines.push(hint);
+  return lines.join('\n');
+}
+
+/** Closes a switch over a tagged union. */
+export function unreachable(value: never): never {
+  throw new Error(`unhandled case ${String((value as { kind?: unknown }).kind ?? value)}`);
+}
