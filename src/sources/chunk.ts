@@ -1,0 +1,33 @@
+// What a decoder gives: the good rows of a stretch of input, and an account of the bad ones.
+
+import type { TimedBatch } from '../values/batch.js';
+
+export interface RejectedRow {
+  /** Absent for a row that was pushed. */
+  readonly file?: string;
+  readonly line: number;
+  /** The name of the column at fault, if one is. */
+  readonly column?: string;
+  /** The text at fault, cut short if it is long. */
+  readonly value?: string;
+  /** Stands alone, and names the column and the value: `"abc" in column value is not a double`. */
+  readonly message: string;
+}
+
+export interface Chunk {
+  /** In the order of the input. Duplicates and late rows are still among them. */
+  readonly rows: TimedBatch;
+  /** Absent for rows that were pushed. */
+  readonly file?: string;
+  /** The line on which each row starts. For rows given as objects, their place in the list, from 1. */
+  readonly lines: Float64Array;
+  readonly rejected: readonly RejectedRow[];
+  /**
+   * While files are replayed in time order: no row of a later chunk is older than this. The rows of this chunk may be.
+   * The last such chunk may have any watermark, but never an infinite one.
+   */
+  readonly watermark?: number;
+}
+
+/** The time in ticks with which to stamp rows that arrive now. Asked only for a stream with no time column. */
+export type Clock = () => number;
