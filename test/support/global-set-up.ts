@@ -1,0 +1,13 @@
+// Runs once before the tests: brings dist/ up to date, and gives the run one temp folder that goes when it ends.
+
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+export default function setUp(): () => void {
+  execFileSync(process.execPath, [join(import.meta.dirname, '../../scripts/set-up.js')], { stdio: 'inherit' });
+  const folder = mkdtempSync(join(tmpdir(), 'ontide-test-'));
+  process.env.ONTIDE_TEST_FOLDER = folder;
+  return () => rmSync(folder, { recursive: true, force: true });
+}
