@@ -13,14 +13,19 @@ export type TermKind = 'iri' | 'blank' | 'literal';
 export const IRI_HEAD = '<' as Head;
 export const BLANK_HEAD = '_' as Head;
 export const STRING_HEAD = '"' as Head;
+export const INTEGER_HEAD = 'i' as Head;
+export const DECIMAL_HEAD = 'c' as Head;
+export const DOUBLE_HEAD = 'd' as Head;
+export const BOOLEAN_HEAD = 'b' as Head;
+export const DATE_TIME_HEAD = 't' as Head;
 
-const SHORT_HEADS = new Map([
-  [`${XSD}string`, '"'],
-  [`${XSD}integer`, 'i'],
-  [`${XSD}decimal`, 'c'],
-  [`${XSD}double`, 'd'],
-  [`${XSD}boolean`, 'b'],
-  [`${XSD}dateTime`, 't'],
+const SHORT_HEADS = new Map<string, string>([
+  [`${XSD}string`, STRING_HEAD],
+  [`${XSD}integer`, INTEGER_HEAD],
+  [`${XSD}decimal`, DECIMAL_HEAD],
+  [`${XSD}double`, DOUBLE_HEAD],
+  [`${XSD}boolean`, BOOLEAN_HEAD],
+  [`${XSD}dateTime`, DATE_TIME_HEAD],
 ]);
 const SHORT_DATATYPES = new Map([...SHORT_HEADS].map(([datatype, head]) => [head, datatype]));
 const LANG_STRING = `${RDF}langString`;
@@ -55,12 +60,14 @@ export function languageLiteral(text: string, language: string): Term {
 
 export const RDF_TYPE = iri(`${RDF}type`);
 
-function headLength(term: Term): number {
+/** Where the text starts, for reading it in place. */
+export function headLength(term: Term): number {
   return term[0] === '^' || term[0] === '@' ? term.indexOf(' ') + 1 : 1;
 }
 
 export function headOf(term: Term): Head {
-  return term.slice(0, headLength(term)) as Head;
+  const length = headLength(term);
+  return (length === 1 ? term[0] : term.slice(0, length)) as Head;
 }
 
 /** An IRI's characters, a blank node's label or a literal's lexical form. */
