@@ -1,0 +1,47 @@
+// Terms as N-Triples strings.
+
+import type { Term } from './scenario.js';
+
+export const XSD = 'http://www.w3.org/2001/XMLSchema#';
+export const TYPE = '<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>';
+
+const NUMBER = /^"([^"]*)"\^\^<http:\/\/www\.w3\.org\/2001\/XMLSchema#(?:integer|decimal|double)>$/;
+
+export const isIri = (term: Term): boolean => term.startsWith('<');
+export const isBlank = (term: Term): boolean => term.startsWith('_:');
+export const isLiteral = (term: Term): boolean => term.startsWith('"');
+export const isString = (term: Term): boolean => isLiteral(term) && term.endsWith('"');
+export const isNumber = (term: Term): boolean => NUMBER.test(term);
+
+export function numberOf(term: Term): number {
+  return Number(NUMBER.exec(term)?.[1]);
+}
+
+function canonical(text: string, datatype: string): string {
+  const value = Number(text);
+  if (!Number.isFinite(value)) return text;
+  if (datatype === `<${XSD}decimal>`) return Number.isInteger(value) ? value.toFixed(1) : String(value);
+  if (datatype !== `<${XSD}double>`) return text;
+  const [mantissa, exponent] = value.toExponential().split('e');
+  return `${mantissa.includes('.') ? mantissa : `${mantissa}.0`}E${Number(exponent)}`;
+}
+
+export function literal(text: string, datatype: Term = `<${XSD}string>`, language?: string): Term {
+  if (language) return `${JSON.stringify(text)}@${language}`;
+  if (datatype === `<${XSD}string>`) return JSON.stringify(text);
+  return `${JSON.stringify(canonical(text, datatype))}^^${datatype}`;
+}
+
+/** A term of SPARQL's JSON results. */
+export interface JsonTerm {
+  readonly type: string;
+  readonly value: string;
+  readonly datatype?: string;
+  readonly 'xml:lang'?: string;
+}
+
+export function fromJson(term: JsonTerm): Term {
+  if (term.type === 'uri') return `<${term.value}>`;
+  if (term.type === 'bnode') return `_:${term.value}`;
+  return literal(term.value, term.datatype && `<${term.datatype}>`, term['xml:lang']);
+}
