@@ -61,6 +61,14 @@ export function promote(value: Numeric, from: Rank, to: Rank): Numeric {
   return (to === FLOAT ? Math.fround(Number(value)) : Number(value)) + 0;
 }
 
+/** A float or a double becomes the decimal that it is spelled as, or null if it is not finite. */
+export function numberToDecimal(value: Numeric, rank: Rank): Decimal | null {
+  if (rank === INTEGER) return integerToDecimal(value as Integer);
+  if (rank === DECIMAL) return value as Decimal;
+  if (!Number.isFinite(value)) return null;
+  return rank === FLOAT ? shortestFloat(value as number) : (value as number);
+}
+
 /** The value of a term of that rank, or undefined if it is ill-formed. */
 export function numericOf(term: Term, rank: Rank): Numeric | undefined {
   const from = headLength(term);

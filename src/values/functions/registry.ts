@@ -6,10 +6,16 @@ import { fromTerm, toTerm } from '../lexical.js';
 import type { Integer, Value, ValueType } from '../value.js';
 import { isNumeric } from '../value.js';
 import { ARITHMETIC } from './arithmetic.js';
+import { CASTS } from './casts.js';
 import { COMPARISONS } from './comparison.js';
+import { DATES } from './dates.js';
 import type { Overload } from './overload.js';
+import { REGEXES } from './regex.js';
+import { STRINGS } from './strings.js';
+import { TERMS } from './terms.js';
 
-const FUNCTIONS = new Map([COMPARISONS, ARITHMETIC].flatMap((table) => Object.entries(table)));
+const TABLES = [COMPARISONS, ARITHMETIC, TERMS, STRINGS, REGEXES, DATES, CASTS];
+const FUNCTIONS = new Map(TABLES.flatMap((table) => Object.entries(table)));
 
 export const FUNCTION_NAMES: readonly string[] = [...FUNCTIONS.keys()];
 

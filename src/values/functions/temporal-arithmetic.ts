@@ -1,12 +1,11 @@
 // XPath's arithmetic on dates, times and durations. Each function gives null for operands that it is not defined on.
 
 import { addDecimals, compareDecimals, divideDecimals, multiplyDecimals, roundDecimal } from '../decimal.js';
-import { shortestFloat } from '../double.js';
 import type { Duration, DurationKind } from '../duration.js';
 import { durationOf, durationTerm, negateDuration } from '../duration.js';
 import type { Moment } from '../moment.js';
 import { addToMoment, momentOf, momentTerm, subtractMoments } from '../moment.js';
-import { DECIMAL, DOUBLE, FLOAT, numericOf, numericTerm, promote, rankOf } from '../numeric.js';
+import { DECIMAL, numberToDecimal, numericOf, numericTerm, rankOf } from '../numeric.js';
 import type { Term } from '../term.js';
 import type { Decimal } from '../value.js';
 
@@ -45,20 +44,16 @@ export function subtractTemporal(a: Term, b: Term): Term | null {
   return end && end.kind === start?.kind ? durationTerm(subtractMoments(end, start)) : null;
 }
 
-/** A finite number, as the decimal that it is spelled as. */
-function factorOf(term: Term): Decimal | undefined {
+function factorOf(term: Term): Decimal | null {
   const rank = rankOf(term);
   const value = rank && numericOf(term, rank);
-  if (!rank || value === undefined) return undefined;
-  if (rank !== FLOAT && rank !== DOUBLE) return promote(value, rank, DECIMAL) as Decimal;
-  if (!Number.isFinite(value)) return undefined;
-  return rank === FLOAT ? shortestFloat(value as number) : (value as number);
+  return rank && value !== undefined ? numberToDecimal(value, rank) : null;
 }
 
 function scale(durationArg: Term, factorArg: Term, apply: (a: Decimal, b: Decimal) => Decimal | null): Term | null {
   const duration = durationOf(durationArg);
   const factor = factorOf(factorArg);
-  if (!duration || factor === undefined) return null;
+  if (!duration || factor === null) return null;
   return durationResult(duration.kind, apply(duration.months, factor), apply(duration.seconds, factor));
 }
 
