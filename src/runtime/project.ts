@@ -1,12 +1,30 @@
 // Loads a project: its file, and the tables, mappings, ontologies, static data and queries that it names.
 
+import { basename, dirname, extname } from 'node:path';
+import type { Triple } from '../languages/rdf/document.js';
+import { readRdf } from '../languages/rdf/document.js';
+import { readMappings } from '../mapping/read.js';
 import type { Rule } from '../mapping/rule.js';
 import type { Axiom } from '../ontology/axiom.js';
+import { readOntology } from '../ontology/read.js';
+import { STATIC_TRIPLES } from '../plan/catalog.js';
 import type { Catalog } from '../plan/catalog.js';
 import type { StreamDefinition } from '../sources/definition.js';
+import { loadTable } from '../sources/table.js';
 import type { TableReport } from '../sources/table.js';
+import { batchOf } from '../values/batch.js';
 import type { Batch } from '../values/batch.js';
+import { OntideError } from '../values/errors.js';
 import type { Diagnostic, SourceText } from '../values/errors.js';
+import { choices } from '../values/suggest.js';
+import type { Term } from '../values/term.js';
+import { distinctFiles, findFiles, findProjectFile, findSomeFiles, readText } from './project-files.js';
+import type { FoundFile } from './project-files.js';
+import { ProjectInputs } from './project-inputs.js';
+import { readSettings } from './project-schema.js';
+import type { ProjectSettings } from './project-schema.js';
+import { ProjectSources } from './project-sources.js';
+import { ProjectText } from './project-text.js';
 
 export interface Project {
   /** The project file, as messages call it. */
@@ -30,5 +48,124 @@ export interface ProjectOptions {
   readonly sources?: ReadonlyMap<string, string>;
 }
 
+const UNSUPPORTED_LANGUAGES = new Map([
+  ['starql', 'STARQL'],
+  ['sql', 'CQL'],
+  ['tessla', 'TeSSLa'],
+  ['lola', 'RTLola'],
+]);
+
+function checkSourceNames(text: ProjectText, settings: ProjectSettings, overridden: Iterable<string>): void {
+  const tables = [...(settings.tables?.keys() ?? [])];
+  const clash = tables.find((name) => settings.streams?.has(name));
+  if (clash !== undefined) throw text.keyError('invalid', ['tables', clash], `a stream is named ${clash} too`);
+  const names = [...(settings.streams?.keys() ?? []), ...tables];
+  for (const name of overridden) {
+    if (names.includes(name)) continue;
+    throw new OntideError(
+      'unknown',
+      `unknown stream or table ${name}`,
+      undefined,
+      choices('This project has', name, names),
+    );
+  }
+}
+
+function findQueries(
+  text: ProjectText,
+  folder: string,
+  settings: ProjectSettings,
+  warnings: Diagnostic[],
+): FoundFile[] {
+  const found = (settings.queries ?? []).flatMap(({ from, on }, i) => {
+    const at = ['queries', i, 'from'];
+    const files = findFiles(folder, from, text.locate(at));
+    if (files.length === 0) warnings.push(text.warning(at, `no file matches ${from}`));
+    for (const { name, extension } of files) {
+      const language = UNSUPPORTED_LANGUAGES.get(extension);
+      if (!language) continue;
+      const message = `${name} is in ${language}, which is not supported`;
+      throw text.error('unsupported', at, message, 'Queries are in RSP-QL or SPARQL, in .rq files.');
+    }
+    if (on === undefined) return files;
+    throw text.keyError('unsupported', ['queries', i, 'on'], '"on" is for monitors, which are not supported');
+  });
+  return distinctFiles(found);
+}
+
+function readQueries(files: readonly FoundFile[]): Project['queries'] {
+  const named = new Map<string, FoundFile>();
+  for (const file of files) {
+    const name = basename(file.path, extname(file.path));
+    const other = named.get(name);
+    if (other) {
+      const message = `two queries are named ${name}: ${other.name} and ${file.name}`;
+      throw new OntideError('invalid', message, file.location, 'A query is named after its file. Rename one of them.');
+    }
+    named.set(name, file);
+  }
+  return [...named].map(([name, file]) => ({ name, source: readText(file) }));
+}
+
+function tripleSet(triples: readonly Triple[]): Batch {
+  // Only the object can be a literal, so only it can hold a space.
+  const rows = new Map<string, Term[]>();
+  for (const { subject, predicate, object } of triples) {
+    rows.set(`${subject} ${predicate} ${object}`, [subject, predicate, object]);
+  }
+  return batchOf([...rows.values()], STATIC_TRIPLES.columns.length);
+}
+
 /** `path` is a project file, or a folder with an ontide.yaml. */
-export declare function loadProject(path: string, options?: ProjectOptions): Promise<Project>;
+export async function loadProject(path: string, options: ProjectOptions = {}): Promise<Project> {
+  const file = findProjectFile(path);
+  const folder = dirname(file.path);
+  const text = new ProjectText(readText(file));
+  const settings = readSettings(text);
+  const overrides = options.sources ?? new Map<string, string>();
+  checkSourceNames(text, settings, overrides.keys());
+  const graph = settings.data?.findIndex((item) => item.graph !== undefined) ?? -1;
+  if (graph >= 0) throw text.keyError('unsupported', ['data', graph, 'graph'], 'named graphs are not supported');
+
+  // Every name is checked before any large file is read.
+  const find = (section: string, patterns: readonly string[] = []): FoundFile[] =>
+    distinctFiles(patterns.flatMap((pattern, i) => findSomeFiles(folder, pattern, text.locate([section, i]))));
+  const warnings: Diagnostic[] = [];
+  const mappingFiles = find('mappings', settings.mappings);
+  const ontologyFiles = find('ontologies', settings.ontologies);
+  const dataFiles = find(
+    'data',
+    settings.data?.map(({ from }) => from),
+  );
+  const queries = readQueries(findQueries(text, folder, settings, warnings));
+
+  const sources = new ProjectSources(text, new ProjectInputs(text, folder, overrides), settings.tick);
+  const streams: StreamDefinition[] = [];
+  for (const [name, stream] of settings.streams ?? []) streams.push(await sources.stream(name, stream));
+  const definitions = [];
+  for (const [name, table] of settings.tables ?? []) definitions.push(await sources.table(name, table));
+  const catalog = {
+    tick: sources.tick,
+    sources: [...[...streams, ...definitions].map(({ source }) => source), STATIC_TRIPLES],
+  };
+
+  const mappings = readMappings(mappingFiles.map(readText), catalog);
+  const ontology = readOntology(ontologyFiles.map(readText));
+  const triples = dataFiles.flatMap((data) => readRdf(readText(data)).triples);
+  const loaded = [];
+  for (const table of definitions) loaded.push(await loadTable(table, table.files));
+  const tables = new Map(loaded.map(({ rows, report }) => [report.name, rows]));
+  tables.set(STATIC_TRIPLES.name, tripleSet(triples.concat(ontology.facts)));
+  return {
+    file: file.name,
+    catalog,
+    streams,
+    tables,
+    tableReports: loaded.map(({ report }) => report),
+    rules: mappings.rules,
+    axioms: ontology.axioms,
+    unusedAxioms: ontology.unused,
+    queries,
+    warnings: [...warnings, ...sources.warnings, ...mappings.warnings, ...ontology.warnings],
+  };
+}

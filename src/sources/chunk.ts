@@ -24,10 +24,20 @@ export interface Chunk {
   readonly rejected: readonly RejectedRow[];
   /**
    * While files are replayed in time order: no row of a later chunk is older than this. The rows of this chunk may be.
-   * The last such chunk may have any watermark, but never an infinite one.
+   * It is never later than the latest row so far, and so is absent until there has been one.
    */
   readonly watermark?: number;
 }
 
 /** The time in ticks with which to stamp rows that arrive now. Asked only for a stream with no time column. */
 export type Clock = () => number;
+
+/** Decodes one input from bytes that may be cut anywhere. It keeps no hold on the bytes that it is given. */
+export interface Decoder {
+  /** The rows that these bytes complete. */
+  push(bytes: Buffer): Chunk;
+  /** The rows that these last bytes, and the end of the input, complete. */
+  end(bytes?: Buffer): Chunk;
+  /** The line of a row that has begun and is not yet complete. */
+  readonly unfinishedLine: number | undefined;
+}

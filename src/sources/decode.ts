@@ -1,10 +1,77 @@
-// Decodes the rows that are pushed to a stream.
+// Decodes rows in each format: the bytes of a file, a pushed body, or objects.
 
-import type { Chunk, Clock } from './chunk.js';
-import type { Format, RowShape } from './definition.js';
+import { isUtf8 } from 'node:buffer';
+import type { Chunk, Clock, Decoder } from './chunk.js';
+import { ChunkBuilder } from './chunk-builder.js';
+import { CsvDecoder } from './csv-decoder.js';
+import type { Format, InputFile, RowShape } from './definition.js';
+import { parseJson } from './json.js';
+import { createJsonSplitter } from './json-splitter.js';
+import { ObjectReader } from './object-reader.js';
 
-/** A whole body. CSV has a header. Throws an OntideError if the header or the JSON document is at fault. */
-export declare function decodeBody(shape: RowShape, format: Format, body: Buffer, clock: Clock): Chunk;
+/** How messages call what was pushed. */
+const BODY = 'body';
+
+type Input = Omit<InputFile, 'bytes'>;
+
+function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, positions?: readonly string[]): Decoder {
+  const { name, format, lacks } = input;
+  if (format === 'csv' || format === 'tsv') return new CsvDecoder(chunk, shape, { name, format, lacks, positions });
+  const reader = new ObjectReader(chunk, shape.zone);
+  const splitter = createJsonSplitter(format, name, {
+    parse: parseJson,
+    row: (value, line) => reader.read(value, line),
+    brokenRow: (line, problem, text) => chunk.rejectRow(line, problem, text),
+  });
+  return {
+    push(bytes) {
+      splitter.push(bytes);
+      return chunk.take();
+    },
+    end(bytes) {
+      if (bytes) splitter.push(bytes);
+      splitter.end();
+      return chunk.take();
+    },
+    get unfinishedLine() {
+      return splitter.unfinishedLine;
+    },
+  };
+}
+
+/** The rows of a table need no clock. */
+export function createDecoder(shape: RowShape, file: Input, clock?: Clock): Decoder {
+  return decoderInto(new ChunkBuilder(shape, file.name, clock), shape, file);
+}
+
+/** Reads only the time column, so its rows include those that are at fault in another. */
+export function createTimeDecoder(shape: RowShape, file: Input): Decoder {
+  const { source } = shape;
+  const columns = source.columns.filter(({ name }) => name === source.time);
+  const narrow = { ...shape, source: { ...source, columns } };
+  const positions = source.columns.map(({ name }) => name);
+  return decoderInto(new ChunkBuilder(narrow, file.name), narrow, file, positions);
+}
+
+/**
+ * A whole body. Throws an OntideError if a CSV header or a JSON document is at fault. Where a JSON array stands on one
+ * line, its rows are numbered by their place in it.
+ */
+export function decodeBody(shape: RowShape, format: Format, body: Buffer, clock: Clock): Chunk {
+  if (format === 'json' && isUtf8(body)) {
+    const text = body.toString().trimEnd();
+    if (text.startsWith('[') && !text.includes('\n')) {
+      return decodeObjects(shape, parseJson({ name: BODY, text }) as unknown[], clock);
+    }
+  }
+  const decoder = decoderInto(new ChunkBuilder(shape, undefined, clock), shape, { name: BODY, format });
+  return decoder.end(body);
+}
 
 /** Objects from `parseJson` or from a library call, where a Date or a bigint may be a value too. */
-export declare function decodeObjects(shape: RowShape, objects: readonly unknown[], clock: Clock): Chunk;
+export function decodeObjects(shape: RowShape, objects: readonly unknown[], clock: Clock): Chunk {
+  const chunk = new ChunkBuilder(shape, undefined, clock);
+  const reader = new ObjectReader(chunk, shape.zone);
+  for (let i = 0; i < objects.length; i++) reader.read(objects[i], i + 1);
+  return chunk.take();
+}

@@ -13,6 +13,8 @@ export interface RowShape {
   readonly tick: Tick;
   /** For timestamps that state none. */
   readonly zone: Zone;
+  /** Whether the first line of CSV names its columns. If not, they go by position. */
+  readonly header: boolean;
   /** The markers of a missing CSV cell. */
   readonly nulls: readonly string[];
   /** Nanoseconds in one unit of the time column, where that is a number. */
@@ -23,8 +25,8 @@ export interface InputFile {
   /** How messages call it. */
   readonly name: string;
   readonly format: Format;
-  /** Whether the first line of a CSV file names its columns. If not, they go by position. */
-  readonly header: boolean;
+  /** Inferred columns that other files of the source have, and this one's header does not. */
+  readonly lacks?: readonly string[];
   readonly bytes: RegularFile | Pipe;
 }
 
@@ -36,6 +38,8 @@ export interface RegularFile {
 /** Standard input or a FIFO, which can be read only once. */
 export interface Pipe {
   readonly kind: 'pipe';
+  /** Gives the bytes as they come, and keeps them for `read`. The signal ends the iteration. */
+  peek(signal?: AbortSignal): AsyncIterable<Buffer>;
   read(signal?: AbortSignal): AsyncIterable<Buffer>;
 }
 

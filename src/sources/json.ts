@@ -1,6 +1,146 @@
 // A JSON parser that loses no digit of a number, and says where a text is broken.
 
+import { locate, OntideError } from '../values/errors.js';
 import type { SourceText } from '../values/errors.js';
 
+/** A JSON number as it was spelled, where a double would be spelled otherwise. */
+export class Numeral {
+  constructor(readonly text: string) {}
+
+  toString(): string {
+    return this.text;
+  }
+}
+
+/** Numbers of up to 15 digits, with a small exponent, are the shortest spelling of their double. */
+const LONG_NUMBER = /\d[\d.]{15}|\d[eE][+-]?\d{3}/;
+const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+const ESCAPE = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/y;
+const WORDS = [true, false, null];
+const DEEPEST_NESTING = 500;
+
+class Parser {
+  readonly #source: SourceText;
+  readonly #text: string;
+  #at = 0;
+
+  constructor(source: SourceText) {
+    this.#source = source;
+    this.#text = source.text;
+  }
+
+  document(): unknown {
+    if (this.#text.startsWith('\uFEFF')) this.#at++;
+    const value = this.#value(0);
+    if (this.#peek() !== undefined) this.#expected('nothing more');
+    return value;
+  }
+
+  #value(depth: number): unknown {
+    if (depth > DEEPEST_NESTING) this.#fail(`values are nested more than ${DEEPEST_NESTING} deep`);
+    const first = this.#peek();
+    if (first === '"') return this.#string();
+    if (first === '{') return this.#object(depth);
+    if (first === '[') return this.#array(depth);
+    const start = this.#at;
+    if (this.#skip(NUMBER)) {
+      const text = this.#text.slice(start, this.#at);
+      const number = Number(text);
+      return String(number) === text ? number : new Numeral(text);
+    }
+    const word = WORDS.find((value) => this.#text.startsWith(String(value), start));
+    if (word === undefined) this.#expected('a value');
+    this.#at += String(word).length;
+    return word;
+  }
+
+  #object(depth: number): Record<string, unknown> {
+    const object: Record<string, unknown> = {};
+    this.#at++;
+    if (this.#take('}')) return object;
+    do {
+      if (this.#peek() !== '"') this.#expected('a key in double quotes');
+      const key = this.#string();
+      if (!this.#take(':')) this.#expected('":"');
+      const value = this.#value(depth + 1);
+      if (key !== '__proto__') object[key] = value;
+      else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+    } while (this.#take(','));
+    if (!this.#take('}')) this.#expected('"," or "}"');
+    return object;
+  }
+
+  #array(depth: number): unknown[] {
+    const array: unknown[] = [];
+    this.#at++;
+    if (this.#take(']')) return array;
+    do array.push(this.#value(depth + 1));
+    while (this.#take(','));
+    if (!this.#take(']')) this.#expected('"," or "]"');
+    return array;
+  }
+
+  #string(): string {
+    const start = this.#at++;
+    for (let char = this.#text[this.#at]; char !== '"'; char = this.#text[this.#at]) {
+      if (char === undefined || char < ' ') this.#expected('a closing quote');
+      if (char !== '\\') this.#at++;
+      else if (!this.#skip(ESCAPE)) this.#fail('this escape is not valid');
+    }
+    // Unlike a slice, the string that this gives does not keep the whole text alive.
+    return JSON.parse(this.#text.slice(start, ++this.#at)) as string;
+  }
+
+  /** The next character that is not white space. */
+  #peek(): string | undefined {
+    let char = this.#text[this.#at];
+    while (char === ' ' || char === '\n' || char === '\r' || char === '\t') char = this.#text[++this.#at];
+    return char;
+  }
+
+  #take(char: string): boolean {
+    const found = this.#peek() === char;
+    if (found) this.#at++;
+    return found;
+  }
+
+  #skip(pattern: RegExp): boolean {
+    pattern.lastIndex = this.#at;
+    const found = pattern.test(this.#text);
+    if (found) this.#at = pattern.lastIndex;
+    return found;
+  }
+
+  #expected(what: string): never {
+    const found = this.#at < this.#text.length ? JSON.stringify(this.#text[this.#at]) : 'the end';
+    this.#fail(`expected ${what} but found ${found}`);
+  }
+
+  #fail(problem: string): never {
+    throw new OntideError('syntax', `not valid JSON: ${problem}`, locate(this.#source, this.#at));
+  }
+}
+
+/** Slower than `parseJson`, but it also tells `20.0` from `20`. */
+export function parseJsonAsSpelled(source: SourceText): unknown {
+  return new Parser(source).document();
+}
+
 /** As JSON.parse, but a number that a double cannot hold becomes an object that `decodeObjects` reads exactly. */
-export declare function parseJson(source: SourceText): unknown;
+export function parseJson(source: SourceText): unknown {
+  if (LONG_NUMBER.test(source.text)) return parseJsonAsSpelled(source);
+  try {
+    return JSON.parse(source.text);
+  } catch {
+    return parseJsonAsSpelled(source);
+  }
+}
+
+/** The same text for a number whichever of the two parsers has read it. */
+export function numberText(number: number | Numeral): string {
+  return number instanceof Numeral && LONG_NUMBER.test(number.text) ? number.text : String(Number(number));
+}
+
+export function isJsonObject(value: unknown): value is Readonly<Record<string, unknown>> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Numeral);
+}

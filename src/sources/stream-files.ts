@@ -1,8 +1,13 @@
 // Reads the files of a stream: once for a replay, or on and on as they grow.
 
-import type { Diagnostic } from '../values/errors.js';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Chunk, Clock } from './chunk.js';
+import { createDecoder } from './decode.js';
 import type { StreamDefinition } from './definition.js';
+import { readBlocks, readInput } from './file-bytes.js';
+import { GrowingFile } from './growing-file.js';
+import type { FileEvent } from './growing-file.js';
+import { findTimeOrder, isStored } from './time-order.js';
 
 export interface ReadOptions {
   readonly clock: Clock;
@@ -11,13 +16,61 @@ export interface ReadOptions {
 }
 
 export type FollowEvent =
-  | { readonly kind: 'chunk'; readonly chunk: Chunk }
+  | FileEvent
   /** Comes once, when all that was there at the start has been given. Later chunks are live, with no watermark. */
-  | { readonly kind: 'caught-up' }
-  | { readonly kind: 'warning'; readonly warning: Diagnostic };
+  | { readonly kind: 'caught-up' };
+
+const POLL_MS = 100;
+
+function saysSomething(chunk: Chunk): boolean {
+  return chunk.rows.size > 0 || chunk.rejected.length > 0;
+}
 
 /** Chunks in file order. They carry watermarks unless the stream sets `lateness`, has no time column or is a pipe. */
-export declare function replayStream(stream: StreamDefinition, options: ReadOptions): AsyncIterable<Chunk>;
+export async function* replayStream(stream: StreamDefinition, { clock, signal }: ReadOptions): AsyncGenerator<Chunk> {
+  const order = await findTimeOrder(stream, { signal, growing: false });
+  for (const [index, file] of stream.files.entries()) {
+    const decoder = createDecoder(stream, file, clock);
+    const blocks =
+      order && isStored(file) ? readBlocks(file.bytes.path, file.name, 0, order.sizes[index]) : readInput(file, signal);
+    let block = 0;
+    const marked = (chunk: Chunk): Chunk[] => [order?.mark(chunk, index, block++) ?? chunk].filter(saysSomething);
+    for await (const bytes of blocks) {
+      if (signal?.aborted) return;
+      yield* marked(decoder.push(bytes));
+    }
+    if (signal?.aborted) return;
+    yield* marked(decoder.end());
+  }
+}
 
 /** As `replayStream`, then follows the files until the signal. A pipe is live from the start, and ends when it closes. */
-export declare function followStream(stream: StreamDefinition, options: ReadOptions): AsyncIterable<FollowEvent>;
+export async function* followStream(stream: StreamDefinition, options: ReadOptions): AsyncGenerator<FollowEvent> {
+  const { clock, signal } = options;
+  if (stream.files.length === 0 || !stream.files.every(isStored)) {
+    yield { kind: 'caught-up' };
+    for await (const chunk of replayStream(stream, options)) yield { kind: 'chunk', chunk };
+    return;
+  }
+  const order = await findTimeOrder(stream, { signal, growing: true });
+  const files = stream.files.map((file) => new GrowingFile(stream, file, clock));
+  for (const [index, file] of files.entries()) {
+    let block = 0;
+    for await (const decoded of file.catchUp(order?.sizes[index])) {
+      if (signal?.aborted) return;
+      const chunk = order?.mark(decoded, index, block++) ?? decoded;
+      if (saysSomething(chunk)) yield { kind: 'chunk', chunk };
+    }
+  }
+  yield { kind: 'caught-up' };
+  while (!signal?.aborted) {
+    for (const file of files) {
+      for await (const event of file.poll()) {
+        if (signal?.aborted) return;
+        if (event.kind === 'warning' || saysSomething(event.chunk)) yield event;
+      }
+    }
+    // The sleep fails only when the signal ends it.
+    await sleep(POLL_MS, undefined, { signal }).catch(() => undefined);
+  }
+}

@@ -1,0 +1,116 @@
+// Settles the columns of a stream or table: those that the project declares, then those that its files add.
+
+import { TIME_COLUMN } from '../plan/catalog.js';
+import type { ColumnTally } from '../sources/column-tally.js';
+import { headerHint } from '../sources/csv-header.js';
+import type { InputFile } from '../sources/definition.js';
+import { Survey } from '../sources/survey.js';
+import type { Diagnostic } from '../values/errors.js';
+import { choices } from '../values/suggest.js';
+import { COLUMN_TYPES } from '../values/value.js';
+import type { Column, ColumnType } from '../values/value.js';
+import { oneOf } from './project-schema.js';
+import type { Path, ProjectText } from './project-text.js';
+
+export interface ColumnsRequest {
+  readonly name: string;
+  /** Leads to the settings of the source. */
+  readonly path: Path;
+  readonly files: readonly InputFile[];
+  readonly declared: ReadonlyMap<string, string>;
+  readonly header: boolean;
+  readonly nulls: readonly string[];
+  readonly key: readonly string[];
+  /** The time column, and the type to give it if the files have no value to tell by. */
+  readonly time?: { readonly name: string; readonly likelyType: ColumnType };
+}
+
+export interface SettledColumns {
+  readonly columns: readonly Column[];
+  readonly files: readonly InputFile[];
+  readonly warnings: readonly Diagnostic[];
+}
+
+/** How long a silent pipe may hold up the start, when the declared columns are enough to go on with. */
+const PIPE_PATIENCE_MS = 2000;
+
+/** What other systems call the types. */
+const TYPE_SYNONYMS: readonly (readonly [RegExp, ColumnType])[] = [
+  [/^(int\d*|bigint|smallint|long)$/i, 'integer'],
+  [/^(float\d*|real|number)$/i, 'double'],
+  [/^numeric$/i, 'decimal'],
+  [/^(str|text|varchar)$/i, 'string'],
+  [/^bool$/i, 'boolean'],
+  [/^(datetime|time|timestamptz)$/i, 'timestamp'],
+];
+
+function declaredColumns(text: ProjectText, { declared, path }: ColumnsRequest): Column[] {
+  return [...declared].map(([name, word]) => {
+    const at = [...path, 'columns', name];
+    const meant = TYPE_SYNONYMS.find(([pattern]) => pattern.test(word))?.[1];
+    if (meant) throw text.error('unknown', at, `unknown type ${word}`, `Did you mean ${meant}?`);
+    return { name, type: oneOf(text, at, 'type', word, COLUMN_TYPES) };
+  });
+}
+
+function isCsv({ format }: InputFile): boolean {
+  return format === 'csv' || format === 'tsv';
+}
+
+/** A declared column that is missing from a header is an error. JSON may leave a key out, so there it is a warning. */
+function checkDeclared(text: ProjectText, { declared, path }: ColumnsRequest, survey: Survey): Diagnostic[] {
+  const warnings: Diagnostic[] = [];
+  const met = [...survey.columns.keys()];
+  for (const name of declared.keys()) {
+    const at = [...path, 'columns', name];
+    for (const [file, { names }] of survey.headers) {
+      if (names.includes(name)) continue;
+      throw text.keyError('unknown', at, `the header of ${file.name} has no column ${name}`, headerHint(name, names));
+    }
+    // Where every key is declared there is no misspelling to suspect, and the survey may have stopped early.
+    if (!met.includes(name) && met.some((other) => !declared.has(other))) {
+      const hint = choices('The rows have', name, met);
+      warnings.push({ message: `no row has the key ${name}`, location: text.locate(at, 'key'), hint });
+    }
+  }
+  return warnings;
+}
+
+function inferColumn(name: string, tally: ColumnTally, { time, key }: ColumnsRequest): Column {
+  if (name === time?.name) return { name, type: tally.infer('time') ?? time.likelyType };
+  return { name, type: tally.infer(key.includes(name) ? 'key' : 'other') ?? 'string' };
+}
+
+export async function settleColumns(text: ProjectText, request: ColumnsRequest): Promise<SettledColumns> {
+  const { name: source, path, declared, time, key } = request;
+  const columns = declaredColumns(text, request);
+  const needed = [...key, ...(time ? [time.name] : [])].filter((name) => name !== TIME_COLUMN.name);
+  const sufficient = declared.size > 0 && needed.every((name) => declared.has(name));
+  const survey = new Survey(new Set(declared.keys()), request.nulls);
+  for (const file of request.files) {
+    if (request.header || !isCsv(file)) await survey.read(file, sufficient ? PIPE_PATIENCE_MS : undefined);
+  }
+
+  const warnings = checkDeclared(text, request, survey);
+  const from = [...path, 'from'];
+  for (const [name, tally] of survey.columns) {
+    if (!tally) continue;
+    if (tally.isNested) {
+      warnings.push(text.warning(from, `${name} holds objects or arrays, and so is not a column of ${source}`));
+      continue;
+    }
+    const column = inferColumn(name, tally, request);
+    columns.push(column);
+    if (column.type === 'string' && !tally.hasIdentifiers && tally.numbers > tally.size / 2) {
+      const message = `column ${name} of ${source} is read as strings: only ${tally.numbers} of its ${tally.size} values are numbers`;
+      const hint = 'Declare its type under "columns", or list the markers of a missing value under "nulls".';
+      warnings.push(text.warning(from, message, hint));
+    }
+  }
+  const files = request.files.map((file) => {
+    const names = survey.headers.get(file)?.names;
+    const lacks = columns.map(({ name }) => name).filter((name) => names && !names.includes(name));
+    return lacks.length > 0 ? { ...file, lacks } : file;
+  });
+  return { columns, files, warnings };
+}

@@ -1,0 +1,102 @@
+// Finds and reads the files that a project names.
+
+import { isUtf8 } from 'node:buffer';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, extname, join, relative, resolve } from 'node:path';
+import { asReadError } from '../sources/file-bytes.js';
+import { expandGlob, isGlob } from '../sources/glob.js';
+import { locate, OntideError } from '../values/errors.js';
+import type { Location, SourceText } from '../values/errors.js';
+import { didYouMean } from '../values/suggest.js';
+
+export interface FoundFile {
+  readonly path: string;
+  /** How messages call it: relative to the working directory. */
+  readonly name: string;
+  /** In lower case, without the dot. */
+  readonly extension: string;
+  /** Where the project file names it. */
+  readonly location?: Location;
+}
+
+const PROJECT_FILE = 'ontide.yaml';
+
+export function extensionOf(path: string): string {
+  return extname(path).slice(1).toLowerCase();
+}
+
+function fileAt(path: string, location?: Location): FoundFile {
+  return { path, name: relative(process.cwd(), path) || '.', extension: extensionOf(path), location };
+}
+
+/** Mends the first name along the path that is not there. */
+function nearMiss(path: string): string | undefined {
+  let missing = path;
+  while (!existsSync(dirname(missing)) && dirname(missing) !== missing) missing = dirname(missing);
+  const folder = dirname(missing);
+  const spell = (name: string): string => fileAt(join(folder, name, relative(missing, path))).name;
+  try {
+    return didYouMean(basename(missing), readdirSync(folder), spell);
+  } catch {
+    return undefined;
+  }
+}
+
+function existingFile(path: string, location?: Location): FoundFile {
+  const file = fileAt(path, location);
+  if (!existsSync(path)) throw new OntideError('io', `there is no file ${file.name}`, location, nearMiss(path));
+  if (!statSync(path).isDirectory()) return file;
+  const hint = 'Name the files in it, with a pattern such as *.csv or *.rq.';
+  throw new OntideError('invalid', `${file.name} is a folder`, location, hint);
+}
+
+export function findProjectFile(path: string): FoundFile {
+  const full = resolve(path);
+  if (!existsSync(full) || !statSync(full).isDirectory()) return existingFile(full);
+  const inside = join(full, PROJECT_FILE);
+  if (existsSync(inside)) return existingFile(inside);
+  const hint = nearMiss(inside) ?? `A project is a folder with an ${PROJECT_FILE}, or a YAML file.`;
+  throw new OntideError('io', `there is no file ${fileAt(inside).name}`, undefined, hint);
+}
+
+/** Only a pattern can give none. */
+export function findFiles(folder: string, pattern: string, location?: Location): FoundFile[] {
+  const scheme = /^([a-z][a-z\d+.:-]+):\/\//i.exec(pattern)?.[1];
+  if (scheme !== undefined) {
+    const place = location && { ...location, excerpt: undefined };
+    const hint = 'Ontide reads local files, and rows that are pushed to a stream with no "from".';
+    throw new OntideError('unsupported', `reading from ${scheme}:// is not supported`, place, hint);
+  }
+  const path = resolve(folder, pattern);
+  if (!isGlob(pattern)) return [existingFile(path, location)];
+  try {
+    return expandGlob(folder, pattern).map((match) => fileAt(match, location));
+  } catch (error) {
+    throw asReadError(error, fileAt(path).name, location);
+  }
+}
+
+export function findSomeFiles(folder: string, pattern: string, location?: Location): FoundFile[] {
+  const files = findFiles(folder, pattern, location);
+  if (files.length > 0) return files;
+  throw new OntideError('io', `no file matches ${fileAt(resolve(folder, pattern)).name}`, location);
+}
+
+/** A file that several patterns match counts once. */
+export function distinctFiles(files: readonly FoundFile[]): FoundFile[] {
+  const byPath = new Map<string, FoundFile>();
+  for (const file of files) if (!byPath.has(file.path)) byPath.set(file.path, file);
+  return [...byPath.values()];
+}
+
+export function readText({ path, name, location }: FoundFile): SourceText {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    throw asReadError(error, name, location);
+  }
+  const source = { name, text: bytes.toString().replace(/^\uFEFF/, '') };
+  if (isUtf8(bytes)) return source;
+  throw new OntideError('syntax', 'this is not UTF-8', locate(source, source.text.indexOf('\uFFFD')));
+}

@@ -1,0 +1,90 @@
+// Turns the `from` and `format` of a stream or table into the files to read.
+
+import { statSync } from 'node:fs';
+import { FORMATS } from '../sources/definition.js';
+import type { Format, InputFile } from '../sources/definition.js';
+import { fifo, standardInput } from '../sources/pipe.js';
+import { OntideError } from '../values/errors.js';
+import { distinctFiles, extensionOf, findSomeFiles } from './project-files.js';
+import type { FoundFile } from './project-files.js';
+import { oneOf } from './project-schema.js';
+import type { TableSettings } from './project-schema.js';
+import type { Path, ProjectText } from './project-text.js';
+
+const STANDARD_INPUT = ['-', '/dev/stdin'];
+const STANDARD_INPUT_NAME = 'stdin';
+
+const FORMAT_OF_EXTENSION = new Map<string, Format>([
+  ...FORMATS.map((format) => [format, format] as const),
+  ['jsonl', 'ndjson'],
+]);
+const UNSUPPORTED_FORMATS = ['parquet', 'trace', 'trig', 'nquads', 'jsonld'];
+const UNSUPPORTED_EXTENSIONS = [...UNSUPPORTED_FORMATS, 'nq', 'gz', 'zip', 'zst', 'bz2', 'xz', 'xlsx'];
+const FORMATS_HINT = `The formats are: ${FORMATS.join(', ')}.`;
+
+export class ProjectInputs {
+  readonly #text: ProjectText;
+  readonly #folder: string;
+  readonly #overrides: ReadonlyMap<string, string>;
+  /** The source that reads each pipe. */
+  readonly #pipes = new Map<string, string>();
+
+  constructor(text: ProjectText, folder: string, overrides: ReadonlyMap<string, string>) {
+    this.#text = text;
+    this.#folder = folder;
+    this.#overrides = overrides;
+  }
+
+  /** `path` leads to the settings of the source with this name. */
+  filesOf(name: string, path: Path, settings: TableSettings): InputFile[] {
+    const declared = this.#declaredFormat([...path, 'format'], settings.format);
+    const override = this.#overrides.get(name);
+    const patterns = override === undefined ? (settings.from ?? []) : [override];
+    const found = patterns.flatMap((pattern, i): FoundFile[] => {
+      const location = override === undefined ? this.#text.locate([...path, 'from', i]) : undefined;
+      if (STANDARD_INPUT.includes(pattern)) return [{ path: '-', name: STANDARD_INPUT_NAME, extension: '', location }];
+      return findSomeFiles(override === undefined ? this.#folder : process.cwd(), pattern, location);
+    });
+    const files = distinctFiles(found).map((file) => {
+      const bytes = this.#bytesOf(file, name);
+      // What the project says of the format is about its own file, so the name of another counts for more.
+      const stated = override === undefined ? declared : undefined;
+      const usual = declared ?? FORMAT_OF_EXTENSION.get(extensionOf(settings.from?.[0] ?? ''));
+      const format = stated ?? formatByName(file) ?? usual ?? (bytes.kind === 'pipe' ? 'csv' : undefined);
+      if (format) return { name: file.name, format, bytes };
+      const hint = `Set "format" for ${name}. ${FORMATS_HINT}`;
+      throw new OntideError('invalid', `the name of ${file.name} does not tell its format`, file.location, hint);
+    });
+    if (files.length > 1 && files.some((file) => file.bytes.kind === 'pipe')) {
+      throw this.#text.error('unsupported', [...path, 'from'], 'a pipe together with other files is not supported');
+    }
+    return files;
+  }
+
+  #declaredFormat(path: Path, format: string | undefined): Format | undefined {
+    if (format === undefined) return undefined;
+    if (!UNSUPPORTED_FORMATS.includes(format)) return oneOf(this.#text, path, 'format', format, FORMATS);
+    throw this.#text.error('unsupported', path, `the format ${format} is not supported`, FORMATS_HINT);
+  }
+
+  #bytesOf({ path, name, location }: FoundFile, source: string): InputFile['bytes'] {
+    const stats = path === '-' ? undefined : statSync(path);
+    if (stats?.isFile()) return { kind: 'file', path };
+    if (stats && !stats.isFIFO()) throw new OntideError('invalid', `${name} is neither a file nor a FIFO`, location);
+    const other = this.#pipes.get(path);
+    if (other !== undefined) {
+      throw new OntideError(
+        'invalid',
+        `${name} can be read only once, but ${other} and ${source} both read it`,
+        location,
+      );
+    }
+    this.#pipes.set(path, source);
+    return stats ? fifo(path, name) : standardInput(name);
+  }
+}
+
+function formatByName({ extension, location }: FoundFile): Format | undefined {
+  if (!UNSUPPORTED_EXTENSIONS.includes(extension)) return FORMAT_OF_EXTENSION.get(extension);
+  throw new OntideError('unsupported', `rows in .${extension} files are not supported`, location, FORMATS_HINT);
+}

@@ -1,0 +1,219 @@
+// Makes the definitions of streams and tables from their settings.
+
+import { STATIC_TRIPLES, TIME_COLUMN } from '../plan/catalog.js';
+import type { Source } from '../plan/catalog.js';
+import type { InputFile, RowShape, StreamDefinition } from '../sources/definition.js';
+import type { Diagnostic } from '../values/errors.js';
+import { choices, didYouMean } from '../values/suggest.js';
+import { DEFAULT_TICK, formatDuration, parseDuration, parseZone, UTC } from '../values/time.js';
+import type { Tick, Zone } from '../values/time.js';
+import { isNumeric } from '../values/value.js';
+import type { Column } from '../values/value.js';
+import { settleColumns } from './project-columns.js';
+import type { ColumnsRequest } from './project-columns.js';
+import type { ProjectInputs } from './project-inputs.js';
+import { oneOf } from './project-schema.js';
+import type { StreamSettings, TableSettings } from './project-schema.js';
+import type { Path, ProjectText } from './project-text.js';
+
+const NANOS_IN_UNIT = { s: 1e9, ms: 1e6, us: 1e3, ns: 1 };
+const UNITS = ['s', 'ms', 'us', 'ns'] as const;
+const DEFAULT_FUTURE_NANOS = 300e9;
+const NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u;
+
+interface TableDefinition extends RowShape {
+  readonly files: readonly InputFile[];
+}
+
+type TimeSettings = NonNullable<ColumnsRequest['time']> & { readonly unit?: number; readonly zone?: Zone };
+
+export class ProjectSources {
+  readonly tick: Tick;
+  readonly warnings: Diagnostic[] = [];
+  readonly #text: ProjectText;
+  readonly #inputs: ProjectInputs;
+  readonly #tickIsSet: boolean;
+  /** The stream that has each IRI. */
+  readonly #iris = new Map<string, string>();
+
+  constructor(text: ProjectText, inputs: ProjectInputs, tick: string | undefined) {
+    this.#text = text;
+    this.#inputs = inputs;
+    this.#tickIsSet = tick !== undefined;
+    this.tick = tick === undefined ? DEFAULT_TICK : Number(this.#nanos(['tick'], tick));
+    if (this.tick === 0 || !Number.isSafeInteger(this.tick)) {
+      throw text.error('invalid', ['tick'], 'a tick must be from 1 nanosecond to 100 days long');
+    }
+  }
+
+  async table(name: string, settings: TableSettings): Promise<TableDefinition> {
+    const path = ['tables', name];
+    const files = this.#filesOf(name, path, settings);
+    if (files.length === 0) {
+      throw this.#text.keyError('invalid', path, `table ${name} has no file`, 'Name one with "from".');
+    }
+    const table = await this.#define('table', name, settings, files);
+    const key = this.#key(path, settings.key, table.source, table.source.columns);
+    return { ...table, source: { ...table.source, key } };
+  }
+
+  async stream(name: string, settings: StreamSettings): Promise<StreamDefinition> {
+    const path = ['streams', name];
+    if (settings.history !== undefined) {
+      throw this.#text.keyError('unsupported', [...path, 'history'], 'history is not supported');
+    }
+    const files = this.#filesOf(name, path, settings);
+    const time = this.#timeSettings([...path, 'time'], settings);
+    const iri = this.#iri([...path, 'iri'], name, settings.iri);
+    const [lateness, idle, future, retain] = (['lateness', 'idle', 'future', 'retain'] as const).map((setting) =>
+      this.#ticks([...path, setting], settings[setting]),
+    );
+    if (idle === 0) throw this.#text.error('invalid', [...path, 'idle'], 'idle must be longer than zero');
+
+    const stream = await this.#define('stream', name, settings, files, time);
+    const { columns } = stream.source;
+    if (time) this.#checkTimeColumn([...path, 'time'], stream.source, time);
+    const namesake = columns.find((column) => column.name === TIME_COLUMN.name);
+    if (namesake && (namesake.name !== time?.name || namesake.type !== TIME_COLUMN.type)) {
+      const message = `${TIME_COLUMN.name} is the event time of every stream, so only a time column of timestamps can have that name`;
+      const hint = `Add "time: ${TIME_COLUMN.name}", or rename the column.`;
+      throw this.#text.keyError('invalid', [...path, 'columns', TIME_COLUMN.name], message, hint);
+    }
+    const timeName = time?.name ?? TIME_COLUMN.name;
+    const declaredKey = settings.key?.map((part) => (part === TIME_COLUMN.name ? timeName : part));
+    const key = this.#key(path, declaredKey, stream.source, time ? columns : [...columns, TIME_COLUMN]);
+    return {
+      ...stream,
+      source: { ...stream.source, key: key && [...new Set([...key, timeName])], time: time?.name, iri },
+      zone: time?.zone ?? stream.zone,
+      timeUnit: time?.unit,
+      lateness,
+      idle,
+      future: future ?? Math.ceil(DEFAULT_FUTURE_NANOS / this.tick),
+      retain,
+    };
+  }
+
+  #filesOf(name: string, path: Path, settings: TableSettings): InputFile[] {
+    if (name === STATIC_TRIPLES.name) throw this.#text.keyError('invalid', path, `the name ${name} is reserved`);
+    if (!NAME.test(name)) {
+      const hint = 'A name is made of letters, digits, "_", "-" and ".".';
+      throw this.#text.keyError('invalid', path, `${JSON.stringify(name)} cannot be a name`, hint);
+    }
+    return this.#inputs.filesOf(name, path, settings);
+  }
+
+  /** What streams and tables have in common. */
+  async #define(
+    kind: Source['kind'],
+    name: string,
+    settings: TableSettings,
+    files: readonly InputFile[],
+    time?: ColumnsRequest['time'],
+  ): Promise<TableDefinition> {
+    const path = [`${kind}s`, name];
+    const { columns: declared = new Map<string, string>(), nulls = [''], key = [] } = settings;
+    const zone = this.#zone([...path, 'zone'], settings.zone) ?? UTC;
+    const header = this.#flag([...path, 'header'], settings.header ?? 'true');
+    const settled = await settleColumns(this.#text, { name, path, files, declared, header, nulls, key, time });
+    if (settled.columns.length === 0) {
+      const reason = files.length === 0 ? 'has no file' : header ? 'has no rows' : 'has no header';
+      const hint = 'For example: columns: { ts: timestamp, sensor: string, value: double }';
+      throw this.#text.keyError('invalid', path, `${kind} ${name} ${reason}, so it must declare its columns`, hint);
+    }
+    this.warnings.push(...settled.warnings);
+    const source = { kind, name, columns: settled.columns };
+    return { source, files: settled.files, tick: this.tick, zone, header, nulls };
+  }
+
+  #timeSettings(path: Path, { time }: StreamSettings): TimeSettings | undefined {
+    if (!time) return undefined;
+    if (time.property !== undefined) {
+      const message = 'RDF streams, whose time is a property, are not supported';
+      throw this.#text.keyError('unsupported', [...path, 'property'], message);
+    }
+    if (time.column === undefined) throw this.#text.keyError('invalid', path, 'time must name its column');
+    const unit =
+      time.unit === undefined
+        ? undefined
+        : NANOS_IN_UNIT[oneOf(this.#text, [...path, 'unit'], 'unit', time.unit, UNITS)];
+    const zone = this.#zone([...path, 'zone'], time.zone);
+    return { name: time.column, likelyType: unit === undefined ? 'timestamp' : 'decimal', unit, zone };
+  }
+
+  #checkTimeColumn(path: Path, source: Source, { name, unit }: TimeSettings): void {
+    const at = [...path, 'column'];
+    const { type } = this.#column(at, name, source, source.columns);
+    if (isNumeric(type)) {
+      if (unit !== undefined || this.#tickIsSet) return;
+      const hint = `Write time: { column: ${name}, unit: s }, with one of ${UNITS.join(', ')}.`;
+      throw this.#text.error('invalid', at, `the time column ${name} holds numbers, so it needs a unit`, hint);
+    }
+    if (type !== 'timestamp' && type !== 'date') {
+      const hint = 'A time column is a timestamp, a date or a number.';
+      throw this.#text.error('invalid', at, `the time column ${name} is a ${type}`, hint);
+    }
+    if (unit !== undefined) {
+      const hint = 'Leave out the unit, or declare the column as an integer or a decimal.';
+      throw this.#text.error('invalid', [...path, 'unit'], `a unit is for numbers, but ${name} is a ${type}`, hint);
+    }
+  }
+
+  #key(
+    path: Path,
+    key: readonly string[] | undefined,
+    source: Source,
+    columns: readonly Column[],
+  ): string[] | undefined {
+    if (!key?.length) return undefined;
+    return [...new Set(key.map((name, i) => this.#column([...path, 'key', i], name, source, columns).name))];
+  }
+
+  #column(path: Path, name: string, source: Source, columns: readonly Column[]): Column {
+    const column = columns.find((candidate) => candidate.name === name);
+    if (column) return column;
+    const names = source.columns.map((candidate) => candidate.name);
+    throw this.#text.error('unknown', path, `unknown column ${name}`, choices(`${source.name} has`, name, names));
+  }
+
+  #iri(path: Path, stream: string, iri: string | undefined): string | undefined {
+    if (iri === undefined) return undefined;
+    if (!/^[a-z][a-z\d+.-]*:[^\s<>"{}|\\^`]*$/i.test(iri)) {
+      const hint = 'Write it in full and without brackets, as in http://example.org/streams/readings.';
+      throw this.#text.error('invalid', path, `${iri} is not an absolute IRI`, hint);
+    }
+    const other = this.#iris.get(iri);
+    if (other !== undefined) throw this.#text.error('invalid', path, `stream ${other} has this IRI already`);
+    this.#iris.set(iri, stream);
+    return iri;
+  }
+
+  #flag(path: Path, word: string): boolean {
+    return oneOf(this.#text, path, 'value', word.toLowerCase(), ['true', 'false']) === 'true';
+  }
+
+  #zone(path: Path, name: string | undefined): Zone | undefined {
+    if (name === undefined) return undefined;
+    const zone = parseZone(name);
+    if (zone) return zone;
+    const hint =
+      didYouMean(name, Intl.supportedValuesOf('timeZone')) ??
+      'A zone is a name such as Europe/Berlin, or an offset such as +02:00.';
+    throw this.#text.error('unknown', path, `unknown zone ${name}`, hint);
+  }
+
+  #nanos(path: Path, duration: string): bigint {
+    const nanos = parseDuration(duration);
+    if (nanos !== undefined && nanos >= 0n) return nanos;
+    const hint = 'Write it as PT5S, PT1M or P30D, or as 5s, 1min or 30d. Months and years have no fixed length.';
+    throw this.#text.error('invalid', path, `${duration} is not a duration`, hint);
+  }
+
+  #ticks(path: Path, duration: string | undefined): number | undefined {
+    if (duration === undefined) return undefined;
+    const nanos = duration === '0' ? 0n : this.#nanos(path, duration);
+    if (nanos % BigInt(this.tick) === 0n) return Number(nanos / BigInt(this.tick));
+    const hint = `A tick is ${formatDuration(1, this.tick)}.`;
+    throw this.#text.error('invalid', path, `${duration} is not a whole number of ticks`, hint);
+  }
+}

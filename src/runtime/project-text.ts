@@ -1,0 +1,106 @@
+// The text of a project file: its YAML, the environment variables in it, and the place of each of its parts.
+
+import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
+import type { Document, Scalar } from 'yaml';
+import { locate, OntideError } from '../values/errors.js';
+import type { Diagnostic, ErrorCode, Location, SourceText } from '../values/errors.js';
+import { didYouMean } from '../values/suggest.js';
+
+/** The keys and list positions that lead to a part of the file. */
+export type Path = readonly PropertyKey[];
+
+// Braces would end a value inside `{ from: ${FILE} }`, so others of the same length stand in while YAML is parsed.
+const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
+const MASKED_VARIABLE = /\$\uE000(\w+)\uE001/g;
+const YAML_NULL = /^(|~|null)$/;
+
+export class ProjectText {
+  readonly name: string;
+  /** Maps, lists, nulls and strings. Nothing is taken for a number or a boolean, so `007` and `no` stay as written. */
+  readonly content: unknown;
+  readonly #source: SourceText;
+  readonly #document: Document;
+
+  constructor(source: SourceText) {
+    const masked = source.text.replace(VARIABLE, '$$\uE000$1\uE001');
+    this.name = source.name;
+    this.#source = source;
+    this.#document = parseDocument(masked, { schema: 'failsafe', merge: true, prettyErrors: false });
+    const [fault] = this.#document.errors;
+    if (fault) throw this.#syntaxError(fault.code, fault.message, fault.pos[0]);
+    visit(this.#document, {
+      Scalar: (place, scalar) => this.#readScalar(scalar, place === 'value'),
+      Alias: (_, alias) => {
+        if (alias.resolve(this.#document)) return;
+        throw this.#syntaxError('BAD_ALIAS', `there is no anchor &${alias.source}`, alias.range?.[0] ?? 0);
+      },
+    });
+    try {
+      this.content = this.#document.toJS({ mapAsMap: true });
+    } catch (error) {
+      throw this.#syntaxError('', (error as Error).message, 0);
+    }
+  }
+
+  /** The value at `path`, or its key. Where the path leads nowhere, the key of the last part that it reached. */
+  locate(path: Path, part: 'key' | 'value' = 'value'): Location {
+    let key: unknown;
+    let value: unknown = this.#document.contents;
+    for (const step of path) {
+      if (isAlias(value)) value = value.resolve(this.#document);
+      if (isMap(value)) {
+        const pair = value.items.find((item) => isScalar(item.key) && item.key.value === step);
+        // A list of one may be written without its brackets.
+        if (!pair && step === 0) continue;
+        if (!pair) return this.#locateNode(key ?? value);
+        ({ key, value } = pair);
+      } else if (isSeq(value) && typeof step === 'number') {
+        key = value = value.items[step];
+      }
+    }
+    return this.#locateNode(part === 'key' ? (key ?? value) : (value ?? key));
+  }
+
+  error(code: ErrorCode, path: Path, message: string, hint?: string): OntideError {
+    return new OntideError(code, message, this.locate(path), hint);
+  }
+
+  keyError(code: ErrorCode, path: Path, message: string, hint?: string): OntideError {
+    return new OntideError(code, message, this.locate(path, 'key'), hint);
+  }
+
+  warning(path: Path, message: string, hint?: string): Diagnostic {
+    return { message, location: this.locate(path), hint };
+  }
+
+  #readScalar(scalar: Scalar, isValueOfKey: boolean): void {
+    if (typeof scalar.value !== 'string') return;
+    if (isValueOfKey && scalar.type === 'PLAIN' && YAML_NULL.test(scalar.value)) {
+      scalar.value = null;
+      return;
+    }
+    scalar.value = scalar.value.replace(MASKED_VARIABLE, (_, name: string) => {
+      const value = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
+      if (value !== undefined) return value;
+      const location = this.#locateOffset(this.#source.text.indexOf(`\${${name}}`, scalar.range?.[0]));
+      const hint = didYouMean(name, Object.keys(process.env));
+      throw new OntideError('unknown', `the environment variable ${name} is not set`, location, hint);
+    });
+  }
+
+  #syntaxError(code: string, problem: string, offset: number): OntideError {
+    const message = code === 'MULTIPLE_DOCS' ? 'a project file holds one document' : problem;
+    const hint = code === 'BAD_ALIAS' ? 'A pattern that starts with * needs quotes, as in "*.rq".' : undefined;
+    return new OntideError('syntax', `not valid YAML: ${message}`, this.#locateOffset(offset), hint);
+  }
+
+  #locateNode(node: unknown): Location {
+    return this.#locateOffset((isNode(node) ? node.range?.[0] : undefined) ?? 0);
+  }
+
+  /** A line that may hold credentials, in a URL's user or query part, is never shown. */
+  #locateOffset(offset: number): Location {
+    const { excerpt = '', ...place } = locate(this.#source, Math.max(0, offset));
+    return /:\/\/.*[@?=;]/.test(excerpt) ? place : { ...place, excerpt };
+  }
+}

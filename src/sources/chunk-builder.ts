@@ -1,0 +1,177 @@
+// Collects decoded rows column by column, and sets aside those that are at fault.
+
+import { newValues } from '../values/batch.js';
+import type { Vector } from '../values/batch.js';
+import { isNumeric } from '../values/value.js';
+import type { Column, Value, ValueType } from '../values/value.js';
+import type { Chunk, Clock, RejectedRow } from './chunk.js';
+import type { RowShape } from './definition.js';
+import { EventTime } from './event-time.js';
+
+const FEWEST_ROWS = 8;
+const LONGEST_VALUE = 80;
+const NO_NUMBERS = new Float64Array(0);
+
+/** A column, and what it has been given so far. It holds numbers unboxed until a value comes that is not one. */
+export class VectorBuilder {
+  readonly name: string;
+  readonly type: ValueType;
+  readonly isTime: boolean;
+  /** Whether a row must have a value here. */
+  readonly required: boolean;
+  readonly #numeric: boolean;
+  #numbers = NO_NUMBERS;
+  #values: Value[] | undefined;
+
+  constructor({ name, type }: Column, { source }: RowShape) {
+    this.name = name;
+    this.type = type;
+    this.isTime = name === source.time;
+    this.required = this.isTime || (source.key?.includes(name) ?? false);
+    this.#numeric = isNumeric(type) || type === 'timestamp';
+  }
+
+  setNumber(row: number, value: number): void {
+    if (this.#values === undefined) this.#numbers[row] = value;
+    else this.#values[row] = value;
+  }
+
+  set(row: number, value: Value): void {
+    if (typeof value === 'number') this.setNumber(row, value);
+    else (this.#values ??= this.#box(row))[row] = value;
+  }
+
+  /** Makes room for `capacity` rows, and keeps the first `size`. */
+  resize(size: number, capacity: number): void {
+    if (this.#numeric && (size === 0 || this.#values === undefined)) {
+      this.#numbers = resized(this.#numbers, size, capacity);
+      this.#values = undefined;
+    } else if (size === 0 || this.#values === undefined) {
+      this.#values = newValues(capacity);
+    } else {
+      this.#values = this.#values.concat(newValues(capacity - size));
+    }
+  }
+
+  vector(size: number): Vector {
+    const values = this.#values;
+    if (values === undefined) return this.#numbers.subarray(0, size);
+    values.length = size;
+    // The only value that was no number may have gone with a rejected row.
+    return this.#numeric && values.every((value) => typeof value === 'number') ? Float64Array.from(values) : values;
+  }
+
+  #box(size: number): Value[] {
+    const values = newValues(this.#numbers.length);
+    for (let row = 0; row < size; row++) values[row] = this.#numbers[row];
+    return values;
+  }
+}
+
+function resized(numbers: Float64Array, size: number, capacity: number): Float64Array<ArrayBuffer> {
+  const larger = new Float64Array(capacity);
+  if (size > 0) larger.set(numbers.subarray(0, size));
+  return larger;
+}
+
+function shorten(text: string): string {
+  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+}
+
+type Fault = Omit<RejectedRow, 'file' | 'line'>;
+
+/** A row is begun, given a value in each column at `row`, and then ended or rejected. */
+export class ChunkBuilder {
+  readonly columns: readonly VectorBuilder[];
+  readonly eventTime: EventTime;
+  /** The place of the row that is being built. */
+  row = 0;
+  /** Its event time. */
+  time = 0;
+  readonly #file: string | undefined;
+  readonly #clock: Clock | undefined;
+  #times = NO_NUMBERS;
+  #lines = NO_NUMBERS;
+  #rejected: RejectedRow[] = [];
+  #fault: Fault | undefined;
+  #capacity = 0;
+  #expectedRows = FEWEST_ROWS;
+
+  constructor(shape: RowShape, file: string | undefined, clock?: Clock) {
+    this.columns = shape.source.columns.map((column) => new VectorBuilder(column, shape));
+    const time = this.columns.find((column) => column.isTime);
+    this.eventTime = new EventTime(time?.type ?? 'timestamp', shape);
+    this.#file = file;
+    this.#clock = time ? undefined : clock;
+  }
+
+  beginRow(): void {
+    this.#fault = undefined;
+    if (this.row === this.#capacity) this.#grow();
+  }
+
+  set(column: VectorBuilder, value: Value): void {
+    if (value !== null || !column.required) column.set(this.row, value);
+    else {
+      const message = `the row has no value in its ${column.isTime ? 'time' : 'key'} column ${column.name}`;
+      this.#fault ??= { column: column.name, message };
+    }
+  }
+
+  /** Sets the event time, which was read from `text`. */
+  setTime(column: VectorBuilder, ticks: number, text: string): void {
+    this.time = ticks;
+    if (Number.isNaN(ticks)) this.badValue(column, text, 'is out of range for an event time');
+  }
+
+  illTyped(column: VectorBuilder, text: string): void {
+    this.badValue(column, text, `is not ${column.type === 'integer' ? 'an' : 'a'} ${column.type}`);
+  }
+
+  badValue(column: VectorBuilder, text: string, problem: string): void {
+    const value = shorten(text);
+    const message = `${JSON.stringify(value)} in column ${column.name} ${problem}`;
+    this.#fault ??= { column: column.name, value, message };
+  }
+
+  endRow(line: number): void {
+    if (this.#fault !== undefined) {
+      this.#reject(line, this.#fault);
+      return;
+    }
+    this.#times[this.row] = this.time;
+    this.#lines[this.row++] = line;
+  }
+
+  /** For a fault of the row as a whole. */
+  rejectRow(line: number, problem: string, text?: string): void {
+    if (text === undefined) this.#reject(line, { message: `the row ${problem}` });
+    else this.#reject(line, { value: shorten(text), message: `the row ${problem}: ${shorten(text)}` });
+  }
+
+  /** The rows since the last call. */
+  take(): Chunk {
+    const size = this.row;
+    const times = this.#times.subarray(0, size);
+    if (this.#clock && size > 0) times.fill(this.#clock());
+    const vectors = this.columns.map((column) => (size > 0 ? column.vector(size) : NO_NUMBERS));
+    const lines = this.#lines.subarray(0, size);
+    const chunk = { rows: { size, vectors, times }, file: this.#file, lines, rejected: this.#rejected };
+    this.#expectedRows = FEWEST_ROWS + size + (size >> 5);
+    this.#rejected = [];
+    this.#capacity = 0;
+    this.row = 0;
+    return chunk;
+  }
+
+  #reject(line: number, fault: Fault): void {
+    this.#rejected.push(this.#file === undefined ? { line, ...fault } : { file: this.#file, line, ...fault });
+  }
+
+  #grow(): void {
+    this.#capacity = Math.max(this.#expectedRows, 2 * this.row);
+    this.#times = resized(this.#times, this.row, this.#capacity);
+    this.#lines = resized(this.#lines, this.row, this.#capacity);
+    for (const column of this.columns) column.resize(this.row, this.#capacity);
+  }
+}

@@ -1,0 +1,102 @@
+// Counts what kinds of value an undeclared column holds, and infers its type from the counts.
+
+import { parseValue } from '../values/lexical.js';
+import type { ColumnType } from '../values/value.js';
+import { Numeral } from './json.js';
+
+export const Kind = {
+  missing: 0,
+  integer: 1,
+  double: 2,
+  /** NaN and the infinities, which are also words. */
+  notFinite: 3,
+  boolean: 4,
+  timestamp: 5,
+  date: 6,
+  /** Digits that a number would spell otherwise, such as 007 and +49. */
+  identifier: 7,
+  text: 8,
+  /** A JSON object or array. */
+  nested: 9,
+} as const;
+
+export type Kind = (typeof Kind)[keyof typeof Kind];
+
+/** The share of a column's values that must be of one type for the rest to count as strays. */
+const NEARLY_ALL = 0.9;
+
+function kindOfTime(text: string): Kind {
+  if (parseValue('date', text) !== undefined) return Kind.date;
+  return parseValue('timestamp', text) === undefined ? Kind.text : Kind.timestamp;
+}
+
+export function kindOfCell(text: string): Kind {
+  if (/^(\+\d+|-?0\d+(\.\d+)?)$/.test(text)) return Kind.identifier;
+  if (/^-?\d+$/.test(text)) return Kind.integer;
+  if (/^(true|false)$/i.test(text)) return Kind.boolean;
+  const number = parseValue('double', text);
+  if (Number.isFinite(number)) return Kind.double;
+  if (number === undefined) return kindOfTime(text);
+  // Digits such as 12e4567 are more likely a hexadecimal id than an overflow.
+  return /\d/.test(text) ? Kind.text : Kind.notFinite;
+}
+
+export function kindOfJson(value: unknown): Kind {
+  if (value === null) return Kind.missing;
+  if (typeof value === 'string') return kindOfTime(value);
+  if (typeof value === 'boolean') return Kind.boolean;
+  if (typeof value === 'number' || value instanceof Numeral) {
+    return /^-?\d+$/.test(String(value)) ? Kind.integer : Kind.double;
+  }
+  return Kind.nested;
+}
+
+export type Role = 'time' | 'key' | 'other';
+
+export class ColumnTally {
+  readonly #counts = new Float64Array(Object.keys(Kind).length);
+  /** Whether its values come from JSON, where a string is a string by the writer's choice. */
+  fromJson = false;
+
+  add(kind: Kind): void {
+    this.#counts[kind]++;
+  }
+
+  /** How many values are neither missing nor nested. */
+  get size(): number {
+    return this.#counts.reduce((sum, count) => sum + count) - this.#counts[Kind.missing] - this.#counts[Kind.nested];
+  }
+
+  get numbers(): number {
+    const finite = this.#counts[Kind.integer] + this.#counts[Kind.double];
+    return finite > 0 ? finite + this.#counts[Kind.notFinite] : 0;
+  }
+
+  get hasIdentifiers(): boolean {
+    return this.#counts[Kind.identifier] > 0;
+  }
+
+  get isNested(): boolean {
+    return this.size === 0 && this.#counts[Kind.nested] > 0;
+  }
+
+  /** Undefined for a column with no values. */
+  infer(role: Role): ColumnType | undefined {
+    const { size, numbers } = this;
+    const counts = this.#counts;
+    if (size === 0) return undefined;
+    const numeric = counts[Kind.integer] === numbers ? 'integer' : 'double';
+    const times = counts[Kind.timestamp] + counts[Kind.date];
+    if (role === 'time') {
+      // It cannot be a string, so the commoner kind decides.
+      if (numbers + counts[Kind.identifier] > times) return numeric;
+      return counts[Kind.date] > 0 && counts[Kind.timestamp] === 0 ? 'date' : 'timestamp';
+    }
+    if (this.hasIdentifiers) return 'string';
+    const enough = role === 'key' ? size : size * NEARLY_ALL;
+    if (numbers >= enough) return numeric;
+    if (counts[Kind.boolean] >= enough) return 'boolean';
+    if (times >= (this.fromJson ? size : enough)) return counts[Kind.timestamp] > 0 ? 'timestamp' : 'date';
+    return 'string';
+  }
+}

@@ -1,0 +1,105 @@
+// Decodes CSV and TSV into chunks.
+
+import { OntideError } from '../values/errors.js';
+import type { Chunk, Decoder } from './chunk.js';
+import type { ChunkBuilder, VectorBuilder } from './chunk-builder.js';
+import { CsvColumn } from './csv-column.js';
+import { headerHint, HeaderSink } from './csv-header.js';
+import type { Header } from './csv-header.js';
+import { CsvSplitter, delimiterOf, endOfCell } from './csv-splitter.js';
+import type { CsvSink } from './csv-splitter.js';
+import type { RowShape } from './definition.js';
+
+export interface CsvOptions {
+  readonly name: string;
+  readonly format: 'csv' | 'tsv';
+  /** Columns that the header need not have. */
+  readonly lacks?: readonly string[];
+  /** The names of the cells where there is no header, if they are not just the source's columns. */
+  readonly positions?: readonly string[];
+}
+
+class RowSink implements CsvSink {
+  readonly #chunk: ChunkBuilder;
+  readonly #delimiter: number;
+  /** For each cell of a row. Undefined for one that is not read. */
+  readonly #cells: readonly (CsvColumn | undefined)[];
+  readonly #absent: readonly VectorBuilder[];
+
+  constructor(chunk: ChunkBuilder, shape: RowShape, delimiter: number, names: readonly string[]) {
+    const columns = new Map(chunk.columns.map((column) => [column.name, column]));
+    this.#chunk = chunk;
+    this.#delimiter = delimiter;
+    this.#cells = names.map((name) => {
+      const column = columns.get(name);
+      return column && new CsvColumn(chunk, column, shape, delimiter);
+    });
+    this.#absent = chunk.columns.filter((column) => !names.includes(column.name));
+  }
+
+  beginRow(): void {
+    this.#chunk.beginRow();
+  }
+
+  plainCell(index: number, bytes: Buffer, from: number): number {
+    const column = this.#cells[index];
+    return column === undefined ? endOfCell(bytes, from, this.#delimiter) : column.readPlain(bytes, from);
+  }
+
+  quotedCell(index: number, bytes: Buffer, from: number, to: number): void {
+    this.#cells[index]?.readQuoted(bytes, from, to);
+  }
+
+  endRow(cells: number, line: number, lastLine: number): void {
+    if (cells !== this.#cells.length) return this.#rejectRagged(cells, line, lastLine);
+    for (let i = 0; i < this.#absent.length; i++) this.#chunk.set(this.#absent[i], null);
+    this.#chunk.endRow(line);
+  }
+
+  brokenRow(line: number, problem: string, text: string): void {
+    this.#chunk.rejectRow(line, problem, text);
+  }
+
+  #rejectRagged(cells: number, line: number, lastLine: number): void {
+    const count = `has ${cells} ${cells === 1 ? 'cell' : 'cells'} instead of ${this.#cells.length}`;
+    this.#chunk.rejectRow(line, lastLine === line ? count : `${count}, and its quotes reach to line ${lastLine}`);
+  }
+}
+
+function checkHeader({ names, location }: Header, { source }: RowShape, lacks: readonly string[] = []): void {
+  const absent = source.columns.find(({ name }) => !names.includes(name) && !lacks.includes(name));
+  if (!absent) return;
+  throw new OntideError('invalid', `the header has no column ${absent.name}`, location, headerHint(absent.name, names));
+}
+
+export class CsvDecoder implements Decoder {
+  readonly #chunk: ChunkBuilder;
+  readonly #splitter: CsvSplitter;
+
+  constructor(chunk: ChunkBuilder, shape: RowShape, { name, format, lacks, positions }: CsvOptions) {
+    const delimiter = delimiterOf(format);
+    const sink = shape.header
+      ? new HeaderSink(name, delimiter, (header) => {
+          checkHeader(header, shape, lacks);
+          this.#splitter.sink = new RowSink(chunk, shape, delimiter, header.names);
+        })
+      : new RowSink(chunk, shape, delimiter, positions ?? chunk.columns.map((column) => column.name));
+    this.#chunk = chunk;
+    this.#splitter = new CsvSplitter(name, delimiter, sink);
+  }
+
+  get unfinishedLine(): number | undefined {
+    return this.#splitter.unfinishedLine;
+  }
+
+  push(bytes: Buffer): Chunk {
+    this.#splitter.push(bytes);
+    return this.#chunk.take();
+  }
+
+  end(bytes?: Buffer): Chunk {
+    if (bytes) this.#splitter.push(bytes);
+    this.#splitter.end();
+    return this.#chunk.take();
+  }
+}

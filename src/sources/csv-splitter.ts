@@ -1,0 +1,139 @@
+// Splits CSV or TSV into rows and cells, as RFC 4180 has them. A line ends with LF, CRLF or CR, blank lines are
+// skipped, and a quote inside an unquoted cell is text. Only whole lines are split, so a line end stops every scan.
+
+import { CR, LF, PendingBytes, QUOTE } from './pending-bytes.js';
+
+/** The cells of a row come first, then either `endRow`, `brokenRow` or, if it must wait for more bytes, nothing. */
+export interface CsvSink {
+  beginRow(): void;
+  /** Reads the unquoted cell that starts at `from`, and returns the place of the delimiter or line end after it. */
+  plainCell(index: number, bytes: Buffer, from: number): number;
+  /** `from..to` is what stands between the quotes, with inner quotes still doubled. */
+  quotedCell(index: number, bytes: Buffer, from: number, to: number): void;
+  endRow(cells: number, line: number, lastLine: number): void;
+  brokenRow(line: number, problem: string, text: string): void;
+}
+
+/** A quote that is open for longer is taken to be a stray one. */
+const LONGEST_QUOTED_CELL = 16 * 2 ** 20;
+const UNFINISHED = -1;
+const UNCLOSED = -2;
+
+export function delimiterOf(format: 'csv' | 'tsv'): number {
+  return (format === 'csv' ? ',' : '\t').charCodeAt(0);
+}
+
+export function endOfCell(bytes: Buffer, from: number, delimiter: number): number {
+  let at = from;
+  for (let byte = bytes[at]; byte !== delimiter && byte !== LF && byte !== CR; byte = bytes[at]) at++;
+  return at;
+}
+
+function afterLineEnd(bytes: Buffer, at: number): number {
+  return bytes[at] === CR && bytes[at + 1] === LF ? at + 2 : at + 1;
+}
+
+export class CsvSplitter {
+  /** A sink may name its successor when a row ends. */
+  sink: CsvSink;
+  readonly #pending: PendingBytes;
+  readonly #delimiter: number;
+  #line = 1;
+  /** Line ends inside the quoted cell that was scanned last. */
+  #quotedLines = 0;
+  #ended = false;
+
+  constructor(name: string, delimiter: number, sink: CsvSink) {
+    this.#pending = new PendingBytes(name);
+    this.#delimiter = delimiter;
+    this.sink = sink;
+  }
+
+  get unfinishedLine(): number | undefined {
+    return this.#pending.length > 0 ? this.#line : undefined;
+  }
+
+  push(bytes: Buffer): void {
+    const pending = this.#pending;
+    pending.append(bytes);
+    const searched = Math.max(0, pending.length - bytes.length - 1);
+    // A CR at the very end may be half of a CRLF.
+    let last = pending.length - (pending.bytes[pending.length - 1] === CR ? 2 : 1);
+    while (last >= searched && pending.bytes[last] !== LF && pending.bytes[last] !== CR) last--;
+    if (last >= searched) pending.consume(this.#split(pending.bytes, last + 1));
+  }
+
+  end(): void {
+    this.#ended = true;
+    this.#pending.endLine();
+    this.#pending.consume(this.#split(this.#pending.bytes, this.#pending.length));
+  }
+
+  /** Returns the place of the first row that is not complete. */
+  #split(bytes: Buffer, limit: number): number {
+    let at = 0;
+    while (at < limit) {
+      const blank = bytes[at] === LF || bytes[at] === CR;
+      const end = blank ? at : this.#splitRow(bytes, at, limit);
+      if (end === UNFINISHED) break;
+      at = afterLineEnd(bytes, end);
+      this.#line++;
+    }
+    return at;
+  }
+
+  /** Returns the place of the row's line end. */
+  #splitRow(bytes: Buffer, from: number, limit: number): number {
+    const sink = this.sink;
+    const delimiter = this.#delimiter;
+    let lastLine = this.#line;
+    let cells = 0;
+    let at = from - 1;
+    sink.beginRow();
+    do {
+      at++;
+      if (bytes[at] === QUOTE) {
+        const close = this.#closingQuote(bytes, at + 1, limit);
+        if (close === UNFINISHED) return UNFINISHED;
+        if (close === UNCLOSED) return this.#skipBrokenRow(bytes, at, lastLine);
+        sink.quotedCell(cells++, bytes, at + 1, close);
+        lastLine += this.#quotedLines;
+        at = close + 1;
+      } else {
+        at = sink.plainCell(cells++, bytes, at);
+      }
+    } while (bytes[at] === delimiter);
+    sink.endRow(cells, this.#line, lastLine);
+    this.#line = lastLine;
+    return at;
+  }
+
+  #closingQuote(bytes: Buffer, from: number, limit: number): number {
+    const stop = Math.min(limit, from + LONGEST_QUOTED_CELL);
+    this.#quotedLines = 0;
+    for (let at = from; at < stop; at++) {
+      const byte = bytes[at];
+      if (byte === QUOTE) {
+        const next = bytes[at + 1];
+        if (next === this.#delimiter || next === LF || next === CR) return at;
+        if (next !== QUOTE) return UNCLOSED;
+        at++;
+      } else if (byte === LF || (byte === CR && bytes[at + 1] !== LF)) {
+        this.#quotedLines++;
+      }
+    }
+    return this.#ended || stop < limit ? UNCLOSED : UNFINISHED;
+  }
+
+  /** A stray quote costs only its own line: reading goes on with the next. */
+  #skipBrokenRow(bytes: Buffer, quote: number, line: number): number {
+    const end = endOfCell(bytes, quote, LF);
+    this.sink.brokenRow(
+      line,
+      'has a quote that is not closed at the end of its cell',
+      bytes.toString('utf8', quote, end),
+    );
+    this.#line = line;
+    return end;
+  }
+}

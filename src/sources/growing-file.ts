@@ -1,0 +1,147 @@
+// Follows one file as it grows, and notices when it is truncated, rewritten or replaced.
+
+import type { Stats } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { OntideError } from '../values/errors.js';
+import type { Diagnostic } from '../values/errors.js';
+import type { Chunk, Clock, Decoder } from './chunk.js';
+import { createDecoder } from './decode.js';
+import type { RowShape } from './definition.js';
+import { asReadError, readBlocks } from './file-bytes.js';
+import { CR, LF } from './pending-bytes.js';
+import type { StoredFile } from './time-order.js';
+
+export type FileEvent =
+  { readonly kind: 'chunk'; readonly chunk: Chunk } | { readonly kind: 'warning'; readonly warning: Diagnostic };
+
+/** So many of the last bytes read must still be there for the file to count as the same. */
+const TAIL_SIZE = 256;
+/** A file that was left alone for this long before it was first read has no half-written line. */
+const SETTLED_MS = 60_000;
+/** A row that stays unfinished for this long is reported. */
+const UNFINISHED_MS = 2000;
+
+export class GrowingFile {
+  readonly #shape: RowShape;
+  readonly #file: StoredFile;
+  readonly #clock: Clock;
+  #decoder: Decoder;
+  #position = 0;
+  #tail = Buffer.alloc(0);
+  #seen: Stats | undefined;
+  /** Whether the last line was taken as complete without its line end. */
+  #lineTaken = false;
+  #unfinished: { readonly line: number; readonly since: number; reported: boolean } | undefined;
+  /** The fault that was reported last, while it lasts. */
+  #fault: string | undefined;
+  /** Whether the text is at fault, so that nothing more can be read until the file is written anew. */
+  #broken = false;
+
+  constructor(shape: RowShape, file: StoredFile, clock: Clock) {
+    this.#shape = shape;
+    this.#file = file;
+    this.#clock = clock;
+    this.#decoder = createDecoder(shape, file, clock);
+  }
+
+  /** A chunk for each block up to `size`, and perhaps one for the end. */
+  async *catchUp(size = Infinity): AsyncGenerator<Chunk> {
+    const { mtimeMs, size: sizeSeen } = (this.#seen = await this.#stat());
+    for await (const block of this.#readBlocks(size)) yield this.#decoder.push(block);
+    const settled = Date.now() - mtimeMs > SETTLED_MS && this.#position === sizeSeen;
+    if (settled && this.#file.format !== 'json' && this.#position > 0 && this.#tail.at(-1) !== LF) {
+      this.#lineTaken = true;
+      yield this.#decoder.push(Buffer.of(LF));
+    }
+  }
+
+  /** What has happened since the last call. Faults come as warnings, since the file may yet be mended. */
+  async *poll(): AsyncGenerator<FileEvent> {
+    try {
+      yield* this.#readChanges();
+      this.#fault = undefined;
+      yield* this.#reportUnfinished();
+    } catch (error) {
+      if (!(error instanceof OntideError)) throw error;
+      const { message, location, hint } = error;
+      this.#broken ||= error.code !== 'io';
+      if (this.#fault !== message) yield { kind: 'warning', warning: { message, location, hint } };
+      this.#fault = message;
+    }
+  }
+
+  async *#readChanges(): AsyncGenerator<FileEvent> {
+    const now = await this.#stat();
+    const sameFile = now.ino === this.#seen?.ino;
+    if (sameFile && now.size === this.#position && now.mtimeMs === this.#seen?.mtimeMs) return;
+    if (!sameFile || !(await this.#tailIsThere())) {
+      const change = !sameFile ? 'replaced' : now.size < this.#position ? 'truncated' : 'rewritten';
+      yield { kind: 'warning', warning: { message: `${this.#file.name} was ${change}, and is read from its start` } };
+      this.#restart();
+    }
+    this.#seen = now;
+    for await (const block of this.#readBlocks(Infinity)) {
+      if (this.#broken) continue;
+      const bytes = this.#lineTaken ? yield* this.#skipRestOfLine(block) : block;
+      yield { kind: 'chunk', chunk: this.#decoder.push(bytes) };
+    }
+  }
+
+  *#skipRestOfLine(block: Buffer): Generator<FileEvent, Buffer> {
+    if (block[0] !== LF && block[0] !== CR) {
+      const message = `the last line of ${this.#file.name} grew after it was read as a row, and the rest of it is skipped`;
+      yield { kind: 'warning', warning: { message } };
+    }
+    const end = block.indexOf(LF);
+    this.#lineTaken = end < 0;
+    return block.subarray(end < 0 ? block.length : end + 1);
+  }
+
+  *#reportUnfinished(): Generator<FileEvent> {
+    const line = this.#broken ? undefined : this.#decoder.unfinishedLine;
+    if (line !== this.#unfinished?.line) {
+      this.#unfinished = line === undefined ? undefined : { line, since: performance.now(), reported: false };
+    }
+    const unfinished = this.#unfinished;
+    if (!unfinished || unfinished.reported || performance.now() - unfinished.since < UNFINISHED_MS) return;
+    unfinished.reported = true;
+    const warning = {
+      message: 'this row is not complete, and is held back with all that follows it',
+      location: { file: this.#file.name, line: unfinished.line, column: 1 },
+      hint: 'A row is read once its quotes are closed and its line has ended.',
+    };
+    yield { kind: 'warning', warning };
+  }
+
+  async *#readBlocks(to: number): AsyncGenerator<Buffer> {
+    for await (const block of readBlocks(this.#file.bytes.path, this.#file.name, this.#position, to)) {
+      this.#position += block.length;
+      this.#tail = Buffer.concat([this.#tail, block.subarray(-TAIL_SIZE)]).subarray(-TAIL_SIZE);
+      yield block;
+    }
+  }
+
+  async #tailIsThere(): Promise<boolean> {
+    const from = this.#position - this.#tail.length;
+    for await (const block of readBlocks(this.#file.bytes.path, this.#file.name, from, this.#position)) {
+      return block.equals(this.#tail);
+    }
+    return this.#tail.length === 0;
+  }
+
+  #restart(): void {
+    this.#decoder = createDecoder(this.#shape, this.#file, this.#clock);
+    this.#position = 0;
+    this.#tail = Buffer.alloc(0);
+    this.#lineTaken = this.#broken = false;
+    this.#unfinished = undefined;
+  }
+
+  async #stat(): Promise<Stats> {
+    try {
+      return await stat(this.#file.bytes.path);
+    } catch (error) {
+      throw asReadError(error, this.#file.name);
+    }
+  }
+}

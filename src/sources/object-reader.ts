@@ -1,0 +1,104 @@
+// Reads objects, from JSON or from a library call, as rows. A key that is absent or null is a missing value.
+
+import { parseValue } from '../values/lexical.js';
+import type { Zone } from '../values/time.js';
+import { isNumeric } from '../values/value.js';
+import type { ColumnType, Value } from '../values/value.js';
+import type { ChunkBuilder, VectorBuilder } from './chunk-builder.js';
+import { parseFraction } from './event-time.js';
+import { isJsonObject, numberText, Numeral } from './json.js';
+
+/** An integer or decimal may come in any notation that JSON has for its value. */
+function withoutExponent(text: string, type: 'integer' | 'decimal'): string {
+  const fraction = /[.eE]/.test(text) ? parseFraction(text) : undefined;
+  if (!fraction) return text;
+  const { numerator, denominator } = fraction;
+  if (numerator % denominator === 0n) return String(numerator / denominator);
+  if (type === 'integer') return text;
+  const places = String(denominator).length - 1;
+  const digits = String(numerator < 0n ? -numerator : numerator).padStart(places + 1, '0');
+  return `${numerator < 0n ? '-' : ''}${digits.slice(0, -places)}.${digits.slice(-places)}`;
+}
+
+/** The text to parse for a column of this type. Undefined for a kind of value that the type never takes. */
+function textFor(type: ColumnType, given: unknown): string | undefined {
+  if (typeof given === 'string') return given;
+  if (typeof given === 'boolean') return String(given);
+  if (given instanceof Date) {
+    return Number.isNaN(given.getTime()) ? undefined : given.toISOString().replace(type === 'date' ? /T.*/ : /^\+/, '');
+  }
+  if (typeof given !== 'number' && typeof given !== 'bigint' && !(given instanceof Numeral)) return undefined;
+  const text = typeof given === 'bigint' ? String(given) : numberText(given);
+  if (type === 'integer' || type === 'decimal') return withoutExponent(text, type);
+  return type === 'double' || type === 'string' || type === 'boolean' ? text : undefined;
+}
+
+/** For messages. Whatever a caller has put inside a nested value is left alone. */
+function describe(given: unknown): string {
+  if (Array.isArray(given)) return '[…]';
+  if (typeof given === 'function') return 'function';
+  return isJsonObject(given) && !(given instanceof Date) ? '{…}' : String(given);
+}
+
+export class ObjectReader {
+  readonly #chunk: ChunkBuilder;
+  readonly #zone: Zone;
+  /** For each column, whether every object inherits something of its name. */
+  readonly #inherited: readonly boolean[];
+  #lastTime: { readonly given: unknown; readonly value: Value; readonly ticks: number } | undefined;
+
+  constructor(chunk: ChunkBuilder, zone: Zone) {
+    this.#chunk = chunk;
+    this.#zone = zone;
+    this.#inherited = chunk.columns.map(({ name }) => name in Object.prototype);
+  }
+
+  read(object: unknown, line: number): void {
+    const chunk = this.#chunk;
+    if (!isJsonObject(object)) return chunk.rejectRow(line, 'is not an object', describe(object));
+    chunk.beginRow();
+    for (let i = 0; i < chunk.columns.length; i++) {
+      const column = chunk.columns[i];
+      const given = this.#inherited[i] && !Object.hasOwn(object, column.name) ? undefined : object[column.name];
+      if (given === undefined || given === null) chunk.set(column, null);
+      else if (column.isTime) this.#readTime(column, given);
+      else {
+        const value = this.#convert(column, given);
+        if (value !== undefined) chunk.set(column, value);
+      }
+    }
+    chunk.endRow(line);
+  }
+
+  #readTime(column: VectorBuilder, given: unknown): void {
+    const chunk = this.#chunk;
+    let last = this.#lastTime;
+    if (last === undefined || last.given !== given) {
+      const value = this.#convert(column, given);
+      if (value === undefined) return;
+      const { eventTime } = chunk;
+      const whole = isNumeric(column.type) ? given : value;
+      const ticks =
+        typeof whole === 'number' && Number.isSafeInteger(whole) && !eventTime.needsText
+          ? eventTime.ofDigits(whole, 0)
+          : eventTime.ofText(textFor(column.type as ColumnType, given) ?? '');
+      if (Number.isNaN(ticks)) return chunk.setTime(column, ticks, describe(given));
+      this.#lastTime = last = { given, value, ticks };
+    }
+    chunk.set(column, last.value);
+    chunk.time = last.ticks;
+  }
+
+  /** Undefined once it has found fault with the row. */
+  #convert(column: VectorBuilder, given: unknown): Value | undefined {
+    const type = column.type as ColumnType;
+    if (typeof given === 'number' && (type === 'double' || (isNumeric(type) && Number.isSafeInteger(given)))) {
+      // Adding 0 turns -0 into 0.
+      return given + 0;
+    }
+    const text = textFor(type, given);
+    const value = text === undefined ? undefined : parseValue(type, text, this.#zone);
+    if (value === undefined) this.#chunk.illTyped(column, describe(given));
+    return value;
+  }
+}

@@ -1,0 +1,70 @@
+// The bytes of an input that have come and are not yet consumed, without its byte order mark.
+
+import { isUtf8 } from 'node:buffer';
+import { OntideError } from '../values/errors.js';
+
+export const LF = 0x0a;
+export const CR = 0x0d;
+export const QUOTE = 0x22;
+
+const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
+const MOST_PENDING_MIB = 256;
+
+export class PendingBytes {
+  /** Valid from 0 up to `length`. */
+  bytes = Buffer.alloc(0);
+  length = 0;
+  readonly #name: string;
+  #atStart = true;
+
+  constructor(name: string) {
+    this.#name = name;
+  }
+
+  /** Whether all that has come may yet turn out to be a byte order mark. */
+  get undecided(): boolean {
+    return this.#atStart;
+  }
+
+  append(bytes: Buffer): void {
+    if (this.length > MOST_PENDING_MIB * 2 ** 20) {
+      throw new OntideError('limit', `${this.#name} has a row of more than ${MOST_PENDING_MIB} MiB`);
+    }
+    // One more byte is kept free for `endLine`.
+    const needed = this.length + bytes.length + 1;
+    if (needed > this.bytes.length) {
+      const larger = Buffer.allocUnsafe(Math.max(needed, 2 * this.bytes.length));
+      this.bytes.copy(larger, 0, 0, this.length);
+      this.bytes = larger;
+    }
+    this.length += bytes.copy(this.bytes, this.length);
+    if (this.#atStart) this.#dropByteOrderMark();
+  }
+
+  /** Ends the last line, if the input did not. */
+  endLine(): void {
+    if (this.length > 0 && this.bytes[this.length - 1] !== LF) this.bytes[this.length++] = LF;
+  }
+
+  consume(count: number): void {
+    if (count === 0) return;
+    this.bytes.copyWithin(0, count, this.length);
+    this.length -= count;
+  }
+
+  #dropByteOrderMark(): void {
+    const start = this.bytes.subarray(0, Math.min(this.length, BYTE_ORDER_MARK.length));
+    if (start.length < BYTE_ORDER_MARK.length && start.every((byte) => byte >= 0x80)) return;
+    this.#atStart = false;
+    if (start.equals(BYTE_ORDER_MARK)) this.consume(start.length);
+    else if (/^(fffe|feff)/.test(start.toString('hex'))) {
+      throw new OntideError('unsupported', `${this.#name} is in UTF-16`, undefined, 'Convert it to UTF-8.');
+    }
+  }
+}
+
+/** Undefined if the bytes are not UTF-8. */
+export function decodeText(bytes: Buffer, from: number, to: number): string | undefined {
+  const text = bytes.toString('utf8', from, to);
+  return text.includes('\uFFFD') && !isUtf8(bytes.subarray(from, to)) ? undefined : text;
+}

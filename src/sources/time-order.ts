@@ -1,0 +1,84 @@
+// Lets files be replayed in time order in bounded memory. A first pass notes the least time in each chunk. The second
+// cuts the files into the same chunks, and so knows at each of them the least time that is still to come.
+
+import { createTimeDecoder } from './decode.js';
+import type { Chunk } from './chunk.js';
+import type { InputFile, RegularFile, StreamDefinition } from './definition.js';
+import { BLOCK_SIZE, readBlocks } from './file-bytes.js';
+
+export type StoredFile = InputFile & { readonly bytes: RegularFile };
+
+export function isStored(file: InputFile): file is StoredFile {
+  return file.bytes.kind === 'file';
+}
+
+function least(times: Float64Array): number {
+  let time = Infinity;
+  for (let row = 0; row < times.length; row++) if (times[row] < time) time = times[row];
+  return time;
+}
+
+function greatest(times: Float64Array): number {
+  let time = -Infinity;
+  for (let row = 0; row < times.length; row++) if (times[row] > time) time = times[row];
+  return time;
+}
+
+export class TimeOrder {
+  /** How many bytes of each file the first pass saw. The second must stop there too. */
+  readonly sizes: readonly number[];
+  /** For each file, and each of its blocks and then its end: the least time of all that follows. */
+  readonly #toCome: readonly (readonly number[])[];
+  #latest = -Infinity;
+
+  /** `leastTimes` has an entry for each block of a file, and one for its end. */
+  constructor(sizes: readonly number[], leastTimes: readonly (readonly number[])[]) {
+    let following = Infinity;
+    const step = (time: number): number => {
+      const after = following;
+      following = Math.min(following, time);
+      return after;
+    };
+    this.sizes = sizes;
+    this.#toCome = leastTimes
+      .toReversed()
+      .map((times) => times.toReversed().map(step).reverse())
+      .reverse();
+  }
+
+  /** To be called for the chunks in order. */
+  mark(chunk: Chunk, file: number, block: number): Chunk {
+    // The first pass also saw rows that are rejected for another column. They must not move time on.
+    this.#latest = Math.max(this.#latest, greatest(chunk.rows.times));
+    const toCome = this.#toCome[file];
+    const watermark = Math.min(this.#latest, toCome[Math.min(block, toCome.length - 1)]);
+    return watermark === -Infinity ? chunk : { ...chunk, watermark };
+  }
+}
+
+/** Undefined for a stream that is read in file order. With `growing`, a file may end in the middle of a row. */
+export async function findTimeOrder(
+  stream: StreamDefinition,
+  { signal, growing }: { signal?: AbortSignal; growing: boolean },
+): Promise<TimeOrder | undefined> {
+  const { files, lateness, source } = stream;
+  if (lateness !== undefined || source.time === undefined || !files.every(isStored)) return undefined;
+  const sizes: number[] = [];
+  const leastTimes: number[][] = [];
+  for (const file of files) {
+    const decoder = createTimeDecoder(stream, file);
+    const times: number[] = [];
+    let size = 0;
+    for await (const block of readBlocks(file.bytes.path, file.name)) {
+      if (signal?.aborted) break;
+      size += block.length;
+      times.push(least(decoder.push(block).rows.times));
+      // What a writer adds after a short block would be cut differently the second time.
+      if (block.length < BLOCK_SIZE) break;
+    }
+    times.push(growing && file.format === 'json' ? Infinity : least(decoder.end().rows.times));
+    sizes.push(size);
+    leastTimes.push(times);
+  }
+  return new TimeOrder(sizes, leastTimes);
+}
