@@ -44,6 +44,8 @@ export function ask(dataset: Dataset, query: string): Solution[] {
   // Unlike `load`, `parse` keeps the labels of blank nodes, which must agree from one instant to the next.
   const store = new Store(parse(quads.map((quad) => `${quad.join(' ')} .\n`).join(''), { format: 'nq' }));
   const json = store.query(query, { results_format: 'json' }) as string;
+  // The types leave out `free`. Without it, WebAssembly memory grows until the garbage collector happens to run.
+  (store as Store & { free(): void }).free();
   const { results } = JSON.parse(json) as { results: { bindings: Record<string, JsonTerm>[] } };
   return results.bindings.map((binding) =>
     Object.fromEntries(Object.entries(binding).map(([name, term]) => [`?${name}`, fromJson(term)])),

@@ -1,7 +1,7 @@
 // A plain description of a project, its rows and one query. The reference evaluator reads nothing else, and nothing
 // in this folder imports from src/.
 
-/** A term in N-Triples, with numbers in their canonical spelling, so that equal terms are equal strings. */
+/** A term in N-Triples, with numbers in their shortest spelling, so that equal terms are equal strings. */
 export type Term = string;
 export type Triple = readonly [subject: Term, predicate: Term, object: Term];
 

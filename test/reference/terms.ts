@@ -17,19 +17,10 @@ export function numberOf(term: Term): number {
   return Number(NUMBER.exec(term)?.[1]);
 }
 
-function canonical(text: string, datatype: string): string {
-  const value = Number(text);
-  if (!Number.isFinite(value)) return text;
-  if (datatype === `<${XSD}decimal>`) return Number.isInteger(value) ? value.toFixed(1) : String(value);
-  if (datatype !== `<${XSD}double>`) return text;
-  const [mantissa, exponent] = value.toExponential().split('e');
-  return `${mantissa.includes('.') ? mantissa : `${mantissa}.0`}E${Number(exponent)}`;
-}
-
 export function literal(text: string, datatype: Term = `<${XSD}string>`, language?: string): Term {
   if (language) return `${JSON.stringify(text)}@${language}`;
   if (datatype === `<${XSD}string>`) return JSON.stringify(text);
-  return `${JSON.stringify(canonical(text, datatype))}^^${datatype}`;
+  return `${JSON.stringify(text)}^^${datatype}`;
 }
 
 /** A term of SPARQL's JSON results. */
