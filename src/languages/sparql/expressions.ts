@@ -1,0 +1,129 @@
+// Lowers SPARQL's expressions.
+
+import type * as Tree from 'sparqljs';
+import type { Expr } from '../../plan/expr.js';
+import { call, constant, or, termConstant } from '../../plan/expr.js';
+import { FUNCTION_NAMES, resolveFunction } from '../../values/functions/registry.js';
+import { spellTerm } from '../../values/spell.js';
+import { nearest } from '../../values/suggest.js';
+import { iri, literal } from '../../values/term.js';
+import { XSD } from '../../values/vocabulary.js';
+import type { BuiltIn } from './keywords.js';
+import { BUILT_INS } from './keywords.js';
+import type { Syntax } from './syntax.js';
+
+/** What an expression's variables and aggregates mean where it stands. */
+export interface Environment {
+  readonly syntax: Syntax;
+  readonly variable: (node: Tree.VariableTerm) => Expr;
+  readonly aggregate: (node: Tree.AggregateExpression) => Expr;
+  /** A blank node that is fresh for each solution. */
+  readonly solution: () => Expr;
+}
+
+const DEEPEST_EXPRESSION = 256;
+
+const REGISTRY_NAMES = new Map([
+  ['UPLUS', '+'],
+  ['UMINUS', '-'],
+  ['uri', 'iri'],
+  ['isuri', 'isiri'],
+  ['sameterm', 'sameTerm'],
+]);
+
+const FOREIGN_FUNCTIONS = new Map([
+  ['http://larkc.eu/csparql/', 'C-SPARQL'],
+  ['http://www.opengis.net/def/function/geosparql/', 'GeoSPARQL'],
+]);
+
+function isOperation(node: Tree.Expression, operator: string): node is Tree.OperationExpression {
+  return 'operator' in node && node.operator === operator;
+}
+
+/** `a || b || c` is parsed as a tree as deep as it is long. */
+function chain(node: Tree.OperationExpression): Tree.Expression[] {
+  const operands: Tree.Expression[] = [];
+  let left: Tree.Expression = node;
+  while (isOperation(left, node.operator)) {
+    operands.push(left.args[1] as Tree.Expression);
+    left = left.args[0] as Tree.Expression;
+  }
+  return [left, ...operands.reverse()];
+}
+
+function checkArguments(node: Tree.OperationExpression, { name, least, most }: BuiltIn, syntax: Syntax): void {
+  const given = node.args.length;
+  if (given < least || given > most) {
+    const wanted = `${least === most ? least : `${least} or ${most}`} argument${least === 1 && most === 1 ? '' : 's'}`;
+    throw syntax.fault(node, 'syntax', `${name} takes ${wanted}, not ${given}`);
+  }
+  if (name === 'BOUND' && (node.args[0] as Partial<Tree.Term>).termType !== 'Variable') {
+    throw syntax.fault(node, 'syntax', 'BOUND takes a variable');
+  }
+}
+
+function lowerOperation(
+  node: Tree.OperationExpression,
+  environment: Environment,
+  lower: (node: Tree.Expression) => Expr,
+): Expr {
+  const { syntax } = environment;
+  const { operator } = node;
+  const operands = node.args as Tree.Expression[];
+  if (operator === '&&' || operator === '||') return call(operator, ...chain(node).map(lower));
+  if (operator === 'in' || operator === 'notin') {
+    const needle = lower(operands[0]);
+    const tests = (operands[1] as Tree.Expression[]).map((option) => call('=', needle, lower(option)));
+    const found = tests.length === 0 ? termConstant(literal('false', `${XSD}boolean`)) : or(tests);
+    return operator === 'in' ? found : call('!', found);
+  }
+
+  const builtIn = BUILT_INS.get(operator.toUpperCase());
+  if (builtIn) checkArguments(node, builtIn, syntax);
+  const name = REGISTRY_NAMES.get(operator) ?? operator;
+  const args = operands.map(lower);
+  if (name === 'iri' && syntax.names.base !== undefined) args.push(constant('string', syntax.names.base));
+  if (name === 'bnode' && args.length === 1) args.push(environment.solution());
+  return call(name, ...args);
+}
+
+function lowerFunctionCall(node: Tree.FunctionCallExpression, args: readonly Expr[], syntax: Syntax): Expr {
+  const name = syntax.iriOf(node.function as Tree.IriTerm);
+  const spell = (value: string): string => spellTerm(iri(value), syntax.names.prefixes);
+  const known = FUNCTION_NAMES.filter((each) => each.includes(':'));
+  if (node.distinct) throw syntax.fault(node, 'unsupported', `the custom aggregate ${spell(name)} is not supported`);
+  if (!known.includes(name)) {
+    const family = [...FOREIGN_FUNCTIONS].find(([namespace]) => name.startsWith(namespace))?.[1];
+    if (family) throw syntax.fault(node, 'unsupported', `${family}'s function ${spell(name)} is not supported`);
+    const near = nearest(name, known);
+    if (near) throw syntax.fault(node, 'unknown', `unknown function ${spell(name)}`, `Did you mean ${spell(near)}?`);
+    throw syntax.fault(node, 'unsupported', `the function ${spell(name)} is not supported`);
+  }
+  if (
+    !resolveFunction(
+      name,
+      args.map(({ type }) => type),
+    )
+  ) {
+    throw syntax.fault(node, 'invalid', `${spell(name)} does not take ${args.length} arguments`);
+  }
+  return call(name, ...args);
+}
+
+export function lowerExpression(root: Tree.Expression, environment: Environment): Expr {
+  const { syntax } = environment;
+  const visit = (node: Tree.Expression, depth: number): Expr => {
+    if (depth > DEEPEST_EXPRESSION) {
+      throw syntax.fault(root, 'limit', `this expression is more than ${DEEPEST_EXPRESSION} operations deep`);
+    }
+    const lower = (child: Tree.Expression): Expr => visit(child, depth + 1);
+    if ('termType' in node) {
+      if (node.termType === 'Variable') return environment.variable(node);
+      return termConstant(syntax.termOf(node as Tree.IriTerm | Tree.LiteralTerm));
+    }
+    if ('aggregation' in node) return environment.aggregate(node);
+    if ('function' in node) return lowerFunctionCall(node, node.args.map(lower), syntax);
+    return lowerOperation(node as Tree.OperationExpression, environment, lower);
+  };
+  return visit(root, 0);
+}

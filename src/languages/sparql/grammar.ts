@@ -1,0 +1,137 @@
+// The one place that runs sparqljs. Only its grammar is used: it is fed our own tokens, and each term's text is just
+// the token's number. So positions are exact, no term is rewritten on the way, and its partial checks never fire.
+// This leans on the inside of its generated parser, which is why the version is pinned.
+
+import sparqljs from 'sparqljs';
+import type { ConstructQuery, SelectQuery } from 'sparqljs';
+import { AGGREGATES, BUILT_INS } from './keywords.js';
+import type { Token } from './scanner.js';
+import { keywordOf } from './scanner.js';
+
+type Query = SelectQuery | ConstructQuery;
+
+/** A token as the grammar knows it. */
+export interface Terminal {
+  readonly name: string;
+  readonly text: string;
+  /** The token's number. */
+  readonly index: number;
+}
+
+export type Outcome =
+  | { readonly kind: 'parsed'; readonly query: Query; readonly starts: WeakMap<object, number> }
+  /** No rule allows the terminal at `position`. */
+  | { readonly kind: 'stuck'; readonly position: number }
+  /** A row of the VALUES block that starts at token `index` has the wrong length. */
+  | { readonly kind: 'ragged'; readonly index: number };
+
+/** Any built-in function: its rule takes any number of arguments, which leaves counting them to us. */
+export const FUNCTION = 'CONCAT';
+export const UNKNOWN = 'INVALID';
+export const IRI_SCHEME = 'token:';
+
+const SAME_NAME = new Set(
+  (
+    'SELECT CONSTRUCT WHERE DISTINCT REDUCED AS FROM GROUP BY HAVING VALUES UNDEF UNION FILTER BIND IN NOT COUNT ' +
+    'GROUP_CONCAT SEPARATOR { } ( ) [ ] . , ; * / + - ! ? ^ | ^^ || && = != < > <= >='
+  ).split(' '),
+);
+
+function keywordTerminal(token: Token): string {
+  const keyword = keywordOf(token);
+  if (SAME_NAME.has(keyword)) return keyword;
+  if (token.text === 'a') return 'a';
+  if (keyword === 'WINDOW') return 'GRAPH';
+  if (AGGREGATES.has(keyword)) return 'FUNC_AGGREGATE';
+  return BUILT_INS.has(keyword) ? FUNCTION : UNKNOWN;
+}
+
+function nameAndText(token: Token, index: number): [name: string, text: string] {
+  switch (token.kind) {
+    case 'iri':
+    case 'prefixed':
+      return ['IRIREF', `<${IRI_SCHEME}${index}>`];
+    case 'variable':
+      return ['VAR', `?${index}`];
+    case 'blank':
+      return ['BLANK_NODE_LABEL', `_:${index}`];
+    case 'string':
+      return ['STRING_LITERAL2', `"${index}"`];
+    case 'language':
+      return ['LANGTAG', token.text];
+    case 'number':
+      if (token.text.startsWith('-')) return ['INTEGER_NEGATIVE', `-${index}`];
+      return token.text.startsWith('+') ? ['INTEGER_POSITIVE', `+${index}`] : ['INTEGER', `${index}`];
+    case 'word':
+    case 'symbol':
+      return /^(true|false)$/i.test(token.text) ? ['BOOLEAN', `${index}`] : [keywordTerminal(token), token.text];
+    case 'end':
+      return ['EOF', ''];
+  }
+}
+
+const EMPTY_PAIRS = new Map([
+  ['()', 'NIL'],
+  ['[]', 'ANON'],
+]);
+
+export function terminalsOf(tokens: readonly Token[]): Terminal[] {
+  const terminals: Terminal[] = [];
+  for (let index = 0; index < tokens.length; index++) {
+    const [name, text] = nameAndText(tokens[index], index);
+    const pair = tokens[index].kind === 'symbol' ? EMPTY_PAIRS.get(text + tokens[index + 1].text) : undefined;
+    terminals.push({ name: pair ?? name, text, index });
+    if (pair) index++;
+  }
+  return terminals;
+}
+
+interface Reduction {
+  $: unknown;
+  readonly _$: { readonly first_line: number };
+}
+
+interface Lexer {
+  yytext?: string;
+  yylloc?: object;
+  setInput(): void;
+  lex(this: Lexer): string;
+}
+
+interface GeneratedParser {
+  lexer: Lexer;
+  performAction: (this: Reduction, ...args: unknown[]) => unknown;
+  parse(text: string): Query;
+}
+
+export function runGrammar(terminals: readonly Terminal[]): Outcome {
+  const parser = new sparqljs.Parser({ skipValidation: true } as object) as unknown as GeneratedParser;
+  const starts = new WeakMap<object, number>();
+  let position = -1;
+  let reducing = 0;
+
+  parser.lexer = {
+    setInput: () => undefined,
+    lex() {
+      const terminal = terminals.at(++position);
+      this.yytext = terminal?.text;
+      this.yylloc = { first_line: terminal?.index };
+      return terminal?.name ?? '';
+    },
+  };
+  const act = parser.performAction;
+  parser.performAction = function (...args) {
+    reducing = this._$.first_line;
+    const result = act.apply(this, args);
+    if (typeof this.$ === 'object' && this.$ !== null && !starts.has(this.$)) starts.set(this.$, reducing);
+    return result;
+  };
+
+  try {
+    return { kind: 'parsed', query: parser.parse(''), starts };
+  } catch (error) {
+    if (error instanceof Error && 'hash' in error) return { kind: 'stuck', position };
+    if (error instanceof Error && error.message.includes('VALUES')) return { kind: 'ragged', index: reducing };
+    throw error;
+  }
+}

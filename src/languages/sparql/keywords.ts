@@ -1,0 +1,76 @@
+// The words of the query language: its functions, its aggregates, and what it refuses by name.
+
+import type { AggregateFunction } from '../../plan/plan.js';
+import type { Cursor } from './cursor.js';
+import { unsupported } from './cursor.js';
+import { keywordOf } from './scanner.js';
+
+export interface BuiltIn {
+  /** As the standard spells it. */
+  readonly name: string;
+  readonly least: number;
+  readonly most: number;
+}
+
+function taking(least: number, most: number, names: string): [string, BuiltIn][] {
+  return names.split(' ').map((name) => [name.toUpperCase(), { name, least, most }]);
+}
+
+export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map([
+  ...taking(0, 0, 'RAND UUID STRUUID'),
+  ...taking(0, 1, 'BNODE'),
+  ...taking(0, Infinity, 'CONCAT COALESCE'),
+  ...taking(1, 1, 'BOUND STR LANG DATATYPE IRI URI isIRI isURI isBLANK isLITERAL isNUMERIC ABS CEIL FLOOR ROUND'),
+  ...taking(1, 1, 'STRLEN UCASE LCASE ENCODE_FOR_URI MD5 SHA1 SHA256 SHA384 SHA512'),
+  ...taking(1, 1, 'YEAR MONTH DAY HOURS MINUTES SECONDS TIMEZONE TZ'),
+  ...taking(2, 2, 'LANGMATCHES CONTAINS STRSTARTS STRENDS STRBEFORE STRAFTER STRLANG STRDT sameTerm'),
+  ...taking(2, 3, 'REGEX SUBSTR'),
+  ...taking(3, 3, 'IF'),
+  ...taking(3, 4, 'REPLACE'),
+]);
+
+export const AGGREGATES: ReadonlyMap<string, AggregateFunction> = new Map([
+  ['COUNT', 'count'],
+  ['SUM', 'sum'],
+  ['AVG', 'avg'],
+  ['MIN', 'min'],
+  ['MAX', 'max'],
+  ['SAMPLE', 'sample'],
+  ['GROUP_CONCAT', 'groupConcat'],
+]);
+
+interface Refusal {
+  readonly feature: string;
+  readonly hint?: string;
+}
+
+/** `%` in the feature stands for the keyword. */
+function refusing(keywords: string, feature = '%', hint?: string): [string, Refusal][] {
+  return keywords.split(' ').map((word) => [word.toUpperCase(), { feature: feature.replace('%', word), hint }]);
+}
+
+const UNSUPPORTED = new Map([
+  ...refusing('OPTIONAL MINUS EXISTS LIMIT OFFSET ASK DESCRIBE SERVICE'),
+  ...refusing('ORDER', 'ORDER BY'),
+  ...refusing('GRAPH', '%', 'Match in a window with WINDOW, and in the static data outside any WINDOW.'),
+  ...refusing('NOW', 'NOW()'),
+  ...refusing('AT', 'AT (matching in one state)'),
+  ...refusing('INSERT DELETE LOAD CLEAR DROP CREATE ADD MOVE COPY WITH', 'SPARQL Update (%)'),
+  ...refusing(
+    'STREAM',
+    "CQELS-QL's STREAM pattern",
+    'Declare a window with FROM NAMED WINDOW, and read it with WINDOW.',
+  ),
+  ...refusing('RSTREAM ISTREAM DSTREAM', '% after SELECT or CONSTRUCT', 'It goes in the REGISTER clause.'),
+  ...refusing('SEQ EQUALS OPTIONALSEQ EQUALSOPTIONAL', "EP-SPARQL's %"),
+  ...refusing('getDURATION getSTARTTIME getENDTIME', "EP-SPARQL's %()"),
+  ...refusing('timestamp', "C-SPARQL's %()"),
+  ...refusing('<< {| TRIPLE isTRIPLE', 'SPARQL-star (%)'),
+]);
+
+/** Throws if the next token starts something that Ontide does not have. */
+export function refuseUnsupported(cursor: Cursor): void {
+  const token = cursor.peek();
+  const refusal = cursor.at('NOT', 'EXISTS') ? { feature: 'NOT EXISTS' } : UNSUPPORTED.get(keywordOf(token));
+  if (refusal) throw unsupported(cursor.source, token, refusal.feature, refusal.hint);
+}

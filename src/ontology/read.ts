@@ -1,0 +1,109 @@
+// Reads a project's ontology files: the axioms that reasoning uses, facts about individuals, and a list of the rest.
+
+import type { Triple } from '../languages/rdf/document.js';
+import { readRdf } from '../languages/rdf/document.js';
+import { Graph } from '../languages/rdf/graph.js';
+import type { Diagnostic, SourceText } from '../values/errors.js';
+import type { Term } from '../values/term.js';
+import { kindOf, RDF_TYPE, textOf } from '../values/term.js';
+import type { Axiom } from './axiom.js';
+import { Declarations } from './declarations.js';
+import type { Unused } from './owl-axioms.js';
+import { readAxioms } from './owl-axioms.js';
+import { intendedTerm, isMisspelt, owl } from './owl-vocabulary.js';
+
+export interface Ontology {
+  readonly axioms: Axiom[];
+  /** Assertions about individuals, which join the static data. */
+  readonly facts: Triple[];
+  /** One for each axiom, or part of one, that is not used. */
+  readonly unused: Diagnostic[];
+  /** For the user: `unused` grouped by file and kind, misspelt terms and missing imports. */
+  readonly warnings: Diagnostic[];
+}
+
+const MOST_LISTED = 5;
+const SPELLING_DEPTH = 2;
+
+function spellAxiom(graph: Graph, { subject, predicate, object }: Triple): string {
+  return [subject, predicate, object].map((term) => graph.spell(term, SPELLING_DEPTH)).join(' ');
+}
+
+function describeUnused(graph: Graph, { triple, kind }: Unused): Diagnostic {
+  const location = graph.document.locate(triple, 'object');
+  return { message: `reasoning does not use ${kind}: ${spellAxiom(graph, triple)}`, location };
+}
+
+function summarise(graph: Graph, unused: readonly Unused[]): Diagnostic[] {
+  const { locate } = graph.document;
+  return [...new Set(unused.map(({ kind }) => kind))].map((kind) => {
+    const triples = unused.filter((entry) => entry.kind === kind).map(({ triple }) => triple);
+    const lines = triples
+      .slice(0, MOST_LISTED)
+      .map((triple) => `  line ${locate(triple, 'object').line}: ${spellAxiom(graph, triple)}`);
+    if (triples.length > MOST_LISTED) lines.push(`  and ${triples.length - MOST_LISTED} more`);
+    return {
+      message: `reasoning does not use ${kind} (${triples.length} ${triples.length === 1 ? 'axiom' : 'axioms'})`,
+      location: locate(triples[0], 'object'),
+      hint: ['Answers that depend on this may be missing:', ...lines].join('\n'),
+    };
+  });
+}
+
+function misspellings(graph: Graph): Diagnostic[] {
+  const found = new Map<Term, Diagnostic>();
+  for (const triple of graph.document.triples) {
+    for (const part of ['predicate', 'object'] as const) {
+      const term = triple[part];
+      if (!isMisspelt(term) || found.has(term)) continue;
+      const intended = intendedTerm(term);
+      found.set(term, {
+        message: `${graph.spell(term)} is not a term of RDFS or OWL, so it has no effect`,
+        location: graph.document.locate(triple, part),
+        hint: intended && `Did you mean ${graph.spell(intended)}?`,
+      });
+    }
+  }
+  return [...found.values()];
+}
+
+/** Imports are never fetched. One is met by any given file with that ontology or version IRI. */
+function missingImports(graphs: readonly Graph[]): Diagnostic[] {
+  const nameOf = (term: Term): string => textOf(term).replace(/[#/]$/, '');
+  const [ontology, versionIri, imports] = ['Ontology', 'versionIRI', 'imports'].map(owl);
+  const met = new Set<string>();
+  for (const { subject, predicate, object } of graphs.flatMap(({ document }) => document.triples)) {
+    if (predicate === RDF_TYPE && object === ontology) met.add(nameOf(subject));
+    if (predicate === versionIri) met.add(nameOf(object));
+  }
+  const warnings: Diagnostic[] = [];
+  for (const { document } of graphs) {
+    for (const triple of document.triples) {
+      if (triple.predicate !== imports || kindOf(triple.object) === 'blank' || met.has(nameOf(triple.object))) continue;
+      met.add(nameOf(triple.object));
+      warnings.push({
+        message: `the import <${textOf(triple.object)}> is not among the project's ontologies`,
+        location: document.locate(triple, 'object'),
+        hint: 'Imports are never fetched. To use it, save it as Turtle and list it under `ontologies`.',
+      });
+    }
+  }
+  return warnings;
+}
+
+export function readOntology(sources: readonly SourceText[]): Ontology {
+  const graphs = sources.map((source) => new Graph(readRdf(source)));
+  const declarations = new Declarations(graphs);
+  const files = graphs.map((graph) => ({ graph, ...readAxioms(graph, declarations) }));
+  const axioms = new Map(files.flatMap((file) => file.axioms).map((axiom) => [JSON.stringify(axiom), axiom]));
+  return {
+    axioms: [...axioms.values()],
+    facts: files.flatMap(({ graph, facts }) => [...declarations.factsIn(graph), ...facts]),
+    unused: files.flatMap(({ graph, unused }) => unused.map((entry) => describeUnused(graph, entry))),
+    warnings: [
+      ...graphs.flatMap(misspellings),
+      ...missingImports(graphs),
+      ...files.flatMap(({ graph, unused }) => summarise(graph, unused)),
+    ],
+  };
+}
