@@ -5,7 +5,7 @@ import type { Answer, Solution, Term } from '../reference/scenario.js';
 import { isBlank, isNumber, literal, numberOf } from '../reference/terms.js';
 import type { TimedBindings } from '../support/readings.js';
 
-export function fromRdfjs(term: RDF.Term): Term {
+function fromRdfjs(term: RDF.Term): Term {
   if (term.termType === 'Literal') return literal(term.value, `<${term.datatype.value}>`, term.language);
   return term.termType === 'BlankNode' ? `_:${term.value}` : `<${term.value}>`;
 }
@@ -17,6 +17,12 @@ export function answerOf({ time, bindings }: TimedBindings): Answer {
       Object.fromEntries(Object.entries(binding).map(([name, term]) => [`?${name}`, fromRdfjs(term)])),
     ),
   };
+}
+
+export async function collect(source: AsyncIterable<TimedBindings>): Promise<Answer[]> {
+  const answers: Answer[] = [];
+  for await (const answer of source) answers.push(answerOf(answer));
+  return answers;
 }
 
 /** Blank nodes have no labels to agree on, and quotients have more digits in one evaluator than in the other. */

@@ -50,8 +50,13 @@ function axiomText({ kind, left, right }: Axiom): string {
   return `${left} ${/^(equivalent|inverse)/.test(kind) ? 'owl' : 'rdfs'}:${kind} ${right} .\n`;
 }
 
-/** With `pushed`, the streams have no files. */
-export function filesOf(scenario: Scenario, { pushed = false } = {}): Record<string, string> {
+export interface StreamSettings {
+  /** The streams have no files. */
+  readonly pushed?: boolean;
+  readonly retain?: string;
+}
+
+export function filesOf(scenario: Scenario, { pushed, retain }: StreamSettings = {}): Record<string, string> {
   const files: Record<string, string> = {};
   const sections: Record<Source['kind'], Record<string, object>> = { stream: {}, table: {} };
   for (const source of scenario.sources) {
@@ -62,6 +67,7 @@ export function filesOf(scenario: Scenario, { pushed = false } = {}): Record<str
       columns: source.columns,
       key: source.key,
       time: source.kind === 'stream' ? { column: 't', unit: 's' } : undefined,
+      retain: source.kind === 'stream' ? retain : undefined,
       lateness: source.lateness === undefined ? undefined : `PT${source.lateness}S`,
     };
   }

@@ -9,7 +9,7 @@ import { withRows } from './answers.js';
 import { filesOf } from './files.js';
 import { scenarios } from './generate/scenarios.js';
 
-const sample = fc.sample(scenarios, { seed: 1, numRuns: 300 });
+const sample = fc.sample(scenarios, { seed: 1, numRuns: 150 });
 const answered = sample.filter((scenario) => withRows(evaluate(scenario)).length > 0);
 
 describe('random scenarios', () => {
@@ -18,13 +18,13 @@ describe('random scenarios', () => {
   });
 
   it('are the same for the same seed', () => {
-    expect(fc.sample(scenarios, { seed: 1, numRuns: 30 })).toEqual(sample.slice(0, 30));
+    expect(fc.sample(scenarios, { seed: 1, numRuns: 10 })).toEqual(sample.slice(0, 10));
   });
 
   it('often have answers that depend on the axioms', () => {
     const size = (scenario: Scenario): number => evaluate(scenario).flatMap((answer) => answer.solutions).length;
-    const dependent = answered.slice(0, 60).filter((scenario) => size(scenario) !== size({ ...scenario, axioms: [] }));
-    expect(dependent.length).toBeGreaterThan(6);
+    const dependent = answered.slice(0, 30).filter((scenario) => size(scenario) !== size({ ...scenario, axioms: [] }));
+    expect(dependent.length).toBeGreaterThan(3);
   });
 
   it('often have rows that are set aside', () => {

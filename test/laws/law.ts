@@ -9,7 +9,7 @@ import { filesOf } from './files.js';
 import { Dice } from './generate/dice.js';
 import { scenarios } from './generate/scenarios.js';
 
-export const SEED = Number(process.env.LAW_SEED ?? 1);
+const SEED = Number(process.env.LAW_SEED ?? 1);
 
 /** With prefixed names, which keeps it readable. */
 function report(scenario: Scenario, fault: unknown): string {
