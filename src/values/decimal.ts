@@ -100,7 +100,7 @@ export function multiplyDecimals(a: Decimal, b: Decimal): Decimal {
   return Number.isNaN(short) ? canonical(new Exact(a).times(b)) : short;
 }
 
-/** At least 24 significant digits, and no fewer places than the dividend. Null for a division by zero or an underflow. */
+/** At least 24 significant digits, and no fewer places than the dividend. Null for a zero divisor or an underflow. */
 export function divideDecimals(a: Decimal, b: Decimal): Decimal | null {
   if (b === 0) return null;
   if (typeof a === 'number' && typeof b === 'number' && shortProduct(a / b, b) === a) return a / b + 0;

@@ -1,4 +1,4 @@
-// Numeric terms: their place in SPARQL's type promotion, and their values. Reading a short one allocates nothing.
+// Numeric terms: their place in SPARQL's type promotion, and their values. Short ones are read in place.
 
 import { formatDecimal, integerToDecimal, parseDecimal } from './decimal.js';
 import { formatDouble, parseDouble, shortestFloat } from './double.js';
@@ -40,13 +40,19 @@ export const INTEGER_RANGES: ReadonlyMap<string, Range> = new Map<string, Range>
 const RANGES_BY_HEAD = new Map([...INTEGER_RANGES].map(([name, range]) => [datatypeHead(XSD + name), range]));
 const FLOAT_HEAD = datatypeHead(`${XSD}float`);
 
+// These heads are one character long.
+const INTEGER_CODE = INTEGER_HEAD.charCodeAt(0);
+const DECIMAL_CODE = DECIMAL_HEAD.charCodeAt(0);
+const DOUBLE_CODE = DOUBLE_HEAD.charCodeAt(0);
+
 /** Undefined unless the term has a numeric datatype. It may still be ill-formed. */
 export function rankOf(term: Term): Rank | undefined {
+  const code = term.charCodeAt(0);
+  if (code === DOUBLE_CODE) return DOUBLE;
+  if (code === INTEGER_CODE) return INTEGER;
+  if (code === DECIMAL_CODE) return DECIMAL;
+  if (headLength(term) === 1) return undefined;
   const head = headOf(term);
-  if (head === DOUBLE_HEAD) return DOUBLE;
-  if (head === INTEGER_HEAD) return INTEGER;
-  if (head === DECIMAL_HEAD) return DECIMAL;
-  if (head.length === 1) return undefined;
   return head === FLOAT_HEAD ? FLOAT : RANGES_BY_HEAD.has(head) ? INTEGER : undefined;
 }
 

@@ -60,9 +60,13 @@ export function languageLiteral(text: string, language: string): Term {
 
 export const RDF_TYPE = iri(`${RDF}type`);
 
+const DATATYPE_MARK = '^'.charCodeAt(0);
+const LANGUAGE_MARK = '@'.charCodeAt(0);
+
 /** Where the text starts, for reading it in place. */
 export function headLength(term: Term): number {
-  return term[0] === '^' || term[0] === '@' ? term.indexOf(' ') + 1 : 1;
+  const code = term.charCodeAt(0);
+  return code === DATATYPE_MARK || code === LANGUAGE_MARK ? term.indexOf(' ') + 1 : 1;
 }
 
 export function headOf(term: Term): Head {

@@ -19,7 +19,13 @@ import type { Decimal, Integer } from '../value.js';
 import type { Overload } from './overload.js';
 import type { FunctionTable } from './table.js';
 import { partial, total, volatile } from './table.js';
-import { addTemporal, divideTemporal, multiplyTemporal, subtractTemporal } from './temporal-arithmetic.js';
+import {
+  addTemporal,
+  divideTemporal,
+  multiplyTemporal,
+  subtractTemporal,
+  subtractTimestamps,
+} from './temporal-arithmetic.js';
 
 interface BinaryOperator {
   /** Without it, integers are taken as decimals. */
@@ -102,6 +108,7 @@ export const ARITHMETIC: FunctionTable = {
     ...unary(same, same, same, same),
   ],
   '-': [
+    total(['timestamp', 'timestamp'], 'term', subtractTimestamps),
     ...binary({
       integer: subtractIntegers,
       decimal: subtractDecimals,

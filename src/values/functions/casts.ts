@@ -1,4 +1,4 @@
-// XPath's casts, each named by the IRI of its datatype. A string is cast by its text, and any other literal by its value.
+// XPath's casts, each named by the IRI of its datatype. A string is cast by its text, other literals by value.
 
 import { decimalToInteger, integerToDecimal, parseDecimal } from '../decimal.js';
 import { parseDouble } from '../double.js';

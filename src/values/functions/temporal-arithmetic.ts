@@ -1,13 +1,22 @@
 // XPath's arithmetic on dates, times and durations. Each function gives null for operands that it is not defined on.
 
-import { addDecimals, compareDecimals, divideDecimals, multiplyDecimals, roundDecimal } from '../decimal.js';
+import {
+  addDecimals,
+  compareDecimals,
+  divideDecimals,
+  integerToDecimal,
+  multiplyDecimals,
+  roundDecimal,
+} from '../decimal.js';
 import type { Duration, DurationKind } from '../duration.js';
 import { durationOf, durationTerm, negateDuration } from '../duration.js';
+import { subtractIntegers } from '../integer.js';
 import type { Moment } from '../moment.js';
 import { addToMoment, momentOf, momentTerm, subtractMoments } from '../moment.js';
 import { DECIMAL, numberToDecimal, numericOf, numericTerm, rankOf } from '../numeric.js';
 import type { Term } from '../term.js';
-import type { Decimal } from '../value.js';
+import { MICROS_PER_SECOND } from '../time.js';
+import type { Decimal, Integer } from '../value.js';
 
 function durationResult(kind: DurationKind, months: Decimal | null, seconds: Decimal | null): Term | null {
   if (months === null || seconds === null) return null;
@@ -42,6 +51,11 @@ export function subtractTemporal(a: Term, b: Term): Term | null {
   const end = momentOf(a);
   const start = momentOf(b);
   return end && end.kind === start?.kind ? durationTerm(subtractMoments(end, start)) : null;
+}
+
+export function subtractTimestamps(end: Integer, start: Integer): Term {
+  const seconds = multiplyDecimals(integerToDecimal(subtractIntegers(end, start)), 1 / MICROS_PER_SECOND);
+  return durationTerm({ kind: 'dayTimeDuration', months: 0, seconds });
 }
 
 function factorOf(term: Term): Decimal | null {
