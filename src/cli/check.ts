@@ -1,0 +1,26 @@
+// `ontide check`: loads a project and compiles every query, without reading the streams' rows.
+
+import { BadRowReporter } from '../runtime/bad-rows.js';
+import { compileEach, compilerFor, projectWarnings } from '../runtime/compilation.js';
+import { loadProject } from '../runtime/project.js';
+import { BAD_ROWS_SHOWN, counted, EXIT, reportBadRow, reportFault, reportWarning } from './report.js';
+
+export async function check(path: string): Promise<void> {
+  const project = await loadProject(path);
+  const compiler = compilerFor(project);
+  const { queries, faults } = compileEach(project, compiler);
+  const warnings = projectWarnings(project, compiler, queries);
+  faults.forEach(reportFault);
+  warnings.forEach(reportWarning);
+  const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN);
+  for (const table of project.tableReports) badRows.table(table);
+
+  const contents = [
+    counted(project.streams.length, 'stream'),
+    counted(project.tableReports.length, 'table'),
+    counted(project.queries.length, 'query', 'queries'),
+  ];
+  const findings = [counted(faults.length, 'error'), counted(warnings.length, 'warning')];
+  process.stdout.write(`${project.file}: ${contents.join(', ')}; ${findings.join(', ')}\n`);
+  if (faults.length > 0) process.exitCode = EXIT.fault;
+}

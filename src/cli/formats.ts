@@ -1,0 +1,84 @@
+// The formats in which `ontide run` prints answers.
+
+import type { CompiledQuery } from '../compiler/compiler.js';
+import type { Answer } from '../engine/answer.js';
+import { bindingsWriter, csvHeader, csvWriter, plainText, resultsMessage } from '../runtime/answer-text.js';
+import type { QueryAnswer } from '../runtime/replay.js';
+import { unreachable } from '../values/errors.js';
+import { formatTime, type Tick } from '../values/time.js';
+import { isNumeric } from '../values/value.js';
+import { UsageError } from './report.js';
+
+export type FormatName = 'table' | 'csv' | 'ndjson';
+
+export interface Printer {
+  /** Printed even when there is no answer. */
+  readonly header: string;
+  print(answer: QueryAnswer): string;
+}
+
+function csvPrinter(queries: readonly CompiledQuery[], tick: Tick): Printer {
+  if (queries.length !== 1) {
+    const hint = `Choose one with --query: ${queries.map(({ name }) => name).join(', ')}.`;
+    throw new UsageError(`--format csv takes one query, not ${queries.length}`, hint);
+  }
+  const [{ columns, streams }] = queries;
+  const write = csvWriter(columns, tick);
+  return { header: csvHeader(columns, streams.length > 0), print: ({ answer }) => write(answer) };
+}
+
+function ndjsonPrinter(queries: readonly CompiledQuery[], tick: Tick): Printer {
+  const writers = queries.map(({ columns }) => bindingsWriter(columns));
+  return {
+    header: '',
+    print({ query, answer: { time, rows } }) {
+      const bindings = writers[queries.indexOf(query)](rows);
+      return `${resultsMessage(query.name, time === undefined ? undefined : formatTime(time, tick), bindings)}\n`;
+    },
+  };
+}
+
+/** A value must not break its line or steer the terminal. */
+function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (control) =>
+    control === '\n' ? '\\n' : `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function table({ columns, rows }: Answer): string {
+  const aligned = columns.map(({ name, type }, column) => {
+    const cells = Array.from({ length: rows.size }, (_, row) => printable(plainText(type, rows.vectors[column][row])));
+    const width = cells.reduce((widest, cell) => Math.max(widest, cell.length), name.length);
+    return [name, '-'.repeat(width), ...cells].map((cell) =>
+      isNumeric(type) ? cell.padStart(width) : cell.padEnd(width),
+    );
+  });
+  let text = '';
+  for (let line = 0; line < rows.size + 2; line++) {
+    text += `${`  ${aligned.map((cells) => cells[line]).join('  ')}`.trimEnd()}\n`;
+  }
+  return text;
+}
+
+function tablePrinter(tick: Tick): Printer {
+  return {
+    header: '',
+    print({ query, answer }) {
+      const title = answer.time === undefined ? query.name : `${query.name} at ${formatTime(answer.time, tick)}`;
+      return `${title}\n${table(answer)}\n`;
+    },
+  };
+}
+
+export function printerFor(format: FormatName, queries: readonly CompiledQuery[], tick: Tick): Printer {
+  switch (format) {
+    case 'csv':
+      return csvPrinter(queries, tick);
+    case 'ndjson':
+      return ndjsonPrinter(queries, tick);
+    case 'table':
+      return tablePrinter(tick);
+    default:
+      return unreachable(format);
+  }
+}

@@ -1,0 +1,107 @@
+#!/usr/bin/env node
+// The `ontide` command. Each subcommand is imported when it is asked for, so that none pays for another's start.
+
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { OntideError } from '../values/errors.js';
+import { EXIT, reportFault, UsageError } from './report.js';
+import type { RunOptions } from './run.js';
+import type { ServeOptions } from './serve.js';
+
+const PROJECT = ['[project]', 'a folder with an ontide.yaml, or a project file', '.'] as const;
+
+function version(): string {
+  const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
+  return (JSON.parse(manifest) as { version: string }).version;
+}
+
+function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function collectSource(value: string, earlier: ReadonlyMap<string, string> = new Map()): Map<string, string> {
+  const [, name, path] = /^([^=]+)=(.+)$/s.exec(value) ?? [];
+  if (!name) throw new InvalidArgumentError('Write it as NAME=PATH.');
+  if (earlier.has(name)) throw new InvalidArgumentError(`${name} has been given a source already.`);
+  return new Map([...earlier, [name, path]]);
+}
+
+function parsePort(value: string): number {
+  if (!/^\d+$/.test(value) || Number(value) > 65_535) throw new InvalidArgumentError('A port is from 0 to 65535.');
+  return Number(value);
+}
+
+function example(...lines: string[]): string {
+  return `\nExample:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+}
+
+const program = new Command('ontide')
+  .description('Continuous SPARQL over mapped streams, under an ontology.')
+  .version(version())
+  .showHelpAfterError('Add --help to see the usage.')
+  .addHelpText('after', example('ontide check plant', 'ontide serve plant'))
+  .exitOverride();
+
+program
+  .command('run')
+  .description("replay the project's files and print the answers")
+  .argument(...PROJECT)
+  .option('--query <name>', 'run only this query; may be repeated', collect)
+  .addOption(
+    new Option('--format <format>', 'table on a terminal, otherwise ndjson').choices(['table', 'csv', 'ndjson']),
+  )
+  .option('--until <time>', 'stop at this time, inclusive')
+  .option(
+    '--source <name=path>',
+    'read a stream or table from this file, or - for stdin; may be repeated',
+    collectSource,
+  )
+  .addHelpText('after', example('ontide run plant --query hotRooms --format csv --source readings=monday.csv'))
+  .action(async (project: string, options: RunOptions) => (await import('./run.js')).run(project, options));
+
+program
+  .command('serve')
+  .description('run the project as a service, over HTTP and WebSocket')
+  .argument(...PROJECT)
+  .option('--port <port>', 'the port to listen on; 0 takes a free one', parsePort, 7878)
+  .option('--host <host>', 'the address to listen on', '127.0.0.1')
+  .addOption(new Option('--data-dir <dir>').hideHelp())
+  .addHelpText('after', example('ontide serve plant --port 8080'))
+  .action(async (project: string, options: ServeOptions) => (await import('./serve.js')).serve(project, options));
+
+program
+  .command('check')
+  .description("report the faults and warnings in the project's files")
+  .argument(...PROJECT)
+  .addHelpText('after', example('ontide check plant'))
+  .action(async (project: string) => (await import('./check.js')).check(project));
+
+program
+  .command('explain')
+  .description('print queries after each stage of their compilation')
+  .argument(...PROJECT)
+  .option('--query <name>', 'explain only this query; may be repeated', collect)
+  .addHelpText('after', example('ontide explain plant --query hotRooms'))
+  .action(async (project: string, { query }: { query?: string[] }) =>
+    (await import('./explain.js')).explainQueries(project, query),
+  );
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // Whoever read the output has all that they want, as `head` does.
+  if (error.code === 'EPIPE') process.exit(EXIT.done);
+  reportFault(new OntideError('io', `cannot write the output: ${error.message}`));
+  process.exit(EXIT.fault);
+});
+// With nowhere left to say so, a failure to report must not stop the answers.
+process.stderr.on('error', () => undefined);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
+  } else {
+    reportFault(error);
+    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.fault;
+  }
+}

@@ -1,0 +1,37 @@
+// What the commands say on stderr, and the statuses with which they exit.
+
+import type { BadRow } from '../runtime/bad-rows.js';
+import { formatDiagnostic, OntideError, type Diagnostic } from '../values/errors.js';
+
+export const EXIT = { done: 0, fault: 1, usage: 2 } as const;
+
+/** Of each stream and table. The totals cover the rest. */
+export const BAD_ROWS_SHOWN = 20;
+
+/** A fault in the command line, as opposed to one in the files that it names. */
+export class UsageError extends OntideError {
+  constructor(message: string, hint?: string) {
+    super('invalid', message, undefined, hint);
+  }
+}
+
+export function say(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
+export function reportWarning(warning: Diagnostic): void {
+  say(formatDiagnostic(warning, 'warning'));
+}
+
+export function reportFault(error: unknown): void {
+  if (error instanceof OntideError) say(formatDiagnostic(error, error.location ? '' : 'error'));
+  else say(`This is a fault in Ontide, not in your input:\n${error instanceof Error ? error.stack : String(error)}`);
+}
+
+export function reportBadRow({ kind, source, file, line, message }: BadRow): void {
+  say(`${file ?? source}:${line}: ${kind} row: ${message}`);
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}

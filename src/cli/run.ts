@@ -1,0 +1,81 @@
+// `ontide run`: replays a project's files, prints the answers, and then says what became of the rows.
+
+import { BadRowReporter } from '../runtime/bad-rows.js';
+import { readTime } from '../runtime/clock.js';
+import { compileChosen, compilerFor, projectWarnings } from '../runtime/compilation.js';
+import type { RowCounts } from '../runtime/intake.js';
+import { loadProject, type Project } from '../runtime/project.js';
+import { Replay } from '../runtime/replay.js';
+import { OntideError } from '../values/errors.js';
+import type { Tick } from '../values/time.js';
+import { printerFor, type FormatName } from './formats.js';
+import { BAD_ROWS_SHOWN, counted, reportBadRow, reportWarning, say, UsageError } from './report.js';
+
+export interface RunOptions {
+  readonly query?: readonly string[];
+  readonly format?: FormatName;
+  readonly until?: string;
+  readonly source?: ReadonlyMap<string, string>;
+}
+
+/** Characters gathered for one write. */
+const WRITE_SIZE = 1 << 16;
+
+/** Resolves once the text has left the process, so that a slow reader slows the replay. */
+function write(text: string): Promise<void> {
+  return new Promise((resolve) => process.stdout.write(text, () => resolve()));
+}
+
+function readUntil(text: string, tick: Tick): number {
+  try {
+    return readTime(text, '--until', tick);
+  } catch (error) {
+    throw error instanceof OntideError ? new UsageError(error.message, error.hint) : error;
+  }
+}
+
+function reportTotals(project: Project, streams: ReadonlyMap<string, RowCounts>): void {
+  const shown = (bad: number): string => (bad > BAD_ROWS_SHOWN ? ` (the first ${BAD_ROWS_SHOWN} are shown)` : '');
+  for (const { name, size, duplicates, rejected } of project.tableReports) {
+    const bad = duplicates.length + rejected.length;
+    if (bad === 0) continue;
+    const totals = `${counted(duplicates.length, 'duplicate')}, ${rejected.length} rejected${shown(bad)}`;
+    say(`${name}: ${counted(size + bad, 'row')} read, ${totals}`);
+  }
+  for (const [name, { read, accepted, late, duplicates, rejected, unmapped }] of streams) {
+    const totals = `${late} late, ${counted(duplicates, 'duplicate')}, ${rejected} rejected${shown(read - accepted)}`;
+    say(`${name}: ${counted(read, 'row')} read, ${totals}${unmapped > 0 ? `, ${unmapped} gave no triple` : ''}`);
+  }
+}
+
+export async function run(path: string, options: RunOptions): Promise<void> {
+  const project = await loadProject(path, { sources: options.source });
+  const { tick } = project.catalog;
+  const until = options.until === undefined ? undefined : readUntil(options.until, tick);
+  const compiler = compilerFor(project);
+  const queries = compileChosen(project, compiler, options.query);
+  if (queries.length === 0) {
+    const hint = 'List their files in it, as in queries: [queries/*.rq].';
+    throw new OntideError('invalid', `${project.file} names no query to run`, undefined, hint);
+  }
+  const printer = printerFor(options.format ?? (process.stdout.isTTY ? 'table' : 'ndjson'), queries, tick);
+  const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN);
+  const replay = new Replay(project, compiler, queries, { until, badRows });
+
+  projectWarnings(project, compiler, queries).forEach(reportWarning);
+  for (const table of project.tableReports) badRows.table(table);
+
+  await write(printer.header);
+  for await (const spell of replay.spells()) {
+    let text = '';
+    for (const answer of spell) {
+      text += printer.print(answer);
+      if (text.length < WRITE_SIZE) continue;
+      await write(text);
+      text = '';
+    }
+    // The next rows may be long in coming, from a pipe.
+    if (text !== '') await write(text);
+  }
+  reportTotals(project, replay.counts);
+}

@@ -1,0 +1,52 @@
+// `ontide serve`: runs a project as a service until a signal stops it.
+
+import { BadRowReporter } from '../runtime/bad-rows.js';
+import { loadProject } from '../runtime/project.js';
+import { Service } from '../runtime/service.js';
+import { listen } from '../server/server.js';
+import { OntideError } from '../values/errors.js';
+import { BAD_ROWS_SHOWN, reportBadRow, reportFault, reportWarning, say } from './report.js';
+
+export interface ServeOptions {
+  readonly port: number;
+  readonly host: string;
+  readonly dataDir?: string;
+}
+
+function reportStop(error: unknown, what: string): void {
+  say(`${what} has stopped:`);
+  reportFault(error);
+}
+
+/** A second signal is left to end the process at once. */
+function signalled(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      process.off('SIGINT', stop).off('SIGTERM', stop);
+      resolve();
+    };
+    process.on('SIGINT', stop).on('SIGTERM', stop);
+  });
+}
+
+export async function serve(path: string, { port, host, dataDir }: ServeOptions): Promise<void> {
+  if (dataDir !== undefined) {
+    const hint = 'Nothing is stored on disk yet: the service keeps its row log in memory.';
+    throw new OntideError('unsupported', '--data-dir is not supported', undefined, hint);
+  }
+  const project = await loadProject(path);
+  const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN);
+  const service = await Service.open(project, { badRows, onWarning: reportWarning, onFault: reportStop });
+  service.warnings.forEach(reportWarning);
+  for (const table of project.tableReports) badRows.table(table);
+
+  const server = await listen(service, { port, host, onFault: reportFault });
+  const stopped = signalled();
+  process.stdout.write(`${server.url}\n`);
+  try {
+    await Promise.race([stopped, service.start().then(() => stopped)]);
+  } finally {
+    await service.close();
+    await server.close();
+  }
+}

@@ -1,0 +1,128 @@
+// The library: Ontide in your own process, with RDF/JS terms in its answers.
+
+import { withTerms, type Answer } from './runtime/answer-terms.js';
+import { BadRowReporter, type BadRow } from './runtime/bad-rows.js';
+import { readTime } from './runtime/clock.js';
+import { compileChosen, compilerFor, projectWarnings } from './runtime/compilation.js';
+import { endingFor } from './runtime/evaluation.js';
+import type { RowCounts } from './runtime/intake.js';
+import { loadProject } from './runtime/project.js';
+import { Replay } from './runtime/replay.js';
+import { Service, type Receipt } from './runtime/service.js';
+import { openSubscription, type Subscription } from './runtime/subscription.js';
+import { decodeObjects } from './sources/decode.js';
+import { OntideError, type Diagnostic } from './values/errors.js';
+
+export { OntideError };
+export type { Diagnostic, ErrorCode, Location } from './values/errors.js';
+export type { Answer, BadRow, Receipt, RowCounts, Subscription };
+
+export interface Listeners {
+  /** About the project, its mappings, ontologies and queries. */
+  readonly onWarning?: (warning: Diagnostic) => void;
+  /** Each row of a file that is rejected, late or a duplicate. */
+  readonly onBadRow?: (row: BadRow) => void;
+}
+
+export interface ReplayOptions extends Listeners {
+  /** The names of the queries to run. By default, all. */
+  readonly queries?: readonly string[];
+  /** The last time to answer for, inclusive. */
+  readonly until?: string | Date;
+  /** Files to read in place of a stream's or table's own, by its name. */
+  readonly sources?: Readonly<Record<string, string>> | ReadonlyMap<string, string>;
+  /** Called after the last answer, with the counts of each stream that was read. */
+  readonly onTotals?: (totals: Record<string, RowCounts>) => void;
+}
+
+export type SubscribeOptions = ({ readonly query: string } | { readonly text: string }) & {
+  /** Gives every instant after this time, and then goes on live. */
+  readonly after?: string | Date;
+};
+
+/** A project that runs until it is closed, as under `ontide serve`. */
+export class Ontide {
+  readonly #service: Service;
+
+  private constructor(service: Service) {
+    this.#service = service;
+  }
+
+  /** `path` is a project file, or a folder with an ontide.yaml. Resolves once the streams' files have been read. */
+  static async open(path: string, { onWarning, onBadRow }: Listeners = {}): Promise<Ontide> {
+    const project = await loadProject(path);
+    const badRows = onBadRow && new BadRowReporter(onBadRow);
+    const onFault = (error: unknown, what: string): void =>
+      onWarning?.({ message: `${what} has stopped: ${endingFor(error).diagnostic.message}` });
+    const service = await Service.open(project, { badRows, onWarning, onFault });
+    try {
+      for (const warning of service.warnings) onWarning?.(warning);
+      for (const table of project.tableReports) badRows?.table(table);
+      await service.start();
+    } catch (error) {
+      await service.close();
+      throw error;
+    }
+    return new Ontide(service);
+  }
+
+  /** Appends rows, whose keys are the stream's columns. The watermark follows them. */
+  async push(
+    stream: string,
+    rows: readonly object[],
+    options: { readonly watermark?: string | Date } = {},
+  ): Promise<Receipt> {
+    if (!Array.isArray(rows)) throw new OntideError('invalid', 'rows must be an array of objects');
+    return this.#service.push(stream, (shape, clock) => decodeObjects(shape, rows, clock), options.watermark);
+  }
+
+  /** Promises that no row earlier than `time` will come. */
+  async watermark(stream: string, time: string | Date): Promise<void> {
+    await this.#service.announce(stream, time);
+  }
+
+  /** Adds a query, or replaces the one of that name. */
+  async register(name: string, text: string): Promise<{ vars: string[]; warnings: Diagnostic[] }> {
+    const { query, shared } = (await this.#service.register(name, text)).entry;
+    return { vars: query.columns.map((column) => column.name), warnings: this.#service.queries.warningsOf(shared) };
+  }
+
+  /** To a registered query, or to a text that runs for as long as the subscription does. */
+  async subscribe(options: SubscribeOptions): Promise<Subscription> {
+    const { query, text, after } = options as { query?: unknown; text?: unknown; after?: string | Date };
+    if (typeof query === 'string' && text === undefined) return openSubscription(this.#service, { query, after });
+    if (typeof text === 'string' && query === undefined)
+      return openSubscription(this.#service, { text, name: 'query', after });
+    throw new OntideError('invalid', 'a subscription takes either query or text');
+  }
+
+  /** Resolves when every instant that is complete has been delivered to its subscriptions. */
+  settled(): Promise<void> {
+    return this.#service.settled();
+  }
+
+  /** Stops following files and ends every subscription. Instants that have not been delivered are given up. */
+  close(): Promise<void> {
+    return this.#service.close();
+  }
+}
+
+/** Replays a project's files, as `ontide run` does, and gives the answers in order of time. */
+export async function* replay(path: string, options: ReplayOptions = {}): AsyncGenerator<Answer, void> {
+  const { sources = {}, onWarning, onBadRow, onTotals } = options;
+  const files = new Map<string, string>(sources instanceof Map ? sources : Object.entries(sources));
+  const project = await loadProject(path, { sources: files });
+  const { tick } = project.catalog;
+  const until = options.until === undefined ? undefined : readTime(options.until, 'until', tick);
+  const compiler = compilerFor(project);
+  const queries = compileChosen(project, compiler, options.queries);
+  const badRows = onBadRow && new BadRowReporter(onBadRow);
+  const run = new Replay(project, compiler, queries, { until, badRows });
+
+  for (const warning of projectWarnings(project, compiler, queries)) onWarning?.(warning);
+  for (const table of project.tableReports) badRows?.table(table);
+  for await (const spell of run.spells()) {
+    for (const { query, answer } of spell) yield withTerms(query.name, answer, tick);
+  }
+  onTotals?.(Object.fromEntries(run.counts));
+}

@@ -1,0 +1,102 @@
+// The subscribers to one evaluation: who has been told what, and who is too slow to keep.
+//
+// An evaluation can give answers much faster than a socket takes them, so it pauses for a subscriber whose backlog
+// is full. If that subscriber does not then read a good part of it soon, it is dropped and told where to resume.
+
+import { formatTime, type Tick } from '../values/time.js';
+import type { WallClock } from './clock.js';
+import type { Delivery, Ending, Subscriber } from './subscriber.js';
+
+const MIB = 1 << 20;
+export const FULL_BACKLOG = 16 * MIB;
+const RELIEVED_BACKLOG = 12 * MIB;
+
+/** Milliseconds that a full backlog may hold up other subscribers, and an evaluation that has no others. */
+const PATIENCE = { shared: 1000, alone: 10_000 };
+
+export interface Member {
+  readonly subscriber: Subscriber;
+  /** Where it now listens. It moves when it has caught up, or when its query is replaced. */
+  audience?: Audience;
+  /** False while the instants that were complete when it subscribed are still being worked out. */
+  listening: boolean;
+  /** It needs no instant up to this one. */
+  toldUpTo: number;
+  fullSince?: number;
+}
+
+export class Audience {
+  readonly members = new Set<Member>();
+  readonly #tick: Tick;
+  readonly #clock: WallClock;
+  readonly #onEmpty: () => void;
+
+  constructor(tick: Tick, clock: WallClock, onEmpty: () => void) {
+    this.#tick = tick;
+    this.#clock = clock;
+    this.#onEmpty = onEmpty;
+  }
+
+  /** Takes the member from where it was. */
+  add(member: Member): void {
+    member.audience?.remove(member);
+    member.audience = this;
+    this.members.add(member);
+  }
+
+  remove(member: Member): void {
+    member.audience = undefined;
+    if (this.members.delete(member) && this.members.size === 0) this.#onEmpty();
+  }
+
+  deliver(time: number, delivery: Delivery): void {
+    this.#tell(time, (subscriber) => subscriber.results(delivery));
+  }
+
+  progress(time: number): void {
+    this.#tell(time, (subscriber) => subscriber.progress(formatTime(time, this.#tick)));
+  }
+
+  end(ending: Ending): void {
+    for (const member of this.members) this.#dismiss(member, ending);
+  }
+
+  /** Whether the next answer has to wait for a subscriber to read. Drops those that have kept it waiting too long. */
+  isBackedUp(): boolean {
+    let full = 0;
+    for (const member of this.members) {
+      const limit = member.fullSince === undefined ? FULL_BACKLOG : RELIEVED_BACKLOG;
+      const isFull = member.listening && member.subscriber.backlog() > limit;
+      member.fullSince = isFull ? (member.fullSince ?? this.#clock()) : undefined;
+      if (isFull) full++;
+    }
+    if (full === 0) return false;
+    const deadline = this.#clock() - (full < this.members.size ? PATIENCE.shared : PATIENCE.alone);
+    for (const member of this.members) {
+      if (member.fullSince === undefined || member.fullSince > deadline) continue;
+      this.#dismiss(member, this.#fellBehind(member));
+      full--;
+    }
+    return full > 0;
+  }
+
+  #tell(time: number, say: (subscriber: Subscriber) => void): void {
+    for (const member of this.members) {
+      if (time <= member.toldUpTo) continue;
+      member.toldUpTo = time;
+      if (member.listening) say(member.subscriber);
+    }
+  }
+
+  #dismiss(member: Member, ending: Ending): void {
+    this.remove(member);
+    member.subscriber.ended(ending);
+  }
+
+  #fellBehind({ toldUpTo }: Member): Ending {
+    const after = toldUpTo === -Infinity ? undefined : formatTime(toldUpTo, this.#tick);
+    const message = `the subscription fell more than ${FULL_BACKLOG / MIB} MiB behind`;
+    const hint = after === undefined ? 'Subscribe again.' : `Subscribe again with after set to ${after}.`;
+    return { code: 'limit', diagnostic: { message, hint }, after };
+  }
+}

@@ -1,0 +1,78 @@
+// Puts into words the rows that a stream or table set aside.
+
+import type { RejectedRow } from '../sources/chunk.js';
+import type { StreamDefinition } from '../sources/definition.js';
+import type { TableReport } from '../sources/table.js';
+import { lexical } from '../values/lexical.js';
+import { formatTime } from '../values/time.js';
+import type { Admission } from './intake.js';
+
+export interface BadRow {
+  readonly kind: 'rejected' | 'late' | 'duplicate';
+  /** The name of its stream or table. */
+  readonly source: string;
+  /** Absent for a row that was pushed. */
+  readonly file?: string;
+  readonly line: number;
+  /** Names the value at fault. */
+  readonly message: string;
+}
+
+function badRow(kind: BadRow['kind'], source: string, { file, line, message }: RejectedRow): BadRow {
+  return { kind, source, file, line, message };
+}
+
+function describe({ source, tick }: StreamDefinition, admission: Admission, most: number): BadRow[] {
+  const { rows, file, lines } = admission.chunk;
+  const keyOf = (row: number): string[] =>
+    (source.key ?? []).map((name) => {
+      const column = source.columns.findIndex((candidate) => candidate.name === name);
+      return `${name} = ${lexical(source.columns[column].type, rows.vectors[column][row])}`;
+    });
+  const rejected = admission.rejected.slice(0, most).map((row) => badRow('rejected', source.name, row));
+  const late = admission.late.slice(0, most).map((row, at) => {
+    const [time, watermark] = [rows.times[row], admission.behind[at]].map((ticks) => formatTime(ticks, tick));
+    return badRow('late', source.name, {
+      file,
+      line: lines[row],
+      message: `${time} is behind the watermark ${watermark}`,
+    });
+  });
+  const duplicates = admission.duplicates.slice(0, most).map((row) => {
+    const message = `an earlier row has the key ${keyOf(row).join(', ')}`;
+    return badRow('duplicate', source.name, { file, line: lines[row], message });
+  });
+  return [...rejected, ...late, ...duplicates];
+}
+
+function firstByLine(rows: BadRow[], most: number): BadRow[] {
+  return rows.sort((a, b) => a.line - b.line).slice(0, most);
+}
+
+/** Tells of the first so many bad rows of each stream and table. The rest are only counted, which costs far less. */
+export class BadRowReporter {
+  readonly #report: (row: BadRow) => void;
+  readonly #most: number;
+  readonly #told = new Map<string, number>();
+
+  constructor(report: (row: BadRow) => void, most = Infinity) {
+    this.#report = report;
+    this.#most = most;
+  }
+
+  table({ name, rejected, duplicates }: TableReport): void {
+    const rows = [
+      ...rejected.slice(0, this.#most).map((row) => badRow('rejected', name, row)),
+      ...duplicates.slice(0, this.#most).map((row) => badRow('duplicate', name, row)),
+    ];
+    for (const row of firstByLine(rows, this.#most)) this.#report(row);
+  }
+
+  stream(definition: StreamDefinition, admission: Admission): void {
+    const told = this.#told.get(definition.source.name) ?? 0;
+    const most = this.#most - told;
+    const rows = firstByLine(describe(definition, admission, most), most);
+    this.#told.set(definition.source.name, told + rows.length);
+    for (const row of rows) this.#report(row);
+  }
+}

@@ -1,0 +1,24 @@
+// Times from outside, as ticks: the host's clock, and the times that users give.
+
+import { OntideError } from '../values/errors.js';
+import { parseTime, type Tick } from '../values/time.js';
+
+/** Milliseconds since the Unix epoch. It is always passed in, so that it is plain where it can enter an answer. */
+export type WallClock = () => number;
+
+export function millisToTicks(millis: number, tick: Tick): number {
+  return Math.floor(tick <= 1e6 ? millis * (1e6 / tick) : millis / (tick / 1e6));
+}
+
+export function ticksToMillis(ticks: number, tick: Tick): number {
+  return (ticks * tick) / 1e6;
+}
+
+/** A time that a user gave as `what`, in ticks. */
+export function readTime(time: string | Date, what: string, tick: Tick): number {
+  const text = time instanceof Date && !Number.isNaN(time.getTime()) ? time.toISOString() : String(time);
+  const ticks = parseTime(text, tick);
+  if (ticks !== undefined) return ticks;
+  const message = `${what} ${JSON.stringify(text.slice(0, 80))} is not a time`;
+  throw new OntideError('invalid', message, undefined, 'Write a time as in 2026-03-01T10:00:00Z.');
+}

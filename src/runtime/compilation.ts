@@ -1,0 +1,63 @@
+// Compiles a project's queries, and settles what each is called.
+
+import { Compiler, type CompiledQuery } from '../compiler/compiler.js';
+import { OntideError, type Diagnostic } from '../values/errors.js';
+import { choices } from '../values/suggest.js';
+import type { Project } from './project.js';
+
+export function compilerFor({ catalog, rules, axioms }: Project): Compiler {
+  return new Compiler({ catalog, rules, axioms });
+}
+
+/** The warnings about a project, then those about these queries of it. */
+export function projectWarnings(project: Project, compiler: Compiler, queries: readonly CompiledQuery[]): Diagnostic[] {
+  const ofQueries = queries.flatMap((query) => [...query.warnings, ...aliasWarnings(query, queries)]);
+  return [...project.warnings, ...project.unusedAxioms, ...compiler.warnings, ...ofQueries];
+}
+
+export function unknownQuery(name: string, names: readonly string[]): OntideError {
+  return new OntideError('unknown', `unknown query ${name}`, undefined, choices('This project has', name, names));
+}
+
+/** A name beats an alias, and of two equal aliases the first stands. */
+export function findQuery(queries: readonly CompiledQuery[], name: string): CompiledQuery | undefined {
+  return queries.find((query) => query.name === name) ?? queries.find((query) => query.alias === name);
+}
+
+/** A warning if the query's `REGISTER` name leads to another of `queries`. */
+export function aliasWarnings(query: CompiledQuery, queries: readonly CompiledQuery[]): Diagnostic[] {
+  const owner = query.alias === undefined ? undefined : findQuery(queries, query.alias);
+  if (!owner || owner === query) return [];
+  return [
+    { message: `the REGISTER name ${query.alias} of query ${query.name} is ignored: it names query ${owner.name}` },
+  ];
+}
+
+/** Each query of the project, compiled, or the reason why it cannot be. */
+export function compileEach(project: Project, compiler: Compiler): { queries: CompiledQuery[]; faults: OntideError[] } {
+  const queries: CompiledQuery[] = [];
+  const faults: OntideError[] = [];
+  for (const { name, source } of project.queries) {
+    try {
+      queries.push(compiler.compile(name, source));
+    } catch (error) {
+      if (!(error instanceof OntideError)) throw error;
+      faults.push(error);
+    }
+  }
+  return { queries, faults };
+}
+
+/** The queries with these names or aliases, or all if none is named. A fault in any other query does not matter. */
+export function compileChosen(project: Project, compiler: Compiler, names: readonly string[] = []): CompiledQuery[] {
+  if (names.length === 0) return project.queries.map(({ name, source }) => compiler.compile(name, source));
+  const chosen = new Map<string, CompiledQuery>();
+  const known = project.queries.map((query) => query.name);
+  for (const name of names) {
+    const source = project.queries.find((query) => query.name === name)?.source;
+    const query = source ? compiler.compile(name, source) : findQuery(compileEach(project, compiler).queries, name);
+    if (!query) throw unknownQuery(name, known);
+    chosen.set(query.name, query);
+  }
+  return [...chosen.values()];
+}

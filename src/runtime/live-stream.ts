@@ -1,0 +1,59 @@
+// A stream of a live service: its intake, and whether it is catching up, flowing or idle.
+
+import { formatTime } from '../values/time.js';
+import { ticksToMillis, type WallClock } from './clock.js';
+import type { Intake, RowCounts } from './intake.js';
+
+export interface StreamStatus extends Readonly<RowCounts> {
+  readonly name: string;
+  readonly watermark: string | null;
+  readonly idle: boolean;
+  /** False while its files are being read for the first time. */
+  readonly ready: boolean;
+  /** Why its files are no longer followed. */
+  readonly error?: string;
+}
+
+export class LiveStream {
+  readonly intake: Intake;
+  /** True while its files are being read for the first time. */
+  catchingUp: boolean;
+  /** Why its files are no longer followed. */
+  fault: string | undefined;
+  readonly #clock: WallClock;
+  #lastHeard: number;
+
+  constructor(intake: Intake, clock: WallClock) {
+    this.intake = intake;
+    const { files } = intake.definition;
+    // A pipe is live from the start.
+    this.catchingUp = files.length > 0 && files.every(({ bytes }) => bytes.kind === 'file');
+    this.#clock = clock;
+    this.#lastHeard = clock();
+  }
+
+  /** Its producer has moved it on, so its silence starts anew. */
+  heard(): void {
+    this.#lastHeard = this.#clock();
+  }
+
+  /** When it became idle, by the clock. One that is catching up or cut off is not silent by its own doing. */
+  get idleSince(): number | undefined {
+    const { idle, tick } = this.intake.definition;
+    if (idle === undefined || this.catchingUp || this.fault !== undefined) return undefined;
+    const since = this.#lastHeard + ticksToMillis(idle, tick);
+    return since <= this.#clock() ? since : undefined;
+  }
+
+  get status(): StreamStatus {
+    const { name, counts, watermark, definition } = this.intake;
+    return {
+      name,
+      ...counts,
+      watermark: watermark === -Infinity ? null : formatTime(watermark, definition.tick),
+      idle: this.idleSince !== undefined,
+      ready: !this.catchingUp,
+      error: this.fault,
+    };
+  }
+}

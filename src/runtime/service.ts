@@ -1,0 +1,311 @@
+// A running project, as the server and the library see it: rows come in, from pushes and from files that grow, and
+// answers go out to subscribers. Whatever changes it waits its turn, so that every query sees one order of events.
+
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { Compiler } from '../compiler/compiler.js';
+import type { Chunk, Clock } from '../sources/chunk.js';
+import type { StreamDefinition } from '../sources/definition.js';
+import { followStream, type FollowEvent } from '../sources/stream-files.js';
+import { MemoryLog } from '../store/memory-log.js';
+import type { RowLog } from '../store/row-log.js';
+import type { TimedBatch } from '../values/batch.js';
+import { OntideError, type Diagnostic } from '../values/errors.js';
+import { choices } from '../values/suggest.js';
+import type { BadRowReporter } from './bad-rows.js';
+import { millisToTicks, readTime, type WallClock } from './clock.js';
+import { compileChosen, compilerFor, projectWarnings } from './compilation.js';
+import { endingFor } from './evaluation.js';
+import { idleMoves, type StreamState } from './idle.js';
+import { Intake, type Admission } from './intake.js';
+import { LiveQueries, type RegisteredQuery } from './live-queries.js';
+import { LiveStream, type StreamStatus } from './live-stream.js';
+import type { Project } from './project.js';
+import { Scheduler } from './scheduler.js';
+import type { Subscriber, SubscriptionRequest } from './subscriber.js';
+
+/** What became of the rows of one push. */
+export interface Receipt {
+  readonly accepted: number;
+  readonly late: number;
+  readonly duplicates: number;
+  /** For rows given as objects, `line` is the place in their list, from 1. */
+  readonly rejected: readonly { readonly line: number; readonly message: string }[];
+}
+
+export interface ServiceOptions {
+  readonly clock?: WallClock;
+  readonly log?: RowLog;
+  /** For the rows of files. Those of a push are in its receipt. */
+  readonly badRows?: BadRowReporter;
+  readonly onWarning?: (warning: Diagnostic) => void;
+  /** A query or the following of a file has stopped. The rest goes on. */
+  readonly onFault?: (error: unknown, what: string) => void;
+}
+
+/** Milliseconds between looks at the clock, for streams that are idle or stamped on arrival. */
+const CLOCK_INTERVAL = 50;
+
+const QUERY_NAME = /^[^\p{Cc}/\\]{1,200}$/u;
+
+export class Service {
+  readonly project: Project;
+  /** To look at. Changes go through the service. */
+  readonly queries: Pick<LiveQueries, 'get' | 'registered' | 'warningsOf'>;
+
+  readonly #options: ServiceOptions;
+  readonly #clock: WallClock;
+  readonly #log: RowLog;
+  readonly #compiler: Compiler;
+  readonly #queries: LiveQueries;
+  readonly #streams: readonly LiveStream[];
+  readonly #scheduler = new Scheduler();
+  readonly #stop = new AbortController();
+  readonly #started: number;
+  readonly #followers: Promise<void>[] = [];
+  #lastChange: Promise<unknown> = Promise.resolve();
+  #caughtUp: Promise<void> = Promise.resolve();
+  #clockReadAt = 0;
+  #timer: NodeJS.Timeout | undefined;
+
+  private constructor(project: Project, options: ServiceOptions) {
+    const { clock = Date.now, log = new MemoryLog(), onFault } = options;
+    const compiler = compilerFor(project);
+    const intakes = project.streams.map(
+      (stream) => new Intake(stream, clock, compiler.unmappedCounter(stream.source.name)),
+    );
+    this.project = project;
+    this.#options = options;
+    this.#clock = clock;
+    this.#started = clock();
+    this.#log = log;
+    this.#compiler = compiler;
+    this.#streams = intakes.map((intake) => new LiveStream(intake, clock));
+    this.queries = this.#queries = new LiveQueries({
+      project,
+      compiler,
+      log,
+      intakes,
+      clock,
+      tick: project.catalog.tick,
+      scheduler: this.#scheduler,
+      onFault: (error, query) => onFault?.(error, `query ${query}`),
+    });
+  }
+
+  /** Registers the project's queries. Nothing is read or timed until `start`. */
+  static async open(project: Project, options: ServiceOptions = {}): Promise<Service> {
+    const service = new Service(project, options);
+    for (const query of compileChosen(project, service.#compiler)) await service.#queries.register(query);
+    return service;
+  }
+
+  /** Reads the streams' files, and resolves when they are caught up. From then on it follows them. */
+  start(): Promise<void> {
+    if (this.#streams.some(({ intake }) => intake.stampsOnArrival || intake.definition.idle !== undefined)) {
+      this.#timer = setInterval(() => {
+        this.readClock().catch((error: unknown) => this.#options.onFault?.(error, 'the clock'));
+      }, CLOCK_INTERVAL);
+    }
+    return (this.#caughtUp = this.#catchUp());
+  }
+
+  /** About the project and its registered queries. */
+  get warnings(): Diagnostic[] {
+    const queries = this.#queries.registered.map(({ query }) => query);
+    return projectWarnings(this.project, this.#compiler, queries);
+  }
+
+  get streams(): StreamStatus[] {
+    return this.#streams.map(({ status }) => status);
+  }
+
+  /** The watermark, if any, follows the rows. If `decode` throws, nothing has changed. */
+  async push(
+    name: string,
+    decode: (stream: StreamDefinition, clock: Clock) => Chunk,
+    watermark?: string | Date,
+  ): Promise<Receipt> {
+    const stream = this.#stream(name);
+    const { intake } = stream;
+    const ticks = watermark === undefined ? -Infinity : readTime(watermark, 'the watermark', intake.definition.tick);
+    const chunk = decode(intake.definition, intake.stamp);
+    const { accepted, late, duplicates, rejected } = await this.#produce(stream, () =>
+      this.#admit(stream, chunk, ticks),
+    );
+    return {
+      accepted: accepted.size,
+      late: late.length,
+      duplicates: duplicates.length,
+      rejected: rejected.map(({ line, message }) => ({ line, message })),
+    };
+  }
+
+  /** A promise that no earlier row will come. */
+  async announce(name: string, time: string | Date): Promise<StreamStatus> {
+    const stream = this.#stream(name);
+    const ticks = readTime(time, 'the watermark', stream.intake.definition.tick);
+    await this.#produce(stream, () => {
+      stream.heard();
+      return this.#move(stream.intake, ticks);
+    });
+    return stream.status;
+  }
+
+  /** A text that does not compile leaves a query of the same name as it was. */
+  register(name: string, text: string): Promise<{ entry: RegisteredQuery; replaced: boolean }> {
+    return this.#inTurn(async () => {
+      if (!QUERY_NAME.test(name)) {
+        const hint = 'A name has from 1 to 200 characters, and no slash or control character.';
+        throw new OntideError('invalid', `${JSON.stringify(name.slice(0, 80))} cannot name a query`, undefined, hint);
+      }
+      const replaced = this.#queries.has(name);
+      return { entry: await this.#queries.register(this.#compiler.compile(name, { name, text })), replaced };
+    });
+  }
+
+  remove(name: string): Promise<void> {
+    return this.#inTurn(() => this.#queries.remove(name));
+  }
+
+  /** Gives the way to end the subscription. */
+  subscribe(request: SubscriptionRequest, subscriber: Subscriber): Promise<() => void> {
+    return this.#inTurn(() => this.#queries.subscribe(request, subscriber));
+  }
+
+  /** Moves the watermarks that follow the clock. A timer calls this. */
+  readClock(): Promise<void> {
+    return this.#inTurn(async () => {
+      // Counted from the start, since nanoseconds from the epoch are too many for a double.
+      const sinceStart = (millis: number): number => millisToTicks(millis - this.#started, this.project.catalog.tick);
+      const states = new Map<string, StreamState>();
+      for (const { intake, idleSince } of this.#streams) {
+        if (intake.stampsOnArrival) await this.#move(intake, intake.stamp());
+        const isIdle = idleSince !== undefined && !intake.stampsOnArrival;
+        states.set(intake.name, { watermark: intake.watermark, idleSince: isIdle ? sinceStart(idleSince) : undefined });
+      }
+      const readTogether = this.#queries.evaluations.map(({ query }) => query.streams);
+      const from = this.#clockReadAt;
+      this.#clockReadAt = sinceStart(this.#clock());
+      for (const [name, watermark] of idleMoves(states, readTogether, from, this.#clockReadAt)) {
+        await this.#move(this.#stream(name).intake, watermark);
+      }
+    });
+  }
+
+  /** Resolves when every instant that is complete has been given to its subscribers. */
+  async settled(): Promise<void> {
+    // A push that was started but not awaited reaches its turn within this one.
+    await nextTurn();
+    await this.#lastChange;
+    await this.#scheduler.settled();
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    this.#stop.abort();
+    await this.#lastChange;
+    this.#queries.close();
+    await Promise.allSettled([this.#caughtUp, ...this.#followers]);
+  }
+
+  #stream(name: string): LiveStream {
+    const stream = this.#streams.find(({ intake }) => intake.name === name);
+    if (stream) return stream;
+    const names = this.#streams.map(({ intake }) => intake.name);
+    throw new OntideError('unknown', `unknown stream ${name}`, undefined, choices('This project has', name, names));
+  }
+
+  #inTurn<T>(change: () => T | Promise<T>): Promise<T> {
+    if (this.#stop.signal.aborted) return Promise.reject(new OntideError('invalid', 'the service has stopped'));
+    const result = this.#lastChange.then(change);
+    this.#lastChange = result.catch(() => undefined);
+    return result;
+  }
+
+  /** A producer goes after the stream's files, whose rows it would make late, and at a pace that queries can keep. */
+  async #produce<T>(stream: LiveStream, change: () => Promise<T>): Promise<T> {
+    if (stream.catchingUp) await this.#caughtUp;
+    const result = await this.#inTurn(change);
+    await this.#letQueriesCatchUp(stream);
+    return result;
+  }
+
+  async #letQueriesCatchUp({ intake }: LiveStream): Promise<void> {
+    const readers = this.#queries.evaluations.filter(({ query }) => query.streams.includes(intake.name));
+    while (readers.some(({ isCrowded }) => isCrowded)) await sleep(1);
+  }
+
+  async #admit(stream: LiveStream, chunk: Chunk, watermark = -Infinity): Promise<Admission> {
+    const { intake } = stream;
+    const admission = intake.admit(chunk, stream.catchingUp ? 'recorded' : 'live');
+    if (admission.accepted.size + admission.late.length + admission.duplicates.length > 0 || watermark > -Infinity) {
+      stream.heard();
+    }
+    intake.raise(watermark);
+    await this.#passOn(intake, admission.accepted);
+    return admission;
+  }
+
+  async #move(intake: Intake, watermark: number): Promise<void> {
+    if (watermark <= intake.watermark) return;
+    intake.raise(watermark);
+    await this.#passOn(intake);
+  }
+
+  async #passOn(intake: Intake, rows?: TimedBatch): Promise<void> {
+    await this.#log.append(intake.name, { rows, watermark: intake.watermark });
+    this.#queries.feed(intake.name, intake.release(), intake.watermark);
+  }
+
+  /** Reads the stream that is furthest behind first, so that no query has to hold one file while it waits for another. */
+  async #catchUp(): Promise<void> {
+    const behind = new Map<LiveStream, AsyncIterator<FollowEvent>>();
+    for (const stream of this.#streams) {
+      const { definition, stamp } = stream.intake;
+      if (definition.files.length === 0) continue;
+      const events = followStream(definition, { clock: stamp, signal: this.#stop.signal })[Symbol.asyncIterator]();
+      if (stream.catchingUp) behind.set(stream, events);
+      else this.#followers.push(this.#follow(stream, events));
+    }
+    while (behind.size > 0) {
+      const [stream, events] = [...behind].reduce((a, b) => (b[0].intake.watermark < a[0].intake.watermark ? b : a));
+      if ((await this.#takeEvent(stream, events)) && stream.catchingUp) continue;
+      behind.delete(stream);
+      this.#followers.push(this.#follow(stream, events));
+    }
+  }
+
+  async #follow(stream: LiveStream, events: AsyncIterator<FollowEvent>): Promise<void> {
+    try {
+      while (await this.#takeEvent(stream, events));
+    } catch (error) {
+      stream.fault = endingFor(error).diagnostic.message;
+      this.#options.onFault?.(error, `stream ${stream.intake.name}`);
+    }
+  }
+
+  /** False when there are no more. */
+  async #takeEvent(stream: LiveStream, events: AsyncIterator<FollowEvent>): Promise<boolean> {
+    const next = await events.next();
+    if (next.done || this.#stop.signal.aborted) {
+      await events.return?.();
+      return false;
+    }
+    const event = next.value;
+    const { intake } = stream;
+    if (event.kind === 'warning') {
+      this.#options.onWarning?.(event.warning);
+    } else if (event.kind === 'chunk') {
+      const admission = await this.#inTurn(() => this.#admit(stream, event.chunk));
+      this.#options.badRows?.stream(intake.definition, admission);
+      await nextTurn();
+      await this.#letQueriesCatchUp(stream);
+    } else {
+      // From here on the rows are live, and the watermark is what they would have made it.
+      await this.#inTurn(() => this.#move(intake, intake.latest - (intake.definition.lateness ?? 0)));
+      stream.catchingUp = false;
+      stream.heard();
+    }
+    return true;
+  }
+}

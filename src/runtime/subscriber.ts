@@ -1,0 +1,46 @@
+// What a live service asks of whoever subscribes to a query.
+
+import type { Answer } from '../engine/answer.js';
+import type { Diagnostic, OntideError } from '../values/errors.js';
+
+/** An instant's answer, shared by all the subscribers to its query. */
+export interface Delivery {
+  readonly query: string;
+  /** Absent for a query that reads no stream. */
+  readonly time?: string;
+  readonly answer: Answer;
+  /** As SPARQL's JSON results have them. They are written once, however many ask. */
+  bindings(): string;
+}
+
+export interface QueryHeading {
+  readonly vars: readonly string[];
+  readonly warnings: readonly Diagnostic[];
+}
+
+/** Why a subscription ended, when its subscriber did not end it. */
+export interface Ending {
+  /** `internal` is a fault in Ontide. */
+  readonly code: OntideError['code'] | 'removed' | 'replaced' | 'stopped' | 'internal';
+  readonly diagnostic: Diagnostic;
+  /** For a subscriber that fell behind: the `after` with which it would miss nothing. */
+  readonly after?: string;
+}
+
+export interface Subscriber {
+  /** Comes before all else. */
+  subscribed(heading: QueryHeading): void;
+  results(delivery: Delivery): void;
+  /** All instants up to this one have been given. */
+  progress(time: string): void;
+  /** Nothing follows. */
+  ended(ending: Ending): void;
+  /** About how many bytes it has been given and has not yet read. */
+  backlog(): number;
+}
+
+export type SubscriptionRequest = (
+  | { readonly query: string }
+  /** `name` is what messages call it, unless the text has a `REGISTER` name. */
+  | { readonly text: string; readonly name: string }
+) & { readonly after?: string | Date };

@@ -1,0 +1,81 @@
+// The HTTP routes of a service, put together.
+
+import express, { type Express, type RequestHandler } from 'express';
+import { VERSION } from '../runtime/answer-text.js';
+import type { Service } from '../runtime/service.js';
+import { didYouMean } from '../values/suggest.js';
+import { isFromAnotherSite } from './limits.js';
+import { remark } from './messages.js';
+import { allowOnly, answerWithProblem, HttpError } from './problems.js';
+import { queryRoutes } from './query-routes.js';
+import { streamRoutes } from './stream-routes.js';
+
+export const SOCKET_PATH = '/ws';
+
+const LINKS = {
+  streams: '/streams',
+  queries: '/queries',
+  ontology: '/ontology',
+  health: '/healthz',
+  readiness: '/readyz',
+  websocket: SOCKET_PATH,
+};
+
+const UNSUPPORTED = new Map([
+  ['/sparql', 'the SPARQL protocol, at /sparql,'],
+  ['/ontology/:name', 'a named set of axioms, at /ontology/NAME,'],
+  ['/data/:name', 'a named set of facts, at /data/NAME,'],
+  ['/metrics', '/metrics'],
+  ['/openapi.json', '/openapi.json'],
+]);
+
+export function crossSiteError(): HttpError {
+  return new HttpError(403, 'invalid', 'a page from another site may not use this service');
+}
+
+const refuseOtherSites: RequestHandler = (request, _, next) => {
+  if (request.method !== 'GET' && request.method !== 'HEAD' && isFromAnotherSite(request)) throw crossSiteError();
+  next();
+};
+
+function ontologySummary({ project }: Service): object {
+  return { version: VERSION, axioms: project.axioms.length, warnings: project.unusedAxioms.map(remark) };
+}
+
+function readiness(service: Service): object {
+  const behind = service.streams.filter(({ ready }) => !ready).map(({ name }) => name);
+  if (behind.length > 0) throw new HttpError(503, 'io', `still reading the files of ${behind.join(', ')}`);
+  return { status: 'ready' };
+}
+
+export function createApp(service: Service, onFault: (error: unknown) => void): Express {
+  const app = express().disable('x-powered-by').disable('etag');
+  app.use(refuseOtherSites, streamRoutes(service), queryRoutes(service));
+
+  const documents = new Map<string, () => object>([
+    ['/', () => ({ name: 'ontide', links: LINKS })],
+    [LINKS.ontology, () => ontologySummary(service)],
+    [LINKS.health, () => ({ status: 'ok' })],
+    [LINKS.readiness, () => readiness(service)],
+  ]);
+  for (const [path, document] of documents) {
+    app
+      .route(path)
+      .get((_, response) => response.json(document()))
+      .all(allowOnly('GET'));
+  }
+  for (const [path, feature] of UNSUPPORTED) {
+    app.all(path, () => {
+      throw new HttpError(501, 'unsupported', `${feature} is not supported`);
+    });
+  }
+  app.all(SOCKET_PATH, (_, response) => {
+    response.set('Upgrade', 'websocket');
+    throw new HttpError(426, 'invalid', `${SOCKET_PATH} is a WebSocket`);
+  });
+  app.use(({ path }) => {
+    const hint = didYouMean(`/${path.split('/')[1]}`, Object.values(LINKS));
+    throw new HttpError(404, 'unknown', `there is nothing at ${path}`, hint);
+  });
+  return app.use(answerWithProblem(onFault));
+}

@@ -1,0 +1,101 @@
+// Reads a WebSocket message from a client, and says what is wrong with one that is malformed.
+
+import type { SubscriptionRequest } from '../runtime/subscriber.js';
+import { OntideError } from '../values/errors.js';
+import { choices } from '../values/suggest.js';
+import { MOST_QUERY_BYTES } from './limits.js';
+import type { Id } from './messages.js';
+
+export type ClientMessage =
+  | { readonly type: 'subscribe'; readonly id: Id; readonly request: SubscriptionRequest }
+  | { readonly type: 'unsubscribe'; readonly id: Id }
+  | {
+      readonly type: 'push';
+      readonly id?: Id;
+      readonly stream: string;
+      readonly rows: readonly unknown[];
+      readonly watermark?: string;
+    };
+
+type Fields = Readonly<Record<string, unknown>>;
+
+const KEYS = {
+  subscribe: ['type', 'id', 'query', 'text', 'after', 'mode'],
+  unsubscribe: ['type', 'id'],
+  push: ['type', 'id', 'stream', 'rows', 'watermark'],
+};
+const TYPES = Object.keys(KEYS) as (keyof typeof KEYS)[];
+
+const LONGEST_ID = 200;
+
+function invalid(message: string, hint?: string): OntideError {
+  return new OntideError('invalid', message, undefined, hint);
+}
+
+function quoted(text: string): string {
+  return JSON.stringify(text.slice(0, 80));
+}
+
+export function isObject(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Whatever else is wrong with a message, its error can carry this. */
+export function idOf(value: unknown): Id | undefined {
+  const id = isObject(value) ? value.id : undefined;
+  return typeof id === 'number' || (typeof id === 'string' && id.length <= LONGEST_ID) ? id : undefined;
+}
+
+function optionalText(fields: Fields, key: string): string | undefined {
+  const value = fields[key] ?? undefined;
+  if (value !== undefined && typeof value !== 'string') throw invalid(`"${key}" must be a string`);
+  return value;
+}
+
+/** Answers are given whole, and there is as yet no other mode to ask for. */
+export function refuseMode(mode: string | undefined): void {
+  if (mode === undefined) return;
+  const hint = 'Leave it out. A query with ISTREAM or DSTREAM gives the rows that are added or removed.';
+  if (mode === 'changes') throw new OntideError('unsupported', 'mode "changes" is not supported', undefined, hint);
+  throw invalid(`unknown mode ${quoted(mode)}`, hint);
+}
+
+function readRequest(fields: Fields, id: Id): SubscriptionRequest {
+  const [query, text, after, mode] = ['query', 'text', 'after', 'mode'].map((key) => optionalText(fields, key));
+  refuseMode(mode);
+  if (query !== undefined && text === undefined) return { query, after };
+  if (text === undefined || query !== undefined) {
+    throw invalid(
+      'subscribe takes either "query" or "text"',
+      'The one names a registered query, the other is a new one.',
+    );
+  }
+  if (text.length > MOST_QUERY_BYTES)
+    throw new OntideError('limit', `a query may have ${MOST_QUERY_BYTES} characters at most`);
+  return { text, name: String(id), after };
+}
+
+function readPush(fields: Fields, id: Id | undefined): ClientMessage {
+  const stream = optionalText(fields, 'stream');
+  if (stream === undefined) throw invalid('push needs a "stream"');
+  if (!Array.isArray(fields.rows)) throw invalid('push needs "rows", an array of objects');
+  return { type: 'push', id, stream, rows: fields.rows, watermark: optionalText(fields, 'watermark') };
+}
+
+export function readClientMessage(value: unknown): ClientMessage {
+  if (!isObject(value)) throw invalid('a message must be a JSON object');
+  const asked = optionalText(value, 'type');
+  const type = TYPES.find((known) => known === asked);
+  if (type === undefined) {
+    const message = asked === undefined ? 'a message needs a "type"' : `unknown message type ${quoted(asked)}`;
+    throw invalid(message, choices('The types are', asked ?? '', TYPES));
+  }
+  const stray = Object.keys(value).find((key) => !KEYS[type].includes(key));
+  if (stray !== undefined)
+    throw invalid(`unknown key ${quoted(stray)}`, choices(`The keys of ${type} are`, stray, KEYS[type]));
+
+  const id = idOf(value);
+  if (type === 'push' && (id !== undefined || value.id === undefined)) return readPush(value, id);
+  if (id === undefined) throw invalid(`${type} needs an "id": a number, or a string of up to ${LONGEST_ID} characters`);
+  return type === 'subscribe' ? { type, id, request: readRequest(value, id) } : { type: 'unsubscribe', id };
+}

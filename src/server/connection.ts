@@ -1,0 +1,121 @@
+// One WebSocket: its messages take effect one at a time, in order, and none of them can make it unusable.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { WebSocket } from 'ws';
+import { FULL_BACKLOG } from '../runtime/audience.js';
+import { endingFor } from '../runtime/evaluation.js';
+import type { Service } from '../runtime/service.js';
+import type { SubscriptionRequest } from '../runtime/subscriber.js';
+import { decodeObjects } from '../sources/decode.js';
+import { parseJson } from '../sources/json.js';
+import { OntideError, unreachable } from '../values/errors.js';
+import { choices } from '../values/suggest.js';
+import { idOf, readClientMessage, type ClientMessage } from './client-message.js';
+import { MOST_SUBSCRIPTIONS_A_SOCKET } from './limits.js';
+import { errorMessage, subscriberOn, type Channel, type Id } from './messages.js';
+
+/** The socket is not read while its unhandled messages come to more bytes than this. */
+const MOST_WAITING_BYTES = 1 << 20;
+/** A waiting message takes about this much memory besides its text. */
+const BYTES_PER_MESSAGE = 256;
+
+export class Connection {
+  readonly #socket: WebSocket;
+  readonly #service: Service;
+  readonly #onFault: (error: unknown) => void;
+  /** The way to end each. */
+  readonly #subscriptions = new Map<Id, () => void>();
+  #lastMessage = Promise.resolve();
+  #waitingBytes = 0;
+
+  constructor(socket: WebSocket, service: Service, onFault: (error: unknown) => void) {
+    this.#socket = socket;
+    this.#service = service;
+    this.#onFault = onFault;
+    socket.on('message', (data: Buffer) => this.#receive(data));
+    // A breach of the protocol, on which ws closes the socket with the fitting code.
+    socket.on('error', () => undefined);
+    socket.on('close', () => {
+      this.#lastMessage = this.#lastMessage.then(() => this.#subscriptions.forEach((unsubscribe) => unsubscribe()));
+    });
+  }
+
+  get #isOpen(): boolean {
+    return this.#socket.readyState === this.#socket.OPEN;
+  }
+
+  #send(message: string): void {
+    if (this.#isOpen) this.#socket.send(message);
+  }
+
+  #receive(data: Buffer): void {
+    const bytes = data.length + BYTES_PER_MESSAGE;
+    this.#waitingBytes += bytes;
+    if (this.#waitingBytes > MOST_WAITING_BYTES) this.#socket.pause();
+    this.#lastMessage = this.#lastMessage.then(async () => {
+      // Replies to a client that sends and never reads would otherwise pile up.
+      while (this.#isOpen && this.#socket.bufferedAmount > 2 * FULL_BACKLOG) await sleep(20);
+      await this.#handle(data);
+      this.#waitingBytes -= bytes;
+      if (this.#socket.isPaused && this.#waitingBytes <= MOST_WAITING_BYTES) this.#socket.resume();
+    });
+  }
+
+  async #handle(data: Buffer): Promise<void> {
+    let id: Id | undefined;
+    try {
+      const value = parseJson({ name: 'message', text: data.toString() });
+      id = idOf(value);
+      await this.#obey(readClientMessage(value));
+    } catch (error) {
+      if (!(error instanceof OntideError)) this.#onFault(error);
+      this.#send(errorMessage(endingFor(error), id));
+    }
+  }
+
+  async #obey(message: ClientMessage): Promise<void> {
+    switch (message.type) {
+      case 'subscribe':
+        return this.#subscribe(message.id, message.request);
+      case 'unsubscribe':
+        return this.#unsubscribe(message.id);
+      case 'push': {
+        const { id, stream, rows, watermark } = message;
+        const receipt = await this.#service.push(
+          stream,
+          (shape, clock) => decodeObjects(shape, rows, clock),
+          watermark,
+        );
+        return this.#send(JSON.stringify({ type: 'ack', id, ...receipt }));
+      }
+      default:
+        return unreachable(message);
+    }
+  }
+
+  async #subscribe(id: Id, request: SubscriptionRequest): Promise<void> {
+    if (this.#subscriptions.has(id)) {
+      const hint = 'Unsubscribe first, or choose another id.';
+      throw new OntideError('invalid', `the id ${JSON.stringify(id)} is in use on this socket`, undefined, hint);
+    }
+    if (this.#subscriptions.size >= MOST_SUBSCRIPTIONS_A_SOCKET) {
+      throw new OntideError('limit', `a socket may carry ${MOST_SUBSCRIPTIONS_A_SOCKET} subscriptions at most`);
+    }
+    const channel: Channel = {
+      send: (message) => this.#send(message),
+      backlog: () => (this.#isOpen ? this.#socket.bufferedAmount : 0),
+      ended: () => this.#subscriptions.delete(id),
+    };
+    this.#subscriptions.set(id, await this.#service.subscribe(request, subscriberOn(channel, id)));
+  }
+
+  #unsubscribe(id: Id): void {
+    const unsubscribe = this.#subscriptions.get(id);
+    if (!unsubscribe) {
+      const hint = choices('This socket has', String(id), [...this.#subscriptions.keys()].map(String));
+      throw new OntideError('unknown', `unknown subscription ${JSON.stringify(id)}`, undefined, hint);
+    }
+    this.#subscriptions.delete(id);
+    unsubscribe();
+  }
+}

@@ -1,0 +1,85 @@
+// HTTP errors, as the problem documents of RFC 9457.
+
+import { STATUS_CODES } from 'node:http';
+import type { ErrorRequestHandler, Request, RequestHandler } from 'express';
+import { endingFor } from '../runtime/evaluation.js';
+import { OntideError, type ErrorCode } from '../values/errors.js';
+import { choices } from '../values/suggest.js';
+import { remark } from './messages.js';
+
+export const PROBLEM_TYPE = 'application/problem+json';
+
+/** A fault whose status is not the one that its code suggests. */
+export class HttpError extends OntideError {
+  constructor(
+    readonly status: number,
+    code: ErrorCode,
+    message: string,
+    hint?: string,
+  ) {
+    super(code, message, undefined, hint);
+  }
+}
+
+/** What express and its body parser throw for a faulty request. */
+function isRequestFault(error: unknown): error is Error & { status: number; limit?: number } {
+  return error instanceof Error && 'status' in error && typeof error.status === 'number' && error.status < 500;
+}
+
+function asOntideError(error: unknown): unknown {
+  if (error instanceof OntideError || !isRequestFault(error)) return error;
+  if (error.status !== 413) return new HttpError(error.status, 'invalid', error.message);
+  return new HttpError(413, 'limit', `the body may have ${error.limit} bytes at most`);
+}
+
+function statusOf(error: unknown, method: string): number {
+  if (error instanceof HttpError) return error.status;
+  if (!(error instanceof OntideError)) return 500;
+  // What a PUT finds unknown is named in its body, not by its path.
+  return error.code === 'unknown' && !error.location && method !== 'PUT' ? 404 : 400;
+}
+
+export function problemDocument(error: unknown, status: number): string {
+  const { code, diagnostic } = endingFor(error);
+  const { message: detail, line, column } = remark(diagnostic);
+  return JSON.stringify({ type: 'about:blank', title: STATUS_CODES[status], status, detail, code, line, column });
+}
+
+export function answerWithProblem(onFault: (error: unknown) => void): ErrorRequestHandler {
+  return (thrown, request, response, next) => {
+    if (response.headersSent) return next(thrown);
+    const error = asOntideError(thrown);
+    const status = statusOf(error, request.method);
+    if (status === 500) onFault(error);
+    response.status(status).type(PROBLEM_TYPE).send(problemDocument(error, status));
+  };
+}
+
+export function allowOnly(...methods: string[]): RequestHandler {
+  return (request, response) => {
+    response.set('Allow', methods.join(', '));
+    throw new HttpError(
+      405,
+      'invalid',
+      `${request.path} does not take ${request.method}`,
+      `It takes ${methods.join(', ')}.`,
+    );
+  };
+}
+
+/** A misspelt parameter is an error, since leaving it out would change the answer. */
+export function parametersOf(request: Request, known: readonly string[]): Map<string, string> {
+  const start = request.originalUrl.indexOf('?');
+  const query = start < 0 ? '' : request.originalUrl.slice(start);
+  // A bare plus sign in a time's offset is meant as one, not as a space.
+  const parameters = new Map(new URLSearchParams(query.replace(/\+(?=\d\d(:|%3A)\d\d(&|$))/gi, '%2B')));
+  for (const name of parameters.keys()) {
+    if (known.includes(name)) continue;
+    throw new OntideError('invalid', `unknown parameter ${name}`, undefined, choices('This route has', name, known));
+  }
+  return parameters;
+}
+
+export function bodyOf(request: Request): Buffer {
+  return Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
+}

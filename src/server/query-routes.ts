@@ -1,0 +1,103 @@
+// The routes under /queries: registering and removing them, how each is doing, and their answers.
+
+import { raw, Router, type Response } from 'express';
+import { resultsMessage } from '../runtime/answer-text.js';
+import type { RegisteredQuery } from '../runtime/live-queries.js';
+import type { Service } from '../runtime/service.js';
+import { OntideError } from '../values/errors.js';
+import { formatTime } from '../values/time.js';
+import { refuseMode } from './client-message.js';
+import { MOST_QUERY_BYTES } from './limits.js';
+import { remark, subscriberOn, type Channel } from './messages.js';
+import { allowOnly, bodyOf, HttpError, parametersOf } from './problems.js';
+
+const EVENT_STREAM = 'text/event-stream';
+
+function describe(service: Service, { query, shared, catchingUp }: RegisteredQuery): object {
+  const { progress, waitingFor, ending } = shared;
+  return {
+    name: query.name,
+    alias: query.alias,
+    vars: query.columns.map(({ name }) => name),
+    streams: query.streams,
+    progress: progress === undefined ? null : formatTime(progress, service.project.catalog.tick),
+    waitingFor,
+    subscribers: shared.audience.members.size + catchingUp.size,
+    warnings: service.queries.warningsOf(shared).map(remark),
+    error: ending && remark(ending.diagnostic).message,
+  };
+}
+
+function describeWithText(service: Service, entry: RegisteredQuery): object {
+  return { ...describe(service, entry), text: entry.query.source.text };
+}
+
+function sendLatest({ query, shared }: RegisteredQuery, response: Response): void {
+  if (shared.ending) {
+    throw new HttpError(409, 'invalid', `query ${query.name} has stopped: ${shared.ending.diagnostic.message}`);
+  }
+  const { latest } = shared;
+  if (latest) response.type('json').send(resultsMessage(latest.query, latest.time, latest.bindings()));
+  else response.status(204).end();
+}
+
+async function sendEvents(
+  service: Service,
+  query: string,
+  after: string | undefined,
+  response: Response,
+): Promise<void> {
+  const channel: Channel = {
+    send(message, time) {
+      // Not before the first message, so that a subscription that is refused gets a problem document.
+      if (!response.headersSent) response.writeHead(200, { 'Content-Type': EVENT_STREAM, 'Cache-Control': 'no-store' });
+      response.write(`${time === undefined ? '' : `id: ${time}\n`}data: ${message}\n\n`);
+    },
+    backlog: () => response.writableLength,
+    ended: () => response.end(),
+  };
+  const closed = new Promise((resolve) => response.once('close', resolve));
+  const unsubscribe = await service.subscribe({ query, after }, subscriberOn(channel));
+  await closed;
+  unsubscribe();
+}
+
+export function queryRoutes(service: Service): Router {
+  const router = Router();
+
+  router
+    .route('/queries')
+    .get((_, response) => response.json(service.queries.registered.map((entry) => describe(service, entry))))
+    .all(allowOnly('GET'));
+
+  router
+    .route('/queries/:name')
+    .get((request, response) => response.json(describeWithText(service, service.queries.get(request.params.name))))
+    .put(raw({ type: () => true, limit: MOST_QUERY_BYTES }), async (request, response) => {
+      const { entry, replaced } = await service.register(request.params.name, bodyOf(request).toString());
+      response.status(replaced ? 200 : 201).json(describeWithText(service, entry));
+    })
+    .delete(async (request, response) => {
+      await service.remove(request.params.name);
+      response.status(204).end();
+    })
+    .all(allowOnly('GET', 'PUT', 'DELETE'));
+
+  router
+    .route('/queries/:name/results')
+    .get(async (request, response) => {
+      const { name } = request.params;
+      const parameters = parametersOf(request, ['after', 'mode']);
+      refuseMode(parameters.get('mode'));
+      if (request.method === 'GET' && request.accepts(['json', EVENT_STREAM]) === EVENT_STREAM) {
+        await sendEvents(service, name, request.get('Last-Event-ID') || parameters.get('after'), response);
+      } else if (parameters.has('after')) {
+        throw new OntideError('invalid', 'after is for subscriptions', undefined, `Ask with Accept: ${EVENT_STREAM}.`);
+      } else {
+        sendLatest(service.queries.get(name), response);
+      }
+    })
+    .all(allowOnly('GET'));
+
+  return router;
+}

@@ -1,0 +1,89 @@
+// Puts a service on a port: HTTP, and WebSocket at /ws.
+
+import { once } from 'node:events';
+import { createServer, STATUS_CODES, type IncomingMessage } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { WebSocketServer } from 'ws';
+import type { Service } from '../runtime/service.js';
+import { OntideError } from '../values/errors.js';
+import { createApp, crossSiteError, SOCKET_PATH } from './app.js';
+import { Connection } from './connection.js';
+import { isFromAnotherSite, MOST_ROW_BYTES } from './limits.js';
+import { HttpError, PROBLEM_TYPE, problemDocument } from './problems.js';
+
+export interface ListenOptions {
+  /** 0 takes a free one. */
+  readonly port: number;
+  readonly host: string;
+  /** Told of a fault in Ontide that a request brought out. */
+  readonly onFault: (error: unknown) => void;
+}
+
+export interface Server {
+  readonly url: string;
+  close(): Promise<void>;
+}
+
+/** Milliseconds that clients get to take their last messages, when the server stops. */
+const GRACE = 1000;
+/** Milliseconds of silence after which TCP asks whether a client is still there. */
+const PROBE_AFTER = 60_000;
+const GOING_AWAY = 1001;
+
+function refuseUpgrade(socket: Duplex, error: HttpError): void {
+  const body = problemDocument(error, error.status);
+  const head = [
+    `HTTP/1.1 ${error.status} ${STATUS_CODES[error.status]}`,
+    `Content-Type: ${PROBLEM_TYPE}`,
+    `Content-Length: ${Buffer.byteLength(body)}`,
+    'Connection: close',
+  ];
+  socket.on('error', () => socket.destroy());
+  socket.end(`${head.join('\r\n')}\r\n\r\n${body}`, () => socket.destroy());
+}
+
+function listenError(error: NodeJS.ErrnoException, { host, port }: ListenOptions): OntideError {
+  if (error.code !== 'EADDRINUSE')
+    return new OntideError('io', `cannot listen on ${host} port ${port}: ${error.message}`);
+  const hint = 'Choose another with --port, or let --port 0 find a free one.';
+  return new OntideError('io', `port ${port} on ${host} is already in use`, undefined, hint);
+}
+
+export async function listen(service: Service, options: ListenOptions): Promise<Server> {
+  const { port, host, onFault } = options;
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MOST_ROW_BYTES });
+  const isWebSocket = (request: IncomingMessage): boolean => request.url?.split('?')[0] === SOCKET_PATH;
+  const http = createServer({ keepAlive: true, keepAliveInitialDelay: PROBE_AFTER }, createApp(service, onFault));
+
+  http.on('upgrade', (request, socket, head) => {
+    if (!isWebSocket(request)) {
+      refuseUpgrade(socket, new HttpError(404, 'unknown', `the only upgrade is to a WebSocket, at ${SOCKET_PATH}`));
+    } else if (isFromAnotherSite(request)) {
+      refuseUpgrade(socket, crossSiteError());
+    } else {
+      sockets.handleUpgrade(request, socket, head, (client) => new Connection(client, service, onFault));
+    }
+  });
+
+  try {
+    await once(http.listen(port, host), 'listening');
+  } catch (error) {
+    throw listenError(error as NodeJS.ErrnoException, options);
+  }
+  http.on('error', onFault);
+
+  return {
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${(http.address() as AddressInfo).port}`,
+    async close() {
+      const closed = new Promise((resolve) => http.close(resolve));
+      for (const client of sockets.clients) client.close(GOING_AWAY, 'the service has stopped');
+      const timer = setTimeout(() => {
+        http.closeAllConnections();
+        for (const client of sockets.clients) client.terminate();
+      }, GRACE);
+      await closed;
+      clearTimeout(timer);
+    },
+  };
+}

@@ -1,0 +1,80 @@
+// The routes under /streams: rows and watermarks in, and how each stream is doing.
+
+import { createHash } from 'node:crypto';
+import { raw, Router, type Request } from 'express';
+import type { Receipt, Service } from '../runtime/service.js';
+import { decodeBody, decodeObjects } from '../sources/decode.js';
+import type { Format } from '../sources/definition.js';
+import { parseJson } from '../sources/json.js';
+import { OntideError } from '../values/errors.js';
+import { isObject } from './client-message.js';
+import { Receipts } from './idempotency.js';
+import { MOST_QUERY_BYTES, MOST_ROW_BYTES } from './limits.js';
+import { allowOnly, bodyOf, HttpError, parametersOf } from './problems.js';
+
+const FORMATS_BY_TYPE = new Map<string, Format>([
+  ['text/csv', 'csv'],
+  ['text/tab-separated-values', 'tsv'],
+  ['application/json', 'json'],
+  ['application/x-ndjson', 'ndjson'],
+  ['application/ndjson', 'ndjson'],
+  ['application/jsonl', 'ndjson'],
+]);
+
+function formatOf(request: Request): Format {
+  const header = request.get('Content-Type')?.toLowerCase() ?? '';
+  const charset = /;\s*charset="?([\w-]+)/.exec(header)?.[1];
+  if (charset !== undefined && !['utf-8', 'utf8', 'us-ascii'].includes(charset)) {
+    throw new HttpError(415, 'unsupported', `the charset ${charset} is not supported`, 'Send UTF-8.');
+  }
+  const type = header.split(';')[0].trim();
+  const format = FORMATS_BY_TYPE.get(type);
+  if (format) return format;
+  const message = type === '' ? 'rows need a Content-Type' : `rows of type ${type} are not supported`;
+  throw new HttpError(415, 'unsupported', message, 'Send text/csv, application/json or application/x-ndjson.');
+}
+
+function announcedTime(body: Buffer): string {
+  const value = parseJson({ name: 'body', text: body.toString() });
+  if (isObject(value) && typeof value.time === 'string') return value.time;
+  throw new OntideError('invalid', 'a watermark needs a "time"', undefined, 'Send { "time": "2026-03-01T10:00:00Z" }.');
+}
+
+export function streamRoutes(service: Service): Router {
+  const router = Router();
+  const receipts = new Receipts();
+
+  router
+    .route('/streams')
+    .get((_, response) => response.json(service.streams))
+    .all(allowOnly('GET'));
+
+  router
+    .route('/streams/:name')
+    .post(raw({ type: () => true, limit: MOST_ROW_BYTES }), async (request, response) => {
+      const { name } = request.params;
+      const watermark = parametersOf(request, ['watermark']).get('watermark');
+      const body = bodyOf(request);
+      const push = (): Promise<Receipt> =>
+        service.push(
+          name,
+          (shape, clock) =>
+            body.length > 0 ? decodeBody(shape, formatOf(request), body, clock) : decodeObjects(shape, [], clock),
+          watermark,
+        );
+      const key = request.get('Idempotency-Key');
+      const digest = (): string => createHash('sha256').update(`${watermark}\n`).update(body).digest('base64');
+      response.json(await (key ? receipts.once(name, key, digest(), push) : push()));
+    })
+    .all(allowOnly('POST'));
+
+  router
+    .route('/streams/:name/watermark')
+    .post(raw({ type: () => true, limit: MOST_QUERY_BYTES }), async (request, response) => {
+      const { watermark } = await service.announce(request.params.name, announcedTime(bodyOf(request)));
+      response.json({ watermark });
+    })
+    .all(allowOnly('POST'));
+
+  return router;
+}
