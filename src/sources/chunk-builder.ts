@@ -36,6 +36,12 @@ export class VectorBuilder {
     else this.#values[row] = value;
   }
 
+  /** Gives the row the value of the one before. */
+  repeat(row: number): void {
+    if (this.#values === undefined) this.#numbers[row] = this.#numbers[row - 1];
+    else this.#values[row] = this.#values[row - 1];
+  }
+
   set(row: number, value: Value): void {
     if (typeof value === 'number') this.setNumber(row, value);
     else (this.#values ??= this.#box(row))[row] = value;
@@ -86,7 +92,7 @@ export class ChunkBuilder {
   readonly eventTime: EventTime;
   /** The place of the row that is being built. */
   row = 0;
-  /** Its event time. */
+  /** Its event time, which stays that of the row before until it is set. */
   time = 0;
   readonly #file: string | undefined;
   readonly #clock: Clock | undefined;
@@ -103,6 +109,11 @@ export class ChunkBuilder {
     this.eventTime = new EventTime(time?.type ?? 'timestamp', shape);
     this.#file = file;
     this.#clock = time ? undefined : clock;
+  }
+
+  /** Whether the row that is being built will be rejected. */
+  get atFault(): boolean {
+    return this.#fault !== undefined;
   }
 
   beginRow(): void {

@@ -21,13 +21,16 @@ const NOT_READ = -1;
 const LARGEST_DECIMAL_DIGITS = 1e15 - 1;
 
 export class CsvColumn {
+  readonly column: VectorBuilder;
+  readonly isTime: boolean;
+  /** Whether a short unsigned number stands for itself here, with no more to check. */
+  readonly takesShortNumbers: boolean;
+  readonly takesFractions: boolean;
   readonly #chunk: ChunkBuilder;
-  readonly #column: VectorBuilder;
   readonly #delimiter: number;
   readonly #zone: Zone;
   readonly #nulls: ReadonlySet<string>;
   readonly #readsNumbers: boolean;
-  readonly #mostPlaces: number;
   readonly #largestDigits: number;
   /** Markers of a missing cell that are numbers, such as -999. A cell with such a value goes by its text. */
   readonly #nullNumbers: readonly number[] | undefined;
@@ -39,15 +42,17 @@ export class CsvColumn {
   constructor(chunk: ChunkBuilder, column: VectorBuilder, shape: RowShape, delimiter: number) {
     const { type } = column;
     this.#chunk = chunk;
-    this.#column = column;
+    this.column = column;
     this.#delimiter = delimiter;
     this.#zone = shape.zone;
     this.#nulls = new Set(type === 'string' ? shape.nulls : ['', ...shape.nulls]);
     this.#readsNumbers = isNumeric(type);
-    this.#mostPlaces = type === 'integer' ? 0 : POWERS_OF_TEN.length - 1;
     this.#largestDigits = type === 'decimal' ? LARGEST_DECIMAL_DIGITS : Number.MAX_SAFE_INTEGER;
     const nullNumbers = shape.nulls.map(Number.parseFloat).filter(Number.isFinite);
     this.#nullNumbers = nullNumbers.length > 0 ? nullNumbers : undefined;
+    this.isTime = column.isTime;
+    this.takesShortNumbers = this.#readsNumbers && this.#nullNumbers === undefined;
+    this.takesFractions = type !== 'integer';
     const timestampIsMarker = shape.nulls.some((marker) => /^\d{4}-\d\d-\d\d./.test(marker));
     const byMinute = type === 'timestamp' && !timestampIsMarker && !(column.isTime && chunk.eventTime.needsText);
     this.#minute = byMinute ? new MinuteMemo() : undefined;
@@ -83,11 +88,11 @@ export class CsvColumn {
     let byte = bytes[at];
     for (; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) digits = digits * 10 + (byte - ZERO);
     if (at === start) return NOT_READ;
-    if (byte === POINT) {
+    if (byte === POINT && this.takesFractions) {
       const point = at;
       for (byte = bytes[++at]; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) digits = digits * 10 + (byte - ZERO);
       places = at - point - 1;
-      if (places === 0 || places > this.#mostPlaces) return NOT_READ;
+      if (places === 0 || places >= POWERS_OF_TEN.length) return NOT_READ;
     }
     if ((byte !== stop && byte !== LF && byte !== CR) || digits > this.#largestDigits) return NOT_READ;
     if (negative) {
@@ -111,14 +116,14 @@ export class CsvColumn {
   /** False for a time that is out of range. */
   #setNumber(value: number, digits: number, places: number): boolean {
     const chunk = this.#chunk;
-    this.#column.setNumber(chunk.row, value);
-    if (!this.#column.isTime) return true;
+    this.column.setNumber(chunk.row, value);
+    if (!this.column.isTime) return true;
     chunk.time = chunk.eventTime.ofDigits(digits, places);
     return !Number.isNaN(chunk.time);
   }
 
   #readText(bytes: Buffer, from: number, to: number, quoted: boolean): void {
-    const column = this.#column;
+    const column = this.column;
     const cached = column.isTime ? undefined : this.#cache.get(bytes, from, to);
     // The same bytes stand for another text between quotes if they hold a quote, so those are never cached.
     if (cached !== undefined) return this.#chunk.set(column, cached);
@@ -137,8 +142,8 @@ export class CsvColumn {
     const chunk = this.#chunk;
     if (text !== this.#lastTime?.text) {
       const value = this.#parse(text);
-      if (value === undefined) return chunk.illTyped(this.#column, text);
-      if (value === null) return chunk.set(this.#column, null);
+      if (value === undefined) return chunk.illTyped(this.column, text);
+      if (value === null) return chunk.set(this.column, null);
       const byValue = this.#minute !== undefined && typeof value === 'number';
       this.#lastTime = {
         text,
@@ -146,13 +151,13 @@ export class CsvColumn {
         ticks: byValue ? chunk.eventTime.ofDigits(value, 0) : chunk.eventTime.ofText(text),
       };
     }
-    chunk.set(this.#column, this.#lastTime.value);
-    chunk.setTime(this.#column, this.#lastTime.ticks, text);
+    chunk.set(this.column, this.#lastTime.value);
+    chunk.setTime(this.column, this.#lastTime.ticks, text);
   }
 
   #parse(text: string): Value | undefined {
     if (this.#nulls.has(text)) return null;
-    const value = parseValue(this.#column.type as ColumnType, text, this.#zone);
+    const value = parseValue(this.column.type as ColumnType, text, this.#zone);
     if (typeof value === 'number') this.#minute?.remember(text, value);
     return value;
   }

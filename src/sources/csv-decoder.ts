@@ -6,8 +6,9 @@ import type { ChunkBuilder, VectorBuilder } from './chunk-builder.js';
 import { CsvColumn } from './csv-column.js';
 import { headerHint, HeaderSink } from './csv-header.js';
 import type { Header } from './csv-header.js';
+import { readRun } from './csv-runs.js';
 import { CsvSplitter, delimiterOf, endOfCell } from './csv-splitter.js';
-import type { CsvSink } from './csv-splitter.js';
+import type { CsvSink, Lines } from './csv-splitter.js';
 import type { RowShape } from './definition.js';
 
 export interface CsvOptions {
@@ -35,6 +36,13 @@ class RowSink implements CsvSink {
       return column && new CsvColumn(chunk, column, shape, delimiter);
     });
     this.#absent = chunk.columns.filter((column) => !names.includes(column.name));
+  }
+
+  takeRun(lines: Lines): void {
+    if (this.#absent.length > 0) return;
+    const before = this.#chunk.row;
+    lines.from = readRun(this.#chunk, this.#cells, this.#delimiter, lines);
+    lines.line += this.#chunk.row - before;
   }
 
   beginRow(): void {

@@ -3,8 +3,19 @@
 
 import { CR, LF, PendingBytes, QUOTE } from './pending-bytes.js';
 
+/** Whole lines of the input, of which the first has the number `line`. */
+export interface Lines {
+  readonly bytes: Buffer;
+  readonly view: DataView;
+  readonly limit: number;
+  from: number;
+  line: number;
+}
+
 /** The cells of a row come first, then either `endRow`, `brokenRow` or, if it must wait for more bytes, nothing. */
 export interface CsvSink {
+  /** May take some rows by a faster way of its own, and then moves `lines` past them. */
+  takeRun?(lines: Lines): void;
   beginRow(): void;
   /** Reads the unquoted cell that starts at `from`, and returns the place of the delimiter or line end after it. */
   plainCell(index: number, bytes: Buffer, from: number): number;
@@ -71,15 +82,19 @@ export class CsvSplitter {
 
   /** Returns the place of the first row that is not complete. */
   #split(bytes: Buffer, limit: number): number {
-    let at = 0;
-    while (at < limit) {
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const lines = { bytes, view, limit, from: 0, line: this.#line };
+    for (;;) {
+      this.sink.takeRun?.(lines);
+      const at = lines.from;
+      this.#line = lines.line;
+      if (at >= limit) return limit;
       const blank = bytes[at] === LF || bytes[at] === CR;
       const end = blank ? at : this.#splitRow(bytes, at, limit);
-      if (end === UNFINISHED) break;
-      at = afterLineEnd(bytes, end);
-      this.#line++;
+      if (end === UNFINISHED) return at;
+      lines.from = afterLineEnd(bytes, end);
+      lines.line = this.#line + 1;
     }
-    return at;
   }
 
   /** Returns the place of the row's line end. */

@@ -1,0 +1,115 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { decodeBody, decodeObjects } from '../../src/sources/decode.js';
+import { parseJson, parseJsonAsSpelled } from '../../src/sources/json.js';
+import { clock, decode, gathered, shapeOf } from './support.js';
+
+const shape = shapeOf({ id: 'string', v: 'double' });
+const at = (line: number, column: number): Error =>
+  expect.objectContaining({ code: 'syntax', location: expect.objectContaining({ line, column }) });
+
+describe('the JSON parser', () => {
+  it('agrees with JSON.parse', () => {
+    const property = fc.property(fc.json(), (text) => {
+      expect(JSON.stringify(parseJsonAsSpelled({ name: 'm', text }))).toBe(JSON.stringify(JSON.parse(text)));
+    });
+    fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+
+  it.each([
+    ['{"a": 1,\n "b": }', 2, 7],
+    ['[1] x', 1, 5],
+    ['"\\x"', 1, 2],
+    ['', 1, 1],
+    ['['.repeat(600), 1, 502],
+  ])('says where text %# is broken', (text, line, column) => {
+    expect(() => parseJson({ name: 'm', text })).toThrow(at(line, column));
+  });
+});
+
+describe('JSON rows', () => {
+  it('are the same as NDJSON and as an array, wherever the bytes are cut', () => {
+    const id = fc.string({ unit: fc.constantFrom(...'a"\\{}[],\n°') });
+    const objects = fc.array(fc.record({ id, v: fc.integer(), other: fc.jsonValue({ maxDepth: 2 }) }));
+    const property = fc.property(objects, fc.integer({ min: 1, max: 40 }), (rows, step) => {
+      const expected = rows.map((row) => [row.id, row.v]);
+      const lines = rows.map((row) => JSON.stringify(row));
+      expect(decode(shape, 'ndjson', `\uFEFF${lines.join('\r\n')}`, step).rows).toEqual(expected);
+      expect(decode(shape, 'json', `\uFEFF${JSON.stringify(rows, null, 1)}`, step).rows).toEqual(expected);
+    });
+    fc.assert(property, { seed: 2 });
+  });
+
+  it.each(['json', 'ndjson'] as const)('keep every digit in %s', (format) => {
+    const exact = shapeOf({ id: 'integer', d: 'decimal', t: 'integer' }, { time: 't', timeUnit: 1 });
+    const text = '{"id":9007199254740993,"d":0.12345678901234567891,"t":1700000000123456999}';
+    expect(decode(exact, format, text)).toMatchObject({
+      rows: [[9007199254740993n, '0.12345678901234567891', 1700000000123456999n]],
+      times: [1700000000123456],
+    });
+  });
+
+  it('take a number in any notation, and a string that parses', () => {
+    const text = '{"n":1e21,"d":1.5e-7}\n{"n":2.0,"d":"2.50"}\n{"n":2.5}';
+    expect(decode(shapeOf({ n: 'integer', d: 'decimal' }), 'ndjson', text)).toMatchObject({
+      rows: [
+        [10n ** 21n, 1.5e-7],
+        [2, 2.5],
+      ],
+      rejected: ['3: "2.5" in column n is not an integer'],
+    });
+  });
+
+  it('lose only the value of a missing key, whatever its name', () => {
+    const text = '{"__proto__":"p","v":null}\n{"constructor":"c","v":1.0000000000000000,"__proto__":"q"}';
+    expect(
+      decode(shapeOf({ ['__proto__']: 'string', constructor: 'string' as const, v: 'double' }), 'ndjson', text).rows,
+    ).toEqual([
+      ['p', null, null],
+      ['q', 'c', 1],
+    ]);
+  });
+
+  it('go on after a bad line', () => {
+    const text = Buffer.from('{"id":\n\n[1]\n{"v":{}}\n{"id":"\xff"}\n{"id":"a"}\n', 'latin1');
+    expect(decode(shape, 'ndjson', text)).toMatchObject({
+      lines: [6],
+      rejected: [
+        '1: the row is not valid JSON: expected a value but found the end at column 7: {"id":',
+        '3: the row is not an object: […]',
+        '4: "{…}" in column v is not a double',
+        '5: the row is not UTF-8: {"id":"\uFFFD"}',
+      ],
+    });
+  });
+
+  it.each([
+    ['[{"v":1},\n {"v":}]', 2, 7],
+    ['[{"v":1}', 1, 9],
+    ['[{"v":1},]', 1, 10],
+    ['{"v":1}\n{"v":2}', 2, 1],
+    ['5', 1, 1],
+  ])('are refused from the broken document %j', (text, line, column) => {
+    expect(() => decode(shape, 'json', text, 3)).toThrow(at(line, column));
+  });
+
+  it('are numbered by line, or by place in a body of one line', () => {
+    const lines = (text: string): number[] => gathered([decodeBody(shape, 'json', Buffer.from(text), clock)]).lines;
+    expect(lines('[\n{},\n7,\n{}]')).toEqual([2, 4]);
+    expect(lines('[{},7,{}]')).toEqual([1, 3]);
+  });
+});
+
+it('takes a Date and a bigint from a library call', () => {
+  const timed = shapeOf({ t: 'timestamp', n: 'integer' }, { time: 't' });
+  const objects = [{ t: new Date(5), n: 7n }, { t: new Date(NaN) }, { t: 5 }, null];
+  expect(gathered([decodeObjects(timed, objects, clock)])).toMatchObject({
+    rows: [[5000, 7]],
+    times: [5000],
+    rejected: [
+      '2: "Invalid Date" in column t is not a timestamp',
+      '3: "5" in column t is not a timestamp',
+      '4: the row is not an object: null',
+    ],
+  });
+});
