@@ -21,6 +21,12 @@ const FACT_TERMS = new Set([
   ...['value', 'first', 'rest'].map(rdf),
   ...['sameAs', 'differentFrom', 'deprecated', 'versionInfo'].map(owl),
 ]);
+/** Properties whose values are classes or properties. */
+const SCHEMA_LINKS = new Set([
+  ...['subClassOf', 'subPropertyOf', 'domain', 'range'].map(rdfs),
+  ...['equivalentClass', 'equivalentProperty', 'inverseOf', 'onProperty', 'onClass'].map(owl),
+  ...['someValuesFrom', 'allValuesFrom', 'disjointWith'].map(owl),
+]);
 const INDIVIDUAL_TYPES = new Set([owl('NamedIndividual'), owl('Thing'), rdfs('Resource'), rdf('List')]);
 
 /** Whether a term belongs to one of the languages in which schemas are written. */
@@ -39,6 +45,7 @@ export class Declarations {
   readonly #datatypes = new Set(DATATYPES);
   readonly #dataProperties = new Set<Term>();
   readonly #objectProperties = new Set<Term>();
+  readonly #ontologies = new Set<Term>();
   /** Classes, properties, ontologies, shapes and the nodes of expressions. */
   readonly #schema = new Set<Term>();
 
@@ -48,12 +55,13 @@ export class Declarations {
       [owl('DataRange'), this.#datatypes],
       [owl('DatatypeProperty'), this.#dataProperties],
       [owl('ObjectProperty'), this.#objectProperties],
+      [owl('Ontology'), this.#ontologies],
     ]);
     for (const triple of graphs.flatMap(({ document }) => document.triples)) {
       const { subject, predicate, object } = triple;
       if (predicate === RDF_TYPE) byType.get(object)?.add(subject);
       if (predicate === owl('onDatatype')) this.#datatypes.add(subject);
-      if (predicate === rdfs('subClassOf') || predicate === rdfs('subPropertyOf')) this.#schema.add(object);
+      if (SCHEMA_LINKS.has(predicate)) this.#schema.add(object);
       const isOfIndividual = predicate === RDF_TYPE && (INDIVIDUAL_TYPES.has(object) || kindOf(object) === 'blank');
       if (!isOfIndividual && !isAssertion(triple)) this.#schema.add(subject);
     }
@@ -71,7 +79,7 @@ export class Declarations {
   factsIn(graph: Graph): Triple[] {
     const isFact = (triple: Triple): boolean => {
       const { subject, predicate } = triple;
-      if (!isAssertion(triple)) return false;
+      if (!isAssertion(triple) || this.#ontologies.has(subject)) return false;
       if (!this.#schema.has(subject)) return true;
       const isDeclared = this.#objectProperties.has(predicate) || this.#dataProperties.has(predicate);
       return kindOf(subject) === 'iri' && (isDeclared || predicate === RDF_TYPE);

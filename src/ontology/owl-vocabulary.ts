@@ -5,9 +5,19 @@ import type { Term } from '../values/term.js';
 import { iri, kindOf, textOf } from '../values/term.js';
 import { OWL, RDF, RDFS } from '../values/vocabulary.js';
 
-export const rdf = (name: string): Term => iri(RDF + name);
-export const rdfs = (name: string): Term => iri(RDFS + name);
-export const owl = (name: string): Term => iri(OWL + name);
+/** Gives the same string each time, which a map or a switch then finds without building and hashing it again. */
+function namespace(base: string): (name: string) => Term {
+  const terms = new Map<string, Term>();
+  return (name) => {
+    let term = terms.get(name);
+    if (!term) terms.set(name, (term = iri(base + name)));
+    return term;
+  };
+}
+
+export const rdf = namespace(RDF);
+export const rdfs = namespace(RDFS);
+export const owl = namespace(OWL);
 
 const RDF_NAMES =
   'type first rest nil value subject predicate object Property Statement List Seq Bag Alt langString PlainLiteral ' +
@@ -34,7 +44,7 @@ const TERMS: ReadonlySet<Term> = new Set([
   ...OWL_NAMES.split(' ').map(owl),
 ]);
 
-/** The namespace is shared with `https`, a slip that would otherwise turn every axiom into a mere fact. */
+/** Also with `https` or without the `#`: slips that would otherwise turn every axiom into a mere fact. */
 const RESERVED = /^https?:\/\/www\.w3\.org\/(1999\/02\/22-rdf-syntax-ns|2000\/01\/rdf-schema|2002\/07\/owl)#?(?=\w)/;
 
 export function isReserved(term: Term): boolean {

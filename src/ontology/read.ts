@@ -96,12 +96,14 @@ export function readOntology(sources: readonly SourceText[]): Ontology {
   const declarations = new Declarations(graphs);
   const files = graphs.map((graph) => ({ graph, ...readAxioms(graph, declarations) }));
   const axioms = new Map(files.flatMap((file) => file.axioms).map((axiom) => [JSON.stringify(axiom), axiom]));
+  const misspelt = graphs.flatMap(misspellings);
+  const described = files.flatMap(({ graph, unused }) => unused.map((entry) => describeUnused(graph, entry)));
   return {
     axioms: [...axioms.values()],
     facts: files.flatMap(({ graph, facts }) => [...declarations.factsIn(graph), ...facts]),
-    unused: files.flatMap(({ graph, unused }) => unused.map((entry) => describeUnused(graph, entry))),
+    unused: [...misspelt, ...described],
     warnings: [
-      ...graphs.flatMap(misspellings),
+      ...misspelt,
       ...missingImports(graphs),
       ...files.flatMap(({ graph, unused }) => summarise(graph, unused)),
     ],

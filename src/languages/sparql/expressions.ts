@@ -2,11 +2,13 @@
 
 import type * as Tree from 'sparqljs';
 import type { Expr } from '../../plan/expr.js';
-import { call, constant, or, termConstant } from '../../plan/expr.js';
+import { argsOf, call, constant, or, termConstant } from '../../plan/expr.js';
+import { regexFault } from '../../values/functions/regex.js';
 import { FUNCTION_NAMES, resolveFunction } from '../../values/functions/registry.js';
 import { spellTerm } from '../../values/spell.js';
 import { nearest } from '../../values/suggest.js';
-import { iri, literal } from '../../values/term.js';
+import type { Term } from '../../values/term.js';
+import { iri, literal, textOf } from '../../values/term.js';
 import { XSD } from '../../values/vocabulary.js';
 import type { BuiltIn } from './keywords.js';
 import { BUILT_INS } from './keywords.js';
@@ -22,6 +24,7 @@ export interface Environment {
 }
 
 const DEEPEST_EXPRESSION = 256;
+const LARGEST_EXPRESSION = 200_000;
 
 const REGISTRY_NAMES = new Map([
   ['UPLUS', '+'],
@@ -62,6 +65,24 @@ function checkArguments(node: Tree.OperationExpression, { name, least, most }: B
   }
 }
 
+/** A pattern that cannot be used would make every call an error, and so drop every row without a word. */
+function checkRegex(node: Tree.OperationExpression, args: readonly Expr[], syntax: Syntax): void {
+  const textIn = (arg: Expr): string | undefined =>
+    arg.kind === 'constant' && arg.value !== null ? textOf(arg.value as Term) : undefined;
+  const flagsArg = args.at(node.operator === 'regex' ? 2 : 3);
+  const pattern = textIn(args[1]);
+  const flags = flagsArg ? textIn(flagsArg) : '';
+  const problem = pattern === undefined || flags === undefined ? undefined : regexFault(pattern, flags);
+  if (problem) throw syntax.fault(node.args[1], 'invalid', `this regular expression cannot be used: ${problem}`);
+}
+
+/** Counts a shared part each time, as later stages visit it: IN repeats its left side for each option. */
+function sizeOf(expr: Expr, known = new Map<Expr, number>()): number {
+  const size = known.get(expr) ?? argsOf(expr).reduce((sum, arg) => sum + sizeOf(arg, known), 1);
+  known.set(expr, size);
+  return size;
+}
+
 function lowerOperation(
   node: Tree.OperationExpression,
   environment: Environment,
@@ -82,6 +103,7 @@ function lowerOperation(
   if (builtIn) checkArguments(node, builtIn, syntax);
   const name = REGISTRY_NAMES.get(operator) ?? operator;
   const args = operands.map(lower);
+  if (name === 'regex' || name === 'replace') checkRegex(node, args, syntax);
   if (name === 'iri' && syntax.names.base !== undefined) args.push(constant('string', syntax.names.base));
   if (name === 'bnode' && args.length === 1) args.push(environment.solution());
   return call(name, ...args);
@@ -125,5 +147,7 @@ export function lowerExpression(root: Tree.Expression, environment: Environment)
     if ('function' in node) return lowerFunctionCall(node, node.args.map(lower), syntax);
     return lowerOperation(node as Tree.OperationExpression, environment, lower);
   };
-  return visit(root, 0);
+  const lowered = visit(root, 0);
+  if (sizeOf(lowered) > LARGEST_EXPRESSION) throw syntax.fault(root, 'limit', 'this expression is too large');
+  return lowered;
 }

@@ -104,6 +104,9 @@ interface GeneratedParser {
   parse(text: string): Query;
 }
 
+/** The rule for `[ :p ?o ]` as a subject in a template, whose action fails when no predicate follows. */
+const TEMPLATE_NODE_RULE = 103;
+
 export function runGrammar(terminals: readonly Terminal[]): Outcome {
   const parser = new sparqljs.Parser({ skipValidation: true } as object) as unknown as GeneratedParser;
   const starts = new WeakMap<object, number>();
@@ -122,6 +125,8 @@ export function runGrammar(terminals: readonly Terminal[]): Outcome {
   const act = parser.performAction;
   parser.performAction = function (...args) {
     reducing = this._$.first_line;
+    const [rule, values] = args.slice(4) as [number, unknown[]];
+    if (rule === TEMPLATE_NODE_RULE) values[values.length - 1] ??= [];
     const result = act.apply(this, args);
     if (typeof this.$ === 'object' && this.$ !== null && !starts.has(this.$)) starts.set(this.$, reducing);
     return result;

@@ -68,9 +68,23 @@ const UNSUPPORTED = new Map([
   ...refusing('<< {| TRIPLE isTRIPLE', 'SPARQL-star (%)'),
 ]);
 
+const UNSUPPORTED_PAIRS = new Map([
+  ['NOT EXISTS', 'NOT EXISTS'],
+  ['CREATE STREAM', 'STARQL'],
+  ['CREATE PULSE', 'STARQL'],
+  ['CREATE VIEW', 'CQL'],
+]);
+
 /** Throws if the next token starts something that Ontide does not have. */
 export function refuseUnsupported(cursor: Cursor): void {
   const token = cursor.peek();
-  const refusal = cursor.at('NOT', 'EXISTS') ? { feature: 'NOT EXISTS' } : UNSUPPORTED.get(keywordOf(token));
-  if (refusal) throw unsupported(cursor.source, token, refusal.feature, refusal.hint);
+  const keyword = keywordOf(token);
+  const following = keywordOf(cursor.peek(1));
+  const pair = UNSUPPORTED_PAIRS.get(`${keyword} ${following}`);
+  if (pair) throw unsupported(cursor.source, token, pair);
+  const refusal = UNSUPPORTED.get(keyword);
+  // Without a bracket, a function's name is more likely a variable that lacks its question mark.
+  if (refusal && (following === '(' || !refusal.feature.endsWith('()'))) {
+    throw unsupported(cursor.source, token, refusal.feature, refusal.hint);
+  }
 }

@@ -44,6 +44,7 @@ const GAP = /\s+|#[^\r\n]*/y;
 
 /** Every later stage recurses over nesting, so it is bounded here once. */
 const DEEPEST_NESTING = 128;
+const MOST_TOKENS = 100_000;
 
 function tokenAt(source: SourceText, offset: number): Token {
   for (const [kind, pattern] of RULES) {
@@ -77,7 +78,10 @@ export function scanTokens(source: SourceText): Token[] {
     if (depth > DEEPEST_NESTING) {
       throw new OntideError('limit', `brackets are nested more than ${DEEPEST_NESTING} deep`, locate(source, offset));
     }
-    tokens.push(token);
+    if (tokens.push(token) > MOST_TOKENS) {
+      const hint = 'A long list of values is better kept in a table.';
+      throw new OntideError('limit', `the query has more than ${MOST_TOKENS} tokens`, locate(source, offset), hint);
+    }
     end = offset += token.text.length;
   }
   tokens.push({ kind: 'end', text: '', offset: end });

@@ -4,7 +4,7 @@ import type { Catalog } from '../../plan/catalog.js';
 import type { StreamOperator } from '../../plan/plan.js';
 import type { StreamWindow } from '../../plan/window.js';
 import { resolveIri } from '../../values/iri.js';
-import { didYouMean, listSome, nearest } from '../../values/suggest.js';
+import { listSome, nearest } from '../../values/suggest.js';
 import type { Cursor } from './cursor.js';
 import { fault, unsupported } from './cursor.js';
 import { refuseUnsupported } from './keywords.js';
@@ -101,10 +101,12 @@ function windowDeclaration(cursor: Cursor, from: Token, names: Names, catalog: C
 export function readStreamClauses(cursor: Cursor, names: Names, catalog: Catalog): StreamClauses {
   names.declare(cursor);
   const registered = registration(cursor, names);
-  const opening = cursor.peek();
-  const near =
-    opening.kind === 'word' && !cursor.at('REGISTER') && didYouMean(opening.text, ['PREFIX', 'BASE', 'REGISTER']);
-  if (near && !cursor.at('ASK')) throw cursor.unexpected('PREFIX, BASE, REGISTER, SELECT or CONSTRUCT', [], near);
+  refuseUnsupported(cursor);
+  if (!cursor.at('SELECT') && !cursor.at('CONSTRUCT')) {
+    const isTurtle = /^@(prefix|base)$/i.test(cursor.peek().text) || cursor.at('.');
+    const hint = isTurtle ? 'A query declares a prefix as PREFIX name: <iri>, with no @ and no dot.' : undefined;
+    throw cursor.unexpected('SELECT or CONSTRUCT', ['PREFIX', 'BASE', 'REGISTER', 'SELECT', 'CONSTRUCT'], hint);
+  }
 
   const windows = new Map<string, DeclaredWindow>();
   const rest: Token[] = [];

@@ -60,7 +60,6 @@ const HABITS = new Map([
   ['==', 'Write = to compare.'],
   ['<>', 'Write != for "not equal".'],
   ['A', 'The keyword a is written in lower case.'],
-  ['@PREFIX', 'A query declares a prefix as PREFIX name: <iri>, with no @ and no dot.'],
   ['FROM', 'Windows are declared after the SELECT clause or CONSTRUCT template of the outermost query, before WHERE.'],
   ['PREFIX', 'Prefixes are declared at the start of the query.'],
   ['REGISTER', 'REGISTER comes once, before SELECT or CONSTRUCT.'],
@@ -86,6 +85,7 @@ function hintFor(
   const previous = index > 0 ? tokens[index - 1].text : '';
   const habit = HABITS.get(token.text.toUpperCase()) ?? HABITS.get(previous + token.text);
   if (habit) return habit;
+  if (keyword === 'GROUP' && accepted.has('HAVING')) return 'SELECT * cannot be used with GROUP BY.';
 
   const isCall = BUILT_INS.has(keyword) || AGGREGATES.has(keyword);
   if (isCall && accepted.has('FILTER')) return 'A condition needs FILTER before it.';
@@ -103,6 +103,7 @@ function hintFor(
     const { line, column } = locate(source, open.offset);
     return `The '${open.text}' at line ${line}, column ${column} is not closed.`;
   }
+  if (token.kind === 'iri' && accepted.has('&&')) return 'That reads as an IRI. To compare, put a space after <.';
   if (keyword === '<' && accepted.has('IRIREF')) return 'An IRI ends with >, and cannot have a space in it.';
   if (keyword === ',' && accepted.has('VAR') && !accepted.has('IRIREF')) return 'Variables are separated by spaces.';
   return token.kind !== 'symbol' && accepted.has('.') ? "Is a '.' or ';' missing before it?" : undefined;

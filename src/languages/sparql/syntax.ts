@@ -31,9 +31,7 @@ export class Syntax {
     tokens: readonly Token[],
   ) {
     const terminals = terminalsOf(tokens);
-    // The grammar takes nothing at all as an empty update, and a lone IRI as a path.
-    const isQuery = terminals[0].name === 'SELECT' || terminals[0].name === 'CONSTRUCT';
-    const outcome = isQuery ? runGrammar(terminals) : ({ kind: 'stuck', position: 0 } as const);
+    const outcome = runGrammar(terminals);
     if (outcome.kind === 'stuck') throw syntaxError(source, tokens, terminals, outcome.position);
     if (outcome.kind === 'ragged') {
       const message = 'each row of VALUES needs one value for each variable';

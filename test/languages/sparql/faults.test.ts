@@ -1,0 +1,130 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { OntideError } from '../../../src/values/errors.js';
+import { faultOf, unmark } from '../support.js';
+import { parse, WINDOW } from './support.js';
+
+function expectFault(marked: string, code: string, words: string): void {
+  const { text, at } = unmark(marked);
+  expect(faultOf(() => parse(text))).toMatchObject({ code, at, text: expect.stringContaining(words) });
+}
+
+const on = (rest: string) => `SELECT * FROM NAMED WINDOW :w ON ${rest} {}`;
+
+describe('a faulty query', () => {
+  it.each([
+    ['BASE <http://b/>§', 'expected SELECT or CONSTRUCT but found the end of the query'],
+    ['§SELCT * {}', 'Did you mean SELECT?'],
+    ['REGISTER §ISTRAEM :q AS SELECT * {}', 'Did you mean ISTREAM?'],
+    ['SELECT * §WERE {}', 'Did you mean WHERE?'],
+    [`SELECT * ${WINDOW} { §WINDW :w {} }`, 'Did you mean WINDOW?'],
+    ['SELECT * { ?s :p ?o §FILTR(?o) }', 'Did you mean FILTER?'],
+    ['SELECT * { ?s :p ?o\n  §?s :q ?r }', "expected '.', ';', ',' or '}' but found ?s. Is a '.' or ';' missing"],
+    ['SELECT * { ?s :p §}', "expected a variable, an IRI or a literal but found '}'"],
+    ['SELECT * { { ?s :p ?o }§\n', "The '{' at line 2, column 10 is not closed"],
+    ['SELECT * { FILTER(1 > §) }', "expected an expression but found ')'"],
+    ['SELECT * { FILTER(1 §AND 2) }', 'Write &&'],
+    ['SELECT * { FILTER(1 =§= 2) }', 'Write = to compare'],
+    ['SELECT * { FILTER(?v§<9&&?v>1) }', 'put a space after <'],
+    ['SELECT §AVG(?v) {}', '(expression AS ?name)'],
+    ['SELECT §timestamp {}', 'A variable starts with ?'],
+    ['SELECT * { ?s :p ?o } §GROUP BY ?s', 'SELECT * cannot be used with GROUP BY'],
+    [`SELECT * {} §${WINDOW}`, 'before WHERE'],
+    ['SELECT * { ?s :p §"open }', 'this string is not closed'],
+    ['SELECT * { ?s :p "a§\\d" }', 'unknown escape \\d'],
+    ['SELECT * { FILTER(§strlen(1, 2)) }', 'STRLEN takes 1 argument, not 2'],
+    ['SELECT * { FILTER(§BOUND(1)) }', 'BOUND takes a variable'],
+    ['SELECT * { VALUES §(?a ?b) { (1) } }', 'one value for each variable'],
+    [on('<readings> [§RNGE PT1S STEP PT1S]'), 'Did you mean RANGE?'],
+    [on('<readings> [RANGE §PT1X STEP PT1S]'), "'PT1X' is not a duration"],
+    [on('<readings> [RANGE PT1S STEP PT1S CLOSED §RIHGT]'), 'Did you mean RIGHT?'],
+    [on('§readings [RANGE PT1S STEP PT1S]'), "a stream's name between < and >"],
+  ])('has a syntax error in %j', (marked, words) => expectFault(marked, 'syntax', words));
+
+  it.each([
+    [on('§<reading> [RANGE PT1S STEP PT1S]'), 'This project has: readings, alarms. Did you mean <readings>?'],
+    [on('§:alarms [RANGE PT1S STEP PT1S]'), 'Did you mean <alarms>?'],
+    [`SELECT * ${WINDOW} { WINDOW §:w1 {} }`, 'unknown window :w1. This query declares: :w. Did you mean :w?'],
+    ['SELECT * { ?s §ssoa:p ?o }', 'undefined prefix ssoa:. Did you mean sosa:?'],
+    ['SELECT * { ?s :p "1"^^§toString:x }', 'undefined prefix toString:'],
+    ['SELECT * { FILTER(§STRLN("x")) }', 'unknown function STRLN. Did you mean STRLEN?'],
+    ['SELECT (§xsd:doubel(1) AS ?x) {}', 'Did you mean xsd:double?'],
+  ])('names something unknown in %j', (marked, words) => expectFault(marked, 'unknown', words));
+
+  it.each([
+    ['SELECT §?s (SUM(?v) AS ?t) { ?s :p ?v }', '?s is neither grouped nor aggregated'],
+    ['SELECT (SUM(?v) + §?v AS ?t) { ?s :p ?v } GROUP BY ?s', '?v is neither grouped nor aggregated'],
+    ['SELECT ?s { ?s :p ?v } GROUP BY ?s HAVING(§?v > 1)', '?v is neither grouped nor aggregated'],
+    ['SELECT * { ?s :p ?v FILTER(1 < §AVG(?v)) }', 'aggregates cannot be used inside FILTER'],
+    ['SELECT (SUM(§MAX(?v)) AS ?t) { ?s :p ?v }', 'aggregates cannot be used inside an aggregate'],
+    ['SELECT * { { ?s :p ?v } UNION {} BIND(1 AS §?v) }', '?v is already bound'],
+    ['SELECT (1 AS §?v) { ?s :p ?v }', '?v is already bound'],
+    ['SELECT * { _:a :p ?v { §_:a :q ?w } }', '_:a is already used in another basic graph pattern'],
+    ['SELECT * { FILTER REGEX("x", §"(") }', 'this regular expression cannot be used'],
+    [on('<readings> [RANGE §PT0S STEP PT1S]'), 'range must be longer than zero'],
+    [on('<readings> [RANGE PT1S STEP §-PT1S]'), 'step must be longer than zero'],
+    [on('<readings> [RANGE PT1S STEP §1500ns]'), 'not a whole number of ticks'],
+    [on('§<sensors> [RANGE PT1S STEP PT1S]'), 'is a table'],
+    [`SELECT * ${WINDOW} ${WINDOW.replace(':w', '§:w')} {}`, 'declared twice'],
+  ])('is invalid in %j', (marked, words) => expectFault(marked, 'invalid', words));
+
+  it.each([
+    ['SELECT * { §OPTIONAL { ?s :p ?o } }', 'OPTIONAL'],
+    ['SELECT * { §minus { ?s :p ?o } }', 'MINUS'],
+    ['SELECT * { FILTER §NOT EXISTS {} }', 'NOT EXISTS'],
+    ['SELECT * {} §ORDER BY ?s', 'ORDER BY'],
+    ['SELECT * {} §LIMIT 1', 'LIMIT'],
+    ['§ASK {}', 'ASK'],
+    ['§INSERT DATA {}', 'SPARQL Update'],
+    ['SELECT * { §GRAPH :g {} }', 'GRAPH'],
+    ['SELECT * { §SERVICE :s {} }', 'SERVICE'],
+    ['SELECT * §FROM :g {}', 'FROM with a graph'],
+    ['SELECT (§NOW() AS ?t) {}', 'NOW()'],
+    ['SELECT (§:f(1) AS ?t) {}', 'the function :f'],
+    ['SELECT * { ?s :a/§:p+ ?o }', 'one or more steps'],
+    ['SELECT * { ?s §!:p ?o }', 'negated property set'],
+    [`SELECT * ${WINDOW} { WINDOW §?w {} }`, 'WINDOW with a variable'],
+    [`SELECT * ${WINDOW} { WINDOW :w { §AT ?t {} } }`, 'AT'],
+    [on('<readings> §[RANGE PT1S]'), 'without a STEP'],
+    [on('<readings> [§ROWS 5]'), 'count window'],
+    [on('<readings> [RANGE P1D STEP P1D §ZONE "UTC"]'), 'ZONE'],
+    [on('<readings> [RANGE §P1M STEP P1D]'), 'PT5M, not P5M'],
+    [on('<readings> [RANGE §10 STEP 2]'), 'bare number'],
+    ['§REGISTER QUERY q AS SELECT * {}', 'C-SPARQL'],
+    ['SELECT * §FROM STREAM <readings> [RANGE 5s STEP 1s] {}', 'C-SPARQL'],
+    ['SELECT * { §STREAM <readings> [NOW] {} }', 'CQELS'],
+    ['SELECT * { {} §SEQ {} }', 'EP-SPARQL'],
+  ])('is refused by name in %j', (marked, feature) => expectFault(marked, 'unsupported', feature));
+
+  it.each([
+    ['groups', `SELECT * ${'{'.repeat(5000)}${'}'.repeat(5000)}`],
+    ['a sum', `SELECT (1${' + 1'.repeat(5000)} AS ?x) {}`],
+    ['assignments', `SELECT * { ${Array.from({ length: 600 }, (_, i) => `BIND(1 AS ?v${i})`).join(' ')} }`],
+    ['nested IN', `SELECT (${'('.repeat(60)}1${' IN (1, 2))'.repeat(60)} AS ?x) {}`],
+    ['tokens', `SELECT * { VALUES ?x { ${'1 '.repeat(100_000)}} }`],
+  ])('meets a limit with too much of %s', (_, text) => {
+    expect(faultOf(() => parse(text))).toMatchObject({ code: 'limit', line: 2 });
+  });
+
+  it('gives a placed fault or a plan, whatever is cut from it or put in it', () => {
+    const words =
+      `REGISTER ISTREAM :q AS SELECT ?s ( COUNT ( DISTINCT * ) AS ?n ) ${WINDOW} WHERE { ?s a [ :p ( 1 -2 ) ] ; ^ :q / :r | :t "x"@en .
+      WINDOW :w { { ?s :p _:b } UNION { SELECT * { VALUES ( ?v ) { ( 1 ) } } } BIND ( STR ( ?v ) AS ?w ) FILTER ( ?v IN ( 1 , 2 ) ) } }
+      GROUP BY ?s HAVING ( SUM ( ?v ) > 1 )`.split(/\s+/);
+    const edit = fc.tuple(
+      fc.nat(words.length),
+      fc.nat(3),
+      fc.array(fc.constantFrom(...words, 'CONSTRUCT'), { maxLength: 1 }),
+    );
+    const property = fc.property(fc.array(edit, { minLength: 1, maxLength: 2 }), (edits) => {
+      const changed = edits.reduce((all, [at, cut, added]) => all.toSpliced(at, cut, ...added), words);
+      try {
+        return parse(changed.join(' ')).query.plan !== undefined;
+      } catch (error) {
+        if (error instanceof OntideError) return error.location !== undefined;
+        throw error;
+      }
+    });
+    fc.assert(property, { seed: 7, numRuns: 200 });
+  }, 30_000);
+});
