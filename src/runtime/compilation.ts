@@ -5,8 +5,8 @@ import { OntideError, type Diagnostic } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
 import type { Project } from './project.js';
 
-export function compilerFor({ catalog, rules, axioms }: Project): Compiler {
-  return new Compiler({ catalog, rules, axioms });
+export function compilerFor({ catalog, rules, axioms, tables }: Project): Compiler {
+  return new Compiler({ catalog, rules, axioms, tables });
 }
 
 /** The warnings about a project, then those about these queries of it. */

@@ -36,15 +36,15 @@ export interface Admission {
 interface Verdicts {
   readonly late: number[];
   readonly behind: number[];
-  readonly duplicates: number[];
+  duplicates: number[];
   readonly ahead: number[];
+  /** 1 for each row that is in any of the lists. */
+  readonly dropped: Uint8Array;
 }
 
-function withoutRows(rows: TimedBatch, { late, duplicates, ahead }: Verdicts): TimedBatch {
+function withoutRows(rows: TimedBatch, { late, duplicates, ahead, dropped }: Verdicts): TimedBatch {
   const count = late.length + duplicates.length + ahead.length;
   if (count === 0) return rows;
-  const dropped = new Uint8Array(rows.size);
-  for (const list of [late, duplicates, ahead]) for (const row of list) dropped[row] = 1;
   const kept = new Int32Array(rows.size - count);
   for (let row = 0, at = 0; row < rows.size; row++) if (dropped[row] === 0) kept[at++] = row;
   return gatherTimed(rows, kept);
@@ -138,23 +138,29 @@ export class Intake {
     return this.#buffer.release(this.#watermark);
   }
 
+  /** A duplicate has the time of a row that was accepted, so it moves nothing, and can be looked for afterwards. */
   #judge(rows: TimedBatch, lateness: number, horizon: number): Verdicts {
-    const verdicts: Verdicts = { late: [], behind: [], duplicates: [], ahead: [] };
-    const { times, size } = rows;
-    const keys = this.#keys;
+    const before = this.#watermark;
+    const verdicts: Verdicts = { late: [], behind: [], duplicates: [], ahead: [], dropped: new Uint8Array(rows.size) };
+    this.#judgeTimes(rows, lateness, horizon, verdicts);
+    if (this.#keys) verdicts.duplicates = this.#keys.duplicatesIn(rows, verdicts.dropped, before, lateness);
+    for (const row of verdicts.duplicates) verdicts.dropped[row] = 1;
+    return verdicts;
+  }
+
+  #judgeTimes({ times, size }: TimedBatch, lateness: number, horizon: number, verdicts: Verdicts): void {
     let watermark = this.#watermark;
     let earliest = this.#earliest;
     let latest = this.#latest;
-    keys?.begin(rows);
     for (let row = 0; row < size; row++) {
       const time = times[row];
       if (time > horizon) {
         verdicts.ahead.push(row);
+        verdicts.dropped[row] = 1;
       } else if (time < watermark) {
         verdicts.late.push(row);
         verdicts.behind.push(watermark);
-      } else if (keys !== undefined && !keys.add(row, time, watermark)) {
-        verdicts.duplicates.push(row);
+        verdicts.dropped[row] = 1;
       } else {
         if (time < earliest) earliest = time;
         if (time > latest) latest = time;
@@ -164,7 +170,6 @@ export class Intake {
     this.#watermark = watermark;
     this.#earliest = earliest;
     this.#latest = latest;
-    return verdicts;
   }
 
   #tooFarAhead({ rows, file, lines }: Chunk, row: number): RejectedRow {

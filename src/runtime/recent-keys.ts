@@ -8,7 +8,7 @@ import type { TimedBatch, Vector } from '../values/batch.js';
 import { sameValue, type Value } from '../values/value.js';
 
 const LEAST_CAPACITY = 1024;
-const SLOTS_PER_ENTRY = 4;
+const SLOTS_PER_ENTRY = 8;
 
 const DOUBLE = new Float64Array(1);
 const HALVES = new Int32Array(DOUBLE.buffer);
@@ -63,8 +63,21 @@ export class RecentKeys {
     this.#columns = columns;
   }
 
-  /** Makes this the batch whose rows `add` is asked about. */
-  begin(batch: TimedBatch): void {
+  /**
+   * Remembers the keys of a batch, and gives the rows whose keys were there already. Rows marked in `skipped` are left
+   * out. The others must be on time, under a watermark that starts at `watermark` and trails each row by `lateness`.
+   */
+  duplicatesIn(batch: TimedBatch, skipped: Uint8Array, watermark: number, lateness: number): number[] {
+    const duplicates: number[] = [];
+    this.#begin(batch);
+    for (let row = this.#add(batch, 0, skipped, duplicates); row < batch.size;) {
+      this.#forgetBefore(Math.max(watermark, batch.times[row] - lateness));
+      row = this.#add(batch, row, skipped, duplicates);
+    }
+    return duplicates;
+  }
+
+  #begin(batch: TimedBatch): void {
     const vectors = this.#columns.map((column) => batch.vectors[column]);
     const lastIsUsed = this.#count > 0 && this.#batchNumbers[this.#count - 1] === this.#batches.length - 1;
     if (!lastIsUsed) this.#batches.pop();
@@ -78,23 +91,38 @@ export class RecentKeys {
     }
   }
 
-  /** Remembers a row's key. False if it was there already. */
-  add(row: number, time: number, watermark: number): boolean {
-    if (this.#count === this.#hashes.length) this.#forgetBefore(watermark);
-    const hash = this.#currentHashes[row];
+  /** Gives the row at which it stopped: the end, or the first for which there was no room. */
+  #add({ times, size }: TimedBatch, from: number, skipped: Uint8Array, duplicates: number[]): number {
+    const currentHashes = this.#currentHashes;
     const slots = this.#slots;
+    const heldHashes = this.#hashes;
+    const heldTimes = this.#times;
+    const heldRows = this.#rows;
     const mask = slots.length - 1;
-    let slot = hash & mask;
-    for (let held = slots[slot]; held !== 0; held = slots[(slot = (slot + 1) & mask)]) {
-      if (this.#hashes[held - 1] === hash && this.#times[held - 1] === time && this.#same(held - 1, row)) return false;
+    let count = this.#count;
+    let row = from;
+    this.#batchNumbers.fill(this.#batches.length - 1, count, count + size - from);
+    for (; row < size; row++) {
+      if (skipped[row] !== 0) continue;
+      if (count === heldHashes.length) break;
+      const hash = currentHashes[row];
+      let slot = hash & mask;
+      let held = slots[slot] - 1;
+      while (held >= 0 && !(heldHashes[held] === hash && heldTimes[held] === times[row] && this.#same(held, row))) {
+        slot = (slot + 1) & mask;
+        held = slots[slot] - 1;
+      }
+      if (held >= 0) {
+        duplicates.push(row);
+        continue;
+      }
+      heldHashes[count] = hash;
+      heldTimes[count] = times[row];
+      heldRows[count] = row;
+      slots[slot] = ++count;
     }
-    const entry = this.#count++;
-    slots[slot] = entry + 1;
-    this.#hashes[entry] = hash;
-    this.#times[entry] = time;
-    this.#rows[entry] = row;
-    this.#batchNumbers[entry] = this.#batches.length - 1;
-    return true;
+    this.#count = count;
+    return row;
   }
 
   #same(entry: number, row: number): boolean {
