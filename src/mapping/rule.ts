@@ -3,6 +3,7 @@
 import type { Expr } from '../plan/expr.js';
 import type { Plan } from '../plan/plan.js';
 import type { Location } from '../values/errors.js';
+import type { Term } from '../values/term.js';
 
 /**
  * Each row of `body` makes one triple, unless one of the three terms is null for it. A body scans at most one stream,
@@ -16,4 +17,6 @@ export interface Rule {
   readonly object: Expr;
   /** Where its subject is defined. Absent for static RDF, which maps to itself. */
   readonly location?: Location;
+  /** All the predicates and classes that it gives, where they come from rows that are known. */
+  readonly vocabulary?: ReadonlySet<Term>;
 }

@@ -4,20 +4,15 @@ import { unreachable } from '../values/errors.js';
 import type { Column } from '../values/value.js';
 import { columnsIn } from './expr.js';
 import type { Plan } from './plan.js';
+import { perNode } from './walk.js';
 
-const known = new WeakMap<Plan, readonly Column[]>();
-
-export function columnsOf(plan: Plan): readonly Column[] {
-  let columns = known.get(plan);
-  if (!columns) known.set(plan, (columns = derive(plan)));
-  return columns;
-}
+export const columnsOf = perNode(derive);
 
 export function namesOf(plan: Plan): Set<string> {
   return new Set(columnsOf(plan).map(({ name }) => name));
 }
 
-function eachOnce(columns: readonly Column[]): Column[] {
+function byName(columns: readonly Column[]): Column[] {
   return [...new Map(columns.map((column) => [column.name, column])).values()];
 }
 
@@ -36,7 +31,7 @@ function derive(plan: Plan): readonly Column[] {
       return plan.outputs.map(({ name, expr }) => ({ name, type: expr.type }));
     case 'join':
     case 'union':
-      return eachOnce(plan.inputs.flatMap(columnsOf));
+      return byName(plan.inputs.flatMap(columnsOf));
     case 'aggregate':
     case 'panes':
       return [...plan.keys, ...plan.calls];

@@ -1,7 +1,9 @@
 // Expressions over the columns of one row. Each knows its type, and is null where it is unbound or in error.
 
+import type { Overload } from '../values/functions/overload.js';
 import { resolveFunction } from '../values/functions/registry.js';
 import type { Template } from '../values/template.js';
+import { templateKey } from '../values/template.js';
 import type { Term } from '../values/term.js';
 import type { Column, Value, ValueType } from '../values/value.js';
 
@@ -112,10 +114,20 @@ export function call(name: string, ...args: Expr[]): Expr {
     case 'ebv':
       if (args[0].type === 'boolean') return args[0];
   }
+  return { kind: 'call', type: overloadOf({ name, args }).returns, name, args };
+}
+
+const SPECIAL_FORMS = new Set(['&&', '||', 'if', 'coalesce', 'bound', 'sameTerm', 'term']);
+
+export function isSpecialForm({ name }: Call): boolean {
+  return SPECIAL_FORMS.has(name);
+}
+
+export function overloadOf({ name, args }: Pick<Call, 'name' | 'args'>): Overload {
   const types = args.map((arg) => arg.type);
   const overload = resolveFunction(name, types);
   if (!overload) throw new Error(`no function ${name}(${types.join(', ')})`);
-  return { kind: 'call', type: overload.returns, name, args };
+  return overload;
 }
 
 /** SPARQL's effective boolean value. */
@@ -135,7 +147,7 @@ export function isNull(expr: Expr): boolean {
   return expr.kind === 'constant' && expr.value === null;
 }
 
-export function isCall(expr: Expr, name: string): expr is Call & { readonly name: typeof name; readonly is?: never } {
+export function isCall<Name extends string>(expr: Expr, name: Name): expr is Call & { readonly name: Name } {
   return expr.kind === 'call' && expr.name === name;
 }
 
@@ -178,4 +190,35 @@ export function columnsIn(...exprs: readonly Expr[]): ColumnRef[] {
   };
   exprs.forEach(visit);
   return [...found.values()];
+}
+
+export function isVolatile(expr: Expr): boolean {
+  return (expr.kind === 'call' && !isSpecialForm(expr) && !!overloadOf(expr).volatile) || argsOf(expr).some(isVolatile);
+}
+
+/** Equal for expressions that are the same. */
+export function exprKey(expr: Expr): string {
+  const args = argsOf(expr).map(exprKey).join(',');
+  switch (expr.kind) {
+    case 'column':
+      return JSON.stringify(expr.name);
+    case 'constant':
+      return `${expr.type}:${expr.value === null ? '' : JSON.stringify(String(expr.value))}`;
+    case 'call':
+      return `${expr.name}(${args})`;
+    case 'fill':
+      return `${templateKey(expr.template)}(${args})`;
+    case 'unfill':
+      return `${templateKey(expr.template)}${expr.index}(${args})`;
+    case 'member':
+      return `${JSON.stringify(Array.from(expr.values, String))}.has(${args})`;
+  }
+}
+
+export function eachOnce(exprs: readonly Expr[]): Expr[] {
+  return [...new Map(exprs.map((expr) => [exprKey(expr), expr])).values()];
+}
+
+export function readsOnly(expr: Expr, names: ReadonlySet<string>): boolean {
+  return columnsIn(expr).every(({ name }) => names.has(name));
 }

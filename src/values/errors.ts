@@ -69,5 +69,5 @@ export function formatDiagnostic({ message, location, hint }: Diagnostic, label 
 
 /** Closes a switch over a tagged union. */
 export function unreachable(value: never): never {
-  throw new Error(`unhandled case ${String((value as { kind?: unknown }).kind ?? value)}`);
+  throw new Error(`unhandled case ${JSON.stringify((value as { kind?: string }).kind ?? value)}`);
 }

@@ -1,0 +1,94 @@
+// A query after each stage of compiling, in words.
+
+import type { Entailing, Hierarchy } from '../ontology/hierarchy.js';
+import { streamScans } from '../plan/analyses/streams.js';
+import type { Plan, TriplePattern } from '../plan/plan.js';
+import { PlanPrinter } from '../plan/print.js';
+import { nodesOf } from '../plan/walk.js';
+import type { StreamWindow } from '../plan/window.js';
+import { windowKey } from '../plan/window.js';
+import { spellTerm } from '../values/spell.js';
+import { listSome } from '../values/suggest.js';
+import type { Term } from '../values/term.js';
+import { RDF_TYPE } from '../values/term.js';
+import { describeWindow, spellWindow } from '../windows/describe.js';
+import type { CompiledQuery } from './compiler.js';
+
+const OPERATORS = {
+  rstream: 'RSTREAM: the whole answer at each instant',
+  istream: 'ISTREAM: the rows added since the instant before',
+  dstream: 'DSTREAM: the rows removed since the instant before',
+};
+
+function triplesOf(plan: Plan): TriplePattern[] {
+  return nodesOf(plan).flatMap((node) => (node.kind === 'pattern' ? node.triples : []));
+}
+
+/** What else the ontology lets a triple pattern match. */
+function widening({ predicate, object }: TriplePattern, hierarchy: Hierarchy, spell: (term: Term) => string): string[] {
+  if (predicate.kind !== 'constant') return ['whatever the axioms entail'];
+  const isType = predicate.value === RDF_TYPE;
+  if (isType && object.kind !== 'constant') return ['whatever classes the axioms entail'];
+  const own = (isType && object.kind === 'constant' ? object.value : predicate.value) as Term;
+  const below: Entailing = isType ? hierarchy.belowClass(own) : hierarchy.belowProperty(own);
+  const parts: [string, Term[]][] = [
+    ['members of ', [...below.classes].filter((term) => term !== own)],
+    [isType ? 'subjects of ' : '', [...below.forward].filter((term) => isType || term !== own)],
+    [isType ? 'objects of ' : 'the inverse of ', [...below.backward]],
+  ];
+  return parts.filter(([, terms]) => terms.length > 0).map(([words, terms]) => words + listSome(terms.map(spell)));
+}
+
+function underOntology({ stages }: CompiledQuery, printer: PlanPrinter): string[] {
+  const kept = triplesOf(stages.rewritten);
+  const lines = triplesOf(stages.parsed.plan).flatMap((triple) => {
+    if (!kept.includes(triple)) return [`${printer.triple(triple)} follows from the other patterns, and is dropped`];
+    const more = widening(triple, stages.hierarchy, (term) => spellTerm(term, stages.parsed.prefixes));
+    return more.length === 0 ? [] : [`${printer.triple(triple)} also matches ${more.join('; ')}`];
+  });
+  return lines.length > 0 ? lines : ['No axiom bears on this query.'];
+}
+
+/** Says where a window is joined with itself, and what would spare that. */
+function selfJoins(plan: Plan): string[] {
+  const notes = nodesOf(plan).flatMap((node) => {
+    if (node.kind !== 'join') return [];
+    const [left, right] = node.inputs.map(streamScans);
+    const keys = new Set(left.map(({ window }) => windowKey(window as StreamWindow)));
+    return right
+      .filter(({ window }) => keys.has(windowKey(window as StreamWindow)))
+      .map(({ source: { name, key } }) =>
+        key
+          ? `Stream ${name} is joined with itself, since the patterns do not share its whole key (${key.join(', ')}).`
+          : `Stream ${name} has no key, which costs a join with itself. With a key that its subject's template ` +
+            'holds, the patterns about one subject are a single read.',
+      );
+  });
+  return [...new Set(notes)];
+}
+
+export function explain(query: CompiledQuery): string {
+  const { program, stages } = query;
+  const { tick } = program;
+  const window = (of: StreamWindow): string => `${of.stream} ${spellWindow(of.window, tick)}`;
+  const printer = (): PlanPrinter => new PlanPrinter({ prefixes: stages.parsed.prefixes, window });
+  const withTerms = (plan: Plan): string[] => {
+    const own = printer();
+    const lines = own.print(plan);
+    return [`answer with ${own.outputs(stages.unfolded.outputs)}`, ...lines.map((line) => `  ${line}`)];
+  };
+  const windows = [...new Set(program.windows.map((of) => describeWindow(of, tick)))];
+  const template = program.template?.map((triple) => `construct ${printer().triple(triple)}`) ?? [];
+  const sections: [string, string[]][] = [
+    ['Windows', windows.length > 0 ? [...windows, OPERATORS[program.operator]] : ['None: it is answered once.']],
+    ['As written', [...template, ...printer().print(stages.parsed.plan)]],
+    ['Rewritten under the ontology', underOntology(query, printer())],
+    ['Unfolded through the mappings', withTerms(stages.unfolded.plan)],
+    ['Optimised, as it runs', withTerms(program.plan)],
+    ['Costs', selfJoins(program.plan)],
+  ];
+  const body = sections
+    .filter(([, lines]) => lines.length > 0)
+    .map(([title, lines]) => [title, ...lines.map((line) => `  ${line}`)].join('\n'));
+  return [`Query ${query.name}`, ...body].join('\n\n');
+}

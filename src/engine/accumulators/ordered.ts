@@ -1,0 +1,81 @@
+// Aggregates that go by the order of a group's values.
+
+import type { Vector } from '../../values/batch.js';
+import type { Value } from '../../values/value.js';
+import { grownValues } from '../arrays.js';
+import { SortedBag } from '../sorted-bag.js';
+import type { Accumulator, Divisible } from './accumulator.js';
+
+type Comparator = (a: Value, b: Value) => number;
+
+/** Keeps all values, since any may be retracted, and reads the result off them. */
+export class Ordered implements Accumulator {
+  readonly #compare: Comparator;
+  readonly #read: (values: SortedBag<Value>) => Value;
+  readonly #ofNothing: Value;
+  readonly #bags: (SortedBag<Value> | undefined)[] = [];
+
+  constructor(compare: Comparator, read: (values: SortedBag<Value>) => Value, ofNothing: Value = null) {
+    this.#compare = compare;
+    this.#read = read;
+    this.#ofNothing = ofNothing;
+  }
+
+  reserve(limit: number): void {
+    while (this.#bags.length < limit) this.#bags.push(undefined);
+  }
+
+  update(groups: Int32Array, [values]: readonly Vector[], sign: number): void {
+    for (let row = 0; row < groups.length; row++) {
+      const value = values[row];
+      if (value === null) continue;
+      const bag = (this.#bags[groups[row]] ??= new SortedBag(this.#compare));
+      if (sign > 0) bag.add(value);
+      else bag.remove(value);
+    }
+  }
+
+  result(group: number): Value {
+    const bag = this.#bags[group];
+    return bag && bag.size > 0 ? this.#read(bag) : this.#ofNothing;
+  }
+}
+
+/** MIN or MAX of rows that are never retracted, which needs only the best so far. */
+export class Extreme implements Divisible {
+  readonly #compare: Comparator;
+  readonly #direction: number;
+  #best: Value[] = [];
+
+  /** `direction` is 1 for the greatest, -1 for the least. */
+  constructor(compare: Comparator, direction: 1 | -1) {
+    this.#compare = compare;
+    this.#direction = direction;
+  }
+
+  reserve(limit: number): void {
+    this.#best = grownValues(this.#best, limit);
+  }
+
+  update(groups: Int32Array, [values]: readonly Vector[]): void {
+    const direction = this.#direction;
+    for (let row = 0; row < groups.length; row++) {
+      const value = values[row];
+      const best = this.#best[groups[row]];
+      // Most values lose, and a number can be seen to without a call.
+      if (typeof value === 'number' && typeof best === 'number' && (value - best) * direction <= 0) continue;
+      if (value === null) continue;
+      if (best === null || this.#compare(value, best) * direction > 0) this.#best[groups[row]] = value;
+    }
+  }
+
+  result(group: number): Value {
+    return this.#best[group];
+  }
+
+  take(group: number): Value {
+    const best = this.#best[group];
+    this.#best[group] = null;
+    return best;
+  }
+}

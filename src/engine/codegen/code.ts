@@ -1,0 +1,37 @@
+// JavaScript being generated. Its text holds only names made here: whatever comes from a user is passed by reference.
+
+export class Code {
+  readonly #lines: string[] = [];
+  readonly #references: unknown[] = [];
+  #names = 0;
+
+  /** A name for a value that the code can use. */
+  refer(value: unknown): string {
+    const at = this.#references.findIndex((known) => Object.is(known, value));
+    return `k${at >= 0 ? at : this.#references.push(value) - 1}`;
+  }
+
+  fresh(): string {
+    return `v${this.#names++}`;
+  }
+
+  line(text: string): void {
+    this.#lines.push(text);
+  }
+
+  /** Works a value out once, and gives its name. */
+  define(source: string): string {
+    const name = this.fresh();
+    this.line(`const ${name} = ${source};`);
+    return name;
+  }
+
+  /** The lines as the body of a function. */
+  compile<F>(params: string): F {
+    const names = this.#references.map((_, i) => `k${i} = references[${i}]`);
+    const head = names.length > 0 ? `const ${names.join(', ')};` : '';
+    const source = `'use strict'; ${head}\nreturn function (${params}) {\n${this.#lines.join('\n')}\n};`;
+    // eslint-disable-next-line @typescript-eslint/no-implied-eval -- generating code is the point
+    return (new Function('references', source) as (references: unknown[]) => F)(this.#references);
+  }
+}

@@ -1,0 +1,41 @@
+// A window's state: passes rows on as they enter, and retracts the same batches when their time is up.
+
+import type { Batch, Vector } from '../../values/batch.js';
+import { concat } from '../../values/batch.js';
+import type { Change, Holder, Operator, Sink } from '../operator.js';
+import { retracted } from '../operator.js';
+import { Queue } from '../queue.js';
+
+/** A few rows should not keep a large allocation alive for as long as the window lasts. */
+function trimmed(vector: Vector, size: number): Vector {
+  const allocated = vector instanceof Float64Array ? vector.buffer.byteLength / 8 : vector.length;
+  return allocated > 2 * size ? vector.slice(0, size) : vector;
+}
+
+export class Retain implements Operator, Holder {
+  readonly #width: number;
+  readonly #sink?: Sink;
+  /** In order of exit. */
+  readonly #held = new Queue<Change>();
+
+  constructor(width: number, sink?: Sink) {
+    this.#width = width;
+    this.#sink = sink;
+  }
+
+  readonly push: Sink = (change) => {
+    const { size, exit } = change;
+    this.#held.push({ size, vectors: change.vectors.map((vector) => trimmed(vector, size)), sign: 1, exit });
+    this.#sink?.(change);
+  };
+
+  open(instant: number): void {
+    for (let oldest; (oldest = this.#held.first) && (oldest.exit as number) <= instant; this.#held.shift()) {
+      this.#sink?.(retracted(oldest));
+    }
+  }
+
+  contents(): Batch {
+    return concat(this.#held.toArray(), this.#width);
+  }
+}

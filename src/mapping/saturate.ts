@@ -1,0 +1,183 @@
+// Compiles the ontology into the mappings (Ontop's T-mappings): for a class or a property, the rules that give it
+// directly or by entailment. A hierarchy over a column becomes one set test, not a rule for each subclass.
+
+import type { Hierarchy } from '../ontology/hierarchy.js';
+import { notNullColumns } from '../plan/analyses/not-null.js';
+import { join } from '../plan/build.js';
+import type { Expr } from '../plan/expr.js';
+import { and, call, column, conjuncts, exprKey, FALSE, member, or, termConstant } from '../plan/expr.js';
+import type { Plan, Values } from '../plan/plan.js';
+import { sameTerm } from '../plan/same-term.js';
+import { simplifyCondition } from '../plan/simplify.js';
+import type { Term } from '../values/term.js';
+import { RDF_TYPE } from '../values/term.js';
+import type { Rule } from './rule.js';
+
+/** A rule that holds for the rows that meet its conditions, under which none of its terms is null. */
+export interface Derivation extends Omit<Rule, 'location' | 'vocabulary'> {
+  readonly conditions: readonly Expr[];
+}
+
+type Triple = readonly [Expr, Expr, Expr];
+
+const TYPE = termConstant(RDF_TYPE);
+
+function mayUse({ vocabulary }: Rule, term: Term): boolean {
+  return vocabulary?.has(term) ?? true;
+}
+
+/** For the rule's predicate, or the class that it states. */
+function isAmong(rule: Rule, term: Expr, terms: ReadonlySet<Term>): Expr {
+  return member(
+    call('term', term),
+    [...terms].filter((candidate) => mayUse(rule, candidate)),
+  );
+}
+
+function canBeSubject(term: Expr): Expr {
+  return call('!', call('isliteral', term));
+}
+
+/** The rule's rows give `triple` where they give the rule's own, and the conditions hold. */
+function derive(rule: Rule, triple: Triple, conditions: readonly Expr[], body = rule.body): Derivation[] {
+  const own = [rule.subject, rule.predicate, rule.object].map((term) => call('bound', term));
+  const condition = simplifyCondition(and([...conditions, ...own]), notNullColumns(body));
+  const [subject, predicate, object] = triple;
+  return condition === FALSE ? [] : [{ body, subject, predicate, object, conditions: conjuncts(condition) }];
+}
+
+/** (a ∧ b) ∨ (a ∧ c) = a ∧ (b ∨ c), and a ∨ (a ∧ b) = a. */
+function either(alternatives: readonly (readonly Expr[])[]): Expr[] {
+  const keyed = alternatives.map((conditions) => new Map(conditions.map((test) => [exprKey(test), test])));
+  const shared = [...keyed[0]].filter(([key]) => keyed.every((conditions) => conditions.has(key)));
+  for (const conditions of keyed) for (const [key] of shared) conditions.delete(key);
+  const rests = keyed.map((conditions) => [...conditions.values()]);
+  const rest = rests.some(({ length }) => length === 0) ? [] : [or(rests.map(and))];
+  return [...shared.map(([, test]) => test), ...rest];
+}
+
+/** Derivations that make the same triple of the same row become one, so that the row is read once. */
+function merged(derivations: readonly Derivation[]): Derivation[] {
+  const bodies = new Map<Plan, number>();
+  const groups = new Map<string, Derivation[]>();
+  for (const derivation of derivations) {
+    const { body, subject, predicate, object } = derivation;
+    if (!bodies.has(body)) bodies.set(body, bodies.size);
+    const key = [bodies.get(body), ...[subject, predicate, object].map(exprKey)].join(' ');
+    groups.set(key, [...(groups.get(key) ?? []), derivation]);
+  }
+  return Array.from(groups.values(), (group) => ({ ...group[0], conditions: either(group.map((d) => d.conditions)) }));
+}
+
+const ENTAILED = column({ name: 'ontology.entailed', type: 'term' });
+const STATED = column({ name: 'ontology.stated', type: 'term' });
+
+export class SaturatedMappings {
+  readonly rules: readonly Rule[];
+  readonly hierarchy: Hierarchy;
+  readonly #known = new Map<string, Derivation[]>();
+
+  constructor(rules: readonly Rule[], hierarchy: Hierarchy) {
+    this.rules = rules;
+    this.hierarchy = hierarchy;
+  }
+
+  /** Every derivation that may give a triple with this predicate and object. Undefined stands for any. */
+  matching(predicate: Term | undefined, object: Term | undefined): readonly Derivation[] {
+    if (predicate === undefined) {
+      const types = object === undefined ? this.#anyClass : (rule: Rule) => this.#inClass(rule, object);
+      return this.#saturate(`any ${object}`, (rule) => [...this.#anyProperty(rule), ...types(rule)]);
+    }
+    if (predicate !== RDF_TYPE) return this.#saturate(predicate, (rule) => this.#hasProperty(rule, predicate));
+    if (object !== undefined) return this.#saturate(`a ${object}`, (rule) => this.#inClass(rule, object));
+    return this.#saturate('a', (rule) => [...this.#hasProperty(rule, RDF_TYPE), ...this.#anyClass(rule)]);
+  }
+
+  #saturate(key: string, from: (rule: Rule) => Derivation[]): Derivation[] {
+    let derivations = this.#known.get(key);
+    if (!derivations) this.#known.set(key, (derivations = merged(this.rules.flatMap(from))));
+    return derivations;
+  }
+
+  #hasProperty(rule: Rule, property: Term): Derivation[] {
+    const { subject, predicate, object } = rule;
+    const { forward, backward } = this.hierarchy.belowProperty(property);
+    return [
+      ...derive(rule, [subject, termConstant(property), object], [isAmong(rule, predicate, forward)]),
+      ...derive(
+        rule,
+        [object, termConstant(property), subject],
+        [isAmong(rule, predicate, backward), canBeSubject(object)],
+      ),
+    ];
+  }
+
+  #statesType(rule: Rule): Expr {
+    return isAmong(rule, rule.predicate, this.hierarchy.belowProperty(RDF_TYPE).forward);
+  }
+
+  #inClass(rule: Rule, iri: Term): Derivation[] {
+    const { subject, predicate, object } = rule;
+    const { classes, forward, backward } = this.hierarchy.belowClass(iri);
+    const typed = (term: Expr): Triple => [term, TYPE, termConstant(iri)];
+    return [
+      ...derive(rule, typed(subject), [this.#statesType(rule), isAmong(rule, object, classes)]),
+      ...derive(rule, typed(subject), [isAmong(rule, predicate, forward)]),
+      ...derive(rule, typed(object), [isAmong(rule, predicate, backward), canBeSubject(object)]),
+    ];
+  }
+
+  #anyProperty(rule: Rule): Derivation[] {
+    const { subject, predicate, object } = rule;
+    const above = (property: Term, inverse: boolean): Term[] =>
+      [...this.hierarchy.above({ kind: 'exists', role: { property, inverse } }).forward].filter(
+        (entailed) => inverse || entailed !== property,
+      );
+    const { subproperties } = this.hierarchy;
+    return [
+      ...derive(rule, [subject, predicate, object], []),
+      ...entailing(rule, predicate, subproperties, (p) => above(p, false), [subject, ENTAILED, object]),
+      ...entailing(
+        rule,
+        predicate,
+        subproperties,
+        (p) => above(p, true),
+        [object, ENTAILED, subject],
+        canBeSubject(object),
+      ),
+    ];
+  }
+
+  /** The entailed types, without those that the rule states itself. */
+  readonly #anyClass = (rule: Rule): Derivation[] => {
+    const { subject, predicate, object } = rule;
+    const hierarchy = this.hierarchy;
+    const { subclasses, subproperties } = hierarchy;
+    const superclasses = (iri: Term): Term[] => [...hierarchy.above({ kind: 'class', iri }).classes];
+    const ends = (inverse: boolean) => (property: Term) => [
+      ...hierarchy.above({ kind: 'exists', role: { property, inverse } }).classes,
+    ];
+    return [
+      ...entailing(rule, object, subclasses, superclasses, [subject, TYPE, ENTAILED], this.#statesType(rule)),
+      ...entailing(rule, predicate, subproperties, ends(false), [subject, TYPE, ENTAILED]),
+      ...entailing(rule, predicate, subproperties, ends(true), [object, TYPE, ENTAILED], canBeSubject(object)),
+    ];
+  };
+}
+
+/** Joins a rule with a table of what each value of its `stated` term entails, which `triple` reads as ENTAILED. */
+function entailing(
+  rule: Rule,
+  stated: Expr,
+  candidates: readonly Term[],
+  entailedBy: (term: Term) => Term[],
+  triple: Triple,
+  ...conditions: Expr[]
+): Derivation[] {
+  if (derive(rule, triple, conditions).length === 0) return [];
+  const possible = candidates.filter((term) => mayUse(rule, term) && sameTerm(stated, termConstant(term)) !== FALSE);
+  const rows = possible.flatMap((term) => entailedBy(term).map((entailed) => [term, entailed]));
+  if (rows.length === 0) return [];
+  const table: Values = { kind: 'values', columns: [STATED, ENTAILED], rows };
+  return derive(rule, triple, [...conditions, call('sameTerm', stated, STATED)], join([rule.body, table]));
+}

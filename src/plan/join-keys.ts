@@ -1,0 +1,59 @@
+// The equalities of a join that a hash table can decide.
+
+import { notNullColumns } from './analyses/not-null.js';
+import { extend, filter } from './build.js';
+import { columnsOf, namesOf } from './columns.js';
+import type { Expr } from './expr.js';
+import { and, call, column, columnsIn, conjuncts, eachOnce, exprKey, isCall } from './expr.js';
+import type { Join, Plan } from './plan.js';
+
+/** If the condition equates something of `left` with something of `right`: the two, in one type. */
+export function keyPair(condition: Expr, left: ReadonlySet<string>, right: ReadonlySet<string>): Expr[] | undefined {
+  if (!isCall(condition, 'sameTerm')) return undefined;
+  const isOver = (expr: Expr, names: ReadonlySet<string>): boolean => {
+    const columns = columnsIn(expr);
+    return columns.length > 0 && columns.every(({ name }) => names.has(name));
+  };
+  const [a, b] = condition.args;
+  const pair = isOver(a, left) && isOver(b, right) ? [a, b] : isOver(b, left) && isOver(a, right) ? [b, a] : undefined;
+  return a.type === b.type ? pair : pair?.map((key) => call('term', key));
+}
+
+export interface SplitJoin {
+  readonly left: Plan;
+  readonly right: Plan;
+  readonly leftKeys: readonly Expr[];
+  readonly rightKeys: readonly Expr[];
+  /** What must also hold of a pair with equal keys. */
+  readonly rest: Expr;
+}
+
+/** For a join of two inputs. */
+export function splitJoin({ inputs: [left, right], condition }: Join): SplitJoin {
+  const pairs: Expr[][] = [];
+  const rest: Expr[] = [];
+  for (const conjunct of conjuncts(condition)) {
+    const pair = keyPair(conjunct, namesOf(left), namesOf(right));
+    if (pair) pairs.push(pair);
+    else rest.push(conjunct);
+  }
+  return { left, right, leftKeys: pairs.map(([a]) => a), rightKeys: pairs.map(([, b]) => b), rest: and(rest) };
+}
+
+export interface Keyed {
+  readonly plan: Plan;
+  /** The places of the key among its columns. */
+  readonly keys: readonly number[];
+}
+
+/** Gives the plan a column for each key. Null equals nothing, so one side of a join leaves such rows out. */
+export function keyedBy(input: Plan, keys: readonly Expr[], dropNulls: boolean): Keyed {
+  const nameOf = (key: Expr): string => (key.kind === 'column' ? key.name : exprKey(key));
+  const computed = eachOnce(keys).flatMap((expr) => (expr.kind === 'column' ? [] : [{ name: nameOf(expr), expr }]));
+  const extended = extend(input, computed);
+  const columns = columnsOf(extended);
+  const places = keys.map((key) => columns.findIndex(({ name }) => name === nameOf(key)));
+  const nullable = places.map((place) => columns[place]).filter(({ name }) => !notNullColumns(extended).has(name));
+  const tests = dropNulls ? nullable.map((key) => call('bound', column(key))) : [];
+  return { plan: filter(extended, ...tests), keys: places };
+}

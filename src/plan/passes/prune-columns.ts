@@ -1,0 +1,42 @@
+// Drops the columns and aggregates that nothing reads, above all before an operator that would store them.
+
+import { keep, project } from '../build.js';
+import { columnsOf, namesOf } from '../columns.js';
+import { columnsIn } from '../expr.js';
+import type { Plan } from '../plan.js';
+import { exprsOf, mapInputs } from '../walk.js';
+
+type Needed = ReadonlySet<string>;
+
+/** The plan with just the needed ones of its columns, in their order. */
+function exactly(plan: Plan, needed: Needed): Plan {
+  return project(atLeast(plan, needed), keep(columnsOf(plan).filter(({ name }) => needed.has(name))));
+}
+
+function atLeast(plan: Plan, needed: Needed): Plan {
+  const isNeeded = ({ name }: { readonly name: string }): boolean => needed.has(name);
+  const readBy = (node: Plan): string[] => columnsIn(...exprsOf(node)).map(({ name }) => name);
+  switch (plan.kind) {
+    case 'scan':
+      return { ...plan, columns: plan.columns.filter(isNeeded) };
+    case 'filter':
+      return { ...plan, input: atLeast(plan.input, new Set([...needed, ...readBy(plan)])) };
+    case 'project': {
+      const kept = { ...plan, outputs: plan.outputs.filter(isNeeded) };
+      return project(atLeast(plan.input, new Set(readBy(kept))), kept.outputs);
+    }
+    case 'aggregate': {
+      const kept = { ...plan, calls: plan.calls.filter(isNeeded) };
+      return { ...kept, input: exactly(plan.input, new Set(readBy(kept))) };
+    }
+    case 'join':
+    case 'union':
+      return mapInputs(plan, (input) => exactly(input, new Set([...needed, ...readBy(plan)])));
+    default:
+      return mapInputs(plan, pruneColumns);
+  }
+}
+
+export function pruneColumns(plan: Plan): Plan {
+  return exactly(plan, namesOf(plan));
+}

@@ -1,0 +1,39 @@
+// Simplifies every expression, and removes the parts of a plan that can have no rows.
+
+import { notNullColumns } from '../analyses/not-null.js';
+import { empty, filter, isEmpty, join, project, union } from '../build.js';
+import { columnsOf } from '../columns.js';
+import { FALSE } from '../expr.js';
+import type { Plan } from '../plan.js';
+import { simplifyCondition, simplifyKeepingType } from '../simplify.js';
+import { inputsOf, transform } from '../walk.js';
+import { canInline, inline } from './inline.js';
+
+function simplifyNode(plan: Plan): Plan {
+  const nothing = empty(columnsOf(plan));
+  if (plan.kind === 'union') {
+    const inputs = plan.inputs.flatMap((input) =>
+      input.kind === 'union' ? input.inputs : isEmpty(input) ? [] : input,
+    );
+    return inputs.length === 0 ? nothing : union(inputs);
+  }
+  if (inputsOf(plan).some(isEmpty) && !(plan.kind === 'aggregate' && plan.total)) return nothing;
+  if (plan.kind === 'filter' || plan.kind === 'join') {
+    const notNull = new Set(inputsOf(plan).flatMap((input) => [...notNullColumns(input)]));
+    const condition = simplifyCondition(plan.condition, notNull);
+    if (condition === FALSE) return nothing;
+    return plan.kind === 'join' ? join(plan.inputs, condition) : filter(plan.input, condition);
+  }
+  if (plan.kind !== 'project') return plan;
+  const below = plan.input.kind === 'project' && canInline(plan.input.outputs) ? plan.input : undefined;
+  const input = below?.input ?? plan.input;
+  const outputs = plan.outputs.map(({ name, expr }) => ({
+    name,
+    expr: simplifyKeepingType(inline(expr, below?.outputs ?? []), notNullColumns(input)),
+  }));
+  return project(input, outputs);
+}
+
+export function simplifyPlan(plan: Plan): Plan {
+  return transform(plan, simplifyNode);
+}

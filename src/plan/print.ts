@@ -1,0 +1,111 @@
+// A plan as an indented outline, each node above its inputs.
+
+import { listSome } from '../values/suggest.js';
+import { RDF_TYPE } from '../values/term.js';
+import type { Column } from '../values/value.js';
+import { isStatic } from './analyses/streams.js';
+import { STATIC_TRIPLES } from './catalog.js';
+import { conjuncts } from './expr.js';
+import type { Aggregate, Output, Panes, Plan, Scope, TriplePattern } from './plan.js';
+import { ExprPrinter } from './print-expr.js';
+import { inputsOf, nodesOf } from './walk.js';
+import type { StreamWindow } from './window.js';
+
+export interface Spelling {
+  readonly prefixes: Readonly<Record<string, string>>;
+  readonly window: (window: StreamWindow) => string;
+}
+
+export class PlanPrinter {
+  readonly #exprs: ExprPrinter;
+  readonly #window: Spelling['window'];
+
+  constructor({ prefixes, window }: Spelling) {
+    this.#exprs = new ExprPrinter(prefixes);
+    this.#window = window;
+  }
+
+  print(plan: Plan): string[] {
+    // Scans name their columns first, so that those get the plain names.
+    for (const node of nodesOf(plan)) if (node.kind === 'scan') this.#columns(node.columns);
+    return this.#outline(plan);
+  }
+
+  triple({ subject, predicate, object }: TriplePattern): string {
+    const verb = predicate.kind === 'constant' && predicate.value === RDF_TYPE ? 'a' : this.#exprs.print(predicate);
+    return `${this.#exprs.print(subject)} ${verb} ${this.#exprs.print(object)}`;
+  }
+
+  scope({ windows, data }: Scope): string {
+    return [...windows.map(this.#window), ...(data ? ['static data'] : [])].join(' and ') || 'an empty graph';
+  }
+
+  outputs(outputs: readonly Output[]): string {
+    const spelled = outputs.map(({ name, expr }) => {
+      const isKept = expr.kind === 'column' && expr.name === name;
+      return isKept ? this.#exprs.name(name) : `${this.#exprs.name(name)} = ${this.#exprs.print(expr)}`;
+    });
+    return spelled.join(', ') || 'no columns';
+  }
+
+  #outline(plan: Plan): string[] {
+    const head = this.#head(plan);
+    const below =
+      plan.kind === 'pattern'
+        ? plan.triples.map((triple) => this.triple(triple))
+        : inputsOf(plan).flatMap((input) => this.#outline(input));
+    return [head, ...below.map((line) => `  ${line}`)];
+  }
+
+  #columns(columns: readonly Column[]): string {
+    return columns.map(({ name }) => this.#exprs.name(name)).join(', ') || 'no columns';
+  }
+
+  #head(plan: Plan): string {
+    const exprs = this.#exprs;
+    switch (plan.kind) {
+      case 'pattern':
+        return `match in ${this.scope(plan.scope)}`;
+      case 'scan': {
+        const table = plan.source === STATIC_TRIPLES ? 'the static RDF' : `table ${plan.source.name}`;
+        return `read ${plan.window ? this.#window(plan.window) : table}: ${this.#columns(plan.columns)}`;
+      }
+      case 'values': {
+        if (plan.rows.length === 0) return 'no rows';
+        const rows = plan.rows.map((row) => `(${row.map((v, i) => exprs.value(plan.columns[i].type, v)).join(' ')})`);
+        return plan.columns.length === 0
+          ? 'one empty row'
+          : `values of ${this.#columns(plan.columns)}: ${listSome(rows)}`;
+      }
+      case 'filter':
+        return `keep where ${exprs.print(plan.condition)}`;
+      case 'project':
+        return `give ${this.outputs(plan.outputs)}`;
+      case 'join': {
+        const [left, right] = plan.inputs;
+        const isLookup = plan.inputs.length === 2 && !isStatic(left) && isStatic(right);
+        const on = conjuncts(plan.condition).length > 0 ? ` where ${exprs.print(plan.condition)}` : '';
+        return (isLookup ? 'look up in static rows' : 'join') + on;
+      }
+      case 'union':
+        return 'union';
+      case 'distinct':
+        return 'drop repeats';
+      case 'aggregate':
+        return this.#grouping('group', plan);
+      case 'panes':
+        return this.#grouping('fold each pane', plan);
+      case 'retain':
+        return `hold while in ${this.#window(plan.window)}`;
+    }
+  }
+
+  #grouping(verb: string, { keys, calls }: Aggregate | Panes): string {
+    const results = calls.map(({ name, fn, args, distinct }) => {
+      const over = args.map((arg) => this.#exprs.print(arg)).join(', ') || '*';
+      return `${this.#exprs.name(name)} = ${fn}(${distinct ? 'distinct ' : ''}${over})`;
+    });
+    const by = keys.length > 0 ? `by ${this.#columns(keys)}` : 'as one';
+    return `${verb} ${by}${results.length > 0 ? `: ${results.join(', ')}` : ''}`;
+  }
+}

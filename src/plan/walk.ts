@@ -1,0 +1,62 @@
+// Going through a plan's nodes.
+
+import type { Expr } from './expr.js';
+import { column, substitute } from './expr.js';
+import type { Plan } from './plan.js';
+
+export function inputsOf(plan: Plan): readonly Plan[] {
+  return 'inputs' in plan ? plan.inputs : 'input' in plan ? [plan.input] : [];
+}
+
+export function mapInputs(plan: Plan, change: (input: Plan) => Plan): Plan {
+  if ('inputs' in plan) return { ...plan, inputs: plan.inputs.map((input) => change(input)) };
+  return 'input' in plan ? { ...plan, input: change(plan.input) } : plan;
+}
+
+/** Changes each node after its inputs. */
+export function transform(plan: Plan, change: (node: Plan) => Plan): Plan {
+  return change(mapInputs(plan, (input) => transform(input, change)));
+}
+
+export function nodesOf(plan: Plan): Plan[] {
+  return [plan, ...inputsOf(plan).flatMap(nodesOf)];
+}
+
+/** The expressions of this node alone. */
+export function exprsOf(plan: Plan): readonly Expr[] {
+  if ('condition' in plan) return [plan.condition];
+  if ('calls' in plan) return [...plan.keys, ...plan.calls.flatMap(({ args }) => args)];
+  return plan.kind === 'project' ? plan.outputs.map(({ expr }) => expr) : [];
+}
+
+type Renaming = (name: string) => string;
+
+export function renameExpr(expr: Expr, rename: Renaming): Expr {
+  return substitute(expr, ({ name, type }) => column({ name: rename(name), type }));
+}
+
+/** Renames every column of a plan that has no patterns. */
+export function renameColumns(plan: Plan, rename: Renaming): Plan {
+  const named = <T extends { readonly name: string }>(item: T): T => ({ ...item, name: rename(item.name) });
+  const renamed = (expr: Expr): Expr => renameExpr(expr, rename);
+  return transform(plan, (node) => {
+    if (node.kind === 'scan') return { ...node, columns: node.columns.map(named) };
+    if (node.kind === 'values') return { ...node, columns: node.columns.map(named) };
+    if ('condition' in node) return { ...node, condition: renamed(node.condition) };
+    if (node.kind === 'project') {
+      return { ...node, outputs: node.outputs.map(({ name, expr }) => named({ name, expr: renamed(expr) })) };
+    }
+    if (!('calls' in node)) return node;
+    const calls = node.calls.map((call) => named({ ...call, args: call.args.map(renamed) }));
+    return { ...node, keys: node.keys.map(named), calls };
+  });
+}
+
+/** Remembers what a function gave for each node. Plans never change, so that stays true. */
+export function perNode<T>(derive: (plan: Plan) => T): (plan: Plan) => T {
+  const known = new WeakMap<Plan, T>();
+  return (plan) => {
+    if (!known.has(plan)) known.set(plan, derive(plan));
+    return known.get(plan) as T;
+  };
+}
