@@ -14,6 +14,7 @@ const MOST_SPELT = 4;
 
 export class Graph {
   readonly #bySubject = new Map<Term, Triple[]>();
+  readonly #spellings = new Map<Term, string>([[RDF_TYPE, 'a']]);
 
   constructor(readonly document: RdfDocument) {
     for (const triple of document.triples) {
@@ -55,7 +56,11 @@ export class Graph {
 
   /** As the document would write it, with blank nodes opened to the given depth. */
   spell(term: Term, depth = 0): string {
-    if (kindOf(term) !== 'blank') return term === RDF_TYPE ? 'a' : spellTerm(term, this.document.prefixes);
+    if (kindOf(term) !== 'blank') {
+      const spelling = this.#spellings.get(term) ?? spellTerm(term, this.document.prefixes);
+      this.#spellings.set(term, spelling);
+      return spelling;
+    }
     if (depth === 0) return '[ … ]';
     const some = <Item>(items: readonly Item[], spell: (item: Item) => string): string[] => [
       ...items.slice(0, MOST_SPELT).map(spell),
