@@ -2,9 +2,10 @@
 
 import type { Entailing, Hierarchy } from '../ontology/hierarchy.js';
 import { streamScans } from '../plan/analyses/streams.js';
+import { mergeProjections } from '../plan/passes/inline.js';
 import type { Plan, TriplePattern } from '../plan/plan.js';
 import { PlanPrinter } from '../plan/print.js';
-import { nodesOf } from '../plan/walk.js';
+import { nodesOf, transform } from '../plan/walk.js';
 import type { StreamWindow } from '../plan/window.js';
 import { windowKey } from '../plan/window.js';
 import { spellTerm } from '../values/spell.js';
@@ -81,7 +82,7 @@ export function explain(query: CompiledQuery): string {
   const template = program.template?.map((triple) => `construct ${printer().triple(triple)}`) ?? [];
   const sections: [string, string[]][] = [
     ['Windows', windows.length > 0 ? [...windows, OPERATORS[program.operator]] : ['None: it is answered once.']],
-    ['As written', [...template, ...printer().print(stages.parsed.plan)]],
+    ['As written', [...template, ...printer().print(transform(stages.parsed.plan, mergeProjections))]],
     ['Rewritten under the ontology', underOntology(query, printer())],
     ['Unfolded through the mappings', withTerms(stages.unfolded.plan)],
     ['Optimised, as it runs', withTerms(program.plan)],

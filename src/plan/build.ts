@@ -31,7 +31,9 @@ export function scan(source: Source, alias: string): Scan {
 
 export function filter(input: Plan, ...conditions: Expr[]): Plan {
   const parts = conditions.flatMap(conjuncts);
-  return parts.length === 0 ? input : { kind: 'filter', input, condition: and(parts) };
+  if (parts.length === 0) return input;
+  if (input.kind !== 'filter' && input.kind !== 'join') return { kind: 'filter', input, condition: and(parts) };
+  return { ...input, condition: and([...conjuncts(input.condition), ...parts]) };
 }
 
 export function keep(columns: readonly Column[]): Output[] {

@@ -146,6 +146,10 @@ class Simplifier {
     if (name === 'coalesce') return this.#coalesce(args);
     if (args.some(isNull)) return constant(call(name, ...args).type, null);
     if (name === 'sameTerm') return this.#sameTerm(args[0], args[1], test);
+    if (name === '!' && test && isCall(args[0], 'if') && isNull(args[0].args[2])) {
+      const [condition, value] = args[0].args;
+      return this.#connective('&&', [condition, this.#call('!', [value], true)], true);
+    }
 
     const head = KIND_TESTS.has(name) ? knownHead(args[0]) : undefined;
     if (head !== undefined) return this.#whereBound(args, kindOf(head) === KIND_TESTS.get(name) ? TRUE : FALSE, test);

@@ -2,8 +2,9 @@
 
 import type * as Tree from 'sparqljs';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
-import { UNBOUND, variable } from '../../plan/expr.js';
+import { call, termConstant, UNBOUND, variable } from '../../plan/expr.js';
 import type { AggregateCall, Plan } from '../../plan/plan.js';
+import { blank } from '../../values/term.js';
 import type { Context } from './context.js';
 import { isVisible } from './context.js';
 import { AGGREGATES } from './keywords.js';
@@ -47,13 +48,17 @@ function lowerKey({ expression, variable: target }: Tree.Grouping, input: Soluti
   return plain === undefined ? input.assign(context.helper().name, expr) : input.assign(plain, UNBOUND);
 }
 
+/** COUNT(DISTINCT *) must not skip a solution for an unbound variable. No document or mapping makes this node. */
+const ABSENT = termConstant(blank('\0'));
+
 function lowerCall(node: Tree.AggregateExpression, input: Solutions, context: Context): Omit<AggregateCall, 'name'> {
   const { expression, aggregation, separator = ' ' } = node;
   const fn = AGGREGATES.get(aggregation.toUpperCase());
   if (!fn) throw new Error(`no aggregate ${aggregation}`);
   const distinct = node.distinct ?? false;
   if ('termType' in expression && expression.termType === 'Wildcard') {
-    return { type: 'term', fn, distinct, args: distinct ? [...input.bound].filter(isVisible).map(variable) : [] };
+    const visible = distinct ? [...input.bound].filter(isVisible) : [];
+    return { type: 'term', fn, distinct, args: visible.map((name) => call('coalesce', variable(name), ABSENT)) };
   }
   const args = [input.lower(expression, 'an aggregate')];
   if (fn !== 'groupConcat') return { type: 'term', fn, distinct, args };

@@ -79,7 +79,7 @@ class Lowering {
 export function unfoldAggregate({ keys, calls, total }: Aggregate, branches: readonly Branch[], names: Names): Branch {
   const needed = columnsIn(...keys, ...calls.flatMap(({ args }) => args)).map(({ name }) => name);
   const lowering = new Lowering(united(branches, needed, names), total, names);
-  const results = calls.map((wanted) => ({ name: names.fresh(wanted.name), expr: lowering.lower(wanted) }));
+  const results = calls.map((wanted) => ({ name: names.fresh(wanted.fn.toUpperCase()), expr: lowering.lower(wanted) }));
   const terms = new Map(keys.map(({ name }) => [name, termOf(lowering.input, name)]));
   const grouped: Plan = {
     kind: 'aggregate',

@@ -7,7 +7,7 @@ import { FALSE } from '../expr.js';
 import type { Plan } from '../plan.js';
 import { simplifyCondition, simplifyKeepingType } from '../simplify.js';
 import { inputsOf, transform } from '../walk.js';
-import { canInline, inline } from './inline.js';
+import { mergeProjections } from './inline.js';
 
 function simplifyNode(plan: Plan): Plan {
   const nothing = empty(columnsOf(plan));
@@ -25,15 +25,11 @@ function simplifyNode(plan: Plan): Plan {
     return plan.kind === 'join' ? join(plan.inputs, condition) : filter(plan.input, condition);
   }
   if (plan.kind !== 'project') return plan;
-  const below = plan.input.kind === 'project' && canInline(plan.input.outputs) ? plan.input : undefined;
-  const input = below?.input ?? plan.input;
-  const outputs = plan.outputs.map(({ name, expr }) => ({
-    name,
-    expr: simplifyKeepingType(inline(expr, below?.outputs ?? []), notNullColumns(input)),
-  }));
-  return project(input, outputs);
+  const notNull = notNullColumns(plan.input);
+  const outputs = plan.outputs.map(({ name, expr }) => ({ name, expr: simplifyKeepingType(expr, notNull) }));
+  return project(plan.input, outputs);
 }
 
 export function simplifyPlan(plan: Plan): Plan {
-  return transform(plan, simplifyNode);
+  return transform(plan, (node) => simplifyNode(mergeProjections(node)));
 }
