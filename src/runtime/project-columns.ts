@@ -101,7 +101,7 @@ export async function settleColumns(text: ProjectText, request: ColumnsRequest):
     }
     const column = inferColumn(name, tally, request);
     columns.push(column);
-    if (column.type === 'string' && !tally.hasIdentifiers && tally.numbers > tally.size / 2) {
+    if (column.type === 'string' && tally.looksNumeric) {
       const message = `column ${name} of ${source} is read as strings: only ${tally.numbers} of its ${tally.size} values are numbers`;
       const hint = 'Declare its type under "columns", or list the markers of a missing value under "nulls".';
       warnings.push(text.warning(from, message, hint));

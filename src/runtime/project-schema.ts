@@ -1,6 +1,7 @@
 // The keys that a project file may have, and the form of their values.
 
-import { z } from 'zod';
+// This entry point loads several times faster than the main one, and every command waits for it.
+import { z } from 'zod/v3';
 import type { OntideError } from '../values/errors.js';
 import { choices, didYouMean } from '../values/suggest.js';
 import type { Path, ProjectText } from './project-text.js';
@@ -11,18 +12,20 @@ function toObject(value: unknown): unknown {
   return Object.fromEntries([...(value as Map<string, unknown>)].map(([key, item]) => [key, item ?? undefined]));
 }
 
+type Schema<Output> = z.ZodType<Output, z.ZodTypeDef, unknown>;
+
 /** `short` is the key that a plain value stands for, as `time: ts` does for `time: { column: ts }`. */
-function section<Shape extends z.ZodRawShape>(shape: Shape, short?: string): z.ZodType<z.infer<z.ZodObject<Shape>>> {
+function section<Shape extends z.ZodRawShape>(shape: Shape, short?: string): Schema<z.infer<z.ZodObject<Shape>>> {
   // The message of an issue with unknown keys carries the known ones.
-  const object = z.strictObject(shape, { error: () => Object.keys(shape).join() });
+  const object = z.object(shape).strict(Object.keys(shape).join());
   return z.preprocess((value) => (short && typeof value === 'string' ? { [short]: value } : toObject(value)), object);
 }
 
-function list<Item>(item: z.ZodType<Item>): z.ZodType<Item[] | undefined> {
-  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item)).optional();
+function list<Item>(item: Schema<Item>): Schema<Item[] | undefined> {
+  return z.preprocess((value): unknown => (Array.isArray(value) ? value : [value]), z.array(item)).optional();
 }
 
-function named<Item>(item: z.ZodType<Item>): z.ZodType<Map<string, Item> | undefined> {
+function named<Item>(item: Schema<Item>): Schema<Map<string, Item> | undefined> {
   return z.map(z.string(), item).optional();
 }
 
@@ -72,28 +75,54 @@ export type TableSettings = z.infer<typeof TABLE>;
 export type StreamSettings = z.infer<typeof STREAM>;
 export type ProjectSettings = z.infer<typeof PROJECT>;
 
-function formOf(value: unknown): string {
-  if (value === null) return 'nothing';
-  return Array.isArray(value) ? 'a list' : typeof value === 'object' ? 'keys with values' : 'a single value';
+const FORMS: Partial<Record<z.ZodParsedType, string>> = {
+  null: 'nothing',
+  string: 'a single value',
+  array: 'a list',
+  map: 'keys with values',
+  object: 'keys with values',
+};
+
+/** Zod leads into a Map by an entry's place and then `key` or `value`. The file's own path has the entry's key. */
+function pathOf(issue: z.ZodIssue, content: unknown): Path {
+  const path: PropertyKey[] = [];
+  let value = content;
+  for (let i = 0; i < issue.path.length; i++) {
+    let step = issue.path[i];
+    if (value instanceof Map) {
+      const entries = value as Map<string, unknown>;
+      const side = issue.path[i + 1];
+      if (typeof step === 'number' && (side === 'key' || side === 'value'))
+        step = [...entries.keys()][issue.path[i++] as number];
+      if (typeof step === 'string') value = entries.get(step);
+    } else if (Array.isArray(value)) {
+      value = value[step as number];
+    }
+    path.push(step);
+  }
+  return path;
 }
 
-function errorOf(issue: z.core.$ZodIssue, file: ProjectText): OntideError {
-  const { path } = issue;
+function errorOf(issue: z.ZodIssue, file: ProjectText): OntideError {
+  const path = pathOf(issue, file.content);
   if (issue.code === 'unrecognized_keys') {
     const [key] = issue.keys;
     const known = issue.message.split(',');
     const hint = `The keys here are: ${known.join(', ')}. ${didYouMean(key, known) ?? ''}`.trimEnd();
     return file.keyError('unknown', [...path, key], `unknown key ${key}`, hint);
   }
-  if (issue.code !== 'invalid_type') return file.error('invalid', path, 'a key must be a plain name');
   const name = path.findLast((step) => typeof step === 'string') ?? 'a project file';
-  if (issue.input === undefined) return file.error('invalid', path, `${name} is missing here`);
-  const expected = issue.expected === 'string' ? 'a single value' : 'keys with values';
-  return file.error('invalid', path, `${name} takes ${expected}, but has ${formOf(issue.input)}`);
+  if (issue.code !== 'invalid_type') return file.error('invalid', path, `${name} is not valid: ${issue.message}`);
+  if (issue.received === 'undefined') return file.error('invalid', path, `${name} is missing here`);
+  return file.error(
+    'invalid',
+    path,
+    `${name} takes ${FORMS[issue.expected]}, but has ${FORMS[issue.received] ?? issue.received}`,
+  );
 }
 
 export function readSettings(file: ProjectText): ProjectSettings {
-  const result = PROJECT.safeParse(file.content, { reportInput: true, jitless: true });
+  const result = PROJECT.safeParse(file.content);
   if (result.success) return result.data;
   // A misspelt key is the cause of the key that is then missing.
   const { issues } = result.error;

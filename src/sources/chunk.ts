@@ -36,7 +36,7 @@ export type Clock = () => number;
 export interface Decoder {
   /** The rows that these bytes complete. */
   push(bytes: Buffer): Chunk;
-  /** The rows that these last bytes, and the end of the input, complete. */
+  /** The rows that these last bytes, and the end of the input, complete. More lines may follow even so. */
   end(bytes?: Buffer): Chunk;
   /** The line of a row that has begun and is not yet complete. */
   readonly unfinishedLine: number | undefined;

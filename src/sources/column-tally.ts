@@ -15,19 +15,25 @@ export const Kind = {
   date: 6,
   /** Digits that a number would spell otherwise, such as 007 and +49. */
   identifier: 7,
-  text: 8,
+  /** Other text with a digit in it, such as the house number 6B. */
+  code: 8,
+  text: 9,
   /** A JSON object or array. */
-  nested: 9,
+  nested: 10,
 } as const;
 
 export type Kind = (typeof Kind)[keyof typeof Kind];
 
 /** The share of a column's values that must be of one type for the rest to count as strays. */
 const NEARLY_ALL = 0.9;
+/** Among numbers, codes are more often meant than words are, so fewer of them count as strays. */
+const STRAY_CODES = 0.01;
+const MANY_CODES = 10;
 
-function kindOfTime(text: string): Kind {
+function kindOfText(text: string): Kind {
   if (parseValue('date', text) !== undefined) return Kind.date;
-  return parseValue('timestamp', text) === undefined ? Kind.text : Kind.timestamp;
+  if (parseValue('timestamp', text) !== undefined) return Kind.timestamp;
+  return /\d/.test(text) ? Kind.code : Kind.text;
 }
 
 export function kindOfCell(text: string): Kind {
@@ -36,14 +42,14 @@ export function kindOfCell(text: string): Kind {
   if (/^(true|false)$/i.test(text)) return Kind.boolean;
   const number = parseValue('double', text);
   if (Number.isFinite(number)) return Kind.double;
-  if (number === undefined) return kindOfTime(text);
+  if (number === undefined) return kindOfText(text);
   // Digits such as 12e4567 are more likely a hexadecimal id than an overflow.
-  return /\d/.test(text) ? Kind.text : Kind.notFinite;
+  return /\d/.test(text) ? Kind.code : Kind.notFinite;
 }
 
 export function kindOfJson(value: unknown): Kind {
   if (value === null) return Kind.missing;
-  if (typeof value === 'string') return kindOfTime(value);
+  if (typeof value === 'string') return kindOfText(value);
   if (typeof value === 'boolean') return Kind.boolean;
   if (typeof value === 'number' || value instanceof Numeral) {
     return /^-?\d+$/.test(String(value)) ? Kind.integer : Kind.double;
@@ -72,8 +78,9 @@ export class ColumnTally {
     return finite > 0 ? finite + this.#counts[Kind.notFinite] : 0;
   }
 
-  get hasIdentifiers(): boolean {
-    return this.#counts[Kind.identifier] > 0;
+  /** Whether most values are numbers, and nothing suggests that they are meant as ids or codes. */
+  get looksNumeric(): boolean {
+    return this.numbers > this.size / 2 && this.#counts[Kind.identifier] === 0 && this.#counts[Kind.code] < MANY_CODES;
   }
 
   get isNested(): boolean {
@@ -92,9 +99,9 @@ export class ColumnTally {
       if (numbers + counts[Kind.identifier] > times) return numeric;
       return counts[Kind.date] > 0 && counts[Kind.timestamp] === 0 ? 'date' : 'timestamp';
     }
-    if (this.hasIdentifiers) return 'string';
+    if (counts[Kind.identifier] > 0) return 'string';
     const enough = role === 'key' ? size : size * NEARLY_ALL;
-    if (numbers >= enough) return numeric;
+    if (numbers >= enough && counts[Kind.code] <= Math.max(1, size * STRAY_CODES)) return numeric;
     if (counts[Kind.boolean] >= enough) return 'boolean';
     if (times >= (this.fromJson ? size : enough)) return counts[Kind.timestamp] > 0 ? 'timestamp' : 'date';
     return 'string';

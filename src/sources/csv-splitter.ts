@@ -78,6 +78,7 @@ export class CsvSplitter {
     this.#ended = true;
     this.#pending.endLine();
     this.#pending.consume(this.#split(this.#pending.bytes, this.#pending.length));
+    this.#ended = false;
   }
 
   /** Returns the place of the first row that is not complete. */
@@ -126,7 +127,8 @@ export class CsvSplitter {
   #closingQuote(bytes: Buffer, from: number, limit: number): number {
     const stop = Math.min(limit, from + LONGEST_QUOTED_CELL);
     this.#quotedLines = 0;
-    for (let at = from; at < stop; at++) {
+    // A stray quote is scanned again with every block, so the case with no other quote in sight must be quick.
+    for (let at = bytes.subarray(from, stop).includes(QUOTE) ? from : stop; at < stop; at++) {
       const byte = bytes[at];
       if (byte === QUOTE) {
         const next = bytes[at + 1];

@@ -16,7 +16,6 @@ export type FileEvent =
 
 /** So many of the last bytes read must still be there for the file to count as the same. */
 const TAIL_SIZE = 256;
-/** A file that was left alone for this long before it was first read has no half-written line. */
 const SETTLED_MS = 60_000;
 /** A row that stays unfinished for this long is reported. */
 const UNFINISHED_MS = 2000;
@@ -29,6 +28,7 @@ export class GrowingFile {
   #position = 0;
   #tail = Buffer.alloc(0);
   #seen: Stats | undefined;
+  #settled: boolean | undefined;
   /** Whether the last line was taken as complete without its line end. */
   #lineTaken = false;
   #unfinished: { readonly line: number; readonly since: number; reported: boolean } | undefined;
@@ -44,15 +44,20 @@ export class GrowingFile {
     this.#decoder = createDecoder(shape, file, clock);
   }
 
+  /** Whether the file had long been left alone when this was first asked. Its last row is then taken to be whole. */
+  async isSettled(): Promise<boolean> {
+    this.#seen ??= await this.#stat();
+    return (this.#settled ??= Date.now() - this.#seen.mtimeMs > SETTLED_MS);
+  }
+
   /** A chunk for each block up to `size`, and perhaps one for the end. */
   async *catchUp(size = Infinity): AsyncGenerator<Chunk> {
-    const { mtimeMs, size: sizeSeen } = (this.#seen = await this.#stat());
+    const settled = await this.isSettled();
     for await (const block of this.#readBlocks(size)) yield this.#decoder.push(block);
-    const settled = Date.now() - mtimeMs > SETTLED_MS && this.#position === sizeSeen;
-    if (settled && this.#file.format !== 'json' && this.#position > 0 && this.#tail.at(-1) !== LF) {
-      this.#lineTaken = true;
-      yield this.#decoder.push(Buffer.of(LF));
-    }
+    if (!settled || this.#position !== this.#seen?.size) return;
+    const lastByte = this.#tail.at(-1) ?? LF;
+    this.#lineTaken = this.#file.format !== 'json' && lastByte !== LF && lastByte !== CR;
+    yield this.#decoder.end();
   }
 
   /** What has happened since the last call. Faults come as warnings, since the file may yet be mended. */

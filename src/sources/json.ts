@@ -13,7 +13,7 @@ export class Numeral {
 }
 
 /** Numbers of up to 15 digits, with a small exponent, are the shortest spelling of their double. */
-const LONG_NUMBER = /[\d.]{16}|\d[eE][+-]?\d{3}/;
+const LONG_NUMBER = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]+[eE][+-]?\d{3})/;
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/y;
 const WORDS = [true, false, null];

@@ -31,6 +31,10 @@ export class MinuteMemo {
     this.#micros = micros - intoMinute;
   }
 
+  covers(bytes: Buffer, from: number, to: number): boolean {
+    return !Number.isNaN(this.read(bytes, from)) && this.end === to;
+  }
+
   /** Microseconds, or NaN if the bytes at `from` start no such timestamp. */
   read(bytes: Buffer, from: number): number {
     const known = this.#known;

@@ -28,7 +28,11 @@ function saysSomething(chunk: Chunk): boolean {
 
 /** Chunks in file order. They carry watermarks unless the stream sets `lateness`, has no time column or is a pipe. */
 export async function* replayStream(stream: StreamDefinition, { clock, signal }: ReadOptions): AsyncGenerator<Chunk> {
-  const order = await findTimeOrder(stream, { signal, growing: false });
+  const order = await findTimeOrder(
+    stream,
+    stream.files.map(() => true),
+    signal,
+  );
   for (const [index, file] of stream.files.entries()) {
     const decoder = createDecoder(stream, file, clock);
     const blocks =
@@ -52,8 +56,8 @@ export async function* followStream(stream: StreamDefinition, options: ReadOptio
     for await (const chunk of replayStream(stream, options)) yield { kind: 'chunk', chunk };
     return;
   }
-  const order = await findTimeOrder(stream, { signal, growing: true });
   const files = stream.files.map((file) => new GrowingFile(stream, file, clock));
+  const order = await findTimeOrder(stream, await Promise.all(files.map((file) => file.isSettled())), signal);
   for (const [index, file] of files.entries()) {
     let block = 0;
     for await (const decoded of file.catchUp(order?.sizes[index])) {

@@ -1,5 +1,6 @@
 // Looks through a file for the names of its columns, and for what the undeclared ones hold.
 
+import { parseTimestamp } from '../values/time.js';
 import { CellCache } from './cell-cache.js';
 import { ColumnTally, Kind, kindOfCell, kindOfJson } from './column-tally.js';
 import { HeaderSink } from './csv-header.js';
@@ -10,6 +11,7 @@ import type { InputFile, Pipe } from './definition.js';
 import { BLOCK_SIZE, readBlocks } from './file-bytes.js';
 import { isJsonObject, parseJsonAsSpelled } from './json.js';
 import { createJsonSplitter } from './json-splitter.js';
+import { MinuteMemo } from './minute-memo.js';
 
 const MINUS = 0x2d;
 const POINT = 0x2e;
@@ -42,17 +44,19 @@ class TallySink implements CsvSink {
   readonly #tallies: readonly (ColumnTally | undefined)[];
   readonly #delimiter: number;
   readonly #nulls: ReadonlySet<string>;
-  readonly #markersAreNumbers: boolean;
+  readonly #markersHaveDigits: boolean;
   readonly #cache = new CellCache<Kind>();
   /** Of the row that is being read, which counts only if it is whole. */
   readonly #kinds: Kind[];
+  readonly #minutes: readonly MinuteMemo[];
 
   constructor(tallies: readonly (ColumnTally | undefined)[], delimiter: number, nulls: readonly string[]) {
     this.#tallies = tallies;
     this.#delimiter = delimiter;
     this.#nulls = new Set(['', ...nulls]);
-    this.#markersAreNumbers = nulls.some((marker) => /^-?\d/.test(marker));
+    this.#markersHaveDigits = nulls.some((marker) => /^-?\d/.test(marker));
     this.#kinds = tallies.map(() => Kind.missing);
+    this.#minutes = tallies.map(() => new MinuteMemo());
   }
 
   beginRow(): void {}
@@ -65,12 +69,15 @@ class TallySink implements CsvSink {
 
   quotedCell(index: number, bytes: Buffer, from: number, to: number): void {
     if (this.#tallies[index] === undefined) return;
-    let kind = this.#markersAreNumbers ? undefined : kindOfPlainNumber(bytes, from, to);
+    let kind = this.#markersHaveDigits ? undefined : kindOfPlainNumber(bytes, from, to);
+    if (kind === undefined && this.#minutes[index].covers(bytes, from, to)) kind = Kind.timestamp;
     kind ??= this.#cache.get(bytes, from, to);
     if (kind === undefined) {
       const text = bytes.toString('utf8', from, to);
       kind = this.#nulls.has(text) ? Kind.missing : kindOfCell(text);
       this.#cache.add(bytes, from, to, kind);
+      if (kind === Kind.timestamp && !this.#markersHaveDigits)
+        this.#minutes[index].remember(text, Number(parseTimestamp(text)));
     }
     this.#kinds[index] = kind;
   }

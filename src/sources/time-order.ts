@@ -56,27 +56,28 @@ export class TimeOrder {
   }
 }
 
-/** Undefined for a stream that is read in file order. With `growing`, a file may end in the middle of a row. */
+/** Undefined for a stream that is read in file order. `whole` tells for each file whether its end also ends a row. */
 export async function findTimeOrder(
   stream: StreamDefinition,
-  { signal, growing }: { signal?: AbortSignal; growing: boolean },
+  whole: readonly boolean[],
+  signal: AbortSignal | undefined,
 ): Promise<TimeOrder | undefined> {
   const { files, lateness, source } = stream;
   if (lateness !== undefined || source.time === undefined || !files.every(isStored)) return undefined;
   const sizes: number[] = [];
   const leastTimes: number[][] = [];
-  for (const file of files) {
+  for (const [index, file] of files.entries()) {
     const decoder = createTimeDecoder(stream, file);
     const times: number[] = [];
     let size = 0;
     for await (const block of readBlocks(file.bytes.path, file.name)) {
-      if (signal?.aborted) break;
+      if (signal?.aborted) return undefined;
       size += block.length;
       times.push(least(decoder.push(block).rows.times));
       // What a writer adds after a short block would be cut differently the second time.
       if (block.length < BLOCK_SIZE) break;
     }
-    times.push(growing && file.format === 'json' ? Infinity : least(decoder.end().rows.times));
+    times.push(whole[index] ? least(decoder.end().rows.times) : Infinity);
     sizes.push(size);
     leastTimes.push(times);
   }

@@ -72,6 +72,8 @@ describe('a project file', () => {
     [stream('columns: { idd: string }'), /^4:16: the header of .*rows.csv has no column idd.*Did you mean id\?/s],
     [stream('columns: [a]'), /^4:14: columns takes keys with values, but has a list/],
     [stream('key: [id, vv]'), /^4:15: unknown column vv.*Did you mean v\?/s],
+    [stream('columns: { id: string, v: }'), /^4:\d+: v takes a single value, but has nothing/],
+    ['data: [{}]', /^1:8: from is missing here/],
     [stream('time: ts'), /^4:11: unknown column ts/],
     [stream('time: t'), /^4:11: the time column t holds numbers, so it needs a unit/],
     [stream('time: { column: t, unit: m }'), /^4:30: unknown unit m/],
@@ -138,7 +140,8 @@ describe('an undeclared column', () => {
     ['string', ['+4930123']],
     ['string', ['1', '2', 'a']],
     ['string', ['']],
-    ['integer', [...many('1'), 'n/a']],
+    ['integer', [...many('1'), 'n/a', '1x']],
+    ['string', [...many('1'), '6B', '70-74']],
   ])('of CSV is %s in case %#', async (type, cells) => {
     expect(await typeOf('t.csv', `v,w\n${cells.map((cell) => `${cell},x\n`).join('')}`)).toBe(type);
   });

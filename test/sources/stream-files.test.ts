@@ -108,6 +108,12 @@ describe('a followed file', () => {
     expect([await next(), await next()]).toEqual([`a.csv was ${change}, and is read from its start`, '8,7 on line 2']);
   });
 
+  it('does not let a half-written time hold back the watermark', async () => {
+    const events = followStream(streamOver({ 'a.csv': 'v,t\n1,100\n2,1' }), { clock });
+    expect((await events.next()).value).toMatchObject({ chunk: { watermark: 100 } });
+    await events.return(undefined);
+  });
+
   it('ends at the signal', async () => {
     const stop = new AbortController();
     const kinds = [];
