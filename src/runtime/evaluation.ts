@@ -34,6 +34,8 @@ interface Run {
   readonly running: RunningQuery;
   /** It gives only later instants. */
   readonly after: number;
+  /** The time of the first event on its streams so far, or Infinity. */
+  readonly began: number;
 }
 
 export interface EvaluationContext {
@@ -74,16 +76,18 @@ export class Evaluation implements Task {
   #arriving: Item[] = [];
   #leaving: Item[] = [];
   #queuedRows = 0;
+  #began: number;
   #busySince: number | undefined;
   #latest: Delivery | undefined;
   #ending: Ending | undefined;
 
-  constructor({ name, query, running, after }: Run, context: EvaluationContext, events: EvaluationEvents) {
+  constructor({ name, query, running, after, began }: Run, context: EvaluationContext, events: EvaluationEvents) {
     this.query = query;
     this.audience = new Audience(context.tick, context.clock, () => events.deserted?.());
     this.#name = name;
     this.#running = running;
     this.#after = after;
+    this.#began = began;
     this.#context = context;
     this.#events = events;
     this.#writeBindings = bindingsWriter(query.columns);
@@ -91,7 +95,10 @@ export class Evaluation implements Task {
   }
 
   get progress(): number | undefined {
-    return this.#running.progress;
+    const { progress } = this.#running;
+    // With no event yet, a watermark alone is worth telling of. Once there is one, the time before it is not.
+    const isBeforeFirstInstant = !this.#latest && this.#began < Infinity && (progress ?? -Infinity) <= this.#began;
+    return isBeforeFirstInstant ? undefined : progress;
   }
 
   get waitingFor(): readonly string[] {
@@ -123,12 +130,13 @@ export class Evaluation implements Task {
     const { progress } = this;
     const time = this.#latest?.answer.time;
     if (progress === undefined || this.query.streams.length === 0 || time === progress) return this.#latest;
-    if (progress <= this.#after || this.putOffUntil !== undefined) return undefined;
+    if (progress <= Math.max(this.#after, this.#began) || this.putOffUntil !== undefined) return undefined;
     const { columns } = this.query;
     return this.#deliveryOf({ time: progress, columns, rows: batchOf([], columns.length) });
   }
 
   feed(stream: string, batches: readonly TimedBatch[], watermark: number): void {
+    if (batches.length > 0) this.#began = Math.min(this.#began, batches[0].times[0]);
     for (const rows of batches) this.#enqueue({ kind: 'rows', stream, rows });
     if (watermark > -Infinity) this.#enqueue({ kind: 'watermark', stream, watermark });
     if (this.#queuedRows > MOST_ROWS && this.#isStuck()) {

@@ -192,7 +192,7 @@ export class LiveQueries {
     }
     const began = Math.min(...intakes.map(({ earliest }) => earliest));
     const running = new RunningQuery(query.program, project.tables, { after, began, wholeFrom });
-    const evaluation: Evaluation = new Evaluation({ name, query, running, after }, this.#context, {
+    const evaluation: Evaluation = new Evaluation({ name, query, running, after, began }, this.#context, {
       ...events,
       failed: (error) => {
         this.#forget(evaluation);

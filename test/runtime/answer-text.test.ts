@@ -1,0 +1,53 @@
+import { describe, expect, it } from 'vitest';
+import { bindingsWriter, blankLabel, csvHeader, csvWriter } from '../../src/runtime/answer-text.js';
+import { batchOf } from '../../src/values/batch.js';
+import { blank, iri, languageLiteral } from '../../src/values/term.js';
+import type { Column } from '../../src/values/value.js';
+import { XSD } from '../../src/values/vocabulary.js';
+
+const columns: Column[] = [
+  { name: 'thing', type: 'term' },
+  { name: 'note', type: 'string' },
+  { name: 'count', type: 'integer' },
+];
+const rows = batchOf(
+  [
+    [iri('http://example.org/a,b'), 'say "hi"\n', 2n ** 60n],
+    [blank('x y'), null, null],
+    [null, '', 0],
+    [languageLiteral('kühl', 'de'), null, null],
+  ],
+  3,
+);
+
+describe('answers as text', () => {
+  it('are CSV with the instant first, and quotes only where needed', () => {
+    expect(csvHeader(columns, true) + csvWriter(columns, 1e9)({ time: 10, columns, rows })).toBe(
+      '_time,thing,note,count\n' +
+        '1970-01-01T00:00:10Z,"http://example.org/a,b","say ""hi""\n",1152921504606846976\n' +
+        '1970-01-01T00:00:10Z,_:x_20_y,,\n' +
+        '1970-01-01T00:00:10Z,,,0\n' +
+        '1970-01-01T00:00:10Z,kühl,,\n',
+    );
+  });
+
+  it("are SPARQL's JSON bindings, without the unbound variables", () => {
+    const integer = (value: string): object => ({ type: 'literal', value, datatype: `${XSD}integer` });
+    expect(JSON.parse(bindingsWriter(columns)(rows))).toEqual([
+      {
+        thing: { type: 'uri', value: 'http://example.org/a,b' },
+        note: { type: 'literal', value: 'say "hi"\n' },
+        count: integer('1152921504606846976'),
+      },
+      { thing: { type: 'bnode', value: 'x_20_y' } },
+      { note: { type: 'literal', value: '' }, count: integer('0') },
+      { thing: { type: 'literal', value: 'kühl', 'xml:lang': 'de' } },
+    ]);
+  });
+
+  it('give distinct blank nodes distinct labels that are valid', () => {
+    const labels = ['', '_', 'a b', 'a_20_b', '-a.', '😀', 'b1'].map(blankLabel);
+    expect(new Set(labels).size).toBe(7);
+    for (const label of labels) expect(label).toMatch(/^\w+$/);
+  });
+});

@@ -1,0 +1,86 @@
+import { describe, expect, it } from 'vitest';
+import { liveProject, readings, second, SUM, windowed } from '../runtime/live-project.js';
+import { Client, serverOf } from './client.js';
+
+describe('the WebSocket', () => {
+  it('takes its messages in order, without waiting for replies', async () => {
+    const client = await Client.connect(await serverOf(liveProject(SUM)));
+    client.send({ type: 'subscribe', id: 'a', query: 'q' });
+    client.send({
+      type: 'push',
+      id: 1,
+      stream: 'a',
+      rows: [...readings('5@1 7@4'), { t: 'x' }],
+      watermark: second(10),
+    });
+    expect(await client.until(({ type }) => type === 'results')).toMatchObject([
+      { type: 'subscribed', id: 'a', vars: ['sum'], warnings: [] },
+      { type: 'ack', id: 1, accepted: 2, late: 0, duplicates: 0, rejected: [{ line: 3 }] },
+      { type: 'results', id: 'a', query: 'q', time: second(10), version: 1, bindings: [{ sum: { value: '12' } }] },
+    ]);
+  });
+
+  it('says no more of a subscription that has been ended', async () => {
+    const client = await Client.connect(await serverOf(liveProject(SUM)));
+    await client.ask({ type: 'subscribe', id: 'a', query: 'q' });
+    await client.ask({ type: 'subscribe', id: 'b', query: 'q' });
+    client.send({ type: 'unsubscribe', id: 'a' });
+    client.send({ type: 'push', id: 'p', stream: 'a', rows: readings('1@1 1@20') });
+    expect((await client.until(({ time }) => time === second(20))).map(({ id }) => id)).toEqual(['p', 'b', 'b']);
+  });
+
+  it('keeps numbers above 2^53 exact', async () => {
+    const client = await Client.connect(await serverOf(liveProject(SUM)));
+    await client.ask({ type: 'subscribe', id: 'a', query: 'q' });
+    await client.ask(
+      `{"type":"push","stream":"a","rows":[{"id":1,"t":1,"v":9007199254740993}],"watermark":"${second(10)}"}`,
+    );
+    expect((await client.next()).bindings?.[0].sum.value).toBe('9007199254740993');
+  });
+
+  it.each<[object | string, string, RegExp]>([
+    ['{"type": ', 'syntax', /./],
+    ['', 'syntax', /./],
+    ['null', 'invalid', /JSON object/],
+    ['[]', 'invalid', /JSON object/],
+    [{}, 'invalid', /needs a "type"/],
+    [{ type: 'subscibe' }, 'invalid', /Did you mean subscribe\?/],
+    [{ type: 'constructor' }, 'invalid', /unknown message type/],
+    [{ type: 'subscribe', query: 'q' }, 'invalid', /needs an "id"/],
+    [{ type: 'subscribe', id: 'x' }, 'invalid', /either "query" or "text"/],
+    [{ type: 'subscribe', id: 'x', qeury: 'q' }, 'invalid', /Did you mean query\?/],
+    [{ type: 'subscribe', id: 'x', query: 7 }, 'invalid', /must be a string/],
+    [{ type: 'subscribe', id: 'x', query: 'qq' }, 'unknown', /Did you mean q\?/],
+    [{ type: 'subscribe', id: 'x', query: 'q', after: 'noon' }, 'invalid', /"noon" is not a time/],
+    [{ type: 'subscribe', id: 'x', query: 'q', mode: 'changes' }, 'unsupported', /"changes"/],
+    [{ type: 'subscribe', id: 'x', text: 'SELECT WHERE' }, 'syntax', /./],
+    [{ type: 'unsubscribe', id: 'x' }, 'unknown', /unknown subscription/],
+    [{ type: 'push', id: 'x', stream: 'aa', rows: [] }, 'unknown', /Did you mean a\?/],
+    [{ type: 'push', id: 'x', stream: 'a', rows: {} }, 'invalid', /array/],
+  ])('answers %j with an error, and stays usable', async (message, code, text) => {
+    const client = await Client.connect(await serverOf(liveProject(SUM)));
+    expect(await client.ask(message)).toMatchObject({ type: 'error', code, message: expect.stringMatching(text) });
+    expect(await client.ask({ type: 'subscribe', id: 'x', query: 'q' })).toMatchObject({ type: 'subscribed' });
+    expect(await client.ask({ type: 'subscribe', id: 'x', query: 'q' })).toMatchObject({ type: 'error', id: 'x' });
+  });
+
+  it('refuses a page from another site', async () => {
+    const url = await serverOf(liveProject(SUM));
+    await expect(Client.connect(url, 'https://example.org')).rejects.toThrow(/403/);
+    await expect(Client.connect(url, url)).resolves.toBeDefined();
+  });
+
+  it('drops a client that does not read, and gives one that does all of a very long push', async () => {
+    const padded = windowed(`(COUNT(*) AS ?n) ("${'x'.repeat(20_000)}" AS ?padding)`, 'RANGE PT1S STEP PT1S');
+    const url = await serverOf(liveProject(padded));
+    const [reader, sleeper] = [await Client.connect(url), await Client.connect(url)];
+    for (const client of [reader, sleeper]) await client.ask({ type: 'subscribe', id: 'a', query: 'q' });
+    sleeper.socket.pause();
+    await reader.ask({ type: 'push', id: 'p', stream: 'a', rows: readings('1@0 1@2500') });
+    expect(await reader.until(({ type, time }) => type === 'error' || time === second(2500))).toHaveLength(2500);
+
+    sleeper.socket.resume();
+    const [last, error] = (await sleeper.until(({ type }) => type === 'error')).slice(-2);
+    expect(error).toMatchObject({ code: 'limit', after: last.time });
+  }, 30_000);
+});
