@@ -2,8 +2,16 @@
 
 import type { CompiledQuery } from '../compiler/compiler.js';
 import type { Answer } from '../engine/answer.js';
-import { bindingsWriter, csvHeader, csvWriter, plainText, resultsMessage } from '../runtime/answer-text.js';
+import {
+  bindingsWriter,
+  csvHeader,
+  csvWriter,
+  plainText,
+  RESULTS_CLOSING,
+  resultsOpening,
+} from '../runtime/answer-text.js';
 import type { QueryAnswer } from '../runtime/replay.js';
+import type { TextBuffer } from '../runtime/text-buffer.js';
 import { unreachable } from '../values/errors.js';
 import { formatTime, type Tick } from '../values/time.js';
 import { isNumeric } from '../values/value.js';
@@ -14,7 +22,7 @@ export type FormatName = 'table' | 'csv' | 'ndjson';
 export interface Printer {
   /** Printed even when there is no answer. */
   readonly header: string;
-  print(answer: QueryAnswer): string;
+  print(out: TextBuffer, answer: QueryAnswer): void;
 }
 
 function csvPrinter(queries: readonly CompiledQuery[], tick: Tick): Printer {
@@ -24,16 +32,17 @@ function csvPrinter(queries: readonly CompiledQuery[], tick: Tick): Printer {
   }
   const [{ columns, streams }] = queries;
   const write = csvWriter(columns, tick);
-  return { header: csvHeader(columns, streams.length > 0), print: ({ answer }) => write(answer) };
+  return { header: csvHeader(columns, streams.length > 0), print: (out, { answer }) => write(out, answer) };
 }
 
 function ndjsonPrinter(queries: readonly CompiledQuery[], tick: Tick): Printer {
   const writers = queries.map(({ columns }) => bindingsWriter(columns));
   return {
     header: '',
-    print({ query, answer: { time, rows } }) {
-      const bindings = writers[queries.indexOf(query)](rows);
-      return `${resultsMessage(query.name, time === undefined ? undefined : formatTime(time, tick), bindings)}\n`;
+    print(out, { query, answer: { time, rows } }) {
+      out.text(resultsOpening(query.name, time === undefined ? undefined : formatTime(time, tick)));
+      writers[queries.indexOf(query)](out, rows);
+      out.text(`${RESULTS_CLOSING}\n`);
     },
   };
 }
@@ -63,9 +72,9 @@ function table({ columns, rows }: Answer): string {
 function tablePrinter(tick: Tick): Printer {
   return {
     header: '',
-    print({ query, answer }) {
+    print(out, { query, answer }) {
       const title = answer.time === undefined ? query.name : `${query.name} at ${formatTime(answer.time, tick)}`;
-      return `${title}\n${table(answer)}\n`;
+      out.text(`${title}\n${table(answer)}\n`);
     },
   };
 }

@@ -6,6 +6,7 @@ import { compileChosen, compilerFor, projectWarnings } from '../runtime/compilat
 import type { RowCounts } from '../runtime/intake.js';
 import { loadProject, type Project } from '../runtime/project.js';
 import { Replay } from '../runtime/replay.js';
+import { TextBuffer } from '../runtime/text-buffer.js';
 import { OntideError } from '../values/errors.js';
 import type { Tick } from '../values/time.js';
 import { printerFor, type FormatName } from './formats.js';
@@ -18,11 +19,11 @@ export interface RunOptions {
   readonly source?: ReadonlyMap<string, string>;
 }
 
-/** Characters gathered for one write. */
+/** Bytes gathered for one write. */
 const WRITE_SIZE = 1 << 16;
 
 /** Resolves once the text has left the process, so that a slow reader slows the replay. */
-function write(text: string): Promise<void> {
+function write(text: string | Buffer): Promise<void> {
   return new Promise((resolve) => process.stdout.write(text, () => resolve()));
 }
 
@@ -66,16 +67,14 @@ export async function run(path: string, options: RunOptions): Promise<void> {
   for (const table of project.tableReports) badRows.table(table);
 
   await write(printer.header);
+  const out = new TextBuffer();
   for await (const spell of replay.spells()) {
-    let text = '';
     for (const answer of spell) {
-      text += printer.print(answer);
-      if (text.length < WRITE_SIZE) continue;
-      await write(text);
-      text = '';
+      printer.print(out, answer);
+      if (out.length >= WRITE_SIZE) await write(out.take());
     }
     // The next rows may be long in coming, from a pipe.
-    if (text !== '') await write(text);
+    if (out.length > 0) await write(out.take());
   }
   reportTotals(project, replay.counts);
 }

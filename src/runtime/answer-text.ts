@@ -6,13 +6,14 @@ import type { Batch } from '../values/batch.js';
 import { headFor, lexical } from '../values/lexical.js';
 import { datatypeOf, headOf, kindOf, languageOf, textOf, type Head, type Term } from '../values/term.js';
 import { formatTime, type Tick } from '../values/time.js';
-import type { Column, Value, ValueType } from '../values/value.js';
+import { isNumeric, type Column, type Value, type ValueType } from '../values/value.js';
 import { XSD } from '../values/vocabulary.js';
+import { plainUnless, type PlainCharacters, type TextBuffer } from './text-buffer.js';
 
 /** Of the ontology and static data, which cannot yet change while a project runs. */
 export const VERSION = 1;
 
-type Cell = (value: Value) => string;
+type Cell = (out: TextBuffer, value: Value) => void;
 
 /** A mapping may make a blank node of any text. Distinct texts get distinct labels that Turtle allows. */
 export function blankLabel(text: string): string {
@@ -33,98 +34,107 @@ export function plainText(type: ValueType, value: Value): string {
   return kindOf(term) === 'blank' ? `_:${blankLabel(textOf(term))}` : textOf(term);
 }
 
-/** Whether a value's lexical form may hold characters that have to be escaped. */
-function isFreeText(type: ValueType): boolean {
-  return type === 'string' || type === 'geometry' || type === 'term';
+const [COMMA, NEWLINE, OPEN_BRACE, CLOSE_BRACE] = Buffer.from(',\n{}');
+
+const PLAIN_IN_CSV = plainUnless(NEEDS_QUOTES);
+const PLAIN_IN_JSON = plainUnless(/[\p{Cc}"\\]/u);
+
+function jsonCharacters(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
 }
 
-const MOST_REMEMBERED = 16_384;
-
-/** The same names come at instant after instant, and looking one up costs less than escaping it. */
-function remembering(cell: Cell): Cell {
-  const texts = new Map<Value, string>();
-  return (value) => {
-    let text = texts.get(value);
-    if (text === undefined) {
-      if (texts.size === MOST_REMEMBERED) texts.clear();
-      texts.set(value, (text = cell(value)));
-    }
-    return text;
+/** Writes the lexical form of a value that is not null. */
+function lexicalCell(type: ValueType, plain: PlainCharacters, escape: (text: string) => string): Cell {
+  const asText: Cell = (out, value) => out.escaped(plainText(type, value), plain, escape);
+  if (!isNumeric(type)) return asText;
+  return (out, value) => {
+    if (typeof value !== 'number' || !out.number(value)) asText(out, value);
   };
-}
-
-function csvCell(type: ValueType): Cell {
-  if (!isFreeText(type)) return (value) => `,${plainText(type, value)}`;
-  return remembering((value) => `,${csvField(plainText(type, value))}`);
 }
 
 export function csvHeader(columns: readonly Column[], timed: boolean): string {
   return `${[...(timed ? ['_time'] : []), ...columns.map(({ name }) => csvField(name))].join(',')}\n`;
 }
 
-export function csvWriter(columns: readonly Column[], tick: Tick): (answer: Answer) => string {
-  const cells = columns.map(({ type }) => csvCell(type));
-  return ({ time, rows: { size, vectors } }) => {
-    const start = time === undefined ? '' : formatTime(time, tick);
-    let text = '';
+export function csvWriter(columns: readonly Column[], tick: Tick): (out: TextBuffer, answer: Answer) => void {
+  const cells = columns.map(({ type }) => lexicalCell(type, PLAIN_IN_CSV, csvField));
+  return (out, { time, rows: { size, vectors } }) => {
+    const instant = time === undefined ? undefined : Buffer.from(formatTime(time, tick));
     for (let row = 0; row < size; row++) {
-      let line = start;
-      for (let column = 0; column < cells.length; column++) line += cells[column](vectors[column][row]);
-      text += `${time === undefined ? line.slice(1) : line}\n`;
+      if (instant) out.bytes(instant);
+      for (let column = 0; column < cells.length; column++) {
+        if (instant || column > 0) out.byte(COMMA);
+        const value = vectors[column][row];
+        if (value !== null) cells[column](out, value);
+      }
+      out.byte(NEWLINE);
     }
-    return text;
   };
 }
 
-/** What follows a literal's value in its JSON object. */
-function literalEnding(head: Head): string {
-  const language = languageOf(head);
-  if (language) return `,"xml:lang":${JSON.stringify(language)}}`;
-  const datatype = datatypeOf(head);
-  return datatype === `${XSD}string` ? '}' : `,"datatype":${JSON.stringify(datatype)}}`;
+/** What stands before and after the text of a term with this head, as the member `name` of a binding. */
+function jsonAround(name: string, head: Head): { readonly before: Buffer; readonly after: Buffer } {
+  const type = { iri: 'uri', blank: 'bnode', literal: 'literal' }[kindOf(head)];
+  const [language, datatype] = [languageOf(head), datatypeOf(head)];
+  let rest = '';
+  if (language) rest = `,"xml:lang":${JSON.stringify(language)}`;
+  else if (datatype !== undefined && datatype !== `${XSD}string`) rest = `,"datatype":${JSON.stringify(datatype)}`;
+  return {
+    before: Buffer.from(`${JSON.stringify(name)}:{"type":"${type}","value":"`),
+    after: Buffer.from(`"${rest}}`),
+  };
 }
 
-function termJson(term: Term): string {
-  const kind = kindOf(term);
-  if (kind === 'iri') return `{"type":"uri","value":${JSON.stringify(textOf(term))}}`;
-  if (kind === 'blank') return `{"type":"bnode","value":"${blankLabel(textOf(term))}"}`;
-  return `{"type":"literal","value":${JSON.stringify(textOf(term))}${literalEnding(headOf(term))}`;
+const MOST_HEADS = 256;
+
+function termMember(name: string): Cell {
+  const byHead = new Map<Head, ReturnType<typeof jsonAround>>();
+  return (out, value) => {
+    const term = value as Term;
+    const head = headOf(term);
+    let around = byHead.get(head);
+    if (!around) {
+      if (byHead.size === MOST_HEADS) byHead.clear();
+      byHead.set(head, (around = jsonAround(name, head)));
+    }
+    out.bytes(around.before);
+    out.escaped(kindOf(head) === 'blank' ? blankLabel(textOf(term)) : textOf(term), PLAIN_IN_JSON, jsonCharacters);
+    out.bytes(around.after);
+  };
 }
 
 function jsonMember({ name, type }: Column): Cell {
-  const key = `${JSON.stringify(name)}:`;
-  if (type === 'term') return remembering((value) => key + termJson(value as Term));
-  const start = `${key}{"type":"literal","value":`;
-  const ending = literalEnding(headFor(type));
-  if (isFreeText(type)) return remembering((value) => start + JSON.stringify(value) + ending);
-  const [before, after] = [`${start}"`, `"${ending}`];
-  return (value) => before + lexical(type, value) + after;
-}
-
-/** Gives a JSON array with an object for each row. */
-export function bindingsWriter(columns: readonly Column[]): (rows: Batch) => string {
-  const members = columns.map(jsonMember);
-  return ({ size, vectors }) => {
-    let text = '[';
-    for (let row = 0; row < size; row++) {
-      let object = '';
-      for (let column = 0; column < members.length; column++) {
-        const value = vectors[column][row];
-        if (value !== null) object += object === '' ? members[column](value) : `,${members[column](value)}`;
-      }
-      text += row === 0 ? `{${object}}` : `,{${object}}`;
-    }
-    return `${text}]`;
+  if (type === 'term') return termMember(name);
+  const { before, after } = jsonAround(name, headFor(type));
+  const cell = lexicalCell(type, PLAIN_IN_JSON, jsonCharacters);
+  return (out, value) => {
+    out.bytes(before);
+    cell(out, value);
+    out.bytes(after);
   };
 }
 
-/** The `results` message. `bindings` is JSON already, and `id` is that of a subscription on a socket. */
-export function resultsMessage(
-  query: string,
-  time: string | undefined,
-  bindings: string,
-  id?: string | number,
-): string {
-  const head = JSON.stringify({ type: 'results', id, query, time, version: VERSION });
-  return `${head.slice(0, -1)},"bindings":${bindings}}`;
+/** Writes a JSON object for each row, with commas between them. */
+export function bindingsWriter(columns: readonly Column[]): (out: TextBuffer, rows: Batch) => void {
+  const members = columns.map(jsonMember);
+  return (out, { size, vectors }) => {
+    for (let row = 0; row < size; row++) {
+      if (row > 0) out.byte(COMMA);
+      out.byte(OPEN_BRACE);
+      for (let column = 0, written = 0; column < members.length; column++) {
+        const value = vectors[column][row];
+        if (value === null) continue;
+        if (written++ > 0) out.byte(COMMA);
+        members[column](out, value);
+      }
+      out.byte(CLOSE_BRACE);
+    }
+  };
 }
+
+/** A `results` message up to its bindings. `id` is that of a subscription on a socket. */
+export function resultsOpening(query: string, time: string | undefined, id?: string | number): string {
+  return `${JSON.stringify({ type: 'results', id, query, time, version: VERSION }).slice(0, -1)},"bindings":[`;
+}
+
+export const RESULTS_CLOSING = ']}';

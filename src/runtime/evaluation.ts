@@ -12,6 +12,7 @@ import { Audience, type Member } from './audience.js';
 import type { WallClock } from './clock.js';
 import type { Scheduler, Task, TaskState } from './scheduler.js';
 import type { Delivery, Ending } from './subscriber.js';
+import { TextBuffer } from './text-buffer.js';
 
 /** With more rows than this in its inbox, an evaluation makes producers wait, unless it is stuck. */
 const CROWDED_ROWS = 250_000;
@@ -35,7 +36,7 @@ interface Run {
   /** It gives only later instants. */
   readonly after: number;
   /** The time of the first event on its streams so far, or Infinity. */
-  readonly began: number;
+  readonly began: () => number;
 }
 
 export interface EvaluationContext {
@@ -68,15 +69,15 @@ export class Evaluation implements Task {
   readonly #name: string;
   readonly #running: RunningQuery;
   readonly #after: number;
+  readonly #began: () => number;
   readonly #context: EvaluationContext;
   readonly #events: EvaluationEvents;
-  readonly #writeBindings: (rows: Batch) => string;
+  readonly #writeBindings: (out: TextBuffer, rows: Batch) => void;
 
   /** Items arrive at the end of the first, and leave from the end of the second. */
   #arriving: Item[] = [];
   #leaving: Item[] = [];
   #queuedRows = 0;
-  #began: number;
   #busySince: number | undefined;
   #latest: Delivery | undefined;
   #ending: Ending | undefined;
@@ -97,7 +98,7 @@ export class Evaluation implements Task {
   get progress(): number | undefined {
     const { progress } = this.#running;
     // With no event yet, a watermark alone is worth telling of. Once there is one, the time before it is not.
-    const isBeforeFirstInstant = !this.#latest && this.#began < Infinity && (progress ?? -Infinity) <= this.#began;
+    const isBeforeFirstInstant = !this.#latest && this.#began() < Infinity && (progress ?? -Infinity) <= this.#began();
     return isBeforeFirstInstant ? undefined : progress;
   }
 
@@ -130,13 +131,12 @@ export class Evaluation implements Task {
     const { progress } = this;
     const time = this.#latest?.answer.time;
     if (progress === undefined || this.query.streams.length === 0 || time === progress) return this.#latest;
-    if (progress <= Math.max(this.#after, this.#began) || this.putOffUntil !== undefined) return undefined;
+    if (progress <= Math.max(this.#after, this.#began()) || this.putOffUntil !== undefined) return undefined;
     const { columns } = this.query;
     return this.#deliveryOf({ time: progress, columns, rows: batchOf([], columns.length) });
   }
 
   feed(stream: string, batches: readonly TimedBatch[], watermark: number): void {
-    if (batches.length > 0) this.#began = Math.min(this.#began, batches[0].times[0]);
     for (const rows of batches) this.#enqueue({ kind: 'rows', stream, rows });
     if (watermark > -Infinity) this.#enqueue({ kind: 'watermark', stream, watermark });
     if (this.#queuedRows > MOST_ROWS && this.#isStuck()) {
@@ -214,8 +214,14 @@ export class Evaluation implements Task {
       query: this.#name,
       time: answer.time === undefined ? undefined : formatTime(answer.time, this.#context.tick),
       answer,
-      bindings: () => (bindings ??= this.#writeBindings(answer.rows)),
+      bindings: () => (bindings ??= this.#bindingsOf(answer.rows)),
     };
+  }
+
+  #bindingsOf(rows: Batch): string {
+    const out = new TextBuffer();
+    this.#writeBindings(out, rows);
+    return out.take().toString();
   }
 
   #enqueue(item: Item): void {

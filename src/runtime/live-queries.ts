@@ -190,8 +190,8 @@ export class LiveQueries {
       for await (const rows of await log.read(stream, start, watermark)) batches.push(rows);
       logged.push(batches);
     }
-    const began = Math.min(...intakes.map(({ earliest }) => earliest));
-    const running = new RunningQuery(query.program, project.tables, { after, began, wholeFrom });
+    const began = (): number => Math.min(...intakes.map(({ earliest }) => earliest));
+    const running = new RunningQuery(query.program, project.tables, { after, began: began(), wholeFrom });
     const evaluation: Evaluation = new Evaluation({ name, query, running, after, began }, this.#context, {
       ...events,
       failed: (error) => {

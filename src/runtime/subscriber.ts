@@ -9,7 +9,7 @@ export interface Delivery {
   /** Absent for a query that reads no stream. */
   readonly time?: string;
   readonly answer: Answer;
-  /** As SPARQL's JSON results have them. They are written once, however many ask. */
+  /** As in SPARQL's JSON results, without the array's brackets. They are written once, however many ask. */
   bindings(): string;
 }
 

@@ -1,7 +1,7 @@
 // What the server says to a subscriber, over a WebSocket or as server-sent events.
 
-import { resultsMessage, VERSION } from '../runtime/answer-text.js';
-import type { Ending, Subscriber } from '../runtime/subscriber.js';
+import { RESULTS_CLOSING, resultsOpening, VERSION } from '../runtime/answer-text.js';
+import type { Delivery, Ending, Subscriber } from '../runtime/subscriber.js';
 import type { Diagnostic } from '../values/errors.js';
 
 /** A client's name for one of its subscriptions or pushes. */
@@ -24,6 +24,10 @@ export function remark({ message, hint, location }: Diagnostic): Remark {
   };
 }
 
+export function resultsMessage(delivery: Delivery, id?: Id): string {
+  return resultsOpening(delivery.query, delivery.time, id) + delivery.bindings() + RESULTS_CLOSING;
+}
+
 export function errorMessage({ code, diagnostic, after }: Ending, id?: Id): string {
   const { message, line, column } = remark(diagnostic);
   return JSON.stringify({ type: 'error', id, code, message, line, column, after });
@@ -44,7 +48,7 @@ export function subscriberOn(channel: Channel, id?: Id): Subscriber {
       channel.send(JSON.stringify({ type: 'subscribed', id, vars, warnings: warnings.map(remark), version: VERSION }));
     },
     results(delivery) {
-      channel.send(resultsMessage(delivery.query, delivery.time, delivery.bindings(), id), delivery.time);
+      channel.send(resultsMessage(delivery, id), delivery.time);
     },
     progress(time) {
       channel.send(JSON.stringify({ type: 'progress', id, time, version: VERSION }), time);

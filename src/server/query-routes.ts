@@ -1,14 +1,13 @@
 // The routes under /queries: registering and removing them, how each is doing, and their answers.
 
 import { raw, Router, type Response } from 'express';
-import { resultsMessage } from '../runtime/answer-text.js';
 import type { RegisteredQuery } from '../runtime/live-queries.js';
 import type { Service } from '../runtime/service.js';
 import { OntideError } from '../values/errors.js';
 import { formatTime } from '../values/time.js';
 import { refuseMode } from './client-message.js';
 import { MOST_QUERY_BYTES } from './limits.js';
-import { remark, subscriberOn, type Channel } from './messages.js';
+import { remark, resultsMessage, subscriberOn, type Channel } from './messages.js';
 import { allowOnly, bodyOf, HttpError, parametersOf } from './problems.js';
 
 const EVENT_STREAM = 'text/event-stream';
@@ -37,7 +36,7 @@ function sendLatest({ query, shared }: RegisteredQuery, response: Response): voi
     throw new HttpError(409, 'invalid', `query ${query.name} has stopped: ${shared.ending.diagnostic.message}`);
   }
   const { latest } = shared;
-  if (latest) response.type('json').send(resultsMessage(latest.query, latest.time, latest.bindings()));
+  if (latest) response.type('json').send(resultsMessage(latest));
   else response.status(204).end();
 }
 

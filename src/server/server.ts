@@ -43,6 +43,12 @@ function refuseUpgrade(socket: Duplex, error: HttpError): void {
   socket.end(`${head.join('\r\n')}\r\n\r\n${body}`, () => socket.destroy());
 }
 
+function headWithoutUpgrade({ method, url, httpVersion, headersDistinct }: IncomingMessage): Buffer {
+  const fields = Object.entries(headersDistinct).filter(([name]) => name !== 'upgrade');
+  const lines = fields.flatMap(([name, values = []]) => values.map((value) => `${name}: ${value}\r\n`));
+  return Buffer.from(`${method} ${url} HTTP/${httpVersion}\r\n${lines.join('')}\r\n`, 'latin1');
+}
+
 function listenError(error: NodeJS.ErrnoException, { host, port }: ListenOptions): OntideError {
   if (error.code !== 'EADDRINUSE')
     return new OntideError('io', `cannot listen on ${host} port ${port}: ${error.message}`);
@@ -53,12 +59,15 @@ function listenError(error: NodeJS.ErrnoException, { host, port }: ListenOptions
 export async function listen(service: Service, options: ListenOptions): Promise<Server> {
   const { port, host, onFault } = options;
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MOST_ROW_BYTES });
-  const isWebSocket = (request: IncomingMessage): boolean => request.url?.split('?')[0] === SOCKET_PATH;
   const http = createServer({ keepAlive: true, keepAliveInitialDelay: PROBE_AFTER }, createApp(service, onFault));
 
   http.on('upgrade', (request, socket, head) => {
-    if (!isWebSocket(request)) {
-      refuseUpgrade(socket, new HttpError(404, 'unknown', `the only upgrade is to a WebSocket, at ${SOCKET_PATH}`));
+    if (request.headers.upgrade?.toLowerCase() !== 'websocket') {
+      // Some clients offer HTTP/2 with every request. Node has let go of the connection, so it is handed back.
+      socket.unshift(Buffer.concat([headWithoutUpgrade(request), head]));
+      http.emit('connection', socket);
+    } else if (request.url?.split('?')[0] !== SOCKET_PATH) {
+      refuseUpgrade(socket, new HttpError(404, 'unknown', `the WebSocket is at ${SOCKET_PATH}`));
     } else if (isFromAnotherSite(request)) {
       refuseUpgrade(socket, crossSiteError());
     } else {

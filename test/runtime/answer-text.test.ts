@@ -1,5 +1,7 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { bindingsWriter, blankLabel, csvHeader, csvWriter } from '../../src/runtime/answer-text.js';
+import { TextBuffer } from '../../src/runtime/text-buffer.js';
 import { batchOf } from '../../src/values/batch.js';
 import { blank, iri, languageLiteral } from '../../src/values/term.js';
 import type { Column } from '../../src/values/value.js';
@@ -20,9 +22,37 @@ const rows = batchOf(
   3,
 );
 
+function written(write: (out: TextBuffer) => void): string {
+  const out = new TextBuffer();
+  write(out);
+  return out.take().toString();
+}
+
 describe('answers as text', () => {
+  it('spell every number as JavaScript does', () => {
+    const quotient = fc
+      .tuple(fc.integer(), fc.integer({ min: 1, max: 1000 }), fc.nat(12))
+      .map(([a, b, power]) => a / b / 10 ** power);
+    const nearRound = fc
+      .tuple(fc.constantFrom(2, 10), fc.integer({ min: -12, max: 32 }), fc.integer({ min: -4, max: 4 }))
+      .map(([base, power, steps]) => base ** power * (1 + steps * 2 ** -53));
+    const number = fc.oneof(
+      fc.double({ min: -1e21, max: 1e21 }),
+      fc.double({ min: 1e-3, max: 1e9 }),
+      fc.integer(),
+      quotient,
+      nearRound,
+    );
+    const numbers = fc.sample(number, { seed: 1, numRuns: 50_000 });
+    const columns: Column[] = [{ name: 'x', type: 'double' }];
+    const rows = { size: numbers.length, vectors: [Float64Array.from(numbers)] };
+    expect(written((out) => csvWriter(columns, 1)(out, { columns, rows })).split('\n', rows.size)).toEqual(
+      numbers.map(String),
+    );
+  });
+
   it('are CSV with the instant first, and quotes only where needed', () => {
-    expect(csvHeader(columns, true) + csvWriter(columns, 1e9)({ time: 10, columns, rows })).toBe(
+    expect(csvHeader(columns, true) + written((out) => csvWriter(columns, 1e9)(out, { time: 10, columns, rows }))).toBe(
       '_time,thing,note,count\n' +
         '1970-01-01T00:00:10Z,"http://example.org/a,b","say ""hi""\n",1152921504606846976\n' +
         '1970-01-01T00:00:10Z,_:x_20_y,,\n' +
@@ -33,7 +63,7 @@ describe('answers as text', () => {
 
   it("are SPARQL's JSON bindings, without the unbound variables", () => {
     const integer = (value: string): object => ({ type: 'literal', value, datatype: `${XSD}integer` });
-    expect(JSON.parse(bindingsWriter(columns)(rows))).toEqual([
+    expect(JSON.parse(`[${written((out) => bindingsWriter(columns)(out, rows))}]`)).toEqual([
       {
         thing: { type: 'uri', value: 'http://example.org/a,b' },
         note: { type: 'literal', value: 'say "hi"\n' },

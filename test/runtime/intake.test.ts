@@ -25,7 +25,13 @@ function intakeWith({ lateness, keyed, stamped, clock = () => 0 }: Settings): In
     { name: 'n', type: 'integer' },
   ] as const;
   const source = { kind: 'stream', name: 's', columns, time: stamped ? undefined : 't' } as const;
-  const shape = { source: { ...source, key: keyed ? ['k', 't'] : undefined }, tick: 1e9, zone: UTC, nulls: [] };
+  const shape = {
+    source: { ...source, key: keyed ? ['k', 't'] : undefined },
+    tick: 1e9,
+    zone: UTC,
+    header: true,
+    nulls: [],
+  };
   return new Intake({ ...shape, files: [], lateness, future: FUTURE }, clock, () => 0);
 }
 

@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { request, type IncomingMessage } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { COUNT, liveProject, second, SUM, windowed } from '../runtime/live-project.js';
 import { post, serverOf } from './client.js';
@@ -44,6 +47,13 @@ describe('pushing rows', () => {
     expect(await json(fetch(`${url}/streams`))).toMatchObject([{ read: 2 }, {}]);
   });
 
+  it('works for a client that offers to upgrade to HTTP/2', async () => {
+    const headers = { 'Content-Type': 'text/csv', Connection: 'Upgrade', Upgrade: 'h2c' };
+    const sent = request(`${await serverOf(liveProject(SUM))}/streams/a`, { method: 'POST', headers }).end(CSV);
+    const [response] = (await once(sent, 'response')) as [IncomingMessage];
+    expect(JSON.parse(await text(response))).toMatchObject({ accepted: 2 });
+  });
+
   it('is refused to a page from another site', async () => {
     const url = await serverOf(liveProject(SUM));
     expect((await post(`${url}/streams/a`, 'text/csv', CSV, { Origin: 'https://example.org' })).status).toBe(403);
@@ -83,10 +93,10 @@ describe('queries over HTTP', () => {
     await post(`${url}/streams/a`, 'text/csv', `${CSV}3,2,15\n4,0,20\n`);
     const headers = { Accept: 'text/event-stream', 'Last-Event-ID': second(10) };
     const { body } = await fetch(`${url}/queries/q/results`, { headers });
-    let text = '';
+    let events = '';
     for await (const part of body?.pipeThrough(new TextDecoderStream()) ?? [])
-      if (/"results".*\n\n/.test((text += part))) break;
-    expect(text).toMatch(
+      if (/"results".*\n\n/.test((events += part))) break;
+    expect(events).toMatch(
       /^data: {"type":"subscribed".*\n\nid: 1970-01-01T00:00:20Z\ndata: {"type":"results".*"value":"2"/,
     );
   });
