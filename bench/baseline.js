@@ -3,7 +3,7 @@
 // It is given every advantage that leaves it a triple store. Reasoning over static data is done once, a reading
 // becomes only the three triples that the queries need, and the store is updated, not rebuilt, as the window slides.
 
-import { readFileSync, writeSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Store, namedNode } from 'oxigraph';
 
@@ -70,6 +70,6 @@ for (const { instant, triples } of panesOf(csvRows(readFileSync(readings, 'utf8'
   store.load(PREFIXES + triples, { format: 'ttl', to_graph_name: namedNode(`${PLANT}w`), no_transaction: true });
   const [header, ...lines] = store.query(query, { results_format: 'csv' }).trimEnd().split('\r\n');
   const time = new Date(instant * 1000).toISOString();
-  if (isFirst) writeSync(1, `_time,${header}\n`);
-  writeSync(1, lines.map((line) => `${time},${line}\n`).join(''));
+  if (isFirst) process.stdout.write(`_time,${header}\n`);
+  process.stdout.write(lines.map((line) => `${time},${line}\n`).join(''));
 }

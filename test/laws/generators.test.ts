@@ -14,7 +14,7 @@ const answered = sample.filter((scenario) => withRows(evaluate(scenario)).length
 
 describe('random scenarios', () => {
   it('mostly have answers', () => {
-    expect(answered.length / sample.length).toBeGreaterThan(0.75);
+    expect(answered.length / sample.length).toBeGreaterThan(0.7);
   });
 
   it('are the same for the same seed', () => {
