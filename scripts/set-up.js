@@ -51,6 +51,6 @@ function buildIfStale() {
 
 if (!existsSync(join(ROOT, 'node_modules', 'typescript'))) {
   console.error('Installing dependencies...');
-  execSync('npm ci --include=dev', TOOL_OPTIONS);
+  execSync('npm ci --include=dev --loglevel=error', TOOL_OPTIONS);
 }
 buildIfStale();

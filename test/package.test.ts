@@ -16,6 +16,11 @@ interface Manifest {
 const read = (path: string): string => readFileSync(join(ROOT, path), 'utf8');
 const manifest = JSON.parse(read('package.json')) as Manifest;
 
+function importsOf(code: string): string[] {
+  const withPlainRequire = code.replaceAll('createRequire(import.meta.url)(', 'require(');
+  return ts.preProcessFile(withPlainRequire, true, true).importedFiles.map(({ fileName }) => fileName);
+}
+
 describe('the package', () => {
   let files: string[];
 
@@ -38,7 +43,7 @@ describe('the package', () => {
   it('declares exactly the packages that it imports', () => {
     const imported = files
       .filter((file) => file.startsWith('dist/'))
-      .flatMap((file) => ts.preProcessFile(read(file), true, true).importedFiles.map(({ fileName }) => fileName))
+      .flatMap((file) => importsOf(read(file)))
       .filter((name) => !name.startsWith('.') && !isBuiltin(name))
       .map((name) => name.split('/', name.startsWith('@') ? 2 : 1).join('/'));
     expect([...new Set(imported)].sort()).toEqual(Object.keys(manifest.dependencies).sort());
