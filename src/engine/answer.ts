@@ -1,6 +1,6 @@
 // What a query gives at one instant.
 
-import type { Batch } from '../values/batch.js';
+import type { Batch, TimedBatch } from '../values/batch.js';
 import type { Column } from '../values/value.js';
 
 export interface Answer {
@@ -9,4 +9,12 @@ export interface Answer {
   /** The query's variables without their `?`, or `subject`, `predicate` and `object`. The same at every instant. */
   readonly columns: readonly Column[];
   readonly rows: Batch;
+}
+
+/** An answer at an instant, as a running query gives it. */
+export interface FreshAnswer extends Answer {
+  /** The same as rows of the query's output stream. */
+  readonly events: () => TimedBatch;
+  /** A replay of this query alone would have stopped before this instant. */
+  readonly pastEnd: boolean;
 }

@@ -2,19 +2,18 @@
 
 import { isStatic } from '../plan/analyses/streams.js';
 import { notNullColumns } from '../plan/analyses/not-null.js';
-import { TIME_COLUMN } from '../plan/catalog.js';
 import { columnsOf } from '../plan/columns.js';
 import { isVolatile } from '../plan/expr.js';
 import type { Keyed } from '../plan/join-keys.js';
 import { keyedBy, splitJoin } from '../plan/join-keys.js';
 import type * as P from '../plan/plan.js';
+import { eventScope } from '../plan/scope.js';
 import type { StreamWindow } from '../plan/window.js';
 import { windowKey } from '../plan/window.js';
-import type { Batch, TimedBatch, Vector } from '../values/batch.js';
+import type { Batch } from '../values/batch.js';
 import { batchOf, concat } from '../values/batch.js';
 import { unreachable } from '../values/errors.js';
 import type { Tick } from '../values/time.js';
-import { DEFAULT_TICK, ticksToMicros } from '../values/time.js';
 import type { Column } from '../values/value.js';
 import { accumulatorFor, divisibleFor } from './accumulators/choose.js';
 import type { Layout, Stage } from './codegen/pipeline.js';
@@ -27,8 +26,12 @@ import { Panes } from './operators/panes.js';
 import { remember } from './operators/remember.js';
 import { Retain } from './operators/retain.js';
 import { Tally } from './operators/tally.js';
+import type { Selections } from './program.js';
 import { StaticIndex } from './static-index.js';
-import { WindowFeed } from './window-feed.js';
+import { WindowFeed } from './windows/feed.js';
+import { scanReader } from './windows/scan.js';
+import type { Selector } from './windows/selector.js';
+import { selector } from './windows/selector.js';
 
 export type Tables = ReadonlyMap<string, Batch>;
 
@@ -49,19 +52,25 @@ function argumentPlaces(input: P.Plan, call: P.AggregateCall): number[] {
 export class Dataflow {
   readonly #tables: Tables;
   readonly #tick: Tick;
+  readonly #selections: Selections;
   readonly #feeds = new Map<string, WindowFeed>();
   /** Inputs come before the operators that they push to. */
   readonly #operators: Operator[] = [];
 
-  constructor(tables: Tables, tick: Tick) {
+  constructor(tables: Tables, tick: Tick, selections: Selections = new Map()) {
     this.#tables = tables;
     this.#tick = tick;
+    this.#selections = selections;
   }
 
   feedOf(window: StreamWindow): WindowFeed {
     const key = windowKey(window);
     let feed = this.#feeds.get(key);
-    if (!feed) this.#feeds.set(key, (feed = new WindowFeed(window.stream, window.window)));
+    if (!feed) {
+      const selection = this.#selections.get(key);
+      feed = new WindowFeed(window, this.#tick, selection && this.#selector(window.stream, selection));
+      this.#feeds.set(key, feed);
+    }
     return feed;
   }
 
@@ -117,21 +126,18 @@ export class Dataflow {
     });
   }
 
-  #scan({ source, window, columns }: P.Scan, sink: Sink): void {
+  #selector(stream: string, selection: P.Plan): Selector {
+    const dataflow = new Dataflow(this.#tables, this.#tick);
+    const feed = dataflow.feedOf(eventScope(stream).windows[0]);
+    return selector(dataflow, (pane, exit) => feed.give(pane, 1, exit), dataflow.hold(selection));
+  }
+
+  #scan(scan: P.Scan, sink: Sink): void {
+    const { source, window, columns } = scan;
+    if (window) return void this.feedOf(window).readers.push(scanReader(scan, this.#tick, sink));
+    const { size, vectors } = this.#tables.get(source.name) as Batch;
     const places = columns.map(({ from }) => source.columns.findIndex(({ name }) => name === from));
-    if (!window) {
-      const { size, vectors } = this.#tables.get(source.name) as Batch;
-      return this.#constant({ size, vectors: places.map((place) => vectors[place]) }, sink);
-    }
-    const tick = this.#tick;
-    const timesOf = ({ times, size }: TimedBatch): Vector =>
-      tick === DEFAULT_TICK ? times : Array.from(times.subarray(0, size), (time) => ticksToMicros(time, tick));
-    this.feedOf(window).readers.push((rows, exit) => {
-      const vectors = columns.map(({ from }, i) =>
-        from === TIME_COLUMN.name ? timesOf(rows) : rows.vectors[places[i]],
-      );
-      sink({ size: rows.size, vectors, sign: 1, exit });
-    });
+    this.#constant({ size, vectors: places.map((place) => vectors[place]) }, sink);
   }
 
   #holder(plan: P.Retain | P.Distinct | P.Aggregate, sink?: Sink): Holder {

@@ -1,17 +1,27 @@
 // A query as the engine takes it.
 
-import type { Output, Plan, StreamOperator, TriplePattern } from '../plan/plan.js';
+import type { Output, Plan, SortKey, StreamOperator, TriplePattern } from '../plan/plan.js';
 import type { StreamWindow } from '../plan/window.js';
 import type { Tick } from '../values/time.js';
 
+/** By a window's key, the plan of its selection: the place of each event that matches, then its partition's key. */
+export type Selections = ReadonlyMap<string, Plan>;
+
 export interface Program {
+  /** Keeps its blank nodes apart from those of other queries. */
+  readonly name: string;
   /** Its rows are the solutions, one for one, though terms are still in their parts. */
   readonly plan: Plan;
   readonly operator: StreamOperator;
   /** The variables of a solution that leaves, from the plan's columns. */
   readonly outputs: readonly Output[];
+  /** Over the plan's columns. */
+  readonly order: readonly SortKey[];
   /** For CONSTRUCT, over `outputs`. */
   readonly template?: readonly TriplePattern[];
   readonly windows: readonly StreamWindow[];
+  readonly selections: Selections;
+  /** The streams that are other queries' outputs. */
+  readonly derived: readonly string[];
   readonly tick: Tick;
 }

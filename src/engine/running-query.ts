@@ -1,191 +1,216 @@
-// One query at work: takes rows and watermarks, decides which instant comes next and when it is complete, and gives
-// its answer. It has no clock, so the same rows always give the same answers.
+// One query at work: takes rows and watermarks, moves its dataflow from instant to instant, and gives the answers.
+// It reads no clock, so the same rows always give the same answers.
 
-import type { Batch, TimedBatch } from '../values/batch.js';
-import type { Column } from '../values/value.js';
-import type { Answer } from './answer.js';
+import { needsRows } from '../plan/analyses/needs-rows.js';
+import { nodesOf } from '../plan/walk.js';
+import type { TimedBatch } from '../values/batch.js';
+import type { FreshAnswer } from './answer.js';
 import type { Tables } from './dataflow.js';
 import { Dataflow } from './dataflow.js';
-import { answerColumns, connectOutput } from './output.js';
+import { Instants } from './instants.js';
+import { Output } from './output.js';
 import type { Program } from './program.js';
-import type { WindowFeed } from './window-feed.js';
+import type { WindowFeed } from './windows/feed.js';
 
 export interface RunOptions {
   /** Only later instants are given. The rows from the query's reach before it must be appended. */
   readonly after?: number;
   /** The time of the first event on the query's streams, where that is before the rows appended. */
   readonly began?: number;
-  /** For a stream whose older rows are gone, the time from which they are all there. */
+  /**
+   * For a stream whose older rows are gone, the time from which they are all there. Answers wait until the sliding
+   * windows are whole. A window with a fixed start, or none, holds the rows that it is given.
+   */
   readonly wholeFrom?: ReadonlyMap<string, number>;
   /** The last time to give an instant for, even past the last event. */
   readonly until?: number;
+  /** Go on past the end of a replay for as long as `next` is called, since a query downstream may stop later. */
+  readonly runOn?: boolean;
+  /** What NOW() is in a query that reads no stream. */
+  readonly now?: number;
 }
 
 export class RunningQuery {
   /** All instants up to this one have been given. */
   progress: number | undefined;
+  /** It will give no more answers. */
   done = false;
+  /** It has given all that a replay of it alone would. Without `runOn`, it is then done. */
+  pastEnd = false;
   /** When answers begin, if missing rows make that later than asked. */
   readonly firstWholeInstant: number | undefined;
 
+  readonly #program: Program;
+  readonly #options: RunOptions;
   readonly #dataflow: Dataflow;
   readonly #feeds: readonly WindowFeed[];
-  readonly #output: (instant: number) => Batch;
-  readonly #columns: readonly Column[];
+  readonly #instants: Instants;
+  readonly #output: Output;
+  /** RSTREAM gives its rows again when nothing has changed. */
   readonly #repeats: boolean;
-  readonly #until: number | undefined;
+  readonly #readsClock: boolean;
   /** Instants up to this one are not given. */
   readonly #silentUntil: number;
 
-  readonly #watermarks = new Map<string, number>();
-  /** The streams that have had no row. */
-  readonly #unheard: Set<string>;
-  #firstEvent: number;
-  #lastEvent = -Infinity;
-  /** The instant that rows are being fed to. */
+  /** The time that rows are being fed to, which turns out to be an instant or not. */
   #open: number | undefined;
-  #closed: number | undefined;
-  /** The last answer would be given again, even if no window changed. */
-  #wouldRepeat = false;
+  /** The last such time that is done with, and the last that was an instant. */
+  #passed: number | undefined;
+  #closed = -Infinity;
+  #hadRows = false;
+  /** The time before which it will give no more answers. */
+  #pending = -Infinity;
+  #haveSourcesEnded = false;
 
-  constructor(program: Program, tables: Tables, { after = -Infinity, began, wholeFrom, until }: RunOptions = {}) {
-    this.#dataflow = new Dataflow(tables, program.tick);
+  constructor(program: Program, tables: Tables, options: RunOptions = {}) {
+    const { after = -Infinity, began = Infinity, wholeFrom } = options;
+    this.#program = program;
+    this.#options = options;
+    this.#dataflow = new Dataflow(tables, program.tick, program.selections);
     this.#feeds = [...new Set(program.windows.map((window) => this.#dataflow.feedOf(window)))];
-    this.#output = connectOutput(this.#dataflow, program);
-    this.#columns = answerColumns(program);
+    this.#instants = new Instants(this.#feeds);
+    this.#instants.firstEvent = began;
+    this.#output = new Output(this.#dataflow, program);
     this.#repeats = program.operator === 'rstream';
-    this.#until = until;
-    this.#firstEvent = began ?? Infinity;
-    for (const { stream } of this.#feeds) this.#watermarks.set(stream, -Infinity);
-    this.#unheard = new Set(this.#watermarks.keys());
+    this.#readsClock = nodesOf(program.plan).some(({ kind }) => kind === 'clock');
 
-    const whole = this.#greatest(({ stream, timing }) => timing.exit((wholeFrom?.get(stream) ?? -Infinity) - 1));
+    const whole = this.#instants.firstWhole(wholeFrom);
     // A difference needs whole windows at the instant before, too.
     this.#silentUntil = Math.max(after, this.#repeats ? whole - 1 : whole);
-    const first = this.#instantAfter(this.#silentUntil);
-    this.firstWholeInstant = first > this.#instantAfter(after) ? first : undefined;
+    const first = this.#instants.after(this.#silentUntil);
+    this.firstWholeInstant = first > this.#instants.after(after) ? first : undefined;
   }
 
   /** Rows must be on time and in time order. They are only queued. */
   append(stream: string, rows: TimedBatch): void {
-    if (rows.size === 0 || this.done || !this.#watermarks.has(stream)) return;
-    this.#unheard.delete(stream);
-    this.#firstEvent = Math.min(this.#firstEvent, rows.times[0]);
-    this.#lastEvent = Math.max(this.#lastEvent, rows.times[rows.size - 1]);
-    for (const feed of this.#feeds) if (feed.stream === stream) feed.append(rows);
+    const feeds = this.#feeds.filter((feed) => feed.stream === stream);
+    if (rows.size === 0 || this.done || feeds.length === 0) return;
+    this.#instants.hear(stream);
+    if (!this.#program.derived.includes(stream)) this.notice(rows.times[0], rows.times[rows.size - 1]);
+    for (const feed of feeds) feed.append(rows);
+  }
+
+  /**
+   * A cascade starts and stops by the events of the streams at its source. Tell it of those that it does not read
+   * itself, before what comes of them is appended, and of their end.
+   */
+  notice(first: number, last: number): void {
+    this.#instants.firstEvent = Math.min(this.#instants.firstEvent, first);
+    this.#instants.lastEvent = Math.max(this.#instants.lastEvent, last);
+  }
+
+  noticeEnd(): void {
+    this.#haveSourcesEnded = true;
   }
 
   /** Every row before `watermark` has been appended. Infinity ends a replay's stream. */
   advance(stream: string, watermark: number): void {
-    if (watermark > (this.#watermarks.get(stream) ?? Infinity)) this.#watermarks.set(stream, watermark);
+    this.#instants.advance(stream, watermark);
+  }
+
+  /** That of its output stream: its next possible instant, as of the last call to `next`. */
+  get watermark(): number {
+    return this.done ? Infinity : this.#pending;
   }
 
   /** The streams that hold back the next instant. */
   get waitingFor(): string[] {
-    const instant = this.#open ?? this.#firstOpenInstant();
-    const behind = this.#feeds.filter((feed) => !Number.isFinite(instant) || !this.#isComplete(feed, instant));
-    return this.done ? [] : [...new Set(behind.map(({ stream }) => stream))];
+    return this.done ? [] : this.#instants.streamsBehind(this.#open ?? this.#instants.firstIncomplete);
   }
 
   /** Works up to the next complete instant, and gives its answer. Instants that cannot give rows are skipped. */
-  next(): Answer | undefined {
+  next(): FreshAnswer | undefined {
     if (this.#feeds.length === 0) return this.#answerOnce();
+    const instants = this.#instants;
     while (!this.done) {
-      const instant = this.#open ?? this.#openNext();
-      if (instant === undefined) return undefined;
-      for (const feed of this.#feeds) feed.feed(instant);
-      if (!this.#feeds.every((feed) => this.#isComplete(feed, instant))) return undefined;
-      if (instant > this.#lastInstant()) break;
+      const time = this.#open ?? this.#upcoming();
+      if (this.#isBeyondEnd(time)) return undefined;
+      const isOpen = this.#open !== undefined || this.#tryOpen(time);
+      if (isOpen) for (const feed of this.#feeds) feed.feed(time);
+      if (!isOpen || !instants.isComplete(time)) return this.#waitAt(time);
 
-      this.#dataflow.close(instant);
-      const rows = this.#output(instant);
       this.#open = undefined;
-      this.#closed = instant;
-      this.#wouldRepeat = this.#repeats && rows.size > 0;
-      this.#progressTo(instant);
-      if (instant > this.#silentUntil) return { time: instant, columns: this.#columns, rows };
+      this.#passed = time;
+      if (!instants.isInstant(time, !this.#repeats) && time > this.#silentUntil) continue;
+      this.#dataflow.close(time);
+      const answer = this.#output.at(time, this.pastEnd);
+      this.#closed = time;
+      this.#hadRows = answer.rows.size > 0;
+      this.#settle(time, instants.after(time));
+      if (time > this.#silentUntil) return answer;
     }
-    this.done = true;
     return undefined;
   }
 
-  #answerOnce(): Answer | undefined {
+  #answerOnce(): FreshAnswer | undefined {
     if (this.done) return undefined;
-    this.done = true;
-    this.#dataflow.open(0);
-    this.#dataflow.close(0);
-    return { columns: this.#columns, rows: this.#output(0) };
+    this.done = this.pastEnd = true;
+    const now = this.#options.now ?? 0;
+    this.#dataflow.open(now);
+    this.#dataflow.close(now);
+    return { ...this.#output.at(now, false), time: undefined };
   }
 
-  #openNext(): number | undefined {
-    const instant = this.#closed === undefined ? this.#firstInstant() : this.#followingInstant(this.#closed);
-    const last = this.#lastInstant();
-    // No instant before the next gives rows, but only those that are complete are behind us.
-    const pending = Math.min(instant ?? this.#entryOf(this.#firstEvent), this.#firstOpenInstant());
-    this.#progressTo(this.#instantAtOrBefore(Math.min(pending - 1, last)));
-    if (instant === undefined) return undefined;
-    this.done = instant > last || instant === Infinity;
-    if (this.done) return undefined;
-    this.#dataflow.open(instant);
-    return (this.#open = instant);
+  /** The next time at which there may be something to answer. */
+  #upcoming(): number {
+    const instants = this.#instants;
+    const passed = this.#passed;
+    if (passed === undefined) return Math.max(instants.start, this.#resumption());
+    const following = instants.after(passed);
+    const change = Math.max(following, instants.nextChange);
+    return this.#isQuiet(passed) ? change : Math.min(change, instants.scheduledAfter(passed));
   }
 
-  /** Unknown while a stream that has had no row could still give the first event. */
-  #firstInstant(): number | undefined {
-    const start = this.#entryOf(this.#firstEvent);
-    const resumed = this.#repeats ? this.#instantAfter(this.#silentUntil) : this.#instantAtOrBefore(this.#silentUntil);
-    if (resumed >= start) return resumed;
-    const isKnown = [...this.#unheard].every((stream) => this.#watermarkOf(stream) >= this.#firstEvent);
-    return isKnown ? start : undefined;
+  /** ISTREAM and DSTREAM need the instant before, to have something to differ from. */
+  #resumption(): number {
+    return this.#repeats ? this.#instants.after(this.#silentUntil) : this.#instants.atOrBefore(this.#silentUntil);
   }
 
-  #followingInstant(closed: number): number {
-    const following = this.#instantAfter(closed);
-    if (this.#wouldRepeat) return following;
-    const change = this.#least((feed) => feed.nextChange(this.#watermarkOf(feed.stream)));
-    return Math.max(following, change);
+  /** No instant will give rows until a window changes. */
+  #isQuiet(passed: number): boolean {
+    if (passed !== this.#closed || (this.#repeats && this.#hadRows)) return false;
+    return !this.#readsClock || (this.#feeds.every((feed) => feed.isEmpty) && needsRows(this.#program.plan));
   }
 
-  #lastInstant(): number {
-    if (this.#until !== undefined) return this.#until;
-    const hasEnded = this.#feeds.every(({ stream }) => this.#watermarkOf(stream) === Infinity);
-    return hasEnded ? this.#greatest(({ timing }) => timing.entry(this.#lastEvent)) : Infinity;
+  #tryOpen(time: number): boolean {
+    const instants = this.#instants;
+    const isStarted = this.#passed !== undefined || instants.isStartKnown || this.#resumption() >= instants.start;
+    if (!isStarted || time === Infinity || !instants.isCertain(time)) return false;
+    this.#open = time;
+    this.#dataflow.open(time);
+    for (const feed of this.#feeds) feed.expire(time);
+    return true;
   }
 
-  /** The first instant that rows can still arrive for. */
-  #firstOpenInstant(): number {
-    return this.#least(({ stream, timing }) => timing.entry(this.#watermarkOf(stream)));
+  #isBeyondEnd(time: number): boolean {
+    const instants = this.#instants;
+    const { until, runOn } = this.#options;
+    const hasEnded = this.#haveSourcesEnded || instants.haveStreamsEnded;
+    // Until there is a first event, nothing is known of the next instant.
+    if (time === Infinity && !hasEnded && instants.firstEvent === Infinity) return false;
+    if (!hasEnded && this.#passed === undefined && !instants.isStartKnown) return false;
+    let last = until ?? Infinity;
+    if (until === undefined && hasEnded) {
+      const { end } = instants;
+      last = this.#closed >= end ? this.#closed : instants.scheduledAfter(end - 1);
+    }
+    const isExhausted = time === Infinity && (hasEnded || until !== undefined);
+    this.pastEnd ||= time > last || isExhausted;
+    this.done = isExhausted || (this.pastEnd && (!runOn || until !== undefined));
+    if (this.done) this.#settle(instants.atOrBefore(Math.min(last, instants.firstIncomplete - 1)), Infinity);
+    return this.done;
   }
 
-  #isComplete({ stream, timing }: WindowFeed, instant: number): boolean {
-    return timing.end(instant) <= this.#watermarkOf(stream);
+  /** No instant before `time` gives rows, but only those that are complete are behind us. */
+  #waitAt(time: number): undefined {
+    const instants = this.#instants;
+    const pending = Math.min(time, instants.firstIncomplete);
+    this.#settle(instants.atOrBefore(pending - 1), pending);
+    return undefined;
   }
 
-  #progressTo(instant: number): void {
-    if (Number.isFinite(instant) && instant > (this.progress ?? -Infinity)) this.progress = instant;
-  }
-
-  #watermarkOf(stream: string): number {
-    return this.#watermarks.get(stream) as number;
-  }
-
-  #entryOf(time: number): number {
-    return this.#least(({ timing }) => timing.entry(time));
-  }
-
-  #instantAfter(time: number): number {
-    return this.#least(({ timing }) => timing.next(time));
-  }
-
-  #instantAtOrBefore(time: number): number {
-    return this.#greatest(({ timing }) => timing.latest(time));
-  }
-
-  #least(of: (feed: WindowFeed) => number): number {
-    return this.#feeds.reduce((least, feed) => Math.min(least, of(feed)), Infinity);
-  }
-
-  #greatest(of: (feed: WindowFeed) => number): number {
-    return this.#feeds.reduce((greatest, feed) => Math.max(greatest, of(feed)), -Infinity);
+  #settle(progress: number, pending: number): void {
+    if (Number.isFinite(progress) && progress > (this.progress ?? -Infinity)) this.progress = progress;
+    this.#pending = Math.max(this.#pending, pending);
   }
 }

@@ -15,6 +15,8 @@ export interface Rule {
   readonly subject: Expr;
   readonly predicate: Expr;
   readonly object: Expr;
+  /** The named graph of a static triple, by default none. A stream's triples go to their event whatever it is. */
+  readonly graph?: Expr;
   /** Where its subject is defined. Absent for static RDF, which maps to itself. */
   readonly location?: Location;
   /** All the predicates and classes that it gives, where they come from rows that are known. */

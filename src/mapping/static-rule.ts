@@ -16,6 +16,6 @@ export function staticRule(triples: Batch | undefined): Rule[] {
   // Any IRI may be a class, since the ontology can put a property under rdf:type.
   for (let row = 0; row < triples.size; row++) if (kindOf(objects[row]) !== 'literal') vocabulary.add(objects[row]);
   const body = scan(STATIC_TRIPLES, 'data');
-  const [subject, predicate, object] = body.columns.map(column);
-  return [{ body, subject, predicate, object, vocabulary }];
+  const [subject, predicate, object, graph] = body.columns.map(column);
+  return [{ body, subject, predicate, object, graph, vocabulary }];
 }

@@ -1,5 +1,7 @@
 // What the compiler knows of a project's streams and tables: their shapes, never their rows.
 
+import type { Term } from '../values/term.js';
+import { iri } from '../values/term.js';
 import type { Tick } from '../values/time.js';
 import type { Column } from '../values/value.js';
 
@@ -14,25 +16,45 @@ export interface Source {
   readonly time?: string;
   /** Another name for a stream in queries. */
   readonly iri?: string;
+  /** An RDF stream. Its `columns` are GRAPH_COLUMNS, and a scan reads its triples. */
+  readonly rdf?: boolean;
+  /** The output of the query of this name. */
+  readonly derived?: boolean;
 }
 
 export interface Catalog {
   readonly tick: Tick;
   readonly sources: readonly Source[];
+  /** The named graphs of the static RDF. */
+  readonly graphs?: readonly Term[];
 }
 
 /** Every stream has its event time as this column, though `columns` and its batches' vectors leave it out. */
 export const TIME_COLUMN: Column = { name: '_time', type: 'timestamp' };
 
-/** The table of a project's static RDF: the set of triples in its default graph. */
+/** Tells events apart while a window's selection reads them. It is no lasting name, so mappings do not see it. */
+export const EVENT_COLUMN: Column = { name: '_event', type: 'integer' };
+
+export const TRIPLE_COLUMNS: readonly Column[] = ['subject', 'predicate', 'object'].map((name) => ({
+  name,
+  type: 'term',
+}));
+
+/** The one column of an RDF stream's rows, from `packGraph`. */
+export const GRAPH_COLUMNS: readonly Column[] = [{ name: 'graph', type: 'string' }];
+
+/** R2RML's name for it. */
+export const DEFAULT_GRAPH = iri('http://www.w3.org/ns/r2rml#defaultGraph');
+
+/** The table of a project's static RDF: a set of triples, each with its graph's name. */
 export const STATIC_TRIPLES: Source = {
   kind: 'table',
   name: '_data',
-  columns: ['subject', 'predicate', 'object'].map((name) => ({ name, type: 'term' })),
-  key: ['subject', 'predicate', 'object'],
+  columns: [...TRIPLE_COLUMNS, { name: 'graph', type: 'term' }],
+  key: ['subject', 'predicate', 'object', 'graph'],
 };
 
-/** The columns that a mapping can name. */
-export function readableColumns(source: Source): readonly Column[] {
-  return source.kind === 'stream' ? [...source.columns, TIME_COLUMN] : source.columns;
+/** The columns that a scan can read. */
+export function readableColumns({ kind, columns, rdf }: Source): readonly Column[] {
+  return kind === 'stream' ? [...(rdf ? TRIPLE_COLUMNS : columns), TIME_COLUMN] : columns;
 }

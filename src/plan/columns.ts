@@ -18,18 +18,32 @@ function byName(columns: readonly Column[]): Column[] {
 
 function derive(plan: Plan): readonly Column[] {
   switch (plan.kind) {
-    case 'pattern':
-      return columnsIn(...plan.triples.flatMap(({ subject, predicate, object }) => [subject, predicate, object]));
+    case 'pattern': {
+      const { graph, state, event } = plan.scope;
+      const parts = plan.triples.flatMap(({ subject, predicate, object }) => [subject, predicate, object]);
+      return columnsIn(...parts, ...[graph, state, event].filter((part) => part !== undefined));
+    }
+    case 'clock':
+      return [{ name: plan.name, type: 'timestamp' }];
+    case 'exists':
+      return [...columnsOf(plan.inputs[0]), { name: plan.name, type: 'boolean' }];
+    case 'minus':
+      return columnsOf(plan.inputs[0]);
+    case 'closure':
+      return [plan.from, plan.to];
     case 'scan':
     case 'values':
       return plan.columns;
     case 'filter':
     case 'distinct':
+    case 'limit':
     case 'retain':
       return columnsOf(plan.input);
     case 'project':
       return plan.outputs.map(({ name, expr }) => ({ name, type: expr.type }));
     case 'join':
+    case 'optional':
+    case 'star':
     case 'union':
       return byName(plan.inputs.flatMap(columnsOf));
     case 'aggregate':

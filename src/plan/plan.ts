@@ -4,9 +4,11 @@
 // At each instant, a plan stands for a bag of rows with named, typed columns.
 
 import type { Location } from '../values/errors.js';
+import type { Term } from '../values/term.js';
 import type { Column, Value, ValueType } from '../values/value.js';
 import type { Source } from './catalog.js';
 import type { ColumnRef, Constant, Expr } from './expr.js';
+import type { Scope } from './scope.js';
 import type { StreamWindow } from './window.js';
 
 export interface TriplePattern {
@@ -15,13 +17,7 @@ export interface TriplePattern {
   readonly object: ColumnRef | Constant;
 }
 
-/** The graph that a pattern is matched in: the union of these windows' graphs and, with `data`, the static data. */
-export interface Scope {
-  readonly windows: readonly StreamWindow[];
-  readonly data: boolean;
-}
-
-/** A basic graph pattern, read under the ontology. Its columns are its variables. Unfolding removes it. */
+/** A basic graph pattern, read under the ontology. Its columns are its and its scope's variables. Unfolding removes it. */
 export interface Pattern {
   readonly kind: 'pattern';
   readonly triples: readonly TriplePattern[];
@@ -75,6 +71,68 @@ export interface Join {
   readonly condition: Expr;
 }
 
+/** As a join of two, and also each left row that has no match, with nulls for the right. */
+export interface Optional {
+  readonly kind: 'optional';
+  readonly inputs: readonly Plan[];
+  readonly condition: Expr;
+}
+
+/** Each left row, with a boolean column that tells whether it would have a match in a join of the two. */
+export interface Exists {
+  readonly kind: 'exists';
+  readonly inputs: readonly Plan[];
+  readonly condition: Expr;
+  readonly name: string;
+}
+
+/** SPARQL's MINUS of two inputs. Unfolding turns it into `exists`. */
+export interface Minus {
+  readonly kind: 'minus';
+  readonly inputs: readonly Plan[];
+}
+
+/** The join, on one key, of inputs that are each taken as a set. It keeps no partial matches. */
+export interface Star {
+  readonly kind: 'star';
+  readonly inputs: readonly Plan[];
+  /** For each input, its columns of the key, which are never null. */
+  readonly keys: readonly (readonly ColumnRef[])[];
+}
+
+/** The set of pairs that one or more of the input's rows, as edges, lead between. It has just these two columns. */
+export interface Closure {
+  readonly kind: 'closure';
+  readonly input: Plan;
+  readonly from: ColumnRef;
+  readonly to: ColumnRef;
+  /** Only the pairs with this `from`. */
+  readonly start?: Value;
+}
+
+export interface SortKey {
+  readonly expr: Expr;
+  readonly descending: boolean;
+}
+
+/** Of each partition's rows in order, `count` after the first `offset`. Ties go by the values of all columns. */
+export interface Limit {
+  readonly kind: 'limit';
+  readonly input: Plan;
+  readonly partition: readonly ColumnRef[];
+  readonly order: readonly SortKey[];
+  readonly offset: number;
+  /** May be Infinity. */
+  readonly count: number;
+}
+
+/** One row, with the instant as an xsd:dateTime; or an edge of a window at that instant, null if it has none. */
+export interface Clock {
+  readonly kind: 'clock';
+  readonly name: string;
+  readonly of?: { readonly window: StreamWindow; readonly edge: 'start' | 'end' };
+}
+
 /** The rows of all inputs. A column that an input lacks is null in its rows. */
 export interface Union {
   readonly kind: 'union';
@@ -86,7 +144,23 @@ export interface Distinct {
   readonly input: Plan;
 }
 
-export type AggregateFunction = 'count' | 'sum' | 'avg' | 'min' | 'max' | 'sample' | 'groupConcat';
+/**
+ * Ontide's own aggregates. `percentile` takes a value and has a `fraction`; `correlation` takes two values; `first`,
+ * `last`, `slope` and `integral` take a value and its time; the rest take a value.
+ */
+export type Statistic =
+  | 'stddev'
+  | 'stddevPop'
+  | 'variance'
+  | 'variancePop'
+  | 'percentile'
+  | 'correlation'
+  | 'first'
+  | 'last'
+  | 'slope'
+  | 'integral';
+
+export type AggregateFunction = 'count' | 'sum' | 'avg' | 'min' | 'max' | 'sample' | 'groupConcat' | Statistic;
 
 /** An aggregate skips rows with a null argument. Unfolding adds SPARQL's rules for errors and for no rows. */
 export interface AggregateCall {
@@ -97,6 +171,8 @@ export interface AggregateCall {
   readonly args: readonly Expr[];
   readonly distinct: boolean;
   readonly separator?: string;
+  /** From 0 to 1. */
+  readonly fraction?: number;
 }
 
 /** A row for each group, with its keys and aggregates. */
@@ -130,13 +206,32 @@ export interface Retain {
   readonly window: StreamWindow;
 }
 
-export type Plan = Pattern | Scan | Values | Filter | Project | Join | Union | Distinct | Aggregate | Panes | Retain;
+export type Plan =
+  | Pattern
+  | Scan
+  | Values
+  | Clock
+  | Filter
+  | Project
+  | Join
+  | Optional
+  | Exists
+  | Minus
+  | Star
+  | Closure
+  | Limit
+  | Union
+  | Distinct
+  | Aggregate
+  | Panes
+  | Retain;
 
 export type StreamOperator = 'rstream' | 'istream' | 'dstream';
 
 /** What is made of a plan's rows. A variable that the plan lacks is unbound. */
 export type Form =
   | { readonly kind: 'select'; readonly variables: readonly ColumnRef[] }
+  | { readonly kind: 'ask' }
   /** A template's blank nodes are constants, made fresh for each solution. */
   | { readonly kind: 'construct'; readonly template: readonly TriplePattern[] };
 
@@ -145,6 +240,10 @@ export interface Query {
   readonly plan: Plan;
   readonly form: Form;
   readonly operator: StreamOperator;
+  /** The order of a SELECT's rows, by columns of the plan, which may have some for this alone. */
+  readonly order?: readonly SortKey[];
+  /** The graphs after FROM and FROM NAMED, which the project must have. */
+  readonly dataset?: readonly Term[];
   /** All that it declares, since each gives instants even if no pattern reads it. */
   readonly windows: readonly StreamWindow[];
   /** The name after REGISTER, without its namespace. */

@@ -1,12 +1,52 @@
-// What a query says about a window. All times and lengths are whole ticks.
+// What a query says about a window. Times are whole ticks.
 
-/** The events stamped in a stretch of time that ends at the window's latest instant. */
+import type { ColumnRef } from './expr.js';
+import type { Plan } from './plan.js';
+
+/** A length of time. Months and days are on the calendar of the window's zone; with no zone, days count as ticks. */
+export interface Span {
+  readonly months: number;
+  readonly days: number;
+  readonly ticks: number;
+}
+
+/** One end of a window's stretch: some way before its latest instant, or a fixed time, which may be -Infinity. */
+export type Edge = { readonly kind: 'ago'; readonly span: Span } | { readonly kind: 'at'; readonly time: number };
+
+/** What a window reads from each event's own graph, for WHERE and PARTITION BY. */
+export interface Selection {
+  /** Its patterns have the scope `eventScope(stream)`. An event is let in if this has a solution for it. */
+  readonly plan: Plan;
+  /** The variables of that solution by whose values rows are counted. */
+  readonly partition: readonly ColumnRef[];
+  /** Equal for equal selections. */
+  readonly key: string;
+  /** The clauses as written, for `explain`. */
+  readonly partitionText?: string;
+  readonly whereText?: string;
+}
+
+/** The events stamped in a stretch of time, or the last few of them. */
 export interface Window {
-  readonly range: number;
-  /** The window's instants are the multiples of this, counted from the epoch. */
-  readonly step: number;
+  readonly from: Edge;
+  /** A fixed end needs a fixed start. With no step, that end is the window's one instant. */
+  readonly to: Edge;
   /** Which edges belong to the stretch. */
   readonly closed: 'left' | 'right' | 'both';
+  /**
+   * Only months, only days or only ticks. Edges may have months or days only if the step has.
+   * With no step, the instants are the times at which the content changes.
+   */
+  readonly step?: Span;
+  /** An instant that the steps count from. By default the epoch, or on a calendar the first midnight of 1970. */
+  readonly origin?: number;
+  /** A name that `parseZone` knows. */
+  readonly zone?: string;
+  /** Only the last so many events of the stretch, or of each partition. */
+  readonly rows?: number;
+  readonly selection?: Selection;
+  /** NOW: its emptying is no instant for RSTREAM. */
+  readonly momentary?: boolean;
 }
 
 /** A window on a stream. Equal ones hold the same rows, whatever a query calls them. */
@@ -16,6 +56,33 @@ export interface StreamWindow {
   readonly window: Window;
 }
 
+export function ticks(count: number): Span {
+  return { months: 0, days: 0, ticks: count };
+}
+
+export function ago(span: Span): Edge {
+  return { kind: 'ago', span };
+}
+
+export const THE_INSTANT = ago(ticks(0));
+export const THE_BEGINNING: Edge = { kind: 'at', time: -Infinity };
+export const NOW_WINDOW: Window = { from: THE_INSTANT, to: THE_INSTANT, closed: 'both', momentary: true };
+
+function spanKey(span?: Span): number[] | undefined {
+  return span && [span.months, span.days, span.ticks];
+}
+
 export function windowKey({ stream, window }: StreamWindow): string {
-  return JSON.stringify([stream, window.range, window.step, window.closed]);
+  const { from, to, closed, step, origin, zone, rows, selection, momentary = false } = window;
+  const edges = [from, to].map((edge) => (edge.kind === 'at' ? edge.time : spanKey(edge.span)));
+  return JSON.stringify([stream, edges, closed, spanKey(step), origin, zone, rows, selection?.key, momentary]);
+}
+
+/** When a row leaves is known as it enters, and there is such a time. */
+export function expiresByTime({ from, rows }: Window): boolean {
+  return from.kind === 'ago' && rows === undefined;
+}
+
+export function onlyGrows({ from, rows }: Window): boolean {
+  return from.kind === 'at' && rows === undefined;
 }

@@ -7,7 +7,7 @@ import { readMappings } from '../mapping/read.js';
 import type { Rule } from '../mapping/rule.js';
 import type { Axiom } from '../ontology/axiom.js';
 import { readOntology } from '../ontology/read.js';
-import { STATIC_TRIPLES } from '../plan/catalog.js';
+import { DEFAULT_GRAPH, STATIC_TRIPLES } from '../plan/catalog.js';
 import type { Catalog } from '../plan/catalog.js';
 import type { StreamDefinition } from '../sources/definition.js';
 import { loadTable } from '../sources/table.js';
@@ -111,7 +111,7 @@ function tripleSet(triples: readonly Triple[]): Batch {
   // Only the object can be a literal, so only it can hold a space.
   const rows = new Map<string, Term[]>();
   for (const { subject, predicate, object } of triples) {
-    rows.set(`${subject} ${predicate} ${object}`, [subject, predicate, object]);
+    rows.set(`${subject} ${predicate} ${object}`, [subject, predicate, object, DEFAULT_GRAPH]);
   }
   return batchOf([...rows.values()], STATIC_TRIPLES.columns.length);
 }

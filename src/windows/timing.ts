@@ -1,53 +1,93 @@
 // When a window moves, and which times it holds. Whatever its edges, a window at an instant holds the half-open
 // stretch `start <= t < end`, since times are whole ticks.
 
-import type { Window } from '../plan/window.js';
+import type { Edge, Span, Window } from '../plan/window.js';
+import type { Tick } from '../values/time.js';
+import type { Schedule } from './schedule.js';
+import { scheduleOf } from './schedule.js';
 
 export class Timing {
-  readonly #step: number;
-  /** From an instant to the start and to the end of its stretch. */
-  readonly #toStart: number;
-  readonly #toEnd: number;
+  /** Its instants do not depend on its rows. */
+  readonly isScheduled: boolean;
+  /** No row from this time on ever enters. */
+  readonly ceiling: number;
+  readonly #schedule: Schedule;
+  readonly #from: Edge;
+  readonly #to: Edge;
+  /** 1 where the start is open, and where the end is closed. */
+  readonly #pastStart: number;
+  readonly #pastEnd: number;
 
-  constructor({ range, step, closed }: Window) {
-    this.#step = step;
-    this.#toStart = (closed === 'right' ? 1 : 0) - range;
-    this.#toEnd = closed === 'left' ? 0 : 1;
+  constructor(window: Window, tick: Tick) {
+    const { from, to, closed, step } = window;
+    this.#schedule = scheduleOf(window, tick);
+    this.#from = from;
+    this.#to = to;
+    this.#pastStart = closed === 'right' ? 1 : 0;
+    this.#pastEnd = closed === 'left' ? 0 : 1;
+    this.isScheduled = step !== undefined || to.kind === 'at';
+    this.ceiling = to.kind === 'at' ? to.time + this.#pastEnd : Infinity;
   }
 
-  /** Its last instant at or before `time`. */
+  /** Its last instant at or before `time`. Without a step, any tick may be one. */
   latest(time: number): number {
-    if (!Number.isFinite(time)) return time;
-    // The remainder is exact, where a quotient would round.
-    const past = time % this.#step;
-    return time - (past < 0 ? past + this.#step : past);
+    return Number.isFinite(time) ? this.#schedule.latest(time) : time;
   }
 
   /** Its first instant after `time`. */
   next(time: number): number {
-    return this.latest(time) + this.#step;
+    return Number.isFinite(time) ? this.#schedule.next(time) : time;
+  }
+
+  /** Its edge as a query would state it, open or closed. */
+  edge(which: 'start' | 'end', instant: number): number {
+    const edge = which === 'start' ? this.#from : this.#to;
+    const own = this.latest(instant);
+    if (edge.kind === 'at') return which === 'start' ? edge.time : Math.min(own, edge.time);
+    return Number.isFinite(own) ? this.#schedule.before(own, edge.span) : own;
   }
 
   start(instant: number): number {
-    return this.latest(instant) + this.#toStart;
+    return this.edge('start', instant) + this.#pastStart;
   }
 
   end(instant: number): number {
-    return this.latest(instant) + this.#toEnd;
+    return this.edge('end', instant) + this.#pastEnd;
+  }
+
+  /** The watermark that completes an instant. Even a lagged window does not run ahead of its stream. */
+  horizon(instant: number): number {
+    return this.latest(instant) + this.#pastEnd;
+  }
+
+  /** The first instant whose horizon has passed `time`. */
+  passing(time: number): number {
+    return this.next(time - this.#pastEnd);
   }
 
   /** The first instant at which its end has passed `time`. */
   entry(time: number): number {
-    return this.next(time - this.#toEnd);
+    if (time >= this.ceiling) return Infinity;
+    return this.#to.kind === 'at' ? this.passing(time) : this.#firstPast(time - this.#pastEnd, this.#to.span);
   }
 
   /** The first instant at which its start has passed `time`. */
   exit(time: number): number {
-    return this.next(time - this.#toStart);
+    if (this.#from.kind === 'ago') return this.#firstPast(time - this.#pastStart, this.#from.span);
+    return time < this.#from.time + this.#pastStart ? -Infinity : Infinity;
+  }
+
+  #firstPast(time: number, span: Span): number {
+    return Number.isFinite(time) ? this.#schedule.firstPast(time, span) : time;
   }
 }
 
-/** How far before a time the rows go that the window held at its latest instant. */
-export function reachOf({ range, step }: Window): number {
-  return range + step;
+/** Days and months are taken at their longest. */
+function longest({ months, days, ticks }: Span, tick: Tick): number {
+  return ticks + Math.ceil(((months * 31 + days) * 25 * 3600e9) / tick);
+}
+
+/** How far before a time the rows go that the window held at its latest instant; Infinity if there is no bound. */
+export function reachOf({ from, step }: Window, tick: Tick): number {
+  return from.kind === 'at' ? Infinity : longest(from.span, tick) + (step ? longest(step, tick) : 1);
 }

@@ -2,7 +2,8 @@
 
 import type * as Tree from 'sparqljs';
 import { union } from '../../plan/build.js';
-import type { Plan, Scope } from '../../plan/plan.js';
+import type { Plan } from '../../plan/plan.js';
+import type { Scope } from '../../plan/scope.js';
 import { choices } from '../../values/suggest.js';
 import type { Context } from './context.js';
 import type { Modified } from './modifiers.js';

@@ -1,6 +1,7 @@
 // What stands between a window's square brackets.
 
 import type { Window } from '../../plan/window.js';
+import { ago, THE_INSTANT, ticks } from '../../plan/window.js';
 import type { Tick } from '../../values/time.js';
 import { formatDuration, parseDuration } from '../../values/time.js';
 import type { Cursor } from './cursor.js';
@@ -89,5 +90,5 @@ export function parseWindow(cursor: Cursor, tick: Tick): Window {
   const edge = cursor.accept('CLOSED') ? cursor.expect('LEFT', 'RIGHT', 'BOTH') : undefined;
   refuseOtherClauses(cursor);
   if (!cursor.accept(']')) throw cursor.unexpected(edge ? "']'" : "CLOSED or ']'", ['CLOSED']);
-  return { range, step, closed: EDGES[edge ?? 'LEFT'] };
+  return { from: ago(ticks(range)), to: THE_INSTANT, step: ticks(step), closed: EDGES[edge ?? 'LEFT'] };
 }

@@ -67,6 +67,18 @@ function derive(plan: Plan): readonly string[] {
       return [...plan.inputs.flatMap(of), ...requiredBy(plan.condition)];
     case 'union':
       return common(plan.inputs.map(of));
+    case 'clock':
+      return plan.of ? [] : [plan.name];
+    case 'optional':
+    case 'minus':
+      return of(plan.inputs[0]);
+    case 'exists':
+      return [...of(plan.inputs[0]), plan.name];
+    case 'star':
+      return plan.inputs.flatMap(of);
+    case 'closure':
+      return [plan.from.name, plan.to.name];
+    case 'limit':
     case 'distinct':
     case 'retain':
       return of(plan.input);

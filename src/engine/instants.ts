@@ -1,0 +1,127 @@
+// The instants of a query: the union of its windows', between the first event on its streams and, in a replay, the
+// last. Says which comes next, and whether the watermarks have completed it.
+
+import type { WindowFeed } from './windows/feed.js';
+
+function least(feeds: readonly WindowFeed[], of: (feed: WindowFeed) => number): number {
+  let best = Infinity;
+  for (const feed of feeds) best = Math.min(best, of(feed));
+  return best;
+}
+
+function greatest(feeds: readonly WindowFeed[], of: (feed: WindowFeed) => number): number {
+  return -least(feeds, (feed) => -of(feed));
+}
+
+export class Instants {
+  firstEvent = Infinity;
+  lastEvent = -Infinity;
+  readonly #feeds: readonly WindowFeed[];
+  /** Those with instants of their own, and those whose instants are their changes. */
+  readonly #scheduled: readonly WindowFeed[];
+  readonly #unscheduled: readonly WindowFeed[];
+  readonly #watermarks = new Map<string, number>();
+  /** The streams that have had no row. */
+  readonly #unheard: Set<string>;
+
+  constructor(feeds: readonly WindowFeed[]) {
+    this.#feeds = feeds;
+    this.#scheduled = feeds.filter(({ timing }) => timing.isScheduled);
+    this.#unscheduled = feeds.filter(({ timing }) => !timing.isScheduled);
+    for (const { stream } of feeds) this.#watermarks.set(stream, -Infinity);
+    this.#unheard = new Set(this.#watermarks.keys());
+  }
+
+  hear(stream: string): void {
+    this.#unheard.delete(stream);
+  }
+
+  advance(stream: string, watermark: number): void {
+    if (watermark > (this.#watermarks.get(stream) ?? Infinity)) this.#watermarks.set(stream, watermark);
+  }
+
+  get haveStreamsEnded(): boolean {
+    return this.#feeds.every((feed) => this.#watermarkOf(feed) === Infinity);
+  }
+
+  /** The first instant at which a window's end has passed the first event. */
+  get start(): number {
+    if (this.firstEvent === Infinity) return Infinity;
+    const entry = least(this.#feeds, ({ timing }) => timing.entry(this.firstEvent));
+    // Fixed windows that are over before the first event still have their answer.
+    return entry < Infinity ? entry : least(this.#feeds, ({ timing }) => timing.next(timing.ceiling - 2));
+  }
+
+  /** No stream that has had no row can still give the first event. */
+  get isStartKnown(): boolean {
+    return this.#feeds.every((feed) => !this.#unheard.has(feed.stream) || this.#watermarkOf(feed) >= this.firstEvent);
+  }
+
+  /** A replay stops at the first instant from this time on, when all windows' ends have passed the last event. */
+  get end(): number {
+    return greatest(this.#feeds, ({ timing }) => {
+      const passing = timing.passing(this.lastEvent);
+      return passing < Infinity ? passing : timing.latest(this.lastEvent);
+    });
+  }
+
+  /** The first time that rows can still arrive for, among those that may be instants. */
+  get firstIncomplete(): number {
+    return least(this.#feeds, (feed) => feed.timing.passing(this.#watermarkOf(feed)));
+  }
+
+  /** The first time at which a window's content may change. */
+  get nextChange(): number {
+    return least(this.#feeds, (feed) => feed.nextChange(this.#watermarkOf(feed)));
+  }
+
+  /** The first time after `time` that may be an instant. */
+  after(time: number): number {
+    return least(this.#feeds, ({ timing }) => timing.next(time));
+  }
+
+  atOrBefore(time: number): number {
+    return greatest(this.#feeds, ({ timing }) => timing.latest(time));
+  }
+
+  /** The first time after `time` that is an instant whatever the rows. */
+  scheduledAfter(time: number): number {
+    return least(this.#scheduled, ({ timing }) => timing.next(time));
+  }
+
+  /** No row can still make an earlier time an instant. */
+  isCertain(time: number): boolean {
+    return this.#unscheduled.every((feed) => this.#completes(feed, time));
+  }
+
+  /** For a time that has been fed. `seesEmptying` is whether a NOW window's emptying counts. */
+  isInstant(time: number, seesEmptying: boolean): boolean {
+    return this.#feeds.some(({ timing, window, gainedAt, lostAt }) => {
+      if (timing.isScheduled) return timing.latest(time) === time;
+      return gainedAt === time || (lostAt === time && (seesEmptying || !window.momentary));
+    });
+  }
+
+  isComplete(instant: number): boolean {
+    return this.#feeds.every((feed) => this.#completes(feed, instant));
+  }
+
+  streamsBehind(instant: number): string[] {
+    const isBehind = (feed: WindowFeed): boolean => !Number.isFinite(instant) || !this.#completes(feed, instant);
+    return [...new Set(this.#feeds.filter(isBehind).map(({ stream }) => stream))];
+  }
+
+  /** The first instant at which no window reaches back to before its stream's time in `wholeFrom`. */
+  firstWhole(wholeFrom: ReadonlyMap<string, number> | undefined): number {
+    const sliding = this.#feeds.filter(({ window }) => window.from.kind === 'ago');
+    return greatest(sliding, ({ stream, timing }) => timing.exit((wholeFrom?.get(stream) ?? -Infinity) - 1));
+  }
+
+  #completes(feed: WindowFeed, instant: number): boolean {
+    return feed.timing.horizon(instant) <= this.#watermarkOf(feed);
+  }
+
+  #watermarkOf({ stream }: WindowFeed): number {
+    return this.#watermarks.get(stream) as number;
+  }
+}

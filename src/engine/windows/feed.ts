@@ -1,0 +1,99 @@
+// Holds a stream's rows until the instant at which they enter a window, then hands them to the window's scans, cut
+// into panes and marked with the instant at which they leave. A count window retracts its rows itself.
+
+import type { StreamWindow, Window } from '../../plan/window.js';
+import type { TimedBatch } from '../../values/batch.js';
+import { firstRowFrom, gatherTimed, sliceTimed } from '../../values/batch.js';
+import type { Tick } from '../../values/time.js';
+import { Timing } from '../../windows/timing.js';
+import { Queue } from '../queue.js';
+import { LastRows } from './last-rows.js';
+import type { Selector } from './selector.js';
+
+export type Reader = (rows: TimedBatch, sign: 1 | -1, exit?: number) => void;
+
+export class WindowFeed {
+  readonly stream: string;
+  readonly window: Window;
+  readonly timing: Timing;
+  readonly readers: Reader[] = [];
+  /** The last instant at which the window gained rows, and at which it lost some. */
+  gainedAt: number | undefined;
+  lostAt: number | undefined;
+
+  readonly #select: Selector | undefined;
+  readonly #lastRows: LastRows | undefined;
+  readonly #waiting = new Queue<TimedBatch>();
+  /** How many rows of the first waiting batch are done with. */
+  #taken = 0;
+  /** When the rows in the window will leave. */
+  readonly #exits = new Queue<number>();
+
+  constructor({ stream, window }: StreamWindow, tick: Tick, select?: Selector) {
+    this.stream = stream;
+    this.window = window;
+    this.timing = new Timing(window, tick);
+    this.#select = select;
+    this.#lastRows = window.rows === undefined ? undefined : new LastRows(window.rows);
+  }
+
+  get isEmpty(): boolean {
+    return this.#exits.length === 0;
+  }
+
+  append(rows: TimedBatch): void {
+    const { ceiling } = this.timing;
+    const size = ceiling === Infinity ? rows.size : firstRowFrom(rows, ceiling);
+    if (size > 0) this.#waiting.push(sliceTimed(rows, 0, size));
+  }
+
+  /** The first instant at which the window's content may change. */
+  nextChange(watermark: number): number {
+    const nextRow = this.#waiting.first?.times[this.#taken] ?? watermark;
+    return Math.min(this.timing.entry(nextRow), this.#exits.first ?? Infinity);
+  }
+
+  /** Notes that rows leave at this instant. Unless the window counts them, `retain` does the retracting. */
+  expire(instant: number): void {
+    if ((this.#exits.first ?? Infinity) > instant) return;
+    while ((this.#exits.first ?? Infinity) <= instant) this.#exits.shift();
+    if (this.#lastRows) this.#retract(this.#lastRows.expire(instant), instant);
+    else this.lostAt = instant;
+  }
+
+  /** Hands on the waiting rows that are in the window at `instant`, and drops those that it has already passed. */
+  feed(instant: number): void {
+    if (this.#waiting.length === 0) return;
+    const { timing } = this;
+    const end = timing.end(instant);
+    for (let rows; (rows = this.#waiting.first) && rows.times[this.#taken] < end;) {
+      const from = this.#taken;
+      const exit = Math.max(instant, timing.exit(rows.times[from]));
+      const to = firstRowFrom(rows, exit === Infinity ? end : Math.min(end, timing.start(exit)), from);
+      this.#taken = to === rows.size ? 0 : to;
+      if (to === rows.size) this.#waiting.shift();
+      if (exit > instant) this.#enter(sliceTimed(rows, from, to), instant, exit);
+    }
+  }
+
+  give(rows: TimedBatch, sign: 1 | -1, exit?: number): void {
+    for (const read of this.readers) read(rows, sign, exit);
+  }
+
+  #enter(pane: TimedBatch, instant: number, exit: number): void {
+    const selected = this.#select?.(pane);
+    if (selected?.rows.length === 0) return;
+    this.gainedAt = instant;
+    if (exit !== this.#exits.last) this.#exits.push(exit);
+    if (!this.#lastRows) return this.give(selected ? gatherTimed(pane, selected.rows) : pane, 1, exit);
+    const { entered, displaced } = this.#lastRows.add(pane, exit, selected);
+    this.#retract(displaced, instant);
+    this.give(entered, 1);
+  }
+
+  #retract(rows: TimedBatch | undefined, instant: number): void {
+    if (!rows) return;
+    this.lostAt = instant;
+    this.give(rows, -1);
+  }
+}

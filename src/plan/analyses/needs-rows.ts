@@ -1,0 +1,21 @@
+// Whether a plan is sure to be empty while its windows are, whatever the time.
+
+import type { Plan } from '../plan.js';
+import { inputsOf, perNode } from '../walk.js';
+
+export const needsRows: (plan: Plan) => boolean = perNode((plan) => {
+  const inputs = inputsOf(plan);
+  switch (plan.kind) {
+    case 'scan':
+      return plan.window !== undefined;
+    case 'join':
+    case 'star':
+      return inputs.some(needsRows);
+    case 'union':
+      return inputs.every(needsRows);
+    case 'aggregate':
+      return !plan.total && needsRows(plan.input);
+    default:
+      return inputs.length > 0 && needsRows(inputs[0]);
+  }
+});

@@ -1,0 +1,28 @@
+// The graphs in which patterns are matched.
+
+import type { Term } from '../values/term.js';
+import type { ColumnRef, Constant } from './expr.js';
+import { variable } from './expr.js';
+import type { StreamWindow } from './window.js';
+import { NOW_WINDOW } from './window.js';
+
+/** The union of some windows' graphs and, with `data`, of some static graphs. */
+export interface Scope {
+  readonly windows: readonly StreamWindow[];
+  readonly data: boolean;
+  /** The named graphs to read. Without this, the default graph; or with `graph`, every named one. */
+  readonly graphs?: readonly Term[];
+  /** GRAPH ?g: a match lies in one of those graphs, and binds this to its name, even if it has no triples. */
+  readonly graph?: ColumnRef;
+  /** AT ?t: a match lies in one state of the windows, and binds this to its time. There is no `data` then. */
+  readonly state?: ColumnRef | Constant;
+  /** A match lies in one event, and binds this to a number that stands for it. */
+  readonly event?: ColumnRef;
+}
+
+export const EVENT = variable('?.event');
+
+/** The scope of a window's selection: each event of the stream by itself. */
+export function eventScope(stream: string): Scope {
+  return { windows: [{ stream, window: NOW_WINDOW }], data: false, event: EVENT };
+}
