@@ -3,7 +3,7 @@
 import { basename, dirname, extname } from 'node:path';
 import type { Triple } from '../languages/rdf/document.js';
 import { readRdf } from '../languages/rdf/document.js';
-import { readMappings } from '../mapping/read.js';
+import { readMappings } from '../mapping/read/read.js';
 import type { Rule } from '../mapping/rule.js';
 import type { Axiom } from '../ontology/axiom.js';
 import { readOntology } from '../ontology/read.js';

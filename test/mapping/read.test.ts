@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readMappings } from '../../src/mapping/read.js';
+import { readMappings } from '../../src/mapping/read/read.js';
 import type { Catalog } from '../../src/plan/catalog.js';
 import type { Column, ValueType } from '../../src/values/value.js';
 import { faultOf, showExpr, showPlan, unmark } from '../languages/support.js';

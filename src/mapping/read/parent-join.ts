@@ -1,12 +1,12 @@
 // The rows in which a triples map's subject meets the subject of its parent map.
 
-import { filter, join, scan } from '../plan/build.js';
-import type { Expr } from '../plan/expr.js';
-import { and, call, column, columnsIn, substitute } from '../plan/expr.js';
-import type { Plan, Scan, ScanColumn } from '../plan/plan.js';
-import type { Location } from '../values/errors.js';
-import { OntideError } from '../values/errors.js';
-import { isNumeric } from '../values/value.js';
+import { filter, join, scan } from '../../plan/build.js';
+import type { Expr } from '../../plan/expr.js';
+import { and, call, column, columnsIn, substitute } from '../../plan/expr.js';
+import type { Plan, Scan, ScanColumn } from '../../plan/plan.js';
+import type { Location } from '../../values/errors.js';
+import { OntideError } from '../../values/errors.js';
+import { isNumeric } from '../../values/value.js';
 
 export interface JoinCondition {
   readonly child: ScanColumn;

@@ -1,23 +1,23 @@
 // Reads R2RML's triples maps into rules: one for each class, and one for each predicate with each object.
 
-import type { Triple } from '../languages/rdf/document.js';
-import type { Graph } from '../languages/rdf/graph.js';
-import type { Catalog } from '../plan/catalog.js';
-import type { Expr } from '../plan/expr.js';
-import { column, termConstant } from '../plan/expr.js';
-import type { Plan, Scan } from '../plan/plan.js';
-import type { Diagnostic, Location } from '../values/errors.js';
-import { OntideError } from '../values/errors.js';
-import { choices } from '../values/suggest.js';
-import type { Term } from '../values/term.js';
-import { kindOf, RDF_TYPE } from '../values/term.js';
+import type { Triple } from '../../languages/rdf/document.js';
+import type { Graph } from '../../languages/rdf/graph.js';
+import type { Catalog } from '../../plan/catalog.js';
+import type { Expr } from '../../plan/expr.js';
+import { column, termConstant } from '../../plan/expr.js';
+import type { Plan, Scan } from '../../plan/plan.js';
+import type { Diagnostic, Location } from '../../values/errors.js';
+import { OntideError } from '../../values/errors.js';
+import { choices } from '../../values/suggest.js';
+import type { Term } from '../../values/term.js';
+import { kindOf, RDF_TYPE } from '../../values/term.js';
 import { findColumn, LogicalTables } from './logical-table.js';
 import { ParentJoins } from './parent-join.js';
 import type { Property } from './r2rml-node.js';
 import { checkVocabulary, MappingNode, RR, rr } from './r2rml-node.js';
 import type { Columns } from './r2rml-term-map.js';
 import { readConstant, readTermMap } from './r2rml-term-map.js';
-import type { Rule } from './rule.js';
+import type { Rule } from '../rule.js';
 
 /** What a map's own rules and its children's need of it. */
 interface TriplesMap {

@@ -1,15 +1,15 @@
 // Turns a term map, in whatever format it was written, into the expression that makes its term from a row.
 
-import type { Expr } from '../plan/expr.js';
-import { call, constant, fill, termConstant } from '../plan/expr.js';
-import type { Location } from '../values/errors.js';
-import { OntideError } from '../values/errors.js';
-import { isAbsoluteIri } from '../values/iri.js';
-import { headFor } from '../values/lexical.js';
-import type { Head } from '../values/term.js';
-import { datatypeOf, IRI_HEAD, STRING_HEAD, withHead } from '../values/term.js';
-import { isNumeric } from '../values/value.js';
-import { XSD } from '../values/vocabulary.js';
+import type { Expr } from '../../plan/expr.js';
+import { call, constant, fill, termConstant } from '../../plan/expr.js';
+import type { Location } from '../../values/errors.js';
+import { OntideError } from '../../values/errors.js';
+import { isAbsoluteIri } from '../../values/iri.js';
+import { headFor } from '../../values/lexical.js';
+import type { Head } from '../../values/term.js';
+import { datatypeOf, IRI_HEAD, STRING_HEAD, withHead } from '../../values/term.js';
+import { isNumeric } from '../../values/value.js';
+import { XSD } from '../../values/vocabulary.js';
 
 /** Where a term map is written, and the base IRI there. */
 export interface Setting {

@@ -1,12 +1,12 @@
 // R2RML's vocabulary, and a node of a mapping's graph with the checks on how many values a property has.
 
-import type { Triple } from '../languages/rdf/document.js';
-import type { Graph } from '../languages/rdf/graph.js';
-import type { Diagnostic, ErrorCode, Location } from '../values/errors.js';
-import { OntideError } from '../values/errors.js';
-import { nearest } from '../values/suggest.js';
-import type { Term } from '../values/term.js';
-import { iri, kindOf, RDF_TYPE, textOf } from '../values/term.js';
+import type { Triple } from '../../languages/rdf/document.js';
+import type { Graph } from '../../languages/rdf/graph.js';
+import type { Diagnostic, ErrorCode, Location } from '../../values/errors.js';
+import { OntideError } from '../../values/errors.js';
+import { nearest } from '../../values/suggest.js';
+import type { Term } from '../../values/term.js';
+import { iri, kindOf, RDF_TYPE, textOf } from '../../values/term.js';
 
 export const RR = 'http://www.w3.org/ns/r2rml#';
 const RML = ['http://semweb.mmlab.be/ns/rml#', 'http://w3id.org/rml/'];

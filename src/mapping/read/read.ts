@@ -1,12 +1,12 @@
 // Reads a project's mapping files into rules.
 
-import { readRdf } from '../languages/rdf/document.js';
-import { Graph } from '../languages/rdf/graph.js';
-import type { Catalog } from '../plan/catalog.js';
-import type { Diagnostic, SourceText } from '../values/errors.js';
-import { locate, OntideError } from '../values/errors.js';
+import { readRdf } from '../../languages/rdf/document.js';
+import { Graph } from '../../languages/rdf/graph.js';
+import type { Catalog } from '../../plan/catalog.js';
+import type { Diagnostic, SourceText } from '../../values/errors.js';
+import { locate, OntideError } from '../../values/errors.js';
 import { readR2rml } from './r2rml.js';
-import type { Rule } from './rule.js';
+import type { Rule } from '../rule.js';
 
 const OBDA_SECTION = /^\uFEFF?\[(PrefixDeclaration|SourceDeclaration|MappingDeclaration)\]/m;
 

@@ -1,10 +1,10 @@
 // Reads and checks R2RML's subject, predicate and object maps.
 
-import type { Triple } from '../languages/rdf/document.js';
-import type { Expr } from '../plan/expr.js';
-import { termConstant } from '../plan/expr.js';
-import type { Location } from '../values/errors.js';
-import type { Head, TermKind } from '../values/term.js';
+import type { Triple } from '../../languages/rdf/document.js';
+import type { Expr } from '../../plan/expr.js';
+import { termConstant } from '../../plan/expr.js';
+import type { Location } from '../../values/errors.js';
+import type { Head, TermKind } from '../../values/term.js';
 import {
   BLANK_HEAD,
   datatypeHead,
@@ -15,8 +15,8 @@ import {
   STRING_HEAD,
   textOf,
   withHead,
-} from '../values/term.js';
-import { RDF } from '../values/vocabulary.js';
+} from '../../values/term.js';
+import { RDF } from '../../values/vocabulary.js';
 import type { MappingNode } from './r2rml-node.js';
 import { rr, rrName } from './r2rml-node.js';
 import { columnTerm, parseTemplate, templateTerm } from './term-map.js';

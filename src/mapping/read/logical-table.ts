@@ -1,12 +1,12 @@
 // The rows that a triples map reads: a stream or table of the project, found by its SQL name, and its columns.
 
-import { scan } from '../plan/build.js';
-import type { Catalog, Source } from '../plan/catalog.js';
-import { STATIC_TRIPLES } from '../plan/catalog.js';
-import type { Scan, ScanColumn } from '../plan/plan.js';
-import type { Location } from '../values/errors.js';
-import { OntideError } from '../values/errors.js';
-import { choices } from '../values/suggest.js';
+import { scan } from '../../plan/build.js';
+import type { Catalog, Source } from '../../plan/catalog.js';
+import { STATIC_TRIPLES } from '../../plan/catalog.js';
+import type { Scan, ScanColumn } from '../../plan/plan.js';
+import type { Location } from '../../values/errors.js';
+import { OntideError } from '../../values/errors.js';
+import { choices } from '../../values/suggest.js';
 
 /** A name in a mapping, and where it is written. */
 export interface Reference {
