@@ -1,15 +1,15 @@
 // The library: Ontide in your own process, with RDF/JS terms in its answers.
 
-import { withTerms, type Answer } from './runtime/answer-terms.js';
-import { BadRowReporter, type BadRow } from './runtime/bad-rows.js';
+import { withTerms, type Answer } from './runtime/answers/answer-terms.js';
+import { BadRowReporter, type BadRow } from './runtime/intake/bad-rows.js';
 import { readTime } from './runtime/clock.js';
 import { compileChosen, compilerFor, projectWarnings } from './runtime/compilation.js';
-import { endingFor } from './runtime/evaluation.js';
-import type { RowCounts } from './runtime/intake.js';
+import { endingFor } from './runtime/live/evaluation.js';
+import type { RowCounts } from './runtime/intake/intake.js';
 import { loadProject } from './runtime/project.js';
 import { Replay } from './runtime/replay.js';
-import { Service, type Receipt } from './runtime/service.js';
-import { openSubscription, type Subscription } from './runtime/subscription.js';
+import { Service, type Receipt } from './runtime/live/service.js';
+import { openSubscription, type Subscription } from './runtime/live/subscription.js';
 import { decodeObjects } from './sources/decode.js';
 import { OntideError, type Diagnostic } from './values/errors.js';
 

@@ -1,6 +1,6 @@
 // `ontide check`: loads a project and compiles every query, without reading the streams' rows.
 
-import { BadRowReporter } from '../runtime/bad-rows.js';
+import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import { compileEach, compilerFor, projectWarnings } from '../runtime/compilation.js';
 import { loadProject } from '../runtime/project.js';
 import { BAD_ROWS_SHOWN, counted, EXIT, reportBadRow, reportFault, reportWarning } from './report.js';

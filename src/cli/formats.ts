@@ -9,9 +9,9 @@ import {
   plainText,
   RESULTS_CLOSING,
   resultsOpening,
-} from '../runtime/answer-text.js';
+} from '../runtime/answers/answer-text.js';
 import type { QueryAnswer } from '../runtime/replay.js';
-import type { TextBuffer } from '../runtime/text-buffer.js';
+import type { TextBuffer } from '../runtime/answers/text-buffer.js';
 import { unreachable } from '../values/errors.js';
 import { formatTime, type Tick } from '../values/time.js';
 import { isNumeric } from '../values/value.js';

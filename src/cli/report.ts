@@ -1,6 +1,6 @@
 // What the commands say on stderr, and the statuses with which they exit.
 
-import type { BadRow } from '../runtime/bad-rows.js';
+import type { BadRow } from '../runtime/intake/bad-rows.js';
 import { formatDiagnostic, OntideError, type Diagnostic } from '../values/errors.js';
 
 export const EXIT = { done: 0, fault: 1, usage: 2 } as const;

@@ -1,12 +1,12 @@
 // `ontide run`: replays a project's files, prints the answers, and then says what became of the rows.
 
-import { BadRowReporter } from '../runtime/bad-rows.js';
+import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import { readTime } from '../runtime/clock.js';
 import { compileChosen, compilerFor, projectWarnings } from '../runtime/compilation.js';
-import type { RowCounts } from '../runtime/intake.js';
+import type { RowCounts } from '../runtime/intake/intake.js';
 import { loadProject, type Project } from '../runtime/project.js';
 import { Replay } from '../runtime/replay.js';
-import { TextBuffer } from '../runtime/text-buffer.js';
+import { TextBuffer } from '../runtime/answers/text-buffer.js';
 import { OntideError } from '../values/errors.js';
 import type { Tick } from '../values/time.js';
 import { printerFor, type FormatName } from './formats.js';

@@ -1,8 +1,8 @@
 // `ontide serve`: runs a project as a service until a signal stops it.
 
-import { BadRowReporter } from '../runtime/bad-rows.js';
+import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import { loadProject } from '../runtime/project.js';
-import { Service } from '../runtime/service.js';
+import { Service } from '../runtime/live/service.js';
 import { listen } from '../server/server.js';
 import { OntideError } from '../values/errors.js';
 import { BAD_ROWS_SHOWN, reportBadRow, reportFault, reportWarning, say } from './report.js';

@@ -9,8 +9,8 @@ import { RunningQuery } from '../engine/running-query.js';
 import type { Chunk } from '../sources/chunk.js';
 import { replayStream } from '../sources/stream-files.js';
 import { OntideError } from '../values/errors.js';
-import type { BadRowReporter } from './bad-rows.js';
-import { Intake, type RowCounts } from './intake.js';
+import type { BadRowReporter } from './intake/bad-rows.js';
+import { Intake, type RowCounts } from './intake/intake.js';
 import type { Project } from './project.js';
 
 export interface QueryAnswer {

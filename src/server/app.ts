@@ -1,8 +1,8 @@
 // The HTTP routes of a service, put together.
 
 import express, { type Express, type RequestHandler } from 'express';
-import { VERSION } from '../runtime/answer-text.js';
-import type { Service } from '../runtime/service.js';
+import { VERSION } from '../runtime/answers/answer-text.js';
+import type { Service } from '../runtime/live/service.js';
 import { didYouMean } from '../values/suggest.js';
 import { isFromAnotherSite } from './limits.js';
 import { remark } from './messages.js';

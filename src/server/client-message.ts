@@ -1,6 +1,6 @@
 // Reads a WebSocket message from a client, and says what is wrong with one that is malformed.
 
-import type { SubscriptionRequest } from '../runtime/subscriber.js';
+import type { SubscriptionRequest } from '../runtime/live/subscriber.js';
 import { OntideError } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
 import { MOST_QUERY_BYTES } from './limits.js';

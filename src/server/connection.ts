@@ -2,10 +2,10 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
-import { FULL_BACKLOG } from '../runtime/audience.js';
-import { endingFor } from '../runtime/evaluation.js';
-import type { Service } from '../runtime/service.js';
-import type { SubscriptionRequest } from '../runtime/subscriber.js';
+import { FULL_BACKLOG } from '../runtime/live/audience.js';
+import { endingFor } from '../runtime/live/evaluation.js';
+import type { Service } from '../runtime/live/service.js';
+import type { SubscriptionRequest } from '../runtime/live/subscriber.js';
 import { decodeObjects } from '../sources/decode.js';
 import { parseJson } from '../sources/json.js';
 import { OntideError, unreachable } from '../values/errors.js';

@@ -1,6 +1,6 @@
 // Remembers the receipts of recent pushes by their Idempotency-Key, so that a retry adds no row twice.
 
-import type { Receipt } from '../runtime/service.js';
+import type { Receipt } from '../runtime/live/service.js';
 import { HttpError } from './problems.js';
 
 /** A receipt counts as one, and one more for each rejected row that it lists. */

@@ -1,7 +1,7 @@
 // What the server says to a subscriber, over a WebSocket or as server-sent events.
 
-import { RESULTS_CLOSING, resultsOpening, VERSION } from '../runtime/answer-text.js';
-import type { Delivery, Ending, Subscriber } from '../runtime/subscriber.js';
+import { RESULTS_CLOSING, resultsOpening, VERSION } from '../runtime/answers/answer-text.js';
+import type { Delivery, Ending, Subscriber } from '../runtime/live/subscriber.js';
 import type { Diagnostic } from '../values/errors.js';
 
 /** A client's name for one of its subscriptions or pushes. */

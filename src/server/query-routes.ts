@@ -1,8 +1,8 @@
 // The routes under /queries: registering and removing them, how each is doing, and their answers.
 
 import { raw, Router, type Response } from 'express';
-import type { RegisteredQuery } from '../runtime/live-queries.js';
-import type { Service } from '../runtime/service.js';
+import type { RegisteredQuery } from '../runtime/live/live-queries.js';
+import type { Service } from '../runtime/live/service.js';
 import { OntideError } from '../values/errors.js';
 import { formatTime } from '../values/time.js';
 import { refuseMode } from './client-message.js';

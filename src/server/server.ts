@@ -5,7 +5,7 @@ import { createServer, STATUS_CODES, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
-import type { Service } from '../runtime/service.js';
+import type { Service } from '../runtime/live/service.js';
 import { OntideError } from '../values/errors.js';
 import { createApp, crossSiteError, SOCKET_PATH } from './app.js';
 import { Connection } from './connection.js';

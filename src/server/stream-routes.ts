@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import { raw, Router, type Request } from 'express';
-import type { Receipt, Service } from '../runtime/service.js';
+import type { Receipt, Service } from '../runtime/live/service.js';
 import { decodeBody, decodeObjects } from '../sources/decode.js';
 import type { Format } from '../sources/definition.js';
 import { parseJson } from '../sources/json.js';

@@ -1,7 +1,7 @@
 import { describe } from 'vitest';
 import { Compiler } from '../../src/compiler/compiler.js';
 import { RunningQuery } from '../../src/engine/running-query.js';
-import { withTerms } from '../../src/runtime/answer-terms.js';
+import { withTerms } from '../../src/runtime/answers/answer-terms.js';
 import { type Project, loadProject } from '../../src/runtime/project.js';
 import { decodeObjects } from '../../src/sources/decode.js';
 import { sourceNamed } from '../reference/mapping.js';

@@ -1,11 +1,11 @@
 // The door of a stream, for a replay and a service alike: it keeps the watermark, and decides of each row whether
 // it is accepted, late, a duplicate or too far ahead. Rows are judged one by one, so batching changes nothing.
 
-import type { Chunk, RejectedRow } from '../sources/chunk.js';
-import type { StreamDefinition } from '../sources/definition.js';
-import { gatherTimed, type Batch, type TimedBatch } from '../values/batch.js';
-import { formatDuration, formatTime } from '../values/time.js';
-import { millisToTicks, type WallClock } from './clock.js';
+import type { Chunk, RejectedRow } from '../../sources/chunk.js';
+import type { StreamDefinition } from '../../sources/definition.js';
+import { gatherTimed, type Batch, type TimedBatch } from '../../values/batch.js';
+import { formatDuration, formatTime } from '../../values/time.js';
+import { millisToTicks, type WallClock } from '../clock.js';
 import { RecentKeys } from './recent-keys.js';
 import { ReorderBuffer } from './reorder-buffer.js';
 

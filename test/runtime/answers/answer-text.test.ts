@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { bindingsWriter, blankLabel, csvHeader, csvWriter } from '../../src/runtime/answer-text.js';
-import { TextBuffer } from '../../src/runtime/text-buffer.js';
-import { batchOf } from '../../src/values/batch.js';
-import { blank, iri, languageLiteral } from '../../src/values/term.js';
-import type { Column } from '../../src/values/value.js';
-import { XSD } from '../../src/values/vocabulary.js';
+import { bindingsWriter, blankLabel, csvHeader, csvWriter } from '../../../src/runtime/answers/answer-text.js';
+import { TextBuffer } from '../../../src/runtime/answers/text-buffer.js';
+import { batchOf } from '../../../src/values/batch.js';
+import { blank, iri, languageLiteral } from '../../../src/values/term.js';
+import type { Column } from '../../../src/values/value.js';
+import { XSD } from '../../../src/values/vocabulary.js';
 
 const columns: Column[] = [
   { name: 'thing', type: 'term' },

@@ -1,7 +1,7 @@
 // What a live service asks of whoever subscribes to a query.
 
-import type { Answer } from '../engine/answer.js';
-import type { Diagnostic, OntideError } from '../values/errors.js';
+import type { Answer } from '../../engine/answer.js';
+import type { Diagnostic, OntideError } from '../../values/errors.js';
 
 /** An instant's answer, shared by all the subscribers to its query. */
 export interface Delivery {

@@ -1,18 +1,18 @@
 // One live run of a query, shared by its subscribers. What it is given waits in an inbox and is worked off in
 // slices of time, so that a push never waits for a query, and one query never for another.
 
-import type { CompiledQuery } from '../compiler/compiler.js';
-import type { Answer } from '../engine/answer.js';
-import type { RunningQuery } from '../engine/running-query.js';
-import { batchOf, type Batch, type TimedBatch } from '../values/batch.js';
-import { OntideError } from '../values/errors.js';
-import { formatTime, type Tick } from '../values/time.js';
-import { bindingsWriter } from './answer-text.js';
+import type { CompiledQuery } from '../../compiler/compiler.js';
+import type { Answer } from '../../engine/answer.js';
+import type { RunningQuery } from '../../engine/running-query.js';
+import { batchOf, type Batch, type TimedBatch } from '../../values/batch.js';
+import { OntideError } from '../../values/errors.js';
+import { formatTime, type Tick } from '../../values/time.js';
+import { bindingsWriter } from '../answers/answer-text.js';
 import { Audience, type Member } from './audience.js';
-import type { WallClock } from './clock.js';
+import type { WallClock } from '../clock.js';
 import type { Scheduler, Task, TaskState } from './scheduler.js';
 import type { Delivery, Ending } from './subscriber.js';
-import { TextBuffer } from './text-buffer.js';
+import { TextBuffer } from '../answers/text-buffer.js';
 
 /** With more rows than this in its inbox, an evaluation makes producers wait, unless it is stuck. */
 const CROWDED_ROWS = 250_000;

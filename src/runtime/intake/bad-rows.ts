@@ -1,10 +1,10 @@
 // Puts into words the rows that a stream or table set aside.
 
-import type { RejectedRow } from '../sources/chunk.js';
-import type { StreamDefinition } from '../sources/definition.js';
-import type { TableReport } from '../sources/table.js';
-import { lexical } from '../values/lexical.js';
-import { formatTime } from '../values/time.js';
+import type { RejectedRow } from '../../sources/chunk.js';
+import type { StreamDefinition } from '../../sources/definition.js';
+import type { TableReport } from '../../sources/table.js';
+import { lexical } from '../../values/lexical.js';
+import { formatTime } from '../../values/time.js';
 import type { Admission } from './intake.js';
 
 export interface BadRow {

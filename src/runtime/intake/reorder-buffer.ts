@@ -4,8 +4,8 @@
 // few, and a row is copied a logarithmic number of times however it came. Only neighbours are merged, which keeps
 // equal times in order of arrival.
 
-import { inTimeOrder, mergeInTimeOrder } from '../store/time-order.js';
-import { firstRowFrom, sliceTimed, type TimedBatch } from '../values/batch.js';
+import { inTimeOrder, mergeInTimeOrder } from '../../store/time-order.js';
+import { firstRowFrom, sliceTimed, type TimedBatch } from '../../values/batch.js';
 
 interface Run {
   readonly rows: TimedBatch;

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Intake } from '../../src/runtime/intake.js';
-import type { Chunk } from '../../src/sources/chunk.js';
-import { batchOf, rowsOf } from '../../src/values/batch.js';
-import { UTC } from '../../src/values/time.js';
-import type { Value } from '../../src/values/value.js';
+import { Intake } from '../../../src/runtime/intake/intake.js';
+import type { Chunk } from '../../../src/sources/chunk.js';
+import { batchOf, rowsOf } from '../../../src/values/batch.js';
+import { UTC } from '../../../src/values/time.js';
+import type { Value } from '../../../src/values/value.js';
 
 /** A time in seconds, the rest of the key, and a number that tells the row from every other. */
 type Row = readonly [time: number, key: Value, serial: number];

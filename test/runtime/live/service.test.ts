@@ -1,17 +1,17 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { withTerms } from '../../src/runtime/answer-terms.js';
-import { FULL_BACKLOG } from '../../src/runtime/audience.js';
-import { loadProject } from '../../src/runtime/project.js';
-import { Service, type Receipt } from '../../src/runtime/service.js';
-import type { Delivery, Ending, QueryHeading, Subscriber, SubscriptionRequest } from '../../src/runtime/subscriber.js';
-import { decodeObjects } from '../../src/sources/decode.js';
-import { MemoryLog } from '../../src/store/memory-log.js';
-import { DEFAULT_TICK } from '../../src/values/time.js';
-import { PREFIXES } from '../support/project.js';
-import { linesOf } from '../support/readings.js';
-import { COUNT, liveProject, readings, second, SUM, windowed } from './live-project.js';
+import { withTerms } from '../../../src/runtime/answers/answer-terms.js';
+import { FULL_BACKLOG } from '../../../src/runtime/live/audience.js';
+import { loadProject } from '../../../src/runtime/project.js';
+import { Service, type Receipt } from '../../../src/runtime/live/service.js';
+import type { Delivery, Ending, QueryHeading, Subscriber, SubscriptionRequest } from '../../../src/runtime/live/subscriber.js';
+import { decodeObjects } from '../../../src/sources/decode.js';
+import { MemoryLog } from '../../../src/store/memory-log.js';
+import { DEFAULT_TICK } from '../../../src/values/time.js';
+import { PREFIXES } from '../../support/project.js';
+import { linesOf } from '../../support/readings.js';
+import { COUNT, liveProject, readings, second, SUM, windowed } from '../live-project.js';
 
 class Recorder implements Subscriber {
   readonly lines: string[] = [];

@@ -1,8 +1,8 @@
 // A stream of a live service: its intake, and whether it is catching up, flowing or idle.
 
-import { formatTime } from '../values/time.js';
-import { ticksToMillis, type WallClock } from './clock.js';
-import type { Intake, RowCounts } from './intake.js';
+import { formatTime } from '../../values/time.js';
+import { ticksToMillis, type WallClock } from '../clock.js';
+import type { Intake, RowCounts } from '../intake/intake.js';
 
 export interface StreamStatus extends Readonly<RowCounts> {
   readonly name: string;

@@ -1,13 +1,13 @@
 // Writes answers as CSV and as SPARQL's JSON bindings, straight from their vectors. An answer may have a row for
 // each row read, so the way to write a column is chosen once, from its type.
 
-import type { Answer } from '../engine/answer.js';
-import type { Batch } from '../values/batch.js';
-import { headFor, lexical } from '../values/lexical.js';
-import { datatypeOf, headOf, kindOf, languageOf, textOf, type Head, type Term } from '../values/term.js';
-import { formatTime, type Tick } from '../values/time.js';
-import { isNumeric, type Column, type Value, type ValueType } from '../values/value.js';
-import { XSD } from '../values/vocabulary.js';
+import type { Answer } from '../../engine/answer.js';
+import type { Batch } from '../../values/batch.js';
+import { headFor, lexical } from '../../values/lexical.js';
+import { datatypeOf, headOf, kindOf, languageOf, textOf, type Head, type Term } from '../../values/term.js';
+import { formatTime, type Tick } from '../../values/time.js';
+import { isNumeric, type Column, type Value, type ValueType } from '../../values/value.js';
+import { XSD } from '../../values/vocabulary.js';
 import { plainUnless, type PlainCharacters, type TextBuffer } from './text-buffer.js';
 
 /** Of the ontology and static data, which cannot yet change while a project runs. */

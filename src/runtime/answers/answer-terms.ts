@@ -1,11 +1,11 @@
 // Answers with RDF/JS terms, as the library gives them.
 
 import type * as RDF from '@rdfjs/types';
-import type { Answer as EngineAnswer } from '../engine/answer.js';
-import { toTerm } from '../values/lexical.js';
-import { toRdfjs } from '../values/rdfjs.js';
-import { blank, kindOf, textOf } from '../values/term.js';
-import { formatTime, type Tick } from '../values/time.js';
+import type { Answer as EngineAnswer } from '../../engine/answer.js';
+import { toTerm } from '../../values/lexical.js';
+import { toRdfjs } from '../../values/rdfjs.js';
+import { blank, kindOf, textOf } from '../../values/term.js';
+import { formatTime, type Tick } from '../../values/time.js';
 import { blankLabel } from './answer-text.js';
 
 /** What a query gives at one instant. */

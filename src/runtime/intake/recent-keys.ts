@@ -4,8 +4,8 @@
 // This is a hash table with open addressing. An entry points at its row, whose values are read only when two hashes
 // are equal. Nothing is ever deleted: a full table is rebuilt from the entries that still matter.
 
-import type { TimedBatch, Vector } from '../values/batch.js';
-import { sameValue, type Value } from '../values/value.js';
+import type { TimedBatch, Vector } from '../../values/batch.js';
+import { sameValue, type Value } from '../../values/value.js';
 
 const LEAST_CAPACITY = 1024;
 const SLOTS_PER_ENTRY = 8;

@@ -5,18 +5,18 @@
 // are fed afterwards meet with no gap or overlap.
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { CompiledQuery, Compiler } from '../compiler/compiler.js';
-import { RunningQuery } from '../engine/running-query.js';
-import type { RowLog } from '../store/row-log.js';
-import type { TimedBatch } from '../values/batch.js';
-import { OntideError, type Diagnostic } from '../values/errors.js';
-import { formatTime } from '../values/time.js';
+import type { CompiledQuery, Compiler } from '../../compiler/compiler.js';
+import { RunningQuery } from '../../engine/running-query.js';
+import type { RowLog } from '../../store/row-log.js';
+import type { TimedBatch } from '../../values/batch.js';
+import { OntideError, type Diagnostic } from '../../values/errors.js';
+import { formatTime } from '../../values/time.js';
 import type { Member } from './audience.js';
-import { readTime } from './clock.js';
-import { aliasWarnings, findQuery, unknownQuery } from './compilation.js';
+import { readTime } from '../clock.js';
+import { aliasWarnings, findQuery, unknownQuery } from '../compilation.js';
 import { Evaluation, type EvaluationContext, type EvaluationEvents } from './evaluation.js';
-import type { Intake } from './intake.js';
-import type { Project } from './project.js';
+import type { Intake } from '../intake/intake.js';
+import type { Project } from '../project.js';
 import type { Ending, Subscriber, SubscriptionRequest } from './subscriber.js';
 
 export interface QueriesContext extends EvaluationContext {

@@ -1,8 +1,8 @@
 // A subscription as the library gives it: answers wait in a queue until they are iterated.
 
-import { OntideError, type Diagnostic } from '../values/errors.js';
-import type { Tick } from '../values/time.js';
-import { withTerms, type Answer } from './answer-terms.js';
+import { OntideError, type Diagnostic } from '../../values/errors.js';
+import type { Tick } from '../../values/time.js';
+import { withTerms, type Answer } from '../answers/answer-terms.js';
 import type { Service } from './service.js';
 import type { Delivery, Ending, QueryHeading, Subscriber, SubscriptionRequest } from './subscriber.js';
 

@@ -2,24 +2,24 @@
 // answers go out to subscribers. Whatever changes it waits its turn, so that every query sees one order of events.
 
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import type { Compiler } from '../compiler/compiler.js';
-import type { Chunk, Clock } from '../sources/chunk.js';
-import type { StreamDefinition } from '../sources/definition.js';
-import { followStream, type FollowEvent } from '../sources/stream-files.js';
-import { MemoryLog } from '../store/memory-log.js';
-import type { RowLog } from '../store/row-log.js';
-import type { TimedBatch } from '../values/batch.js';
-import { OntideError, type Diagnostic } from '../values/errors.js';
-import { choices } from '../values/suggest.js';
-import type { BadRowReporter } from './bad-rows.js';
-import { millisToTicks, readTime, type WallClock } from './clock.js';
-import { compileChosen, compilerFor, projectWarnings } from './compilation.js';
+import type { Compiler } from '../../compiler/compiler.js';
+import type { Chunk, Clock } from '../../sources/chunk.js';
+import type { StreamDefinition } from '../../sources/definition.js';
+import { followStream, type FollowEvent } from '../../sources/stream-files.js';
+import { MemoryLog } from '../../store/memory-log.js';
+import type { RowLog } from '../../store/row-log.js';
+import type { TimedBatch } from '../../values/batch.js';
+import { OntideError, type Diagnostic } from '../../values/errors.js';
+import { choices } from '../../values/suggest.js';
+import type { BadRowReporter } from '../intake/bad-rows.js';
+import { millisToTicks, readTime, type WallClock } from '../clock.js';
+import { compileChosen, compilerFor, projectWarnings } from '../compilation.js';
 import { endingFor } from './evaluation.js';
 import { idleMoves, type StreamState } from './idle.js';
-import { Intake, type Admission } from './intake.js';
+import { Intake, type Admission } from '../intake/intake.js';
 import { LiveQueries, type RegisteredQuery } from './live-queries.js';
 import { LiveStream, type StreamStatus } from './live-stream.js';
-import type { Project } from './project.js';
+import type { Project } from '../project.js';
 import { Scheduler } from './scheduler.js';
 import type { Subscriber, SubscriptionRequest } from './subscriber.js';
 

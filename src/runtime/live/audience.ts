@@ -3,8 +3,8 @@
 // An evaluation can give answers much faster than a socket takes them, so it pauses for a subscriber whose backlog
 // is full. If that subscriber does not then read a good part of it soon, it is dropped and told where to resume.
 
-import { formatTime, type Tick } from '../values/time.js';
-import type { WallClock } from './clock.js';
+import { formatTime, type Tick } from '../../values/time.js';
+import type { WallClock } from '../clock.js';
 import type { Delivery, Ending, Subscriber } from './subscriber.js';
 
 const MIB = 1 << 20;
