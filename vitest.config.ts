@@ -4,6 +4,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/global-set-up.ts',
+    // The default leaves a core idle, which on two cores doubles the time.
+    maxWorkers: '100%',
     // Time limits only end a test that hangs. Speed is the benchmark's business.
     testTimeout: 180_000,
     hookTimeout: 180_000,
