@@ -1,5 +1,7 @@
 // Every suite, in the order of the report.
 
 import type { Suite } from './suite.js';
+import { W3C_SPARQL } from './w3c/static-suite.js';
+import { W3C_STREAMED } from './w3c/streamed-suite.js';
 
-export const SUITES: readonly Suite[] = [];
+export const SUITES: readonly Suite[] = [W3C_SPARQL, W3C_STREAMED];
