@@ -1,9 +1,8 @@
 // Reads a project's ontology files: the axioms that reasoning uses, facts about individuals, and a list of the rest.
 
-import type { Triple } from '../languages/rdf/document.js';
-import { readRdf } from '../languages/rdf/document.js';
+import type { RdfDocument, Triple } from '../languages/rdf/document.js';
 import { Graph } from '../languages/rdf/graph.js';
-import type { Diagnostic, SourceText } from '../values/errors.js';
+import type { Diagnostic } from '../values/errors.js';
 import type { Term } from '../values/term.js';
 import { kindOf, RDF_TYPE, textOf } from '../values/term.js';
 import type { Axiom } from './axiom.js';
@@ -84,15 +83,15 @@ function missingImports(graphs: readonly Graph[]): Diagnostic[] {
       warnings.push({
         message: `the import <${textOf(triple.object)}> is not among the project's ontologies`,
         location: document.locate(triple, 'object'),
-        hint: 'Imports are never fetched. To use it, save it as Turtle and list it under `ontologies`.',
+        hint: 'Imports are never fetched. To use it, save it as a file and list it under `ontologies`.',
       });
     }
   }
   return warnings;
 }
 
-export function readOntology(sources: readonly SourceText[]): Ontology {
-  const graphs = sources.map((source) => new Graph(readRdf(source)));
+export function readOntology(documents: readonly RdfDocument[]): Ontology {
+  const graphs = documents.map((document) => new Graph(document));
   const declarations = new Declarations(graphs);
   const files = graphs.map((graph) => ({ graph, ...readAxioms(graph, declarations) }));
   const axioms = new Map(files.flatMap((file) => file.axioms).map((axiom) => [JSON.stringify(axiom), axiom]));

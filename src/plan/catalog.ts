@@ -14,8 +14,8 @@ export interface Source {
   readonly key?: readonly string[];
   /** The column that a stream's event time is read from. */
   readonly time?: string;
-  /** Another name for a stream in queries. */
-  readonly iri?: string;
+  /** Further names and IRIs by which queries may call a stream. */
+  readonly aliases?: readonly string[];
   /** An RDF stream. Its `columns` are GRAPH_COLUMNS, and a scan reads its triples. */
   readonly rdf?: boolean;
   /** The output of the query of this name. */

@@ -3,6 +3,7 @@
 // This entry point loads several times faster than the main one, and every command waits for it.
 import { z } from 'zod/v3';
 import type { OntideError } from '../values/errors.js';
+import { isAbsoluteIri } from '../values/iri.js';
 import { choices, didYouMean } from '../values/suggest.js';
 import type { Path, ProjectText } from './project-text.js';
 
@@ -140,4 +141,10 @@ export function oneOf<Option extends string>(
   const option = options.find((candidate) => candidate === word);
   if (option !== undefined) return option;
   throw file.error('unknown', path, `unknown ${what} ${word}`, choices(`The ${what}s are`, word, options));
+}
+
+export function checkIri(file: ProjectText, path: Path, iri: string): void {
+  if (isAbsoluteIri(iri)) return;
+  const hint = 'Write it in full and without brackets, as in http://example.org/name.';
+  throw file.error('invalid', path, `${iri} is not an absolute IRI`, hint);
 }

@@ -12,7 +12,7 @@ import type { Column } from '../values/value.js';
 import { settleColumns } from './project-columns.js';
 import type { ColumnsRequest } from './project-columns.js';
 import type { ProjectInputs } from './project-inputs.js';
-import { oneOf } from './project-schema.js';
+import { checkIri, oneOf } from './project-schema.js';
 import type { StreamSettings, TableSettings } from './project-schema.js';
 import type { Path, ProjectText } from './project-text.js';
 
@@ -64,7 +64,7 @@ export class ProjectSources {
     }
     const files = this.#filesOf(name, path, settings);
     const time = this.#timeSettings([...path, 'time'], settings);
-    const iri = this.#iri([...path, 'iri'], name, settings.iri);
+    const aliases = this.#aliases([...path, 'iri'], name, settings.iri);
     const [lateness, idle, future, retain] = (['lateness', 'idle', 'future', 'retain'] as const).map((setting) =>
       this.#ticks([...path, setting], settings[setting]),
     );
@@ -84,7 +84,7 @@ export class ProjectSources {
     const key = this.#key(path, declaredKey, stream.source, time ? columns : [...columns, TIME_COLUMN]);
     return {
       ...stream,
-      source: { ...stream.source, key: key && [...new Set([...key, timeName])], time: time?.name, iri },
+      source: { ...stream.source, key: key && [...new Set([...key, timeName])], time: time?.name, aliases },
       zone: time?.zone ?? stream.zone,
       timeUnit: time?.unit,
       lateness,
@@ -176,16 +176,13 @@ export class ProjectSources {
     throw this.#text.error('unknown', path, `unknown column ${name}`, choices(`${source.name} has`, name, names));
   }
 
-  #iri(path: Path, stream: string, iri: string | undefined): string | undefined {
+  #aliases(path: Path, stream: string, iri: string | undefined): string[] | undefined {
     if (iri === undefined) return undefined;
-    if (!/^[a-z][a-z\d+.-]*:[^\s<>"{}|\\^`]*$/i.test(iri)) {
-      const hint = 'Write it in full and without brackets, as in http://example.org/streams/readings.';
-      throw this.#text.error('invalid', path, `${iri} is not an absolute IRI`, hint);
-    }
+    checkIri(this.#text, path, iri);
     const other = this.#iris.get(iri);
     if (other !== undefined) throw this.#text.error('invalid', path, `stream ${other} has this IRI already`);
     this.#iris.set(iri, stream);
-    return iri;
+    return [iri];
   }
 
   #flag(path: Path, word: string): boolean {

@@ -1,23 +1,21 @@
 // Loads a project: its file, and the tables, mappings, ontologies, static data and queries that it names.
 
 import { basename, dirname, extname } from 'node:path';
-import type { Triple } from '../languages/rdf/document.js';
-import { readRdf } from '../languages/rdf/document.js';
-import { readMappings } from '../mapping/read/read.js';
+import { loadRdf } from '../languages/rdf/load.js';
 import type { Rule } from '../mapping/rule.js';
 import type { Axiom } from '../ontology/axiom.js';
 import { readOntology } from '../ontology/read.js';
-import { DEFAULT_GRAPH, STATIC_TRIPLES } from '../plan/catalog.js';
-import type { Catalog } from '../plan/catalog.js';
-import type { StreamDefinition } from '../sources/definition.js';
+import { STATIC_TRIPLES } from '../plan/catalog.js';
+import type { Catalog, Source } from '../plan/catalog.js';
+import type { InputFile, StreamDefinition } from '../sources/definition.js';
 import { loadTable } from '../sources/table.js';
 import type { TableReport } from '../sources/table.js';
-import { batchOf } from '../values/batch.js';
 import type { Batch } from '../values/batch.js';
 import { OntideError } from '../values/errors.js';
 import type { Diagnostic, SourceText } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
-import type { Term } from '../values/term.js';
+import { loadMappings } from './mapping-inputs.js';
+import { findData, loadData } from './project-data.js';
 import { distinctFiles, findFiles, findProjectFile, findSomeFiles, readText } from './project-files.js';
 import type { FoundFile } from './project-files.js';
 import { ProjectInputs } from './project-inputs.js';
@@ -107,13 +105,12 @@ function readQueries(files: readonly FoundFile[]): Project['queries'] {
   return [...named].map(([name, file]) => ({ name, source: readText(file) }));
 }
 
-function tripleSet(triples: readonly Triple[]): Batch {
-  // Only the object can be a literal, so only it can hold a space.
-  const rows = new Map<string, Term[]>();
-  for (const { subject, predicate, object } of triples) {
-    rows.set(`${subject} ${predicate} ${object}`, [subject, predicate, object, DEFAULT_GRAPH]);
-  }
-  return batchOf([...rows.values()], STATIC_TRIPLES.columns.length);
+function pathsOf(files: readonly InputFile[]): string[] {
+  return files.flatMap(({ bytes }) => (bytes.kind === 'file' ? [bytes.path] : []));
+}
+
+function withAliases(source: Source, aliases: readonly string[] | undefined): Source {
+  return aliases ? { ...source, aliases: [...new Set([...(source.aliases ?? []), ...aliases])] } : source;
 }
 
 /** `path` is a project file, or a folder with an ontide.yaml. */
@@ -124,8 +121,6 @@ export async function loadProject(path: string, options: ProjectOptions = {}): P
   const settings = readSettings(text);
   const overrides = options.sources ?? new Map<string, string>();
   checkSourceNames(text, settings, overrides.keys());
-  const graph = settings.data?.findIndex((item) => item.graph !== undefined) ?? -1;
-  if (graph >= 0) throw text.keyError('unsupported', ['data', graph, 'graph'], 'named graphs are not supported');
 
   // Every name is checked before any large file is read.
   const find = (section: string, patterns: readonly string[] = []): FoundFile[] =>
@@ -133,10 +128,7 @@ export async function loadProject(path: string, options: ProjectOptions = {}): P
   const warnings: Diagnostic[] = [];
   const mappingFiles = find('mappings', settings.mappings);
   const ontologyFiles = find('ontologies', settings.ontologies);
-  const dataFiles = find(
-    'data',
-    settings.data?.map(({ from }) => from),
-  );
+  const dataFiles = findData(text, folder, settings);
   const queries = readQueries(findQueries(text, folder, settings, warnings));
 
   const sources = new ProjectSources(text, new ProjectInputs(text, folder, overrides), settings.tick);
@@ -144,18 +136,29 @@ export async function loadProject(path: string, options: ProjectOptions = {}): P
   for (const [name, stream] of settings.streams ?? []) streams.push(await sources.stream(name, stream));
   const definitions = [];
   for (const [name, table] of settings.tables ?? []) definitions.push(await sources.table(name, table));
-  const catalog = {
-    tick: sources.tick,
-    sources: [...[...streams, ...definitions].map(({ source }) => source), STATIC_TRIPLES],
-  };
+  const ontologies = [];
+  for (const ontologyFile of ontologyFiles) ontologies.push(await loadRdf(readText(ontologyFile)));
+  const ontology = readOntology(ontologies);
+  const data = await loadData(dataFiles, ontology.facts);
 
-  const mappings = readMappings(mappingFiles.map(readText), catalog);
-  const ontology = readOntology(ontologyFiles.map(readText));
-  const triples = dataFiles.flatMap((data) => readRdf(readText(data)).triples);
+  const declared = [...streams, ...definitions];
+  const mappable = {
+    tick: sources.tick,
+    sources: [...declared.map(({ source }) => source), STATIC_TRIPLES],
+    graphs: data.graphs,
+  };
+  const mappings = await loadMappings(
+    mappingFiles.map((mapping) => ({ path: mapping.path, source: readText(mapping) })),
+    mappable,
+    { folder, fileOf: new Map(declared.map(({ source, files }) => [source.name, pathsOf(files)])) },
+  );
+  const named = mappable.sources.map((source) => withAliases(source, mappings.streamIris.get(source.name)));
+  const catalog = { ...mappable, sources: [...named, ...mappings.sources] };
+
   const loaded = [];
   for (const table of definitions) loaded.push(await loadTable(table, table.files));
-  const tables = new Map(loaded.map(({ rows, report }) => [report.name, rows]));
-  tables.set(STATIC_TRIPLES.name, tripleSet(triples.concat(ontology.facts)));
+  const tables = new Map([...loaded.map(({ rows, report }) => [report.name, rows] as const), ...mappings.tables]);
+  tables.set(STATIC_TRIPLES.name, data.rows);
   return {
     file: file.name,
     catalog,

@@ -2,7 +2,7 @@
 
 import { parseValue } from '../values/lexical.js';
 import type { ColumnType } from '../values/value.js';
-import { Numeral } from './json.js';
+import { Numeral } from '../languages/json.js';
 
 export const Kind = {
   missing: 0,

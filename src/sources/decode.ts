@@ -5,7 +5,7 @@ import type { Chunk, Clock, Decoder } from './chunk.js';
 import { ChunkBuilder } from './chunk-builder.js';
 import { CsvDecoder } from './csv-decoder.js';
 import type { Format, InputFile, RowShape } from './definition.js';
-import { parseJson } from './json.js';
+import { parseJson } from '../languages/json.js';
 import { createJsonSplitter } from './json-splitter.js';
 import { ObjectReader } from './object-reader.js';
 

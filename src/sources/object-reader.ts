@@ -6,7 +6,7 @@ import { isNumeric } from '../values/value.js';
 import type { ColumnType, Value } from '../values/value.js';
 import type { ChunkBuilder, VectorBuilder } from './chunk-builder.js';
 import { parseFraction } from './event-time.js';
-import { isJsonObject, numberText, Numeral } from './json.js';
+import { isJsonObject, numberText, Numeral } from '../languages/json.js';
 
 /** An integer or decimal may come in any notation that JSON has for its value. */
 function withoutExponent(text: string, type: 'integer' | 'decimal'): string {

@@ -9,7 +9,7 @@ import { CsvSplitter, delimiterOf, endOfCell } from './csv-splitter.js';
 import type { CsvSink } from './csv-splitter.js';
 import type { InputFile, Pipe } from './definition.js';
 import { BLOCK_SIZE, readBlocks } from './file-bytes.js';
-import { isJsonObject, parseJsonAsSpelled } from './json.js';
+import { isJsonObject, parseJsonAsSpelled } from '../languages/json.js';
 import { createJsonSplitter } from './json-splitter.js';
 import { MinuteMemo } from './minute-memo.js';
 

@@ -1,12 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import type { Axiom, Role } from '../../src/ontology/axiom.js';
+import { readRdf } from '../../src/languages/rdf/document.js';
 import { readOntology } from '../../src/ontology/read.js';
 import { OWL, RDF, RDFS, XSD } from '../../src/values/vocabulary.js';
 import { showTerm } from '../languages/support.js';
 
 const PREFIXES = `PREFIX : <http://e/> PREFIX owl: <${OWL}> PREFIX rdf: <${RDF}> PREFIX rdfs: <${RDFS}> PREFIX xsd: <${XSD}>\n`;
 const read = (...texts: string[]) =>
-  readOntology(texts.map((text, i) => ({ name: `o${i}.ttl`, text: PREFIXES + text })));
+  readOntology(texts.map((text, i) => readRdf({ name: `o${i}.ttl`, text: PREFIXES + text })));
 
 const showRole = ({ property, inverse }: Role) => (inverse ? '^' : '') + showTerm(property);
 function showAxiom(axiom: Axiom): string {

@@ -89,7 +89,7 @@ describe('a project file', () => {
     ['mappings: ["*.ttl"]', /^1:12: no file matches/],
     ['mappings: [${ONTIDE_TEST_UNSET}]', /^1:12: the environment variable ONTIDE_TEST_UNSET is not set/],
     ['queries: [*.rq]', /^1:11: not valid YAML.*needs quotes/s],
-    ['data: [{ from: a.ttl, graph: "http://e/g" }]', /^1:23: named graphs are not supported/],
+    ['data: [{ from: a.ttl, graph: g }]', /^1:30: g is not an absolute IRI/],
     ['tick: 1s\ntick: 2s', /^2:1: not valid YAML/],
     ['- a', /^1:1: a project file takes keys with values, but has a list/],
   ])('says where and what is wrong in %j', async (yaml, expected) => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { decodeBody, decodeObjects } from '../../src/sources/decode.js';
-import { parseJson, parseJsonAsSpelled } from '../../src/sources/json.js';
+import { parseJson, parseJsonAsSpelled } from '../../src/languages/json.js';
 import { clock, decode, gathered, shapeOf } from './support.js';
 
 const shape = shapeOf({ id: 'string', v: 'double' });

@@ -1,14 +1,12 @@
-// Reads Turtle and N-Triples into triples of terms, and remembers where each term was written.
+// RDF documents: their triples, and where each term was written. Turtle and its kin are read here.
 
 import { createHash } from 'node:crypto';
 import type { Location, SourceText } from '../../values/errors.js';
-import { OntideError } from '../../values/errors.js';
-import { resolveIri } from '../../values/iri.js';
 import type { Term } from '../../values/term.js';
-import { blank, iri, languageLiteral, literal, textOf } from '../../values/term.js';
-import { explainFailure, refuseOtherFormats, UNSUPPORTED_TOKENS } from './faults.js';
-import type { Factory, Node, Position, Token } from './n3.js';
-import { parseTurtle } from './n3.js';
+import type { Position } from './n3.js';
+import { syntaxOf, unsupportedSyntax } from './syntax.js';
+import type { Placed, QuadSink } from './turtle-parser.js';
+import { TurtleParser } from './turtle-parser.js';
 
 export interface Triple {
   readonly subject: Term;
@@ -18,7 +16,10 @@ export interface Triple {
 
 export interface RdfDocument {
   readonly name: string;
+  /** Those of all its graphs. */
   readonly triples: readonly Triple[];
+  /** The graph of each of its `triples` that is not in the default graph. */
+  readonly graphs: ReadonlyMap<Triple, Term>;
   readonly prefixes: Readonly<Record<string, string>>;
   /** The base IRI in force at its end. */
   readonly base?: string;
@@ -26,100 +27,60 @@ export interface RdfDocument {
   readonly locate: (triple: Triple, part: keyof Triple) => Location;
 }
 
-const START: Position = { line: 1, start: 0 };
+export interface RdfOptions {
+  /** For relative IRIs, unless the document states its own. With neither they stay as written. */
+  readonly base?: string;
+}
+
 const PARTS = ['subject', 'predicate', 'object'] as const;
 
-/** Takes the parser's tokens and terms as they come. */
-class Builder implements Factory {
-  readonly triples: Triple[] = [];
+export class DocumentBuilder implements QuadSink {
+  readonly source: SourceText;
+  /** Keeps its blank nodes apart from those of other documents, and the same from run to run. */
+  readonly blankPrefix: string;
+  readonly #triples: Triple[] = [];
+  readonly #graphs = new Map<Triple, Term>();
   /** Three for each triple. */
-  readonly positions: Position[] = [];
-  readonly prefixes = Object.create(null) as Record<string, string>;
-  base: string | undefined;
-  token: Token | undefined;
-  #lastLiteral: Token | undefined;
-  #lastA: Token | undefined;
-  #blanks = 0;
+  readonly #positions: Position[] = [];
 
-  constructor(
-    readonly blankPrefix: string,
-    base: string | undefined,
-  ) {
-    this.base = base;
+  constructor({ name, text }: SourceText, { base }: RdfOptions) {
+    this.source = { name, text: text.replace(/^\uFEFF/, '') };
+    const hash = createHash('sha256').update(`${name}\n${base ?? ''}`);
+    this.blankPrefix = `b${hash.update(this.source.text).digest('hex').slice(0, 10)}`;
   }
 
-  see(token: Token): void {
-    if (token.type === 'literal') this.#lastLiteral = token;
-    else if (token.type === 'abbreviation') this.#lastA = token;
-    else if (token.type === 'IRI' && (this.token?.type === '@base' || this.token?.type === 'BASE')) {
-      this.base = this.base === undefined ? token.value : resolveIri(token.value, this.base);
-    }
-    this.token = token;
+  quad(subject: Placed, predicate: Placed, object: Placed, graph: Term | undefined): void {
+    const triple = { subject: subject.term, predicate: predicate.term, object: object.term };
+    this.#triples.push(triple);
+    this.#positions.push(subject.at, predicate.at, object.at);
+    if (graph !== undefined) this.#graphs.set(triple, graph);
   }
 
-  namedNode(value: string): Node {
-    return { term: iri(value), value, at: this.token };
-  }
-
-  blankNode(label = `${this.blankPrefix}-${++this.#blanks}`): Node {
-    return { term: blank(label), value: label, at: this.token };
-  }
-
-  literal(value: string, tag?: string | Node): Node {
-    const term = typeof tag === 'string' ? languageLiteral(value, tag) : literal(value, tag && textOf(tag.term));
-    return { term, value, at: this.#lastLiteral };
-  }
-
-  defaultGraph(): Node {
-    return { term: iri(''), value: '' };
-  }
-
-  /** The parser makes the terms for `a` and for lists in advance, so those have no position of their own. */
-  quad(subject: Node, predicate: Node, object: Node): undefined {
-    const near = object.at ?? this.token ?? START;
-    const verb = predicate.at ?? (predicate.value.endsWith('#type') ? this.#lastA : undefined);
-    this.triples.push({ subject: subject.term, predicate: predicate.term, object: object.term });
-    this.positions.push(subject.at ?? near, verb ?? near, near);
+  finish(prefixes: RdfDocument['prefixes'], base: string | undefined): RdfDocument {
+    const { name, text } = this.source;
+    const triples = this.#triples;
+    let lines: string[] | undefined;
+    let indexes: Map<Triple, number> | undefined;
+    const locate = (triple: Triple, part: keyof Triple): Location => {
+      lines ??= text.split(/\r\n?|\n/);
+      indexes ??= new Map(triples.map((each, index) => [each, index]));
+      const index = indexes.get(triple);
+      if (index === undefined) throw new Error(`the triple is not from ${name}`);
+      const { line, start } = this.#positions[index * PARTS.length + PARTS.indexOf(part)];
+      return { file: name, line, column: start + 1, excerpt: lines[line - 1] };
+    };
+    return { name, triples, graphs: this.#graphs, prefixes, base, locate };
   }
 }
 
-/** Relative IRIs stay as written where there is no base. */
-export function readRdf(source: SourceText, options: { readonly base?: string } = {}): RdfDocument {
-  const text = source.text.replace(/^\uFEFF/, '');
-  refuseOtherFormats({ name: source.name, text });
-
-  let lines: string[] | undefined;
-  const place = ({ line, start }: Position): Location => {
-    lines ??= text.split(/\r\n?|\n/);
-    return { file: source.name, line, column: start + 1, excerpt: lines[line - 1] };
-  };
-
-  const digest = createHash('sha256').update(`${source.name}\n`).update(text).digest('hex');
-  const builder = new Builder(`b${digest.slice(0, 10)}`, options.base);
-  const { triples, positions, prefixes } = builder;
-  try {
-    parseTurtle(text, {
-      base: options.base,
-      blankPrefix: `${builder.blankPrefix}_`,
-      factory: builder,
-      onPrefix: (prefix, namespace) => (prefixes[prefix] = namespace.value),
-      onToken: (token) => {
-        const feature = UNSUPPORTED_TOKENS.get(token.type);
-        if (feature) throw new OntideError('unsupported', `${feature} are not supported`, place(token));
-        builder.see(token);
-      },
-    });
-  } catch (error) {
-    if (error instanceof OntideError) throw error;
-    throw explainFailure(error, { name: source.name, text }, builder.token, prefixes);
-  }
-
-  let indexes: Map<Triple, number> | undefined;
-  const locate = (triple: Triple, part: keyof Triple): Location => {
-    indexes ??= new Map(triples.map((each, index) => [each, index]));
-    const index = indexes.get(triple);
-    if (index === undefined) throw new Error(`the triple is not from ${source.name}`);
-    return place(positions[index * PARTS.length + PARTS.indexOf(part)]);
-  };
-  return { name: source.name, triples, prefixes, base: builder.base, locate };
+/** Turtle, N-Triples, TriG or N-Quads. `loadRdf` reads the other syntaxes too. */
+export function readRdf(source: SourceText, options: RdfOptions = {}): RdfDocument {
+  const builder = new DocumentBuilder(source, options);
+  const syntax = syntaxOf(builder.source);
+  if (syntax === 'RDF/XML' || syntax === 'JSON-LD') throw unsupportedSyntax(builder.source, syntax);
+  const { blankPrefix } = builder;
+  const parser = new TurtleParser({ name: source.name, syntax, base: options.base, blankPrefix }, builder);
+  parser.push(builder.source.text);
+  parser.end();
+  return builder.finish(parser.prefixes, parser.base);
 }

@@ -1,36 +1,18 @@
-// Says in plain words why a text is not Turtle, and where.
+// Says in plain words why a text is not Turtle, TriG or N-Quads, and where.
 
 import type { SourceText } from '../../values/errors.js';
 import { locate, OntideError } from '../../values/errors.js';
 import { didYouMean } from '../../values/suggest.js';
 import { undefinedPrefix } from '../prefixes.js';
-import type { Failure, Token } from './n3.js';
-
-const OTHER_FORMATS: readonly (readonly [RegExp, string])[] = [
-  [/^<Ontology\s/, 'OWL/XML'],
-  [/^<(\?xml\s|!DOCTYPE\s|!--\s|(\w+:)?RDF\s)/, 'RDF/XML'],
-  [/^(\{\s*["}]|\[\s*\{)/, 'JSON-LD'],
-  [/^(Prefix|Ontology)\s*\(/, "OWL's functional syntax"],
-  [/^(Prefix|Ontology):\s+\S+\s+<.*>\s*[\r\n]/, "OWL's Manchester syntax"],
-];
+import type { Token } from './n3.js';
 
 export const UNSUPPORTED_TOKENS: ReadonlyMap<string, string> = new Map([
-  ['{', 'named graphs (TriG) and N3 formulas'],
   ['<<', 'reified triples (RDF 1.2)'],
   ['<<(', 'triple terms (RDF 1.2)'],
   ['{|', 'annotations of triples (RDF 1.2)'],
   ['~', 'reifiers (RDF 1.2)'],
   ['dircode', 'text directions (RDF 1.2)'],
 ]);
-
-export function refuseOtherFormats(source: SourceText): void {
-  const start = Math.max(0, source.text.search(/\S/));
-  const opening = source.text.slice(start, start + 500);
-  const format = OTHER_FORMATS.find(([pattern]) => pattern.test(opening))?.[1];
-  if (format) {
-    throw new OntideError('unsupported', `${format} is not supported`, locate(source, start), 'Convert it to Turtle.');
-  }
-}
 
 function offsetOf(text: string, line: number, start: number): number {
   const lineBreak = /\r\n?|\n/g;
@@ -70,19 +52,18 @@ const EXPECTATIONS: readonly (readonly [RegExp, string, string?])[] = [
   [/^Expected (valid )?IRI/, 'an IRI between < and >'],
   [/^(Expected predicate|Disallowed blank node as predicate)/, 'a predicate'],
   [/^Unexpected literal/, 'an IRI', 'A literal can only be an object.'],
+  [/^Unclosed graph/, "'}'"],
+  [/^Expected dot to follow quad/, "'.'"],
   [/^Expected entity/, 'an IRI, a blank node or a literal'],
 ];
 
-/** `current` is the last token that the parser was given. */
+/** A fault that the lexer finds has no `token`, and stands after `previous`. */
 export function explainFailure(
-  error: unknown,
+  { message, token, previous }: { readonly message: string; readonly token?: Token; readonly previous?: Token },
   source: SourceText,
-  current: Token | undefined,
   prefixes: Readonly<Record<string, string>>,
 ): OntideError {
-  const { context, message } = error as Failure;
-  const token = context ? context.token : current;
-  if (!token) return unreadable(source, context?.previousToken);
+  if (!token) return unreadable(source, previous);
 
   const offset = offsetOf(source.text, token.line, token.start);
   const location = locate(source, token.type === 'eof' ? source.text.trimEnd().length : offset);

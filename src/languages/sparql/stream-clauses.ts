@@ -59,7 +59,7 @@ function streamName(cursor: Cursor, names: Names, catalog: Catalog): string {
   const { base } = names;
   const stream =
     streams.find(({ name }) => name === written) ??
-    streams.find((each) => each.iri === iri || each.iri === written) ??
+    streams.find((each) => each.aliases?.includes(iri) || each.aliases?.includes(written)) ??
     streams.find(({ name }) => base !== undefined && resolveIri(name, base) === iri);
   if (stream) return stream.name;
 
@@ -70,7 +70,7 @@ function streamName(cursor: Cursor, names: Names, catalog: Catalog): string {
   const known = streams.map(({ name }) => name);
   const local = iri.split(/[/#:]/).at(-1) ?? iri;
   const near =
-    nearest(written, [...known, ...streams.flatMap((each) => each.iri ?? [])]) ??
+    nearest(written, [...known, ...streams.flatMap((each) => each.aliases ?? [])]) ??
     (known.includes(local) ? local : nearest(local, known));
   const list = known.length === 0 ? 'This project has no streams.' : `This project has: ${listSome(known)}.`;
   const hint = near === undefined ? list : `${list} Did you mean <${near}>?`;

@@ -4,7 +4,7 @@ import type { Catalog } from '../../../src/plan/catalog.js';
 const CATALOG: Catalog = {
   tick: 1000,
   sources: [
-    { kind: 'stream', name: 'readings', columns: [], iri: 'http://e/streams/r' },
+    { kind: 'stream', name: 'readings', columns: [], aliases: ['http://e/streams/r'] },
     { kind: 'stream', name: 'alarms', columns: [] },
     { kind: 'table', name: 'sensors', columns: [] },
   ],

@@ -1,0 +1,52 @@
+// Loads the static RDF of a project, in its default graph and its named graphs.
+
+import type { Triple } from '../languages/rdf/document.js';
+import { loadRdf } from '../languages/rdf/load.js';
+import { DEFAULT_GRAPH, STATIC_TRIPLES } from '../plan/catalog.js';
+import { batchOf } from '../values/batch.js';
+import type { Batch } from '../values/batch.js';
+import { iri } from '../values/term.js';
+import type { Term } from '../values/term.js';
+import { findSomeFiles, readText } from './project-files.js';
+import type { FoundFile } from './project-files.js';
+import { checkIri } from './project-schema.js';
+import type { ProjectSettings } from './project-schema.js';
+import type { ProjectText } from './project-text.js';
+
+interface DataFile {
+  readonly file: FoundFile;
+  /** The IRI of the graph that takes the file's default graph. */
+  readonly graph?: string;
+}
+
+/** A file counts once for each graph that it is read into. */
+export function findData(text: ProjectText, folder: string, { data = [] }: ProjectSettings): DataFile[] {
+  const found = data.flatMap(({ from, graph }, i) => {
+    if (graph !== undefined) checkIri(text, ['data', i, 'graph'], graph);
+    return findSomeFiles(folder, from, text.locate(['data', i, 'from'])).map((file) => ({ file, graph }));
+  });
+  return [...new Map(found.map((entry) => [`${entry.graph ?? ''} ${entry.file.path}`, entry])).values()];
+}
+
+/** The rows of STATIC_TRIPLES, and the names of the graphs. `facts` join the default graph. */
+export async function loadData(
+  files: readonly DataFile[],
+  facts: readonly Triple[],
+): Promise<{ rows: Batch; graphs: Term[] }> {
+  const rows = new Map<string, Term[]>();
+  const graphs = new Set<Term>();
+  const add = ({ subject, predicate, object }: Triple, graph: Term): void => {
+    graphs.add(graph);
+    // Only the object can be a literal, so only it can hold a space.
+    rows.set(`${graph} ${subject} ${predicate} ${object}`, [subject, predicate, object, graph]);
+  };
+  for (const { file, graph } of files) {
+    const document = await loadRdf(readText(file), { base: graph });
+    const home = graph === undefined ? DEFAULT_GRAPH : iri(graph);
+    graphs.add(home);
+    for (const triple of document.triples) add(triple, document.graphs.get(triple) ?? home);
+  }
+  for (const fact of facts) add(fact, DEFAULT_GRAPH);
+  graphs.delete(DEFAULT_GRAPH);
+  return { rows: batchOf([...rows.values()], STATIC_TRIPLES.columns.length), graphs: [...graphs] };
+}
