@@ -3,17 +3,14 @@
 import { answerColumns } from '../engine/output.js';
 import type { Program } from '../engine/program.js';
 import { parseQuery } from '../languages/sparql/index.js';
+import { rdfStreamRules, staticRules } from '../mapping/rdf-rules.js';
 import type { Rule } from '../mapping/rule.js';
 import { SaturatedMappings } from '../mapping/saturate.js';
-import { staticRule } from '../mapping/static-rule.js';
-import { unfold } from '../mapping/unfold/unfold.js';
-import type { Unfolded } from '../mapping/unfold/unfold.js';
+import type { Dataset, Unfolded } from '../mapping/unfold/unfold.js';
 import type { Axiom } from '../ontology/axiom.js';
 import { Hierarchy } from '../ontology/hierarchy.js';
-import { rewrite } from '../ontology/rewrite.js';
 import type { Catalog } from '../plan/catalog.js';
 import { STATIC_TRIPLES } from '../plan/catalog.js';
-import { call } from '../plan/expr.js';
 import { makeRunnable, optimise } from '../plan/optimise.js';
 import type { Plan, Query } from '../plan/plan.js';
 import type { Batch } from '../values/batch.js';
@@ -21,9 +18,12 @@ import type { Diagnostic, SourceText } from '../values/errors.js';
 import { locate, OntideError } from '../values/errors.js';
 import type { Column } from '../values/value.js';
 import { reachOf } from '../windows/timing.js';
+import { checkDataset } from './dataset.js';
+import { lower } from './program.js';
 import { solutionsOf } from './solutions.js';
 import { unmappedCounter } from './unmapped.js';
 import { trueOfEmptyWindow } from './warnings/empty-window.js';
+import { laggingCascades } from './warnings/lagging-cascade.js';
 import { mergedReadings } from './warnings/merged-readings.js';
 import { textUsedAsValue } from './warnings/text-as-value.js';
 import { matchesOf, unjoinableVariables, unmatchedPatterns } from './warnings/unmatched.js';
@@ -51,82 +51,86 @@ export interface CompiledQuery {
   /** Those of its answers. */
   readonly columns: readonly Column[];
   readonly streams: readonly string[];
-  /** How many ticks of rows before a watermark it needs, to start there with full windows. */
+  /** How many ticks of rows before a watermark it needs, to start there with full windows. May be Infinity. */
   readonly reach: number;
+  /** The same for just those of its windows that have a bound. */
+  readonly keep: number;
   readonly warnings: readonly Diagnostic[];
   readonly program: Program;
   readonly stages: Stages;
 }
 
+/** What goes wrong past the parser has no place of its own in the text. */
+function placed(error: unknown, source: SourceText): unknown {
+  if (error instanceof RangeError && error.message.includes('call stack')) {
+    return new OntideError('limit', 'the query is too large to compile', locate(source, 0), 'Split it into several.');
+  }
+  const isUnplaced = error instanceof OntideError && !error.location;
+  return isUnplaced ? new OntideError(error.code, error.message, locate(source, 0), error.hint) : error;
+}
+
 export class Compiler {
   /** About the mappings. */
   readonly warnings: readonly Diagnostic[];
-  readonly #catalog: Catalog;
-  readonly #rules: readonly Rule[];
-  readonly #hierarchy: Hierarchy;
-  readonly #mappings: SaturatedMappings;
+  readonly #knowledge: Knowledge;
+  readonly #dataset: Dataset;
 
-  constructor({ catalog, rules, axioms, tables }: Knowledge) {
-    this.#catalog = catalog;
-    this.#rules = [...rules, ...staticRule(tables.get(STATIC_TRIPLES.name))];
-    this.#hierarchy = new Hierarchy(axioms);
-    this.#mappings = new SaturatedMappings(this.#rules, this.#hierarchy);
+  constructor(knowledge: Knowledge) {
+    const { catalog, rules, axioms, tables } = knowledge;
+    const all = [...rules, ...staticRules(tables.get(STATIC_TRIPLES.name)), ...rdfStreamRules(catalog)];
+    this.#knowledge = knowledge;
+    this.#dataset = { mappings: new SaturatedMappings(all, new Hierarchy(axioms)), graphs: catalog.graphs ?? [] };
     this.warnings = mergedReadings(rules);
+  }
+
+  /** For a project that has gained or lost a query's output stream. */
+  withCatalog(catalog: Catalog): Compiler {
+    return new Compiler({ ...this.#knowledge, catalog });
   }
 
   compile(name: string, source: SourceText, options: { readonly optimise?: boolean } = {}): CompiledQuery {
     try {
-      return this.#compile(name, source, options.optimise ?? true);
+      return this.#compile(name, source, options.optimise === false ? makeRunnable : optimise);
     } catch (error) {
-      if (!(error instanceof RangeError && error.message.includes('call stack'))) throw error;
-      throw new OntideError('limit', 'the query is too large to compile', locate(source, 0), 'Split it into several.');
+      throw placed(error, source);
     }
   }
 
   /** Counts the rows of a mapped stream or table that give no triple. */
   unmappedCounter(source: string): (rows: Batch) => number {
-    return unmappedCounter(source, this.#rules);
+    return unmappedCounter(source, this.#knowledge.rules);
   }
 
-  #compile(name: string, source: SourceText, tuned: boolean): CompiledQuery {
-    const { query, warnings } = parseQuery(source, this.#catalog);
-    const { form, operator, windows, alias } = query;
+  #compile(name: string, source: SourceText, optimise: (plan: Plan) => Plan): CompiledQuery {
+    const { catalog } = this.#knowledge;
+    const { query, warnings } = parseQuery(source, catalog);
+    checkDataset(query, this.#dataset);
     const solutions = solutionsOf(query);
-    const rewritten = rewrite(solutions.plan, this.#hierarchy);
-    const unfolded = unfold(rewritten, solutions.variables, this.#mappings);
-    const template = form.kind === 'construct' ? form.template : undefined;
-    const program: Program = {
-      plan: (tuned ? optimise : makeRunnable)(unfolded.plan),
-      outputs: unfolded.outputs.map(({ name, expr }) => ({ name, expr: template ? call('term', expr) : expr })),
-      name,
-      order: [],
-      selections: new Map(),
-      derived: [],
-      operator,
-      template,
-      windows,
-      tick: this.#catalog.tick,
-    };
+    const { rewritten, unfolded, program } = lower(name, query, solutions, { ...this.#dataset, catalog, optimise });
+    const reaches = query.windows.map(({ window }) => reachOf(window, catalog.tick));
     return {
       name,
-      alias,
+      alias: query.alias,
       source,
       columns: answerColumns(program),
-      streams: [...new Set(windows.map(({ stream }) => stream))],
-      reach: Math.max(0, ...windows.map(({ window }) => reachOf(window, this.#catalog.tick))),
-      warnings: [...warnings, ...this.#warningsAbout(query)],
+      streams: [...new Set(query.windows.map(({ stream }) => stream))],
+      reach: Math.max(0, ...reaches),
+      keep: Math.max(0, ...reaches.filter(Number.isFinite)),
+      warnings: [...warnings, ...(solutions.warnings ?? []), ...this.#warningsAbout(query, program)],
       program,
-      stages: { parsed: query, hierarchy: this.#hierarchy, rewritten, unfolded },
+      stages: { parsed: query, hierarchy: this.#dataset.mappings.hierarchy, rewritten, unfolded },
     };
   }
 
-  #warningsAbout(query: Query): Diagnostic[] {
-    const matches = matchesOf(query, this.#mappings);
+  #warningsAbout(query: Query, program: Program): Diagnostic[] {
+    const { mappings } = this.#dataset;
+    const matches = matchesOf(query, mappings);
     return [
-      ...unmatchedPatterns(query, matches, this.#mappings),
+      ...unmatchedPatterns(query, matches, mappings),
       ...unjoinableVariables(query, matches),
       ...textUsedAsValue(query, matches),
       ...trueOfEmptyWindow(query),
+      ...laggingCascades(query, program),
     ];
   }
 }

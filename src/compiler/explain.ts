@@ -53,11 +53,11 @@ function underOntology({ stages }: CompiledQuery, printer: PlanPrinter): string[
 /** Says where a window is joined with itself, and what would spare that. */
 function selfJoins(plan: Plan): string[] {
   const notes = nodesOf(plan).flatMap((node) => {
-    if (node.kind !== 'join') return [];
+    if (node.kind !== 'join' && node.kind !== 'star') return [];
     const [left, right] = node.inputs.map(streamScans);
     const keys = new Set(left.map(({ window }) => windowKey(window as StreamWindow)));
     return right
-      .filter(({ window }) => keys.has(windowKey(window as StreamWindow)))
+      .filter(({ source, window }) => !source.rdf && keys.has(windowKey(window as StreamWindow)))
       .map(({ source: { name, key } }) =>
         key
           ? `Stream ${name} is joined with itself, since the patterns do not share its whole key (${key.join(', ')}).`
@@ -86,6 +86,7 @@ export function explain(query: CompiledQuery): string {
     ['Rewritten under the ontology', underOntology(query, printer())],
     ['Unfolded through the mappings', withTerms(stages.unfolded.plan)],
     ['Optimised, as it runs', withTerms(program.plan)],
+    ['Which events the windows let in', [...program.selections.values()].flatMap((plan) => printer().print(plan))],
     ['Costs', selfJoins(program.plan)],
   ];
   const body = sections

@@ -1,10 +1,9 @@
 // Builds the operators of a plan, and moves them from instant to instant.
 
-import { isStatic } from '../plan/analyses/streams.js';
-import { notNullColumns } from '../plan/analyses/not-null.js';
+import { isStatic, retracts } from '../plan/analyses/streams.js';
 import { columnsOf } from '../plan/columns.js';
-import { isVolatile } from '../plan/expr.js';
-import type { Keyed } from '../plan/join-keys.js';
+import { conjuncts, isVolatile } from '../plan/expr.js';
+import type { SplitJoin } from '../plan/join-keys.js';
 import { keyedBy, splitJoin } from '../plan/join-keys.js';
 import type * as P from '../plan/plan.js';
 import { eventScope } from '../plan/scope.js';
@@ -16,17 +15,24 @@ import { unreachable } from '../values/errors.js';
 import type { Tick } from '../values/time.js';
 import type { Column } from '../values/value.js';
 import { accumulatorFor, divisibleFor } from './accumulators/choose.js';
-import type { Layout, Stage } from './codegen/pipeline.js';
-import { compileFunction, compilePipeline } from './codegen/pipeline.js';
+import { compileFunction, compilePipeline, compileTest } from './codegen/pipeline.js';
+import type { Stage } from './codegen/stages.js';
+import type { Layout } from './layout.js';
+import { layoutOf, placesIn, sideBySide } from './layout.js';
 import type { Holder, Operator, Sink } from './operator.js';
-import { added } from './operator.js';
 import { Aggregate } from './operators/aggregate.js';
-import { HashJoin } from './operators/hash-join.js';
+import { Closure } from './operators/closure.js';
+import { hashJoin } from './operators/hash-join.js';
+import { Limit } from './operators/limit.js';
+import { OuterJoin } from './operators/outer-join.js';
 import { Panes } from './operators/panes.js';
 import { remember } from './operators/remember.js';
 import { Retain } from './operators/retain.js';
+import { clock, fixedRows } from './operators/sources.js';
+import { starJoin } from './operators/star-join.js';
 import { Tally } from './operators/tally.js';
 import type { Selections } from './program.js';
+import { rowOrder } from './sort.js';
 import { StaticIndex } from './static-index.js';
 import { WindowFeed } from './windows/feed.js';
 import { scanReader } from './windows/scan.js';
@@ -35,14 +41,10 @@ import { selector } from './windows/selector.js';
 
 export type Tables = ReadonlyMap<string, Batch>;
 
-export function layoutOf(plan: P.Plan): Layout {
-  return { columns: columnsOf(plan), notNull: notNullColumns(plan) };
-}
+type AnyJoin = P.Join | P.Optional | P.Exists;
 
-function placesIn(plan: P.Plan, wanted: readonly Column[]): number[] {
-  const names = columnsOf(plan).map(({ name }) => name);
-  return wanted.map(({ name }) => names.indexOf(name));
-}
+/** Makes the sink for rows of some layout. */
+type SinkFor = (layout: Layout) => Sink;
 
 /** Unfolding has made every argument a column. */
 function argumentPlaces(input: P.Plan, call: P.AggregateCall): number[] {
@@ -82,19 +84,28 @@ export class Dataflow {
     for (const operator of this.#operators) operator.close?.(instant);
   }
 
-  /** Sends the plan's changes to `sink`. Under a `retain`, rows only enter. */
+  /** Sends the plan's changes to `sink`. Under a `retain`, rows are only `entering`. */
   connect(plan: P.Plan, sink: Sink, entering = false): void {
     switch (plan.kind) {
       case 'scan':
         return this.#scan(plan, sink);
       case 'values':
-        return this.#constant(batchOf(plan.rows, plan.columns.length), sink);
+        return this.#add(fixedRows(batchOf(plan.rows, plan.columns.length), sink));
+      case 'clock':
+        return this.#clock(plan, sink);
       case 'union':
         return plan.inputs.forEach((input) => this.connect(input, sink, entering));
       case 'filter':
       case 'project':
       case 'join':
+      case 'optional':
+      case 'exists':
+      case 'limit':
         return this.#chain(plan, sink, entering);
+      case 'star':
+        return this.#star(plan, sink);
+      case 'closure':
+        return this.#above(plan.input, new Closure(placesIn(plan.input, [plan.from, plan.to]), plan.start, sink));
       case 'panes':
         return this.#panes(plan, sink);
       case 'retain':
@@ -102,6 +113,7 @@ export class Dataflow {
       case 'aggregate':
         return void this.#holder(plan, sink);
       case 'pattern':
+      case 'minus':
         throw new Error('the plan is not unfolded');
       default:
         return unreachable(plan);
@@ -116,14 +128,13 @@ export class Dataflow {
     return tally;
   }
 
-  #constant(rows: Batch, sink: Sink): void {
-    let pending = rows.size > 0;
-    this.#operators.push({
-      open(): void {
-        if (pending) sink(added(rows));
-        pending = false;
-      },
-    });
+  #add(operator: Operator): void {
+    this.#operators.push(operator);
+  }
+
+  #above(input: P.Plan, operator: Operator & { readonly push: Sink }, entering = false): void {
+    this.connect(input, operator.push, entering);
+    this.#add(operator);
   }
 
   #selector(stream: string, selection: P.Plan): Selector {
@@ -137,7 +148,12 @@ export class Dataflow {
     if (window) return void this.feedOf(window).readers.push(scanReader(scan, this.#tick, sink));
     const { size, vectors } = this.#tables.get(source.name) as Batch;
     const places = columns.map(({ from }) => source.columns.findIndex(({ name }) => name === from));
-    this.#constant({ size, vectors: places.map((place) => vectors[place]) }, sink);
+    this.#add(fixedRows({ size, vectors: places.map((place) => vectors[place]) }, sink));
+  }
+
+  #clock({ of }: P.Clock, sink: Sink): void {
+    const timing = of && this.feedOf(of.window).timing;
+    this.#add(clock((instant) => (of && timing ? timing.edge(of.edge, instant) : instant), this.#tick, sink));
   }
 
   #holder(plan: P.Retain | P.Distinct | P.Aggregate, sink?: Sink): Holder {
@@ -149,62 +165,83 @@ export class Dataflow {
       operator = new Aggregate(placesIn(input, columnsOf(input)), [], false, sink);
     } else {
       const calls = plan.calls.map((call) => ({
-        accumulator: accumulatorFor(call, !isStatic(input)),
+        accumulator: accumulatorFor(call, retracts(input)),
         args: argumentPlaces(input, call),
       }));
       operator = new Aggregate(placesIn(input, plan.keys), calls, plan.total, sink);
     }
-    this.connect(input, operator.push, plan.kind === 'retain');
-    this.#operators.push(operator);
+    this.#above(input, operator, plan.kind === 'retain');
     return operator;
   }
 
   #panes({ input, keys, calls }: P.Panes, sink: Sink): void {
     const fed = calls.map((call) => ({ accumulator: divisibleFor(call), args: argumentPlaces(input, call) }));
-    const panes = new Panes(placesIn(input, keys), fed, sink);
-    this.connect(input, panes.push, true);
-    this.#operators.push(panes);
+    this.#above(input, new Panes(placesIn(input, keys), fed, sink), true);
+  }
+
+  #star({ inputs, keys }: P.Star, sink: Sink): void {
+    const arms = inputs.map((input, i) => ({ width: columnsOf(input).length, keys: placesIn(input, keys[i]) }));
+    starJoin(arms, sink).forEach((push, i) => this.connect(inputs[i], push));
   }
 
   /** Fuses the longest run of stateless operators that ends at `top`, and connects what is below it. */
   #chain(top: P.Plan, sink: Sink, entering: boolean): void {
     const stages: Stage[] = [];
-    const fused = (input: Layout): Sink => compilePipeline(input, stages, layoutOf(top), sink);
+    const fused: SinkFor = (input) => compilePipeline(input, stages, layoutOf(top), sink);
     for (let plan = top; ;) {
-      if (plan.kind === 'filter') {
+      if (plan.kind === 'project' && !entering && retracts(plan) && plan.outputs.some(({ expr }) => isVolatile(expr))) {
+        const project = compileFunction(layoutOf(plan.input), [plan], layoutOf(plan));
+        return this.connect(plan.input, remember(columnsOf(plan.input).length, project, fused(layoutOf(plan))));
+      } else if (plan.kind === 'filter' || plan.kind === 'project') {
         stages.unshift(plan);
         plan = plan.input;
-      } else if (plan.kind === 'project') {
-        if (!entering && plan.outputs.some(({ expr }) => isVolatile(expr))) {
-          const project = compileFunction(layoutOf(plan.input), [plan], layoutOf(plan));
-          return this.connect(plan.input, remember(columnsOf(plan.input).length, project, fused(layoutOf(plan))));
-        }
-        stages.unshift(plan);
-        plan = plan.input;
-      } else if (plan.kind === 'join') {
-        const { left, right, leftKeys, rightKeys, rest } = splitJoin(plan);
-        stages.unshift({ kind: 'filter', condition: rest });
-        const indexed = keyedBy(right, rightKeys, true);
-        if (!isStatic(right)) return this.#hashJoin(keyedBy(left, leftKeys, false), indexed, fused);
-        const index = new StaticIndex(evaluate(indexed.plan, this.#tables, this.#tick), indexed.keys);
-        stages.unshift({ kind: 'lookup', keys: leftKeys, index, layout: layoutOf(indexed.plan) });
-        plan = left;
+      } else if (plan.kind === 'join' || plan.kind === 'optional' || plan.kind === 'exists') {
+        const split = splitJoin(plan);
+        if (plan.kind === 'join') stages.unshift({ kind: 'filter', condition: split.rest });
+        if (!isStatic(split.right)) return this.#changingJoin(plan, split, fused);
+        stages.unshift(this.#lookup(plan, split));
+        plan = split.left;
+      } else if (plan.kind === 'limit') {
+        return this.#limit(plan, fused);
       } else {
         return this.connect(plan, fused(layoutOf(plan)), entering);
       }
     }
   }
 
-  #hashJoin(left: Keyed, right: Keyed, sinkFor: (pairs: Layout) => Sink): void {
-    const [a, b] = [layoutOf(left.plan), layoutOf(right.plan)];
-    const pairs = { columns: [...a.columns, ...b.columns], notNull: new Set([...a.notNull, ...b.notNull]) };
-    const join = new HashJoin(
-      { width: a.columns.length, keys: left.keys },
-      { width: b.columns.length, keys: right.keys },
-      sinkFor(pairs),
-    );
-    this.connect(left.plan, join.pushLeft);
-    this.connect(right.plan, join.pushRight);
+  #lookup(join: AnyJoin, { right, leftKeys, rightKeys, rest }: SplitJoin): Stage {
+    const { plan, keys } = keyedBy(right, rightKeys, true);
+    const index = new StaticIndex(evaluate(plan, this.#tables, this.#tick), keys);
+    const lookup = { keys: leftKeys, index, layout: layoutOf(plan) };
+    if (join.kind === 'join') return { kind: 'lookup', ...lookup };
+    if (join.kind === 'optional') return { kind: 'optional', condition: rest, ...lookup };
+    return { kind: 'exists', condition: rest, name: join.name, ...lookup };
+  }
+
+  #changingJoin(join: AnyJoin, { left, right, leftKeys, rightKeys, rest }: SplitJoin, sinkFor: SinkFor): void {
+    const keyed = [keyedBy(left, leftKeys, false), keyedBy(right, rightKeys, true)];
+    const inputs = keyed.map(({ plan, keys }) => ({ width: columnsOf(plan).length, keys }));
+    const [a, b] = keyed.map(({ plan }) => layoutOf(plan));
+    let sinks: Sink[];
+    if (join.kind === 'join') {
+      sinks = hashJoin(inputs, sinkFor(sideBySide(a, b)));
+    } else {
+      const test = conjuncts(rest).length > 0 ? compileTest(sideBySide(a, b), rest) : undefined;
+      const extra: readonly Column[] = join.kind === 'exists' ? [{ name: join.name, type: 'boolean' }] : b.columns;
+      const sink = sinkFor(sideBySide(a, { columns: extra, notNull: new Set() }));
+      const { pushLeft, pushRight } = new OuterJoin(join.kind, inputs, test, sink);
+      sinks = [pushLeft, pushRight];
+    }
+    keyed.forEach(({ plan }, i) => this.connect(plan, sinks[i]));
+  }
+
+  #limit({ input, partition, order, offset, count }: P.Limit, sinkFor: SinkFor): void {
+    const exprs = order.map(({ expr }) => expr);
+    const { plan, keys } = keyedBy(input, exprs, false);
+    const sortColumns = keys.map((place, i) => ({ place, descending: order[i].descending }));
+    const compare = rowOrder(columnsOf(plan), sortColumns);
+    const options = { partition: placesIn(plan, partition), compare, offset, count, retracts: retracts(plan) };
+    this.#above(plan, new Limit(options, sinkFor(layoutOf(plan))));
   }
 }
 

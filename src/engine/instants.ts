@@ -54,7 +54,7 @@ export class Instants {
 
   /** No stream that has had no row can still give the first event. */
   get isStartKnown(): boolean {
-    return this.#feeds.every((feed) => !this.#unheard.has(feed.stream) || this.#watermarkOf(feed) >= this.firstEvent);
+    return !this.#feeds.some((feed) => this.#mayGiveFirstEvent(feed));
   }
 
   /** A replay stops at the first instant from this time on, when all windows' ends have passed the last event. */
@@ -107,7 +107,7 @@ export class Instants {
   }
 
   streamsBehind(instant: number): string[] {
-    const isBehind = (feed: WindowFeed): boolean => !Number.isFinite(instant) || !this.#completes(feed, instant);
+    const isBehind = (feed: WindowFeed): boolean => !this.#completes(feed, instant) || this.#mayGiveFirstEvent(feed);
     return [...new Set(this.#feeds.filter(isBehind).map(({ stream }) => stream))];
   }
 
@@ -115,6 +115,10 @@ export class Instants {
   firstWhole(wholeFrom: ReadonlyMap<string, number> | undefined): number {
     const sliding = this.#feeds.filter(({ window }) => window.from.kind === 'ago');
     return greatest(sliding, ({ stream, timing }) => timing.exit((wholeFrom?.get(stream) ?? -Infinity) - 1));
+  }
+
+  #mayGiveFirstEvent(feed: WindowFeed): boolean {
+    return this.#unheard.has(feed.stream) && this.#watermarkOf(feed) < this.firstEvent;
   }
 
   #completes(feed: WindowFeed, instant: number): boolean {

@@ -115,7 +115,7 @@ export class RunningQuery {
 
   /** The streams that hold back the next instant. */
   get waitingFor(): string[] {
-    return this.done ? [] : this.#instants.streamsBehind(this.#open ?? this.#instants.firstIncomplete);
+    return this.done ? [] : this.#instants.streamsBehind(this.#open ?? this.#upcoming());
   }
 
   /** Works up to the next complete instant, and gives its answer. Instants that cannot give rows are skipped. */
@@ -205,7 +205,9 @@ export class RunningQuery {
   #waitAt(time: number): undefined {
     const instants = this.#instants;
     const pending = Math.min(time, instants.firstIncomplete);
-    this.#settle(instants.atOrBefore(pending - 1), pending);
+    const latest = instants.atOrBefore(pending - 1);
+    // With no event yet, a watermark alone is progress. Once there is one, the time before the first instant is not.
+    this.#settle(instants.firstEvent < Infinity && latest < instants.start ? -Infinity : latest, pending);
     return undefined;
   }
 

@@ -3,9 +3,10 @@
 
 import type { Hierarchy } from '../ontology/hierarchy.js';
 import { notNullColumns } from '../plan/analyses/not-null.js';
+import { streamScans } from '../plan/analyses/streams.js';
 import { join } from '../plan/build.js';
 import type { Expr } from '../plan/expr.js';
-import { and, call, column, conjuncts, exprKey, FALSE, member, or, termConstant } from '../plan/expr.js';
+import { and, call, column, conjuncts, exprKey, FALSE, member, or, termConstant, UNBOUND } from '../plan/expr.js';
 import type { Plan, Values } from '../plan/plan.js';
 import { sameTerm } from '../plan/same-term.js';
 import { simplifyCondition } from '../plan/simplify.js';
@@ -40,10 +41,11 @@ function canBeSubject(term: Expr): Expr {
 
 /** The rule's rows give `triple` where they give the rule's own, and the conditions hold. */
 function derive(rule: Rule, triple: Triple, conditions: readonly Expr[], body = rule.body): Derivation[] {
-  const own = [rule.subject, rule.predicate, rule.object].map((term) => call('bound', term));
+  const graph = streamScans(body).length === 0 ? rule.graph : undefined;
+  const own = [rule.subject, rule.predicate, rule.object, ...(graph ? [graph] : [])].map((term) => call('bound', term));
   const condition = simplifyCondition(and([...conditions, ...own]), notNullColumns(body));
   const [subject, predicate, object] = triple;
-  return condition === FALSE ? [] : [{ body, subject, predicate, object, conditions: conjuncts(condition) }];
+  return condition === FALSE ? [] : [{ body, subject, predicate, object, graph, conditions: conjuncts(condition) }];
 }
 
 /** (a ∧ b) ∨ (a ∧ c) = a ∧ (b ∨ c), and a ∨ (a ∧ b) = a. */
@@ -61,9 +63,9 @@ function merged(derivations: readonly Derivation[]): Derivation[] {
   const bodies = new Map<Plan, number>();
   const groups = new Map<string, Derivation[]>();
   for (const derivation of derivations) {
-    const { body, subject, predicate, object } = derivation;
+    const { body, subject, predicate, object, graph = UNBOUND } = derivation;
     if (!bodies.has(body)) bodies.set(body, bodies.size);
-    const key = [bodies.get(body), ...[subject, predicate, object].map(exprKey)].join(' ');
+    const key = [bodies.get(body), ...[subject, predicate, object, graph].map(exprKey)].join(' ');
     groups.set(key, [...(groups.get(key) ?? []), derivation]);
   }
   return Array.from(groups.values(), (group) => ({ ...group[0], conditions: either(group.map((d) => d.conditions)) }));

@@ -9,8 +9,7 @@ export interface Role {
 }
 
 /** A named class, or the things that have some value for a role. */
-export type Concept =
-  { readonly kind: 'class'; readonly iri: Term } | { readonly kind: 'exists'; readonly role: Role };
+export type Concept = { readonly kind: 'class'; readonly iri: Term } | { readonly kind: 'exists'; readonly role: Role };
 
 export type Axiom =
   | { readonly kind: 'subclass'; readonly sub: Concept; readonly sup: Term }

@@ -29,7 +29,7 @@ export interface SplitJoin {
 }
 
 /** For a join of two inputs. */
-export function splitJoin({ inputs: [left, right], condition }: Join): SplitJoin {
+export function splitJoin({ inputs: [left, right], condition }: Pick<Join, 'inputs' | 'condition'>): SplitJoin {
   const pairs: Expr[][] = [];
   const rest: Expr[] = [];
   for (const conjunct of conjuncts(condition)) {

@@ -1,6 +1,8 @@
 // From an unfolded plan to one that the engine runs. Each pass keeps the plan's rows and its columns.
 
 import { flattenJoins } from './passes/flatten-joins.js';
+import { groupStars } from './passes/group-stars.js';
+import { mergeSameRow } from './passes/merge-same-row.js';
 import { mergeSelfJoins } from './passes/merge-self-joins.js';
 import { orderJoins } from './passes/order-joins.js';
 import { placeWindows, placeWindowsAtScans } from './passes/place-windows.js';
@@ -16,11 +18,13 @@ const PASSES = [
   flattenJoins,
   simplifyPlan,
   mergeSelfJoins,
+  mergeSameRow,
   flattenJoins,
   simplifyPlan,
   removeDistinct,
   pushFilters,
   simplifyPlan,
+  groupStars,
   orderJoins,
   pruneColumns,
   simplifyPlan,

@@ -6,7 +6,7 @@ import type { Column } from '../values/value.js';
 import { isStatic } from './analyses/streams.js';
 import { STATIC_TRIPLES } from './catalog.js';
 import { conjuncts } from './expr.js';
-import type { Aggregate, Output, Panes, Plan, TriplePattern } from './plan.js';
+import type { Aggregate, Exists, Join, Limit, Optional, Output, Panes, Plan, TriplePattern } from './plan.js';
 import type { Scope } from './scope.js';
 import { ExprPrinter } from './print-expr.js';
 import { inputsOf, nodesOf } from './walk.js';
@@ -37,8 +37,12 @@ export class PlanPrinter {
     return `${this.#exprs.print(subject)} ${verb} ${this.#exprs.print(object)}`;
   }
 
-  scope({ windows, data }: Scope): string {
-    return [...windows.map(this.#window), ...(data ? ['static data'] : [])].join(' and ') || 'an empty graph';
+  #scope({ windows, data, graphs, graph, state }: Scope): string {
+    const named = graphs?.map((name) => `graph ${this.#exprs.value('term', name)}`);
+    const statics = data ? (named ?? [graph ? 'the named graphs' : 'static data']) : [];
+    const whole = [...windows.map(this.#window), ...statics].join(' and ') || 'an empty graph';
+    const part = graph ?? state;
+    return part ? `${whole}, ${graph ? 'each as' : 'at'} ${this.#exprs.print(part)}` : whole;
   }
 
   outputs(outputs: readonly Output[]): string {
@@ -66,7 +70,7 @@ export class PlanPrinter {
     const exprs = this.#exprs;
     switch (plan.kind) {
       case 'pattern':
-        return `match in ${this.scope(plan.scope)}`;
+        return `match in ${this.#scope(plan.scope)}`;
       case 'scan': {
         const table = plan.source === STATIC_TRIPLES ? 'the static RDF' : `table ${plan.source.name}`;
         return `read ${plan.window ? this.#window(plan.window) : table}: ${this.#columns(plan.columns)}`;
@@ -82,12 +86,22 @@ export class PlanPrinter {
         return `keep where ${exprs.print(plan.condition)}`;
       case 'project':
         return `give ${this.outputs(plan.outputs)}`;
-      case 'join': {
-        const [left, right] = plan.inputs;
-        const isLookup = plan.inputs.length === 2 && !isStatic(left) && isStatic(right);
-        const on = conjuncts(plan.condition).length > 0 ? ` where ${exprs.print(plan.condition)}` : '';
-        return (isLookup ? 'look up in static rows' : 'join') + on;
+      case 'join':
+      case 'optional':
+      case 'exists':
+        return this.#join(plan);
+      case 'minus':
+        return 'the first, minus the second';
+      case 'star':
+        return `match together, without repeats, by ${plan.keys.map((key) => this.#columns(key)).join(' = ')}`;
+      case 'closure': {
+        const start = plan.start === undefined ? '' : `, starting at ${exprs.value(plan.from.type, plan.start)}`;
+        return `follow one or more steps from ${exprs.print(plan.from)} to ${exprs.print(plan.to)}${start}`;
       }
+      case 'limit':
+        return this.#limit(plan);
+      case 'clock':
+        return `${exprs.name(plan.name)} = ${plan.of ? `the ${plan.of.edge} of ${this.#window(plan.of.window)}` : 'the instant'}`;
       case 'union':
         return 'union';
       case 'distinct':
@@ -99,6 +113,22 @@ export class PlanPrinter {
       case 'retain':
         return `hold while in ${this.#window(plan.window)}`;
     }
+  }
+
+  #join(plan: Join | Optional | Exists): string {
+    const [left, right] = plan.inputs;
+    const isLookup = plan.inputs.length === 2 && !isStatic(left) && isStatic(right) && right.kind !== 'pattern';
+    const verb = isLookup ? 'look up in static rows' : 'join';
+    const on = conjuncts(plan.condition).length > 0 ? ` where ${this.#exprs.print(plan.condition)}` : '';
+    if (plan.kind === 'exists') return `${this.#exprs.name(plan.name)} = whether the second has a match${on}`;
+    return (plan.kind === 'optional' ? `optionally ${verb}` : verb) + on;
+  }
+
+  #limit({ partition, order, offset, count }: Limit): string {
+    const keys = order.map(({ expr, descending }) => this.#exprs.print(expr) + (descending ? ' descending' : ''));
+    const each = partition.length > 0 ? ` for each ${this.#columns(partition)}` : '';
+    const stretch = `${offset > 0 ? `skip ${offset}, ` : ''}take ${count === Infinity ? 'the rest' : count}`;
+    return `${stretch}${each}${keys.length > 0 ? ` in order of ${keys.join(', ')}` : ''}`;
   }
 
   #grouping(verb: string, { keys, calls }: Aggregate | Panes): string {

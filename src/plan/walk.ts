@@ -26,6 +26,7 @@ export function nodesOf(plan: Plan): Plan[] {
 export function exprsOf(plan: Plan): readonly Expr[] {
   if ('condition' in plan) return [plan.condition];
   if ('calls' in plan) return [...plan.keys, ...plan.calls.flatMap(({ args }) => args)];
+  if (plan.kind === 'limit') return [...plan.partition, ...plan.order.map(({ expr }) => expr)];
   return plan.kind === 'project' ? plan.outputs.map(({ expr }) => expr) : [];
 }
 
@@ -35,13 +36,18 @@ export function renameExpr(expr: Expr, rename: Renaming): Expr {
   return substitute(expr, ({ name, type }) => column({ name: rename(name), type }));
 }
 
-/** Renames every column of a plan that has no patterns. */
+/** Renames every column of a mapping's body. */
 export function renameColumns(plan: Plan, rename: Renaming): Plan {
   const named = <T extends { readonly name: string }>(item: T): T => ({ ...item, name: rename(item.name) });
   const renamed = (expr: Expr): Expr => renameExpr(expr, rename);
   return transform(plan, (node) => {
     if (node.kind === 'scan') return { ...node, columns: node.columns.map(named) };
     if (node.kind === 'values') return { ...node, columns: node.columns.map(named) };
+    if (node.kind === 'exists') return named({ ...node, condition: renamed(node.condition) });
+    if (node.kind === 'limit') {
+      const order = node.order.map((key) => ({ ...key, expr: renamed(key.expr) }));
+      return { ...node, partition: node.partition.map(named), order };
+    }
     if ('condition' in node) return { ...node, condition: renamed(node.condition) };
     if (node.kind === 'project') {
       return { ...node, outputs: node.outputs.map(({ name, expr }) => named({ name, expr: renamed(expr) })) };

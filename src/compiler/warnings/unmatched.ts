@@ -20,19 +20,16 @@ import { RDF_TYPE, textOf } from '../../values/term.js';
 /** The terms that each way of matching a triple pattern gives its variables. */
 export type Matches = ReadonlyMap<TriplePattern, readonly ReadonlyMap<string, Expr>[]>;
 
-function isPattern(plan: Plan): plan is Pattern {
-  return plan.kind === 'pattern';
+function patternsOf({ plan, windows }: Query): Pattern[] {
+  const plans = [plan, ...windows.flatMap(({ window }) => window.selection?.plan ?? [])];
+  return plans.flatMap(nodesOf).filter((node) => node.kind === 'pattern');
 }
 
 export function matchesOf(query: Query, mappings: SaturatedMappings): Matches {
   const names = new Names();
-  const entries = nodesOf(query.plan)
-    .filter(isPattern)
-    .flatMap(({ triples, scope }) =>
-      triples.map(
-        (triple) => [triple, derivationsOf(triple, scope, mappings, names).map(({ terms }) => terms)] as const,
-      ),
-    );
+  const entries = patternsOf(query).flatMap(({ triples, scope }) =>
+    triples.map((triple) => [triple, derivationsOf(triple, scope, mappings, names).map(({ terms }) => terms)] as const),
+  );
   return new Map(entries);
 }
 
@@ -83,11 +80,9 @@ function whyUnmatched(triple: TriplePattern, scope: Scope, query: Query, mapping
 }
 
 export function unmatchedPatterns(query: Query, matches: Matches, mappings: SaturatedMappings): Diagnostic[] {
-  return nodesOf(query.plan)
-    .filter(isPattern)
-    .flatMap(({ triples, scope }) =>
-      triples.filter((triple) => matches.get(triple)?.length === 0).map((t) => whyUnmatched(t, scope, query, mappings)),
-    );
+  return patternsOf(query).flatMap(({ triples, scope }) =>
+    triples.filter((triple) => matches.get(triple)?.length === 0).map((t) => whyUnmatched(t, scope, query, mappings)),
+  );
 }
 
 /** Each set of triple patterns that must all match together. */

@@ -1,66 +1,17 @@
 // Fuses a chain of filters, projections and joins with static rows into one generated loop over a batch.
 
 import type { Expr } from '../../plan/expr.js';
-import { conjuncts, isCall } from '../../plan/expr.js';
-import type { Output } from '../../plan/plan.js';
 import type { Batch, Vector } from '../../values/batch.js';
 import { concat, newValues } from '../../values/batch.js';
-import type { Column } from '../../values/value.js';
-import { ABSENT } from '../key-table.js';
+import type { Layout } from '../layout.js';
+import { sideBySide } from '../layout.js';
 import type { Change, Sink } from '../operator.js';
 import { added } from '../operator.js';
-import type { StaticIndex } from '../static-index.js';
-import { Code } from './code.js';
-import type { Slot } from './expression.js';
-import { ExpressionWriter } from './expression.js';
+import type { Stage } from './stages.js';
+import { StageWriter } from './stages.js';
 
-/** The columns of some rows, and those of them that are never null. */
-export interface Layout {
-  readonly columns: readonly Column[];
-  readonly notNull: ReadonlySet<string>;
-}
-
-export type Stage =
-  | { readonly kind: 'filter'; readonly condition: Expr }
-  | { readonly kind: 'project'; readonly outputs: readonly Output[] }
-  | { readonly kind: 'lookup'; readonly keys: readonly Expr[]; readonly index: StaticIndex; readonly layout: Layout };
-
-/** What a join's output may grow to before it is handed on. */
+/** What a lookup's output may grow to before it is handed on. */
 const JOIN_BATCH = 4096;
-
-class PipelineWriter {
-  readonly code = new Code();
-  slots = new Map<string, Slot>();
-  openLoops = 0;
-
-  load({ columns, notNull }: Layout, vectors: readonly string[], row: string): void {
-    columns.forEach(({ name }, i) => {
-      this.slots.set(name, { name: this.code.define(`${vectors[i]}[${row}]`), nullable: !notNull.has(name) });
-    });
-  }
-
-  stage(stage: Stage): void {
-    const { code } = this;
-    const writer = new ExpressionWriter(code, this.slots);
-    if (stage.kind === 'project') {
-      this.slots = new Map(stage.outputs.map(({ name, expr }) => [name, writer.write(expr)]));
-    } else if (stage.kind === 'filter') {
-      for (const condition of conjuncts(stage.condition)) {
-        code.line(`if (${writer.write(condition).name} !== true) continue;`);
-        const tested = isCall(condition, 'bound') ? condition.args[0] : undefined;
-        if (tested?.kind === 'column') this.slots.set(tested.name, { ...writer.write(tested), nullable: false });
-      }
-    } else {
-      const key = code.refer(newValues(stage.keys.length));
-      stage.keys.forEach((part, i) => code.line(`${key}[${i}] = ${writer.write(part).name};`));
-      const [match, index, next] = [code.fresh(), code.refer(stage.index), code.refer(stage.index.next)];
-      code.line(`for (let ${match} = ${index}.first(${key}); ${match} !== ${ABSENT}; ${match} = ${next}[${match}]) {`);
-      this.openLoops++;
-      const vectors = stage.index.vectors.map((vector) => code.refer(vector));
-      this.load(stage.layout, vectors, match);
-    }
-  }
-}
 
 /** For each output column, the input column that it is row for row, if any: that vector needs no copy. */
 function passedThrough(input: Layout, stages: readonly Stage[]): Map<string, number | undefined> {
@@ -88,7 +39,7 @@ export function compilePipeline(input: Layout, stages: readonly Stage[], output:
       );
   }
 
-  const writer = new PipelineWriter();
+  const writer = new StageWriter();
   const { code } = writer;
   const inputs = input.columns.map((_, i) => code.define(`change.vectors[${i}]`));
   const outputs = places.map((place) => (place === undefined ? code.fresh() : inputs[place]));
@@ -102,7 +53,7 @@ export function compilePipeline(input: Layout, stages: readonly Stage[], output:
   code.line(`let ${['count = 0', 'capacity = change.size', ...allocations].join(', ')};`);
   code.line('for (let row = 0, size = change.size; row < size; row++) {');
   writer.load(input, inputs, 'row');
-  for (const stage of stages) writer.stage(stage);
+  for (const stage of stages) writer.write(stage);
   if (writer.openLoops > 0) {
     const restart = ['count = 0', `capacity = Math.min(2 * capacity, ${JOIN_BATCH})`, ...allocations];
     code.line(`if (count === capacity) { ${handOn} ${restart.join('; ')}; }`);
@@ -122,5 +73,16 @@ export function compileFunction(input: Layout, stages: readonly Stage[], output:
     const all = concat(results, output.columns.length);
     results = [];
     return all;
+  };
+}
+
+const PLACE: Layout = { columns: [{ name: 'place of the row', type: 'double' }], notNull: new Set() };
+
+/** Gives the places of the rows that meet a condition. */
+export function compileTest(input: Layout, condition: Expr): (rows: Batch) => number[] {
+  const filtered = compileFunction(sideBySide(input, PLACE), [{ kind: 'filter', condition }], PLACE);
+  return ({ size, vectors }) => {
+    const passed = filtered({ size, vectors: [...vectors, new Float64Array(size).map((_, row) => row)] });
+    return Array.from(passed.vectors[0].slice(0, passed.size) as ArrayLike<number>);
   };
 }

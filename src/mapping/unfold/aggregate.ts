@@ -6,12 +6,22 @@ import type { Expr } from '../../plan/expr.js';
 import { call, column, columnsIn, constant, exprKey, UNBOUND } from '../../plan/expr.js';
 import type { Names } from '../../plan/names.js';
 import type { Aggregate, AggregateCall, AggregateFunction, Plan } from '../../plan/plan.js';
+import { MICROSECONDS } from '../../values/functions/time-axis.js';
 import type { ValueType } from '../../values/value.js';
 import { isNumeric } from '../../values/value.js';
+import { XSD } from '../../values/vocabulary.js';
 import type { Branch } from './branch.js';
 import { isAlwaysBound, overColumns, termOf, united, withColumn } from './branch.js';
 
 const ZERO = constant('integer', 0);
+const STANDARD = new Set<AggregateFunction>(['count', 'sum', 'avg', 'min', 'max', 'sample', 'groupConcat']);
+
+/** Unary plus fails on what is no number, where the cast would read a string. */
+function asDouble(arg: Expr): Expr {
+  return arg.type === 'double' ? arg : call(`${XSD}double`, isNumeric(arg.type) ? arg : call('+', arg));
+}
+
+type Options = Pick<AggregateCall, 'separator' | 'fraction'>;
 
 class Lowering {
   input: Branch;
@@ -31,17 +41,26 @@ class Lowering {
     const { fn, distinct, separator } = wanted;
     const args = wanted.args.map((arg) => overColumns(arg, this.input));
     if (fn === 'count') return this.#count(args, distinct);
+    if (!STANDARD.has(fn)) return this.#statistic(wanted, args);
     const isSum = fn === 'sum' || fn === 'avg';
     // Unary plus fails on what is no number.
     const arg = this.#asColumn(isSum && !isNumeric(args[0].type) ? call('+', args[0]) : args[0]);
     if (fn === 'sample') return this.#aggregate('min', arg.type, [arg]);
     let result: Expr;
     if (isSum) result = this.#sum(fn, arg, distinct);
-    else if (fn === 'groupConcat') result = this.#aggregate(fn, 'string', [arg], distinct, separator);
+    else if (fn === 'groupConcat') result = this.#aggregate(fn, 'string', [arg], distinct, { separator });
     else result = this.#aggregate(fn, arg.type, [arg]);
     if (isAlwaysBound(this.input, arg)) return result;
     // One unbound value or error makes the whole aggregate one.
     return call('if', call('=', this.#count([arg], false), this.#count([], false)), result, UNBOUND);
+  }
+
+  /** These skip what is unbound or no number. */
+  #statistic({ fn, distinct, fraction }: AggregateCall, args: readonly Expr[]): Expr {
+    const isTimed = fn === 'slope' || fn === 'integral';
+    const asNumber = (arg: Expr, i: number): Expr => (isTimed && i === 1 ? call(MICROSECONDS, arg) : asDouble(arg));
+    const columns = (fn === 'first' || fn === 'last' ? args : args.map(asNumber)).map((arg) => this.#asColumn(arg));
+    return this.#aggregate(fn, columns[0].type, columns, distinct, { fraction });
   }
 
   #sum(fn: 'sum' | 'avg', arg: Expr, distinct: boolean): Expr {
@@ -68,10 +87,10 @@ class Lowering {
     return made;
   }
 
-  #aggregate(fn: AggregateFunction, type: ValueType, args: Expr[], distinct = false, separator?: string): Expr {
-    const key = JSON.stringify([fn, args.map(exprKey), distinct, separator]);
+  #aggregate(fn: AggregateFunction, type: ValueType, args: Expr[], distinct = false, options: Options = {}): Expr {
+    const key = JSON.stringify([fn, args.map(exprKey), distinct, options]);
     let made = this.calls.get(key);
-    if (!made) this.calls.set(key, (made = { name: this.#names.fresh(fn), type, fn, args, distinct, separator }));
+    if (!made) this.calls.set(key, (made = { name: this.#names.fresh(fn), type, fn, args, distinct, ...options }));
     return column(made);
   }
 }

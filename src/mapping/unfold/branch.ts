@@ -52,7 +52,7 @@ export function restricted(branch: Branch, condition: Expr, names: Names): Branc
 }
 
 /** Terms of one shape differ exactly where their parts do. */
-function shapeOf(term: Expr): string {
+export function shapeOf(term: Expr): string {
   if (term.kind === 'constant') return exprKey(term);
   return term.kind === 'fill' && isInjective(term.template) ? templateKey(term.template) : term.type;
 }

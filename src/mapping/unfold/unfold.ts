@@ -2,36 +2,62 @@
 
 import { UNIT } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
-import { column, constant, isVolatile, substitute } from '../../plan/expr.js';
+import { column, columnsIn, constant, isVolatile, substitute, variable } from '../../plan/expr.js';
 import { Names } from '../../plan/names.js';
-import type { Output, Plan, Project, Values } from '../../plan/plan.js';
+import type { Limit, Output, Pattern, Plan, Project, TriplePattern, Values } from '../../plan/plan.js';
 import { narrowed } from '../../plan/same-term.js';
+import type { Term } from '../../values/term.js';
 import type { SaturatedMappings } from '../saturate.js';
 import { unfoldAggregate } from './aggregate.js';
 import { asSet } from './as-set.js';
 import type { Branch } from './branch.js';
-import { overColumns, restricted, termOf, united, withColumn } from './branch.js';
+import { overColumns, restricted, termOf, united, variablesOf, withColumn } from './branch.js';
+import { unfoldClosure } from './closure.js';
 import { joinAll } from './join.js';
+import { unfoldExists, unfoldMinus, unfoldOptional } from './outer.js';
 import { derivationsOf } from './triple.js';
 
 const NO_PATTERN: Branch = { plan: UNIT, terms: new Map() };
 
+const ANY_TRIPLE: TriplePattern = { subject: variable('_:.s'), predicate: variable('_:.p'), object: variable('_:.o') };
+
+export interface Dataset {
+  readonly mappings: SaturatedMappings;
+  /** The named graphs that are there even if they are empty. */
+  readonly graphs: readonly Term[];
+}
+
 class Unfolder {
   readonly names = new Names();
   readonly #mappings: SaturatedMappings;
+  readonly #graphs: readonly Term[];
 
-  constructor(mappings: SaturatedMappings) {
+  constructor({ mappings, graphs }: Dataset) {
+    this.#graphs = graphs;
     this.#mappings = mappings;
   }
 
   unfold(plan: Plan): readonly Branch[] {
     const { names } = this;
     switch (plan.kind) {
-      case 'pattern': {
-        const matches = plan.triples.map((triple) => derivationsOf(triple, plan.scope, this.#mappings, names));
-        const sets = matches.map((branches) => asSet(branches, names));
-        return joinAll(sets, NO_PATTERN, names);
+      case 'pattern':
+        return this.#pattern(plan);
+      case 'clock': {
+        const name = names.fresh(plan.of?.edge ?? 'now');
+        return [{ plan: { ...plan, name }, terms: new Map([[plan.name, column({ name, type: 'timestamp' })]]) }];
       }
+      case 'optional':
+      case 'exists':
+      case 'minus': {
+        const [lefts, rights] = plan.inputs.map((input) => this.unfold(input));
+        if (plan.kind === 'minus') return lefts.map((left) => unfoldMinus(left, rights, names));
+        if (plan.kind === 'exists') return lefts.map((left) => unfoldExists(left, rights, plan, names));
+        return lefts.map((left) => unfoldOptional(left, rights, plan.condition, names));
+      }
+      case 'closure':
+        return unfoldClosure(plan, this.unfold(plan.input), names);
+      case 'limit':
+        return [this.#limit(plan)];
       case 'values':
         return this.#values(plan);
       case 'filter':
@@ -51,6 +77,32 @@ class Unfolder {
       default:
         throw new Error(`a query cannot hold ${plan.kind}`);
     }
+  }
+
+  #pattern({ triples, scope }: Pattern): readonly Branch[] {
+    const { names } = this;
+    const matches = (triple: TriplePattern): Branch[] => derivationsOf(triple, scope, this.#mappings, names);
+    const parts = [scope.graph, scope.state, scope.event].filter((part) => part !== undefined);
+    if (triples.length > 0 || parts.length === 0) {
+      const sets = triples.map((triple) => asSet(matches(triple), names));
+      return joinAll(sets, NO_PATTERN, names);
+    }
+    // With no triples, it matches once in each graph, state or event that there is.
+    const variables = columnsIn(...parts).map(({ name }) => name);
+    const inUse = matches(ANY_TRIPLE).map((branch) => united([branch], variables, names));
+    if (!scope.graph) return asSet(inUse, names);
+    const rows = this.#graphs.filter((graph) => scope.graphs?.includes(graph) ?? true).map((graph) => [graph]);
+    return asSet([...inUse, ...this.#values({ kind: 'values', columns: [scope.graph], rows })], names);
+  }
+
+  #limit(plan: Limit): Branch {
+    const branches = this.unfold(plan.input);
+    const input = united(branches, variablesOf(branches), this.names);
+    const partition = columnsIn(...plan.partition.map(({ name }) => termOf(input, name)));
+    const order = plan.order
+      .map((key) => ({ ...key, expr: overColumns(key.expr, input) }))
+      .filter(({ expr }) => expr.kind !== 'constant');
+    return { plan: { ...plan, input: input.plan, partition, order }, terms: input.terms };
   }
 
   #where(branches: readonly Branch[], condition: Expr): Branch[] {
@@ -95,8 +147,8 @@ export interface Unfolded {
   readonly outputs: readonly Output[];
 }
 
-export function unfold(plan: Plan, variables: readonly string[], mappings: SaturatedMappings): Unfolded {
-  const unfolder = new Unfolder(mappings);
+export function unfold(plan: Plan, variables: readonly string[], dataset: Dataset): Unfolded {
+  const unfolder = new Unfolder(dataset);
   const whole = united(unfolder.unfold(plan), variables, unfolder.names);
   return { plan: whole.plan, outputs: variables.map((name) => ({ name, expr: termOf(whole, name) })) };
 }

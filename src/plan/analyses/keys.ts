@@ -59,6 +59,14 @@ export function identifies(columns: ReadonlySet<string>, plan: Plan): boolean {
     }
     case 'distinct':
       return columnsOf(plan).every(isKnown) || identifies(columns, plan.input);
+    case 'exists':
+      return identifies(columns, plan.inputs[0]);
+    case 'limit':
+      return identifies(columns, plan.input);
+    case 'clock':
+      return true;
+    case 'closure':
+      return columnsOf(plan).every(isKnown);
     case 'aggregate':
       return plan.keys.every(isKnown);
     default:

@@ -1,6 +1,6 @@
 // Which columns and expressions are never null.
 
-import { TIME_COLUMN } from '../catalog.js';
+import { EVENT_COLUMN, TIME_COLUMN, TRIPLE_COLUMNS } from '../catalog.js';
 import { columnsOf } from '../columns.js';
 import type { Expr } from '../expr.js';
 import { isSpecialForm, overloadOf } from '../expr.js';
@@ -54,7 +54,8 @@ function derive(plan: Plan): readonly string[] {
       return columnsOf(plan).map(({ name }) => name);
     case 'scan': {
       const { key = [], time } = plan.source;
-      const present = [...key, time, ...(plan.source.kind === 'stream' ? [TIME_COLUMN.name] : [])];
+      const triples = plan.source.rdf ? [...TRIPLE_COLUMNS, EVENT_COLUMN].map(({ name }) => name) : [];
+      const present = [...key, ...triples, time, ...(plan.source.kind === 'stream' ? [TIME_COLUMN.name] : [])];
       return plan.columns.filter(({ from }) => present.includes(from)).map(({ name }) => name);
     }
     case 'values':

@@ -1,13 +1,32 @@
-// Which streams a plan reads.
+// How a plan's rows change with time.
 
 import type { Plan, Scan } from '../plan.js';
 import { inputsOf, perNode } from '../walk.js';
+import { onlyGrows } from '../window.js';
 
 export const streamScans: (plan: Plan) => readonly Scan[] = perNode((plan) =>
   plan.kind === 'scan' && plan.source.kind === 'stream' ? [plan] : inputsOf(plan).flatMap(streamScans),
 );
 
 /** Its rows are the same at every instant. */
-export function isStatic(plan: Plan): boolean {
-  return streamScans(plan).length === 0;
-}
+export const isStatic: (plan: Plan) => boolean = perNode((plan) =>
+  plan.kind === 'scan' ? plan.source.kind === 'table' : plan.kind !== 'clock' && inputsOf(plan).every(isStatic),
+);
+
+/** A row that it has given may be taken back. */
+export const retracts: (plan: Plan) => boolean = perNode((plan) => {
+  if (isStatic(plan)) return false;
+  switch (plan.kind) {
+    case 'scan':
+      return !plan.window || !onlyGrows(plan.window.window);
+    case 'optional':
+    case 'exists':
+      return retracts(plan.inputs[0]) || !isStatic(plan.inputs[1]);
+    case 'aggregate':
+    case 'limit':
+    case 'clock':
+      return true;
+    default:
+      return inputsOf(plan).some(retracts);
+  }
+});

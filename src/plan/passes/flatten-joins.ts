@@ -8,7 +8,7 @@ import type { Output, Plan } from '../plan.js';
 import { inputsOf, mapInputs } from '../walk.js';
 import { canInline, inline } from './inline.js';
 
-interface Flat {
+export interface Flat {
   readonly inputs: readonly Plan[];
   readonly conditions: readonly Expr[];
   readonly outputs: readonly Output[];
@@ -18,11 +18,11 @@ function single(plan: Plan): Flat {
   return { inputs: [plan], conditions: [], outputs: keep(columnsOf(plan)) };
 }
 
-function assemble({ inputs, conditions, outputs }: Flat): Plan {
+export function assemble({ inputs, conditions, outputs }: Flat): Plan {
   return project(join(inputs, and(conditions)), outputs);
 }
 
-function flatten(plan: Plan): Flat {
+export function flatten(plan: Plan): Flat {
   if (plan.kind !== 'join' && plan.kind !== 'filter' && plan.kind !== 'project') {
     return single(mapInputs(plan, flattenJoins));
   }

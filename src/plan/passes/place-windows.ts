@@ -12,17 +12,19 @@ import { and, call, column, columnsIn, constant } from '../expr.js';
 import type { Aggregate, AggregateCall, Panes, Plan } from '../plan.js';
 import { mapInputs, perNode, transform } from '../walk.js';
 import type { StreamWindow } from '../window.js';
-import { windowKey } from '../window.js';
+import { expiresByTime, windowKey } from '../window.js';
 
-/** The window, if each row of the plan comes from one of its rows and lasts as long. */
+/** The window, if each row of the plan comes from one of its rows and lasts as long. Other windows need no `retain`. */
 const rowByRow: (plan: Plan) => StreamWindow | undefined = perNode((plan) => {
   switch (plan.kind) {
     case 'scan':
-      return plan.window;
+      return plan.window && expiresByTime(plan.window.window) ? plan.window : undefined;
     case 'filter':
     case 'project':
       return rowByRow(plan.input);
     case 'join':
+    case 'optional':
+    case 'exists':
       return isStatic(plan.inputs[1]) ? rowByRow(plan.inputs[0]) : undefined;
     case 'union': {
       const windows = plan.inputs.map(rowByRow);
@@ -91,7 +93,8 @@ export function placeWindows(plan: Plan): Plan {
 
 /** The plain placement, that the other is tested against: each window keeps its rows. */
 export function placeWindowsAtScans(plan: Plan): Plan {
-  return transform(plan, (node) =>
-    node.kind === 'scan' && node.window ? { kind: 'retain', window: node.window, input: node } : node,
-  );
+  return transform(plan, (node) => {
+    const window = node.kind === 'scan' ? rowByRow(node) : undefined;
+    return window ? { kind: 'retain', window, input: node } : node;
+  });
 }

@@ -1,6 +1,6 @@
 // Drops the columns and aggregates that nothing reads, above all before an operator that would store them.
 
-import { keep, project } from '../build.js';
+import { distinct, keep, project } from '../build.js';
 import { columnsOf, namesOf } from '../columns.js';
 import { columnsIn } from '../expr.js';
 import type { Plan } from '../plan.js';
@@ -29,7 +29,19 @@ function atLeast(plan: Plan, needed: Needed): Plan {
       const kept = { ...plan, calls: plan.calls.filter(isNeeded) };
       return { ...kept, input: exactly(plan.input, new Set(readBy(kept))) };
     }
+    case 'exists': {
+      // Only whether a match is there counts, so the right side need give each just once.
+      const [left, right] = plan.inputs;
+      if (!needed.has(plan.name)) return atLeast(left, needed);
+      const read = readBy(plan);
+      return {
+        ...plan,
+        inputs: [exactly(left, new Set([...needed, ...read])), distinct(exactly(right, new Set(read)))],
+      };
+    }
     case 'join':
+    case 'optional':
+    case 'limit':
     case 'union':
       return mapInputs(plan, (input) => exactly(input, new Set([...needed, ...readBy(plan)])));
     default:

@@ -1,12 +1,30 @@
 // Tests each condition as early as its columns are there, so that less reaches an operator with state.
 
-import { filter, join } from '../build.js';
-import { namesOf } from '../columns.js';
+import { toTerm } from '../../values/lexical.js';
+import { filter, join, keep, project } from '../build.js';
+import { columnsOf, namesOf } from '../columns.js';
 import type { Expr } from '../expr.js';
-import { and, conjuncts, readsOnly } from '../expr.js';
-import type { Plan } from '../plan.js';
+import { and, conjuncts, isCall, readsOnly } from '../expr.js';
+import type { Closure, Plan } from '../plan.js';
 import { mapInputs } from '../walk.js';
 import { canInline, inline } from './inline.js';
+
+/** Those that read only these columns, and the others. */
+function split(conditions: readonly Expr[], names: ReadonlySet<string>): Expr[][] {
+  return [true, false].map((side) => conditions.filter((condition) => readsOnly(condition, names) === side));
+}
+
+/** A path with a known end is followed from there alone, backwards if need be. */
+function started(plan: Closure, conditions: readonly Expr[]): Plan {
+  for (const condition of conditions) {
+    const [end, start] = isCall(condition, 'sameTerm') ? condition.args : [];
+    if (end?.kind !== 'column' || start.kind !== 'constant') continue;
+    const [from, to] = end.name === plan.from.name ? [plan.from, plan.to] : [plan.to, plan.from];
+    const value = start.type === from.type ? start.value : toTerm(start.type, start.value);
+    return project({ ...plan, from, to, start: value }, keep(columnsOf(plan)));
+  }
+  return plan;
+}
 
 function push(plan: Plan, conditions: readonly Expr[]): Plan {
   switch (plan.kind) {
@@ -18,16 +36,25 @@ function push(plan: Plan, conditions: readonly Expr[]): Plan {
     case 'join': {
       let open = [...conjuncts(plan.condition), ...conditions];
       const inputs = plan.inputs.map((input) => {
-        const own = open.filter((condition) => readsOnly(condition, namesOf(input)));
-        open = open.filter((condition) => !own.includes(condition));
+        const [own, others] = split(open, namesOf(input));
+        open = others;
         return push(input, own);
       });
       return join(inputs, and(open));
     }
+    case 'optional':
+    case 'exists': {
+      const [left, right] = plan.inputs;
+      const [early, late] = split(conditions, namesOf(left));
+      const [ofRight, ofPair] = split(conjuncts(plan.condition), namesOf(right));
+      return filter({ ...plan, inputs: [push(left, early), push(right, ofRight)], condition: and(ofPair) }, ...late);
+    }
+    case 'closure':
+      return filter(started({ ...plan, input: pushFilters(plan.input) }, conditions), ...conditions);
     case 'aggregate': {
-      const keys = new Set(plan.keys.map(({ name }) => name));
-      const early = plan.total ? [] : conditions.filter((condition) => readsOnly(condition, keys));
-      const late = conditions.filter((condition) => !early.includes(condition));
+      const [early, late] = plan.total
+        ? [[], conditions]
+        : split(conditions, new Set(plan.keys.map(({ name }) => name)));
       return filter({ ...plan, input: push(plan.input, early) }, ...late);
     }
     case 'project':

@@ -17,10 +17,12 @@ function simplifyNode(plan: Plan): Plan {
     );
     return inputs.length === 0 ? nothing : union(inputs);
   }
-  if (inputsOf(plan).some(isEmpty) && !(plan.kind === 'aggregate' && plan.total)) return nothing;
-  if (plan.kind === 'filter' || plan.kind === 'join') {
+  const needed = plan.kind === 'optional' || plan.kind === 'exists' ? [plan.inputs[0]] : inputsOf(plan);
+  if (needed.some(isEmpty) && !(plan.kind === 'aggregate' && plan.total)) return nothing;
+  if ('condition' in plan) {
     const notNull = new Set(inputsOf(plan).flatMap((input) => [...notNullColumns(input)]));
     const condition = simplifyCondition(plan.condition, notNull);
+    if (plan.kind === 'optional' || plan.kind === 'exists') return { ...plan, condition };
     if (condition === FALSE) return nothing;
     return plan.kind === 'join' ? join(plan.inputs, condition) : filter(plan.input, condition);
   }

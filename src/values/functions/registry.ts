@@ -11,13 +11,16 @@ import { COMPARISONS } from './comparison.js';
 import { DATES } from './dates.js';
 import type { Overload } from './overload.js';
 import { REGEXES } from './regex.js';
+import { SQL } from './sql.js';
 import { STRINGS } from './strings.js';
 import { TERMS } from './terms.js';
+import { TIME_AXIS } from './time-axis.js';
 
-const TABLES = [COMPARISONS, ARITHMETIC, TERMS, STRINGS, REGEXES, DATES, CASTS];
-const FUNCTIONS = new Map(TABLES.flatMap((table) => Object.entries(table)));
+const TABLES = [COMPARISONS, ARITHMETIC, TERMS, STRINGS, REGEXES, DATES, TIME_AXIS, CASTS];
+const FUNCTIONS = new Map([...TABLES, SQL].flatMap((table) => Object.entries(table)));
 
-export const FUNCTION_NAMES: readonly string[] = [...FUNCTIONS.keys()];
+/** Those that SPARQL can call. */
+export const FUNCTION_NAMES: readonly string[] = TABLES.flatMap((table) => Object.keys(table));
 
 function takes({ params, rest }: Overload, types: readonly ValueType[], asTerms: boolean): boolean {
   if (types.length < params.length) return false;

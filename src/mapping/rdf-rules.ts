@@ -1,6 +1,8 @@
-// Static RDF is a table of triples that maps to itself, so it is unfolded and reasoned over like any other.
+// RDF maps to itself: static RDF is a table of triples and an RDF stream gives rows of them, so both are unfolded
+// and reasoned over like any other source.
 
 import { scan } from '../plan/build.js';
+import type { Catalog } from '../plan/catalog.js';
 import { STATIC_TRIPLES } from '../plan/catalog.js';
 import { column } from '../plan/expr.js';
 import type { Batch } from '../values/batch.js';
@@ -9,7 +11,7 @@ import { kindOf } from '../values/term.js';
 import type { Rule } from './rule.js';
 
 /** No rule where there are no triples. */
-export function staticRule(triples: Batch | undefined): Rule[] {
+export function staticRules(triples: Batch | undefined): Rule[] {
   if (!triples || triples.size === 0) return [];
   const [, predicates, objects] = triples.vectors as Term[][];
   const vocabulary = new Set(predicates.slice(0, triples.size));
@@ -18,4 +20,14 @@ export function staticRule(triples: Batch | undefined): Rule[] {
   const body = scan(STATIC_TRIPLES, 'data');
   const [subject, predicate, object, graph] = body.columns.map(column);
   return [{ body, subject, predicate, object, graph, vocabulary }];
+}
+
+export function rdfStreamRules({ sources }: Catalog): Rule[] {
+  return sources
+    .filter(({ rdf }) => rdf)
+    .map((source) => {
+      const body = scan(source, source.name);
+      const [subject, predicate, object] = body.columns.map(column);
+      return { body, subject, predicate, object };
+    });
 }

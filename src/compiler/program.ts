@@ -1,0 +1,65 @@
+// Takes a parsed query through rewriting, unfolding and optimising.
+
+import type { Program } from '../engine/program.js';
+import type { Dataset, Unfolded } from '../mapping/unfold/unfold.js';
+import { unfold } from '../mapping/unfold/unfold.js';
+import { rewrite } from '../ontology/rewrite.js';
+import { notNullColumns } from '../plan/analyses/not-null.js';
+import { distinct, keep, project } from '../plan/build.js';
+import type { Catalog } from '../plan/catalog.js';
+import { call, columnsIn } from '../plan/expr.js';
+import { inline } from '../plan/passes/inline.js';
+import type { Plan, Query } from '../plan/plan.js';
+import { EVENT } from '../plan/scope.js';
+import { simplify } from '../plan/simplify.js';
+import type { Selection } from '../plan/window.js';
+import { windowKey } from '../plan/window.js';
+import type { Solutions } from './solutions.js';
+
+export interface Context extends Dataset {
+  readonly catalog: Catalog;
+  readonly optimise: (plan: Plan) => Plan;
+}
+
+export interface Lowered {
+  readonly rewritten: Plan;
+  readonly unfolded: Unfolded;
+  readonly program: Program;
+}
+
+/** The set of matching events, each with the columns that tell its partitions apart. */
+function selectionPlan({ plan, partition }: Selection, context: Context): Plan {
+  const variables = [EVENT, ...partition].map(({ name }) => name);
+  const unfolded = unfold(rewrite(plan, context.mappings.hierarchy), variables, context);
+  const [event, ...keys] = unfolded.outputs;
+  const parts = columnsIn(...keys.map(({ expr }) => expr));
+  return context.optimise(distinct(project(unfolded.plan, [event, ...keep(parts)])));
+}
+
+export function lower(name: string, query: Query, solutions: Solutions, context: Context): Lowered {
+  const { form, operator, windows } = query;
+  const { variables, order = [] } = solutions;
+  const { tick, sources } = context.catalog;
+  const rewritten = rewrite(solutions.plan, context.mappings.hierarchy);
+  const sortedBy = columnsIn(...order.map(({ expr }) => expr)).map((column) => column.name);
+  const { plan, outputs: terms } = unfold(rewritten, [...new Set([...variables, ...sortedBy])], context);
+  const outputs = terms.slice(0, variables.length);
+  const template = form.kind === 'construct' ? form.template : undefined;
+  const program: Program = {
+    name,
+    plan: context.optimise(plan),
+    operator,
+    outputs: template ? outputs.map((output) => ({ ...output, expr: call('term', output.expr) })) : outputs,
+    order: order.map((key) => ({ ...key, expr: simplify(inline(key.expr, terms), notNullColumns(plan)) })),
+    template,
+    windows,
+    selections: new Map(
+      windows.flatMap((of) =>
+        of.window.selection ? [[windowKey(of), selectionPlan(of.window.selection, context)]] : [],
+      ),
+    ),
+    derived: sources.filter((s) => s.derived && windows.some(({ stream }) => stream === s.name)).map((s) => s.name),
+    tick,
+  };
+  return { rewritten, unfolded: { plan, outputs }, program };
+}

@@ -1,0 +1,118 @@
+// Writes what each stateless operator does to one row. The code runs in a loop, and drops the row by `continue`.
+
+import type { Expr } from '../../plan/expr.js';
+import { conjuncts, isCall } from '../../plan/expr.js';
+import type { Output } from '../../plan/plan.js';
+import { newValues } from '../../values/batch.js';
+import { unreachable } from '../../values/errors.js';
+import { ABSENT } from '../key-table.js';
+import type { Layout } from '../layout.js';
+import type { StaticIndex } from '../static-index.js';
+import { Code } from './code.js';
+import type { Slot } from './expression.js';
+import { ExpressionWriter } from './expression.js';
+
+interface Lookup {
+  readonly keys: readonly Expr[];
+  readonly index: StaticIndex;
+  readonly layout: Layout;
+}
+
+export type Stage =
+  | { readonly kind: 'filter'; readonly condition: Expr }
+  | { readonly kind: 'project'; readonly outputs: readonly Output[] }
+  | (Lookup & { readonly kind: 'lookup' })
+  | (Lookup & { readonly kind: 'optional'; readonly condition: Expr })
+  | (Lookup & { readonly kind: 'exists'; readonly condition: Expr; readonly name: string });
+
+export class StageWriter {
+  readonly code = new Code();
+  slots = new Map<string, Slot>();
+  /** A lookup leaves its loop over matches open, for the later stages. */
+  openLoops = 0;
+
+  load({ columns, notNull }: Layout, vectors: readonly string[], row: string): void {
+    columns.forEach(({ name }, i) => {
+      this.slots.set(name, { name: this.code.define(`${vectors[i]}[${row}]`), nullable: !notNull.has(name) });
+    });
+  }
+
+  write(stage: Stage): void {
+    switch (stage.kind) {
+      case 'filter':
+        return this.#require(stage.condition);
+      case 'project':
+        this.slots = new Map(stage.outputs.map(({ name, expr }) => [name, this.#value(expr)]));
+        return;
+      case 'lookup':
+        this.openLoops++;
+        return this.#eachMatch(stage);
+      case 'optional':
+        this.openLoops++;
+        return this.#optional(stage, stage.condition);
+      case 'exists':
+        return this.#exists(stage, stage.condition, stage.name);
+      default:
+        return unreachable(stage);
+    }
+  }
+
+  #value(expr: Expr): Slot {
+    return new ExpressionWriter(this.code, this.slots).write(expr);
+  }
+
+  #require(condition: Expr): void {
+    for (const test of conjuncts(condition)) {
+      this.code.line(`if (${this.#value(test).name} !== true) continue;`);
+      const tested = isCall(test, 'bound') ? test.args[0] : undefined;
+      if (tested?.kind === 'column') this.slots.set(tested.name, { ...this.#value(tested), nullable: false });
+    }
+  }
+
+  #firstMatch({ keys, index }: Lookup): string {
+    const key = this.code.refer(newValues(keys.length));
+    keys.forEach((part, i) => this.code.line(`${key}[${i}] = ${this.#value(part).name};`));
+    return `${this.code.refer(index)}.first(${key})`;
+  }
+
+  #loadMatch({ index, layout }: Lookup, match: string): void {
+    const vectors = index.vectors.map((vector) => this.code.refer(vector));
+    this.load(layout, vectors, match);
+  }
+
+  #eachMatch(lookup: Lookup): void {
+    const { code } = this;
+    const [match, first, next] = [code.fresh(), this.#firstMatch(lookup), code.refer(lookup.index.next)];
+    code.line(`for (let ${match} = ${first}; ${match} !== ${ABSENT}; ${match} = ${next}[${match}]) {`);
+    this.#loadMatch(lookup, match);
+  }
+
+  #exists(lookup: Lookup, condition: Expr, name: string): void {
+    const outer = new Map(this.slots);
+    const found = this.code.fresh();
+    this.code.line(`let ${found} = false;`);
+    this.#eachMatch(lookup);
+    this.#require(condition);
+    this.code.line(`${found} = true; break; }`);
+    this.slots = outer.set(name, { name: found, nullable: false });
+  }
+
+  /** The loop turns once for each match, and once more with nulls if there was none. */
+  #optional(lookup: Lookup, condition: Expr): void {
+    const { code } = this;
+    const outer = new Map(this.slots);
+    const [upcoming, given, first] = [code.fresh(), code.fresh(), this.#firstMatch(lookup)];
+    const values = lookup.layout.columns.map(({ name }) => [name, code.fresh()]);
+    code.line(`for (let ${upcoming} = ${first}, ${given} = false; ${upcoming} !== ${ABSENT} || !${given}; ) {`);
+    for (const [, value] of values) code.line(`let ${value} = null;`);
+    code.line(`if (${upcoming} !== ${ABSENT}) {`);
+    const match = code.define(upcoming);
+    code.line(`${upcoming} = ${code.refer(lookup.index.next)}[${match}];`);
+    this.#loadMatch(lookup, match);
+    this.#require(condition);
+    for (const [name, value] of values) code.line(`${value} = ${this.slots.get(name)?.name};`);
+    code.line(`} ${given} = true;`);
+    this.slots = outer;
+    for (const [name, value] of values) outer.set(name, { name: value, nullable: true });
+  }
+}

@@ -1,0 +1,71 @@
+// ORDER BY with LIMIT and OFFSET. It keeps each partition's rows in order, since any may be retracted, and at the
+// close of an instant gives the difference in the stretch that shows.
+
+import { batchOf, rowsOf } from '../../values/batch.js';
+import { Groups } from '../groups.js';
+import type { Operator, Sink } from '../operator.js';
+import { added, retracted } from '../operator.js';
+import type { Row } from '../sort.js';
+import { SortedBag } from '../sorted-bag.js';
+
+export interface LimitOptions {
+  /** The places of the partition's key. */
+  readonly partition: readonly number[];
+  /** It gives 0 only for equal rows. */
+  readonly compare: (a: Row, b: Row) => number;
+  readonly offset: number;
+  readonly count: number;
+  /** If not, a row past the stretch can never show, and is not kept. */
+  readonly retracts: boolean;
+}
+
+interface Partition {
+  readonly rows: SortedBag<Row>;
+  shown: readonly Row[];
+}
+
+export class Limit implements Operator {
+  readonly #options: LimitOptions;
+  readonly #sink: Sink;
+  readonly #groups: Groups;
+  readonly #partitions: Partition[] = [];
+
+  constructor(options: LimitOptions, sink: Sink) {
+    this.#options = options;
+    this.#sink = sink;
+    this.#groups = new Groups(options.partition.length);
+  }
+
+  readonly push: Sink = (change) => {
+    const { partition, compare, offset, count, retracts } = this.#options;
+    const keys = partition.map((place) => change.vectors[place]);
+    const ids = this.#groups.count(keys, change.size, change.sign);
+    rowsOf(change).forEach((row, i) => {
+      const { rows } = (this.#partitions[ids[i]] ??= { rows: new SortedBag(compare), shown: [] });
+      if (change.sign > 0) rows.add(row);
+      else rows.remove(row);
+      if (!retracts && rows.size > offset + count) rows.remove(rows.last);
+    });
+  };
+
+  close(): void {
+    const { compare, offset, count } = this.#options;
+    const gone: Row[] = [];
+    const come: Row[] = [];
+    for (const id of this.#groups.touched) {
+      const partition = this.#partitions[id];
+      const before = partition.shown;
+      const now = (partition.shown = partition.rows.slice(offset, offset + count));
+      for (let i = 0, j = 0; i < before.length || j < now.length;) {
+        const order = i === before.length ? 1 : j === now.length ? -1 : compare(before[i], now[j]);
+        if (order < 0) gone.push(before[i]);
+        if (order > 0) come.push(now[j]);
+        if (order <= 0) i++;
+        if (order >= 0) j++;
+      }
+    }
+    this.#groups.settle();
+    if (gone.length > 0) this.#sink(retracted(batchOf(gone, gone[0].length)));
+    if (come.length > 0) this.#sink(added(batchOf(come, come[0].length)));
+  }
+}
