@@ -29,9 +29,11 @@ async function evaluate(entry: EvaluationEntry, note: Note): Promise<void> {
   assertAgreement('the answer', expected, actual, facts);
 }
 
-/** The compiler's objection to the query, if it has one. */
-function objectionTo(query: string): Promise<OntideError | undefined> {
-  return withProject({ 'ontide.yaml': 'queries: [query.rq]', 'query.rq': query }, async (folder) => {
+/** The compiler's objection to the query, if it has one, in a project with these empty graphs. */
+function objectionTo(query: string, graphs: readonly string[]): Promise<OntideError | undefined> {
+  const settings = { data: graphs.map((graph) => ({ from: 'empty.ttl', graph })), queries: ['query.rq'] };
+  const files = { 'ontide.yaml': JSON.stringify(settings), 'empty.ttl': '', 'query.rq': query };
+  return withProject(files, async (folder) => {
     const project = await loadProject(folder);
     try {
       compileChosen(project, compilerFor(project));
@@ -46,7 +48,7 @@ function objectionTo(query: string): Promise<OntideError | undefined> {
 async function checkSyntax(entry: SyntaxEntry, note: Note): Promise<void> {
   const query = readQuery(entry.query);
   note('query', query);
-  const objection = await objectionTo(query);
+  const objection = await objectionTo(query, entry.wellFormed ? factsOf(query).dataset : []);
   if (objection) note(objection.code, formatDiagnostic(objection));
   if (entry.wellFormed) {
     if (objection) throw new Error(`refused as ${objection.code}: ${objection.message}`);

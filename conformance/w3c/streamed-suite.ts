@@ -3,7 +3,6 @@
 // Each triple comes, is joined by the rest, and leaves, so every operator meets insertions and retractions.
 
 import { DataFactory } from 'n3';
-import { nesting, scanTokens } from '../../src/languages/sparql/scanner.js';
 import { literal } from '../../src/values/term.js';
 import { difference, outline, type Row } from '../compare.js';
 import type { Note, Suite } from '../suite.js';
@@ -33,18 +32,9 @@ type Operator = 'RSTREAM' | 'ISTREAM' | 'DSTREAM';
 
 /** Adds a REGISTER clause, and C-SPARQL's FROM STREAM, which makes the window the default graph. */
 function overWindow(text: string, operator: Operator): string {
-  let depth = 0;
-  const outermost = scanTokens({ name: 'query', text }).filter((token) => {
-    const outside = depth === 0;
-    depth += nesting(token);
-    return outside;
-  });
-  const form = outermost.findIndex((token) => /^(SELECT|ASK|CONSTRUCT|DESCRIBE)$/i.test(token.text));
-  const hasTemplate = /^CONSTRUCT$/i.test(outermost[form].text) && outermost[form + 1].text === '{';
-  const where = outermost.slice(form + (hasTemplate ? 2 : 1)).find((token) => /^(WHERE|\{)$/i.test(token.text));
-  const [start, end] = [outermost[form].offset, where?.offset ?? text.length];
-  const register = `REGISTER ${operator} <urn:example:query> AS `;
-  return `${text.slice(0, start)}${register}${text.slice(start, end)} FROM STREAM <${STREAM}> ${WINDOW} ${text.slice(end)}`;
+  const { formAt, whereAt } = factsOf(text);
+  const [prologue, head, rest] = [text.slice(0, formAt), text.slice(formAt, whereAt), text.slice(whereAt)];
+  return `${prologue}REGISTER ${operator} <urn:example:query> AS ${head} FROM STREAM <${STREAM}> ${WINDOW} ${rest}`;
 }
 
 function rowsUpTo(answers: Answers, last: number): Row[] {
