@@ -1,67 +1,102 @@
-// RSP-QL and SPARQL, from text to the algebra: scan, take out the stream clauses, parse the rest, and lower it.
+// SPARQL, RSP-QL and their dialects, from text to the algebra: scan, take out the stream clauses, parse the rest,
+// and lower it.
 
 import type { Catalog } from '../../plan/catalog.js';
-import { columnsOf, namesOf } from '../../plan/columns.js';
-import { column } from '../../plan/expr.js';
 import type { Form, Query } from '../../plan/plan.js';
-import { windowKey } from '../../plan/window.js';
 import type { Diagnostic, SourceText } from '../../values/errors.js';
 import { locate } from '../../values/errors.js';
 import { iri, RDF_TYPE } from '../../values/term.js';
-import { Context } from './context.js';
-import { Cursor } from './cursor.js';
-import { Names } from './names.js';
-import { lowerQuery } from './patterns.js';
-import type { Token } from './scanner.js';
-import { scanTokens } from './scanner.js';
-import { readStreamClauses } from './stream-clauses.js';
-import { Syntax, variableName } from './syntax.js';
-import { lowerTemplate } from './triples.js';
+import type { StreamClauses } from './clauses/stream-clauses.js';
+import { readStreamClauses } from './clauses/stream-clauses.js';
+import { Context } from './lower/context.js';
+import { lowerDeclarations } from './lower/declarations.js';
+import { lowerForm } from './lower/forms.js';
+import { lowerExists } from './lower/patterns.js';
+import { Cursor, unsupported } from './syntax/cursor.js';
+import { Names } from './syntax/names.js';
+import type { Token } from './syntax/scanner.js';
+import { isIri, scanTokens } from './syntax/scanner.js';
+import { Syntax, variableName } from './syntax/syntax.js';
+
+/** What can be told of a query's output without knowing its inputs. */
+export interface Outline {
+  readonly form: Form['kind'];
+  /** Those that a SELECT gives, without their `?`. */
+  readonly variables: string[];
+  /** The name after REGISTER, without its namespace. */
+  readonly alias?: string;
+  /** That name in full, if it is an IRI. */
+  readonly aliasIri?: string;
+}
 
 /** The offset at which each variable and IRI is first written. */
-function firstMentions(tokens: readonly Token[], names: Names): Map<string, number> {
+function firstMentions({ rest, windows }: StreamClauses, names: Names): Map<string, number> {
+  const selecting = windows.flatMap(({ written }): Token[] => [...written.partition, ...(written.where ?? [])]);
   const offsets = new Map<string, number>();
-  for (const token of tokens.toReversed()) {
+  for (const token of [...rest, ...selecting].toReversed()) {
     if (token.kind === 'variable') offsets.set(variableName(token), token.offset);
-    else if (token.kind === 'iri' || token.kind === 'prefixed') offsets.set(iri(names.iri(token)), token.offset);
+    else if (isIri(token)) offsets.set(iri(names.iri(token)), token.offset);
     else if (token.text === 'a') offsets.set(RDF_TYPE, token.offset);
   }
   return offsets;
 }
 
-export function parseQuery(written: SourceText, catalog: Catalog): { query: Query; warnings: Diagnostic[] } {
+function warnOfUnreadWindows(context: Context): void {
+  for (const { kind, name, window, isDefault } of context.dataset.windows) {
+    if (context.windowsRead.has(window)) continue;
+    const block = `${kind === 'window' ? 'WINDOW' : 'GRAPH'} ${name.text} { … }`;
+    const hint = isDefault || kind === 'block' ? undefined : `Patterns outside ${block} see only static data.`;
+    context.warn(name, `no pattern reads the window ${name.text}`, hint);
+  }
+}
+
+function checkTemplateGraph(keyword: Token, context: Context): void {
+  if (context.dataset.windows.length === 0) {
+    throw unsupported(context.syntax.source, keyword, 'GRAPH in the template of a query that reads no stream');
+  }
+  const hint = 'Each solution is one event, with all of the triples, stamped with the instant.';
+  context.warn(keyword, "the name of a template's GRAPH is not kept", hint);
+}
+
+function read(written: SourceText, catalog?: Catalog): { query: Query; warnings: Diagnostic[]; aliasIri?: string } {
   const source = { name: written.name, text: written.text.replace(/^\uFEFF/, '') };
   const names = new Names(source);
-  const { operator, alias, windows, rest } = readStreamClauses(new Cursor(source, scanTokens(source)), names, catalog);
-  const syntax = new Syntax(source, names, rest);
-  const context = new Context(syntax, windows);
+  const clauses = readStreamClauses(new Cursor(source, scanTokens(source)), names);
+  const warnings: Diagnostic[] = [];
+  const syntax = new Syntax(source, names, clauses.rest);
+  const declarations = lowerDeclarations(clauses, source, names, warnings, catalog);
+  const context = new Context(syntax, declarations, warnings, lowerExists);
 
-  const tree = syntax.query;
-  const plan = lowerQuery(tree, context);
-  const form: Form =
-    tree.queryType === 'CONSTRUCT'
-      ? { kind: 'construct', template: lowerTemplate(tree.template ?? [], namesOf(plan), context) }
-      : { kind: 'select', variables: columnsOf(plan).map(column) };
+  if (clauses.templateGraph) checkTemplateGraph(clauses.templateGraph, context);
+  const lowered = lowerForm(context);
+  warnOfUnreadWindows(context);
 
-  for (const declared of windows.values()) {
-    if (context.windowsRead.has(declared)) continue;
-    const { text } = declared.name;
-    const hint = `Patterns outside WINDOW ${text} { … } see only static data.`;
-    context.warn(declared.name, `no pattern reads the window ${text}`, hint);
-  }
-
-  const mentions = firstMentions(rest, names);
+  const { timed, defaultGraphs, namedGraphs = [] } = declarations;
+  const mentions = firstMentions(clauses, names);
   const query: Query = {
-    plan,
-    form,
-    operator,
-    windows: [...new Map([...windows.values()].map(({ window }) => [windowKey(window), window])).values()],
-    alias,
+    ...lowered,
+    operator: clauses.operator,
+    dataset: defaultGraphs && [...new Set([...defaultGraphs, ...namedGraphs])],
+    windows: timed,
+    alias: clauses.alias,
     prefixes: names.prefixes,
     locate: (name) => {
       const offset = mentions.get(name);
       return offset === undefined ? undefined : locate(source, offset);
     },
   };
-  return { query, warnings: context.warnings };
+  return { query, warnings, aliasIri: clauses.aliasIri };
+}
+
+export function parseQuery(source: SourceText, catalog: Catalog): { query: Query; warnings: Diagnostic[] } {
+  const { query, warnings } = read(source, catalog);
+  return { query, warnings };
+}
+
+/** A query's output is a stream in the catalog, so this cannot wait for one. */
+export function outlineQuery(source: SourceText): Outline {
+  const { query, aliasIri } = read(source);
+  const { form, alias } = query;
+  const variables = form.kind === 'select' ? form.variables.map(({ name }) => name.slice(1)) : [];
+  return { form: form.kind, variables, alias, aliasIri };
 }

@@ -1,8 +1,8 @@
 // Says what the grammar found and what it expected, in a query writer's words.
 
-import type { OntideError, SourceText } from '../../values/errors.js';
-import { locate } from '../../values/errors.js';
-import { didYouMean } from '../../values/suggest.js';
+import type { OntideError, SourceText } from '../../../values/errors.js';
+import { locate } from '../../../values/errors.js';
+import { didYouMean } from '../../../values/suggest.js';
 import { fault, oneOf } from './cursor.js';
 import type { Terminal } from './grammar.js';
 import { FUNCTION, runGrammar, UNKNOWN } from './grammar.js';
@@ -10,10 +10,10 @@ import { AGGREGATES, BUILT_INS } from './keywords.js';
 import type { Token } from './scanner.js';
 import { describeToken, keywordOf, nesting } from './scanner.js';
 
-const KEYWORDS =
-  'SELECT CONSTRUCT DISTINCT REDUCED AS FROM WHERE GRAPH FILTER BIND UNION VALUES GROUP BY HAVING UNDEF IN SEPARATOR'.split(
-    ' ',
-  );
+const KEYWORDS = (
+  'SELECT CONSTRUCT DISTINCT REDUCED AS FROM WHERE GRAPH OPTIONAL MINUS FILTER BIND UNION VALUES GROUP ORDER BY ' +
+  'HAVING ASC DESC LIMIT OFFSET UNDEF IN EXISTS SEPARATOR'
+).split(' ');
 const SYMBOLS = '. ; , = * ( ) ] { }'.split(' ');
 const OTHERS = ['VAR', 'IRIREF', 'STRING_LITERAL2', 'INTEGER', 'a', '||', '&&', FUNCTION, 'EOF'];
 
@@ -31,14 +31,15 @@ function acceptedAfter(before: readonly Terminal[]): Set<string> {
 }
 
 function keywordsIn(accepted: ReadonlySet<string>): string[] {
-  return KEYWORDS.filter((name) => accepted.has(name)).map((name) => (name === 'GRAPH' ? 'WINDOW' : name));
+  return KEYWORDS.filter((name) => accepted.has(name)).flatMap((name) => (name === 'GRAPH' ? ['WINDOW', name] : name));
 }
 
 function describe(accepted: ReadonlySet<string>): string[] {
   const has = (name: string): boolean => accepted.has(name);
   const symbols = (...hidden: string[]): string[] =>
     SYMBOLS.filter((name) => has(name) && !hidden.includes(name)).map((name) => `'${name}'`);
-  const keywords = keywordsIn(accepted).filter((name) => name !== 'IN' || !has('&&'));
+  const implied = [...(has('&&') ? ['IN'] : []), ...(has(FUNCTION) ? ['EXISTS'] : [])];
+  const keywords = keywordsIn(accepted).filter((name) => !implied.includes(name));
   const end = has('EOF') ? ['the end of the query'] : [];
 
   if (has('&&')) return ['an operator', ...keywords, ...symbols('=', '*', '(')];
@@ -62,6 +63,10 @@ const HABITS = new Map([
   ['A', 'The keyword a is written in lower case.'],
   ['FROM', 'Windows are declared after the SELECT clause or CONSTRUCT template of the outermost query, before WHERE.'],
   ['PREFIX', 'Prefixes are declared at the start of the query.'],
+  ...['RSTREAM', 'ISTREAM', 'DSTREAM'].map((word): [string, string] => [
+    word,
+    `${word} follows REGISTER, or the SELECT or CONSTRUCT of the outermost query.`,
+  ]),
   ['REGISTER', 'REGISTER comes once, before SELECT or CONSTRUCT.'],
 ]);
 
@@ -87,7 +92,8 @@ function hintFor(
   if (habit) return habit;
   if (keyword === 'GROUP' && accepted.has('HAVING')) return 'SELECT * cannot be used with GROUP BY.';
 
-  const isCall = BUILT_INS.has(keyword) || AGGREGATES.has(keyword);
+  const isBareWord = tokens.at(index + 1)?.text !== '(';
+  const isCall = (BUILT_INS.has(keyword) || AGGREGATES.has(keyword)) && !isBareWord;
   if (isCall && accepted.has('FILTER')) return 'A condition needs FILTER before it.';
   if (isCall && accepted.has('VAR') && accepted.has('(') && !accepted.has('IRIREF')) {
     return 'A selected expression needs brackets and a name: (expression AS ?name).';

@@ -3,12 +3,10 @@
 // This leans on the inside of its generated parser, which is why the version is pinned.
 
 import sparqljs from 'sparqljs';
-import type { ConstructQuery, SelectQuery } from 'sparqljs';
+import type { Query } from 'sparqljs';
 import { AGGREGATES, BUILT_INS } from './keywords.js';
 import type { Token } from './scanner.js';
-import { keywordOf } from './scanner.js';
-
-type Query = SelectQuery | ConstructQuery;
+import { isIri, keywordOf } from './scanner.js';
 
 /** A token as the grammar knows it. */
 export interface Terminal {
@@ -33,15 +31,19 @@ export const IRI_SCHEME = 'token:';
 const SAME_NAME = new Set(
   (
     'SELECT CONSTRUCT WHERE DISTINCT REDUCED AS FROM GROUP BY HAVING VALUES UNDEF UNION FILTER BIND IN NOT COUNT ' +
+    'ASK DESCRIBE NAMED OPTIONAL MINUS EXISTS ORDER ASC DESC LIMIT OFFSET ' +
     'GROUP_CONCAT SEPARATOR { } ( ) [ ] . , ; * / + - ! ? ^ | ^^ || && = != < > <= >='
   ).split(' '),
 );
+
+/** Each is followed by a name and a group, so the grammar reads them all as GRAPH. */
+const BLOCKS = new Set(['GRAPH', 'WINDOW', 'STREAM', 'AT']);
 
 function keywordTerminal(token: Token): string {
   const keyword = keywordOf(token);
   if (SAME_NAME.has(keyword)) return keyword;
   if (token.text === 'a') return 'a';
-  if (keyword === 'WINDOW') return 'GRAPH';
+  if (BLOCKS.has(keyword)) return 'GRAPH';
   if (AGGREGATES.has(keyword)) return 'FUNC_AGGREGATE';
   return BUILT_INS.has(keyword) ? FUNCTION : UNKNOWN;
 }
@@ -78,6 +80,13 @@ const EMPTY_PAIRS = new Map([
 export function terminalsOf(tokens: readonly Token[]): Terminal[] {
   const terminals: Terminal[] = [];
   for (let index = 0; index < tokens.length; index++) {
+    const isTime = index > 0 && keywordOf(tokens[index - 1]) === 'AT' && tokens[index].kind === 'string';
+    if (isTime) {
+      // GRAPH takes no literal, so the time passes as an IRI.
+      terminals.push({ name: 'IRIREF', text: `<${IRI_SCHEME}${index}>`, index });
+      if (tokens[index + 1].text === '^^' && isIri(tokens[index + 2])) index += 2;
+      continue;
+    }
     const [name, text] = nameAndText(tokens[index], index);
     const pair = tokens[index].kind === 'symbol' ? EMPTY_PAIRS.get(text + tokens[index + 1].text) : undefined;
     terminals.push({ name: pair ?? name, text, index });

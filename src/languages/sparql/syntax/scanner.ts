@@ -1,7 +1,7 @@
 // Cuts a query into tokens. It knows SPARQL's terminals and no keyword, so every dialect can share it.
 
-import type { SourceText } from '../../values/errors.js';
-import { locate, OntideError } from '../../values/errors.js';
+import type { SourceText } from '../../../values/errors.js';
+import { locate, OntideError } from '../../../values/errors.js';
 
 export type TokenKind =
   'iri' | 'prefixed' | 'variable' | 'blank' | 'string' | 'language' | 'number' | 'word' | 'symbol' | 'end';
@@ -91,6 +91,10 @@ export function scanTokens(source: SourceText): Token[] {
 /** A keyword in upper case, or a symbol; empty for any other token. */
 export function keywordOf({ kind, text }: Token): string {
   return kind === 'word' || kind === 'symbol' ? text.toUpperCase() : '';
+}
+
+export function isIri({ kind }: Token): boolean {
+  return kind === 'iri' || kind === 'prefixed';
 }
 
 const LONGEST_QUOTED = 60;

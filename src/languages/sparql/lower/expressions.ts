@@ -1,27 +1,41 @@
 // Lowers SPARQL's expressions.
 
 import type * as Tree from 'sparqljs';
-import type { Expr } from '../../plan/expr.js';
-import { argsOf, call, constant, or, termConstant } from '../../plan/expr.js';
-import { regexFault } from '../../values/functions/regex.js';
-import { FUNCTION_NAMES, resolveFunction } from '../../values/functions/registry.js';
-import { spellTerm } from '../../values/spell.js';
-import { nearest } from '../../values/suggest.js';
-import type { Term } from '../../values/term.js';
-import { iri, literal, textOf } from '../../values/term.js';
-import { XSD } from '../../values/vocabulary.js';
-import type { BuiltIn } from './keywords.js';
-import { BUILT_INS } from './keywords.js';
-import type { Syntax } from './syntax.js';
+import type { Expr } from '../../../plan/expr.js';
+import { argsOf, call, constant, or, termConstant } from '../../../plan/expr.js';
+import { regexFault } from '../../../values/functions/regex.js';
+import { FUNCTION_NAMES, resolveFunction } from '../../../values/functions/registry.js';
+import { spellTerm } from '../../../values/spell.js';
+import { nearest } from '../../../values/suggest.js';
+import type { Term } from '../../../values/term.js';
+import { iri, literal, textOf } from '../../../values/term.js';
+import { XSD } from '../../../values/vocabulary.js';
+import type { BuiltIn } from '../syntax/keywords.js';
+import { BUILT_INS, ONTIDE } from '../syntax/keywords.js';
+import type { Syntax } from '../syntax/syntax.js';
+import type { AggregateNode } from './aggregates.js';
+import { isAggregate, STATISTIC_NAMES } from './aggregates.js';
 
 /** What an expression's variables and aggregates mean where it stands. */
 export interface Environment {
   readonly syntax: Syntax;
   readonly variable: (node: Tree.VariableTerm) => Expr;
-  readonly aggregate: (node: Tree.AggregateExpression) => Expr;
+  readonly aggregate: (node: AggregateNode) => Expr;
+  /** Whether a pattern has a match. */
+  readonly exists: (pattern: Tree.Pattern) => Expr;
+  /** The instant, or an edge of a window. */
+  readonly clock: (node: Tree.Expression, edge?: 'start' | 'end') => Expr;
+  /** C-SPARQL's timestamp, of a variable or of a triple. */
+  readonly timestamp: (node: Tree.Expression, args: readonly Expr[]) => Expr;
   /** A blank node that is fresh for each solution. */
   readonly solution: () => Expr;
 }
+
+const TIMESTAMP = 'http://larkc.eu/csparql/sparql/jena/ext#timestamp';
+const WINDOW_EDGES = new Map<string, 'start' | 'end'>([
+  [`${ONTIDE}windowStart`, 'start'],
+  [`${ONTIDE}windowEnd`, 'end'],
+]);
 
 const DEEPEST_EXPRESSION = 256;
 const LARGEST_EXPRESSION = 200_000;
@@ -92,6 +106,10 @@ function lowerOperation(
   const { operator } = node;
   const operands = node.args as Tree.Expression[];
   if (operator === '&&' || operator === '||') return call(operator, ...chain(node).map(lower));
+  if (operator === 'exists' || operator === 'notexists') {
+    const found = environment.exists(node.args[0] as Tree.Pattern);
+    return operator === 'exists' ? found : call('!', found);
+  }
   if (operator === 'in' || operator === 'notin') {
     const needle = lower(operands[0]);
     const tests = (operands[1] as Tree.Expression[]).map((option) => call('=', needle, lower(option)));
@@ -103,21 +121,30 @@ function lowerOperation(
   if (builtIn) checkArguments(node, builtIn, syntax);
   const name = REGISTRY_NAMES.get(operator) ?? operator;
   const args = operands.map(lower);
+  if (name === 'now') return environment.clock(node);
+  if (name === 'timestamp') return environment.timestamp(node, args);
   if (name === 'regex' || name === 'replace') checkRegex(node, args, syntax);
   if (name === 'iri' && syntax.names.base !== undefined) args.push(constant('string', syntax.names.base));
   if (name === 'bnode' && args.length === 1) args.push(environment.solution());
   return call(name, ...args);
 }
 
-function lowerFunctionCall(node: Tree.FunctionCallExpression, args: readonly Expr[], syntax: Syntax): Expr {
+function lowerFunctionCall(node: Tree.FunctionCallExpression, args: readonly Expr[], environment: Environment): Expr {
+  const { syntax } = environment;
   const name = syntax.iriOf(node.function as Tree.IriTerm);
   const spell = (value: string): string => spellTerm(iri(value), syntax.names.prefixes);
   const known = FUNCTION_NAMES.filter((each) => each.includes(':'));
   if (node.distinct) throw syntax.fault(node, 'unsupported', `the custom aggregate ${spell(name)} is not supported`);
+  const edge = WINDOW_EDGES.get(name);
+  if (edge) return environment.clock(node, edge);
+  if (name === TIMESTAMP) {
+    if (args.length === 3) return environment.timestamp(node, args);
+    throw syntax.fault(node, 'invalid', `${spell(name)} takes a subject, a predicate and an object`);
+  }
   if (!known.includes(name)) {
     const family = [...FOREIGN_FUNCTIONS].find(([namespace]) => name.startsWith(namespace))?.[1];
     if (family) throw syntax.fault(node, 'unsupported', `${family}'s function ${spell(name)} is not supported`);
-    const near = nearest(name, known);
+    const near = nearest(name, [...known, ...WINDOW_EDGES.keys(), ...STATISTIC_NAMES]);
     if (near) throw syntax.fault(node, 'unknown', `unknown function ${spell(name)}`, `Did you mean ${spell(near)}?`);
     throw syntax.fault(node, 'unsupported', `the function ${spell(name)} is not supported`);
   }
@@ -143,8 +170,8 @@ export function lowerExpression(root: Tree.Expression, environment: Environment)
       if (node.termType === 'Variable') return environment.variable(node);
       return termConstant(syntax.termOf(node as Tree.IriTerm | Tree.LiteralTerm));
     }
-    if ('aggregation' in node) return environment.aggregate(node);
-    if ('function' in node) return lowerFunctionCall(node, node.args.map(lower), syntax);
+    if (isAggregate(node, syntax)) return environment.aggregate(node as AggregateNode);
+    if ('function' in node) return lowerFunctionCall(node, node.args.map(lower), environment);
     return lowerOperation(node as Tree.OperationExpression, environment, lower);
   };
   const lowered = visit(root, 0);

@@ -1,10 +1,10 @@
 // A place in a query's tokens, for the clauses that are parsed without the grammar.
 
-import type { ErrorCode, SourceText } from '../../values/errors.js';
-import { locate, OntideError } from '../../values/errors.js';
-import { didYouMean } from '../../values/suggest.js';
+import type { ErrorCode, SourceText } from '../../../values/errors.js';
+import { locate, OntideError } from '../../../values/errors.js';
+import { didYouMean } from '../../../values/suggest.js';
 import type { Token } from './scanner.js';
-import { describeToken, keywordOf } from './scanner.js';
+import { describeToken, isIri, keywordOf } from './scanner.js';
 
 export function fault(source: SourceText, token: Token, code: ErrorCode, message: string, hint?: string): OntideError {
   return new OntideError(code, message, locate(source, token.offset), hint);
@@ -58,8 +58,20 @@ export class Cursor {
     throw this.unexpected(oneOf(keywords.map((keyword) => (/^\w/.test(keyword) ? keyword : `'${keyword}'`))), keywords);
   }
 
-  atIri(): boolean {
-    return this.peek().kind === 'iri' || this.peek().kind === 'prefixed';
+  /** `expected` says what the IRI is for. */
+  expectIri(expected: string, keywords: readonly string[] = []): Token {
+    if (!isIri(this.peek())) throw this.unexpected(expected, keywords);
+    return this.next();
+  }
+
+  /** The text of the next token and those that touch it: `PT0.5S` and `query-1` are several. */
+  nextRun(): string {
+    const first = this.next();
+    let { text } = first;
+    const continues = (token: Token): boolean =>
+      token.offset === first.offset + text.length && /^[\p{L}\p{N}_.+-]/u.test(token.text);
+    while (continues(this.peek())) text += this.next().text;
+    return text;
   }
 
   unexpected(expected: string, keywords: readonly string[] = [], hint?: string): OntideError {

@@ -1,10 +1,10 @@
 // A parsed query: sparqljs's tree, and the way back from its nodes to the tokens and terms that they stand for.
 
 import type * as Tree from 'sparqljs';
-import type { ErrorCode, OntideError, SourceText } from '../../values/errors.js';
-import type { Term } from '../../values/term.js';
-import { iri, languageLiteral, literal } from '../../values/term.js';
-import { XSD } from '../../values/vocabulary.js';
+import type { ErrorCode, OntideError, SourceText } from '../../../values/errors.js';
+import type { Term } from '../../../values/term.js';
+import { iri, languageLiteral, literal } from '../../../values/term.js';
+import { XSD } from '../../../values/vocabulary.js';
 import { fault } from './cursor.js';
 import { IRI_SCHEME, runGrammar, terminalsOf } from './grammar.js';
 import type { Names } from './names.js';
@@ -21,7 +21,7 @@ function numberLiteral(text: string): Term {
 }
 
 export class Syntax {
-  readonly query: Tree.SelectQuery | Tree.ConstructQuery;
+  readonly query: Tree.Query;
   readonly #tokens: readonly Token[];
   readonly #starts: WeakMap<object, number>;
 
@@ -43,14 +43,22 @@ export class Syntax {
   }
 
   #indexOf(node: object): number {
-    const { termType, value } = node as Partial<Tree.VariableTerm | Tree.LiteralTerm>;
+    const { termType, value } = node as Partial<Tree.VariableTerm | Tree.LiteralTerm | Tree.IriTerm>;
+    if (termType === 'NamedNode' && value?.startsWith(IRI_SCHEME)) return Number(value.slice(IRI_SCHEME.length));
     const isNumbered = termType === 'Variable' || termType === 'Literal';
     return isNumbered ? Math.abs(Number(value)) : (this.#starts.get(node) ?? 0);
   }
 
-  /** The first token of a node. */
-  tokenOf(node: object): Token {
-    return this.#tokens[this.#indexOf(node)];
+  /** The first token of a node, or one so many places from it. */
+  tokenOf(node: object, shift = 0): Token {
+    return this.#tokens[this.#indexOf(node) + shift];
+  }
+
+  /** The number after LIMIT or OFFSET, for which the tree has that of its token. */
+  countOf(index: number): number {
+    const token = this.#tokens[index];
+    if (/^\d+$/.test(token.text)) return Math.min(Number(token.text), Number.MAX_SAFE_INTEGER);
+    throw fault(this.source, token, 'syntax', `expected a whole number but found ${token.text}`);
   }
 
   fault(node: object, code: ErrorCode, message: string, hint?: string): OntideError {
@@ -63,11 +71,13 @@ export class Syntax {
   }
 
   /** The variables of a VALUES block, which the tree lacks when there are no rows, each with its key in a row. */
-  headerOf(rows: readonly Tree.ValuePatternRow[]): { readonly key: string; readonly token: Token }[] {
+  headerOf(
+    rows: readonly Tree.ValuePatternRow[],
+  ): { readonly key: string; readonly name: string; readonly token: Token }[] {
     const header = [];
     for (let index = this.#indexOf(rows); this.#tokens[index].text !== '{'; index++) {
       const token = this.#tokens[index];
-      if (token.kind === 'variable') header.push({ key: `?${index}`, token });
+      if (token.kind === 'variable') header.push({ key: `?${index}`, name: variableName(token), token });
     }
     return header;
   }

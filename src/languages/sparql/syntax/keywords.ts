@@ -1,9 +1,12 @@
 // The words of the query language: its functions, its aggregates, and what it refuses by name.
 
-import type { AggregateFunction } from '../../plan/plan.js';
+import type { AggregateFunction } from '../../../plan/plan.js';
 import type { Cursor } from './cursor.js';
 import { unsupported } from './cursor.js';
 import { keywordOf } from './scanner.js';
+
+/** The namespace of our own functions and aggregates. */
+export const ONTIDE = 'urn:ontide:';
 
 export interface BuiltIn {
   /** As the standard spells it. */
@@ -17,7 +20,7 @@ function taking(least: number, most: number, names: string): [string, BuiltIn][]
 }
 
 export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map([
-  ...taking(0, 0, 'RAND UUID STRUUID'),
+  ...taking(0, 0, 'RAND UUID STRUUID NOW'),
   ...taking(0, 1, 'BNODE'),
   ...taking(0, Infinity, 'CONCAT COALESCE'),
   ...taking(1, 1, 'BOUND STR LANG DATATYPE IRI URI isIRI isURI isBLANK isLITERAL isNUMERIC ABS CEIL FLOOR ROUND'),
@@ -25,6 +28,7 @@ export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map([
   ...taking(1, 1, 'YEAR MONTH DAY HOURS MINUTES SECONDS TIMEZONE TZ'),
   ...taking(2, 2, 'LANGMATCHES CONTAINS STRSTARTS STRENDS STRBEFORE STRAFTER STRLANG STRDT sameTerm'),
   ...taking(2, 3, 'REGEX SUBSTR'),
+  ...taking(1, 1, 'timestamp'),
   ...taking(3, 3, 'IF'),
   ...taking(3, 4, 'REPLACE'),
 ]);
@@ -39,37 +43,21 @@ export const AGGREGATES: ReadonlyMap<string, AggregateFunction> = new Map([
   ['GROUP_CONCAT', 'groupConcat'],
 ]);
 
-interface Refusal {
-  readonly feature: string;
-  readonly hint?: string;
-}
-
 /** `%` in the feature stands for the keyword. */
-function refusing(keywords: string, feature = '%', hint?: string): [string, Refusal][] {
-  return keywords.split(' ').map((word) => [word.toUpperCase(), { feature: feature.replace('%', word), hint }]);
+function refusing(keywords: string, feature = '%'): [string, string][] {
+  return keywords.split(' ').map((word) => [word.toUpperCase(), feature.replace('%', word)]);
 }
 
 const UNSUPPORTED = new Map([
-  ...refusing('OPTIONAL MINUS EXISTS LIMIT OFFSET ASK DESCRIBE SERVICE'),
-  ...refusing('ORDER', 'ORDER BY'),
-  ...refusing('GRAPH', '%', 'Match in a window with WINDOW, and in the static data outside any WINDOW.'),
-  ...refusing('NOW', 'NOW()'),
-  ...refusing('AT', 'AT (matching in one state)'),
+  ...refusing('SERVICE'),
   ...refusing('INSERT DELETE LOAD CLEAR DROP CREATE ADD MOVE COPY WITH', 'SPARQL Update (%)'),
-  ...refusing(
-    'STREAM',
-    "CQELS-QL's STREAM pattern",
-    'Declare a window with FROM NAMED WINDOW, and read it with WINDOW.',
-  ),
-  ...refusing('RSTREAM ISTREAM DSTREAM', '% after SELECT or CONSTRUCT', 'It goes in the REGISTER clause.'),
   ...refusing('SEQ EQUALS OPTIONALSEQ EQUALSOPTIONAL', "EP-SPARQL's %"),
   ...refusing('getDURATION getSTARTTIME getENDTIME', "EP-SPARQL's %()"),
-  ...refusing('timestamp', "C-SPARQL's %()"),
   ...refusing('<< {| TRIPLE isTRIPLE', 'SPARQL-star (%)'),
 ]);
 
 const UNSUPPORTED_PAIRS = new Map([
-  ['NOT EXISTS', 'NOT EXISTS'],
+  ['UNDER ENTAILMENT', 'UNDER ENTAILMENT REGIME'],
   ['CREATE STREAM', 'STARQL'],
   ['CREATE PULSE', 'STARQL'],
   ['CREATE VIEW', 'CQL'],
@@ -82,9 +70,7 @@ export function refuseUnsupported(cursor: Cursor): void {
   const following = keywordOf(cursor.peek(1));
   const pair = UNSUPPORTED_PAIRS.get(`${keyword} ${following}`);
   if (pair) throw unsupported(cursor.source, token, pair);
-  const refusal = UNSUPPORTED.get(keyword);
+  const feature = UNSUPPORTED.get(keyword);
   // Without a bracket, a function's name is more likely a variable that lacks its question mark.
-  if (refusal && (following === '(' || !refusal.feature.endsWith('()'))) {
-    throw unsupported(cursor.source, token, refusal.feature, refusal.hint);
-  }
+  if (feature && (following === '(' || !feature.endsWith('()'))) throw unsupported(cursor.source, token, feature);
 }

@@ -1,11 +1,12 @@
 // What the tokens for IRIs and strings stand for, under a query's BASE and prefixes.
 
-import type { SourceText } from '../../values/errors.js';
-import { locate, OntideError } from '../../values/errors.js';
-import { resolveIri } from '../../values/iri.js';
-import { undefinedPrefix } from '../prefixes.js';
+import type { SourceText } from '../../../values/errors.js';
+import { locate, OntideError } from '../../../values/errors.js';
+import { resolveIri } from '../../../values/iri.js';
+import { undefinedPrefix } from '../../prefixes.js';
 import type { Cursor } from './cursor.js';
 import { fault } from './cursor.js';
+import { ONTIDE } from './keywords.js';
 import type { Token } from './scanner.js';
 
 const ESCAPES = new Map(
@@ -38,6 +39,7 @@ export class Names {
 
   constructor(source: SourceText) {
     this.#source = source;
+    this.prefixes.ontide = ONTIDE;
   }
 
   get base(): string | undefined {

@@ -1,0 +1,94 @@
+// Makes a query's dataset of its FROM clauses and STREAM blocks.
+
+import type { Catalog } from '../../../plan/catalog.js';
+import type { StreamWindow } from '../../../plan/window.js';
+import { NOW_WINDOW, windowKey } from '../../../plan/window.js';
+import type { Diagnostic, SourceText } from '../../../values/errors.js';
+import type { Term } from '../../../values/term.js';
+import { iri } from '../../../values/term.js';
+import type { StreamClauses, WindowClause } from '../clauses/stream-clauses.js';
+import { fault } from '../syntax/cursor.js';
+import type { Names } from '../syntax/names.js';
+import { keywordOf } from '../syntax/scanner.js';
+import type { Dataset, DeclaredWindow } from './dataset.js';
+import { findStream, streamNamed } from './dataset.js';
+import { lowerSelection } from './selection.js';
+import { computedEvery, lowerWindow } from './window.js';
+
+export interface Declarations extends Dataset {
+  /** Every window that gives instants, once. */
+  readonly timed: readonly StreamWindow[];
+}
+
+/** C-SPARQL reads a named stream through GRAPH. SPARQLStream, whose windows start with NOW, needs none. */
+function isInDefaultGraph({ kind, written }: WindowClause, hasGraphBlock: boolean): boolean {
+  return kind === 'stream' || (kind === 'namedStream' && (!hasGraphBlock || keywordOf(written.start) === 'NOW'));
+}
+
+function checkClauses(clauses: StreamClauses, source: SourceText, names: Names, catalog?: Catalog): void {
+  const seen = new Set<string>();
+  for (const { name } of clauses.windows.filter(({ kind }) => kind === 'window')) {
+    if (seen.has(names.iri(name))) throw fault(source, name, 'invalid', `the window ${name.text} is declared twice`);
+    seen.add(names.iri(name));
+  }
+  for (const { name } of clauses.graphs) {
+    if (catalog && !catalog.graphs?.includes(iri(names.iri(name))) && findStream(name, names, catalog)) {
+      const hint = `Write FROM NAMED WINDOW :w ON ${name.text} [RANGE PT1M STEP PT10S].`;
+      throw fault(source, name, 'invalid', `${name.text} is a stream, which is read through a window`, hint);
+    }
+  }
+  if (clauses.period && clauses.windows.length === 0) {
+    throw fault(source, clauses.period.token, 'invalid', 'COMPUTED EVERY needs a query that reads a stream');
+  }
+}
+
+/** Without a catalog there are no streams and no tick, so each window is only a stand-in. */
+export function lowerDeclarations(
+  clauses: StreamClauses,
+  source: SourceText,
+  names: Names,
+  warnings: Diagnostic[],
+  catalog?: Catalog,
+): Declarations {
+  checkClauses(clauses, source, names, catalog);
+  const timed = new Map<string, StreamWindow>();
+  const once = (window: StreamWindow): StreamWindow => {
+    const key = windowKey(window);
+    const first = timed.get(key) ?? window;
+    timed.set(key, first);
+    return first;
+  };
+  const lower = ({ stream: token, written }: WindowClause): StreamWindow => {
+    if (!catalog) return once({ stream: '', window: NOW_WINDOW });
+    const stream = streamNamed(token, source, names, catalog);
+    const setting = { source, tick: catalog.tick, warnings };
+    const [window, pulse] = clauses.period
+      ? computedEvery(clauses.period, written, setting)
+      : [lowerWindow(written, setting)];
+    if (pulse) once({ stream, window: pulse });
+    return once({ stream, window: { ...window, selection: lowerSelection(written, stream, names, setting) } });
+  };
+
+  const hasGraphBlock = clauses.rest.some((token) => keywordOf(token) === 'GRAPH');
+  const windows = clauses.windows.map((clause): DeclaredWindow => {
+    const { kind, name } = clause;
+    return {
+      kind,
+      name,
+      iri: names.iri(name),
+      window: lower(clause),
+      isDefault: isInDefaultGraph(clause, hasGraphBlock),
+    };
+  });
+  const graphs = (wanted: 'graph' | 'namedGraph'): Term[] | undefined => {
+    const given = clauses.graphs.filter(({ kind }) => kind === wanted).map(({ name }) => iri(names.iri(name)));
+    return clauses.graphs.length > 0 ? [...new Set(given)] : undefined;
+  };
+  return {
+    windows,
+    timed: [...timed.values()],
+    defaultGraphs: graphs('graph'),
+    namedGraphs: graphs('namedGraph'),
+    catalog,
+  };
+}

@@ -1,0 +1,132 @@
+// Lowers the links of a basic graph pattern, which may be property paths.
+
+import type * as Tree from 'sparqljs';
+import { distinct, filter, join, keep, project, union } from '../../../plan/build.js';
+import type { ColumnRef, Constant } from '../../../plan/expr.js';
+import { call, columnsIn, termConstant, variable } from '../../../plan/expr.js';
+import type { Plan, TriplePattern } from '../../../plan/plan.js';
+import type { Scope } from '../../../plan/scope.js';
+import type { Context } from './context.js';
+import { domainOf, threadsOf } from './place.js';
+
+export type Slot = ColumnRef | Constant;
+type Path = Tree.Triple['predicate'];
+type Link = readonly [subject: Slot, path: Path, object: Slot];
+
+function isSame(a: Slot, b: Slot): boolean {
+  return a.kind === 'column' && b.kind === 'column' && a.name === b.name;
+}
+
+class Paths {
+  readonly #scope: Scope;
+  readonly #threads: readonly ColumnRef[];
+  readonly #context: Context;
+
+  constructor(scope: Scope, context: Context) {
+    this.#scope = scope;
+    this.#threads = threadsOf(scope);
+    this.#context = context;
+  }
+
+  /** The plans whose join matches the links. `around` are triples that those will be joined with. */
+  lower(links: readonly Link[], around: readonly TriplePattern[] = []): Plan[] {
+    const { syntax } = this.#context;
+    const plain: TriplePattern[] = [];
+    const others: (readonly [Slot, Tree.PropertyPath, Slot])[] = [];
+    const add = ([subject, path, object]: Link): void => {
+      if ('termType' in path) {
+        const predicate =
+          path.termType === 'Variable' ? variable(syntax.nameOf(path)) : termConstant(syntax.termOf(path));
+        plain.push({ subject, predicate, object });
+      } else if (path.pathType === '^') {
+        add([object, path.items[0], subject]);
+      } else if (path.pathType === '/') {
+        const stops = [subject, ...path.items.slice(1).map(() => this.#context.blank()), object];
+        path.items.forEach((step, i) => add([stops[i], step, stops[i + 1]]));
+      } else {
+        others.push([subject, path, object]);
+      }
+    };
+    links.forEach(add);
+
+    const known = [...plain, ...around];
+    const plans = others.map(([subject, path, object]) => {
+      if (path.pathType === '!') return this.#negated(subject, path, object);
+      if (path.pathType !== '|') return this.#repeated(subject, path, object, known);
+      return union(path.items.map((option) => join(this.lower([[subject, option, object]], known))));
+    });
+    return plain.length === 0 ? plans : [this.#pattern(...plain), ...plans];
+  }
+
+  #pattern(...triples: TriplePattern[]): Plan {
+    return { kind: 'pattern', triples, scope: this.#scope };
+  }
+
+  #negated(subject: Slot, path: Tree.PropertyPath, object: Slot): Plan {
+    const { syntax } = this.#context;
+    // The grammar gives one member bare, none as an empty list, and lets a list end with a bar.
+    const set = path.items[0] as Path | [];
+    const members = Array.isArray(set) ? set : 'pathType' in set && set.pathType === '|' ? set.items : [set];
+    if ((members as unknown[]).includes(undefined))
+      throw syntax.fault(path, 'syntax', "a property must follow each '|'");
+    const forward = members.filter((member) => 'termType' in member);
+    const backward = members.flatMap((member) => ('pathType' in member ? (member.items as Path[]) : []));
+
+    const allBut = (from: Slot, excluded: readonly Path[], to: Slot): Plan => {
+      const predicate = this.#context.helper();
+      const terms = excluded.map((property) => termConstant(syntax.termOf(property as Tree.IriTerm)));
+      const tests = terms.map((term) => call('!', call('sameTerm', predicate, term)));
+      return filter(this.#pattern({ subject: from, predicate, object: to }), ...tests);
+    };
+    return union([
+      ...(forward.length > 0 || backward.length === 0 ? [allBut(subject, forward, object)] : []),
+      ...(backward.length > 0 ? [allBut(object, backward, subject)] : []),
+    ]);
+  }
+
+  /** `+`, `*` or `?`: a set of pairs, whose columns are then matched with the ends. */
+  #repeated(subject: Slot, path: Tree.PropertyPath, object: Slot, known: readonly TriplePattern[]): Plan {
+    const from = this.#context.helper();
+    const to = this.#context.helper();
+    const threads = this.#threads;
+    const edges = project(join(this.lower([[from, path.items[0], to]])), keep([from, to, ...threads]));
+    const steps: Plan = path.pathType === '?' ? edges : { kind: 'closure', input: edges, from, to, partition: threads };
+
+    const conditions = [
+      ...(subject.kind === 'constant' ? [call('sameTerm', from, subject)] : []),
+      ...(object.kind === 'constant' ? [call('sameTerm', to, object)] : []),
+      ...(isSame(subject, object) ? [call('sameTerm', from, to)] : []),
+    ];
+    const ends = columnsIn(subject, object).map((end) => ({ name: end.name, expr: isSame(end, subject) ? from : to }));
+    const matched = (pairs: Plan): Plan => project(filter(pairs, ...conditions), [...ends, ...keep(threads)]);
+    if (path.pathType === '+') return matched(steps);
+
+    const standing = this.#nodes(subject, object, known).map(([plan, node]) =>
+      project(plan, [{ name: from.name, expr: node }, { name: to.name, expr: node }, ...keep(threads)]),
+    );
+    return distinct(union([...standing, steps].map(matched)));
+  }
+
+  /** Where a path of no steps can be: plans, each with the slot that holds such a node. */
+  #nodes(subject: Slot, object: Slot, known: readonly TriplePattern[]): [Plan, Slot][] {
+    const ends = [subject, object];
+    const fixed = ends.find(({ kind }) => kind === 'constant');
+    if (fixed) return [[join(this.#threads.length > 0 ? [domainOf(this.#scope)] : []), fixed]];
+
+    // A node that another triple does not give to that end would be lost in the join with it.
+    for (const triple of known) {
+      const end = ends.find((each) => isSame(each, triple.subject) || isSame(each, triple.object));
+      if (end) return [[this.#pattern(triple), end]];
+    }
+    return (['subject', 'object'] as const).map((position) => {
+      const context = this.#context;
+      const any = { subject: context.helper(), predicate: context.helper(), object: context.helper() };
+      return [this.#pattern(any), any[position]];
+    });
+  }
+}
+
+/** The plans whose join matches the links: one pattern for the plain triples, and a plan for each other path. */
+export function lowerLinks(links: readonly Link[], scope: Scope, context: Context): Plan[] {
+  return new Paths(scope, context).lower(links);
+}

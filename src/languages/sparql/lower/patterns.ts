@@ -1,0 +1,148 @@
+// Lowers groups of graph patterns, with OPTIONAL, MINUS, EXISTS and subqueries.
+
+import type * as Tree from 'sparqljs';
+import { extend, union } from '../../../plan/build.js';
+import { namesOf } from '../../../plan/columns.js';
+import type { Expr } from '../../../plan/expr.js';
+import { and, call, or, TRUE, variable } from '../../../plan/expr.js';
+import type { Plan } from '../../../plan/plan.js';
+import { lowerBlock } from './blocks.js';
+import type { Context } from './context.js';
+import { isVisible } from './context.js';
+import type { Lowered, Modified } from './modifiers.js';
+import { lowerModifiers, lowerValues } from './modifiers.js';
+import type { Place } from './place.js';
+import { ABSENT, bindingsOf, restrict, threadsOf } from './place.js';
+import { Solutions } from './solutions.js';
+import { lowerTriples } from './triples.js';
+import { certainIn, findIn, isExists, isVariable, isWildcard, joinSubstitutes, mentionedIn } from './variables.js';
+
+type Group = readonly Tree.Pattern[];
+
+function filtersOf(group: Group): Tree.Expression[] {
+  return group.flatMap((pattern) => (pattern.type === 'filter' ? [pattern.expression] : []));
+}
+
+/** The solutions of a group, before its filters. */
+function gather(group: Group, place: Place, context: Context): Solutions {
+  context.countGroup(group);
+  const solutions = new Solutions(context, place.scope);
+  const outer = place.outer && restrict(place.outer, mentionedIn(group, context.syntax));
+  if (outer) solutions.borrow(outer);
+
+  let triples: Tree.Triple[] = [];
+  const endTriples = (): void => {
+    if (triples.length > 0) for (const part of lowerTriples(triples, place.scope, context)) solutions.join(part);
+    triples = [];
+  };
+  for (const pattern of group) {
+    if (pattern.type === 'bgp') {
+      triples = triples.concat(pattern.triples);
+    } else if (pattern.type !== 'filter') {
+      endTriples();
+      apply(pattern, solutions, { scope: place.scope, outer });
+    }
+  }
+  endTriples();
+  return solutions.thread();
+}
+
+export function lowerGroup(group: Group, place: Place, context: Context): Plan {
+  const solutions = gather(group, place, context);
+  solutions.filter(filtersOf(group).map((condition) => solutions.lower(condition, 'FILTER')));
+  return solutions.plan;
+}
+
+/** The right side of an OPTIONAL or EXISTS. Its filters become the condition, and so see the left side's variables. */
+function lowerBeside(group: Group, left: Solutions, place: Place): [right: Plan, condition: Expr] {
+  const { context } = left;
+  const { syntax } = context;
+  const right = gather(group, place, context);
+  const filters = filtersOf(group);
+
+  // An EXISTS in a filter is worked out on the right side, which therefore needs the left's values.
+  const nested = findIn(filters, isExists);
+  const certain = new Set(nested.length > 0 ? group.flatMap((pattern) => certainIn(pattern, syntax)) : []);
+  const needed = [...mentionedIn(nested, syntax)].filter((name) => left.bound.has(name) && !certain.has(name));
+  if (needed.length > 0) right.join(bindingsOf(left.correlate(needed, nested[0])));
+
+  const read = (term: Tree.VariableTerm): Expr =>
+    (left.bound.has(syntax.nameOf(term)) ? left : right).read(term, 'FILTER');
+  const conditions = filters.map((condition) => right.lower(condition, 'FILTER', { variable: read }));
+  return [right.plan, and(conditions)];
+}
+
+/** By the standard, the outer solution's values are substituted in the pattern. */
+export function lowerExists(pattern: Tree.Pattern, outer: Solutions): Expr {
+  const { context, scope } = outer;
+  const { syntax } = context;
+  context.countAssignment(pattern);
+  // A group with one member comes without its braces.
+  const group = pattern.type === 'group' ? pattern.patterns : [pattern];
+  const shared = [...mentionedIn(group, syntax)].filter((name) => outer.bound.has(name));
+  const matching = group.filter(({ type }) => type !== 'filter');
+  if (joinSubstitutes(matching, new Set(shared), syntax)) return outer.exists(...lowerBeside(group, outer, { scope }));
+  return outer.exists(lowerGroup(group, { scope, outer: outer.correlate(shared, pattern) }, context), TRUE);
+}
+
+function applyMinus(right: Plan, left: Solutions, { scope, outer }: Place): void {
+  if (!outer && threadsOf(scope).length === 0) return left.minus(right);
+
+  // A row is removed only by one that shares a variable with it. Neither a thread counts, nor a substituted variable.
+  const shared = [...namesOf(right)].filter((name) => isVisible(name) && left.bound.has(name));
+  if (shared.length === 0) return;
+  const copies = shared.map((name) => ({ name: left.context.helper().name, expr: variable(name) }));
+  const overlaps = shared.map((name, i) => {
+    const thread = outer?.threads.get(name);
+    const isFree = thread ? [call('sameTerm', thread, ABSENT)] : [];
+    return and([call('bound', left.compute(variable(name))), call('bound', variable(copies[i].name)), ...isFree]);
+  });
+  left.filter([call('!', left.exists(extend(right, copies), or(overlaps)))]);
+}
+
+/** Adds a pattern to the solutions of those before it in its group. */
+function apply(pattern: Tree.Pattern, solutions: Solutions, place: Place): void {
+  const { context } = solutions;
+  if (pattern.type === 'optional' || pattern.type === 'minus') context.countAssignment(pattern);
+  if (pattern.type === 'bind') solutions.bind(pattern.variable, solutions.lower(pattern.expression, 'BIND'));
+  else if (pattern.type === 'optional') solutions.optional(...lowerBeside(pattern.patterns, solutions, place));
+  else if (pattern.type === 'minus') applyMinus(lowerGroup(pattern.patterns, place, context), solutions, place);
+  else solutions.join(lowerOperand(pattern, place, context));
+}
+
+/** A pattern that is joined with the rest of its group. */
+function lowerOperand(pattern: Tree.Pattern, place: Place, context: Context): Plan {
+  switch (pattern.type) {
+    case 'group':
+      return lowerGroup(pattern.patterns, place, context);
+    case 'graph':
+      return lowerBlock(
+        pattern,
+        place.scope,
+        (scope) => lowerGroup(pattern.patterns, { ...place, scope }, context),
+        context,
+      );
+    case 'union':
+      // A branch with one member comes without its group.
+      return union(pattern.patterns.map((branch) => lowerGroup([branch], place, context)));
+    case 'values':
+      return lowerValues(pattern.values, context.syntax);
+    case 'query':
+      return lowerQuery(pattern, place, context, false).plan;
+    default:
+      throw new Error(`no lowering for a pattern of type ${pattern.type}`);
+  }
+}
+
+export function lowerQuery(query: Modified, place: Place, context: Context, isOutermost: boolean): Lowered {
+  const { syntax } = context;
+  const { scope } = place;
+  // What a subquery does not select is its own, whatever its name.
+  const items: readonly object[] = query.variables ?? [];
+  const outer = items.some(isWildcard)
+    ? place.outer
+    : restrict(place.outer, mentionedIn(items.filter(isVariable), syntax));
+  const rows = new Solutions(context, scope).join(lowerGroup(query.where ?? [], { scope, outer }, context));
+  const borrowed = [...(outer?.threads.values() ?? [])].filter(({ name }) => rows.bound.has(name));
+  return lowerModifiers(query, rows, [...threadsOf(scope), ...borrowed], isOutermost);
+}

@@ -1,0 +1,65 @@
+// Lowers triples: a basic graph pattern, and a CONSTRUCT template.
+
+import type * as Tree from 'sparqljs';
+import { termConstant, variable } from '../../../plan/expr.js';
+import type { Plan, TriplePattern } from '../../../plan/plan.js';
+import type { Scope } from '../../../plan/scope.js';
+import { blank } from '../../../values/term.js';
+import type { Context } from './context.js';
+import type { Syntax } from '../syntax/syntax.js';
+import type { Slot } from './paths.js';
+import { lowerLinks } from './paths.js';
+
+/** Gives the slot for each term. `fresh` makes the one for a blank node, when that is first seen. */
+function slotMaker(syntax: Syntax, fresh: (node: Tree.BlankTerm) => Slot): (term: Tree.Term) => Slot {
+  const blanks = new Map<string, Slot>();
+  return (term) => {
+    if (term.termType === 'Variable') return variable(syntax.nameOf(term));
+    if (term.termType !== 'BlankNode') return termConstant(syntax.termOf(term as Tree.IriTerm | Tree.LiteralTerm));
+    const key = syntax.labelOf(term) ?? term.value;
+    const slot = blanks.get(key) ?? fresh(term);
+    blanks.set(key, slot);
+    return slot;
+  };
+}
+
+/** The plans whose join matches the triples. */
+export function lowerTriples(triples: readonly Tree.Triple[], scope: Scope, context: Context): Plan[] {
+  const { syntax, labels } = context;
+  const slot = slotMaker(syntax, (node) => {
+    const label = syntax.labelOf(node);
+    if (label !== undefined && (labels.get(label) ?? node) !== node) {
+      const message = `the blank node ${label} is already used in another basic graph pattern`;
+      throw syntax.fault(node, 'invalid', message, 'Use a variable to join the two.');
+    }
+    if (label !== undefined) labels.set(label, node);
+    return context.blank();
+  });
+  for (const window of scope.windows) context.windowsRead.add(window);
+  return lowerLinks(
+    triples.map(({ subject, predicate, object }) => [slot(subject), predicate, slot(object)]),
+    scope,
+    context,
+  );
+}
+
+export function lowerTemplate(
+  triples: readonly Tree.Triple[],
+  bound: ReadonlySet<string>,
+  context: Context,
+): TriplePattern[] {
+  const { syntax } = context;
+  let blanks = 0;
+  const make = slotMaker(syntax, () => termConstant(blank(`b${++blanks}`)));
+  const slot = (term: Tree.Term): Slot => {
+    if (term.termType === 'Variable' && !bound.has(syntax.nameOf(term))) {
+      context.warnUnbound(syntax.tokenOf(term), 'is in the template but never bound', bound);
+    }
+    return make(term);
+  };
+  return triples.map(({ subject, predicate, object }) => ({
+    subject: slot(subject),
+    predicate: slot(predicate as Tree.Term),
+    object: slot(object),
+  }));
+}

@@ -1,0 +1,97 @@
+// What the syntax alone tells of a pattern's variables, which decides how much of its surroundings it needs.
+
+import type * as Tree from 'sparqljs';
+import type { Syntax } from '../syntax/syntax.js';
+
+export function isVariable(node: object): node is Tree.VariableTerm {
+  return 'termType' in node && node.termType === 'Variable';
+}
+
+export function isWildcard(node: object): boolean {
+  return 'termType' in node && node.termType === 'Wildcard';
+}
+
+/** The parts of these expressions that pass a test, in the order written. It does not look inside a part that is `opaque`. */
+export function findIn<Found extends Tree.Expression>(
+  roots: readonly Tree.Expression[],
+  test: (node: Tree.Expression) => node is Found,
+  opaque: (node: Tree.Expression) => boolean = test,
+): Found[] {
+  const found: Found[] = [];
+  const pending = roots.toReversed();
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (test(node)) found.push(node);
+    if (opaque(node)) continue;
+    const children = Array.isArray(node) ? node : 'args' in node ? (node.args as Tree.Expression[]) : [];
+    for (const child of children.toReversed()) pending.push(child);
+  }
+  return found;
+}
+
+export function isExists(node: Tree.Expression): node is Tree.OperationExpression {
+  return 'operator' in node && (node.operator === 'exists' || node.operator === 'notexists');
+}
+
+/** Every variable in a part of the tree, but for those that a subquery keeps to itself. */
+export function mentionedIn(root: object, syntax: Syntax): Set<string> {
+  const names = new Set<string>();
+  const pending: unknown[] = [root];
+  while (pending.length > 0) {
+    const node = pending.pop();
+    if (typeof node !== 'object' || node === null) continue;
+    const { variables, values } = node as Partial<Tree.SelectQuery>;
+    if (isVariable(node)) {
+      names.add(syntax.nameOf(node));
+    } else if (variables && !variables.some(isWildcard)) {
+      for (const item of variables) pending.push('variable' in item ? item.variable : item);
+    } else {
+      if (Array.isArray(values)) for (const { name } of syntax.headerOf(values)) names.add(name);
+      for (const child of Object.values(node)) pending.push(child);
+    }
+  }
+  return names;
+}
+
+/** Variables that every solution of the pattern binds. There may be more. */
+export function certainIn(pattern: Tree.Pattern, syntax: Syntax): string[] {
+  if (pattern.type === 'bgp') return [...mentionedIn(pattern, syntax)];
+  const isJoined = pattern.type === 'group' || pattern.type === 'graph';
+  return isJoined ? pattern.patterns.flatMap((part) => certainIn(part, syntax)) : [];
+}
+
+/**
+ * Whether to join a group's solutions with outer values afterwards is the same as to substitute them first.
+ * It is when every use of an outer variable but a match comes where the group has bound that variable itself.
+ */
+export function joinSubstitutes(
+  patterns: readonly Tree.Pattern[],
+  outer: ReadonlySet<string>,
+  syntax: Syntax,
+): boolean {
+  const certain = new Set<string>();
+  const outerIn = (node: object): string[] => [...mentionedIn(node, syntax)].filter((name) => outer.has(name));
+  const hasOwnValues = (node: object): boolean => outerIn(node).every((name) => certain.has(name));
+  const agrees = (pattern: Tree.Pattern): boolean => {
+    switch (pattern.type) {
+      case 'bgp':
+      case 'values':
+      case 'filter':
+        return true;
+      case 'group':
+      case 'graph':
+        return joinSubstitutes(pattern.patterns, outer, syntax);
+      case 'union':
+        return pattern.patterns.every((branch) => joinSubstitutes([branch], outer, syntax));
+      case 'bind':
+      case 'optional':
+        return hasOwnValues(pattern);
+      default:
+        return outerIn(pattern).length === 0;
+    }
+  };
+  for (const pattern of patterns) {
+    if (!agrees(pattern)) return false;
+    for (const name of certainIn(pattern, syntax)) certain.add(name);
+  }
+  return patterns.every((pattern) => pattern.type !== 'filter' || hasOwnValues(pattern));
+}
