@@ -1,34 +1,137 @@
 // Reads a project's mappings, and the files that they name as logical sources.
 
+import { existsSync } from 'node:fs';
+import { realpath, stat } from 'node:fs/promises';
+import { dirname, extname, isAbsolute, relative, resolve, sep } from 'node:path';
+import type { Document } from '../mapping/read/logical-table.js';
+import { readsColumnsOnly } from '../mapping/read/nested-column.js';
 import { readMappings } from '../mapping/read/read.js';
-import type { Rule } from '../mapping/rule.js';
+import type { Rules } from '../mapping/read/rules.js';
+import { makeRules } from '../mapping/read/rules.js';
+import type { LogicalSource, Reference } from '../mapping/read/triples-map.js';
+import { logicalSourcesOf } from '../mapping/read/triples-map.js';
 import type { Catalog, Source } from '../plan/catalog.js';
+import { STATIC_TRIPLES } from '../plan/catalog.js';
+import { readDocument } from '../sources/documents/document.js';
 import type { Batch } from '../values/batch.js';
-import type { Diagnostic, SourceText } from '../values/errors.js';
+import type { SourceText } from '../values/errors.js';
+import { OntideError } from '../values/errors.js';
+import type { FoundFile } from './project-files.js';
+import { existingFile, readText } from './project-files.js';
 
-export interface LoadedMappings {
-  readonly rules: Rule[];
-  readonly warnings: Diagnostic[];
+export interface LoadedMappings extends Rules {
   /** The tables that the mappings bring, which the catalog lacks. */
   readonly sources: Source[];
   readonly tables: Map<string, Batch>;
-  /** Further IRIs of streams, by their names. */
-  readonly streamIris: Map<string, string[]>;
+}
+
+export interface MappingContext {
+  /** The project's. */
+  readonly folder: string;
+  /** The absolute paths of each stream's and table's files, by its name. */
+  readonly fileOf: ReadonlyMap<string, readonly string[]>;
+}
+
+/** A file that logical sources read in the same way, with all that they refer to. */
+interface Reading {
+  readonly file: FoundFile;
+  readonly sources: readonly LogicalSource[];
+  readonly references: readonly Reference[];
+}
+
+function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** A mapping may be someone else's work, so it reaches no file outside these folders, not by a link either. */
+async function ownFile(path: string, folders: readonly string[], { name, location }: Reference): Promise<FoundFile> {
+  const hint = 'Move it there, or declare it as a table in the project file and name that.';
+  const outside = new OntideError(
+    'invalid',
+    `${name} is outside the project's and the mapping's folder`,
+    location,
+    hint,
+  );
+  if (!folders.some((folder) => isWithin(folder, path))) throw outside;
+  const file = existingFile(path, location);
+  const [real, ...realFolders] = await Promise.all([path, ...folders].map((each) => realpath(each)));
+  if (!realFolders.some((folder) => isWithin(folder, real))) throw outside;
+  if ((await stat(real)).isFile()) return file;
+  throw new OntideError('invalid', `${file.name} is not a regular file`, location, 'Declare it as a stream.');
+}
+
+/** Undefined for what can only be a name, which is looked up with those of R2RML. */
+async function findOrigin(
+  logical: LogicalSource,
+  references: readonly Reference[],
+  mappingFolder: string,
+  catalog: Catalog,
+  { folder, fileOf }: MappingContext,
+): Promise<Source | FoundFile | undefined> {
+  const { name, location, root } = logical;
+  const sources = catalog.sources.filter((source) => source.name !== STATIC_TRIPLES.name);
+  const path = resolve(root === 'mapping' ? mappingFolder : folder, name);
+  const readerOf = (file: string): Source | undefined => sources.find((each) => fileOf.get(each.name)?.includes(file));
+  const named = sources.find((source) => source.name === name || source.aliases?.includes(name));
+  if (named) return named;
+  // A table's rows do not have all that its file has.
+  const reader = readerOf(path) ?? (existsSync(path) ? undefined : readerOf(resolve(folder, name)));
+  if (reader && (reader.kind === 'stream' || readsColumnsOnly(logical, references))) return reader;
+  if (/^[a-z][a-z\d+.:-]+:\/\//i.test(name)) {
+    const hint = 'Name a local file, or a stream or table of the project.';
+    throw new OntideError(
+      'unsupported',
+      'a URL as a source is not supported',
+      { ...location, excerpt: undefined },
+      hint,
+    );
+  }
+  if (extname(name) === '' && !existsSync(path)) return undefined;
+  return ownFile(path, [folder, mappingFolder], logical);
+}
+
+/** Tells a file's table from every other. */
+function tableName({ file, sources: [{ iterator }] }: Reading, folder: string, taken: readonly Source[]): string {
+  let name = [relative(folder, file.path), iterator?.name].join(' ').trim();
+  while (taken.some((source) => source.name === name)) name += "'";
+  return name;
 }
 
 export async function loadMappings(
   files: readonly { readonly path: string; readonly source: SourceText }[],
   catalog: Catalog,
-  context: { readonly folder: string; readonly fileOf: ReadonlyMap<string, readonly string[]> },
+  context: MappingContext,
 ): Promise<LoadedMappings> {
-  void context;
-  return {
-    ...readMappings(
-      files.map(({ source }) => source),
-      catalog,
-    ),
-    sources: [],
-    tables: new Map(),
-    streamIris: new Map(),
-  };
+  const { maps, warnings } = readMappings(files.map(({ source }) => source));
+  const folders = new Map(files.map(({ path, source }) => [source.name, dirname(path)]));
+  const origins = new Map<LogicalSource, Source | Document>();
+  const readings = new Map<string, Reading>();
+  for (const [logical, references] of logicalSourcesOf(maps)) {
+    const mappingFolder = folders.get(logical.mapping) ?? context.folder;
+    const origin = await findOrigin(logical, references, mappingFolder, catalog, context);
+    if (origin && 'path' in origin) {
+      const { format, iterator, delimiter, nulls, legacy } = logical;
+      const key = JSON.stringify([origin.path, format, iterator?.name, delimiter, nulls, legacy]);
+      const { sources = [], references: known = [] } = readings.get(key) ?? {};
+      readings.set(key, { file: origin, sources: [...sources, logical], references: [...known, ...references] });
+    } else if (origin) {
+      origins.set(logical, origin);
+    }
+  }
+
+  const sources: Source[] = [];
+  const tables = new Map<string, Batch>();
+  for (const reading of readings.values()) {
+    const name = tableName(reading, context.folder, [...catalog.sources, ...sources]);
+    const read = readDocument(name, readText(reading.file), reading.sources[0], reading.references);
+    for (const logical of reading.sources) origins.set(logical, read.document);
+    for (const [source, rows] of read.tables) {
+      sources.push(source);
+      tables.set(source.name, rows);
+    }
+    warnings.push(...read.warnings);
+  }
+  const made = makeRules(maps, catalog, origins);
+  return { ...made, warnings: [...warnings, ...made.warnings], sources, tables };
 }

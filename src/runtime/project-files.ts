@@ -42,7 +42,7 @@ function nearMiss(path: string): string | undefined {
   }
 }
 
-function existingFile(path: string, location?: Location): FoundFile {
+export function existingFile(path: string, location?: Location): FoundFile {
   const file = fileAt(path, location);
   if (!existsSync(path)) throw new OntideError('io', `there is no file ${file.name}`, location, nearMiss(path));
   if (!statSync(path).isDirectory()) return file;

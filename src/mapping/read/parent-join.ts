@@ -1,83 +1,93 @@
 // The rows in which a triples map's subject meets the subject of its parent map.
 
-import { filter, join, scan } from '../../plan/build.js';
+import { identifies } from '../../plan/analyses/keys.js';
+import { streamScans } from '../../plan/analyses/streams.js';
+import { filter, join } from '../../plan/build.js';
+import { namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
-import { and, call, column, columnsIn, substitute } from '../../plan/expr.js';
-import type { Plan, Scan, ScanColumn } from '../../plan/plan.js';
+import { and, call, columnsIn, exprKey, readsOnly } from '../../plan/expr.js';
+import type { Plan } from '../../plan/plan.js';
+import { nodesOf, renameColumns, renameExpr } from '../../plan/walk.js';
 import type { Location } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
 import { isNumeric } from '../../values/value.js';
+import type { Bodies, Rows } from './rows.js';
+import { RowReader } from './rows.js';
+import { asText, termOf, valueOf } from './term-map.js';
+import type { ParentMap } from './triples-map.js';
 
-export interface JoinCondition {
-  readonly child: ScanColumn;
-  readonly parent: ScanColumn;
-  readonly location: Location;
+export interface Joined {
+  readonly body: Plan;
+  readonly object: Expr;
 }
 
-export interface ParentReference {
-  readonly child: Scan;
-  readonly parent: Scan;
-  /** The parent map's subject, over the columns of `parent`. */
-  readonly subject: Expr;
-  readonly conditions: readonly JoinCondition[];
+interface Equality {
+  readonly child: Expr;
+  readonly parent: Expr;
   readonly location: Location;
 }
 
 /** Whether every row that joins with a row gives the subject that the row itself would give. */
-function isSameRow({ child, parent, subject, conditions }: ParentReference): boolean {
-  if (child !== parent || conditions.some((condition) => condition.child !== condition.parent)) return false;
-  const joined = conditions.map((condition) => condition.child);
-  const coversKey = child.source.key?.every((name) => joined.some(({ from }) => from === name)) ?? false;
-  return (
-    joined.length === 0 ||
-    coversKey ||
-    columnsIn(subject).every((used) => joined.some(({ name }) => name === used.name))
-  );
+function isSameRow(plan: Plan, equalities: readonly Equality[], subject: Expr): boolean {
+  if (equalities.some(({ child, parent }) => child.kind !== 'column' || exprKey(child) !== exprKey(parent))) {
+    return false;
+  }
+  const joined = new Set(columnsIn(...equalities.map(({ child }) => child)).map(({ name }) => name));
+  return joined.size === 0 || identifies(joined, plan) || readsOnly(subject, joined);
 }
 
-function equality({ child, parent, location }: JoinCondition, parentColumn: Expr): Expr {
+function condition({ child, parent, location }: Equality): Expr {
   const types = [child.type, parent.type];
-  if (child.type === parent.type || types.every(isNumeric)) return call('=', column(child), parentColumn);
-  if (types.includes('string')) return call('=', call('str', column(child)), call('str', parentColumn));
-  if (types.includes('term')) return call('=', column(child), parentColumn);
-  const message = `the ${child.type} column "${child.from}" can never equal the ${parent.type} column "${parent.from}"`;
+  if (child.type === parent.type || types.every(isNumeric)) return call('=', child, parent);
+  if (types.includes('string')) return call('=', asText(child), asText(parent));
+  if (types.includes('term')) return call('=', child, parent);
+  const message = `the child's ${child.type} column can never equal the parent's ${parent.type} column`;
   throw new OntideError('invalid', message, location, 'Declare both with the same type under `columns`.');
 }
 
-export class ParentJoins {
-  readonly #bodies = new Map<string, Plan>();
+function refuseStream(parent: Plan, location: Location): void {
+  const stream = streamScans(parent).at(0);
+  if (!stream) return;
+  const hint =
+    'A triple belongs to one event, and this one would depend on rows that come at other times. ' +
+    "Build the object with a template over this map's own columns, or join in the query's windows.";
+  const message = `a join to the stream ${stream.source.name} as parent is not supported`;
+  throw new OntideError('unsupported', message, location, hint);
+}
 
-  /** References that join the same rows get the same body. */
-  resolve(reference: ParentReference): { readonly body: Plan; readonly object: Expr } {
-    const { child, parent, subject, conditions, location } = reference;
-    if (isSameRow(reference)) {
-      const present = conditions.map((condition) => call('bound', column(condition.child)));
-      return { body: this.#shared(reference, 'same row', filter(child, ...present)), object: subject };
-    }
-    if (conditions.length === 0) {
-      const message = `the parent map reads ${parent.source.name}, not ${child.source.name}, so this needs an rr:joinCondition`;
-      throw new OntideError('invalid', message, location);
-    }
-    if (parent.source.kind === 'stream') {
-      const hint =
-        'A triple belongs to one event, and this one would depend on rows that come at other times. ' +
-        "Build the object with an rr:template over this map's own columns, or join in the query's windows.";
-      const message = `a join to the stream ${parent.source.name} as parent is not supported`;
-      throw new OntideError('unsupported', message, location, hint);
-    }
+function innerNames(plan: Plan): Set<string> {
+  return new Set(nodesOf(plan).flatMap((node) => [...namesOf(node)]));
+}
 
-    const other = child === parent ? scan(parent.source, `${parent.source.name}'`) : parent;
-    const renamed = new Map(parent.columns.map(({ name }, i) => [name, column(other.columns[i])]));
-    const overOther = (expr: Expr): Expr => substitute(expr, (used) => renamed.get(used.name) ?? used);
-    const equalities = conditions.map((condition) => equality(condition, overOther(column(condition.parent))));
-    return { body: this.#shared(reference, 'join', join([child, other], and(equalities))), object: overOther(subject) };
+function joinOne(child: Rows, parent: Rows, map: ParentMap, bodies: Bodies): Joined {
+  const childRow = new RowReader(child, 'child');
+  const parentRow = new RowReader(parent, 'parent');
+  const object = termOf(map.subject, parentRow);
+  const equalities = map.conditions.map((each): Equality => {
+    return { child: valueOf(each.child, childRow), parent: valueOf(each.parent, parentRow), location: each.location };
+  });
+  const right = bodies.withLists(parent.plan, parentRow.lists);
+  if (child.plan === parent.plan && isSameRow(child.plan, equalities, object)) {
+    const present = equalities.map((equality) => call('bound', equality.child));
+    return { body: bodies.shared(right, [], present, () => filter(right, ...present)), object };
   }
+  refuseStream(right, map.location);
 
-  #shared({ conditions }: ParentReference, how: string, body: Plan): Plan {
-    if (conditions.length === 0) return body;
-    const key = JSON.stringify([how, conditions.map(({ child, parent }) => [child.name, parent.name]).sort()]);
-    const known = this.#bodies.get(key) ?? body;
-    this.#bodies.set(key, known);
-    return known;
-  }
+  const left = bodies.withLists(child.plan, childRow.lists);
+  const taken = innerNames(left);
+  const overlaps = [...innerNames(right)].some((name) => taken.has(name));
+  const rename = (name: string): string => (overlaps ? `parent ${name}` : name);
+  const conditions = equalities.map((each) => condition({ ...each, parent: renameExpr(each.parent, rename) }));
+  const body = bodies.shared(left, [right], conditions, () =>
+    join([left, renameColumns(right, rename)], and(conditions)),
+  );
+  return { body, object: renameExpr(object, rename) };
+}
+
+/** One for each branch of the parent's table that a row of `child` can meet. */
+export function joinParent(child: Rows, parents: readonly Rows[], map: ParentMap, bodies: Bodies): Joined[] {
+  const met = map.conditions.length > 0 ? parents : parents.filter(({ plan }) => plan === child.plan);
+  if (met.length > 0) return met.map((parent) => joinOne(child, parent, map, bodies));
+  const message = `the parent map reads ${parents[0].name}, not this map's rows, so this needs an rr:joinCondition`;
+  throw new OntideError('invalid', message, map.location);
 }

@@ -1,97 +1,106 @@
-// Reads and checks R2RML's subject, predicate and object maps.
+// Reads and checks the term maps of R2RML and RML.
 
 import type { Triple } from '../../languages/rdf/document.js';
-import type { Expr } from '../../plan/expr.js';
-import { termConstant } from '../../plan/expr.js';
-import type { Location } from '../../values/errors.js';
-import type { Head, TermKind } from '../../values/term.js';
-import {
-  BLANK_HEAD,
-  datatypeHead,
-  headOf,
-  IRI_HEAD,
-  kindOf,
-  languageHead,
-  STRING_HEAD,
-  textOf,
-  withHead,
-} from '../../values/term.js';
+import { DEFAULT_GRAPH } from '../../plan/catalog.js';
+import type { Head, Term, TermKind } from '../../values/term.js';
+import { datatypeHead, headOf, kindOf, languageHead, STRING_HEAD, textOf, withHead } from '../../values/term.js';
 import { RDF } from '../../values/vocabulary.js';
-import type { MappingNode } from './r2rml-node.js';
-import { rr, rrName } from './r2rml-node.js';
-import { columnTerm, parseTemplate, templateTerm } from './term-map.js';
+import type { MappingNode } from './mapping-node.js';
+import { parseTemplate } from './template.js';
+import { constantMap, isLanguageTag } from './term-map.js';
+import type { TermMap, ValueMap } from './triples-map.js';
+import type { Part } from './vocabulary.js';
+import { localName } from './vocabulary.js';
 
-/** The value that a name in a term map stands for. */
-export type Columns = (reference: { readonly name: string; readonly location: Location }) => Expr;
+type TermType = Pick<TermMap, 'kind' | 'encoding'>;
+type LiteralTag = Pick<TermMap, 'head' | 'datatype' | 'language'>;
 
-const TERM_TYPES = new Map<string | undefined, TermKind>([
-  ['IRI', 'iri'],
-  ['BlankNode', 'blank'],
-  ['Literal', 'literal'],
+const TERM_TYPES = new Map<string | undefined, TermType>([
+  ['IRI', { kind: 'iri' }],
+  ['URI', { kind: 'iri', encoding: 'uri' }],
+  ['UnsafeIRI', { kind: 'iri', encoding: 'none' }],
+  ['UnsafeURI', { kind: 'iri', encoding: 'none' }],
+  ['BlankNode', { kind: 'blank' }],
+  ['Literal', { kind: 'literal' }],
 ]);
 
-const LANGUAGE_TAG = /^([a-z]{2,3}|[ix](?=-))(-[a-z\d]{1,8})*$/i;
+function mayGive(part: Part, kind: TermKind): boolean {
+  return kind === 'iri' || part === 'object map' || (part === 'subject map' && kind === 'blank');
+}
 
-function statedKind(map: MappingNode): TermKind | undefined {
+function statedType(map: MappingNode): TermType | undefined {
   const stated = map.optional('termType');
   if (!stated) return undefined;
-  const kind = TERM_TYPES.get(rrName(stated.object));
-  if (!kind) throw map.fault(stated, 'invalid', 'rr:termType must be rr:IRI, rr:BlankNode or rr:Literal');
-  if ((map.part === 'subject map' && kind === 'literal') || (map.part === 'predicate map' && kind !== 'iri')) {
-    throw map.fault(stated, 'invalid', `a ${map.part} cannot have the term type ${map.graph.spell(stated.object)}`);
-  }
-  return kind;
+  const type = TERM_TYPES.get(localName(stated.object));
+  if (!type) throw map.fault(stated, 'invalid', `${map.spell('termType')} must be IRI, BlankNode or Literal`);
+  if (mayGive(map.part, type.kind)) return type;
+  throw map.fault(stated, 'invalid', `a ${map.part} cannot have the term type ${map.graph.spell(stated.object)}`);
+}
+
+export function readValueMap(map: MappingNode): ValueMap {
+  const triple = map.one('constant', 'column', 'reference', 'template');
+  const location = map.locate(triple);
+  const property = localName(triple.predicate);
+  if (property === 'constant') return { kind: 'constant', term: triple.object, location };
+  if (property === 'template') return parseTemplate(map.text(triple), location);
+  return { kind: 'reference', name: map.text(triple), location };
+}
+
+function fixedDatatype(map: MappingNode, triple: Triple, datatype: Term): Head {
+  if (textOf(datatype) !== `${RDF}langString`) return datatypeHead(textOf(datatype));
+  throw map.fault(triple, 'invalid', 'rdf:langString needs a language', `Use ${map.spell('language')}.`);
+}
+
+function fixedLanguage(map: MappingNode, triple: Triple, language: string): Head {
+  if (isLanguageTag(language)) return languageHead(language);
+  throw map.fault(triple, 'invalid', `"${language}" is not a language tag`, 'Tags are as in BCP 47: "en", "de-CH".');
 }
 
 /** The datatype or language of an object map. */
-function literalHead(map: MappingNode, kind: TermKind | undefined): Head | undefined {
-  const tag = map.part === 'object map' ? map.optional('datatype', 'language') : undefined;
+function literalTag(map: MappingNode, kind: TermKind | undefined, base: string | undefined): LiteralTag | undefined {
+  const tag = map.part === 'object map' && map.optional('datatype', 'datatypeMap', 'language', 'languageMap');
   if (!tag) return undefined;
   if (kind !== undefined && kind !== 'literal') {
     throw map.fault(tag, 'invalid', `only a literal can have ${map.graph.spell(tag.predicate)}`);
   }
-  if (tag.predicate === rr('datatype')) {
-    const datatype = textOf(map.iri(tag));
-    if (datatype === `${RDF}langString`)
-      throw map.fault(tag, 'invalid', 'rdf:langString needs a language', 'Use rr:language.');
-    return datatypeHead(datatype);
+  const property = localName(tag.predicate);
+  if (property === 'datatype') return { head: fixedDatatype(map, tag, map.iri(tag)) };
+  if (property === 'language') return { head: fixedLanguage(map, tag, map.text(tag)) };
+  if (property === 'datatypeMap') {
+    const datatype = readTermMap(map.child(tag, 'datatype map'), base);
+    return datatype.value.kind === 'constant' ? { head: fixedDatatype(map, tag, datatype.value.term) } : { datatype };
   }
-  const language = map.text(tag);
-  if (!LANGUAGE_TAG.test(language)) {
-    throw map.fault(tag, 'invalid', `"${language}" is not a language tag`, 'Tags are as in BCP 47: "en", "de-CH".');
-  }
-  return languageHead(language);
+  const language = readValueMap(map.child(tag, 'language map'));
+  return language.kind === 'constant' ? { head: fixedLanguage(map, tag, textOf(language.term)) } : { language };
 }
 
 /** The value of `rr:constant` or of a shortcut for it. */
-export function readConstant(node: MappingNode, triple: Triple, mayBeLiteral: boolean): Expr {
-  return termConstant(mayBeLiteral && kindOf(triple.object) === 'literal' ? triple.object : node.iri(triple));
+export function readConstant(node: MappingNode, triple: Triple, mayBeLiteral = false): TermMap {
+  const term = mayBeLiteral && kindOf(triple.object) === 'literal' ? triple.object : node.iri(triple);
+  return constantMap(localName(term) === 'defaultGraph' ? DEFAULT_GRAPH : term, node.locate(triple));
 }
 
-function readConstantMap(map: MappingNode, triple: Triple, kind: TermKind | undefined, head: Head | undefined): Expr {
+function readConstantMap(map: MappingNode, triple: Triple, kind?: TermKind, tag?: LiteralTag): TermMap {
   const term = triple.object;
-  const contradicts = head !== undefined && headOf(term) !== STRING_HEAD && headOf(term) !== head;
+  const contradicts = tag !== undefined && headOf(term) !== STRING_HEAD && headOf(term) !== tag.head;
   if (contradicts || (kind !== undefined && kind !== kindOf(term))) {
     const message = `the constant ${map.graph.spell(term)} does not have the term type, datatype or language given with it`;
     throw map.fault(triple, 'invalid', message);
   }
-  return head ? termConstant(withHead(head, textOf(term))) : readConstant(map, triple, map.part === 'object map');
+  if (tag?.head) return constantMap(withHead(tag.head, textOf(term)), map.locate(triple));
+  return { ...readConstant(map, triple, map.part === 'object map'), ...tag };
 }
 
-export function readTermMap(map: MappingNode, columns: Columns): Expr {
-  const value = map.one('constant', 'column', 'template');
-  const stated = statedKind(map);
-  const tagged = literalHead(map, stated);
-  if (value.predicate === rr('constant')) return readConstantMap(map, value, stated, tagged);
-
-  const isColumn = value.predicate === rr('column');
-  const kind = stated ?? (tagged || (isColumn && map.part === 'object map') ? 'literal' : 'iri');
-  const head = { iri: IRI_HEAD, blank: BLANK_HEAD, literal: tagged }[kind];
-  const location = map.locate(value);
-  const setting = { location, base: map.graph.document.base };
-  if (isColumn) return columnTerm(columns({ name: map.text(value), location }), head, setting);
-
-  const { texts, names } = parseTemplate(map.text(value), location);
-  const args = names.map((name) => columns({ name, location }));
-  return templateTerm(texts, args, head ?? STRING_HEAD, setting);
+export function readTermMap(map: MappingNode, base: string | undefined): TermMap {
+  const stated = statedType(map);
+  const tag = literalTag(map, stated?.kind, base);
+  const hasValue = map.all('constant', 'column', 'reference', 'template').length > 0;
+  if (!hasValue && stated?.kind === 'blank' && map.file.dialect !== 'r2rml') {
+    return { kind: 'blank', value: { kind: 'row', label: textOf(map.term), location: map.location } };
+  }
+  const value = readValueMap(map);
+  if (value.kind === 'constant') return readConstantMap(map, map.one('constant'), stated?.kind, tag);
+  const kind = tag || (value.kind === 'reference' && map.part === 'object map') ? 'literal' : 'iri';
+  const keepsTerms = !stated && !tag && mayGive(map.part, 'blank');
+  return { value, kind, keepsTerms, base, ...stated, ...tag };
 }

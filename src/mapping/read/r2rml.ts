@@ -1,152 +1,138 @@
-// Reads R2RML's triples maps into rules: one for each class, and one for each predicate with each object.
+// Reads the triples maps of R2RML and RML: a triple for each class, and one for each predicate with each object.
 
 import type { Triple } from '../../languages/rdf/document.js';
-import type { Graph } from '../../languages/rdf/graph.js';
-import type { Catalog } from '../../plan/catalog.js';
-import type { Expr } from '../../plan/expr.js';
-import { column, termConstant } from '../../plan/expr.js';
-import type { Plan, Scan } from '../../plan/plan.js';
-import type { Diagnostic, Location } from '../../values/errors.js';
+import { readRdf } from '../../languages/rdf/document.js';
+import { Graph } from '../../languages/rdf/graph.js';
+import type { Diagnostic, Location, SourceText } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
 import type { Term } from '../../values/term.js';
-import { kindOf, RDF_TYPE } from '../../values/term.js';
-import { findColumn, LogicalTables } from './logical-table.js';
-import { ParentJoins } from './parent-join.js';
-import type { Property } from './r2rml-node.js';
-import { checkVocabulary, MappingNode, RR, rr } from './r2rml-node.js';
-import type { Columns } from './r2rml-term-map.js';
-import { readConstant, readTermMap } from './r2rml-term-map.js';
-import type { Rule } from '../rule.js';
+import { kindOf, RDF_TYPE, textOf } from '../../values/term.js';
+import { MappingNode } from './mapping-node.js';
+import { readLogicalTable } from './r2rml-table.js';
+import { readConstant, readTermMap, readValueMap } from './r2rml-term-map.js';
+import { constantMap } from './term-map.js';
+import type { LogicalTable, ParentMap, TermMap, TripleMap, TriplesMap, ValueMap } from './triples-map.js';
+import { checkVocabulary, dialectOf, localName, RR } from './vocabulary.js';
 
-/** What a map's own rules and its children's need of it. */
-interface TriplesMap {
+/** What a map's own triples and its children's need of it. */
+interface Heading {
   readonly node: MappingNode;
-  readonly rows: Scan;
-  readonly subject: Expr;
-  readonly classes: readonly Term[];
+  readonly base: string | undefined;
+  readonly table: LogicalTable;
+  readonly subject: TermMap;
+  readonly classes: readonly TermMap[];
+  readonly graphs: readonly TermMap[];
   readonly location: Location;
 }
 
-const MARKS = new Set(['logicalTable', 'subjectMap', 'subject'].map(rr));
+const MARKS = new Set<string | undefined>(['logicalTable', 'logicalSource', 'subjectMap', 'subject']);
 
-function findTriplesMaps(graph: Graph, warnings: Diagnostic[]): MappingNode[] {
+function findTriplesMaps(source: SourceText, warnings: Diagnostic[]): MappingNode[] {
+  const graph = new Graph(readRdf(source));
+  checkVocabulary(graph);
+  const file = { source, graph, dialect: dialectOf(graph), warnings };
   const { name, triples, locate } = graph.document;
   const nested = new Set(triples.map(({ object }) => object));
   const nodes = new Map<Term, MappingNode>();
   for (const triple of triples) {
     const { subject, predicate, object } = triple;
     const isMarked =
-      MARKS.has(predicate) ||
-      (predicate === RDF_TYPE && object === rr('TriplesMap')) ||
-      (predicate === rr('predicateObjectMap') && !nested.has(subject));
+      MARKS.has(localName(predicate)) ||
+      (predicate === RDF_TYPE && localName(object) === 'TriplesMap') ||
+      (localName(predicate) === 'predicateObjectMap' && !nested.has(subject));
     if (isMarked && !nodes.has(subject)) {
-      nodes.set(subject, new MappingNode(graph, subject, 'triples map', locate(triple, 'subject'), warnings));
+      nodes.set(subject, new MappingNode(file, subject, 'triples map', locate(triple, 'subject')));
     }
   }
   if (nodes.size === 0) {
-    const hint = `A triples map has an rr:logicalTable and an rr:subjectMap, where rr: is <${RR}>.`;
+    const hint = `A triples map has an rr:subjectMap, and an rr:logicalTable or rml:logicalSource. rr: is <${RR}>.`;
     throw new OntideError('invalid', 'this mapping has no triples map', { file: name, line: 1, column: 1 }, hint);
   }
   return [...nodes.values()];
 }
 
-function refuseNamedGraphs(node: MappingNode): void {
-  for (const triple of node.all('graph', 'graphMap')) {
-    const graph = triple.predicate === rr('graph') ? triple.object : node.graph.object(triple.object, rr('constant'));
-    if (graph !== rr('defaultGraph')) {
-      throw node.fault(triple, 'unsupported', `a graph map (${node.graph.spell(triple.predicate)}) is not supported`);
-    }
-  }
+function readGraphs(node: MappingNode, base: string | undefined): TermMap[] {
+  return [
+    ...node.all('graph').map((triple) => readConstant(node, triple)),
+    ...node.all('graphMap').map((triple) => readTermMap(node.child(triple, 'graph map'), base)),
+  ];
 }
 
-function columnsOfRows(rows: Scan): Columns {
-  return (reference) => column(findColumn(rows, reference));
-}
-
-function readLogicalTable(map: MappingNode, tables: LogicalTables): Scan {
-  const table = map.child(map.one('logicalTable'), 'logical table');
-  const value = table.one('tableName', 'sqlQuery');
-  if (value.predicate === rr('sqlQuery')) {
-    throw table.fault(
-      value,
-      'unsupported',
-      'rr:sqlQuery is not supported',
-      'Name a stream or table with rr:tableName.',
-    );
-  }
-  return tables.named({ name: table.text(value), location: table.locate(value) });
-}
-
-function readTriplesMap(node: MappingNode, tables: LogicalTables): TriplesMap {
-  const rows = readLogicalTable(node, tables);
+function readHeading(node: MappingNode): Heading {
+  const table = readLogicalTable(node);
+  const ownBase = node.optional('baseIRI');
+  const base = ownBase ? textOf(node.iri(ownBase)) : node.graph.document.base;
   const value = node.one('subjectMap', 'subject');
-  const location = node.locate(value);
-  if (value.predicate === rr('subject')) {
-    return { node, rows, subject: readConstant(node, value, false), classes: [], location };
+  const heading = { node, base, table, location: node.locate(value) };
+  if (localName(value.predicate) === 'subject') {
+    return { ...heading, subject: readConstant(node, value), classes: [], graphs: [] };
   }
   const map = node.child(value, 'subject map');
-  refuseNamedGraphs(map);
-  const classes = map.all('class').map((triple) => map.iri(triple));
-  return { node, rows, subject: readTermMap(map, columnsOfRows(rows)), classes, location };
+  const classes = map.all('class').map((triple) => readConstant(map, triple));
+  return { ...heading, subject: readTermMap(map, base), classes, graphs: readGraphs(map, base) };
 }
 
-class RuleReader {
-  readonly parents = new Set<TriplesMap>();
-  readonly #maps: readonly TriplesMap[];
-  readonly #joins = new ParentJoins();
+function readJoinSide(condition: MappingNode, side: 'child' | 'parent'): ValueMap {
+  const triple = condition.one(side, `${side}Map`);
+  if (localName(triple.predicate) === side) return { kind: 'reference', ...condition.reference(triple) };
+  return readValueMap(condition.child(triple, 'child or parent map'));
+}
 
-  constructor(maps: readonly TriplesMap[]) {
+class TripleReader {
+  readonly parents = new Set<Heading>();
+  readonly #maps: readonly Heading[];
+
+  constructor(maps: readonly Heading[]) {
     this.#maps = maps;
   }
 
-  rulesOf(map: TriplesMap): Rule[] {
-    const { node, rows, subject, classes, location } = map;
-    const rules: Rule[] = classes.map((type) => {
-      return { body: rows, subject, predicate: termConstant(RDF_TYPE), object: termConstant(type), location };
+  triplesOf(map: Heading): TripleMap[] {
+    const { node, base, subject, location } = map;
+    const type = constantMap(RDF_TYPE, location);
+    const triples = map.classes.map((object): TripleMap => {
+      return { subject, predicate: type, object, graphs: map.graphs, location };
     });
     for (const triple of node.all('predicateObjectMap')) {
       const pair = node.child(triple, 'predicate-object map');
-      refuseNamedGraphs(pair);
+      const graphs = [...map.graphs, ...readGraphs(pair, base)];
       const predicates = pair.some('predicate', 'predicateMap').map((value) => {
-        if (value.predicate === rr('predicate')) return readConstant(pair, value, false);
-        return readTermMap(pair.child(value, 'predicate map'), columnsOfRows(rows));
+        if (localName(value.predicate) === 'predicate') return readConstant(pair, value);
+        return readTermMap(pair.child(value, 'predicate map'), base);
       });
       for (const value of pair.some('object', 'objectMap')) {
-        const { body, object } = this.#object(pair, value, rows);
-        rules.push(...predicates.map((predicate) => ({ body, subject, predicate, object, location })));
+        const object = this.#object(pair, value, base);
+        triples.push(...predicates.map((predicate) => ({ subject, predicate, object, graphs, location })));
       }
     }
-    return rules;
+    return triples;
   }
 
-  #object(pair: MappingNode, value: Triple, rows: Scan): { readonly body: Plan; readonly object: Expr } {
-    if (value.predicate === rr('object')) {
-      if (kindOf(value.object) !== 'blank') return { body: rows, object: readConstant(pair, value, true) };
-      throw pair.fault(value, 'invalid', 'rr:object takes a constant IRI or literal', 'Did you mean rr:objectMap?');
+  #object(pair: MappingNode, value: Triple, base: string | undefined): TermMap | ParentMap {
+    if (localName(value.predicate) === 'object') {
+      if (kindOf(value.object) !== 'blank') return readConstant(pair, value, true);
+      const message = `${pair.spell('object')} takes a constant IRI or literal`;
+      throw pair.fault(value, 'invalid', message, `Did you mean ${pair.spell('objectMap')}?`);
     }
-    const has = (property: Property): boolean => pair.graph.object(value.object, rr(property)) !== undefined;
-    if (!has('parentTriplesMap') && !has('joinCondition')) {
-      return { body: rows, object: readTermMap(pair.child(value, 'object map'), columnsOfRows(rows)) };
+    const properties = pair.graph.about(value.object).map(({ predicate }) => localName(predicate));
+    if (!properties.includes('parentTriplesMap') && !properties.includes('joinCondition')) {
+      return readTermMap(pair.child(value, 'object map'), base);
     }
 
     const map = pair.child(value, 'referencing object map');
     const reference = map.one('parentTriplesMap');
-    map.one('parentTriplesMap', 'constant', 'column', 'template');
-    const parent = this.#parent(map, reference);
+    map.one('parentTriplesMap', 'constant', 'column', 'reference', 'template');
+    const { table, subject } = this.#parent(map, reference);
     const conditions = map.all('joinCondition').map((triple) => {
       const condition = map.child(triple, 'join condition');
-      const [child, other] = [condition.one('child'), condition.one('parent')].map((side) => {
-        return { name: condition.text(side), location: condition.locate(side) };
-      });
-      return { child: findColumn(rows, child), parent: findColumn(parent.rows, other), location: condition.location };
+      const { location } = condition;
+      return { child: readJoinSide(condition, 'child'), parent: readJoinSide(condition, 'parent'), location };
     });
-    const location = map.locate(reference);
-    return this.#joins.resolve({ child: rows, parent: parent.rows, subject: parent.subject, conditions, location });
+    return { kind: 'parent', table, subject, conditions, location: map.locate(reference) };
   }
 
   /** Files with no base may each have their own `<#Map>`, so a map's own file is searched first. */
-  #parent(map: MappingNode, reference: Triple): TriplesMap {
+  #parent(map: MappingNode, reference: Triple): Heading {
     const { graph } = map;
     const named = this.#maps.filter(({ node }) => node.term === reference.object);
     const parent = named.find(({ node }) => node.graph === graph) ?? (named.length === 1 ? named[0] : undefined);
@@ -163,18 +149,16 @@ class RuleReader {
   }
 }
 
-export function readR2rml(graphs: readonly Graph[], catalog: Catalog): { rules: Rule[]; warnings: Diagnostic[] } {
-  const warnings: Diagnostic[] = [];
-  const tables = new LogicalTables(catalog);
-  graphs.forEach(checkVocabulary);
-  const maps = graphs.flatMap((graph) => findTriplesMaps(graph, warnings)).map((node) => readTriplesMap(node, tables));
-
-  const reader = new RuleReader(maps);
-  const rules = maps.map((map) => reader.rulesOf(map));
-  maps.forEach((map, i) => {
-    if (rules[i].length > 0 || reader.parents.has(map)) return;
-    const hint = 'Give it an rr:class or an rr:predicateObjectMap.';
-    warnings.push({ message: 'this triples map makes no triples', location: map.node.location, hint });
+/** The files are read together, since a map's parent may be in another. */
+export function readR2rml(sources: readonly SourceText[], warnings: Diagnostic[]): TriplesMap[] {
+  const headings = sources.flatMap((source) => findTriplesMaps(source, warnings)).map(readHeading);
+  const reader = new TripleReader(headings);
+  const maps = headings.map((heading) => ({ table: heading.table, triples: reader.triplesOf(heading) }));
+  headings.forEach((heading, i) => {
+    if (maps[i].triples.length > 0 || reader.parents.has(heading)) return;
+    const { node } = heading;
+    const hint = `Give it an ${node.spell('class')} or an ${node.spell('predicateObjectMap')}.`;
+    warnings.push({ message: 'this triples map makes no triples', location: node.location, hint });
   });
-  return { rules: rules.flat(), warnings };
+  return maps;
 }

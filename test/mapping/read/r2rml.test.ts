@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { readMappings } from '../../src/mapping/read/read.js';
-import type { Catalog } from '../../src/plan/catalog.js';
-import type { Column, ValueType } from '../../src/values/value.js';
-import { faultOf, showExpr, showPlan, unmark } from '../languages/support.js';
+import { readMappings } from '../../../src/mapping/read/read.js';
+import { makeRules } from '../../../src/mapping/read/rules.js';
+import type { Catalog } from '../../../src/plan/catalog.js';
+import type { Column, ValueType } from '../../../src/values/value.js';
+import { faultOf, showExpr, showPlan, unmark } from '../../languages/support.js';
 
 const columns = (types: Record<string, ValueType>): Column[] =>
   Object.entries(types).map(([name, type]) => ({ name, type }));
@@ -27,11 +28,11 @@ const CATALOG: Catalog = {
 
 const PREFIXES =
   '@prefix rr: <http://www.w3.org/ns/r2rml#> . @prefix : <http://e/> . @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .\n';
-const read = (...texts: string[]) =>
-  readMappings(
-    texts.map((text, i) => ({ name: `m${i}.ttl`, text: PREFIXES + text })),
-    CATALOG,
-  );
+const read = (...texts: string[]) => {
+  const { maps, warnings } = readMappings(texts.map((text, i) => ({ name: `m${i}.ttl`, text: PREFIXES + text })));
+  const made = makeRules(maps, CATALOG);
+  return { ...made, warnings: [...warnings, ...made.warnings] };
+};
 const rules = (...texts: string[]) =>
   read(...texts).rules.map(
     ({ body, subject, predicate, object }) =>
@@ -123,11 +124,11 @@ describe('parent maps', () => {
   it.each([
     [joined('r', 'r', 'v'), 'r', 'r.v'],
     [joined('r', 'Sensors', 'n', ['sensor', 'id']), 'join(r, Sensors) on =(r.sensor, Sensors.id)', 'Sensors.n'],
-    [joined('r', 'Sensors', 'n', ['v', 'id']), 'join(r, Sensors) on =(str(r.v), str(Sensors.id))', 'Sensors.n'],
+    [joined('r', 'Sensors', 'n', ['v', 'id']), 'join(r, Sensors) on =(str(r.v), Sensors.id)', 'Sensors.n'],
     [
       joined('Sensors', 'Sensors', 'n', ['ab', 'id']),
-      "join(Sensors, Sensors) on =(Sensors.ab, Sensors'.id)",
-      "Sensors'.n",
+      'join(Sensors, Sensors) on =(Sensors.ab, parent Sensors.id)',
+      'parent Sensors.n',
     ],
     [joined('r', 'r', 'v', ['v', 'v']), 'r | filter bound(r.v)', 'r.v'],
     [joined('r', 'r', 'v', ['ts', 'ts'], ['sensor', 'sensor']), 'r | filter &&(bound(r.ts), bound(r.sensor))', 'r.v'],
@@ -192,10 +193,6 @@ describe('a faulty mapping', () => {
     ],
     [map('M', '"r"', 'rr:subjectMap §:s'), 'invalid', 'For a constant, write rr:subject.'],
     ['§<#M> a rr:TriplesMap ; rr:subject :s .', 'invalid', 'needs rr:logicalTable'],
-    ['<#M> rr:logicalTable [ rr:sqlQuery §"SELECT 1" ] .', 'unsupported', 'rr:sqlQuery'],
-    [map('M', '"r"', 'rr:subjectMap [ rr:constant :s ; rr:graph §:g ]'), 'unsupported', 'a graph map'],
-    ['<#M> §<http://w3id.org/rml/logicalSource> [] .', 'unsupported', 'RML'],
-    ['§[MappingDeclaration] @collection [[', 'unsupported', '.obda'],
   ])('is reported (%#)', (marked, code, words) => {
     const { text, at } = unmark(marked);
     expect(faultOf(() => read(text))).toMatchObject({ code, at, text: expect.stringContaining(words) });

@@ -1,0 +1,84 @@
+// Turns triples maps into rules, by looking their names up in the project.
+
+import { streamScans } from '../../plan/analyses/streams.js';
+import type { Catalog } from '../../plan/catalog.js';
+import { DEFAULT_GRAPH } from '../../plan/catalog.js';
+import type { Diagnostic } from '../../values/errors.js';
+import { textOf } from '../../values/term.js';
+import type { Rule } from '../rule.js';
+import type { Origins } from './logical-table.js';
+import { LogicalTables } from './logical-table.js';
+import type { Joined } from './parent-join.js';
+import { joinParent } from './parent-join.js';
+import type { Rows } from './rows.js';
+import { Bodies, RowReader } from './rows.js';
+import { termOf } from './term-map.js';
+import type { TermMap, TripleMap, TriplesMap } from './triples-map.js';
+
+export interface Rules {
+  readonly rules: Rule[];
+  readonly warnings: Diagnostic[];
+  /** The IRIs that constant graph maps give to streams, by the streams' names. */
+  readonly streamIris: Map<string, string[]>;
+}
+
+function isDefaultGraph({ value }: TermMap): boolean {
+  return value.kind === 'constant' && value.term === DEFAULT_GRAPH;
+}
+
+class RuleMaker {
+  readonly #tables: LogicalTables;
+  readonly #bodies = new Bodies();
+  readonly #streamIris = new Map<string, string[]>();
+  readonly #ignoredGraphs = new Set<TermMap>();
+
+  constructor(tables: LogicalTables) {
+    this.#tables = tables;
+  }
+
+  make(maps: readonly TriplesMap[]): Rules {
+    const rules = maps.flatMap(({ table, triples }) =>
+      this.#tables.rowsOf(table).flatMap((rows) => triples.flatMap((triple) => this.#rulesOf(rows, triple))),
+    );
+    const warnings = Array.from(this.#ignoredGraphs, ({ value: { location } }) => {
+      const hint = "A stream's triples belong to their event. A constant graph would be another IRI for the stream.";
+      return { message: 'this graph map has no effect on a stream', location, hint };
+    });
+    return { rules, warnings, streamIris: this.#streamIris };
+  }
+
+  #rulesOf(rows: Rows, triple: TripleMap): Rule[] {
+    const { location } = triple;
+    return this.#graphsOf(rows, triple).flatMap((graphMap) => {
+      const row = new RowReader(rows, 'value');
+      const subject = termOf(triple.subject, row);
+      const predicate = termOf(triple.predicate, row);
+      const graph = graphMap && termOf(graphMap, row);
+      return this.#objectsOf(rows, row, triple).map(({ body, object }) => {
+        return { body: this.#bodies.withLists(body, row.lists), subject, predicate, object, graph, location };
+      });
+    });
+  }
+
+  #objectsOf(rows: Rows, row: RowReader, { object }: TripleMap): Joined[] {
+    if (object.kind !== 'parent') return [{ body: rows.plan, object: termOf(object, row) }];
+    return joinParent(rows, this.#tables.rowsOf(object.table), object, this.#bodies);
+  }
+
+  /** Undefined stands for the default graph, and for a stream's event. */
+  #graphsOf(rows: Rows, { graphs }: TripleMap): (TermMap | undefined)[] {
+    const named = graphs.filter((graph) => !isDefaultGraph(graph));
+    const stream = streamScans(rows.plan).at(0)?.source.name;
+    if (stream === undefined) return named.length > 0 && named.length === graphs.length ? named : [undefined, ...named];
+    for (const graph of named) {
+      const known = this.#streamIris.get(stream) ?? [];
+      if (graph.value.kind !== 'constant') this.#ignoredGraphs.add(graph);
+      else this.#streamIris.set(stream, [...new Set([...known, textOf(graph.value.term)])]);
+    }
+    return [undefined];
+  }
+}
+
+export function makeRules(maps: readonly TriplesMap[], catalog: Catalog, origins: Origins = new Map()): Rules {
+  return new RuleMaker(new LogicalTables(catalog, origins)).make(maps);
+}
