@@ -1,0 +1,48 @@
+// Cuts a text into tokens, by the rules of a language.
+
+import type { Location } from '../../values/errors.js';
+import { OntideError } from '../../values/errors.js';
+
+/** Where an offset in a text is, which may be a place in a file that quotes the text. */
+export type Locate = (offset: number) => Location;
+
+export interface Token<Kind extends string> {
+  readonly kind: Kind | 'end';
+  readonly text: string;
+  /** What a grammar knows a keyword or a symbol by. Empty for other tokens. */
+  readonly key: string;
+  readonly offset: number;
+}
+
+/** Patterns are sticky, and never match an empty text. */
+export type Rule<Kind extends string> =
+  | { readonly pattern: RegExp; readonly kind: Kind; readonly key?: (text: string) => string }
+  | { readonly pattern: RegExp; readonly skip: true }
+  | { readonly pattern: RegExp; readonly fault: string };
+
+/** At each place the first rule that matches wins. The last token is the end. */
+export function scanTokens<Kind extends string>(
+  source: string,
+  rules: readonly Rule<Kind>[],
+  locate: Locate,
+): Token<Kind>[] {
+  const tokens: Token<Kind>[] = [];
+  let offset = 0;
+  const matchesHere = ({ pattern }: Rule<Kind>): boolean => {
+    pattern.lastIndex = offset;
+    return pattern.test(source);
+  };
+  while (offset < source.length) {
+    const rule = rules.find(matchesHere);
+    if (!rule) {
+      const [character] = source.slice(offset, offset + 2);
+      throw new OntideError('syntax', `unexpected character ${character}`, locate(offset));
+    }
+    if ('fault' in rule) throw new OntideError('syntax', rule.fault, locate(offset));
+    const text = source.slice(offset, rule.pattern.lastIndex);
+    if ('kind' in rule) tokens.push({ kind: rule.kind, text, key: rule.key?.(text) ?? '', offset });
+    offset += text.length;
+  }
+  tokens.push({ kind: 'end', text: '', key: '', offset: source.trimEnd().length });
+  return tokens;
+}

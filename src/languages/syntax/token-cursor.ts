@@ -1,0 +1,90 @@
+// A parser's place among the tokens, and the errors that point there.
+
+import type { ErrorCode } from '../../values/errors.js';
+import { OntideError } from '../../values/errors.js';
+import { didYouMean } from '../../values/suggest.js';
+import type { Locate, Token } from './scanner.js';
+
+/** Trees are walked by recursion, so their depth must stay well within the stack. */
+const DEEPEST = 400;
+
+export class TokenCursor<Kind extends string> {
+  readonly #tokens: readonly Token<Kind>[];
+  readonly #locate: Locate;
+  #at = 0;
+  #depth = 0;
+  /** The keys that were tried in vain on the next token. */
+  #tried: string[] = [];
+
+  constructor(tokens: readonly Token<Kind>[], locate: Locate) {
+    this.#tokens = tokens;
+    this.#locate = locate;
+  }
+
+  peek(ahead = 0): Token<Kind> {
+    return this.#tokens[Math.min(this.#at + ahead, this.#tokens.length - 1)];
+  }
+
+  next(): Token<Kind> {
+    const token = this.peek();
+    this.#at++;
+    this.#tried = [];
+    return token;
+  }
+
+  /** Whether these come next, in order. */
+  sees(...keys: string[]): boolean {
+    return keys.every((key, ahead) => this.peek(ahead).key === key);
+  }
+
+  /** Moves past all of these, or none. */
+  accept(...keys: string[]): boolean {
+    const seen = this.sees(...keys);
+    if (seen) keys.forEach(() => this.next());
+    else this.#tried.push(keys[0]);
+    return seen;
+  }
+
+  /** Moves past one of these. */
+  acceptAny<Key extends string>(...keys: Key[]): Key | undefined {
+    return keys.find((key) => this.accept(key));
+  }
+
+  expect(...keys: string[]): void {
+    for (const key of keys) if (!this.accept(key)) throw this.expected(key);
+  }
+
+  /** One or more items. */
+  list<Item>(item: () => Item, separator = ','): Item[] {
+    const items = [item()];
+    while (this.accept(separator)) items.push(item());
+    return items;
+  }
+
+  bracketed<Item>(item: () => Item): Item {
+    this.expect('(');
+    const inner = this.nested(item);
+    this.expect(')');
+    return inner;
+  }
+
+  /** Parses a part that lies `levels` further down in the tree. */
+  nested<Item>(item: () => Item, levels = 1): Item {
+    this.#depth += levels;
+    if (this.#depth > DEEPEST) throw this.fault('limit', 'this is nested too deeply');
+    const inner = item();
+    this.#depth -= levels;
+    return inner;
+  }
+
+  expected(what: string): OntideError {
+    const { kind, text, key } = this.peek();
+    const keywords = this.#tried.filter((tried) => /^\w\w/.test(tried));
+    const hint = /^\w\w/.test(key) ? didYouMean(key, keywords) : undefined;
+    return this.fault('syntax', `expected ${what}, but found ${kind === 'end' ? 'the end' : text}`, this.peek(), hint);
+  }
+
+  fault(code: ErrorCode, message: string, at: { readonly offset: number } = this.peek(), hint?: string): OntideError {
+    return new OntideError(code, message, this.#locate(at.offset), hint);
+  }
+}

@@ -1,0 +1,77 @@
+// What the parts of lowering share: the names in reach, and the rows that a query has come to.
+
+import type { Locate } from '../../languages/syntax/scanner.js';
+import { streamScans } from '../../plan/analyses/streams.js';
+import type { Catalog } from '../../plan/catalog.js';
+import type { Expr } from '../../plan/expr.js';
+import type { Names } from '../../plan/names.js';
+import type { Plan } from '../../plan/plan.js';
+import type { ErrorCode } from '../../values/errors.js';
+import { OntideError } from '../../values/errors.js';
+import type { Definition, Placed, Query } from '../parse/tree.js';
+
+export interface Named {
+  readonly name: string;
+  /** Only this spelling stands for it in quotes. */
+  readonly quoted: boolean;
+}
+
+/** An expression, with the place to blame for it. */
+export interface Operand extends Placed {
+  readonly expr: Expr;
+}
+
+/** A column as SQL sees it. */
+export interface Field extends Named, Operand {}
+
+export interface ScopeTable extends Named {
+  readonly fields: readonly Field[];
+}
+
+/** What a FROM clause brings into reach. */
+export interface Scope {
+  readonly tables: readonly ScopeTable[];
+  /** What `*` stands for, and where a name without a table is looked for. */
+  readonly fields: readonly Field[];
+}
+
+/** A query's rows. Its fields are expressions over the plan, which is projected only when that is needed. */
+export interface Relation {
+  readonly plan: Plan;
+  readonly fields: readonly Field[];
+  /** Conditions on the rows that also read the enclosing query's row, and so are left for it to apply. */
+  readonly correlation?: readonly Expr[];
+  /** It is sure to have at most one row. */
+  readonly single?: boolean;
+}
+
+/** A query that WITH names. */
+export interface View extends Named {
+  readonly definition: Definition;
+  readonly context: Context;
+}
+
+export interface Context {
+  readonly catalog: Catalog;
+  readonly locate: Locate;
+  readonly names: Names;
+  /** Innermost first. */
+  readonly scopes: readonly Scope[];
+  /** Innermost first. */
+  readonly views: readonly View[];
+  /** Lowers a query within this one, with fresh columns each time. `asSet` if duplicates make no difference. */
+  readonly lower: (query: Query, context: Context, asSet: boolean) => Relation;
+}
+
+export function fault(context: Context, code: ErrorCode, message: string, at: Placed, hint?: string): OntideError {
+  return new OntideError(code, message, context.locate(at.offset), hint);
+}
+
+/** A mapping turns each row of a stream into triples as it comes, so nothing in it may look at a second row. */
+export function refuseOverStream(context: Context, plan: Plan, feature: string, at: Placed, advice?: string): void {
+  const stream = streamScans(plan).at(0)?.source.name;
+  if (stream === undefined) return;
+  const reason = 'A mapping reads a stream one row at a time, with no window.';
+  const hint = `${reason} ${advice ?? 'Map the rows as they are, and do this in a query.'}`;
+  throw fault(context, 'unsupported', `${feature} is not supported over the stream ${stream}`, at, hint);
+}

@@ -1,0 +1,125 @@
+// Lowers a FROM clause: its rows, and the names that it brings into reach.
+
+import { streamScans } from '../../plan/analyses/streams.js';
+import { filter, join, scan } from '../../plan/build.js';
+import type { Expr } from '../../plan/expr.js';
+import { and, call, column, TRUE } from '../../plan/expr.js';
+import type { Plan } from '../../plan/plan.js';
+import type { Alias, From, JoinedTables, Name } from '../parse/tree.js';
+import { unify } from './coercion.js';
+import type { Context, Field, Relation, Scope } from './context.js';
+import { fault, refuseOverStream } from './context.js';
+import { Expressions } from './expressions.js';
+import { findField, findSource, isSameName, matching, named } from './names.js';
+import { projected } from './relation.js';
+
+export interface Rows extends Scope {
+  readonly plan: Plan;
+}
+
+function renamed(context: Context, fields: readonly Field[], { name, columns }: Alias): Field[] {
+  if (columns.length > fields.length) {
+    throw fault(context, 'invalid', `${name.text} has no column for this name`, columns[fields.length]);
+  }
+  return fields.map((field, i) => (i < columns.length ? { ...field, ...named(columns[i]) } : field));
+}
+
+function aliased(context: Context, { plan, fields }: Relation, alias?: Alias): Rows {
+  if (!alias) return { plan, fields, tables: [] };
+  const own = renamed(context, fields, alias);
+  return { plan, fields: own, tables: [{ ...named(alias.name), fields: own }] };
+}
+
+function lowerNamed(context: Context, path: readonly Name[], written?: Alias): Rows {
+  const name = path[path.length - 1];
+  const alias = written ?? { name, columns: [] };
+  const view = path.length === 1 ? matching(context.views, name).at(0) : undefined;
+  if (view) {
+    const { plan, fields } = projected(context, context.lower(view.definition.query, view.context, false));
+    return aliased(context, { plan, fields: renamed(context, fields, view.definition) }, alias);
+  }
+  const rows = scan(findSource(context, path), alias.name.text);
+  const rename = context.names.renaming();
+  const columns = rows.columns.map((each) => ({ ...each, name: rename(each.name) }));
+  const fields = columns.map((each) => ({ name: each.from, quoted: true, expr: column(each), offset: name.offset }));
+  return aliased(context, { plan: { ...rows, columns }, fields }, alias);
+}
+
+function checkStreams(context: Context, node: JoinedTables, kept: Plan, other: Plan): void {
+  if (streamScans(kept).length > 0) {
+    refuseOverStream(
+      context,
+      other,
+      'a join with another stream, or with itself,',
+      node,
+      'Map each on its own, and join them in a query.',
+    );
+  } else if (node.type !== 'inner') {
+    refuseOverStream(
+      context,
+      other,
+      'an outer join that keeps the unmatched rows of a table',
+      node,
+      'Let it keep the rows of the stream.',
+    );
+  }
+}
+
+/** The fields of a join, in which each pair that USING or NATURAL equates is one, and those equalities. */
+function merge(context: Context, node: JoinedTables, left: Scope, right: Scope): { fields: Field[]; equal: Expr[] } {
+  const common = (): Name[] =>
+    left.fields
+      .map(({ name }) => ({ text: name, quoted: false, offset: node.offset }))
+      .filter((name) => matching(right.fields, name).length > 0);
+  const paired = new Set<Field>();
+  const merged: Field[] = [];
+  const equal = (node.using === 'natural' ? common() : (node.using ?? [])).map((name) => {
+    const pair = [
+      findField(context, left.fields, name, 'the left of the join'),
+      findField(context, right.fields, name, 'the right of the join'),
+    ];
+    if (paired.has(pair[0])) throw fault(context, 'invalid', `the column ${name.text} is joined on twice`, name);
+    const [a, b] = unify(
+      context,
+      pair.map(({ expr }) => ({ expr, offset: name.offset })),
+      `the join on ${name.text}`,
+    );
+    pair.forEach((field) => paired.add(field));
+    merged.push({ ...pair[0], expr: node.type === 'right' ? b : a });
+    return call('=', a, b);
+  });
+  return { fields: [...merged, ...[...left.fields, ...right.fields].filter((field) => !paired.has(field))], equal };
+}
+
+function lowerJoin(context: Context, node: JoinedTables): Rows {
+  const left = lowerFrom(context, node.left);
+  const right = lowerFrom(context, node.right);
+  const twice = right.tables.find((table) => left.tables.some((other) => isSameName(table, other)));
+  if (twice) throw fault(context, 'invalid', `FROM has two tables called ${twice.name}`, node, 'Give one an alias.');
+  const inputs = node.type === 'right' ? [right.plan, left.plan] : [left.plan, right.plan];
+  checkStreams(context, node, inputs[0], inputs[1]);
+
+  const { fields, equal } = merge(context, node, left, right);
+  const scope = { tables: [...left.tables, ...right.tables], fields };
+  const expressions = new Expressions({ ...context, scopes: [scope, ...context.scopes] });
+  const condition = node.on ? expressions.condition(node.on, 'ON') : and(equal);
+  const { subqueries } = expressions;
+  if (node.type === 'inner') return { ...scope, plan: filter(subqueries.addTo(join(inputs, TRUE)), condition) };
+  if (subqueries.first) {
+    const hint = 'Filter the table in a derived table first.';
+    throw fault(
+      context,
+      'unsupported',
+      'a subquery in the ON of an outer join is not supported',
+      subqueries.first,
+      hint,
+    );
+  }
+  return { ...scope, plan: { kind: 'optional', inputs, condition } };
+}
+
+export function lowerFrom(context: Context, from: From): Rows {
+  if (from.kind === 'join') return lowerJoin(context, from);
+  if (from.kind === 'named') return lowerNamed(context, from.path, from.alias);
+  return aliased(context, projected(context, context.lower(from.query, context, false)), from.alias);
+}

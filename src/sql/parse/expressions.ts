@@ -1,0 +1,280 @@
+// Parses expressions, with PostgreSQL's precedence. Forms with keywords become plain applications.
+
+import type { Infix, Operators, Prefix } from '../../languages/syntax/precedence.js';
+import { parseOperators } from '../../languages/syntax/precedence.js';
+import type { Token } from '../../languages/syntax/scanner.js';
+import { constant, UNBOUND } from '../../plan/expr.js';
+import { parseValue } from '../../values/lexical.js';
+import type { Value, ValueType } from '../../values/value.js';
+import type { Cursor, Kind } from './tokens.js';
+import { isName, parseLabel, parsePath, refuse, unquoted, unsupported } from './tokens.js';
+import type { Expression, Literal, Placed, Query, Subquery } from './tree.js';
+import { apply } from './tree.js';
+import { parseType, TYPE_NAMES } from './types.js';
+
+const POWER = { or: 1, and: 2, not: 3, is: 4, compare: 5, like: 6, other: 7, sum: 8, product: 9, raise: 10, sign: 11 };
+const TIGHTEST = 12;
+
+const PREDICATES = ['IN', 'BETWEEN', 'LIKE', 'ILIKE', 'REGEXP', 'RLIKE'];
+const NILADIC = ['CURRENT_DATE', 'CURRENT_TIME', 'CURRENT_TIMESTAMP', 'LOCALTIME', 'LOCALTIMESTAMP'];
+const INTERVAL_UNIT = /^(?:YEAR|QUARTER|MONTH|WEEK|DAY|HOUR|MINUTE|(?:MILLI|MICRO)?SECOND)S?$/;
+const TRIMS = { LEADING: 'LTRIM', TRAILING: 'RTRIM', BOTH: 'TRIM' };
+
+type Build = Infix<Kind, Expression>['build'];
+
+function literal(type: ValueType, value: Value, { offset }: Placed): Literal {
+  return { kind: 'literal', constant: constant(type, value), offset };
+}
+
+function numberLiteral(token: Token<Kind>): Literal {
+  const type = /e/i.test(token.text) ? 'double' : token.text.includes('.') ? 'decimal' : 'integer';
+  return literal(type, parseValue(type, token.text) ?? null, token);
+}
+
+/** Whether a query starts here, perhaps in brackets, and not an expression or a join that starts with a subquery. */
+function startsQuery(cursor: Cursor, ahead: number): boolean {
+  const { key } = cursor.peek(ahead);
+  if (key !== '(')
+    return key === 'SELECT' || key === 'WITH' || (key === 'VALUES' && cursor.peek(ahead + 1).key === '(');
+  if (!cursor.nested(() => startsQuery(cursor, ahead + 1))) return false;
+  let after = ahead + 1;
+  for (let depth = 1; depth > 0 && cursor.peek(after).kind !== 'end'; after++) {
+    depth += Number(cursor.peek(after).key === '(') - Number(cursor.peek(after).key === ')');
+  }
+  return [')', 'UNION', 'EXCEPT', 'INTERSECT', 'ORDER', 'LIMIT'].includes(cursor.peek(after).key);
+}
+
+export function seesSubquery(cursor: Cursor): boolean {
+  return cursor.sees('(') && startsQuery(cursor, 1);
+}
+
+export class ExpressionParser {
+  readonly #cursor: Cursor;
+  readonly #query: () => Query;
+  readonly #operators: Operators<Kind, Expression>;
+
+  constructor(cursor: Cursor, query: () => Query) {
+    this.#cursor = cursor;
+    this.#query = query;
+    const unary: Prefix<Kind, Expression>['build'] = (operand, token) => apply(token.key, token, operand);
+    const prefix = new Map([
+      ['NOT', { power: POWER.not, build: unary }],
+      ['-', { power: POWER.sign, build: unary }],
+      ['+', { power: POWER.sign, build: unary }],
+    ]);
+    this.#operators = { prefix, infix: this.#infixOperators(), primary: () => this.#primary() };
+  }
+
+  parse(above?: number): Expression {
+    return parseOperators(this.#cursor, this.#operators, above);
+  }
+
+  list(): Expression[] {
+    return this.#cursor.list(() => this.parse());
+  }
+
+  #infixOperators(): Map<string, Infix<Kind, Expression>> {
+    const cursor = this.#cursor;
+    const binary: Build = (left, token, operand) => apply(token.key, token, left, operand());
+    const chain: Build = (left, token, operand) => apply(token.key, token, left, ...cursor.list(operand, token.key));
+    const refused: Build = (_, token) => {
+      throw unsupported(cursor, token.key === 'AT' ? 'AT TIME ZONE' : `the operator ${token.key}`, token);
+    };
+    const levels: [number, string[], Build][] = [
+      [POWER.or, ['OR'], chain],
+      [POWER.and, ['AND'], chain],
+      [POWER.is, ['IS'], (left, token, operand) => this.#is(left, token, operand)],
+      [POWER.compare, ['=', '<>', '!=', '<', '<=', '>', '>='], binary],
+      [POWER.like, ['NOT', ...PREDICATES], (left, token, operand) => this.#predicate(left, token, operand)],
+      [POWER.other, ['||', '~', '~*', '!~', '!~*'], binary],
+      [POWER.other, ['&', '|', '->', '->>', 'SIMILAR', 'COLLATE', 'AT'], refused],
+      [POWER.sum, ['+', '-'], binary],
+      [POWER.product, ['*', '/', '%', 'DIV', 'MOD'], binary],
+      [POWER.raise, ['^'], binary],
+      [TIGHTEST, ['::'], (left, { offset }) => ({ kind: 'cast', args: [left], ...parseType(cursor), offset })],
+    ];
+    return new Map(levels.flatMap(([power, keys, build]) => keys.map((key) => [key, { power, build }] as const)));
+  }
+
+  #is(left: Expression, token: Token<Kind>, operand: () => Expression): Expression {
+    const cursor = this.#cursor;
+    const negated = cursor.accept('NOT');
+    const word = cursor.acceptAny('NULL', 'UNKNOWN', 'TRUE', 'FALSE');
+    if (!word && !cursor.accept('DISTINCT', 'FROM')) throw cursor.expected('NULL, TRUE, FALSE or DISTINCT FROM');
+    const test = word ? apply(`IS ${word}`, token, left) : apply('IS DISTINCT FROM', token, left, operand());
+    return negated ? apply('NOT', token, test) : test;
+  }
+
+  #predicate(left: Expression, token: Token<Kind>, operand: () => Expression): Expression {
+    const cursor = this.#cursor;
+    switch (token.key) {
+      case 'NOT':
+        refuse(cursor, 'SIMILAR TO');
+        if (!PREDICATES.includes(cursor.peek().key)) throw cursor.expected('IN, BETWEEN or LIKE');
+        return apply('NOT', token, this.#predicate(left, cursor.next(), operand));
+      case 'IN':
+        if (seesSubquery(cursor)) return this.#subquery('in', token, left);
+        return { ...apply('IN', token), args: [left, ...cursor.bracketed(() => this.list())] };
+      case 'BETWEEN': {
+        refuse(cursor, 'SYMMETRIC');
+        const low = operand();
+        cursor.expect('AND');
+        return apply('AND', token, apply('>=', token, left, low), apply('<=', token, left, operand()));
+      }
+      case 'LIKE':
+      case 'ILIKE':
+        return apply(
+          token.key,
+          token,
+          left,
+          operand(),
+          cursor.accept('ESCAPE') ? operand() : literal('string', '\\', token),
+        );
+      default:
+        return apply('~', token, left, operand());
+    }
+  }
+
+  #subquery(form: Subquery['form'], { offset }: Placed, ...args: Expression[]): Subquery {
+    return { kind: 'subquery', form, args, query: this.#cursor.bracketed(this.#query), offset };
+  }
+
+  #primary(): Expression {
+    const cursor = this.#cursor;
+    const token = cursor.peek();
+    const after = cursor.peek(1);
+    if (token.kind === 'number') return numberLiteral(cursor.next());
+    if (token.kind === 'string') return literal('string', unquoted(cursor.next()), token);
+    if (seesSubquery(cursor)) return this.#subquery('scalar', token);
+    if (cursor.sees('(')) {
+      const values = cursor.bracketed(() => this.list());
+      if (values.length > 1) throw unsupported(cursor, 'a row of several values', token);
+      return values[0];
+    }
+    if (cursor.accept('NULL')) return { kind: 'literal', constant: UNBOUND, offset: token.offset };
+    if (cursor.acceptAny('TRUE', 'FALSE')) return literal('boolean', token.key === 'TRUE', token);
+    if (cursor.accept('CASE')) return cursor.nested(() => this.#case(token));
+    if (cursor.acceptAny(...NILADIC)) return apply(token.key, token);
+    if (token.key === 'INTERVAL' && this.#seesInterval()) return this.#interval();
+    if (TYPE_NAMES.has(token.key) && (after.kind === 'string' || /^WITH(OUT)?$/.test(after.key))) {
+      const type = parseType(cursor);
+      return { kind: 'cast', args: [cursor.nested(() => this.#primary())], ...type, offset: token.offset };
+    }
+    if (after.key === '(' && (isName(token) || /^(LEFT|RIGHT|ALL)$/.test(token.key))) return this.#function();
+    if (!isName(token)) throw cursor.expected('an expression');
+    if (/^(TIME|E|X|B)$/.test(token.key) && after.kind === 'string') {
+      throw unsupported(cursor, `a literal of the form ${token.key}'…'`);
+    }
+    const path = parsePath(cursor);
+    if (cursor.sees('(')) throw unsupported(cursor, `the function ${path.map(({ text }) => text).join('.')}`, token);
+    return { kind: 'column', table: path.at(-2), name: path[path.length - 1], offset: token.offset };
+  }
+
+  /** Its arguments are each condition with its result, and then the result for no match. */
+  #case(token: Token<Kind>): Expression {
+    const cursor = this.#cursor;
+    const subject = cursor.sees('WHEN') ? undefined : this.parse();
+    cursor.expect('WHEN');
+    const branches = cursor.list(() => {
+      const test = this.parse();
+      cursor.expect('THEN');
+      return [subject ? apply('=', test, subject, test) : test, this.parse()];
+    }, 'WHEN');
+    const otherwise = cursor.accept('ELSE') ? this.parse() : literal('term', null, token);
+    cursor.expect('END');
+    return apply('CASE', token, ...branches.flat(), otherwise);
+  }
+
+  /** `interval` may also name a column. */
+  #seesInterval(): boolean {
+    const [first, second, third] = [1, 2, 3].map((ahead) => this.#cursor.peek(ahead));
+    if (first.kind === 'string' || first.key === '(') return true;
+    return first.key === '-'
+      ? INTERVAL_UNIT.test(third.key)
+      : INTERVAL_UNIT.test(second.key) && (first.kind === 'number' || isName(first));
+  }
+
+  /** Its arguments are each amount with its unit. */
+  #interval(): Expression {
+    const cursor = this.#cursor;
+    const token = cursor.next();
+    const amount = cursor.nested(() => this.parse(POWER.sign));
+    if (INTERVAL_UNIT.test(cursor.peek().key)) {
+      const unit = cursor.next();
+      if (cursor.sees('TO')) throw unsupported(cursor, 'an interval with TO');
+      return apply('INTERVAL', token, amount, literal('string', unit.key, unit));
+    }
+    const text = amount.kind === 'literal' ? String(amount.constant.value).trim() : '';
+    if (!/^(?:[+-]?\d+(?:\.\d+)?\s*[a-z]+\s*)+$/i.test(text)) {
+      throw cursor.fault('syntax', 'this interval cannot be read', amount, "Write it like INTERVAL '1 day 2 hours'.");
+    }
+    const parts = text.match(/[+-]?[\d.]+|[a-z]+/gi) ?? [];
+    return apply('INTERVAL', token, ...parts.map((part) => literal('string', part, amount)));
+  }
+
+  #function(): Expression {
+    const cursor = this.#cursor;
+    const token = cursor.next();
+    const name = token.key || token.text;
+    if (name === 'EXISTS') return this.#subquery('exists', token);
+    if (/^(ANY|SOME|ALL)$/.test(name))
+      throw unsupported(cursor, `a comparison with ${name}`, token, 'Use IN or EXISTS.');
+    if (/^(CONVERT|STRING_AGG|GROUP_CONCAT|ARRAY_AGG|LISTAGG|ROLLUP|CUBE)$/.test(name))
+      throw unsupported(cursor, name, token);
+    let result = cursor.bracketed(() => this.#keywordArguments(name, token) ?? this.#plainArguments(name, token));
+    if (result.kind === 'apply' && cursor.accept('FILTER', '(', 'WHERE')) {
+      result = { ...result, filter: cursor.nested(() => this.parse()) };
+      cursor.expect(')');
+    }
+    if (cursor.sees('OVER')) throw unsupported(cursor, 'a window function (OVER)');
+    refuse(cursor, 'WITHIN GROUP');
+    return result;
+  }
+
+  #plainArguments(name: string, token: Placed): Expression {
+    const cursor = this.#cursor;
+    if (name === 'COUNT' ? cursor.accept('*') : cursor.sees(')')) return apply(name, token);
+    const distinct = cursor.acceptAny('DISTINCT', 'ALL') === 'DISTINCT';
+    const args = this.list();
+    refuse(cursor, 'ORDER BY');
+    return { ...apply(name, token, ...args), distinct };
+  }
+
+  #keywordArguments(name: string, token: Placed): Expression | undefined {
+    const cursor = this.#cursor;
+    const after = (keyword: string): Expression => {
+      cursor.expect(keyword);
+      return this.parse();
+    };
+    switch (name) {
+      case 'CAST':
+      case 'TRY_CAST': {
+        const value = this.parse();
+        cursor.expect('AS');
+        return { kind: 'cast', args: [value], ...parseType(cursor), offset: token.offset };
+      }
+      case 'EXTRACT': {
+        const field = cursor.peek().kind === 'string' ? this.#primary() : parseLabel(cursor);
+        return apply('DATE_PART', token, 'text' in field ? literal('string', field.text, field) : field, after('FROM'));
+      }
+      case 'POSITION': {
+        const sought = this.parse(POWER.like);
+        return apply('STRPOS', token, after('IN'), sought);
+      }
+      case 'SUBSTRING':
+      case 'SUBSTR': {
+        const args = this.list();
+        if (cursor.accept('FROM')) args.push(this.parse());
+        if (cursor.accept('FOR')) args.push(...(args.length === 1 ? [literal('integer', 1, token)] : []), this.parse());
+        return apply(name, token, ...args);
+      }
+      case 'TRIM': {
+        const trim = TRIMS[cursor.acceptAny('LEADING', 'TRAILING', 'BOTH') ?? 'BOTH'];
+        const args = cursor.sees('FROM') ? [] : this.list();
+        return apply(trim, token, ...(cursor.accept('FROM') ? [this.parse()] : []), ...args);
+      }
+      default:
+        return undefined;
+    }
+  }
+}

@@ -1,0 +1,91 @@
+// SQL's tokens, and its names in the styles of PostgreSQL, MySQL and SQL Server.
+
+import type { Locate, Rule, Token } from '../../languages/syntax/scanner.js';
+import { scanTokens } from '../../languages/syntax/scanner.js';
+import { TokenCursor } from '../../languages/syntax/token-cursor.js';
+import type { OntideError } from '../../values/errors.js';
+import type { Name, Placed } from './tree.js';
+
+export type Kind = 'word' | 'quoted' | 'string' | 'number' | 'symbol';
+export type Cursor = TokenCursor<Kind>;
+
+const RULES: readonly Rule<Kind>[] = [
+  { pattern: /\s+|--[^\r\n]*|\/\*[^]*?\*\//y, skip: true },
+  { pattern: /\/\*/y, fault: 'this comment is never closed' },
+  { pattern: /[nN]?'[^']*(?:''[^']*)*'(?!')/y, kind: 'string' },
+  { pattern: /'/y, fault: 'this string is never closed' },
+  { pattern: /"[^"]*(?:""[^"]*)*"|`[^`]*(?:``[^`]*)*`|\[[^\]]*(?:\]\][^\]]*)*\]/y, kind: 'quoted' },
+  { pattern: /["`[]/y, fault: 'this quoted name is never closed' },
+  { pattern: /(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?(?![\p{L}\d_.])/uy, kind: 'number' },
+  { pattern: /\d/y, fault: 'this is neither a number nor a name' },
+  { pattern: /[\p{L}_][\p{L}\p{M}\p{N}_$]*/uy, kind: 'word', key: (text) => text.toUpperCase() },
+  { pattern: /<>|!=|<=|>=|\|\||::|->>?|!?~\*?|[-+*/%^=<>(),.;&|]/y, kind: 'symbol', key: (text) => text },
+];
+
+/** Words that are names only in quotes, or after a dot or AS. */
+const RESERVED = new Set(
+  `ALL AND AS BETWEEN CASE CROSS DISTINCT ELSE EXCEPT FETCH FOR FROM FULL GROUP HAVING ILIKE IN INNER INTERSECT INTO IS
+   JOIN LEFT LIKE LIMIT NATURAL NOT NULL ON OR ORDER OUTER RIGHT SELECT THEN UNION USING WHEN WHERE WITH`.split(/\s+/),
+);
+
+/** Words that can name a column, but start a clause where an alias could stand. */
+const CLAUSE_WORDS = new Set(['OFFSET', 'WINDOW', 'MINUS', 'TABLESAMPLE', 'QUALIFY']);
+
+export function openCursor(text: string, locate: Locate): Cursor {
+  return new TokenCursor(scanTokens(text, RULES, locate), locate);
+}
+
+/** The content of a string or of a quoted name. */
+export function unquoted({ text }: Token<Kind>): string {
+  const close = text[text.length - 1];
+  return text.slice(/^n/i.test(text) ? 2 : 1, -1).replaceAll(close + close, close);
+}
+
+export function isName({ kind, key }: Token<Kind>): boolean {
+  return kind === 'quoted' || (kind === 'word' && !RESERVED.has(key));
+}
+
+/** Takes a reserved word too. */
+export function parseLabel(cursor: Cursor): Name {
+  const token = cursor.peek();
+  if (token.kind !== 'word' && token.kind !== 'quoted') throw cursor.expected('a name');
+  cursor.next();
+  const quoted = token.kind === 'quoted';
+  return { text: quoted ? unquoted(token) : token.text, quoted, offset: token.offset };
+}
+
+export function parseName(cursor: Cursor): Name {
+  if (!isName(cursor.peek())) throw cursor.expected('a name');
+  return parseLabel(cursor);
+}
+
+/** Names with dots between them. It stops before `.*`. */
+export function parsePath(cursor: Cursor): Name[] {
+  const path = [parseName(cursor)];
+  while (!cursor.sees('.', '*') && cursor.accept('.')) path.push(parseLabel(cursor));
+  return path;
+}
+
+export function parseAliasName(cursor: Cursor): Name | undefined {
+  if (!cursor.accept('AS')) {
+    return isName(cursor.peek()) && !CLAUSE_WORDS.has(cursor.peek().key) ? parseName(cursor) : undefined;
+  }
+  if (cursor.peek().kind !== 'string') return parseLabel(cursor);
+  const token = cursor.next();
+  return { text: unquoted(token), quoted: true, offset: token.offset };
+}
+
+export function parseCount(cursor: Cursor): number {
+  if (!/^\d+$/.test(cursor.peek().text)) throw cursor.expected('a whole number');
+  return Number(cursor.next().text);
+}
+
+export function unsupported(cursor: Cursor, feature: string, at?: Placed, hint?: string): OntideError {
+  return cursor.fault('unsupported', `${feature} is not supported`, at, hint);
+}
+
+/** Refuses each of these features, which is named by the keywords that start it. */
+export function refuse(cursor: Cursor, ...features: string[]): void {
+  const seen = features.find((feature) => cursor.sees(...feature.split(' ')));
+  if (seen) throw unsupported(cursor, seen);
+}

@@ -1,0 +1,41 @@
+// The names of SQL's types.
+
+import { didYouMean } from '../../values/suggest.js';
+import type { ColumnType } from '../../values/value.js';
+import { COLUMN_TYPES } from '../../values/value.js';
+import type { Cursor } from './tokens.js';
+import { parseCount, parseLabel } from './tokens.js';
+import type { Cast } from './tree.js';
+
+const SPELLINGS: Readonly<Record<ColumnType, string>> = {
+  string: 'VARCHAR TEXT CHAR CHARACTER NCHAR NVARCHAR VARCHAR2 STRING CLOB',
+  integer: 'INTEGER INT BIGINT SMALLINT TINYINT INT2 INT4 INT8 SIGNED UNSIGNED',
+  decimal: 'DECIMAL NUMERIC DEC NUMBER',
+  double: 'DOUBLE FLOAT REAL FLOAT4 FLOAT8',
+  boolean: 'BOOLEAN BOOL BIT',
+  timestamp: 'TIMESTAMP TIMESTAMPTZ DATETIME DATETIME2',
+  date: 'DATE',
+  geometry: 'GEOMETRY',
+};
+
+export const TYPE_NAMES: ReadonlyMap<string, ColumnType> = new Map(
+  COLUMN_TYPES.flatMap((type) => SPELLINGS[type].split(' ').map((name) => [name, type] as const)),
+);
+
+export function parseType(cursor: Cursor): Pick<Cast, 'type' | 'size'> {
+  const name = parseLabel(cursor);
+  const key = name.text.toUpperCase();
+  const type = TYPE_NAMES.get(key);
+  if (!type) {
+    const hint = didYouMean(key, TYPE_NAMES.keys());
+    throw cursor.fault('unsupported', `the type ${name.text} is not supported`, name, hint);
+  }
+  if (type === 'string') cursor.accept('VARYING');
+  if (type === 'double') cursor.accept('PRECISION');
+  if (key.endsWith('SIGNED')) cursor.acceptAny('INTEGER', 'INT');
+  const isSized = !cursor.accept('(', 'MAX', ')') && cursor.sees('(');
+  const sizes = isSized ? cursor.bracketed(() => cursor.list(() => parseCount(cursor))) : [];
+  if (type === 'timestamp' && cursor.acceptAny('WITH', 'WITHOUT')) cursor.expect('TIME', 'ZONE');
+  if (type === 'decimal' && isSized) return { type, size: sizes.at(1) ?? 0 };
+  return { type, size: type === 'string' ? sizes.at(0) : undefined };
+}
