@@ -1,0 +1,101 @@
+// R2RML's data errors: rows that have all the values for a term, which still make none, such as an IRI with a space.
+
+import { Code } from '../engine/codegen/code.js';
+import { ExpressionWriter } from '../engine/codegen/expression.js';
+import type { Rule } from '../mapping/rule.js';
+import { namesOf } from '../plan/columns.js';
+import type { Expr } from '../plan/expr.js';
+import { and, call, columnsIn, eachOnce, exprKey, readsOnly, substitute } from '../plan/expr.js';
+import type { Plan, Scan } from '../plan/plan.js';
+import type { Batch, Vector } from '../values/batch.js';
+import type { Diagnostic, Location } from '../values/errors.js';
+import { lexical } from '../values/lexical.js';
+
+export interface InvalidTerm {
+  /** Its place in the batch. */
+  readonly row: number;
+  /** Names the values at fault. */
+  readonly message: string;
+  /** That of the mapping. */
+  readonly location?: Location;
+}
+
+/** A term and the conditions on its rows, all over the columns of one scan. */
+interface Traced {
+  readonly scan: Scan;
+  readonly term: Expr;
+  readonly conditions: readonly Expr[];
+}
+
+/** A join is taken to keep every row. A term that no single row decides is not traced. */
+function trace(plan: Plan, term: Expr, conditions: readonly Expr[]): Traced[] {
+  const names = namesOf(plan);
+  if (!readsOnly(term, names)) return [];
+  const own = conditions.filter((condition) => readsOnly(condition, names));
+  if (plan.kind === 'scan') return [{ scan: plan, term, conditions: own }];
+  if (plan.kind === 'filter') return trace(plan.input, term, [...own, plan.condition]);
+  if (plan.kind === 'distinct') return trace(plan.input, term, own);
+  if (plan.kind !== 'project') return 'inputs' in plan ? plan.inputs.flatMap((input) => trace(input, term, own)) : [];
+  const outputs = new Map(plan.outputs.map(({ name, expr }) => [name, expr]));
+  const inlined = (expr: Expr): Expr => substitute(expr, (used) => outputs.get(used.name) ?? used);
+  return trace(plan.input, inlined(term), own.map(inlined));
+}
+
+function checkFor({ scan, term, conditions }: Traced, location?: Location): (rows: Batch) => InvalidTerm[] {
+  const fails = and([...conditions, call('!', call('bound', term))]);
+  const read = new Set(columnsIn(fails).map(({ name }) => name));
+  const placed = scan.columns
+    .map((column) => ({ ...column, place: scan.source.columns.findIndex(({ name }) => name === column.from) }))
+    .filter(({ name }) => read.has(name));
+  // The event time has no vector of its own.
+  if (placed.some(({ place }) => place < 0)) return () => [];
+
+  const code = new Code();
+  const slots = placed.map(({ name, place }) => {
+    return [name, { name: code.define(`vectors[${place}][row]`), nullable: true }] as const;
+  });
+  code.line(`return ${new ExpressionWriter(code, new Map(slots)).write(fails).name} === true;`);
+  const test = code.compile<(vectors: readonly Vector[], row: number) => boolean>('vectors, row');
+  const shown = placed.filter(({ name }) => columnsIn(term).some((used) => used.name === name));
+  return ({ size, vectors }) => {
+    const found: InvalidTerm[] = [];
+    for (let row = 0; row < size; row++) {
+      if (!test(vectors, row)) continue;
+      const values = shown.map(({ from, type, place }) => {
+        const value = vectors[place][row];
+        return `${from} = ${value === null ? 'null' : JSON.stringify(lexical(type, value))}`;
+      });
+      found.push({ row, location, message: `the mapping makes no valid term of ${values.join(', ')}` });
+    }
+    return found;
+  };
+}
+
+/** It does no work for a mapping of templates and literals alone, since those cannot fail. */
+export function invalidTermFinder(source: string, rules: readonly Rule[]): (rows: Batch) => InvalidTerm[] {
+  const checks = new Map<string, (rows: Batch) => InvalidTerm[]>();
+  for (const { body, subject, predicate, object, graph, location } of rules) {
+    for (const term of eachOnce([subject, predicate, object, ...(graph ? [graph] : [])])) {
+      if (term.kind !== 'call') continue;
+      const present = columnsIn(term).map((used) => call('bound', used));
+      for (const traced of trace(body, term, present)) {
+        const key = [traced.term, ...traced.conditions].map(exprKey).join();
+        if (traced.scan.source.name === source && !checks.has(key)) checks.set(key, checkFor(traced, location));
+      }
+    }
+  }
+  const all = [...checks.values()];
+  return (rows) => all.flatMap((check) => check(rows));
+}
+
+/** One for each table that has such rows. */
+export function invalidTermWarnings(tables: ReadonlyMap<string, Batch>, rules: readonly Rule[]): Diagnostic[] {
+  return [...tables].flatMap(([name, rows]) => {
+    const found = invalidTermFinder(name, rules)(rows);
+    if (found.length === 0) return [];
+    const others = new Set(found.map(({ row }) => row)).size - 1;
+    const more = others === 0 ? '' : `, nor of ${others} more ${others === 1 ? 'row' : 'rows'}`;
+    const hint = 'The triples that need it are left out. An IRI has no spaces, and needs a scheme or an @base.';
+    return [{ message: `in ${name}, ${found[0].message}${more}`, location: found[0].location, hint }];
+  });
+}
