@@ -105,7 +105,7 @@ export class Dataflow {
       case 'star':
         return this.#star(plan, sink);
       case 'closure':
-        return this.#above(plan.input, new Closure(placesIn(plan.input, [plan.from, plan.to]), plan.start, sink));
+        return this.#above(plan.input, new Closure(placesIn(plan.input, columnsOf(plan)), plan.start, sink));
       case 'panes':
         return this.#panes(plan, sink);
       case 'retain':

@@ -30,7 +30,7 @@ function derive(plan: Plan): readonly Column[] {
     case 'minus':
       return columnsOf(plan.inputs[0]);
     case 'closure':
-      return [plan.from, plan.to];
+      return [plan.from, plan.to, ...plan.partition];
     case 'scan':
     case 'values':
       return plan.columns;

@@ -100,12 +100,14 @@ export interface Star {
   readonly keys: readonly (readonly ColumnRef[])[];
 }
 
-/** The set of pairs that one or more of the input's rows, as edges, lead between. It has just these two columns. */
+/** The set of pairs that one or more of the input's rows, as edges, lead between. Its columns are just those named here. */
 export interface Closure {
   readonly kind: 'closure';
   readonly input: Plan;
   readonly from: ColumnRef;
   readonly to: ColumnRef;
+  /** A path stays among edges that agree on these. */
+  readonly partition: readonly ColumnRef[];
   /** Only the pairs with this `from`. */
   readonly start?: Value;
 }

@@ -1,8 +1,9 @@
 // The transitive closure of a changing set of edges. A new edge extends the reach of the nodes that reach its tail.
 // A lost edge has the reach of just those nodes worked out again.
 
-import { batchOf } from '../../values/batch.js';
+import { batchOf, rowsOf } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
+import { Groups } from '../groups.js';
 import type { Operator, Sink } from '../operator.js';
 import { added, retracted } from '../operator.js';
 
@@ -26,10 +27,9 @@ class Relation {
   }
 }
 
-export class Closure implements Operator {
-  readonly #places: readonly number[];
+/** The closure of one partition's edges. */
+class Reach {
   readonly #start: Value | undefined;
-  readonly #sink: Sink;
   readonly #edges = new Relation();
   readonly #reach = new Relation();
   readonly #reachedBy = new Relation();
@@ -37,52 +37,39 @@ export class Closure implements Operator {
   readonly #cut = new Set<Value>();
   readonly #extended = new Map<Value, Value[]>();
 
-  /** The input must be a set. `places` are those of tail and head. */
-  constructor(places: readonly number[], start: Value | undefined, sink: Sink) {
-    this.#places = places;
+  constructor(start: Value | undefined) {
     this.#start = start;
-    this.#sink = sink;
   }
 
-  readonly push: Sink = ({ vectors, size, sign }) => {
-    const [tails, heads] = this.#places.map((place) => vectors[place]);
-    for (let row = 0; row < size; row++) {
-      const [tail, head] = [tails[row], heads[row]];
-      if (sign > 0) this.#edges.add(tail, head);
-      else this.#edges.delete(tail, head);
-      const isSource = this.#start === undefined || this.#start === tail;
-      for (const source of [...(isSource ? [tail] : []), ...this.#reachedBy.of(tail)]) {
-        if (sign < 0) this.#cut.add(source);
-        else if (!this.#extended.get(source)?.push(head)) this.#extended.set(source, [head]);
-      }
+  change(tail: Value, head: Value, sign: number): void {
+    if (sign > 0) this.#edges.add(tail, head);
+    else this.#edges.delete(tail, head);
+    const isSource = this.#start === undefined || this.#start === tail;
+    for (const source of [...(isSource ? [tail] : []), ...this.#reachedBy.of(tail)]) {
+      if (sign < 0) this.#cut.add(source);
+      else if (!this.#extended.get(source)?.push(head)) this.#extended.set(source, [head]);
     }
-  };
+  }
 
-  close(): void {
-    const lost: Value[][] = [];
-    const gained: Value[][] = [];
+  /** Tells of each pair that the changes so far have added or removed. */
+  settle(report: (from: Value, to: Value, sign: number) => void): void {
+    const update = (source: Value, node: Value, sign: number): void => {
+      this.#reach[sign > 0 ? 'add' : 'delete'](source, node);
+      this.#reachedBy[sign > 0 ? 'add' : 'delete'](node, source);
+      report(source, node, sign);
+    };
     for (const source of this.#cut) {
-      const before = this.#reach.of(source);
+      const before = new Set(this.#reach.of(source));
       const now = this.#explore(this.#edges.of(source), NOTHING);
-      for (const node of before) if (!now.has(node)) lost.push([source, node]);
-      for (const node of now) if (!before.has(node)) gained.push([source, node]);
+      for (const node of before) if (!now.has(node)) update(source, node, -1);
+      for (const node of now) if (!before.has(node)) update(source, node, 1);
     }
     for (const [source, heads] of this.#extended) {
       if (this.#cut.has(source)) continue;
-      for (const node of this.#explore(heads, this.#reach.of(source))) gained.push([source, node]);
+      for (const node of this.#explore(heads, this.#reach.of(source))) update(source, node, 1);
     }
     this.#cut.clear();
     this.#extended.clear();
-    for (const [source, node] of lost) {
-      this.#reach.delete(source, node);
-      this.#reachedBy.delete(node, source);
-    }
-    for (const [source, node] of gained) {
-      this.#reach.add(source, node);
-      this.#reachedBy.add(node, source);
-    }
-    if (lost.length > 0) this.#sink(retracted(batchOf(lost, 2)));
-    if (gained.length > 0) this.#sink(added(batchOf(gained, 2)));
   }
 
   /** These nodes and all that they lead to, without passing through `known`. */
@@ -90,5 +77,40 @@ export class Closure implements Operator {
     const found = new Set([...nodes].filter((node) => !known.has(node)));
     for (const node of found) for (const next of this.#edges.of(node)) if (!known.has(next)) found.add(next);
     return found;
+  }
+}
+
+export class Closure implements Operator {
+  readonly #places: readonly number[];
+  readonly #start: Value | undefined;
+  readonly #sink: Sink;
+  readonly #groups: Groups;
+  readonly #partitions: Reach[] = [];
+
+  /** The input must be a set. `places` are those of an edge's tail, its head and its partition's key. */
+  constructor(places: readonly number[], start: Value | undefined, sink: Sink) {
+    this.#places = places;
+    this.#start = start;
+    this.#sink = sink;
+    this.#groups = new Groups(places.length - 2);
+  }
+
+  readonly push: Sink = ({ vectors, size, sign }) => {
+    const [tails, heads, ...keys] = this.#places.map((place) => vectors[place]);
+    this.#groups.count(keys, size, sign).forEach((id, row) => {
+      (this.#partitions[id] ??= new Reach(this.#start)).change(tails[row], heads[row], sign);
+    });
+  };
+
+  close(): void {
+    const lost: Value[][] = [];
+    const gained: Value[][] = [];
+    const { touched } = this.#groups;
+    rowsOf(this.#groups.keysOf(touched)).forEach((key, i) => {
+      this.#partitions[touched[i]].settle((from, to, sign) => (sign > 0 ? gained : lost).push([from, to, ...key]));
+    });
+    this.#groups.settle();
+    if (lost.length > 0) this.#sink(retracted(batchOf(lost, this.#places.length)));
+    if (gained.length > 0) this.#sink(added(batchOf(gained, this.#places.length)));
   }
 }

@@ -78,7 +78,6 @@ function derive(plan: Plan): readonly string[] {
     case 'star':
       return plan.inputs.flatMap(of);
     case 'closure':
-      return [plan.from.name, plan.to.name];
     case 'limit':
     case 'distinct':
     case 'retain':

@@ -19,6 +19,7 @@ function started(plan: Closure, conditions: readonly Expr[]): Plan {
   for (const condition of conditions) {
     const [end, start] = isCall(condition, 'sameTerm') ? condition.args : [];
     if (end?.kind !== 'column' || start.kind !== 'constant') continue;
+    if (plan.partition.some(({ name }) => name === end.name)) continue;
     const [from, to] = end.name === plan.from.name ? [plan.from, plan.to] : [plan.to, plan.from];
     const value = start.type === from.type ? start.value : toTerm(start.type, start.value);
     return project({ ...plan, from, to, start: value }, keep(columnsOf(plan)));
