@@ -3,6 +3,7 @@
 import { TIME_COLUMN } from '../plan/catalog.js';
 import type { ColumnTally } from '../sources/column-tally.js';
 import { headerHint } from '../sources/csv-header.js';
+import { isCsv } from '../sources/definition.js';
 import type { InputFile } from '../sources/definition.js';
 import { Survey } from '../sources/survey.js';
 import type { Diagnostic } from '../values/errors.js';
@@ -53,10 +54,6 @@ function declaredColumns(text: ProjectText, { declared, path }: ColumnsRequest):
   });
 }
 
-function isCsv({ format }: InputFile): boolean {
-  return format === 'csv' || format === 'tsv';
-}
-
 /** A declared column that is missing from a header is an error. JSON may leave a key out, so there it is a warning. */
 function checkDeclared(text: ProjectText, { declared, path }: ColumnsRequest, survey: Survey): Diagnostic[] {
   const warnings: Diagnostic[] = [];
@@ -88,7 +85,7 @@ export async function settleColumns(text: ProjectText, request: ColumnsRequest):
   const sufficient = declared.size > 0 && needed.every((name) => declared.has(name));
   const survey = new Survey(new Set(declared.keys()), request.nulls);
   for (const file of request.files) {
-    if (request.header || !isCsv(file)) await survey.read(file, sufficient ? PIPE_PATIENCE_MS : undefined);
+    if (request.header || !isCsv(file.format)) await survey.read(file, sufficient ? PIPE_PATIENCE_MS : undefined);
   }
 
   const warnings = checkDeclared(text, request, survey);

@@ -17,9 +17,10 @@ const STANDARD_INPUT_NAME = 'stdin';
 const FORMAT_OF_EXTENSION = new Map<string, Format>([
   ...FORMATS.map((format) => [format, format] as const),
   ['jsonl', 'ndjson'],
+  ['nq', 'nquads'],
 ]);
-const UNSUPPORTED_FORMATS = ['parquet', 'trace', 'trig', 'nquads', 'jsonld'];
-const UNSUPPORTED_EXTENSIONS = [...UNSUPPORTED_FORMATS, 'nq', 'gz', 'zip', 'zst', 'bz2', 'xz', 'xlsx'];
+const UNSUPPORTED_FORMATS = ['parquet', 'trace'];
+const UNSUPPORTED_EXTENSIONS = [...UNSUPPORTED_FORMATS, 'gz', 'zip', 'zst', 'bz2', 'xz', 'xlsx'];
 const FORMATS_HINT = `The formats are: ${FORMATS.join(', ')}.`;
 
 export class ProjectInputs {
@@ -35,8 +36,8 @@ export class ProjectInputs {
     this.#overrides = overrides;
   }
 
-  /** `path` leads to the settings of the source with this name. */
-  filesOf(name: string, path: Path, settings: TableSettings): InputFile[] {
+  /** `path` leads to the settings of the source with this name. `piped` is the format of a pipe that states none. */
+  filesOf(name: string, path: Path, settings: TableSettings, piped: Format): InputFile[] {
     const declared = this.#declaredFormat([...path, 'format'], settings.format);
     const override = this.#overrides.get(name);
     const patterns = override === undefined ? (settings.from ?? []) : [override];
@@ -50,7 +51,7 @@ export class ProjectInputs {
       // What the project says of the format is about its own file, so the name of another counts for more.
       const stated = override === undefined ? declared : undefined;
       const usual = declared ?? FORMAT_OF_EXTENSION.get(extensionOf(settings.from?.[0] ?? ''));
-      const format = stated ?? formatByName(file) ?? usual ?? (bytes.kind === 'pipe' ? 'csv' : undefined);
+      const format = stated ?? formatByName(file) ?? usual ?? (bytes.kind === 'pipe' ? piped : undefined);
       if (format) return { name: file.name, format, bytes };
       const hint = `Set "format" for ${name}. ${FORMATS_HINT}`;
       throw new OntideError('invalid', `the name of ${file.name} does not tell its format`, file.location, hint);

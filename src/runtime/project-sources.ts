@@ -1,10 +1,12 @@
 // Makes the definitions of streams and tables from their settings.
 
-import { STATIC_TRIPLES, TIME_COLUMN } from '../plan/catalog.js';
+import { GRAPH_COLUMNS, STATIC_TRIPLES, TIME_COLUMN } from '../plan/catalog.js';
 import type { Source } from '../plan/catalog.js';
-import type { InputFile, RowShape, StreamDefinition } from '../sources/definition.js';
+import { FORMATS, isCsv, isRdf } from '../sources/definition.js';
+import type { Format, InputFile, RowShape, StreamDefinition } from '../sources/definition.js';
 import type { Diagnostic } from '../values/errors.js';
 import { choices, didYouMean } from '../values/suggest.js';
+import { iri } from '../values/term.js';
 import { DEFAULT_TICK, formatDuration, parseDuration, parseZone, UTC } from '../values/time.js';
 import type { Tick, Zone } from '../values/time.js';
 import { isNumeric } from '../values/value.js';
@@ -19,9 +21,11 @@ import type { Path, ProjectText } from './project-text.js';
 const NANOS_IN_UNIT = { s: 1e9, ms: 1e6, us: 1e3, ns: 1 };
 const UNITS = ['s', 'ms', 'us', 'ns'] as const;
 const DEFAULT_FUTURE_NANOS = 300e9;
+const DEFAULT_TIME_PROPERTY = 'http://www.w3.org/ns/prov#generatedAtTime';
+const KEYS_OF_ROWS = ['columns', 'key', 'header', 'nulls'] as const;
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u;
 
-interface TableDefinition extends RowShape {
+interface SourceDefinition extends RowShape {
   readonly files: readonly InputFile[];
 }
 
@@ -46,9 +50,14 @@ export class ProjectSources {
     }
   }
 
-  async table(name: string, settings: TableSettings): Promise<TableDefinition> {
+  async table(name: string, settings: TableSettings): Promise<SourceDefinition> {
     const path = ['tables', name];
-    const files = this.#filesOf(name, path, settings);
+    const files = this.#filesOf(name, path, settings, 'csv');
+    const graphs = files.find(({ format }) => isRdf(format));
+    if (graphs) {
+      const message = `${graphs.name} is RDF, and a table has rows`;
+      throw this.#text.error('invalid', [...path, 'from'], message, 'List static RDF under "data".');
+    }
     if (files.length === 0) {
       throw this.#text.keyError('invalid', path, `table ${name} has no file`, 'Name one with "from".');
     }
@@ -62,14 +71,67 @@ export class ProjectSources {
     if (settings.history !== undefined) {
       throw this.#text.keyError('unsupported', [...path, 'history'], 'history is not supported');
     }
-    const files = this.#filesOf(name, path, settings);
-    const time = this.#timeSettings([...path, 'time'], settings);
+    const hasProperty = settings.time?.property !== undefined;
+    const files = this.#filesOf(name, path, settings, hasProperty ? 'trig' : 'csv');
     const aliases = this.#aliases([...path, 'iri'], name, settings.iri);
     const [lateness, idle, future, retain] = (['lateness', 'idle', 'future', 'retain'] as const).map((setting) =>
       this.#ticks([...path, setting], settings[setting]),
     );
     if (idle === 0) throw this.#text.error('invalid', [...path, 'idle'], 'idle must be longer than zero');
 
+    const formats = [...files.map(({ format }) => format), ...FORMATS.filter((format) => format === settings.format)];
+    const stream =
+      hasProperty || formats.some(isRdf)
+        ? this.#rdfStream(name, settings, files, formats)
+        : await this.#rowStream(name, settings, files);
+    return {
+      ...stream,
+      source: { ...stream.source, aliases },
+      lateness,
+      idle,
+      future: future ?? Math.ceil(DEFAULT_FUTURE_NANOS / this.tick),
+      retain,
+    };
+  }
+
+  #rdfStream(
+    name: string,
+    settings: StreamSettings,
+    files: readonly InputFile[],
+    formats: readonly Format[],
+  ): SourceDefinition {
+    const path = ['streams', name];
+    const { column, unit, zone, property = DEFAULT_TIME_PROPERTY } = settings.time ?? {};
+    const misplaced = KEYS_OF_ROWS.find((key) => settings[key] !== undefined);
+    if (misplaced) {
+      const message = `${name} is an RDF stream, so it cannot have "${misplaced}"`;
+      throw this.#text.keyError('invalid', [...path, misplaced], message, 'Each of its events is a named graph.');
+    }
+    if (column !== undefined) {
+      const message = `${name} is an RDF stream, so its time is not in a column`;
+      throw this.#text.error('invalid', [...path, 'time', 'column'], message, 'Write time: { property: IRI }.');
+    }
+    const tabular = formats.find(isCsv);
+    if (tabular) {
+      const message = `${name} is an RDF stream, so it cannot be read from ${tabular}`;
+      throw this.#text.keyError('invalid', path, message, 'Its formats are: trig, nquads, jsonld.');
+    }
+    checkIri(this.#text, [...path, 'time', 'property'], property);
+    return {
+      source: { kind: 'stream', name, columns: GRAPH_COLUMNS, time: TIME_COLUMN.name, rdf: true },
+      files,
+      tick: this.tick,
+      zone: this.#zone([...path, 'time', 'zone'], zone) ?? this.#zone([...path, 'zone'], settings.zone) ?? UTC,
+      header: false,
+      nulls: [],
+      timeUnit: this.#unit([...path, 'time', 'unit'], unit) ?? (this.#tickIsSet ? this.tick : undefined),
+      rdf: { timeProperty: iri(property), labelled: { events: 0 } },
+    };
+  }
+
+  async #rowStream(name: string, settings: StreamSettings, files: readonly InputFile[]): Promise<SourceDefinition> {
+    const path = ['streams', name];
+    const time = this.#timeSettings([...path, 'time'], settings);
     const stream = await this.#define('stream', name, settings, files, time);
     const { columns } = stream.source;
     if (time) this.#checkTimeColumn([...path, 'time'], stream.source, time);
@@ -84,23 +146,19 @@ export class ProjectSources {
     const key = this.#key(path, declaredKey, stream.source, time ? columns : [...columns, TIME_COLUMN]);
     return {
       ...stream,
-      source: { ...stream.source, key: key && [...new Set([...key, timeName])], time: time?.name, aliases },
+      source: { ...stream.source, key: key && [...new Set([...key, timeName])], time: time?.name },
       zone: time?.zone ?? stream.zone,
       timeUnit: time?.unit,
-      lateness,
-      idle,
-      future: future ?? Math.ceil(DEFAULT_FUTURE_NANOS / this.tick),
-      retain,
     };
   }
 
-  #filesOf(name: string, path: Path, settings: TableSettings): InputFile[] {
+  #filesOf(name: string, path: Path, settings: TableSettings, piped: Format): InputFile[] {
     if (name === STATIC_TRIPLES.name) throw this.#text.keyError('invalid', path, `the name ${name} is reserved`);
     if (!NAME.test(name)) {
       const hint = 'A name is made of letters, digits, "_", "-" and ".".';
       throw this.#text.keyError('invalid', path, `${JSON.stringify(name)} cannot be a name`, hint);
     }
-    return this.#inputs.filesOf(name, path, settings);
+    return this.#inputs.filesOf(name, path, settings, piped);
   }
 
   /** What streams and tables have in common. */
@@ -110,7 +168,7 @@ export class ProjectSources {
     settings: TableSettings,
     files: readonly InputFile[],
     time?: ColumnsRequest['time'],
-  ): Promise<TableDefinition> {
+  ): Promise<SourceDefinition> {
     const path = [`${kind}s`, name];
     const { columns: declared = new Map<string, string>(), nulls = [''], key = [] } = settings;
     const zone = this.#zone([...path, 'zone'], settings.zone) ?? UTC;
@@ -128,17 +186,14 @@ export class ProjectSources {
 
   #timeSettings(path: Path, { time }: StreamSettings): TimeSettings | undefined {
     if (!time) return undefined;
-    if (time.property !== undefined) {
-      const message = 'RDF streams, whose time is a property, are not supported';
-      throw this.#text.keyError('unsupported', [...path, 'property'], message);
-    }
     if (time.column === undefined) throw this.#text.keyError('invalid', path, 'time must name its column');
-    const unit =
-      time.unit === undefined
-        ? undefined
-        : NANOS_IN_UNIT[oneOf(this.#text, [...path, 'unit'], 'unit', time.unit, UNITS)];
+    const unit = this.#unit([...path, 'unit'], time.unit);
     const zone = this.#zone([...path, 'zone'], time.zone);
     return { name: time.column, likelyType: unit === undefined ? 'timestamp' : 'decimal', unit, zone };
+  }
+
+  #unit(path: Path, unit: string | undefined): number | undefined {
+    return unit === undefined ? undefined : NANOS_IN_UNIT[oneOf(this.#text, path, 'unit', unit, UNITS)];
   }
 
   #checkTimeColumn(path: Path, source: Source, { name, unit }: TimeSettings): void {
@@ -176,13 +231,13 @@ export class ProjectSources {
     throw this.#text.error('unknown', path, `unknown column ${name}`, choices(`${source.name} has`, name, names));
   }
 
-  #aliases(path: Path, stream: string, iri: string | undefined): string[] | undefined {
-    if (iri === undefined) return undefined;
-    checkIri(this.#text, path, iri);
-    const other = this.#iris.get(iri);
+  #aliases(path: Path, stream: string, alias: string | undefined): string[] | undefined {
+    if (alias === undefined) return undefined;
+    checkIri(this.#text, path, alias);
+    const other = this.#iris.get(alias);
     if (other !== undefined) throw this.#text.error('invalid', path, `stream ${other} has this IRI already`);
-    this.#iris.set(iri, stream);
-    return [iri];
+    this.#iris.set(alias, stream);
+    return [alias];
   }
 
   #flag(path: Path, word: string): boolean {

@@ -80,7 +80,7 @@ function resized(numbers: Float64Array, size: number, capacity: number): Float64
   return larger;
 }
 
-function shorten(text: string): string {
+export function shorten(text: string): string {
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }
 

@@ -1,6 +1,7 @@
 // What a decoder gives: the good rows of a stretch of input, and an account of the bad ones.
 
 import type { TimedBatch } from '../values/batch.js';
+import type { OntideError } from '../values/errors.js';
 
 export interface RejectedRow {
   /** Absent for a row that was pushed. */
@@ -27,6 +28,8 @@ export interface Chunk {
    * It is never later than the latest row so far, and so is absent until there has been one.
    */
   readonly watermark?: number;
+  /** Why nothing after these rows can be read. The decoder must be given no more. */
+  readonly fault?: OntideError;
 }
 
 /** The time in ticks with which to stamp rows that arrive now. Asked only for a stream with no time column. */
@@ -39,5 +42,12 @@ export interface Decoder {
   /** The rows that these last bytes, and the end of the input, complete. More lines may follow even so. */
   end(bytes?: Buffer): Chunk;
   /** The line of a row that has begun and is not yet complete. */
+  readonly unfinishedLine: number | undefined;
+}
+
+/** As a Decoder, but one for RDF takes its time. Its bytes must stay as they are until their chunk has come. */
+export interface StreamDecoder {
+  push(bytes: Buffer): Chunk | Promise<Chunk>;
+  end(bytes?: Buffer): Chunk | Promise<Chunk>;
   readonly unfinishedLine: number | undefined;
 }

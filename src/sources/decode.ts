@@ -1,22 +1,32 @@
 // Decodes rows in each format: the bytes of a file, a pushed body, or objects.
 
 import { isUtf8 } from 'node:buffer';
-import type { Chunk, Clock, Decoder } from './chunk.js';
+import type { Chunk, Clock, Decoder, StreamDecoder } from './chunk.js';
+import { parseJson } from '../languages/json.js';
+import { OntideError } from '../values/errors.js';
 import { ChunkBuilder } from './chunk-builder.js';
 import { CsvDecoder } from './csv-decoder.js';
+import { afresh, isCsv, isRdf, isRdfShape } from './definition.js';
 import type { Format, InputFile, RowShape } from './definition.js';
-import { parseJson } from '../languages/json.js';
 import { createJsonSplitter } from './json-splitter.js';
 import { ObjectReader } from './object-reader.js';
+import { RdfDecoder } from './rdf/decoder.js';
 
 /** How messages call what was pushed. */
 const BODY = 'body';
 
 type Input = Omit<InputFile, 'bytes'>;
 
+function wrongFormat({ source, rdf }: RowShape, format: Format): OntideError {
+  const [kind, formats] = rdf ? ['RDF events', 'TriG, N-Quads or JSON-LD'] : ['rows', 'CSV, TSV, JSON or NDJSON'];
+  const message = `the format ${format} is not supported for ${source.name}, which has ${kind}`;
+  return new OntideError('unsupported', message, undefined, `Send ${formats}.`);
+}
+
 function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, positions?: readonly string[]): Decoder {
   const { name, format, lacks } = input;
-  if (format === 'csv' || format === 'tsv') return new CsvDecoder(chunk, shape, { name, format, lacks, positions });
+  if (isRdf(format)) throw wrongFormat(shape, format);
+  if (isCsv(format)) return new CsvDecoder(chunk, shape, { name, format, lacks, positions });
   const reader = new ObjectReader(chunk, shape.zone);
   const splitter = createJsonSplitter(format, name, {
     parse: parseJson,
@@ -44,8 +54,15 @@ export function createDecoder(shape: RowShape, file: Input, clock?: Clock): Deco
   return decoderInto(new ChunkBuilder(shape, file.name, clock), shape, file);
 }
 
-/** Reads only the time column, so its rows include those that are at fault in another. */
-export function createTimeDecoder(shape: RowShape, file: Input): Decoder {
+/** For a file of a stream of any kind. One that is `followed` may grow after its end. */
+export function createStreamDecoder(shape: RowShape, file: InputFile, followed: boolean, clock?: Clock): StreamDecoder {
+  if (!isRdfShape(shape)) return createDecoder(shape, file, clock);
+  return new RdfDecoder(shape, file.name, file.format, followed ? 'followed file' : file.bytes.kind);
+}
+
+/** Need read only the time column, so its rows include those that are at fault in another. */
+export function createTimeDecoder(shape: RowShape, file: InputFile, followed: boolean): StreamDecoder {
+  if (shape.rdf) return createStreamDecoder(afresh(shape), file, followed);
   const { source } = shape;
   const columns = source.columns.filter(({ name }) => name === source.time);
   const narrow = { ...shape, source: { ...source, columns } };
@@ -57,7 +74,11 @@ export function createTimeDecoder(shape: RowShape, file: Input): Decoder {
  * A whole body. Throws an OntideError if a CSV header or a JSON document is at fault. Where a JSON array stands on one
  * line, its rows are numbered by their place in it.
  */
-export function decodeBody(shape: RowShape, format: Format, body: Buffer, clock: Clock): Chunk {
+export function decodeBody(shape: RowShape, format: Format, body: Buffer, clock: Clock): Chunk | Promise<Chunk> {
+  if (isRdfShape(shape)) {
+    if (isCsv(format)) throw wrongFormat(shape, format);
+    return import('./rdf/pushed.js').then(({ decodeRdfBody }) => decodeRdfBody(shape, BODY, format, body));
+  }
   if (format === 'json' && isUtf8(body)) {
     const text = body.toString().trimEnd();
     if (text.startsWith('[') && !text.includes('\n')) {
@@ -66,6 +87,12 @@ export function decodeBody(shape: RowShape, format: Format, body: Buffer, clock:
   }
   const decoder = decoderInto(new ChunkBuilder(shape, undefined, clock), shape, { name: BODY, format });
   return decoder.end(body);
+}
+
+/** The objects that are pushed to a stream of any kind. */
+export function decodePushed(shape: RowShape, objects: readonly unknown[], clock: Clock): Chunk | Promise<Chunk> {
+  if (!isRdfShape(shape)) return decodeObjects(shape, objects, clock);
+  return import('./rdf/pushed.js').then(({ decodeRdfObjects }) => decodeRdfObjects(shape, BODY, objects));
 }
 
 /** Objects from `parseJson` or from a library call, where a Date or a bigint may be a value too. */

@@ -1,11 +1,20 @@
 // What a project says about where the rows of a stream or table come from, and how to read them.
 
 import type { Source } from '../plan/catalog.js';
+import type { Term } from '../values/term.js';
 import type { Tick, Zone } from '../values/time.js';
 
-export const FORMATS = ['csv', 'tsv', 'json', 'ndjson'] as const;
+export const FORMATS = ['csv', 'tsv', 'json', 'ndjson', 'trig', 'nquads', 'jsonld'] as const;
 
 export type Format = (typeof FORMATS)[number];
+
+export function isCsv(format: Format): format is 'csv' | 'tsv' {
+  return format === 'csv' || format === 'tsv';
+}
+
+export function isRdf(format: Format): format is 'trig' | 'nquads' | 'jsonld' {
+  return format === 'trig' || format === 'nquads' || format === 'jsonld';
+}
 
 /** All that a decoder needs to turn text into rows. */
 export interface RowShape {
@@ -17,8 +26,25 @@ export interface RowShape {
   readonly header: boolean;
   /** The markers of a missing CSV cell. */
   readonly nulls: readonly string[];
-  /** Nanoseconds in one unit of the time column, where that is a number. */
+  /** Nanoseconds in one unit of a time that is a number. */
   readonly timeUnit?: number;
+  /** Only for an RDF stream. */
+  readonly rdf?: {
+    readonly timeProperty: Term;
+    /** How many events have been given blank nodes. All inputs of the stream count on it, so no label is given twice. */
+    readonly labelled: { events: number };
+  };
+}
+
+export type RdfShape = RowShape & Required<Pick<RowShape, 'rdf'>>;
+
+export function isRdfShape(shape: RowShape): shape is RdfShape {
+  return shape.rdf !== undefined;
+}
+
+/** For a reading that stands apart from any other, and so gives the same blank nodes each time. */
+export function afresh<Shape extends RowShape>(shape: Shape): Shape {
+  return shape.rdf ? { ...shape, rdf: { ...shape.rdf, labelled: { events: 0 } } } : shape;
 }
 
 export interface InputFile {

@@ -4,8 +4,8 @@ import type { Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { OntideError } from '../values/errors.js';
 import type { Diagnostic } from '../values/errors.js';
-import type { Chunk, Clock, Decoder } from './chunk.js';
-import { createDecoder } from './decode.js';
+import type { Chunk, Clock, StreamDecoder } from './chunk.js';
+import { createStreamDecoder } from './decode.js';
 import type { RowShape } from './definition.js';
 import { asReadError, readBlocks } from './file-bytes.js';
 import { CR, LF } from './pending-bytes.js';
@@ -19,12 +19,24 @@ const TAIL_SIZE = 256;
 const SETTLED_MS = 60_000;
 /** A row that stays unfinished for this long is reported. */
 const UNFINISHED_MS = 2000;
+const UNFINISHED_ROW = {
+  message: 'this row is not complete, and is held back with all that follows it',
+  hint: 'A row is read once its quotes are closed and its line has ended.',
+};
+const UNFINISHED_EVENT = {
+  message: 'this event is not complete, and is held back',
+  hint: 'An event is read once its graph and its last line have ended, and its time has come.',
+};
+
+export function warningOf({ message, location, hint }: OntideError): FileEvent {
+  return { kind: 'warning', warning: { message, location, hint } };
+}
 
 export class GrowingFile {
   readonly #shape: RowShape;
   readonly #file: StoredFile;
   readonly #clock: Clock;
-  #decoder: Decoder;
+  #decoder: StreamDecoder;
   #position = 0;
   #tail = Buffer.alloc(0);
   #seen: Stats | undefined;
@@ -41,7 +53,7 @@ export class GrowingFile {
     this.#shape = shape;
     this.#file = file;
     this.#clock = clock;
-    this.#decoder = createDecoder(shape, file, clock);
+    this.#decoder = createStreamDecoder(shape, file, true, clock);
   }
 
   /** Whether the file had long been left alone when this was first asked. Its last row is then taken to be whole. */
@@ -53,11 +65,18 @@ export class GrowingFile {
   /** A chunk for each block up to `size`, and perhaps one for the end. */
   async *catchUp(size = Infinity): AsyncGenerator<Chunk> {
     const settled = await this.isSettled();
-    for await (const block of this.#readBlocks(size)) yield this.#decoder.push(block);
+    for await (const block of this.#readBlocks(size)) {
+      const chunk = await this.#decoder.push(block);
+      this.#broken = chunk.fault !== undefined;
+      yield chunk;
+      if (this.#broken) return;
+    }
     if (!settled || this.#position !== this.#seen?.size) return;
     const lastByte = this.#tail.at(-1) ?? LF;
-    this.#lineTaken = this.#file.format !== 'json' && lastByte !== LF && lastByte !== CR;
-    yield this.#decoder.end();
+    this.#lineTaken = this.#hasLines() && lastByte !== LF && lastByte !== CR;
+    const last = await this.#decoder.end();
+    this.#broken = last.fault !== undefined;
+    yield last;
   }
 
   /** What has happened since the last call. Faults come as warnings, since the file may yet be mended. */
@@ -68,10 +87,9 @@ export class GrowingFile {
       yield* this.#reportUnfinished();
     } catch (error) {
       if (!(error instanceof OntideError)) throw error;
-      const { message, location, hint } = error;
       this.#broken ||= error.code !== 'io';
-      if (this.#fault !== message) yield { kind: 'warning', warning: { message, location, hint } };
-      this.#fault = message;
+      if (this.#fault !== error.message) yield warningOf(error);
+      this.#fault = error.message;
     }
   }
 
@@ -88,8 +106,15 @@ export class GrowingFile {
     for await (const block of this.#readBlocks(Infinity)) {
       if (this.#broken) continue;
       const bytes = this.#lineTaken ? yield* this.#skipRestOfLine(block) : block;
-      yield { kind: 'chunk', chunk: this.#decoder.push(bytes) };
+      const chunk = await this.#decoder.push(bytes);
+      yield { kind: 'chunk', chunk };
+      if (chunk.fault) throw chunk.fault;
     }
+  }
+
+  #hasLines(): boolean {
+    const { format } = this.#file;
+    return this.#shape.rdf ? format === 'trig' || format === 'nquads' : format !== 'json';
   }
 
   *#skipRestOfLine(block: Buffer): Generator<FileEvent, Buffer> {
@@ -110,12 +135,8 @@ export class GrowingFile {
     const unfinished = this.#unfinished;
     if (!unfinished || unfinished.reported || performance.now() - unfinished.since < UNFINISHED_MS) return;
     unfinished.reported = true;
-    const warning = {
-      message: 'this row is not complete, and is held back with all that follows it',
-      location: { file: this.#file.name, line: unfinished.line, column: 1 },
-      hint: 'A row is read once its quotes are closed and its line has ended.',
-    };
-    yield { kind: 'warning', warning };
+    const location = { file: this.#file.name, line: unfinished.line, column: 1 };
+    yield { kind: 'warning', warning: { ...(this.#shape.rdf ? UNFINISHED_EVENT : UNFINISHED_ROW), location } };
   }
 
   async *#readBlocks(to: number): AsyncGenerator<Buffer> {
@@ -135,7 +156,7 @@ export class GrowingFile {
   }
 
   #restart(): void {
-    this.#decoder = createDecoder(this.#shape, this.#file, this.#clock);
+    this.#decoder = createStreamDecoder(this.#shape, this.#file, true, this.#clock);
     this.#position = 0;
     this.#tail = Buffer.alloc(0);
     this.#lineTaken = this.#broken = false;

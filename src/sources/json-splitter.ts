@@ -5,7 +5,7 @@ import type { Location, SourceText } from '../values/errors.js';
 import { CR, decodeText, LF, PendingBytes, QUOTE } from './pending-bytes.js';
 
 export interface JsonSink {
-  parse(source: SourceText): unknown;
+  readonly parse: (source: SourceText) => unknown;
   row(value: unknown, line: number): void;
   brokenRow(line: number, problem: string, text: string): void;
 }
@@ -18,6 +18,19 @@ export interface JsonSplitter {
 
 export function createJsonSplitter(format: 'json' | 'ndjson', name: string, sink: JsonSink): JsonSplitter {
   return format === 'json' ? new DocumentSplitter(name, sink) : new LineSplitter(name, sink);
+}
+
+/** Parses a part of a file, and places a fault in the file. */
+export function parseJsonAt(parse: JsonSink['parse'], text: string, { file, line, column }: Location): unknown {
+  try {
+    return parse({ name: file, text });
+  } catch (error) {
+    if (!(error instanceof OntideError) || !error.location) throw error;
+    const inner = error.location;
+    const location: Location =
+      inner.line === 1 ? { file, line, column: column + inner.column - 1 } : { ...inner, line: line + inner.line - 1 };
+    throw new OntideError(error.code, error.message, location);
+  }
 }
 
 /** One value a line. A broken line costs only itself. */
@@ -183,25 +196,11 @@ class DocumentSplitter implements JsonSplitter {
     this.#expecting = this.#expecting === 'document' ? 'nothing' : 'comma';
     const { bytes } = this.#pending;
     const text = bytes.toString('utf8', from, to);
-    const value = this.#parse(text, line, column);
+    const value = parseJsonAt(this.#sink.parse, text, { file: this.#name, line, column });
     if (text.includes('\uFFFD') && decodeText(bytes, from, to) === undefined) {
       this.#sink.brokenRow(line, 'is not UTF-8', text);
     } else {
       this.#sink.row(value, line);
-    }
-  }
-
-  #parse(text: string, line: number, column: number): unknown {
-    try {
-      return this.#sink.parse({ name: this.#name, text });
-    } catch (error) {
-      if (!(error instanceof OntideError) || !error.location) throw error;
-      const inner = error.location;
-      const location: Location =
-        inner.line === 1
-          ? { file: this.#name, line, column: column + inner.column - 1 }
-          : { ...inner, line: line + inner.line - 1 };
-      throw new OntideError(error.code, error.message, location);
     }
   }
 

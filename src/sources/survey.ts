@@ -7,6 +7,7 @@ import { HeaderSink } from './csv-header.js';
 import type { Header } from './csv-header.js';
 import { CsvSplitter, delimiterOf, endOfCell } from './csv-splitter.js';
 import type { CsvSink } from './csv-splitter.js';
+import { isCsv, isRdf } from './definition.js';
 import type { InputFile, Pipe } from './definition.js';
 import { BLOCK_SIZE, readBlocks } from './file-bytes.js';
 import { isJsonObject, parseJsonAsSpelled } from '../languages/json.js';
@@ -117,7 +118,8 @@ export class Survey {
   /** Waits for the first row of a pipe for at most `patience` milliseconds, if that is given. */
   async read(file: InputFile, patience?: number): Promise<void> {
     const { format, bytes } = file;
-    const scan = format === 'csv' || format === 'tsv' ? this.#scanCsv(file, format) : this.#scanJson(file, format);
+    if (isRdf(format)) throw new Error(`${file.name} is RDF, which has no columns`);
+    const scan = isCsv(format) ? this.#scanCsv(file, format) : this.#scanJson(file, format);
     if (bytes.kind === 'pipe') return scanFirstChunk(scan, bytes, patience);
     let bytesRead = 0;
     for await (const block of readBlocks(bytes.path, file.name)) {

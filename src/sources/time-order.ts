@@ -56,28 +56,35 @@ export class TimeOrder {
   }
 }
 
-/** Undefined for a stream that is read in file order. `whole` tells for each file whether its end also ends a row. */
+/**
+ * Undefined for a stream that is read in file order. `settled` is given for files that are followed, and tells for each
+ * whether its end also ends a row.
+ */
 export async function findTimeOrder(
   stream: StreamDefinition,
-  whole: readonly boolean[],
   signal: AbortSignal | undefined,
+  settled?: readonly boolean[],
 ): Promise<TimeOrder | undefined> {
   const { files, lateness, source } = stream;
   if (lateness !== undefined || source.time === undefined || !files.every(isStored)) return undefined;
   const sizes: number[] = [];
   const leastTimes: number[][] = [];
   for (const [index, file] of files.entries()) {
-    const decoder = createTimeDecoder(stream, file);
+    const decoder = createTimeDecoder(stream, file, settled !== undefined);
     const times: number[] = [];
     let size = 0;
+    let broken = false;
     for await (const block of readBlocks(file.bytes.path, file.name)) {
       if (signal?.aborted) return undefined;
       size += block.length;
-      times.push(least(decoder.push(block).rows.times));
+      const chunk = await decoder.push(block);
+      times.push(least(chunk.rows.times));
+      broken = chunk.fault !== undefined;
       // What a writer adds after a short block would be cut differently the second time.
-      if (block.length < BLOCK_SIZE) break;
+      if (broken || block.length < BLOCK_SIZE) break;
     }
-    times.push(whole[index] ? least(decoder.end().rows.times) : Infinity);
+    const ends = !broken && (settled?.[index] ?? true);
+    times.push(ends ? least((await decoder.end()).rows.times) : Infinity);
     sizes.push(size);
     leastTimes.push(times);
   }

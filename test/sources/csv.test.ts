@@ -1,6 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import type { Chunk } from '../../src/sources/chunk.js';
 import { decodeBody } from '../../src/sources/decode.js';
 import { parseValue } from '../../src/values/lexical.js';
 import { parseTime, parseZone } from '../../src/values/time.js';
@@ -125,7 +126,7 @@ describe('CSV', () => {
   });
 
   it('finds columns by the header, and holds numbers unboxed even after a rejected row', () => {
-    const { rows } = decodeBody(readings, 'csv', Buffer.from('v,extra,id,t\n,x,,1\n2.5,x,a,2'), clock);
+    const { rows } = decodeBody(readings, 'csv', Buffer.from('v,extra,id,t\n,x,,1\n2.5,x,a,2'), clock) as Chunk;
     expect(rows.vectors).toEqual([Float64Array.of(2), ['a'], Float64Array.of(2.5)]);
   });
 

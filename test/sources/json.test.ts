@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import type { Chunk } from '../../src/sources/chunk.js';
 import { decodeBody, decodeObjects } from '../../src/sources/decode.js';
 import { parseJson, parseJsonAsSpelled } from '../../src/languages/json.js';
 import { clock, decode, gathered, shapeOf } from './support.js';
@@ -94,7 +95,8 @@ describe('JSON rows', () => {
   });
 
   it('are numbered by line, or by place in a body of one line', () => {
-    const lines = (text: string): number[] => gathered([decodeBody(shape, 'json', Buffer.from(text), clock)]).lines;
+    const lines = (text: string): number[] =>
+      gathered([decodeBody(shape, 'json', Buffer.from(text), clock) as Chunk]).lines;
     expect(lines('[\n{},\n7,\n{}]')).toEqual([2, 4]);
     expect(lines('[{},7,{}]')).toEqual([1, 3]);
   });

@@ -4,10 +4,12 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { GRAPH_COLUMNS } from '../../src/plan/catalog.js';
 import type { Chunk } from '../../src/sources/chunk.js';
 import { createDecoder } from '../../src/sources/decode.js';
-import type { Format, RowShape } from '../../src/sources/definition.js';
+import type { Format, RdfShape, RowShape } from '../../src/sources/definition.js';
 import { rowsOf } from '../../src/values/batch.js';
+import { iri } from '../../src/values/term.js';
 import { UTC } from '../../src/values/time.js';
 import type { ColumnType, Value } from '../../src/values/value.js';
 
@@ -20,6 +22,12 @@ export function shapeOf(
   const list = Object.entries(columns).map(([name, type]) => ({ name, type }));
   const source = { kind: 'stream', name: 's', columns: list, time, key } as const;
   return { source, tick: 1000, zone: UTC, nulls: [''], header: true, ...rest };
+}
+
+/** An RDF stream whose times are given by <e:at>, as timestamps or in ticks. */
+export function rdfShape(): RdfShape {
+  const source = { kind: 'stream', name: 's', columns: GRAPH_COLUMNS, time: '_time', rdf: true } as const;
+  return { ...shapeOf({}), source, timeUnit: 1000, rdf: { timeProperty: iri('e:at'), labelled: { events: 0 } } };
 }
 
 export interface Decoded {

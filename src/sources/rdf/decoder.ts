@@ -1,0 +1,66 @@
+// Decodes the bytes of an RDF stream into rows, one for each event.
+
+import { OntideError } from '../../values/errors.js';
+import type { Chunk, StreamDecoder } from '../chunk.js';
+import type { Format, RdfShape } from '../definition.js';
+import { EventGatherer } from './event-gatherer.js';
+import { EventRows } from './event-rows.js';
+import { JsonLdEvents } from './json-ld-events.js';
+import { TurtleEvents } from './turtle-events.js';
+
+/** Hands the quads of one syntax to a gatherer, and throws an OntideError at the first fault. */
+export interface QuadReader {
+  push(bytes: Buffer): void | Promise<void>;
+  /** Unless it is `forGood`, more lines may follow. */
+  end(forGood: boolean): void;
+  readonly unfinishedLine: number | undefined;
+}
+
+/** A body is pushed and a file is read to its end. Events from a pipe or a followed file are wanted at once. */
+export type Reading = 'body' | 'file' | 'pipe' | 'followed file';
+
+export class RdfDecoder implements StreamDecoder {
+  readonly #reading: Reading;
+  readonly #rows: EventRows;
+  readonly #events: EventGatherer;
+  readonly #reader: QuadReader;
+
+  /** JSON of any kind is read as JSON-LD. */
+  constructor(shape: RdfShape, name: string, format: Format, reading: Reading) {
+    const live = reading === 'pipe' || reading === 'followed file';
+    this.#reading = reading;
+    this.#rows = new EventRows(shape, reading === 'body' ? undefined : name);
+    this.#events = new EventGatherer(this.#rows, shape.rdf.timeProperty, live);
+    this.#reader =
+      format === 'trig' || format === 'nquads'
+        ? new TurtleEvents(name, format, this.#events)
+        : new JsonLdEvents(name, this.#events, this.#rows);
+  }
+
+  get unfinishedLine(): number | undefined {
+    return this.#events.waitingLine ?? this.#reader.unfinishedLine;
+  }
+
+  push(bytes: Buffer): Promise<Chunk> {
+    return this.#chunkAfter(() => this.#reader.push(bytes));
+  }
+
+  end(bytes?: Buffer): Promise<Chunk> {
+    return this.#chunkAfter(async () => {
+      if (bytes) await this.#reader.push(bytes);
+      this.#reader.end(this.#reading !== 'followed file');
+      this.#events.end();
+    });
+  }
+
+  async #chunkAfter(read: () => void | Promise<void>): Promise<Chunk> {
+    try {
+      await read();
+      return this.#rows.take();
+    } catch (error) {
+      if (!(error instanceof OntideError)) throw error;
+      this.#events.release();
+      return this.#rows.take(error);
+    }
+  }
+}

@@ -1,0 +1,198 @@
+// Splits JSON-LD into objects that can be read one at a time, so that a long stream is never held whole.
+//
+// The input is objects one after another, or arrays of them. An object with only a context and a `@graph` that lists
+// named graphs is split further, into the members of that list.
+
+import { isJsonObject, parseJson } from '../../languages/json.js';
+import { OntideError } from '../../values/errors.js';
+import { parseJsonAt } from '../json-splitter.js';
+import { CR, decodeText, LF, PendingBytes, QUOTE } from '../pending-bytes.js';
+
+const [SPACE, TAB, COMMA, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from(' \t,\\[]{}');
+
+export interface Part {
+  readonly value: unknown;
+  readonly line: number;
+  readonly column: number;
+}
+
+interface Start {
+  from: number;
+  readonly line: number;
+  readonly column: number;
+}
+
+/** The `@graph` of an object that has had no other key but `@context`. */
+interface List {
+  readonly context: unknown;
+  /** Members that are held until one is a named graph. Till then the object may itself be one. */
+  readonly held: Part[];
+  member?: Start;
+}
+
+/** Outside any object, in a top-level array, in a list that is being split, or after such a list. */
+type Place = 'top' | 'array' | 'list' | 'after list';
+
+export class JsonLdSplitter {
+  readonly #name: string;
+  readonly #pending: PendingBytes;
+  readonly #parts: Part[];
+  /** From the outermost in. */
+  readonly #places: Place[] = ['top'];
+  /** Of the list that is being split. */
+  #context: unknown;
+  #at = 0;
+  #line = 1;
+  #column = 1;
+  #object: Start | undefined;
+  #list: List | undefined;
+  #depth = 0;
+  #inString = false;
+  #escaped = false;
+
+  /** It adds to `parts`, also before it throws for a fault that follows them. */
+  constructor(name: string, parts: Part[]) {
+    this.#name = name;
+    this.#pending = new PendingBytes(name);
+    this.#parts = parts;
+  }
+
+  get unfinishedLine(): number | undefined {
+    return this.#object?.line;
+  }
+
+  push(bytes: Buffer): void {
+    const pending = this.#pending;
+    pending.append(bytes);
+    if (pending.undecided) return;
+    for (; this.#at < pending.length; this.#at++) {
+      const byte = pending.bytes[this.#at];
+      if (this.#object) this.#scanObject(this.#object, byte);
+      else this.#scanBetween(byte);
+      if (byte === LF) {
+        this.#line++;
+        this.#column = 1;
+      } else if (byte >> 6 !== 0b10) {
+        this.#column++;
+      }
+    }
+    const done = this.#object?.from ?? this.#at;
+    pending.consume(done);
+    this.#at -= done;
+    if (this.#object) this.#object.from = 0;
+    if (this.#list?.member) this.#list.member.from -= done;
+  }
+
+  end(): void {
+    if (this.#object) this.#parse(this.#object, this.#at);
+    if (this.#places.length > 1) this.#unexpected('the end');
+  }
+
+  #scanBetween(byte: number): void {
+    if (byte === SPACE || byte === LF || byte === CR || byte === TAB) return;
+    const places = this.#places;
+    const place = places.at(-1);
+    if (place === 'after list') return this.#scanAfterList(byte);
+    if (byte === OPEN_OBJECT) this.#beginObject();
+    else if (byte === OPEN_ARRAY && place === 'top') places.push('array');
+    else if (byte === CLOSE_ARRAY && place === 'array') places.pop();
+    else if (byte === CLOSE_ARRAY && place === 'list') places.splice(-1, 1, 'after list');
+    else if (byte !== COMMA || place === 'top') this.#unexpected();
+  }
+
+  #scanAfterList(byte: number): void {
+    if (byte === CLOSE_OBJECT) {
+      this.#places.pop();
+    } else if (byte === COMMA) {
+      // The keys that follow the list are read as an object of their own.
+      this.#pending.bytes[this.#at] = OPEN_OBJECT;
+      this.#beginObject();
+    } else {
+      this.#unexpected();
+    }
+  }
+
+  #beginObject(): void {
+    this.#object = this.#here();
+    this.#depth = 1;
+  }
+
+  #scanObject(object: Start, byte: number): void {
+    if (this.#inString) {
+      // No string holds a line end. Parsing now reports that, before the rest is taken for a string.
+      if (byte === LF) this.#parse(object, this.#at + 1);
+      this.#inString = this.#escaped || byte !== QUOTE;
+      this.#escaped = !this.#escaped && byte === BACKSLASH;
+    } else if (byte === QUOTE) {
+      this.#inString = true;
+    } else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
+      if (this.#depth === 1 && byte === OPEN_ARRAY) this.#list = this.#listAfter(object);
+      if (this.#depth === 2 && byte === OPEN_OBJECT && this.#list) this.#list.member = this.#here();
+      this.#depth++;
+    } else if (byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) {
+      this.#depth--;
+      if (this.#depth === 0) this.#endObject(object);
+      else if (this.#depth === 1) this.#list = undefined;
+      else if (this.#depth === 2 && this.#list?.member) this.#endMember(this.#list, this.#list.member);
+    }
+  }
+
+  #isInList(): boolean {
+    const place = this.#places.at(-1);
+    return place === 'list' || place === 'after list';
+  }
+
+  #listAfter({ from }: Start): List | undefined {
+    const opening = this.#pending.bytes.toString('utf8', from, this.#at);
+    if (this.#isInList() || !/"@graph"\s*:\s*$/.test(opening)) return undefined;
+    try {
+      const head = parseJson({ name: this.#name, text: `${opening}[]}` }) as Record<string, unknown>;
+      return Object.keys(head).join() === '@context,@graph' ? { context: head['@context'], held: [] } : undefined;
+    } catch {
+      // The fault is reported, with its place, when the whole object is parsed.
+      return undefined;
+    }
+  }
+
+  #endMember(list: List, member: Start): void {
+    const part = this.#parse(member, this.#at + 1);
+    list.member = undefined;
+    list.held.push(part);
+    if (!isJsonObject(part.value) || !('@graph' in part.value)) return;
+    this.#places.push('list');
+    this.#context = list.context;
+    this.#object = this.#list = undefined;
+    for (const held of list.held) this.#give(held);
+  }
+
+  #endObject(object: Start): void {
+    this.#give(this.#parse(object, this.#at + 1));
+    this.#object = undefined;
+    if (this.#places.at(-1) === 'after list') this.#places.pop();
+  }
+
+  #give(part: Part): void {
+    this.#parts.push(this.#isInList() ? { ...part, value: inContext(this.#context, part.value) } : part);
+  }
+
+  #here(): Start {
+    return { from: this.#at, line: this.#line, column: this.#column };
+  }
+
+  #parse({ from, line, column }: Start, to: number): Part {
+    const place = { file: this.#name, line, column };
+    const text = decodeText(this.#pending.bytes, from, to);
+    if (text === undefined) throw new OntideError('syntax', 'this object is not UTF-8', place);
+    return { value: parseJsonAt(parseJson, text, place), line, column };
+  }
+
+  #unexpected(found = JSON.stringify(this.#pending.bytes.toString('utf8', this.#at, this.#at + 4)[0])): never {
+    const place = { file: this.#name, line: this.#line, column: this.#column };
+    throw new OntideError('syntax', `not valid JSON-LD events: did not expect ${found} here`, place);
+  }
+}
+
+/** A member of the `@graph` of an object with this context, as a document of its own. */
+export function inContext(context: unknown, member: unknown): unknown {
+  return { '@context': context, '@graph': [member] };
+}
