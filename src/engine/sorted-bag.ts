@@ -42,6 +42,24 @@ export class SortedBag<T> {
     return run[run.length - 1];
   }
 
+  /** Ranks count from 0, and this one must be below the size. */
+  at(rank: number): T {
+    let index = 0;
+    let place = rank;
+    while (place >= this.#runs[index].length) place -= this.#runs[index++].length;
+    return this.#runs[index][place];
+  }
+
+  /** The two that the item would come between, if it were added. */
+  around(item: T): { readonly before: T | undefined; readonly after: T | undefined } {
+    if (this.size === 0) return { before: undefined, after: undefined };
+    const index = this.#runOf(item);
+    const run = this.#runs[index];
+    const place = this.#placeIn(run, item);
+    const before = place > 0 ? run[place - 1] : index > 0 ? this.#runs[index - 1].at(-1) : undefined;
+    return { before, after: run.at(place) };
+  }
+
   /** The items whose rank is in `from..to`. */
   slice(from = 0, to = this.size): T[] {
     const items: T[] = [];
