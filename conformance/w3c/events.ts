@@ -53,3 +53,8 @@ export function streamText(events: readonly Event[]): string {
   });
   return new Writer({ format: 'N-Quads' }).quadsToString(quads);
 }
+
+/** The union of the events, in N-Triples. */
+export function graphText(events: readonly Event[]): string {
+  return new Writer({ format: 'N-Triples' }).quadsToString(events.flatMap(({ triples }) => triples));
+}

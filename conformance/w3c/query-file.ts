@@ -1,9 +1,9 @@
 // A case's query: its text, and the little that the harness must know of it, which it reads from the tokens.
 
 import { readFileSync } from 'node:fs';
-import { Cursor } from '../../src/languages/sparql/cursor.js';
-import { Names } from '../../src/languages/sparql/names.js';
-import { scanTokens, type Token } from '../../src/languages/sparql/scanner.js';
+import { Cursor } from '../../src/languages/sparql/syntax/cursor.js';
+import { Names } from '../../src/languages/sparql/syntax/names.js';
+import { scanTokens, type Token } from '../../src/languages/sparql/syntax/scanner.js';
 
 /** The latitude that a query's results have. */
 export interface Latitude {

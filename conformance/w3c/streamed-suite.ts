@@ -8,19 +8,21 @@ import { difference, outline, type Row } from '../compare.js';
 import type { Note, Suite } from '../suite.js';
 import { assertAgreement } from './agreement.js';
 import { answersOf, formatFor, type Answers } from './answers.js';
-import { spread, streamText, type Event } from './events.js';
+import { graphText, spread, streamText, type Event } from './events.js';
 import { readEntries, type EvaluationEntry } from './manifest.js';
 import { factsOf, readQuery } from './query-file.js';
 import { readQuads } from './rdf-file.js';
 import { readResults, spellResults } from './results.js';
 
 const STREAM = 'urn:example:stream';
-const WINDOW = '[RANGE 3s STEP 1s]';
 
 // In seconds, which are the project's ticks.
+const RANGE = 3;
 const EVENT_TIMES = [4, 5, 6, 4, 5, 6];
 const ALL_IN = 7;
 const ALL_OUT = 10;
+/** While the window fills, while it empties, and once it is empty. */
+const COMPARED_WITH_STATIC = [5, 6, 8, 9, ALL_OUT];
 const INSTANTS = Array.from({ length: ALL_OUT }, (_, index) => index + 1);
 
 const MARK = DataFactory.namedNode('urn:example:start');
@@ -34,7 +36,8 @@ type Operator = 'RSTREAM' | 'ISTREAM' | 'DSTREAM';
 function overWindow(text: string, operator: Operator): string {
   const { formAt, whereAt } = factsOf(text);
   const [prologue, head, rest] = [text.slice(0, formAt), text.slice(formAt, whereAt), text.slice(whereAt)];
-  return `${prologue}REGISTER ${operator} <urn:example:query> AS ${head} FROM STREAM <${STREAM}> ${WINDOW} ${rest}`;
+  const window = `[RANGE ${RANGE}s STEP 1s]`;
+  return `${prologue}REGISTER ${operator} <urn:example:query> AS ${head} FROM STREAM <${STREAM}> ${window} ${rest}`;
 }
 
 function rowsUpTo(answers: Answers, last: number): Row[] {
@@ -85,8 +88,12 @@ async function evaluate(entry: EvaluationEntry, note: Note): Promise<void> {
   for (const time of INSTANTS) note(`answer at ${time}s`, spellResults(whole(time)));
   assertAgreement('with all the data in the window', expected, whole(ALL_IN), facts);
 
-  const overNothing = await answersOf({ query, settings: {}, format });
-  assertAgreement('after the data has left', overNothing(), whole(ALL_OUT), facts);
+  for (const time of COMPARED_WITH_STATIC) {
+    const held = events.filter(({ second }) => time - RANGE <= second && second < time);
+    const data = { 'data.nt': graphText(held) };
+    const fromScratch = await answersOf({ query, settings: { data: ['data.nt'] }, files: data, format });
+    assertAgreement(`at ${time}s, against the same triples as static data`, fromScratch(), whole(time), facts);
+  }
 
   const assertAddsUp = facts.givesGraph ? assertTriplesAddUp : assertRowsAddUp;
   assertAddsUp(whole, await run('ISTREAM'), await run('DSTREAM'));
