@@ -73,6 +73,10 @@ function checkDeclared(text: ProjectText, { declared, path }: ColumnsRequest, su
   return warnings;
 }
 
+function isParent(name: string, others: Iterable<string>): boolean {
+  return [...others].some((other) => other.startsWith(`${name}.`) || other.startsWith(`${name}[`));
+}
+
 function inferColumn(name: string, tally: ColumnTally, { time, key }: ColumnsRequest): Column {
   if (name === time?.name) return { name, type: tally.infer('time') ?? time.likelyType };
   return { name, type: tally.infer(key.includes(name) ? 'key' : 'other') ?? 'string' };
@@ -92,10 +96,8 @@ export async function settleColumns(text: ProjectText, request: ColumnsRequest):
   const from = [...path, 'from'];
   for (const [name, tally] of survey.columns) {
     if (!tally) continue;
-    if (tally.isNested) {
-      warnings.push(text.warning(from, `${name} holds objects or arrays, and so is not a column of ${source}`));
-      continue;
-    }
+    // A null in place of an object says nothing of a column of its own.
+    if (tally.size === 0 && tally.fromJson && isParent(name, survey.columns.keys())) continue;
     const column = inferColumn(name, tally, request);
     columns.push(column);
     if (column.type === 'string' && tally.looksNumeric) {

@@ -15,6 +15,7 @@ import { OntideError } from '../values/errors.js';
 import type { Diagnostic, SourceText } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
 import { loadMappings } from './mapping-inputs.js';
+import { outputSource } from './output-source.js';
 import { findData, loadData } from './project-data.js';
 import { distinctFiles, findFiles, findProjectFile, findSomeFiles, readText } from './project-files.js';
 import type { FoundFile } from './project-files.js';
@@ -105,6 +106,23 @@ function readQueries(files: readonly FoundFile[]): Project['queries'] {
   return [...named].map(([name, file]) => ({ name, source: readText(file) }));
 }
 
+/** The streams and tables of the project file keep their names, and a query that has one cannot be read by others. */
+function outputsOf(queries: Project['queries'], inputs: readonly Source[], warnings: Diagnostic[]): Source[] {
+  const ownerOf = (name: string): Source | undefined =>
+    inputs.find((input) => input.name === name || input.aliases?.includes(name));
+  return queries.flatMap(({ name, source }) => {
+    const output = ownerOf(name) ? undefined : outputSource(name, source);
+    if (!output) return [];
+    for (const alias of output.aliases ?? []) {
+      const owner = ownerOf(alias);
+      if (!owner) continue;
+      const message = `the REGISTER name ${alias} of query ${name} does not lead to its output: it names the ${owner.kind} ${owner.name}`;
+      warnings.push({ message });
+    }
+    return [{ ...output, aliases: output.aliases?.filter((alias) => !ownerOf(alias)) }];
+  });
+}
+
 function pathsOf(files: readonly InputFile[]): string[] {
   return files.flatMap(({ bytes }) => (bytes.kind === 'file' ? [bytes.path] : []));
 }
@@ -142,9 +160,10 @@ export async function loadProject(path: string, options: ProjectOptions = {}): P
   const data = await loadData(dataFiles, ontology.facts);
 
   const declared = [...streams, ...definitions];
+  const inputs = [...declared.map(({ source }) => source), STATIC_TRIPLES];
   const mappable = {
     tick: sources.tick,
-    sources: [...declared.map(({ source }) => source), STATIC_TRIPLES],
+    sources: [...inputs, ...outputsOf(queries, inputs, warnings)],
     graphs: data.graphs,
   };
   const mappings = await loadMappings(

@@ -1,8 +1,8 @@
 // Counts what kinds of value an undeclared column holds, and infers its type from the counts.
 
+import type { Numeral } from '../languages/json.js';
 import { parseValue } from '../values/lexical.js';
 import type { ColumnType } from '../values/value.js';
-import { Numeral } from '../languages/json.js';
 
 export const Kind = {
   missing: 0,
@@ -18,8 +18,6 @@ export const Kind = {
   /** Other text with a digit in it, such as the house number 6B. */
   code: 8,
   text: 9,
-  /** A JSON object or array. */
-  nested: 10,
 } as const;
 
 export type Kind = (typeof Kind)[keyof typeof Kind];
@@ -47,14 +45,12 @@ export function kindOfCell(text: string): Kind {
   return /\d/.test(text) ? Kind.code : Kind.notFinite;
 }
 
+/** Of a value that is no object or array. */
 export function kindOfJson(value: unknown): Kind {
   if (value === null) return Kind.missing;
   if (typeof value === 'string') return kindOfText(value);
   if (typeof value === 'boolean') return Kind.boolean;
-  if (typeof value === 'number' || value instanceof Numeral) {
-    return /^-?\d+$/.test(String(value)) ? Kind.integer : Kind.double;
-  }
-  return Kind.nested;
+  return /^-?\d+$/.test((value as number | Numeral).toString()) ? Kind.integer : Kind.double;
 }
 
 export type Role = 'time' | 'key' | 'other';
@@ -68,9 +64,9 @@ export class ColumnTally {
     this.#counts[kind]++;
   }
 
-  /** How many values are neither missing nor nested. */
+  /** How many values are not missing. */
   get size(): number {
-    return this.#counts.reduce((sum, count) => sum + count) - this.#counts[Kind.missing] - this.#counts[Kind.nested];
+    return this.#counts.reduce((sum, count) => sum + count) - this.#counts[Kind.missing];
   }
 
   get numbers(): number {
@@ -81,10 +77,6 @@ export class ColumnTally {
   /** Whether most values are numbers, and nothing suggests that they are meant as ids or codes. */
   get looksNumeric(): boolean {
     return this.numbers > this.size / 2 && this.#counts[Kind.identifier] === 0 && this.#counts[Kind.code] < MANY_CODES;
-  }
-
-  get isNested(): boolean {
-    return this.size === 0 && this.#counts[Kind.nested] > 0;
   }
 
   /** Undefined for a column with no values. */

@@ -74,6 +74,11 @@ export class CsvColumn {
     if (this.#readDirectly(bytes, from, QUOTE) !== to) this.#readText(bytes, from, to, true);
   }
 
+  /** For a cell with no quotes whose end is known. */
+  readBetween(bytes: Buffer, from: number, to: number): void {
+    if (this.#readDirectly(bytes, from, bytes[to]) !== to) this.#readText(bytes, from, to, false);
+  }
+
   #readDirectly(bytes: Buffer, from: number, stop: number): number {
     if (this.#readsNumbers) return this.#readNumber(bytes, from, stop);
     return this.#minute === undefined ? NOT_READ : this.#readTimestamp(this.#minute, bytes, from, stop);

@@ -8,6 +8,7 @@ import { ChunkBuilder } from './chunk-builder.js';
 import { CsvDecoder } from './csv-decoder.js';
 import { afresh, isCsv, isRdf, isRdfShape } from './definition.js';
 import type { Format, InputFile, RowShape } from './definition.js';
+import { JsonLayouts } from './json-layouts.js';
 import { createJsonSplitter } from './json-splitter.js';
 import { ObjectReader } from './object-reader.js';
 import { RdfDecoder } from './rdf/decoder.js';
@@ -32,6 +33,7 @@ function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, positio
     parse: parseJson,
     row: (value, line) => reader.read(value, line),
     brokenRow: (line, problem, text) => chunk.rejectRow(line, problem, text),
+    layouts: new JsonLayouts(chunk, shape),
   });
   return {
     push(bytes) {

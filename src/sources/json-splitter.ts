@@ -1,13 +1,18 @@
 // Splits NDJSON and JSON into the values that are its rows, without holding more than one row's text.
 
+import { isUtf8 } from 'node:buffer';
 import { OntideError } from '../values/errors.js';
 import type { Location, SourceText } from '../values/errors.js';
+import { NO_MATCH } from './json-layouts.js';
+import type { JsonLayouts } from './json-layouts.js';
 import { CR, decodeText, LF, PendingBytes, QUOTE } from './pending-bytes.js';
 
 export interface JsonSink {
   readonly parse: (source: SourceText) => unknown;
   row(value: unknown, line: number): void;
   brokenRow(line: number, problem: string, text: string): void;
+  /** Takes the lines of NDJSON that it can, which then do not come to `row`. */
+  readonly layouts?: JsonLayouts;
 }
 
 export interface JsonSplitter {
@@ -32,6 +37,9 @@ export function parseJsonAt(parse: JsonSink['parse'], text: string, { file, line
     throw new OntideError(error.code, error.message, location);
   }
 }
+
+/** For fewer bytes than this, learning their layout costs more than it saves. */
+const WORTH_LAYOUTS = 2048;
 
 /** One value a line. A broken line costs only itself. */
 class LineSplitter implements JsonSplitter {
@@ -63,32 +71,35 @@ class LineSplitter implements JsonSplitter {
   #split(): void {
     const bytes = this.#pending.bytes.subarray(0, this.#pending.length);
     const limit = bytes.lastIndexOf(LF) + 1;
-    const whole = decodeText(bytes, 0, limit)?.split('\n').slice(0, -1);
-    if (whole) for (const text of whole) this.#readLine(text, this.#line++);
-    else this.#splitUndecoded(bytes, limit);
-    this.#pending.consume(limit);
-  }
-
-  #splitUndecoded(bytes: Buffer, limit: number): void {
+    const layouts = limit >= WORTH_LAYOUTS && isUtf8(bytes.subarray(0, limit)) ? this.#sink.layouts : undefined;
     for (let from = 0; from < limit; this.#line++) {
+      const next = layouts ? layouts.read(bytes, from, this.#line) : NO_MATCH;
+      if (next !== NO_MATCH) {
+        from = next;
+        continue;
+      }
       const to = bytes.indexOf(LF, from);
       const text = decodeText(bytes, from, to);
       if (text === undefined) this.#sink.brokenRow(this.#line, 'is not UTF-8', bytes.toString('utf8', from, to));
-      else this.#readLine(text, this.#line);
+      else if (this.#readLine(text, this.#line)) layouts?.learn(text);
       from = to + 1;
     }
+    this.#pending.consume(limit);
   }
 
-  #readLine(text: string, line: number): void {
-    if (text.trim() === '') return;
+  /** Whether the line is JSON. */
+  #readLine(text: string, line: number): boolean {
+    if (text.trim() === '') return false;
     let value: unknown;
     try {
       value = this.#sink.parse({ name: this.#name, text });
     } catch (error) {
       if (!(error instanceof OntideError)) throw error;
-      return this.#sink.brokenRow(line, `is ${error.message} at column ${error.location?.column}`, text.trim());
+      this.#sink.brokenRow(line, `is ${error.message} at column ${error.location?.column}`, text.trim());
+      return false;
     }
     this.#sink.row(value, line);
+    return true;
   }
 }
 

@@ -1,12 +1,14 @@
 // Reads objects, from JSON or from a library call, as rows. A key that is absent or null is a missing value.
 
+import { isJsonObject, numberText, Numeral } from '../languages/json.js';
 import { parseValue } from '../values/lexical.js';
 import type { Zone } from '../values/time.js';
 import { isNumeric } from '../values/value.js';
 import type { ColumnType, Value } from '../values/value.js';
 import type { ChunkBuilder, VectorBuilder } from './chunk-builder.js';
 import { parseFraction } from './event-time.js';
-import { isJsonObject, numberText, Numeral } from '../languages/json.js';
+import { pathReader } from './json-path.js';
+import type { PathReader } from './json-path.js';
 
 /** An integer or decimal may come in any notation that JSON has for its value. */
 function withoutExponent(text: string, type: 'integer' | 'decimal'): string {
@@ -43,14 +45,14 @@ function describe(given: unknown): string {
 export class ObjectReader {
   readonly #chunk: ChunkBuilder;
   readonly #zone: Zone;
-  /** For each column, whether every object inherits something of its name. */
-  readonly #inherited: readonly boolean[];
+  /** For each column. */
+  readonly #paths: readonly PathReader[];
   #lastTime: { readonly given: unknown; readonly value: Value; readonly ticks: number } | undefined;
 
   constructor(chunk: ChunkBuilder, zone: Zone) {
     this.#chunk = chunk;
     this.#zone = zone;
-    this.#inherited = chunk.columns.map(({ name }) => name in Object.prototype);
+    this.#paths = chunk.columns.map(({ name }) => pathReader(name));
   }
 
   read(object: unknown, line: number): void {
@@ -59,7 +61,7 @@ export class ObjectReader {
     chunk.beginRow();
     for (let i = 0; i < chunk.columns.length; i++) {
       const column = chunk.columns[i];
-      const given = this.#inherited[i] && !Object.hasOwn(object, column.name) ? undefined : object[column.name];
+      const given = this.#paths[i](object);
       if (given === undefined || given === null) chunk.set(column, null);
       else if (column.isTime) this.#readTime(column, given);
       else {

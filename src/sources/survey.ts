@@ -1,5 +1,6 @@
 // Looks through a file for the names of its columns, and for what the undeclared ones hold.
 
+import { isJsonObject, parseJsonAsSpelled } from '../languages/json.js';
 import { parseTimestamp } from '../values/time.js';
 import { CellCache } from './cell-cache.js';
 import { ColumnTally, Kind, kindOfCell, kindOfJson } from './column-tally.js';
@@ -10,7 +11,6 @@ import type { CsvSink } from './csv-splitter.js';
 import { isCsv, isRdf } from './definition.js';
 import type { InputFile, Pipe } from './definition.js';
 import { BLOCK_SIZE, readBlocks } from './file-bytes.js';
-import { isJsonObject, parseJsonAsSpelled } from '../languages/json.js';
 import { createJsonSplitter } from './json-splitter.js';
 import { MinuteMemo } from './minute-memo.js';
 
@@ -19,8 +19,10 @@ const POINT = 0x2e;
 const ZERO = 0x30;
 /** JSON in which all keys are declared this far is not looked at further. */
 const JSON_SAMPLE = 4 * BLOCK_SIZE;
-/** Objects with more keys than this are using them as data. */
+/** Objects with more keys than this are using them as data. Nested ones may take up only half. */
 const MOST_JSON_COLUMNS = 1000;
+/** So many elements of an array become columns without being declared. */
+const INFERRED_ELEMENTS = 16;
 /** The first chunk of a pipe is what comes within this time of its first row. */
 const FIRST_CHUNK_MS = 100;
 
@@ -107,12 +109,20 @@ export class Survey {
   /** Of the CSV files that have one. */
   readonly headers = new Map<InputFile, Header>();
   readonly #declared: ReadonlySet<string>;
+  /** How far into each array the declared columns reach. */
+  readonly #declaredElements = new Map<string, number>();
   readonly #nulls: readonly string[];
   #hasUndeclared = false;
 
   constructor(declared: ReadonlySet<string>, nulls: readonly string[]) {
     this.#declared = declared;
     this.#nulls = nulls;
+    for (const name of declared) {
+      for (const { 1: element, index } of name.matchAll(/\[(\d+)\]/g)) {
+        const array = name.slice(0, index);
+        this.#declaredElements.set(array, Math.max(Number(element) + 1, this.#declaredElements.get(array) ?? 0));
+      }
+    }
   }
 
   /** Waits for the first row of a pipe for at most `patience` milliseconds, if that is given. */
@@ -155,6 +165,23 @@ export class Survey {
     };
   }
 
+  /** What an object or array holds is named by its path. */
+  #tallyJson(name: string, value: unknown, depth: number): void {
+    const declared = this.#declared.has(name);
+    if (Array.isArray(value) && !declared) {
+      const count = Math.min(value.length, Math.max(INFERRED_ELEMENTS, this.#declaredElements.get(name) ?? 0));
+      for (let i = 0; i < count; i++) this.#tallyJson(`${name}[${i}]`, value[i], depth + 1);
+    } else if (isJsonObject(value) && !declared) {
+      for (const key of Object.keys(value)) this.#tallyJson(`${name}.${key}`, value[key], depth + 1);
+    } else {
+      const hasRoom = declared || this.columns.size < (depth === 0 ? MOST_JSON_COLUMNS : MOST_JSON_COLUMNS / 2);
+      const tally = hasRoom ? this.#meet(name) : this.columns.get(name);
+      if (!tally) return;
+      tally.fromJson = true;
+      tally.add(kindOfJson(value));
+    }
+  }
+
   #scanJson(file: InputFile, format: 'json' | 'ndjson'): Scan {
     let rows = 0;
     const splitter = createJsonSplitter(format, file.name, {
@@ -162,12 +189,7 @@ export class Survey {
       row: (value) => {
         if (!isJsonObject(value)) return;
         rows++;
-        for (const name of Object.keys(value)) {
-          const tally = this.columns.size < MOST_JSON_COLUMNS ? this.#meet(name) : this.columns.get(name);
-          if (!tally) continue;
-          tally.fromJson = true;
-          tally.add(kindOfJson(value[name]));
-        }
+        for (const name of Object.keys(value)) this.#tallyJson(name, value[name], 0);
       },
       brokenRow: () => undefined,
     });

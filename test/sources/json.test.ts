@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import type { Chunk } from '../../src/sources/chunk.js';
 import { decodeBody, decodeObjects } from '../../src/sources/decode.js';
 import { parseJson, parseJsonAsSpelled } from '../../src/languages/json.js';
+import { COLUMN_TYPES } from '../../src/values/value.js';
 import { clock, decode, gathered, shapeOf } from './support.js';
 
 const shape = shapeOf({ id: 'string', v: 'double' });
@@ -114,4 +115,36 @@ it('takes a Date and a bigint from a library call', () => {
       '4: the row is not an object: null',
     ],
   });
+});
+
+describe('a column named by a path', () => {
+  const nested = shapeOf({ 'a.b': 'integer', 'v[1]': 'integer', 'v[0].c.d': 'integer', 'a.length': 'integer' });
+
+  it.each([
+    ['{"a":{"b":1},"v":[{"c":{"d":3}},2]}', [1, 2, 3, null]],
+    ['{"a":{"b":1},"a.b":5,"v[1]":6,"v":[{"c.d":7},2]}', [5, 6, 7, null]],
+    ['{"a":[1],"v":{"1":2}}', [null, null, null, null]],
+    ['{"a":null,"v":"text"}', [null, null, null, null]],
+  ])('reads into nested values, unless a key has its very name: %s', (text, row) => {
+    for (const format of ['json', 'ndjson'] as const) expect(decode(nested, format, text).rows).toEqual([row]);
+  });
+});
+
+it('lines of NDJSON that share a layout give what each would give alone', () => {
+  const value = fc.constantFrom(
+    ...['1', '-0', '-0.0', '20.0', '0.10', '-2.5', '1e2', '01', '1.', '9007199254740993', '0.1234567890123456789'],
+    ...['null', 'true', 'nul', '[1]', '{"c":2}', '""', '"7"', '"é"', '"a\\"b"', '"\t"', '"t"', '"-0"'],
+    ...['"2026-03-01T10:00:01Z"', '"2026-03-01T10:00:02.5Z"', '"2026-03-01"'],
+  );
+  const line = fc.tuple(value, value, value, fc.nat(9)).map(([t, a, b, kind]) => {
+    const usual = `{"t": ${kind < 5 ? kind : t},"n":{"a":${a}},"x":${b}}`;
+    return [`{"x":${b},"t":${t},"t":3}\r`, `${usual} x`][kind - 8] ?? usual;
+  });
+  const types = fc.constantFrom(...COLUMN_TYPES);
+  const times = fc.constantFrom('integer', 'double', 'decimal', 'timestamp' as const);
+  const property = fc.property(fc.array(line, { minLength: 80, maxLength: 120 }), times, types, (lines, t, a) => {
+    const shape = shapeOf({ t, 'n.a': a, missing: 'string' }, { time: 't' });
+    expect(decode(shape, 'ndjson', lines.join('\n'))).toEqual(decode(shape, 'ndjson', lines.join('\n'), 100));
+  });
+  fc.assert(property, { seed: 4, numRuns: 200 });
 });
