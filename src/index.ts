@@ -7,10 +7,10 @@ import { compileChosen, compilerFor, projectWarnings } from './runtime/compilati
 import { endingFor } from './runtime/live/evaluation.js';
 import type { RowCounts } from './runtime/intake/intake.js';
 import { loadProject } from './runtime/project.js';
-import { Replay } from './runtime/replay.js';
+import { Replay } from './runtime/replay/replay.js';
 import { Service, type Receipt } from './runtime/live/service.js';
 import { openSubscription, type Subscription } from './runtime/live/subscription.js';
-import { decodeObjects } from './sources/decode.js';
+import { decodePushed } from './sources/decode.js';
 import { OntideError, type Diagnostic } from './values/errors.js';
 
 export { OntideError };
@@ -20,7 +20,7 @@ export type { Answer, BadRow, Receipt, RowCounts, Subscription };
 export interface Listeners {
   /** About the project, its mappings, ontologies and queries. */
   readonly onWarning?: (warning: Diagnostic) => void;
-  /** Each row of a file that is rejected, late or a duplicate. */
+  /** Each row of a file that is rejected, late, a duplicate or incomplete. */
   readonly onBadRow?: (row: BadRow) => void;
 }
 
@@ -66,14 +66,14 @@ export class Ontide {
     return new Ontide(service);
   }
 
-  /** Appends rows, whose keys are the stream's columns. The watermark follows them. */
+  /** Appends rows, whose keys are the stream's columns; or to an RDF stream, JSON-LD objects or RDF/JS quads. The watermark follows them. */
   async push(
     stream: string,
     rows: readonly object[],
     options: { readonly watermark?: string | Date } = {},
   ): Promise<Receipt> {
     if (!Array.isArray(rows)) throw new OntideError('invalid', 'rows must be an array of objects');
-    return this.#service.push(stream, (shape, clock) => decodeObjects(shape, rows, clock), options.watermark);
+    return this.#service.push(stream, (shape, clock) => decodePushed(shape, rows, clock), options.watermark);
   }
 
   /** Promises that no row earlier than `time` will come. */
@@ -119,7 +119,7 @@ export async function* replay(path: string, options: ReplayOptions = {}): AsyncG
   const badRows = onBadRow && new BadRowReporter(onBadRow);
   const run = new Replay(project, compiler, queries, { until, badRows });
 
-  for (const warning of projectWarnings(project, compiler, queries)) onWarning?.(warning);
+  for (const warning of projectWarnings(project, compiler, run.queries)) onWarning?.(warning);
   for (const table of project.tableReports) badRows?.table(table);
   for await (const spell of run.spells()) {
     for (const { query, answer } of spell) yield withTerms(query.name, answer, tick);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { Ontide, OntideError, replay, type Answer, type BadRow } from '../src/index.js';
 import { COUNT, liveProject, readings, second, SUM } from './runtime/live-project.js';
+import { EX, PREFIXES, writeProject } from './support/project.js';
 import { linesOf } from './support/readings.js';
 
 async function open(folder: string): Promise<Ontide> {
@@ -61,5 +62,21 @@ describe('the library', () => {
     expect(await linesIn(answers)).toEqual(['10: sum=5', '20: sum=0']);
     expect(badRows).toMatchObject([{ kind: 'rejected', source: 'a', line: 3 }]);
     expect(totals).toMatchObject({ a: { read: 2, accepted: 1, rejected: 1 } });
+  });
+});
+
+describe('a row of which a mapping makes a term that is not valid', () => {
+  it('is reported with its line, and keeps its other triples', async () => {
+    const folder = writeProject({
+      'ontide.yaml': 'streams:\n  a: { from: a.csv, time: { column: t, unit: s } }\nmappings: [m.ttl]\nqueries: [q.rq]',
+      'a.csv': `t,v,link\n1,5,${EX}good\n2,7,${EX}not good\n`,
+      'm.ttl': `${PREFIXES}:m rr:logicalTable [ rr:tableName "a" ] ; rr:subjectMap [ rr:template "${EX}{t}" ] ;
+        rr:predicateObjectMap [ rr:predicate :v ; rr:objectMap [ rr:column "v" ] ] ,
+          [ rr:predicate :link ; rr:objectMap [ rr:column "link" ; rr:termType rr:IRI ] ] .`,
+      'q.rq': SUM,
+    });
+    const bad: BadRow[] = [];
+    expect(await linesIn(replay(folder, { onBadRow: (row) => bad.push(row) }))).toEqual(['10: sum=12']);
+    expect(bad).toMatchObject([{ kind: 'incomplete', line: 3, message: expect.stringContaining('not good') }]);
   });
 });

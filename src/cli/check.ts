@@ -1,6 +1,7 @@
 // `ontide check`: loads a project and compiles every query, without reading the streams' rows.
 
 import { BadRowReporter } from '../runtime/intake/bad-rows.js';
+import { cascadeFaults } from '../runtime/cascade.js';
 import { compileEach, compilerFor, projectWarnings } from '../runtime/compilation.js';
 import { loadProject } from '../runtime/project.js';
 import { BAD_ROWS_SHOWN, counted, EXIT, reportBadRow, reportFault, reportWarning } from './report.js';
@@ -9,6 +10,7 @@ export async function check(path: string): Promise<void> {
   const project = await loadProject(path);
   const compiler = compilerFor(project);
   const { queries, faults } = compileEach(project, compiler);
+  faults.push(...cascadeFaults(queries));
   const warnings = projectWarnings(project, compiler, queries);
   faults.forEach(reportFault);
   warnings.forEach(reportWarning);

@@ -1,7 +1,7 @@
 // `ontide explain`: prints queries after each stage of their compilation.
 
 import { explain } from '../compiler/explain.js';
-import { compileChosen, compilerFor, projectWarnings } from '../runtime/compilation.js';
+import { compileChosen, compilerFor, projectWarnings, withUpstream } from '../runtime/compilation.js';
 import { loadProject } from '../runtime/project.js';
 import { reportWarning, say } from './report.js';
 
@@ -9,7 +9,7 @@ export async function explainQueries(path: string, names?: readonly string[]): P
   const project = await loadProject(path);
   const compiler = compilerFor(project);
   const queries = compileChosen(project, compiler, names);
-  projectWarnings(project, compiler, queries).forEach(reportWarning);
+  projectWarnings(project, compiler, withUpstream(project, compiler, queries)).forEach(reportWarning);
   if (queries.length === 0) say(`${project.file} names no query.`);
   process.stdout.write(queries.map((query) => `${explain(query).trimEnd()}\n`).join('\n'));
 }

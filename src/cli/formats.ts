@@ -2,15 +2,8 @@
 
 import type { CompiledQuery } from '../compiler/compiler.js';
 import type { Answer } from '../engine/answer.js';
-import {
-  bindingsWriter,
-  csvHeader,
-  csvWriter,
-  plainText,
-  RESULTS_CLOSING,
-  resultsOpening,
-} from '../runtime/answers/answer-text.js';
-import type { QueryAnswer } from '../runtime/replay.js';
+import { csvHeader, csvWriter, plainText, resultsWriter } from '../runtime/answers/answer-text.js';
+import type { QueryAnswer } from '../runtime/replay/replay.js';
 import type { TextBuffer } from '../runtime/answers/text-buffer.js';
 import { unreachable } from '../values/errors.js';
 import { formatTime, type Tick } from '../values/time.js';
@@ -36,15 +29,8 @@ function csvPrinter(queries: readonly CompiledQuery[], tick: Tick): Printer {
 }
 
 function ndjsonPrinter(queries: readonly CompiledQuery[], tick: Tick): Printer {
-  const writers = queries.map(({ columns }) => bindingsWriter(columns));
-  return {
-    header: '',
-    print(out, { query, answer: { time, rows } }) {
-      out.text(resultsOpening(query.name, time === undefined ? undefined : formatTime(time, tick)));
-      writers[queries.indexOf(query)](out, rows);
-      out.text(`${RESULTS_CLOSING}\n`);
-    },
-  };
+  const writers = queries.map(({ name, columns }) => resultsWriter(name, columns, tick));
+  return { header: '', print: (out, { query, answer }) => writers[queries.indexOf(query)](out, answer) };
 }
 
 /** A value must not break its line or steer the terminal. */

@@ -5,7 +5,7 @@ import { readTime } from '../runtime/clock.js';
 import { compileChosen, compilerFor, projectWarnings } from '../runtime/compilation.js';
 import type { RowCounts } from '../runtime/intake/intake.js';
 import { loadProject, type Project } from '../runtime/project.js';
-import { Replay } from '../runtime/replay.js';
+import { Replay } from '../runtime/replay/replay.js';
 import { TextBuffer } from '../runtime/answers/text-buffer.js';
 import { OntideError } from '../values/errors.js';
 import type { Tick } from '../values/time.js';
@@ -43,9 +43,12 @@ function reportTotals(project: Project, streams: ReadonlyMap<string, RowCounts>)
     const totals = `${counted(duplicates.length, 'duplicate')}, ${rejected.length} rejected${shown(bad)}`;
     say(`${name}: ${counted(size + bad, 'row')} read, ${totals}`);
   }
-  for (const [name, { read, accepted, late, duplicates, rejected, unmapped }] of streams) {
-    const totals = `${late} late, ${counted(duplicates, 'duplicate')}, ${rejected} rejected${shown(read - accepted)}`;
-    say(`${name}: ${counted(read, 'row')} read, ${totals}${unmapped > 0 ? `, ${unmapped} gave no triple` : ''}`);
+  for (const [name, { read, accepted, late, duplicates, rejected, unmapped, incomplete }] of streams) {
+    const totals = `${late} late, ${counted(duplicates, 'duplicate')}, ${rejected} rejected${shown(read - accepted + incomplete)}`;
+    const parts = [`${counted(read, 'row')} read`, totals];
+    if (incomplete > 0) parts.push(`${incomplete} incomplete`);
+    if (unmapped > 0) parts.push(`${unmapped} gave no triple`);
+    say(`${name}: ${parts.join(', ')}`);
   }
 }
 
@@ -63,7 +66,7 @@ export async function run(path: string, options: RunOptions): Promise<void> {
   const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN);
   const replay = new Replay(project, compiler, queries, { until, badRows });
 
-  projectWarnings(project, compiler, queries).forEach(reportWarning);
+  projectWarnings(project, compiler, replay.queries).forEach(reportWarning);
   for (const table of project.tableReports) badRows.table(table);
 
   await write(printer.header);

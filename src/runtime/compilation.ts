@@ -3,10 +3,17 @@
 import { Compiler, type CompiledQuery } from '../compiler/compiler.js';
 import { OntideError, type Diagnostic } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
+import { upstreamFirst } from './cascade.js';
+import type { MappingChecks } from './intake/intake.js';
+import { invalidTermFinder } from './invalid-terms.js';
 import type { Project } from './project.js';
 
 export function compilerFor({ catalog, rules, axioms, tables }: Project): Compiler {
   return new Compiler({ catalog, rules, axioms, tables });
+}
+
+export function mappingChecks({ rules }: Project, compiler: Compiler, stream: string): MappingChecks {
+  return { countUnmapped: compiler.unmappedCounter(stream), findInvalid: invalidTermFinder(stream, rules) };
 }
 
 /** The warnings about a project, then those about these queries of it. */
@@ -60,4 +67,13 @@ export function compileChosen(project: Project, compiler: Compiler, names: reado
     chosen.set(query.name, query);
   }
   return [...chosen.values()];
+}
+
+/** The chosen queries and those that they read, each after those that it reads. */
+export function withUpstream(project: Project, compiler: Compiler, chosen: readonly CompiledQuery[]): CompiledQuery[] {
+  const compiled = new Map(chosen.map((query) => [query.name, query]));
+  return upstreamFirst(chosen, (name) => {
+    if (!compiled.has(name)) compiled.set(name, compileChosen(project, compiler, [name])[0]);
+    return compiled.get(name);
+  });
 }

@@ -6,8 +6,8 @@ import { FULL_BACKLOG } from '../runtime/live/audience.js';
 import { endingFor } from '../runtime/live/evaluation.js';
 import type { Service } from '../runtime/live/service.js';
 import type { SubscriptionRequest } from '../runtime/live/subscriber.js';
-import { decodeObjects } from '../sources/decode.js';
-import { parseJson } from '../sources/json.js';
+import { decodePushed } from '../sources/decode.js';
+import { parseJson } from '../languages/json.js';
 import { OntideError, unreachable } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
 import { idOf, readClientMessage, type ClientMessage } from './client-message.js';
@@ -81,11 +81,7 @@ export class Connection {
         return this.#unsubscribe(message.id);
       case 'push': {
         const { id, stream, rows, watermark } = message;
-        const receipt = await this.#service.push(
-          stream,
-          (shape, clock) => decodeObjects(shape, rows, clock),
-          watermark,
-        );
+        const receipt = await this.#service.push(stream, (shape, clock) => decodePushed(shape, rows, clock), watermark);
         return this.#send(JSON.stringify({ type: 'ack', id, ...receipt }));
       }
       default:

@@ -1,7 +1,8 @@
 // What the server says to a subscriber, over a WebSocket or as server-sent events.
 
-import { RESULTS_CLOSING, resultsOpening, VERSION } from '../runtime/answers/answer-text.js';
-import type { Delivery, Ending, Subscriber } from '../runtime/live/subscriber.js';
+import { resultsText, VERSION } from '../runtime/answers/answer-text.js';
+import type { Delivery } from '../runtime/live/delivery.js';
+import type { Ending, Subscriber } from '../runtime/live/subscriber.js';
 import type { Diagnostic } from '../values/errors.js';
 
 /** A client's name for one of its subscriptions or pushes. */
@@ -25,7 +26,7 @@ export function remark({ message, hint, location }: Diagnostic): Remark {
 }
 
 export function resultsMessage(delivery: Delivery, id?: Id): string {
-  return resultsOpening(delivery.query, delivery.time, id) + delivery.bindings() + RESULTS_CLOSING;
+  return resultsText(delivery.query, delivery.time, delivery.bindings(), id);
 }
 
 export function errorMessage({ code, diagnostic, after }: Ending, id?: Id): string {

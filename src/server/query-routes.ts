@@ -19,6 +19,7 @@ function describe(service: Service, { query, shared, catchingUp }: RegisteredQue
     alias: query.alias,
     vars: query.columns.map(({ name }) => name),
     streams: query.streams,
+    readBy: service.queries.readersOf(query.name),
     progress: progress === undefined ? null : formatTime(progress, service.project.catalog.tick),
     waitingFor,
     subscribers: shared.audience.members.size + catchingUp.size,

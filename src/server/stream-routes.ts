@@ -3,9 +3,9 @@
 import { createHash } from 'node:crypto';
 import { raw, Router, type Request } from 'express';
 import type { Receipt, Service } from '../runtime/live/service.js';
-import { decodeBody, decodeObjects } from '../sources/decode.js';
-import type { Format } from '../sources/definition.js';
-import { parseJson } from '../sources/json.js';
+import { decodeBody, decodePushed } from '../sources/decode.js';
+import { isRdf, type Format, type RowShape } from '../sources/definition.js';
+import { parseJson } from '../languages/json.js';
 import { OntideError } from '../values/errors.js';
 import { isObject } from './client-message.js';
 import { Receipts } from './idempotency.js';
@@ -19,9 +19,12 @@ const FORMATS_BY_TYPE = new Map<string, Format>([
   ['application/x-ndjson', 'ndjson'],
   ['application/ndjson', 'ndjson'],
   ['application/jsonl', 'ndjson'],
+  ['application/trig', 'trig'],
+  ['application/n-quads', 'nquads'],
+  ['application/ld+json', 'jsonld'],
 ]);
 
-function formatOf(request: Request): Format {
+function formatOf(request: Request, { source }: RowShape): Format {
   const header = request.get('Content-Type')?.toLowerCase() ?? '';
   const charset = /;\s*charset="?([\w-]+)/.exec(header)?.[1];
   if (charset !== undefined && !['utf-8', 'utf8', 'us-ascii'].includes(charset)) {
@@ -29,9 +32,12 @@ function formatOf(request: Request): Format {
   }
   const type = header.split(';')[0].trim();
   const format = FORMATS_BY_TYPE.get(type);
-  if (format) return format;
-  const message = type === '' ? 'rows need a Content-Type' : `rows of type ${type} are not supported`;
-  throw new HttpError(415, 'unsupported', message, 'Send text/csv, application/json or application/x-ndjson.');
+  if (format && isRdf(format) === Boolean(source.rdf)) return format;
+  const message = type === '' ? 'rows need a Content-Type' : `rows of type ${type} are not supported on ${source.name}`;
+  const hint = source.rdf
+    ? 'Send application/trig, application/n-quads or application/ld+json.'
+    : 'Send text/csv, application/json or application/x-ndjson.';
+  throw new HttpError(415, 'unsupported', message, hint);
 }
 
 function announcedTime(body: Buffer): string {
@@ -59,7 +65,7 @@ export function streamRoutes(service: Service): Router {
         service.push(
           name,
           (shape, clock) =>
-            body.length > 0 ? decodeBody(shape, formatOf(request), body, clock) : decodeObjects(shape, [], clock),
+            body.length > 0 ? decodeBody(shape, formatOf(request, shape), body, clock) : decodePushed(shape, [], clock),
           watermark,
         );
       const key = request.get('Idempotency-Key');

@@ -93,6 +93,10 @@ export class MemoryLog implements RowLog {
     this.#of(stream).keep = ticks;
   }
 
+  drop(stream: string): void {
+    this.#streams.delete(stream);
+  }
+
   wholeFrom(stream: string): number | undefined {
     return this.#of(stream).wholeFrom;
   }

@@ -20,6 +20,9 @@ export interface RowLog {
   /** Asks that rows be kept until they are `ticks` behind the stream's watermark. */
   keep(stream: string, ticks: number): void;
 
+  /** Forgets a stream, whose name may then be used afresh. */
+  drop(stream: string): void;
+
   /** The time from which all of the stream's rows are there. Undefined while none has been let go. */
   wholeFrom(stream: string): number | undefined;
 }

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { request, type IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
+import { sumOf, TENS, totals, TWO_TENS } from '../runtime/cascade-project.js';
 import { COUNT, liveProject, second, SUM, windowed } from '../runtime/live-project.js';
 import { post, serverOf } from './client.js';
 
@@ -35,6 +36,7 @@ describe('pushing rows', () => {
     expect(await json(fetch(`${url}/streams`))).toMatchObject([
       { name: 'a', read: 6, accepted: 3, late: 1, duplicates: 1, rejected: 1, unmapped: 1, watermark: second(6) },
       { name: 'b', read: 0, watermark: null },
+      { name: 'q', query: 'q', read: 0, watermark: second(10) },
     ]);
   });
 
@@ -44,7 +46,7 @@ describe('pushing rows', () => {
       post(`${url}/streams/a`, 'text/csv', body, { 'Idempotency-Key': 'k' });
     expect(await Promise.all([json(push(CSV)), json(push(CSV))])).toMatchObject([{ accepted: 2 }, { accepted: 2 }]);
     expect((await push(`${CSV}3,1,9\n`)).status).toBe(422);
-    expect(await json(fetch(`${url}/streams`))).toMatchObject([{ read: 2 }, {}]);
+    expect(await json(fetch(`${url}/streams`))).toMatchObject([{ read: 2 }, {}, {}]);
   });
 
   it('works for a client that offers to upgrade to HTTP/2', async () => {
@@ -134,5 +136,21 @@ describe('the server', () => {
       status,
       { status, detail: expect.stringMatching(detail) },
     ]);
+  });
+});
+
+describe('a cascade', () => {
+  it('shows in the lists, and guards its output stream', async () => {
+    const url = await serverOf(liveProject(sumOf('up', TWO_TENS), [], { 'up.rq': totals('a', TENS) }));
+    await post(`${url}/streams/a?watermark=${second(10)}`, 'text/csv', CSV);
+    await vi.waitFor(async () =>
+      expect(await json(fetch(`${url}/queries`))).toMatchObject([
+        { name: 'up', streams: ['a'], readBy: ['q'] },
+        { name: 'q', streams: ['up'], readBy: [], progress: second(10) },
+      ]),
+    );
+    expect(await json(fetch(`${url}/streams`))).toContainEqual(expect.objectContaining({ query: 'up', accepted: 1 }));
+    expect((await post(`${url}/streams/up`, 'text/csv', CSV)).status).toBe(400);
+    expect((await fetch(`${url}/queries/up`, { method: 'DELETE' })).status).toBe(400);
   });
 });

@@ -5,9 +5,10 @@ import type { Answer } from '../../engine/answer.js';
 import type { Batch } from '../../values/batch.js';
 import { headFor, lexical } from '../../values/lexical.js';
 import { datatypeOf, headOf, kindOf, languageOf, textOf, type Head, type Term } from '../../values/term.js';
-import { formatTime, type Tick } from '../../values/time.js';
+import type { Tick } from '../../values/time.js';
 import { isNumeric, type Column, type Value, type ValueType } from '../../values/value.js';
 import { XSD } from '../../values/vocabulary.js';
+import { instantWriter } from './instant-text.js';
 import { plainUnless, type PlainCharacters, type TextBuffer } from './text-buffer.js';
 
 /** Of the ontology and static data, which cannot yet change while a project runs. */
@@ -58,12 +59,19 @@ export function csvHeader(columns: readonly Column[], timed: boolean): string {
 
 export function csvWriter(columns: readonly Column[], tick: Tick): (out: TextBuffer, answer: Answer) => void {
   const cells = columns.map(({ type }) => lexicalCell(type, PLAIN_IN_CSV, csvField));
+  const writeInstant = instantWriter(tick);
   return (out, { time, rows: { size, vectors } }) => {
-    const instant = time === undefined ? undefined : Buffer.from(formatTime(time, tick));
+    const start = out.length;
+    let end = start;
     for (let row = 0; row < size; row++) {
-      if (instant) out.bytes(instant);
+      if (row > 0) {
+        out.repeat(start, end);
+      } else if (time !== undefined) {
+        writeInstant(out, time);
+        end = out.length;
+      }
       for (let column = 0; column < cells.length; column++) {
-        if (instant || column > 0) out.byte(COMMA);
+        if (time !== undefined || column > 0) out.byte(COMMA);
         const value = vectors[column][row];
         if (value !== null) cells[column](out, value);
       }
@@ -132,9 +140,37 @@ export function bindingsWriter(columns: readonly Column[]): (out: TextBuffer, ro
   };
 }
 
-/** A `results` message up to its bindings. `id` is that of a subscription on a socket. */
-export function resultsOpening(query: string, time: string | undefined, id?: string | number): string {
-  return `${JSON.stringify({ type: 'results', id, query, time, version: VERSION }).slice(0, -1)},"bindings":[`;
+const AFTER_TIME = `,"version":${VERSION},"bindings":[`;
+
+/** A `results` message up to its time. `id` is that of a subscription on a socket. */
+function resultsHead(query: string, id?: string | number): string {
+  return `{"type":"results",${id === undefined ? '' : `"id":${JSON.stringify(id)},`}"query":${JSON.stringify(query)}`;
 }
 
-export const RESULTS_CLOSING = ']}';
+export function resultsText(query: string, time: string | undefined, bindings: string, id?: string | number): string {
+  return `${resultsHead(query, id)}${time === undefined ? '' : `,"time":"${time}"`}${AFTER_TIME}${bindings}]}`;
+}
+
+/** Writes each answer as a line with what `resultsText` gives. */
+export function resultsWriter(
+  query: string,
+  columns: readonly Column[],
+  tick: Tick,
+): (out: TextBuffer, answer: Answer) => void {
+  const head = resultsHead(query);
+  const texts = [head + AFTER_TIME, `${head},"time":"`, `"${AFTER_TIME}`, ']}\n'];
+  const [timeless, beforeTime, afterTime, closing] = texts.map((text) => Buffer.from(text));
+  const writeInstant = instantWriter(tick);
+  const writeBindings = bindingsWriter(columns);
+  return (out, { time, rows }) => {
+    if (time === undefined) {
+      out.bytes(timeless);
+    } else {
+      out.bytes(beforeTime);
+      writeInstant(out, time);
+      out.bytes(afterTime);
+    }
+    writeBindings(out, rows);
+    out.bytes(closing);
+  };
+}

@@ -41,6 +41,14 @@ export class TextBuffer {
     this.#length = at + piece.length;
   }
 
+  /** Adds again what it holds between these places. */
+  repeat(from: number, to: number): void {
+    const bytes = this.#reserve(to - from);
+    const shift = this.#length - from;
+    for (let i = from; i < to; i++) bytes[i + shift] = bytes[i];
+    this.#length = to + shift;
+  }
+
   text(text: string): void {
     const written = this.#reserve(3 * text.length).write(text, this.#length);
     this.#length += written;

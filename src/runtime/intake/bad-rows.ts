@@ -8,7 +8,8 @@ import { formatTime } from '../../values/time.js';
 import type { Admission } from './intake.js';
 
 export interface BadRow {
-  readonly kind: 'rejected' | 'late' | 'duplicate';
+  /** An `incomplete` row is not set aside: it only loses the triples that need a term which is not valid. */
+  readonly kind: 'rejected' | 'late' | 'duplicate' | 'incomplete';
   /** The name of its stream or table. */
   readonly source: string;
   /** Absent for a row that was pushed. */
@@ -42,7 +43,10 @@ function describe({ source, tick }: StreamDefinition, admission: Admission, most
     const message = `an earlier row has the key ${keyOf(row).join(', ')}`;
     return badRow('duplicate', source.name, { file, line: lines[row], message });
   });
-  return [...rejected, ...late, ...duplicates];
+  const incomplete = admission.incomplete
+    .slice(0, most)
+    .map(({ row, message }) => badRow('incomplete', source.name, { file, line: lines[row], message }));
+  return [...rejected, ...late, ...duplicates, ...incomplete];
 }
 
 function firstByLine(rows: BadRow[], most: number): BadRow[] {

@@ -6,6 +6,7 @@ import type { StreamDefinition } from '../../sources/definition.js';
 import { gatherTimed, type Batch, type TimedBatch } from '../../values/batch.js';
 import { formatDuration, formatTime } from '../../values/time.js';
 import { millisToTicks, type WallClock } from '../clock.js';
+import type { InvalidTerm } from '../invalid-terms.js';
 import { RecentKeys } from './recent-keys.js';
 import { ReorderBuffer } from './reorder-buffer.js';
 
@@ -18,6 +19,8 @@ export interface RowCounts {
   rejected: number;
   /** Accepted rows of which the mappings make no triple. */
   unmapped: number;
+  /** Accepted rows that lose a triple because its term is not valid, such as an IRI with a space. */
+  incomplete: number;
 }
 
 /** What became of a chunk. Rows that were set aside are given by their places in it. */
@@ -31,6 +34,14 @@ export interface Admission {
   readonly duplicates: readonly number[];
   /** The rows that could not be read, and those dated too far ahead, by line. */
   readonly rejected: readonly RejectedRow[];
+  /** One for each accepted row of which a mapping makes a term that is not valid. */
+  readonly incomplete: readonly InvalidTerm[];
+}
+
+/** What a stream's mappings make of its rows. */
+export interface MappingChecks {
+  readonly countUnmapped: (rows: Batch) => number;
+  readonly findInvalid: (rows: Batch) => readonly InvalidTerm[];
 }
 
 interface Verdicts {
@@ -52,20 +63,28 @@ function withoutRows(rows: TimedBatch, { late, duplicates, ahead, dropped }: Ver
 
 export class Intake {
   readonly definition: StreamDefinition;
-  readonly counts: RowCounts = { read: 0, accepted: 0, late: 0, duplicates: 0, rejected: 0, unmapped: 0 };
+  readonly counts: RowCounts = {
+    read: 0,
+    accepted: 0,
+    late: 0,
+    duplicates: 0,
+    rejected: 0,
+    unmapped: 0,
+    incomplete: 0,
+  };
 
   readonly #clock: WallClock;
-  readonly #countUnmapped: (rows: Batch) => number;
+  readonly #checks: MappingChecks;
   readonly #keys: RecentKeys | undefined;
   readonly #buffer = new ReorderBuffer();
   #watermark = -Infinity;
   #earliest = Infinity;
   #latest = -Infinity;
 
-  constructor(definition: StreamDefinition, clock: WallClock, countUnmapped: (rows: Batch) => number) {
+  constructor(definition: StreamDefinition, clock: WallClock, checks: MappingChecks) {
     this.definition = definition;
     this.#clock = clock;
-    this.#countUnmapped = countUnmapped;
+    this.#checks = checks;
     const { key, columns } = definition.source;
     this.#keys = key && new RecentKeys(key.map((name) => columns.findIndex((column) => column.name === name)));
   }
@@ -117,6 +136,8 @@ export class Intake {
     const rejected = [...chunk.rejected, ...ahead.map((row) => this.#tooFarAhead(chunk, row))];
     if (ahead.length > 0) rejected.sort((a, b) => a.line - b.line);
     this.#buffer.add(accepted);
+    const invalid = this.#checks.findInvalid(rows).filter(({ row }) => verdicts.dropped[row] === 0);
+    const incomplete = [...new Map(invalid.map((term) => [term.row, term])).values()].sort((a, b) => a.row - b.row);
 
     const { counts } = this;
     counts.read += rows.size + chunk.rejected.length;
@@ -124,8 +145,9 @@ export class Intake {
     counts.late += late.length;
     counts.duplicates += duplicates.length;
     counts.rejected += rejected.length;
-    counts.unmapped += this.#countUnmapped(accepted);
-    return { chunk, accepted, late, behind, duplicates, rejected };
+    counts.unmapped += this.#checks.countUnmapped(accepted);
+    counts.incomplete += incomplete.length;
+    return { chunk, accepted, late, behind, duplicates, rejected, incomplete };
   }
 
   /** A watermark never goes back, so an earlier one changes nothing. */

@@ -5,7 +5,8 @@
 
 import { formatTime, type Tick } from '../../values/time.js';
 import type { WallClock } from '../clock.js';
-import type { Delivery, Ending, Subscriber } from './subscriber.js';
+import type { Delivery } from './delivery.js';
+import type { Ending, Subscriber } from './subscriber.js';
 
 const MIB = 1 << 20;
 export const FULL_BACKLOG = 16 * MIB;
@@ -25,16 +26,22 @@ export interface Member {
   fullSince?: number;
 }
 
+interface Owner {
+  readonly onEmpty: () => void;
+  /** Whether queries downstream wait for the evaluation too. */
+  readonly isAwaited: () => boolean;
+}
+
 export class Audience {
   readonly members = new Set<Member>();
   readonly #tick: Tick;
   readonly #clock: WallClock;
-  readonly #onEmpty: () => void;
+  readonly #owner: Owner;
 
-  constructor(tick: Tick, clock: WallClock, onEmpty: () => void) {
+  constructor(tick: Tick, clock: WallClock, owner: Owner) {
     this.#tick = tick;
     this.#clock = clock;
-    this.#onEmpty = onEmpty;
+    this.#owner = owner;
   }
 
   /** Takes the member from where it was. */
@@ -46,7 +53,7 @@ export class Audience {
 
   remove(member: Member): void {
     member.audience = undefined;
-    if (this.members.delete(member) && this.members.size === 0) this.#onEmpty();
+    if (this.members.delete(member) && this.members.size === 0) this.#owner.onEmpty();
   }
 
   deliver(time: number, delivery: Delivery): void {
@@ -71,7 +78,8 @@ export class Audience {
       if (isFull) full++;
     }
     if (full === 0) return false;
-    const deadline = this.#clock() - (full < this.members.size ? PATIENCE.shared : PATIENCE.alone);
+    const isShared = full < this.members.size || this.#owner.isAwaited();
+    const deadline = this.#clock() - (isShared ? PATIENCE.shared : PATIENCE.alone);
     for (const member of this.members) {
       if (member.fullSince === undefined || member.fullSince > deadline) continue;
       this.#dismiss(member, this.#fellBehind(member));

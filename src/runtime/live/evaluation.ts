@@ -2,31 +2,19 @@
 // slices of time, so that a push never waits for a query, and one query never for another.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
-import type { Answer } from '../../engine/answer.js';
+import type { FreshAnswer } from '../../engine/answer.js';
 import type { RunningQuery } from '../../engine/running-query.js';
-import { batchOf, type Batch, type TimedBatch } from '../../values/batch.js';
+import { batchOf, type TimedBatch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
-import { formatTime, type Tick } from '../../values/time.js';
-import { bindingsWriter } from '../answers/answer-text.js';
-import { Audience, type Member } from './audience.js';
+import type { Tick } from '../../values/time.js';
+import { Timing } from '../../windows/timing.js';
 import type { WallClock } from '../clock.js';
+import { Audience, type Member } from './audience.js';
+import { Delivery, Speller } from './delivery.js';
+import type { Shortfall } from './history.js';
+import { Inbox, MOST_ROWS, type Item } from './inbox.js';
 import type { Scheduler, Task, TaskState } from './scheduler.js';
-import type { Delivery, Ending } from './subscriber.js';
-import { TextBuffer } from '../answers/text-buffer.js';
-
-/** With more rows than this in its inbox, an evaluation makes producers wait, unless it is stuck. */
-const CROWDED_ROWS = 250_000;
-/** Milliseconds spent on one item of the inbox, after which an evaluation counts as stuck. */
-const STUCK_AFTER = 2000;
-/** With more rows than this in its inbox, a stuck evaluation is stopped. */
-const MOST_ROWS = 5_000_000;
-/** An item takes the memory of about this many rows, even when it has none. */
-const ROWS_PER_ITEM = 16;
-
-type Item =
-  | { readonly kind: 'rows'; readonly stream: string; readonly rows: TimedBatch }
-  | { readonly kind: 'watermark'; readonly stream: string; readonly watermark: number }
-  | { readonly kind: 'join'; readonly member: Member };
+import type { Ending } from './subscriber.js';
 
 interface Run {
   /** What its answers call it. */
@@ -35,7 +23,8 @@ interface Run {
   readonly running: RunningQuery;
   /** It gives only later instants. */
   readonly after: number;
-  /** The time of the first event on its streams so far, or Infinity. */
+  readonly shortfalls: readonly Shortfall[];
+  /** The time of the first event on its source streams so far, or Infinity. */
   readonly began: () => number;
 }
 
@@ -45,16 +34,20 @@ export interface EvaluationContext {
   readonly scheduler: Scheduler;
 }
 
+/** Where the output stream of a registered query goes. */
+export interface Outlet {
+  take(events: readonly TimedBatch[], watermark: number): void;
+  hasReaders(): boolean;
+  /** Whether it should wait for the queries downstream. */
+  isCrowded(): boolean;
+}
+
 export interface EvaluationEvents {
   /** It has worked off all that it was given. */
   readonly drained?: () => void;
   /** Its last subscriber has gone. */
   readonly deserted?: () => void;
   readonly failed: (error: unknown) => void;
-}
-
-function weightOf(item: Item): number {
-  return ROWS_PER_ITEM + (item.kind === 'rows' ? item.rows.size : 0);
 }
 
 export function endingFor(error: unknown): Ending {
@@ -66,40 +59,41 @@ export function endingFor(error: unknown): Ending {
 export class Evaluation implements Task {
   readonly query: CompiledQuery;
   readonly audience: Audience;
-  readonly #name: string;
+  /** Its windows that began without rows which the log had let go. */
+  readonly shortfalls: readonly Shortfall[];
+  outlet: Outlet | undefined;
   readonly #running: RunningQuery;
   readonly #after: number;
   readonly #began: () => number;
-  readonly #context: EvaluationContext;
+  readonly #scheduler: Scheduler;
   readonly #events: EvaluationEvents;
-  readonly #writeBindings: (out: TextBuffer, rows: Batch) => void;
+  readonly #speller: Speller;
+  readonly #inbox: Inbox;
 
-  /** Items arrive at the end of the first, and leave from the end of the second. */
-  #arriving: Item[] = [];
-  #leaving: Item[] = [];
-  #queuedRows = 0;
-  #busySince: number | undefined;
+  /** The rows of its output stream from the present slice of time. */
+  #output: TimedBatch[] = [];
   #latest: Delivery | undefined;
   #ending: Ending | undefined;
 
-  constructor({ name, query, running, after, began }: Run, context: EvaluationContext, events: EvaluationEvents) {
-    this.query = query;
-    this.audience = new Audience(context.tick, context.clock, () => events.deserted?.());
-    this.#name = name;
-    this.#running = running;
-    this.#after = after;
-    this.#began = began;
-    this.#context = context;
+  constructor(run: Run, { tick, clock, scheduler }: EvaluationContext, events: EvaluationEvents) {
+    this.query = run.query;
+    this.audience = new Audience(tick, clock, {
+      onEmpty: () => events.deserted?.(),
+      isAwaited: () => this.outlet?.hasReaders() ?? false,
+    });
+    this.shortfalls = run.shortfalls;
+    this.#running = run.running;
+    this.#after = run.after;
+    this.#began = run.began;
+    this.#scheduler = scheduler;
     this.#events = events;
-    this.#writeBindings = bindingsWriter(query.columns);
-    this.#wake();
+    this.#speller = new Speller(run.name, run.query.columns, tick);
+    this.#inbox = new Inbox(clock);
+    scheduler.wake(this);
   }
 
   get progress(): number | undefined {
-    const { progress } = this.#running;
-    // With no event yet, a watermark alone is worth telling of. Once there is one, the time before it is not.
-    const isBeforeFirstInstant = !this.#latest && this.#began() < Infinity && (progress ?? -Infinity) <= this.#began();
-    return isBeforeFirstInstant ? undefined : progress;
+    return this.#running.progress;
   }
 
   get waitingFor(): readonly string[] {
@@ -118,29 +112,34 @@ export class Evaluation implements Task {
   }
 
   get isDrained(): boolean {
-    return this.#busySince === undefined;
+    return this.#inbox.isDrained;
   }
 
-  /** Whether producers should let it catch up. They do not wait for one that has a vast number of instants to give. */
   get isCrowded(): boolean {
-    return this.#queuedRows > CROWDED_ROWS && !this.#isStuck();
+    return this.#inbox.isCrowded;
   }
 
   /** The answer at the latest instant, which may be empty. Undefined until it has answered for one. */
   get latest(): Delivery | undefined {
-    const { progress } = this;
-    const time = this.#latest?.answer.time;
-    if (progress === undefined || this.query.streams.length === 0 || time === progress) return this.#latest;
-    if (progress <= Math.max(this.#after, this.#began()) || this.putOffUntil !== undefined) return undefined;
-    const { columns } = this.query;
-    return this.#deliveryOf({ time: progress, columns, rows: batchOf([], columns.length) });
+    const { progress = -Infinity, query } = this;
+    // Without a step every instant is answered. With one, those that cannot give rows are skipped.
+    const timings = query.program.windows.map(({ window }) => new Timing(window, query.program.tick));
+    const time = Math.max(...timings.filter(({ isScheduled }) => isScheduled).map((timing) => timing.latest(progress)));
+    if (time <= (this.#latest?.answer.time ?? -Infinity)) return this.#latest;
+    if (time <= Math.max(this.#after, this.#began()) || this.putOffUntil !== undefined) return undefined;
+    return new Delivery({ time, columns: query.columns, rows: batchOf([], query.columns.length) }, this.#speller);
+  }
+
+  /** Whether every instant later than `after` is still to come from it. */
+  willGiveAllAfter(after: number): boolean {
+    return after >= Math.max(this.#after, this.progress ?? -Infinity) && this.putOffUntil === undefined;
   }
 
   feed(stream: string, batches: readonly TimedBatch[], watermark: number): void {
     for (const rows of batches) this.#enqueue({ kind: 'rows', stream, rows });
     if (watermark > -Infinity) this.#enqueue({ kind: 'watermark', stream, watermark });
-    if (this.#queuedRows > MOST_ROWS && this.#isStuck()) {
-      const message = `query ${this.#name} fell more than ${MOST_ROWS} rows behind its streams`;
+    if (this.#inbox.isHopeless) {
+      const message = `query ${this.#speller.query} fell more than ${MOST_ROWS} rows behind its streams`;
       this.#fail(new OntideError('limit', message, undefined, 'A longer STEP gives it fewer instants to answer.'));
     }
   }
@@ -154,20 +153,22 @@ export class Evaluation implements Task {
   stop(ending: Ending): void {
     if (this.#ending) return;
     this.#ending = ending;
-    this.#arriving = [];
-    this.#leaving = [];
-    this.#queuedRows = 0;
+    this.#inbox.clear();
     this.audience.end(ending);
   }
 
   work(deadline: number): TaskState {
+    if (this.#ending) return 'done';
+    if (this.outlet?.isCrowded()) return 'blocked';
     try {
       const state = this.#workUntil(deadline);
+      if (this.#ending) return 'done';
+      this.outlet?.take(this.#output, this.#running.watermark);
+      this.#output = [];
       const { progress } = this;
       if (state !== 'blocked' && progress !== undefined) this.audience.progress(progress);
       if (state !== 'done') return state;
-      this.#busySince = undefined;
-      if (!this.#ending) this.#events.drained?.();
+      this.#events.drained?.();
     } catch (error) {
       this.#fail(error);
     }
@@ -175,6 +176,7 @@ export class Evaluation implements Task {
   }
 
   #workUntil(deadline: number): TaskState {
+    if (this.query.program.derived.length > 0) this.#running.notice(this.#began(), -Infinity);
     do {
       if (this.audience.isBackedUp()) return 'blocked';
       if (this.#ending) return 'done';
@@ -185,17 +187,16 @@ export class Evaluation implements Task {
     return 'busy';
   }
 
-  #give(answer: Answer): void {
-    this.#latest = this.#deliveryOf(answer);
-    if (answer.time !== undefined && answer.rows.size > 0) this.audience.deliver(answer.time, this.#latest);
+  #give(answer: FreshAnswer): void {
+    this.#latest = new Delivery(answer, this.#speller);
+    if (answer.time === undefined || answer.rows.size === 0) return;
+    this.audience.deliver(answer.time, this.#latest);
+    if (this.outlet) this.#output.push(answer.events());
   }
 
   #takeItem(): boolean {
-    if (this.#leaving.length === 0) [this.#leaving, this.#arriving] = [this.#arriving.reverse(), []];
-    const item = this.#leaving.pop();
+    const item = this.#inbox.take();
     if (!item) return false;
-    this.#queuedRows -= weightOf(item);
-    this.#busySince = this.#context.clock();
     if (item.kind === 'rows') this.#running.append(item.stream, item.rows);
     else if (item.kind === 'watermark') this.#running.advance(item.stream, item.watermark);
     else if (item.member.audience === this.audience) this.#startTelling(item.member);
@@ -208,36 +209,10 @@ export class Evaluation implements Task {
     if (this.query.streams.length === 0 && this.#latest) member.subscriber.results(this.#latest);
   }
 
-  #deliveryOf(answer: Answer): Delivery {
-    let bindings: string | undefined;
-    return {
-      query: this.#name,
-      time: answer.time === undefined ? undefined : formatTime(answer.time, this.#context.tick),
-      answer,
-      bindings: () => (bindings ??= this.#bindingsOf(answer.rows)),
-    };
-  }
-
-  #bindingsOf(rows: Batch): string {
-    const out = new TextBuffer();
-    this.#writeBindings(out, rows);
-    return out.take().toString();
-  }
-
   #enqueue(item: Item): void {
     if (this.#ending) return;
-    this.#arriving.push(item);
-    this.#queuedRows += weightOf(item);
-    this.#wake();
-  }
-
-  #wake(): void {
-    this.#busySince ??= this.#context.clock();
-    this.#context.scheduler.wake(this);
-  }
-
-  #isStuck(): boolean {
-    return this.#busySince !== undefined && this.#context.clock() - this.#busySince > STUCK_AFTER;
+    this.#inbox.add(item);
+    this.#scheduler.wake(this);
   }
 
   #fail(error: unknown): void {

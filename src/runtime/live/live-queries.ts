@@ -1,31 +1,24 @@
-// The queries of a live service, and their subscriptions. A registered query has one evaluation that its subscribers
-// share. A subscriber that asks for the past has one of its own, fed from the row log, until it has caught up.
+// The registered queries of a live service, and their subscriptions. A registered query has one evaluation, which its
+// subscribers share and whose output is a stream. A subscriber that asks for the past has one of its own, fed from
+// the row log, until it has caught up.
 //
-// The service calls these methods one at a time, and never while a stream moves, so that the log and the rows that
-// are fed afterwards meet with no gap or overlap.
+// The service calls these methods one at a time, and never while a stream moves.
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { CompiledQuery, Compiler } from '../../compiler/compiler.js';
-import { RunningQuery } from '../../engine/running-query.js';
-import type { RowLog } from '../../store/row-log.js';
-import type { TimedBatch } from '../../values/batch.js';
+import type { CompiledQuery } from '../../compiler/compiler.js';
+import { nodesOf } from '../../plan/walk.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
-import { formatTime } from '../../values/time.js';
-import type { Member } from './audience.js';
+import { formatTime, type Tick } from '../../values/time.js';
+import { placeOfStream, upstreamFirst } from '../cascade.js';
 import { readTime } from '../clock.js';
 import { aliasWarnings, findQuery, unknownQuery } from '../compilation.js';
-import { Evaluation, type EvaluationContext, type EvaluationEvents } from './evaluation.js';
-import type { Intake } from '../intake/intake.js';
-import type { Project } from '../project.js';
+import type { Member } from './audience.js';
+import type { Evaluation } from './evaluation.js';
+import type { Evaluations } from './evaluations.js';
+import { gapIn, RETAIN_HINT, type History } from './history.js';
+import { describeShape, haveSameShape, type Candidate, type LiveCatalog } from './live-catalog.js';
+import type { OutputStream } from './output-stream.js';
 import type { Ending, Subscriber, SubscriptionRequest } from './subscriber.js';
-
-export interface QueriesContext extends EvaluationContext {
-  readonly project: Project;
-  readonly compiler: Compiler;
-  readonly log: RowLog;
-  readonly intakes: readonly Intake[];
-  readonly onFault: (error: unknown, query: string) => void;
-}
 
 export interface RegisteredQuery {
   readonly query: CompiledQuery;
@@ -34,29 +27,41 @@ export interface RegisteredQuery {
   readonly catchingUp: Set<Evaluation>;
 }
 
+/** Where a registered query starts. `stream` is its forerunner's output, if it is to carry that on. */
+interface Start {
+  readonly after: number;
+  readonly history: History;
+  readonly stream?: OutputStream;
+}
+
 const CLOSED: Ending = { code: 'stopped', diagnostic: { message: 'the service has stopped' } };
 
 function varsOf(query: CompiledQuery): string[] {
   return query.columns.map(({ name }) => name);
 }
 
-export class LiveQueries {
-  readonly #context: QueriesContext;
-  readonly #registered = new Map<string, RegisteredQuery>();
-  readonly #evaluations = new Set<Evaluation>();
+function replaced(name: string): Ending {
+  return { code: 'replaced', diagnostic: { message: `query ${name} has been replaced`, hint: 'Subscribe again.' } };
+}
 
-  constructor(context: QueriesContext) {
-    this.#context = context;
-    this.#updateRetention();
+function stoppedMessage(name: string, { diagnostic }: Ending): string {
+  return `query ${name} has stopped: ${diagnostic.message}`;
+}
+
+export class LiveQueries {
+  readonly #evaluations: Evaluations;
+  readonly #catalog: LiveCatalog;
+  readonly #tick: Tick;
+  readonly #registered = new Map<string, RegisteredQuery>();
+
+  constructor(evaluations: Evaluations, catalog: LiveCatalog, tick: Tick) {
+    this.#evaluations = evaluations;
+    this.#catalog = catalog;
+    this.#tick = tick;
   }
 
   get registered(): RegisteredQuery[] {
     return [...this.#registered.values()];
-  }
-
-  /** Every query that runs, registered or not. */
-  get evaluations(): Evaluation[] {
-    return [...this.#evaluations];
   }
 
   /** By its name or its alias. */
@@ -70,52 +75,80 @@ export class LiveQueries {
     return this.#registered.has(name);
   }
 
-  warningsOf({ query, putOffUntil }: Evaluation): Diagnostic[] {
-    const isRegistered = this.#registered.get(query.name)?.query === query;
-    const warnings = [...query.warnings, ...(isRegistered ? aliasWarnings(query, this.#compiled()) : [])];
-    if (putOffUntil === undefined) return warnings;
-    const time = formatTime(putOffUntil, this.#context.tick);
-    const message = `answers begin at ${time}: the rows that earlier windows would hold are no longer kept`;
-    return [...warnings, { message, hint: "A stream's retain setting keeps its rows for longer." }];
+  /** The names of the registered queries that run and read this one's output. */
+  readersOf(name: string): string[] {
+    const readers = this.registered.filter(
+      ({ query, shared }) => !shared.ending && query.program.derived.includes(name),
+    );
+    return readers.map(({ query }) => query.name);
   }
 
-  feed(stream: string, batches: readonly TimedBatch[], watermark: number): void {
-    for (const evaluation of this.#evaluations) {
-      if (evaluation.query.streams.includes(stream)) evaluation.feed(stream, batches, watermark);
+  warningsOf(evaluation: Evaluation): Diagnostic[] {
+    const { query, putOffUntil } = evaluation;
+    const warnings = [...query.warnings];
+    if (this.#registered.get(query.name)?.query === query) warnings.push(...aliasWarnings(query, this.#compiled()));
+    if (putOffUntil !== undefined) {
+      const time = formatTime(putOffUntil, this.#tick);
+      const message = `answers begin at ${time}: the rows that earlier windows would hold are not in the row log`;
+      warnings.push({ message, hint: RETAIN_HINT });
     }
+    for (const run of [evaluation, ...this.#evaluations.upstreamOf(query)]) {
+      const whose = run === evaluation ? 'its window' : `the window of query ${run.query.name}`;
+      for (const { stream, wholeFrom } of run.shortfalls) {
+        const time = formatTime(wholeFrom, this.#tick);
+        const message = `${whose} on ${stream} began with the rows from ${time} on: older ones are not in the row log`;
+        warnings.push({ message, hint: RETAIN_HINT });
+      }
+    }
+    return warnings;
   }
 
   /** Subscribers to a query of the same name go on with the new one if it has the same variables. */
-  async register(query: CompiledQuery): Promise<RegisteredQuery> {
-    const old = this.#registered.get(query.name);
+  async register(candidate: Candidate): Promise<RegisteredQuery> {
+    const { query, output } = candidate;
+    const { name } = query;
+    const old = this.#registered.get(name);
     // Lets the old query give what the last rows completed, which as a rule is little.
     if (old) await nextTurn();
-    const catchingUp = new Set<Evaluation>();
-    const shared = await this.#start(query.name, query, this.#present(query), { drained: () => this.#merge(entry) });
-    const entry = { query, shared, catchingUp };
-    this.#registered.set(query.name, entry);
+    this.#assertCanRead(query, true);
+    const { after, history, stream } = await this.#startOf(candidate);
+    const shared = this.#evaluations.start({ name, query, after }, history, { drained: () => this.#merge(entry) });
+    const entry = { query, shared, catchingUp: new Set<Evaluation>() };
+    this.#registered.set(name, entry);
+    this.#catalog.set(name, output);
     if (old) this.#carryOver(old, entry);
+    if (stream) {
+      this.#evaluations.writeTo(stream, shared);
+    } else {
+      this.#evaluations.closeOutput(name, replaced(name));
+      if (output && query.streams.length > 0) this.#evaluations.openOutput(output, shared, after);
+    }
     return entry;
   }
 
-  remove(name: string): void {
-    const entry = this.get(name);
-    this.#registered.delete(entry.query.name);
-    this.#retire(entry, { code: 'removed', diagnostic: { message: `query ${entry.query.name} has been removed` } });
+  /** A subscription's own text does not keep a query from being removed. It ends with it. */
+  remove(nameOrAlias: string): void {
+    const entry = this.get(nameOrAlias);
+    const { name } = entry.query;
+    const readers = this.readersOf(name).join(', ');
+    if (readers !== '') {
+      const message = `query ${name} cannot be removed, since it is read by ${readers}`;
+      throw new OntideError('invalid', message, undefined, `Remove ${readers} first.`);
+    }
+    const ending: Ending = { code: 'removed', diagnostic: { message: `query ${name} has been removed` } };
+    this.#registered.delete(name);
+    this.#catalog.set(name, undefined);
+    this.#retire(entry, ending);
+    this.#evaluations.closeOutput(name, ending);
   }
 
   /** Gives the way to end the subscription. */
   async subscribe(request: SubscriptionRequest, subscriber: Subscriber): Promise<() => void> {
-    const asked = request.after === undefined ? undefined : readTime(request.after, 'after', this.#context.tick);
-    let evaluation: Evaluation;
-    if ('query' in request) {
-      evaluation = await this.#evaluationFor(this.get(request.query), asked);
-    } else {
-      const query = this.#context.compiler.compile(request.name, { name: request.name, text: request.text });
-      if (asked !== undefined) this.#assertLogReaches(query, asked);
-      const deserted = (): void => this.#stop(evaluation, CLOSED);
-      evaluation = await this.#start(query.alias ?? query.name, query, asked ?? this.#present(query), { deserted });
-    }
+    const asked = request.after === undefined ? undefined : readTime(request.after, 'after', this.#tick);
+    const evaluation =
+      'query' in request
+        ? await this.#evaluationFor(this.get(request.query), asked)
+        : await this.#evaluationOfText(request, asked);
     const after = evaluation.query.streams.length > 0 ? asked : undefined;
     const member: Member = { subscriber, listening: after !== undefined, toldUpTo: after ?? -Infinity };
     subscriber.subscribed({ vars: varsOf(evaluation.query), warnings: this.warningsOf(evaluation) });
@@ -124,90 +157,87 @@ export class LiveQueries {
   }
 
   close(): void {
-    for (const evaluation of this.#evaluations) this.#stop(evaluation, CLOSED);
+    for (const evaluation of this.#evaluations.all) this.#evaluations.stop(evaluation, CLOSED);
   }
 
   #compiled(): CompiledQuery[] {
     return this.registered.map(({ query }) => query);
   }
 
-  #intakesOf(query: CompiledQuery): Intake[] {
-    return this.#context.intakes.filter(({ name }) => query.streams.includes(name));
-  }
-
-  /** Every instant up to this time is complete. One at the watermark itself may not be. */
-  #present(query: CompiledQuery): number {
-    if (query.streams.length === 0) return -Infinity;
-    return Math.min(...this.#intakesOf(query).map(({ watermark }) => watermark)) - 1;
-  }
-
-  async #evaluationFor(entry: RegisteredQuery, after: number | undefined): Promise<Evaluation> {
-    const { query, shared, catchingUp } = entry;
-    if (shared.ending) {
-      const message = `query ${query.name} has stopped: ${shared.ending.diagnostic.message}`;
-      throw new OntideError('invalid', message, undefined, 'Register it again to restart it.');
+  #assertCanRead(query: CompiledQuery, isToBeRegistered: boolean): void {
+    const find = (name: string): CompiledQuery | undefined =>
+      isToBeRegistered && name === query.name ? query : this.#registered.get(name)?.query;
+    upstreamFirst([query], find);
+    for (const name of query.program.derived) {
+      const upstream = this.#registered.get(name);
+      if (!upstream?.shared.ending) continue;
+      const message = stoppedMessage(name, upstream.shared.ending);
+      throw new OntideError('invalid', message, placeOfStream(query, upstream.query), `Register ${name} again first.`);
     }
-    if (after === undefined || query.streams.length === 0) return shared;
-    if (after > this.#present(query) && shared.putOffUntil === undefined) return shared;
-    this.#assertLogReaches(query, after);
-    const own = await this.#start(query.name, query, after, {
-      drained: () => this.#merge(entry),
+  }
+
+  /** A replacement takes up the output stream where it stands, if there are queries to keep going. */
+  async #startOf({ query, output }: Candidate): Promise<Start> {
+    const evaluations = this.#evaluations;
+    const present = evaluations.present(query);
+    const stream = evaluations.output(query.name);
+    if (stream && evaluations.readersOf(query.name).length > 0) {
+      const after = Math.min(present, stream.promised - 1);
+      const history = await evaluations.history(query, after);
+      let obstacle = gapIn({ ...history, shortfalls: [] }, query, after)?.message;
+      if (query.streams.length === 0) obstacle = 'the new text reads no stream';
+      if (!output || !haveSameShape(stream.source, output)) obstacle = `it must give ${describeShape(stream.source)}`;
+      if (obstacle === undefined) return { after, history, stream };
+      const readers = this.readersOf(query.name).join(', ');
+      if (readers !== '') {
+        const message = `query ${query.name} cannot be replaced while it is read by ${readers}: ${obstacle}`;
+        throw new OntideError('invalid', message, undefined, `Remove ${readers} first.`);
+      }
+    }
+    return { after: present, history: await evaluations.history(query, present) };
+  }
+
+  /** With `after`, it must give what an uninterrupted run would. */
+  async #startOwn(name: string, query: CompiledQuery, after?: number, entry?: RegisteredQuery): Promise<Evaluation> {
+    const evaluations = this.#evaluations;
+    const run = { name, query, after: after ?? evaluations.present(query) };
+    const history = await evaluations.history(query, run.after);
+    const gap = after === undefined ? undefined : gapIn(history, query, after);
+    if (gap) throw gap;
+    const own = evaluations.start(run, history, {
+      drained: entry && (() => this.#merge(entry)),
       deserted: () => {
-        catchingUp.delete(own);
-        this.#stop(own, CLOSED);
+        entry?.catchingUp.delete(own);
+        evaluations.stop(own, CLOSED);
       },
     });
-    catchingUp.add(own);
+    entry?.catchingUp.add(own);
     return own;
   }
 
-  #assertLogReaches(query: CompiledQuery, after: number): void {
-    const { log, tick } = this.#context;
-    const wholeFrom = Math.max(...query.streams.map((stream) => log.wholeFrom(stream) ?? -Infinity));
-    if (wholeFrom <= after - query.reach) return;
-    const message = `the row log reaches back only to ${formatTime(wholeFrom, tick)}`;
-    const earliest = formatTime(wholeFrom + query.reach, tick);
-    const hint = `The earliest after for this query is ${earliest}. A stream's retain setting keeps its rows for longer.`;
-    throw new OntideError('limit', message, undefined, hint);
+  #evaluationOfText({ name, text }: { name: string; text: string }, after: number | undefined): Promise<Evaluation> {
+    const query = this.#catalog.compile(name, { name, text });
+    this.#assertCanRead(query, false);
+    return this.#startOwn(query.alias ?? name, query, after);
   }
 
-  /** Runs a query from the log, so that it gives the instants later than `after`. */
-  async #start(
-    name: string,
-    query: CompiledQuery,
-    after: number,
-    events: Omit<EvaluationEvents, 'failed'>,
-  ): Promise<Evaluation> {
-    const { log, project, onFault } = this.#context;
-    const intakes = this.#intakesOf(query);
-    const from = after - query.reach;
-    const wholeFrom = new Map<string, number>();
-    const logged: TimedBatch[][] = [];
-    for (const { name: stream, watermark } of intakes) {
-      const start = Math.max(from, log.wholeFrom(stream) ?? from);
-      if (start > from) wholeFrom.set(stream, start);
-      const batches: TimedBatch[] = [];
-      for await (const rows of await log.read(stream, start, watermark)) batches.push(rows);
-      logged.push(batches);
+  async #evaluationFor(entry: RegisteredQuery, after: number | undefined): Promise<Evaluation> {
+    const { query, shared } = entry;
+    if (shared.ending) {
+      const hint = 'Register it again to restart it.';
+      throw new OntideError('invalid', stoppedMessage(query.name, shared.ending), undefined, hint);
     }
-    const began = (): number => Math.min(...intakes.map(({ earliest }) => earliest));
-    const running = new RunningQuery(query.program, project.tables, { after, began: began(), wholeFrom });
-    const evaluation: Evaluation = new Evaluation({ name, query, running, after, began }, this.#context, {
-      ...events,
-      failed: (error) => {
-        this.#forget(evaluation);
-        onFault(error, name);
-      },
-    });
-    intakes.forEach((intake, at) => evaluation.feed(intake.name, logged[at], intake.watermark));
-    this.#evaluations.add(evaluation);
-    this.#updateRetention();
-    return evaluation;
+    if (query.streams.length === 0) {
+      const readsClock = nodesOf(query.program.plan).some(({ kind }) => kind === 'clock');
+      return readsClock ? this.#startOwn(query.name, query, undefined, entry) : shared;
+    }
+    if (after === undefined || shared.willGiveAllAfter(after)) return shared;
+    return this.#startOwn(query.name, query, after, entry);
   }
 
-  /** Two runs of a query that have both worked off the same rows stand at the same instant, so one will do. */
+  /** Two runs of a query that began with whole windows and have worked off the same rows agree, so one will do. */
   #merge({ shared, catchingUp }: RegisteredQuery): void {
-    if (!shared.isDrained || shared.ending || shared.putOffUntil !== undefined) return;
+    if (!shared.isDrained || shared.ending || shared.putOffUntil !== undefined || shared.shortfalls.length > 0) return;
     for (const own of catchingUp) {
       if (own.isDrained) for (const member of own.audience.members) shared.admit(member);
     }
@@ -225,30 +255,10 @@ export class LiveQueries {
         shared.admit(member);
       }
     }
-    this.#retire(old, {
-      code: 'replaced',
-      diagnostic: { message: `query ${query.name} has been replaced`, hint: 'Subscribe to it again.' },
-    });
+    this.#retire(old, replaced(query.name));
   }
 
   #retire({ shared, catchingUp }: RegisteredQuery, ending: Ending): void {
-    for (const evaluation of [shared, ...catchingUp]) this.#stop(evaluation, ending);
-  }
-
-  #stop(evaluation: Evaluation, ending: Ending): void {
-    evaluation.stop(ending);
-    this.#forget(evaluation);
-  }
-
-  #forget(evaluation: Evaluation): void {
-    if (this.#evaluations.delete(evaluation)) this.#updateRetention();
-  }
-
-  #updateRetention(): void {
-    for (const { name, definition } of this.#context.intakes) {
-      let keep = definition.retain ?? 0;
-      for (const { query } of this.#evaluations) if (query.streams.includes(name)) keep = Math.max(keep, query.reach);
-      this.#context.log.keep(name, keep);
-    }
+    for (const evaluation of [shared, ...catchingUp]) this.#evaluations.stop(evaluation, ending);
   }
 }

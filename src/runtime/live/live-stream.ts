@@ -6,6 +6,8 @@ import type { Intake, RowCounts } from '../intake/intake.js';
 
 export interface StreamStatus extends Readonly<RowCounts> {
   readonly name: string;
+  /** The query whose output it is. */
+  readonly query?: string;
   readonly watermark: string | null;
   readonly idle: boolean;
   /** False while its files are being read for the first time. */

@@ -13,10 +13,12 @@ import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
 import type { BadRowReporter } from '../intake/bad-rows.js';
 import { millisToTicks, readTime, type WallClock } from '../clock.js';
-import { compileChosen, compilerFor, projectWarnings } from '../compilation.js';
+import { compileChosen, compilerFor, mappingChecks, projectWarnings, withUpstream } from '../compilation.js';
 import { endingFor } from './evaluation.js';
+import { Evaluations } from './evaluations.js';
 import { idleMoves, type StreamState } from './idle.js';
 import { Intake, type Admission } from '../intake/intake.js';
+import { LiveCatalog } from './live-catalog.js';
 import { LiveQueries, type RegisteredQuery } from './live-queries.js';
 import { LiveStream, type StreamStatus } from './live-stream.js';
 import type { Project } from '../project.js';
@@ -50,12 +52,14 @@ const QUERY_NAME = /^[^\p{Cc}/\\]{1,200}$/u;
 export class Service {
   readonly project: Project;
   /** To look at. Changes go through the service. */
-  readonly queries: Pick<LiveQueries, 'get' | 'registered' | 'warningsOf'>;
+  readonly queries: Pick<LiveQueries, 'get' | 'registered' | 'readersOf' | 'warningsOf'>;
 
   readonly #options: ServiceOptions;
   readonly #clock: WallClock;
   readonly #log: RowLog;
   readonly #compiler: Compiler;
+  readonly #catalog: LiveCatalog;
+  readonly #evaluations: Evaluations;
   readonly #queries: LiveQueries;
   readonly #streams: readonly LiveStream[];
   readonly #scheduler = new Scheduler();
@@ -71,7 +75,7 @@ export class Service {
     const { clock = Date.now, log = new MemoryLog(), onFault } = options;
     const compiler = compilerFor(project);
     const intakes = project.streams.map(
-      (stream) => new Intake(stream, clock, compiler.unmappedCounter(stream.source.name)),
+      (stream) => new Intake(stream, clock, mappingChecks(project, compiler, stream.source.name)),
     );
     this.project = project;
     this.#options = options;
@@ -80,22 +84,28 @@ export class Service {
     this.#log = log;
     this.#compiler = compiler;
     this.#streams = intakes.map((intake) => new LiveStream(intake, clock));
-    this.queries = this.#queries = new LiveQueries({
+    const { tick } = project.catalog;
+    this.#catalog = new LiveCatalog(project, compiler);
+    this.#evaluations = new Evaluations({
       project,
-      compiler,
       log,
       intakes,
       clock,
-      tick: project.catalog.tick,
+      tick,
       scheduler: this.#scheduler,
+      inTurn: (change) => this.#inBackground('the row log', change),
       onFault: (error, query) => onFault?.(error, `query ${query}`),
     });
+    this.queries = this.#queries = new LiveQueries(this.#evaluations, this.#catalog, tick);
   }
 
   /** Registers the project's queries. Nothing is read or timed until `start`. */
   static async open(project: Project, options: ServiceOptions = {}): Promise<Service> {
     const service = new Service(project, options);
-    for (const query of compileChosen(project, service.#compiler)) await service.#queries.register(query);
+    const compiler = service.#compiler;
+    for (const query of withUpstream(project, compiler, compileChosen(project, compiler))) {
+      await service.#inTurn(() => service.#queries.register(service.#catalog.candidateOf(query)));
+    }
     return service;
   }
 
@@ -115,22 +125,26 @@ export class Service {
     return projectWarnings(this.project, this.#compiler, queries);
   }
 
+  /** Those of the project, then the outputs of queries. */
   get streams(): StreamStatus[] {
-    return this.#streams.map(({ status }) => status);
+    const outputs = this.#evaluations.outputs.map((output) => output.status(this.project.catalog.tick));
+    return [...this.#streams.map(({ status }) => status), ...outputs];
   }
 
   /** The watermark, if any, follows the rows. If `decode` throws, nothing has changed. */
   async push(
     name: string,
-    decode: (stream: StreamDefinition, clock: Clock) => Chunk,
+    decode: (stream: StreamDefinition, clock: Clock) => Chunk | Promise<Chunk>,
     watermark?: string | Date,
   ): Promise<Receipt> {
     const stream = this.#stream(name);
     const { intake } = stream;
     const ticks = watermark === undefined ? -Infinity : readTime(watermark, 'the watermark', intake.definition.tick);
-    const chunk = decode(intake.definition, intake.stamp);
-    const { accepted, late, duplicates, rejected } = await this.#produce(stream, () =>
-      this.#admit(stream, chunk, ticks),
+    // It is awaited in its turn, so that pushes keep their order. A failure before then is not an unhandled one.
+    const chunk = Promise.resolve(decode(intake.definition, intake.stamp));
+    chunk.catch(() => undefined);
+    const { accepted, late, duplicates, rejected } = await this.#produce(stream, async () =>
+      this.#admit(stream, await chunk, ticks),
     );
     return {
       accepted: accepted.size,
@@ -159,7 +173,7 @@ export class Service {
         throw new OntideError('invalid', `${JSON.stringify(name.slice(0, 80))} cannot name a query`, undefined, hint);
       }
       const replaced = this.#queries.has(name);
-      return { entry: await this.#queries.register(this.#compiler.compile(name, { name, text })), replaced };
+      return { entry: await this.#queries.register(this.#catalog.candidate(name, { name, text })), replaced };
     });
   }
 
@@ -183,7 +197,9 @@ export class Service {
         const isIdle = idleSince !== undefined && !intake.stampsOnArrival;
         states.set(intake.name, { watermark: intake.watermark, idleSince: isIdle ? sinceStart(idleSince) : undefined });
       }
-      const readTogether = this.#queries.evaluations.map(({ query }) => query.streams);
+      const readTogether = this.#evaluations.all.map(({ query }) =>
+        this.#evaluations.sourcesOf(query).map(({ name }) => name),
+      );
       const from = this.#clockReadAt;
       this.#clockReadAt = sinceStart(this.#clock());
       for (const [name, watermark] of idleMoves(states, readTogether, from, this.#clockReadAt)) {
@@ -196,8 +212,13 @@ export class Service {
   async settled(): Promise<void> {
     // A push that was started but not awaited reaches its turn within this one.
     await nextTurn();
-    await this.#lastChange;
-    await this.#scheduler.settled();
+    // What a query gives is a change for those downstream, which gives them work.
+    let change;
+    do {
+      change = this.#lastChange;
+      await change;
+      await this.#scheduler.settled();
+    } while (change !== this.#lastChange);
   }
 
   async close(): Promise<void> {
@@ -211,6 +232,15 @@ export class Service {
   #stream(name: string): LiveStream {
     const stream = this.#streams.find(({ intake }) => intake.name === name);
     if (stream) return stream;
+    if (this.#evaluations.output(name)) {
+      const hint = 'Push to a stream that the query reads.';
+      throw new OntideError(
+        'invalid',
+        `stream ${name} is the output of a query, which alone writes to it`,
+        undefined,
+        hint,
+      );
+    }
     const names = this.#streams.map(({ intake }) => intake.name);
     throw new OntideError('unknown', `unknown stream ${name}`, undefined, choices('This project has', name, names));
   }
@@ -222,6 +252,11 @@ export class Service {
     return result;
   }
 
+  #inBackground(what: string, change: () => Promise<void>): void {
+    if (!this.#stop.signal.aborted)
+      this.#inTurn(change).catch((error: unknown) => this.#options.onFault?.(error, what));
+  }
+
   /** A producer goes after the stream's files, whose rows it would make late, and at a pace that queries can keep. */
   async #produce<T>(stream: LiveStream, change: () => Promise<T>): Promise<T> {
     if (stream.catchingUp) await this.#caughtUp;
@@ -231,7 +266,7 @@ export class Service {
   }
 
   async #letQueriesCatchUp({ intake }: LiveStream): Promise<void> {
-    const readers = this.#queries.evaluations.filter(({ query }) => query.streams.includes(intake.name));
+    const readers = this.#evaluations.readersOf(intake.name);
     while (readers.some(({ isCrowded }) => isCrowded)) await sleep(1);
   }
 
@@ -254,7 +289,7 @@ export class Service {
 
   async #passOn(intake: Intake, rows?: TimedBatch): Promise<void> {
     await this.#log.append(intake.name, { rows, watermark: intake.watermark });
-    this.#queries.feed(intake.name, intake.release(), intake.watermark);
+    this.#evaluations.feed(intake.name, intake.release(), intake.watermark);
   }
 
   /** Reads the stream that is furthest behind first, so that no query has to hold one file while it waits for another. */

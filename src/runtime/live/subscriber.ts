@@ -1,17 +1,7 @@
 // What a live service asks of whoever subscribes to a query.
 
-import type { Answer } from '../../engine/answer.js';
 import type { Diagnostic, OntideError } from '../../values/errors.js';
-
-/** An instant's answer, shared by all the subscribers to its query. */
-export interface Delivery {
-  readonly query: string;
-  /** Absent for a query that reads no stream. */
-  readonly time?: string;
-  readonly answer: Answer;
-  /** As in SPARQL's JSON results, without the array's brackets. They are written once, however many ask. */
-  bindings(): string;
-}
+import type { Delivery } from './delivery.js';
 
 export interface QueryHeading {
   readonly vars: readonly string[];

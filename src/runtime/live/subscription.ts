@@ -4,7 +4,8 @@ import { OntideError, type Diagnostic } from '../../values/errors.js';
 import type { Tick } from '../../values/time.js';
 import { withTerms, type Answer } from '../answers/answer-terms.js';
 import type { Service } from './service.js';
-import type { Delivery, Ending, QueryHeading, Subscriber, SubscriptionRequest } from './subscriber.js';
+import type { Delivery } from './delivery.js';
+import type { Ending, QueryHeading, Subscriber, SubscriptionRequest } from './subscriber.js';
 
 export interface Subscription extends AsyncIterable<Answer> {
   readonly vars: readonly string[];

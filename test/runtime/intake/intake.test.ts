@@ -32,7 +32,10 @@ function intakeWith({ lateness, keyed, stamped, clock = () => 0 }: Settings): In
     header: true,
     nulls: [],
   };
-  return new Intake({ ...shape, files: [], lateness, future: FUTURE }, clock, () => 0);
+  return new Intake({ ...shape, files: [], lateness, future: FUTURE }, clock, {
+    countUnmapped: () => 0,
+    findInvalid: () => [],
+  });
 }
 
 function chunkOf(rows: readonly Row[], typed = false, watermark?: number): Chunk {

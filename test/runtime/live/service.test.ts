@@ -1,79 +1,11 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { withTerms } from '../../../src/runtime/answers/answer-terms.js';
+import { describe, expect, it, vi } from 'vitest';
 import { FULL_BACKLOG } from '../../../src/runtime/live/audience.js';
-import { loadProject } from '../../../src/runtime/project.js';
-import { Service, type Receipt } from '../../../src/runtime/live/service.js';
-import type { Delivery, Ending, QueryHeading, Subscriber, SubscriptionRequest } from '../../../src/runtime/live/subscriber.js';
-import { decodeObjects } from '../../../src/sources/decode.js';
 import { MemoryLog } from '../../../src/store/memory-log.js';
-import { DEFAULT_TICK } from '../../../src/values/time.js';
 import { PREFIXES } from '../../support/project.js';
-import { linesOf } from '../../support/readings.js';
-import { COUNT, liveProject, readings, second, SUM, windowed } from '../live-project.js';
-
-class Recorder implements Subscriber {
-  readonly lines: string[] = [];
-  readonly deliveries: Delivery[] = [];
-  warnings: string[] = [];
-  progressed: string | undefined;
-  ending: Ending | undefined;
-  unread = 0;
-
-  subscribed({ warnings }: QueryHeading): void {
-    this.warnings = warnings.map(({ message }) => message);
-  }
-  results(delivery: Delivery): void {
-    this.deliveries.push(delivery);
-    this.lines.push(...linesOf(withTerms(delivery.query, delivery.answer, DEFAULT_TICK)));
-  }
-  progress(time: string): void {
-    this.progressed = time;
-  }
-  ended(ending: Ending): void {
-    this.ending = ending;
-  }
-  backlog(): number {
-    return this.unread;
-  }
-}
-
-const START = 1_000_000;
-
-/** A service whose clock stands at second `START` until the test moves it. */
-async function serviceOf(folder: string, log?: MemoryLog) {
-  let now = START * 1000;
-  const service = await Service.open(await loadProject(folder), { clock: () => now, log });
-  onTestFinished(() => service.close());
-  await service.start();
-  const send = (rows: string, stream = 'a'): Promise<Receipt> =>
-    service.push(stream, (shape, clock) => decodeObjects(shape, readings(rows), clock));
-  return {
-    service,
-    send,
-    async push(rows: string, stream?: string): Promise<Receipt> {
-      const receipt = await send(rows, stream);
-      await service.settled();
-      return receipt;
-    },
-    async subscribe(request: SubscriptionRequest = { query: 'q' }): Promise<Recorder> {
-      const recorder = new Recorder();
-      await service.subscribe(request, recorder);
-      await service.settled();
-      return recorder;
-    },
-    async wait(seconds: number): Promise<void> {
-      now += seconds * 1000;
-      await service.readClock();
-      await service.settled();
-    },
-  };
-}
-
-function everySecond(from: number, to: number): string {
-  return Array.from({ length: to - from }, (_, at) => `1@${from + at}`).join(' ');
-}
+import { COUNT, liveProject, second, SUM, windowed } from '../live-project.js';
+import { everySecond, Recorder, serviceOf, START } from './support.js';
 
 const BOTH = `${PREFIXES}SELECT (COUNT(*) AS ?n)
   FROM NAMED WINDOW :a ON <a> [RANGE PT10S STEP PT10S] FROM NAMED WINDOW :b ON <b> [RANGE PT10S STEP PT10S]
@@ -96,10 +28,14 @@ describe('time in a live service', () => {
     await wait(1);
     await push(everySecond(1, 36));
     expect(lines).toEqual([]);
-    expect(service.queries.get('q').shared.waitingFor).toContain('b');
+    expect(service.queries.get('q').shared.waitingFor).toEqual(['b']);
     await wait(1);
     expect(lines).toEqual(['10: n=9', '20: n=10', '30: n=10']);
-    expect(service.streams).toMatchObject([{ idle: false }, { name: 'b', idle: true, watermark: second(35) }]);
+    expect(service.streams).toMatchObject([
+      { idle: false },
+      { name: 'b', idle: true, watermark: second(35) },
+      { query: 'q' },
+    ]);
   });
 
   it('pitfall 3: one fast clock does not make honest rows late', async () => {
@@ -125,7 +61,7 @@ describe('time in a live service', () => {
     await push('1@3');
     await push('1@20', 'b');
     await wait(5);
-    expect(service.streams.map(({ watermark }) => watermark)).toEqual([second(23), second(23)]);
+    expect(service.streams.slice(0, 2).map(({ watermark }) => watermark)).toEqual([second(23), second(23)]);
   });
 
   it('has no time to move from in a stream that has had nothing', async () => {

@@ -1,0 +1,70 @@
+// Queries that read other queries' outputs: the order in which they run, and which of them are refused.
+
+import type { CompiledQuery } from '../compiler/compiler.js';
+import { locate, OntideError, type Location } from '../values/errors.js';
+
+/** Gives the same object each time for a name. */
+type QueryFinder = (name: string) => CompiledQuery | undefined;
+
+const STREAM_NAME = /(?<=\b(?:ON|STREAM|FROM)\s{1,80})(?:<[^\s>]*>|[^\s:<]*:[^\s[]*)/gi;
+
+/** Where a query names another's output, or else where it starts. */
+export function placeOfStream({ source }: CompiledQuery, { name, alias }: CompiledQuery): Location {
+  const mention = [...source.text.matchAll(STREAM_NAME)].find(([written]) =>
+    [name, alias].includes(written.replace(/^.*[</#:]|>$/g, '')),
+  );
+  return locate(source, mention?.index ?? 0);
+}
+
+/** Each query of `cycle` reads the next, and the last reads the first. */
+function cycleError(cycle: readonly CompiledQuery[]): OntideError {
+  const [first, ...others] = cycle;
+  const read = [...others, first].map(({ name }) => name);
+  const message = `queries form a cycle: ${first.name} reads ${read.join(', which reads ')}`;
+  const hint = 'A query cannot read its own output, even through other queries.';
+  return new OntideError('invalid', message, placeOfStream(first, others[0] ?? first), hint);
+}
+
+function timelessError(reader: CompiledQuery, upstream: CompiledQuery): OntideError {
+  const message = `query ${upstream.name} reads no stream, so it has no instants and its output is no stream`;
+  const hint = 'Write its pattern in this query, outside any window.';
+  return new OntideError('invalid', message, placeOfStream(reader, upstream), hint);
+}
+
+/** What `upstreamFirst` would refuse, each fault once. */
+export function cascadeFaults(queries: readonly CompiledQuery[]): OntideError[] {
+  const sound = new Map(queries.map((query) => [query.name, query]));
+  const faults: OntideError[] = [];
+  for (const query of queries) {
+    try {
+      upstreamFirst([query], (name) => sound.get(name));
+    } catch (error) {
+      if (!(error instanceof OntideError)) throw error;
+      // A fault is left to the query in whose text it lies.
+      if (error.location?.file !== query.source.name) continue;
+      faults.push(error);
+      sound.delete(query.name);
+    }
+  }
+  return faults;
+}
+
+/** These queries and all that they read, each once, and each after those that it reads. */
+export function upstreamFirst(queries: readonly CompiledQuery[], find: QueryFinder): CompiledQuery[] {
+  const ordered = new Set<CompiledQuery>();
+  const path: CompiledQuery[] = [];
+  function visit(query: CompiledQuery): void {
+    if (ordered.has(query)) return;
+    if (path.includes(query)) throw cycleError(path.slice(path.indexOf(query)));
+    path.push(query);
+    for (const name of query.program.derived) {
+      const upstream = find(name);
+      if (upstream?.streams.length === 0) throw timelessError(query, upstream);
+      if (upstream) visit(upstream);
+    }
+    path.pop();
+    ordered.add(query);
+  }
+  queries.forEach(visit);
+  return [...ordered];
+}

@@ -1,0 +1,222 @@
+// Every evaluation that runs in a live service, and the streams between them: starts each from the row log, feeds
+// it from then on, and tells the log what to keep.
+//
+// Evaluations are started, and streams moved, one at a time, so that the log and the rows that are fed afterwards
+// meet with no gap or overlap.
+
+import type { CompiledQuery } from '../../compiler/compiler.js';
+import { RunningQuery } from '../../engine/running-query.js';
+import type { Source } from '../../plan/catalog.js';
+import type { RowLog } from '../../store/row-log.js';
+import type { TimedBatch } from '../../values/batch.js';
+import { millisToTicks } from '../clock.js';
+import type { Intake } from '../intake/intake.js';
+import type { Project } from '../project.js';
+import { Evaluation, type EvaluationContext, type EvaluationEvents } from './evaluation.js';
+import { readHistory, type History, type LoggedStream } from './history.js';
+import { OutputStream } from './output-stream.js';
+import type { Ending } from './subscriber.js';
+
+export interface EvaluationsContext extends EvaluationContext {
+  readonly project: Project;
+  readonly log: RowLog;
+  readonly intakes: readonly Intake[];
+  /** Makes a change when no other is under way. */
+  readonly inTurn: (change: () => Promise<void>) => void;
+  readonly onFault: (error: unknown, query: string) => void;
+}
+
+interface Output {
+  readonly stream: OutputStream;
+  writer: Evaluation;
+}
+
+function firstEventOf(sources: readonly Intake[]): number {
+  return Math.min(...sources.map(({ earliest }) => earliest));
+}
+
+export class Evaluations {
+  readonly #context: EvaluationsContext;
+  readonly #running = new Set<Evaluation>();
+  /** By stream. A list is replaced, never changed, since a reader may fail while they are being fed. */
+  readonly #readers = new Map<string, readonly Evaluation[]>();
+  readonly #outputs = new Map<string, Output>();
+
+  constructor(context: EvaluationsContext) {
+    this.#context = context;
+    this.#updateRetention();
+  }
+
+  get all(): Evaluation[] {
+    return [...this.#running];
+  }
+
+  get outputs(): OutputStream[] {
+    return [...this.#outputs.values()].map(({ stream }) => stream);
+  }
+
+  output(name: string): OutputStream | undefined {
+    return this.#outputs.get(name)?.stream;
+  }
+
+  readersOf(stream: string): readonly Evaluation[] {
+    return this.#readers.get(stream) ?? [];
+  }
+
+  /** The evaluations whose outputs the query reads, itself or through others. */
+  upstreamOf(query: CompiledQuery): Evaluation[] {
+    const found = new Set<Evaluation>();
+    const visit = ({ program }: CompiledQuery): void => {
+      for (const name of program.derived) {
+        const writer = this.#outputs.get(name)?.writer;
+        // One that has stopped may have lost what it read, and another query have taken that name.
+        if (!writer || found.has(writer)) continue;
+        found.add(writer);
+        visit(writer.query);
+      }
+    };
+    visit(query);
+    return [...found];
+  }
+
+  /** The project's streams that the query reads, itself or through others. */
+  sourcesOf(query: CompiledQuery): Intake[] {
+    const queries = [query, ...this.upstreamOf(query).map((evaluation) => evaluation.query)];
+    return this.#context.intakes.filter(({ name }) => queries.some(({ streams }) => streams.includes(name)));
+  }
+
+  /** Every instant up to this time is complete. One at the watermark itself may not be. */
+  present(query: CompiledQuery): number {
+    if (query.streams.length === 0) return -Infinity;
+    return Math.min(...this.#streamsOf(query).map(({ watermark }) => watermark)) - 1;
+  }
+
+  history(query: CompiledQuery, after: number): Promise<History> {
+    return readHistory(this.#context.log, query, this.#streamsOf(query), after);
+  }
+
+  /** Runs a query from the history that was read in this turn, so that it gives the instants later than `after`. */
+  start(
+    run: { readonly name: string; readonly query: CompiledQuery; readonly after: number },
+    { rows, wholeFrom, shortfalls }: History,
+    events: Omit<EvaluationEvents, 'failed'>,
+  ): Evaluation {
+    const { name, query, after } = run;
+    const { project, clock, tick, onFault } = this.#context;
+    const began = (): number => firstEventOf(this.sourcesOf(query));
+    const options = { after, began: began(), wholeFrom, now: millisToTicks(clock(), tick) };
+    const running = new RunningQuery(query.program, project.tables, options);
+    const evaluation: Evaluation = new Evaluation({ name, query, running, after, shortfalls, began }, this.#context, {
+      ...events,
+      failed: (error) => {
+        this.#forget(evaluation);
+        this.#stopDownstream(evaluation);
+        onFault(error, name);
+      },
+    });
+    for (const { name: stream, watermark } of this.#streamsOf(query)) {
+      this.#readers.set(stream, [...this.readersOf(stream), evaluation]);
+      evaluation.feed(stream, rows.get(stream) ?? [], watermark);
+    }
+    this.#running.add(evaluation);
+    this.#updateRetention();
+    return evaluation;
+  }
+
+  stop(evaluation: Evaluation, ending: Ending): void {
+    evaluation.stop(ending);
+    this.#forget(evaluation);
+  }
+
+  feed(stream: string, batches: readonly TimedBatch[], watermark: number): void {
+    for (const reader of this.readersOf(stream)) reader.feed(stream, batches, watermark);
+  }
+
+  /** Makes a stream of the output of an evaluation that has just been started. */
+  openOutput(source: Source, writer: Evaluation, after: number): void {
+    const hasMissedInstants = firstEventOf(this.sourcesOf(writer.query)) <= after;
+    const start = {
+      watermark: after + 1,
+      wholeFrom: writer.putOffUntil ?? (hasMissedInstants ? after + 1 : -Infinity),
+    };
+    const stream: OutputStream = new OutputStream(source, start, () =>
+      this.#context.inTurn(() => this.#passOn(stream)),
+    );
+    this.#outputs.set(source.name, { stream, writer });
+    this.writeTo(stream, writer);
+  }
+
+  /** From now on, the stream's rows come from this evaluation. */
+  writeTo(stream: OutputStream, writer: Evaluation): void {
+    this.#outputs.set(stream.name, { stream, writer });
+    writer.outlet = {
+      take: (events, watermark) => stream.take(events, Math.min(watermark, this.#startIsOpenUntil(writer.query))),
+      hasReaders: () => this.#readers.has(stream.name),
+      isCrowded: () => this.readersOf(stream.name).some(({ isCrowded }) => isCrowded),
+    };
+  }
+
+  /** Ends whatever still reads it. */
+  closeOutput(name: string, ending: Ending): void {
+    if (!this.#outputs.delete(name)) return;
+    for (const reader of this.readersOf(name)) this.stop(reader, ending);
+    this.#context.log.drop(name);
+  }
+
+  #streamsOf({ streams }: CompiledQuery): LoggedStream[] {
+    const { log, intakes } = this.#context;
+    const logged = ({ name, watermark }: Intake | OutputStream, since: number): LoggedStream => {
+      return { name, watermark, wholeFrom: Math.max(since, log.wholeFrom(name) ?? -Infinity) };
+    };
+    return [
+      ...intakes.map((intake) => logged(intake, -Infinity)),
+      ...this.outputs.map((output) => logged(output, output.wholeFrom)),
+    ].filter(({ name }) => streams.includes(name));
+  }
+
+  /** A query downstream starts by the first event at the source. While that may still come, it must not get past it. */
+  #startIsOpenUntil(query: CompiledQuery): number {
+    const sources = this.sourcesOf(query);
+    const watermark = Math.min(...sources.map((source) => source.watermark));
+    return watermark < firstEventOf(sources) ? watermark : Infinity;
+  }
+
+  async #passOn(stream: OutputStream): Promise<void> {
+    if (this.output(stream.name) !== stream) return;
+    const rows = stream.release();
+    const { name, watermark } = stream;
+    await this.#context.log.append(name, { rows, watermark });
+    this.feed(name, rows ? [rows] : [], watermark);
+  }
+
+  #stopDownstream(failed: Evaluation): void {
+    const { ending, query } = failed;
+    if (!ending) return;
+    const { message, hint } = ending.diagnostic;
+    const diagnostic = { message: `query ${query.name}, which is upstream, has stopped: ${message}`, hint };
+    const downstream = this.all.filter((evaluation) => this.upstreamOf(evaluation.query).includes(failed));
+    for (const evaluation of downstream) this.stop(evaluation, { code: ending.code, diagnostic });
+  }
+
+  #forget(evaluation: Evaluation): void {
+    if (!this.#running.delete(evaluation)) return;
+    for (const stream of evaluation.query.streams) {
+      const others = this.readersOf(stream).filter((reader) => reader !== evaluation);
+      if (others.length > 0) this.#readers.set(stream, others);
+      else this.#readers.delete(stream);
+    }
+    this.#updateRetention();
+  }
+
+  #updateRetention(): void {
+    const { log, intakes } = this.#context;
+    const keep = (stream: string, retain: number): void =>
+      log.keep(stream, Math.max(retain, ...this.readersOf(stream).map(({ query }) => query.keep)));
+    for (const { name, definition } of intakes) keep(name, definition.retain ?? 0);
+    for (const [name, { writer }] of this.#outputs) {
+      // So that a query downstream can be resumed as far back as one on the sources.
+      const sources = this.readersOf(name).length > 0 ? this.sourcesOf(writer.query) : [];
+      keep(name, Math.max(0, ...sources.map(({ definition }) => definition.retain ?? 0)));
+    }
+  }
+}

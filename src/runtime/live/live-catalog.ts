@@ -1,0 +1,85 @@
+// The catalog of a live service, in which the outputs of queries come and go as they are registered and removed.
+
+import type { CompiledQuery, Compiler } from '../../compiler/compiler.js';
+import type { Source } from '../../plan/catalog.js';
+import { nodesOf } from '../../plan/walk.js';
+import { OntideError, type SourceText } from '../../values/errors.js';
+import { outputSource } from '../output-source.js';
+import type { Project } from '../project.js';
+
+/** A query, and its output's entry in the catalog. It has none if a stream or table has its name. */
+export interface Candidate {
+  readonly query: CompiledQuery;
+  readonly output: Source | undefined;
+}
+
+export function describeShape({ rdf, columns }: Source): string {
+  return rdf ? 'triples' : `the columns ${columns.map(({ name }) => name).join(', ')}`;
+}
+
+export function haveSameShape(a: Source, b: Source): boolean {
+  const shape = ({ rdf = false, columns }: Source): string => JSON.stringify([rdf, columns]);
+  return shape(a) === shape(b);
+}
+
+/** A name beats an alias, and of two equal aliases the first stands. */
+function withoutClashes(sources: readonly Source[]): Source[] {
+  const taken = new Set(sources.map(({ name }) => name));
+  return sources.map((source) => {
+    const aliases = source.aliases?.filter((alias) => !taken.has(alias));
+    for (const alias of aliases ?? []) taken.add(alias);
+    return source.derived ? { ...source, aliases } : source;
+  });
+}
+
+export class LiveCatalog {
+  readonly #project: Project;
+  readonly #compiler: Compiler;
+  readonly #fixed: readonly Source[];
+  readonly #outputs = new Map<string, Source>();
+
+  constructor(project: Project, compiler: Compiler) {
+    this.#project = project;
+    this.#compiler = compiler;
+    this.#fixed = project.catalog.sources.filter(({ derived }) => !derived);
+  }
+
+  /** For a query of the project itself. */
+  candidateOf(query: CompiledQuery): Candidate {
+    return { query, output: this.#project.catalog.sources.find(({ name, derived }) => derived && name === query.name) };
+  }
+
+  /** The query sees its own output, so that reading it is reported as a cycle. */
+  candidate(name: string, source: SourceText): Candidate {
+    const output = this.#fixed.some((other) => other.name === name) ? undefined : outputSource(name, source);
+    const query = this.#compile(name, source, output ? new Map(this.#outputs).set(name, output) : this.#outputs);
+    if (output) this.#assertMappingsFit(output);
+    return { query, output };
+  }
+
+  /** For a query whose output nothing will read. */
+  compile(name: string, source: SourceText): CompiledQuery {
+    return this.#compile(name, source, this.#outputs);
+  }
+
+  set(name: string, output: Source | undefined): void {
+    if (output) this.#outputs.set(name, output);
+    else this.#outputs.delete(name);
+  }
+
+  #compile(name: string, source: SourceText, outputs: ReadonlyMap<string, Source>): CompiledQuery {
+    const sources = withoutClashes([...this.#fixed, ...outputs.values()]);
+    return this.#compiler.withCatalog({ ...this.#project.catalog, sources }).compile(name, source);
+  }
+
+  #assertMappingsFit(output: Source): void {
+    for (const { body, location } of this.#project.rules) {
+      for (const node of nodesOf(body)) {
+        if (node.kind !== 'scan' || node.source.name !== output.name || haveSameShape(node.source, output)) continue;
+        const message = `query ${output.name} must give ${describeShape(node.source)}, since a mapping reads it`;
+        const hint = location && `The mapping is in ${location.file}, at line ${location.line}.`;
+        throw new OntideError('invalid', message, undefined, hint);
+      }
+    }
+  }
+}

@@ -1,0 +1,130 @@
+// Replays a project's files through some of its queries, and stores nothing.
+//
+// The stream whose watermark is least is read next, and only when no answer can be given without it. So streams keep
+// abreast, a slow reader of answers slows the reading of rows, and memory stays flat.
+
+import type { CompiledQuery, Compiler } from '../../compiler/compiler.js';
+import type { Answer } from '../../engine/answer.js';
+import { RunningQuery } from '../../engine/running-query.js';
+import type { Chunk } from '../../sources/chunk.js';
+import { replayStream } from '../../sources/stream-files.js';
+import { OntideError } from '../../values/errors.js';
+import { millisToTicks } from '../clock.js';
+import { mappingChecks, withUpstream } from '../compilation.js';
+import type { BadRowReporter } from '../intake/bad-rows.js';
+import { Intake, type RowCounts } from '../intake/intake.js';
+import type { Project } from '../project.js';
+import { leastBy, Stage } from './stage.js';
+
+export interface QueryAnswer {
+  readonly query: CompiledQuery;
+  readonly answer: Answer;
+}
+
+function intakesFor(project: Project, compiler: Compiler, queries: readonly CompiledQuery[]): Intake[] {
+  return project.streams.flatMap((stream) => {
+    const { name } = stream.source;
+    const reader = queries.find((query) => query.streams.includes(name));
+    if (!reader) return [];
+    if (stream.files.length === 0) {
+      const message = `query ${reader.name} reads the stream ${name}, which has no file to replay`;
+      const hint = `Its rows are pushed to a server. Name a file with --source ${name}=PATH.`;
+      throw new OntideError('invalid', message, undefined, hint);
+    }
+    return [new Intake(stream, Date.now, mappingChecks(project, compiler, name))];
+  });
+}
+
+export class Replay {
+  /** The chosen queries, and those whose outputs they need. */
+  readonly queries: readonly CompiledQuery[];
+  readonly #intakes: readonly Intake[];
+  readonly #chunks = new Map<Intake, AsyncIterator<Chunk>>();
+  readonly #stages: Stage[] = [];
+  readonly #chosen: readonly Stage[];
+  readonly #badRows: BadRowReporter | undefined;
+  readonly #stop = new AbortController();
+  /** The stream without which no more answers can be given. */
+  #wanted: Intake | undefined;
+
+  constructor(
+    project: Project,
+    compiler: Compiler,
+    chosen: readonly CompiledQuery[],
+    { until, badRows }: { readonly until?: number; readonly badRows?: BadRowReporter },
+  ) {
+    this.queries = withUpstream(project, compiler, chosen);
+    this.#badRows = badRows;
+    this.#intakes = intakesFor(project, compiler, this.queries);
+    const now = millisToTicks(Date.now(), project.catalog.tick);
+    for (const query of this.queries) {
+      const runOn = this.queries.some(({ program }) => program.derived.includes(query.name));
+      const running = new RunningQuery(query.program, project.tables, { until, runOn, now });
+      const streams = this.#intakes.filter(({ name }) => query.streams.includes(name));
+      const upstream = this.#stages.filter((stage) => query.program.derived.includes(stage.query.name));
+      const role = { isChosen: chosen.includes(query), hasUntil: until !== undefined };
+      this.#stages.push(new Stage(query, running, { streams, upstream }, role));
+    }
+    // Within an instant a cause comes before its effect.
+    this.#chosen = this.#stages.filter(({ query }) => chosen.includes(query));
+  }
+
+  /** By stream, for those that the queries read. */
+  get counts(): ReadonlyMap<string, Readonly<RowCounts>> {
+    return new Map(this.#intakes.map(({ name, counts }) => [name, counts]));
+  }
+
+  /**
+   * The answers in order of time, and within an instant in the order of `queries`. They come in spells, between
+   * which rows are read. A spell is worked out as it is iterated, and must be finished before the next is asked for.
+   */
+  async *spells(): AsyncGenerator<Iterable<QueryAnswer>, void> {
+    try {
+      for (;;) {
+        yield this.#readyAnswers();
+        if (!this.#wanted) return;
+        await this.#read(this.#wanted);
+      }
+    } finally {
+      this.#stop.abort();
+      for (const chunks of this.#chunks.values()) await chunks.return?.();
+    }
+  }
+
+  *#readyAnswers(): Generator<QueryAnswer, void> {
+    this.#wanted = undefined;
+    while (!this.#wanted) {
+      const first = leastBy(this.#chosen, ({ nextTime }) => nextTime);
+      if (!first) return;
+      const answer = first.answers.first;
+      if (answer) {
+        first.answers.shift();
+        yield { query: first.query, answer };
+      } else {
+        this.#wanted = (first.isWaiting ? (this.#furthestBehind() ?? first) : first).pull();
+      }
+    }
+  }
+
+  /** A query whose next answer is far off must still work its rows off, lest they pile up. */
+  #furthestBehind(): Stage | undefined {
+    return leastBy(this.#chosen, (stage) => (stage.owesAnswers && !stage.answers.first ? stage.reached : Infinity));
+  }
+
+  async #read(intake: Intake): Promise<void> {
+    let chunks = this.#chunks.get(intake);
+    if (!chunks) {
+      const options = { clock: intake.stamp, signal: this.#stop.signal };
+      this.#chunks.set(intake, (chunks = replayStream(intake.definition, options)[Symbol.asyncIterator]()));
+    }
+    const next = await chunks.next();
+    if (next.done) {
+      intake.raise(Infinity);
+    } else {
+      const admission = intake.admit(next.value, 'recorded');
+      this.#badRows?.stream(intake.definition, admission);
+    }
+    const released = intake.release();
+    for (const stage of this.#stages) stage.hear(intake, released);
+  }
+}

@@ -1,0 +1,155 @@
+// One query of a replay. It is evaluated once, for its own answers and for the queries that read its output, and
+// takes a step only when it is pulled, so it never runs ahead of demand.
+
+import type { CompiledQuery } from '../../compiler/compiler.js';
+import type { Answer, FreshAnswer } from '../../engine/answer.js';
+import { Queue } from '../../engine/queue.js';
+import type { RunningQuery } from '../../engine/running-query.js';
+import type { TimedBatch } from '../../values/batch.js';
+import { Timing } from '../../windows/timing.js';
+import type { Intake } from '../intake/intake.js';
+
+export function leastBy<T>(items: readonly T[], measure: (item: T) => number): T | undefined {
+  let best: T | undefined;
+  let least = Infinity;
+  for (const item of items) {
+    const value = measure(item);
+    if (value >= least) continue;
+    best = item;
+    least = value;
+  }
+  return best;
+}
+
+function watermarkOf({ watermark }: Intake): number {
+  return watermark;
+}
+
+function reachedBy({ reached }: Stage): number {
+  return reached;
+}
+
+export class Stage {
+  readonly query: CompiledQuery;
+  /** The streams that it reads, itself or through other queries. */
+  readonly sources: readonly Intake[];
+  /** Its answers that wait for the earlier answers of other queries. */
+  readonly answers = new Queue<Answer>();
+  /** It has done all that it can with what it has been given. */
+  isWaiting = false;
+  /** How far in time it, and all that it reads, have worked. */
+  reached = -Infinity;
+
+  readonly #running: RunningQuery;
+  readonly #isChosen: boolean;
+  readonly #hasUntil: boolean;
+  readonly #upstream: readonly Stage[];
+  readonly #readers: Stage[] = [];
+  /** The least watermark of its sources. */
+  #sourceWatermark = -Infinity;
+  /** A window with no step may wait in vain for an instant to stop at. After this time, it is given up. */
+  #lastTime = Infinity;
+
+  constructor(
+    query: CompiledQuery,
+    running: RunningQuery,
+    reads: { readonly streams: readonly Intake[]; readonly upstream: readonly Stage[] },
+    { isChosen, hasUntil }: { readonly isChosen: boolean; readonly hasUntil: boolean },
+  ) {
+    this.query = query;
+    this.sources = [...new Set([...reads.streams, ...reads.upstream.flatMap(({ sources }) => sources)])];
+    this.#running = running;
+    this.#isChosen = isChosen;
+    this.#hasUntil = hasUntil;
+    this.#upstream = reads.upstream;
+    for (const stage of reads.upstream) stage.#readers.push(this);
+  }
+
+  /** The time of its next answer, or the least that it can be. */
+  get nextTime(): number {
+    const answer = this.answers.first;
+    if (answer) return answer.time ?? -Infinity;
+    return this.owesAnswers ? this.#running.watermark : Infinity;
+  }
+
+  /** More may come to `answers`. */
+  get owesAnswers(): boolean {
+    const running = this.#running;
+    return this.#isChosen && !running.done && !running.pastEnd && running.watermark <= this.#lastTime;
+  }
+
+  /** A stream has been read further, and these are the rows that its watermark has reached. */
+  hear(source: Intake, released: readonly TimedBatch[]): void {
+    if (!this.sources.includes(source) || !this.#isNeeded()) return;
+    this.isWaiting = false;
+    if (this.#upstream.length > 0) this.#noticeSources();
+    if (!this.query.streams.includes(source.name)) return;
+    for (const rows of released) this.#running.append(source.name, rows);
+    this.#running.advance(source.name, source.watermark);
+  }
+
+  /** Has it, or a query that it waits for, take a step. If none can, gives the stream to read. */
+  pull(): Intake | undefined {
+    if (!this.isWaiting) return void this.#step();
+    const stage = leastBy(this.#upstream, reachedBy);
+    const source = leastBy(this.sources, watermarkOf);
+    if (stage && stage.reached <= this.#leastWatermark()) return stage.pull();
+    if (!source) throw new Error(`query ${this.query.name} waits for streams that have ended`);
+    return source;
+  }
+
+  #isNeeded(): boolean {
+    return this.owesAnswers || (!this.#running.done && this.#readers.some((reader) => reader.#isNeeded()));
+  }
+
+  #leastWatermark(): number {
+    return leastBy(this.sources, watermarkOf)?.watermark ?? Infinity;
+  }
+
+  #step(): void {
+    const answer = this.#running.next();
+    this.isWaiting = answer === undefined;
+    if (this.#running.done) this.reached = Infinity;
+    else if (answer) this.reached = answer.time ?? Infinity;
+    else this.reached = Math.min(this.#leastWatermark(), leastBy(this.#upstream, reachedBy)?.reached ?? Infinity);
+    if (answer && this.#isToBeGiven(answer)) this.answers.push(answer);
+
+    let events: TimedBatch | undefined;
+    for (const reader of this.#readers) {
+      if (!reader.#isNeeded()) continue;
+      if (answer && answer.rows.size > 0) reader.#running.append(this.query.name, (events ??= answer.events()));
+      reader.#follow(this);
+    }
+  }
+
+  #isToBeGiven({ time, rows, pastEnd }: FreshAnswer): boolean {
+    return this.#isChosen && (time === undefined || (rows.size > 0 && !pastEnd && time <= this.#lastTime));
+  }
+
+  /** An output's watermark may be far ahead of its sources', where this query's start and end are not yet known. */
+  #follow(upstream: Stage): void {
+    this.isWaiting = false;
+    this.#running.advance(upstream.query.name, Math.min(upstream.#running.watermark, this.#sourceWatermark));
+  }
+
+  #noticeSources(): void {
+    const last = Math.max(...this.sources.map(({ latest }) => latest));
+    this.#running.notice(Math.min(...this.sources.map(({ earliest }) => earliest)), last);
+    this.#sourceWatermark = this.#leastWatermark();
+    for (const stage of this.#upstream) this.#follow(stage);
+    if (this.#sourceWatermark < Infinity) return;
+    this.#running.noticeEnd();
+    if (!this.#hasUntil) this.#lastTime = this.#settlingTime(last);
+  }
+
+  /** By then, what came of the last event has passed through its windows and those upstream, or is there for good. */
+  #settlingTime(lastEvent: number): number {
+    const { windows, tick } = this.query.program;
+    const last = Math.max(lastEvent, ...this.#upstream.map((stage) => stage.#settlingTime(lastEvent)));
+    const times = windows.flatMap(({ window }) => {
+      const timing = new Timing(window, tick);
+      return [timing.passing(last), timing.entry(last), timing.exit(last)];
+    });
+    return Math.max(last, ...times.filter(Number.isFinite));
+  }
+}
