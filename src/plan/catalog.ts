@@ -24,6 +24,8 @@ export interface Source {
 
 export interface Catalog {
   readonly tick: Tick;
+  /** Whether the project states its tick, which bare numbers then count. */
+  readonly tickIsSet?: boolean;
   readonly sources: readonly Source[];
   /** The named graphs of the static RDF. */
   readonly graphs?: readonly Term[];

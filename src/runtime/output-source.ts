@@ -19,6 +19,6 @@ export function outputSource(name: string, source: SourceText): Source | undefin
   const aliases = [...new Set([alias ?? name, aliasIri ?? name])].filter((other) => other !== name);
   const stream = { kind: 'stream', name, aliases, derived: true } as const;
   if (form === 'construct') return { ...stream, rdf: true, columns: GRAPH_COLUMNS };
-  if (form === 'ask') return { ...stream, columns: [{ name: 'boolean', type: 'boolean' }] };
-  return { ...stream, columns: variables.map((variable) => ({ name: variable, type: 'term' })) };
+  const names = form === 'ask' ? ['boolean'] : variables;
+  return { ...stream, columns: names.map((variable) => ({ name: variable, type: 'term' })) };
 }

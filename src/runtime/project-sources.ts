@@ -23,9 +23,11 @@ const UNITS = ['s', 'ms', 'us', 'ns'] as const;
 const DEFAULT_FUTURE_NANOS = 300e9;
 const DEFAULT_TIME_PROPERTY = 'http://www.w3.org/ns/prov#generatedAtTime';
 const KEYS_OF_ROWS = ['columns', 'key', 'header', 'nulls'] as const;
-const NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u;
+/** Only mappings name a table, and they may quote its name. */
+const TABLE_NAME = /^\P{Cc}+$/u;
+const STREAM_NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u;
 
-interface SourceDefinition extends RowShape {
+export interface SourceDefinition extends RowShape {
   readonly files: readonly InputFile[];
 }
 
@@ -154,8 +156,9 @@ export class ProjectSources {
 
   #filesOf(name: string, path: Path, settings: TableSettings, piped: Format): InputFile[] {
     if (name === STATIC_TRIPLES.name) throw this.#text.keyError('invalid', path, `the name ${name} is reserved`);
-    if (!NAME.test(name)) {
-      const hint = 'A name is made of letters, digits, "_", "-" and ".".';
+    const isTable = path[0] === 'tables';
+    if (!(isTable ? TABLE_NAME : STREAM_NAME).test(name)) {
+      const hint = isTable ? undefined : 'The name of a stream is made of letters, digits, "_", "-" and ".".';
       throw this.#text.keyError('invalid', path, `${JSON.stringify(name)} cannot be a name`, hint);
     }
     return this.#inputs.filesOf(name, path, settings, piped);

@@ -1,19 +1,20 @@
 // Loads a project: its file, and the tables, mappings, ontologies, static data and queries that it names.
 
-import { basename, dirname, extname } from 'node:path';
+import { basename, dirname, extname, resolve } from 'node:path';
 import { loadRdf } from '../languages/rdf/load.js';
 import type { Rule } from '../mapping/rule.js';
 import type { Axiom } from '../ontology/axiom.js';
 import { readOntology } from '../ontology/read.js';
 import { STATIC_TRIPLES } from '../plan/catalog.js';
 import type { Catalog, Source } from '../plan/catalog.js';
-import type { InputFile, StreamDefinition } from '../sources/definition.js';
+import type { StreamDefinition } from '../sources/definition.js';
 import { loadTable } from '../sources/table.js';
 import type { TableReport } from '../sources/table.js';
 import type { Batch } from '../values/batch.js';
 import { OntideError } from '../values/errors.js';
 import type { Diagnostic, SourceText } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
+import { invalidTermWarnings } from './invalid-terms.js';
 import { loadMappings } from './mapping-inputs.js';
 import { outputSource } from './output-source.js';
 import { findData, loadData } from './project-data.js';
@@ -23,6 +24,7 @@ import { ProjectInputs } from './project-inputs.js';
 import { readSettings } from './project-schema.js';
 import type { ProjectSettings } from './project-schema.js';
 import { ProjectSources } from './project-sources.js';
+import type { SourceDefinition } from './project-sources.js';
 import { ProjectText } from './project-text.js';
 
 export interface Project {
@@ -123,8 +125,11 @@ function outputsOf(queries: Project['queries'], inputs: readonly Source[], warni
   });
 }
 
-function pathsOf(files: readonly InputFile[]): string[] {
-  return files.flatMap(({ bytes }) => (bytes.kind === 'file' ? [bytes.path] : []));
+/** A file that the project names still stands for its source when another is read in its place. */
+function pathsOf({ source, files }: SourceDefinition, settings: ProjectSettings, folder: string): string[] {
+  const { from = [] } = (source.kind === 'stream' ? settings.streams : settings.tables)?.get(source.name) ?? {};
+  const read = files.flatMap(({ bytes }) => (bytes.kind === 'file' ? [bytes.path] : []));
+  return [...new Set([...read, ...from.map((path) => resolve(folder, path))])];
 }
 
 function withAliases(source: Source, aliases: readonly string[] | undefined): Source {
@@ -163,13 +168,14 @@ export async function loadProject(path: string, options: ProjectOptions = {}): P
   const inputs = [...declared.map(({ source }) => source), STATIC_TRIPLES];
   const mappable = {
     tick: sources.tick,
+    tickIsSet: settings.tick !== undefined,
     sources: [...inputs, ...outputsOf(queries, inputs, warnings)],
     graphs: data.graphs,
   };
   const mappings = await loadMappings(
     mappingFiles.map((mapping) => ({ path: mapping.path, source: readText(mapping) })),
     mappable,
-    { folder, fileOf: new Map(declared.map(({ source, files }) => [source.name, pathsOf(files)])) },
+    { folder, fileOf: new Map(declared.map((each) => [each.source.name, pathsOf(each, settings, folder)])) },
   );
   const named = mappable.sources.map((source) => withAliases(source, mappings.streamIris.get(source.name)));
   const catalog = { ...mappable, sources: [...named, ...mappings.sources] };
@@ -188,6 +194,12 @@ export async function loadProject(path: string, options: ProjectOptions = {}): P
     axioms: ontology.axioms,
     unusedAxioms: ontology.unused,
     queries,
-    warnings: [...warnings, ...sources.warnings, ...mappings.warnings, ...ontology.warnings],
+    warnings: [
+      ...warnings,
+      ...sources.warnings,
+      ...mappings.warnings,
+      ...invalidTermWarnings(tables, mappings.rules),
+      ...ontology.warnings,
+    ],
   };
 }

@@ -52,7 +52,7 @@ describe('the output of a query', () => {
     expect(catalog.sources.filter(({ derived }) => derived)).toMatchObject([
       { name: 'a', aliases: ['first', 'http://e/first'], columns: [{ name: 'x', type: 'term' }, { name: 'y' }] },
       { name: 'b', rdf: true, columns: GRAPH_COLUMNS },
-      { name: 'c', aliases: [], columns: [{ name: 'boolean' }] },
+      { name: 'c', aliases: [], columns: [{ name: 'boolean', type: 'term' }] },
     ]);
     expect(warnings).toMatchObject([{ message: expect.stringMatching(/name s of query c .* the stream s/) as string }]);
   });

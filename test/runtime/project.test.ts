@@ -37,6 +37,11 @@ describe('a project file', () => {
     expect(streams[0].source).toMatchObject({ columns: [{ name: '__proto__' }, { name: '1' }], key: ['1', '_time'] });
   });
 
+  it('lets a table have a name with a space, and no stream', async () => {
+    expect((await load('tables: { Country Info: rows.csv }')).tables.get('Country Info')?.size).toBe(1);
+    expect(await faultOf('streams: { Country Info: rows.csv }')).toMatch(/cannot be a name/);
+  });
+
   it('reads the environment, also between braces', async () => {
     vi.stubEnv('ONTIDE_TEST_FILE', 'rows');
     onTestFinished(() => void vi.unstubAllEnvs());
