@@ -28,7 +28,7 @@ export interface SqlTable {
 }
 
 /** A view is lowered anew at each use, so a short text can stand for a huge plan. */
-const MOST_QUERIES = 10_000;
+const MOST_QUERIES = 5000;
 
 function newContext(catalog: Catalog, locate: Locate): Context {
   let queries = 0;

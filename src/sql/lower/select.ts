@@ -88,7 +88,8 @@ export function lowerSelect(
     relation = { plan: rows.subqueries.addTo(plan), fields, correlation, single: !select.from };
   }
 
-  if (!select.distinct || (asSet && (correlation.length > 0 || !isStatic(plan)))) return relation;
+  // Where it makes no difference, DISTINCT stays only for the key that it gives to a whole mapping's table.
+  if (!select.distinct || (asSet && (outer.scopes.length > 0 || !isStatic(plan)))) return relation;
   refuseOverStream(
     context,
     plan,

@@ -17,12 +17,16 @@ import type {
   Slice,
 } from './tree.js';
 
+/** Joins nest to the left, and are lowered by recursion. */
+const MOST_JOINS = 500;
+
 class QueryParser {
   readonly #text: string;
   readonly #cursor: Cursor;
   readonly #expressions: ExpressionParser;
   /** SQL Server's TOP is written inside a SELECT, but applies after the ORDER BY that follows it. */
   readonly #tops = new Map<Query, Slice>();
+  #tables = 0;
 
   constructor(text: string, cursor: Cursor) {
     this.#text = text;
@@ -141,10 +145,12 @@ class QueryParser {
 
   #from(): From {
     const cursor = this.#cursor;
+    const outer = this.#tables;
     let left = this.#joins();
     for (let { offset } = cursor.peek(); cursor.accept(','); { offset } = cursor.peek()) {
       left = { kind: 'join', type: 'inner', left, right: this.#joins(), offset };
     }
+    this.#tables = outer;
     return left;
   }
 
@@ -176,6 +182,7 @@ class QueryParser {
 
   #table(): From {
     const cursor = this.#cursor;
+    if (++this.#tables > MOST_JOINS) throw cursor.fault('limit', `this joins over ${MOST_JOINS} tables`);
     refuse(cursor, 'LATERAL');
     if (seesSubquery(cursor))
       return { kind: 'derived', query: cursor.bracketed(() => this.query()), alias: this.#alias() };

@@ -91,7 +91,7 @@ function trimEnd(text: string, characters: string): string {
 
 /** A negative count leaves out that many at the other end. */
 function left(text: string, count: Integer): string {
-  return Array.from(text).slice(0, Number(count)).join('');
+  return count >= text.length ? text : Array.from(text).slice(0, Number(count)).join('');
 }
 
 function right(text: string, count: Integer): string {

@@ -1,0 +1,169 @@
+import { describe, expect, it } from 'vitest';
+import { optimise } from '../../src/plan/optimise.js';
+import { exprsOf, nodesOf } from '../../src/plan/walk.js';
+import { faultOf, lower, run } from './support.js';
+
+describe('queries', () => {
+  it.each([
+    ['\uFEFF-- staff\r\nselect /* all */ NAME from hr.public.EMP where ID = 1;', 'Ann'],
+    ['SELECT "Emp"."Name", `id`, [pay] FROM [dbo].[Emp] WHERE dbo.Emp.id = \'1\'', 'Ann,1,10.5'],
+    ['SELECT d.*, e.id FROM Emp e, depts AS d WHERE e.dept = d.dept AND e.id > 2', '20,Lab,3'],
+    ['SELECT * FROM Emp JOIN depts USING (dept) WHERE id = 3', '20,3,Cy,null,Lab'],
+    ['SELECT dept, id FROM Emp NATURAL RIGHT OUTER JOIN depts', '10,1 10,2 20,3 30,null'],
+    [
+      'SELECT id, one FROM Emp LEFT JOIN (SELECT dept, 1 AS one FROM depts) d ON d.dept = Emp.dept AND id > 2',
+      '1,null 2,null 3,1 4,null',
+    ],
+    ['SELECT COUNT(*) FROM Emp a CROSS JOIN (Emp b JOIN depts d ON b.dept = d.dept)', '12'],
+    [
+      'WITH a (n) AS (SELECT id FROM Emp), Emp AS (SELECT n + 1 AS n FROM a) SELECT n FROM a JOIN Emp USING (n)',
+      '2 3 4',
+    ],
+    ["SELECT word FROM Emp JOIN (VALUES (1, 'one'), (2.0, NULL)) AS w (id, word) USING (id)", 'null one'],
+    [
+      'SELECT dept, COUNT(*), COUNT(pay), SUM(pay), AVG(id), MIN(Name) FROM Emp GROUP BY dept',
+      '10,2,2,30.5,1.5,Ann 20,1,0,null,3,Cy null,1,1,5,4,null',
+    ],
+    ['SELECT COUNT(*), SUM(id), MAX(id), BOOL_OR(id > 1) FROM Emp WHERE id > 9', '0,null,null,null'],
+    [
+      'SELECT id % 2 AS odd, COUNT(DISTINCT dept), COUNT(*) FILTER (WHERE pay > 9) FROM Emp GROUP BY odd',
+      '0,1,1 1,2,1',
+    ],
+    ['SELECT dept + 1, dept + 1 + SUM(id) FROM Emp GROUP BY 1 HAVING COUNT(*) > 1', '11,14'],
+    ['SELECT dept FROM Emp GROUP BY dept HAVING EXISTS (SELECT 1 FROM depts d WHERE d.dept = Emp.dept + 20)', '10'],
+    ['SELECT dept FROM depts WHERE dept NOT IN (SELECT dept FROM Emp)', ''],
+    ['SELECT dept FROM depts d WHERE NOT EXISTS (SELECT * FROM Emp WHERE dept = d.dept)', '30'],
+    ['SELECT id FROM Emp WHERE pay = (SELECT MAX(pay) FROM Emp)', '2'],
+    ['SELECT dept FROM Emp UNION SELECT dept FROM depts UNION ALL SELECT 10', '10 10 20 30 null'],
+    [
+      'SELECT * FROM ((SELECT NULL AS x) UNION ALL (SELECT id FROM Emp WHERE id < 2) UNION ALL SELECT 0.5) u',
+      '0.5 1 null',
+    ],
+    ['SELECT id FROM Emp ORDER BY pay LIMIT 2', '1 4'],
+    ['SELECT id FROM Emp ORDER BY pay DESC OFFSET 1 ROW FETCH FIRST ROW ONLY', '2'],
+    ['SELECT TOP 1 id FROM Emp ORDER BY pay NULLS FIRST', '3'],
+    ['SELECT id FROM Emp UNION SELECT dept FROM depts ORDER BY 1 DESC LIMIT 1, 2', '10 20'],
+    ['SELECT DISTINCT dept FROM Emp ORDER BY dept', '10 20 null'],
+  ])('%s', (text, rows) => {
+    expect(run(text).join(' ')).toBe(rows);
+  });
+
+  it('name their columns as the source or the select list does', () => {
+    const [{ columns }] = lower('SELECT NAME, "id"::text, pay AS Wage, id AS "Key", id + 1, d.* FROM Emp, depts d');
+    expect(columns.map(({ name, quoted, column }) => `${quoted ? `"${name}"` : name} ${column.type}`)).toEqual([
+      'Name string',
+      '"id" string',
+      'Wage decimal',
+      '"Key" integer',
+      '"id + 1" integer',
+      '"dept" integer',
+      '"title" string',
+    ]);
+  });
+
+  it('join by a key that can be hashed, also between an integer and a decimal', () => {
+    const [{ plan }] = lower('SELECT id FROM Emp JOIN depts ON pay = depts.dept');
+    const joins = nodesOf(optimise(plan)).filter(({ kind }) => kind === 'join');
+    expect(joins.flatMap(exprsOf)).toMatchObject([{ name: 'sameTerm' }]);
+  });
+});
+
+describe('a stream', () => {
+  const shapes = (text: string): string[] =>
+    lower(text).map(({ plan }) =>
+      nodesOf(plan)
+        .map(({ kind }) => kind)
+        .join(' '),
+    );
+
+  it.each([
+    ['SELECT sensor, value FROM readings WHERE value > 1', ['project filter scan']],
+    ['SELECT DISTINCT sensor FROM readings ORDER BY sensor', ['project scan']],
+    ['SELECT Name FROM Emp RIGHT JOIN readings ON id = sensor', ['project optional scan scan']],
+    ['SELECT value FROM readings WHERE sensor IN (SELECT id FROM Emp)', ['project filter exists scan scan']],
+    ['SELECT sensor FROM readings UNION ALL SELECT sensor FROM alarms', ['project scan', 'project scan']],
+    [
+      'WITH r AS (SELECT * FROM readings) SELECT sensor FROM r UNION SELECT sensor FROM alarms ORDER BY 1',
+      ['project scan', 'project scan'],
+    ],
+  ])('is read row by row in %s', (text, expected) => {
+    expect(shapes(text)).toEqual(expected);
+  });
+
+  it.each([
+    ['SELECT sensor FROM readings GROUP BY §sensor', 'GROUP BY'],
+    ['SELECT §MAX(value) FROM readings', 'an aggregate'],
+    ['SELECT value FROM readings §LIMIT 1', 'a limit'],
+    ['SELECT value FROM alarms §JOIN readings USING (sensor)', 'a join with another stream'],
+    ['SELECT value FROM Emp §LEFT JOIN readings ON id = sensor', 'an outer join that keeps'],
+    ['SELECT id FROM Emp WHERE id §IN (SELECT sensor FROM readings)', 'a subquery'],
+    ['SELECT * FROM (§SELECT DISTINCT sensor FROM readings) r', 'DISTINCT'],
+    ['SELECT * FROM (SELECT sensor FROM readings §UNION ALL SELECT 1) r', 'UNION'],
+  ])('cannot be read by %s', (text, feature) => {
+    expect(faultOf(text)).toMatch(
+      new RegExp(`^unsupported: ${feature}.* over the stream readings \\| .*one row at a time`),
+    );
+  });
+});
+
+describe('faults', () => {
+  it.each([
+    ['§THIS IS NOT SQL', 'syntax: expected SELECT, but found THIS'],
+    ['SELECT id FROM Emp e §WHRE id = 1', 'Did you mean WHERE?'],
+    ['SELECT id FROM Emp WHERE§', 'expected an expression, but found the end'],
+    ["SELECT §'it''s", 'this string is never closed'],
+    ['SELECT 1; §SELECT 2', 'expected the end of the query'],
+    ['SELECT id FROM §Emps', 'Did you mean Emp?'],
+    ['SELECT id FROM §"EMP"', 'unknown stream or table "EMP"'],
+    ['SELECT §"name" FROM Emp', 'Did you mean Name?'],
+    ['SELECT e.§nmae FROM Emp e', 'unknown: e has no column "nmae"'],
+    ['SELECT §Emp.id FROM Emp e', 'no table is called "Emp" here | FROM has: e.'],
+    ['SELECT §dept FROM Emp, depts', 'Write Emp.dept or depts.dept.'],
+    ['SELECT 1 FROM Emp§, Emp', 'two tables called Emp'],
+    ['SELECT "id", 1 AS §"id" FROM Emp', 'two columns called id'],
+    ['SELECT §* FROM Emp, depts', 'two columns called dept'],
+    ['SELECT id FROM Emp WHERE Name = §5', '= cannot take both a string and an integer'],
+    ["SELECT id FROM Emp WHERE id = §'one'", "'one' is not an integer"],
+    ['SELECT id FROM Emp WHERE §id', 'WHERE needs a boolean, but this is an integer'],
+    ['SELECT §Name * 2 FROM Emp', '* needs a number, but this is a string'],
+    ['SELECT CAST(§id AS DATE) FROM Emp', 'an integer cannot be cast to a date'],
+    ['SELECT §UPPER(1, 2)', 'UPPER takes 1 argument, not 2'],
+    ['SELECT §UPER(1)', 'Did you mean UPPER?'],
+    ["SELECT 'a' ~ §'('", 'this regular expression cannot be used'],
+    ['SELECT §Name FROM Emp GROUP BY dept', 'Name must be in GROUP BY'],
+    ['SELECT id FROM Emp WHERE §SUM(id) > 1', 'the aggregate SUM cannot stand here'],
+    ['SELECT 1 UNION SELECT §1, 2', 'have 1 and 2 columns'],
+    ['SELECT id FROM Emp UNION ALL SELECT §title FROM depts', 'the column id of a UNION cannot take both'],
+    ['SELECT DISTINCT dept FROM Emp ORDER BY §id', 'only what is in the select list'],
+    ['SELECT 1 FROM Emp §FULL JOIN depts USING (dept)', 'unsupported: FULL JOIN'],
+    ['SELECT 1 §EXCEPT SELECT 2', 'unsupported: EXCEPT'],
+    ['§WITH RECURSIVE a AS (SELECT 1) SELECT 1', 'unsupported: WITH RECURSIVE'],
+    ['SELECT RANK() §OVER () FROM Emp', 'unsupported: a window function'],
+    ['SELECT §CURRENT_DATE', 'the same triples whenever it is read'],
+    ['SELECT §(SELECT id FROM Emp)', 'may give several rows'],
+    ['SELECT §(SELECT MAX(id) FROM Emp WHERE dept = d.dept) FROM depts d', 'unsupported: this use of an outer column'],
+    [
+      'SELECT 1 FROM depts d WHERE §EXISTS (SELECT 1 FROM (SELECT id FROM Emp WHERE dept = d.dept) e)',
+      'an outer column',
+    ],
+  ])('%s', (text, expected) => {
+    expect(faultOf(text)).toContain(expected);
+  });
+
+  it.each([
+    ['brackets', `SELECT ${'('.repeat(5000)}1${')'.repeat(5000)}`],
+    ['signs', `SELECT ${'- '.repeat(5000)}1`],
+    ['sums', `SELECT 1${' + 1'.repeat(5000)}`],
+    ['joins', `SELECT 1 FROM Emp${Array.from({ length: 5000 }, (_, i) => `, Emp e${i}`).join('')}`],
+    [
+      'views',
+      `WITH v0 AS (SELECT 1)${Array.from({ length: 40 }, (_, i) => `, v${i + 1} AS (SELECT 1 FROM v${i} a, v${i} b)`).join('')} SELECT 1 FROM v40`,
+    ],
+  ])(
+    'too many %s are a limit',
+    (_, text) => {
+      expect(faultOf(text)).toMatch(/^limit/);
+    },
+    30_000,
+  );
+});
