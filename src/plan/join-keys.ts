@@ -1,5 +1,8 @@
 // The equalities of a join that a hash table can decide.
 
+import { EQUALITY_KEY } from '../values/functions/comparison.js';
+import { isNumeric } from '../values/value.js';
+import { XSD } from '../values/vocabulary.js';
 import { notNullColumns } from './analyses/not-null.js';
 import { extend, filter } from './build.js';
 import { columnsOf, namesOf } from './columns.js';
@@ -7,15 +10,24 @@ import type { Expr } from './expr.js';
 import { and, call, column, columnsIn, conjuncts, eachOnce, exprKey, isCall } from './expr.js';
 import type { Join, Plan } from './plan.js';
 
-/** If the condition equates something of `left` with something of `right`: the two, in one type. */
+/** Keys that are the same wherever the two values are equal. */
+function byValue(pair: readonly Expr[]): Expr[] {
+  const areNumbers = pair.every(({ type }) => isNumeric(type));
+  return pair.map((key) =>
+    areNumbers && key.type === 'double' ? key : call(areNumbers ? `${XSD}double` : EQUALITY_KEY, key),
+  );
+}
+
+/** If the condition equates something of `left` with something of `right`: a key for each, of one type. */
 export function keyPair(condition: Expr, left: ReadonlySet<string>, right: ReadonlySet<string>): Expr[] | undefined {
-  if (!isCall(condition, 'sameTerm')) return undefined;
+  if (!isCall(condition, 'sameTerm') && !isCall(condition, '=')) return undefined;
   const isOver = (expr: Expr, names: ReadonlySet<string>): boolean => {
     const columns = columnsIn(expr);
     return columns.length > 0 && columns.every(({ name }) => names.has(name));
   };
   const [a, b] = condition.args;
   const pair = isOver(a, left) && isOver(b, right) ? [a, b] : isOver(b, left) && isOver(a, right) ? [b, a] : undefined;
+  if (pair && condition.name === '=') return byValue(pair);
   return a.type === b.type ? pair : pair?.map((key) => call('term', key));
 }
 
@@ -35,7 +47,8 @@ export function splitJoin({ inputs: [left, right], condition }: Pick<Join, 'inpu
   for (const conjunct of conjuncts(condition)) {
     const pair = keyPair(conjunct, namesOf(left), namesOf(right));
     if (pair) pairs.push(pair);
-    else rest.push(conjunct);
+    // Equal keys do not prove equal values.
+    if (!pair || isCall(conjunct, '=')) rest.push(conjunct);
   }
   return { left, right, leftKeys: pairs.map(([a]) => a), rightKeys: pairs.map(([, b]) => b), rest: and(rest) };
 }

@@ -164,6 +164,9 @@ export type Statistic =
 
 export type AggregateFunction = 'count' | 'sum' | 'avg' | 'min' | 'max' | 'sample' | 'groupConcat' | Statistic;
 
+/** Those whose results for parts of a group can be aggregated in turn. */
+export const DIVISIBLE: ReadonlySet<AggregateFunction> = new Set(['count', 'sum', 'min', 'max']);
+
 /** An aggregate skips rows with a null argument. Unfolding adds SPARQL's rules for errors and for no rows. */
 export interface AggregateCall {
   readonly name: string;

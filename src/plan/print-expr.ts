@@ -20,13 +20,21 @@ export class ExprPrinter {
   readonly #prefixes: Readonly<Record<string, string>>;
   /** The columns seen so far, by stem. */
   readonly #seen = new Map<string, string[]>();
+  readonly #copies = new Map<string, string>();
 
   constructor(prefixes: Readonly<Record<string, string>>) {
     this.#prefixes = prefixes;
   }
 
+  /** A column that is a plain copy of one with its stem is printed as that one. */
+  noteCopy(name: string, source: string): void {
+    if (name !== source && stemOf(name) === stemOf(source) && !this.#copies.has(name)) this.#copies.set(name, source);
+  }
+
   /** Columns with one stem are numbered in the order in which they are met. */
-  name(name: string): string {
+  name(written: string): string {
+    let name = written;
+    for (let source; (source = this.#copies.get(name));) name = source;
     const stem = stemOf(name);
     const alike = this.#seen.get(stem) ?? [];
     this.#seen.set(stem, alike);

@@ -27,6 +27,9 @@ export class PlanPrinter {
   }
 
   print(plan: Plan): string[] {
+    for (const { name, expr } of nodesOf(plan).flatMap((node) => (node.kind === 'project' ? node.outputs : []))) {
+      if (expr.kind === 'column') this.#exprs.noteCopy(name, expr.name);
+    }
     // Scans name their columns first, so that those get the plain names.
     for (const node of nodesOf(plan)) if (node.kind === 'scan') this.#columns(node.columns);
     return this.#outline(plan);
@@ -47,10 +50,10 @@ export class PlanPrinter {
 
   outputs(outputs: readonly Output[]): string {
     const spelled = outputs.map(({ name, expr }) => {
-      const isKept = expr.kind === 'column' && expr.name === name;
-      return isKept ? this.#exprs.name(name) : `${this.#exprs.name(name)} = ${this.#exprs.print(expr)}`;
+      const [column, value] = [this.#exprs.name(name), this.#exprs.print(expr)];
+      return column === value ? column : `${column} = ${value}`;
     });
-    return spelled.join(', ') || 'no columns';
+    return [...new Set(spelled)].join(', ') || 'no columns';
   }
 
   #outline(plan: Plan): string[] {

@@ -66,7 +66,9 @@ function whyUnmatched(triple: TriplePattern, scope: Scope, query: Query, mapping
   if (named === undefined) return { message };
 
   const spelled = spellTerm(named, query.prefixes);
-  const origins = mappings.matching(predicate, object).map(({ body }) => streamScans(body)[0]?.source.name);
+  const sources = mappings.matching(predicate, object).map(({ body }) => streamScans(body).at(0)?.source);
+  // An RDF stream may hold anything, which says nothing of this term.
+  const origins = sources.filter((source) => !source?.rdf).map((source) => source?.name);
   const places = [...new Set(origins.map((stream) => (stream === undefined ? 'static data' : `stream ${stream}`)))];
   const near = nearMiss(named, mappings);
   let hint = `The mappings give ${spelled} with other subjects or objects. Check the IRIs, and each literal's datatype.`;

@@ -1,6 +1,7 @@
 // The accumulator for each aggregate of an unfolded plan, in which AVG and SAMPLE have become others.
 
 import type { AggregateCall } from '../../plan/plan.js';
+import { DIVISIBLE } from '../../plan/plan.js';
 import { lexical } from '../../values/lexical.js';
 import { comparatorFor } from '../../values/order.js';
 import type { Value } from '../../values/value.js';
@@ -11,6 +12,7 @@ import { DistinctValues } from './distinct-values.js';
 import { DoubleSum } from './double-sum.js';
 import { DecimalSum, IntegerSum } from './exact-sum.js';
 import { Extreme, Ordered } from './ordered.js';
+import { statisticFor } from './statistics/index.js';
 import { TermSum } from './term-sum.js';
 
 /** For rows that are never retracted. */
@@ -40,6 +42,7 @@ function overAllValues(call: AggregateCall, retracts: boolean): Accumulator {
         .join(call.separator ?? ' ');
     return new Ordered(comparatorFor(type), read, '');
   }
+  if (!DIVISIBLE.has(call.fn)) return statisticFor(call, retracts);
   if (retracts && call.fn === 'min') return new Ordered(comparatorFor(call.type), (values) => values.first);
   if (retracts && call.fn === 'max') return new Ordered(comparatorFor(call.type), (values) => values.last);
   return divisibleFor(call);

@@ -18,8 +18,8 @@ export function unfoldClosure(plan: Closure, steps: readonly Branch[], names: Na
   const template = tail.kind === 'fill' && tail.args.length === 1 && shapeOf(tail) === shapeOf(head) && tail.template;
   const nodeOf = (end: Expr): Expr => (template && end.kind === 'fill' ? end.args[0] : call('term', end));
   const outputs = [
-    { name: names.fresh('from'), expr: nodeOf(tail) },
-    { name: names.fresh('to'), expr: nodeOf(head) },
+    { name: names.fresh('tail'), expr: nodeOf(tail) },
+    { name: names.fresh('head'), expr: nodeOf(head) },
   ];
   const ends = outputs.map(({ name, expr }) => column({ name, type: expr.type }));
   const terms = new Map(plan.partition.map(({ name }) => [name, termOf(edges, name)]));

@@ -10,6 +10,7 @@ import { columnsOf } from '../columns.js';
 import type { Expr } from '../expr.js';
 import { and, call, column, columnsIn, constant } from '../expr.js';
 import type { Aggregate, AggregateCall, Panes, Plan } from '../plan.js';
+import { DIVISIBLE } from '../plan.js';
 import { mapInputs, perNode, transform } from '../walk.js';
 import type { StreamWindow } from '../window.js';
 import { expiresByTime, windowKey } from '../window.js';
@@ -76,8 +77,6 @@ function readsTime(plan: Plan): boolean {
     columns.some(({ from }) => from === source.time || from === TIME_COLUMN.name),
   );
 }
-
-const DIVISIBLE = new Set(['count', 'sum', 'min', 'max']);
 
 export function placeWindows(plan: Plan): Plan {
   const window = rowByRow(plan);

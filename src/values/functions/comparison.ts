@@ -7,7 +7,7 @@ import { booleanOf } from '../lexical.js';
 import type { Moment } from '../moment.js';
 import { LARGEST_XSD_OFFSET, addToMoment, compareMoments, momentOf, parseMoment, utcSeconds } from '../moment.js';
 import type { Numeric, Rank } from '../numeric.js';
-import { DECIMAL, higherRank, numericOf, promote, rankOf } from '../numeric.js';
+import { DECIMAL, DOUBLE, higherRank, INTEGER, numericOf, promote, rankOf } from '../numeric.js';
 import { compareStrings } from '../order.js';
 import type { Term } from '../term.js';
 import { BOOLEAN_HEAD, STRING_HEAD, headLength, headOf, kindOf, languageOf } from '../term.js';
@@ -20,10 +20,10 @@ import { identity, partial, total } from './table.js';
 /** Negative, zero or positive; NaN if either side is NaN; null if the two cannot be compared. */
 type Comparison = number | null;
 
-function compareNumericTerms(a: Term, rankOfA: Rank, b: Term, rankOfB: Rank): Comparison {
-  const valueA = numericOf(a, rankOfA);
-  const valueB = numericOf(b, rankOfB);
-  if (valueA === undefined || valueB === undefined) return null;
+function compareNumberWith(valueA: Numeric | undefined, rankOfA: Rank, b: Term): Comparison {
+  const rankOfB = rankOf(b);
+  const valueB = rankOfB && numericOf(b, rankOfB);
+  if (valueA === undefined || valueB === undefined || !rankOfB) return null;
   const rank = higherRank(rankOfA, rankOfB);
   const x = promote(valueA, rankOfA, rank);
   const y = promote(valueB, rankOfB, rank);
@@ -56,10 +56,7 @@ function compareDurations(a: Duration, b: Duration): Comparison {
 
 function compareValues(a: Term, b: Term): Comparison {
   const rankOfA = rankOf(a);
-  if (rankOfA) {
-    const rankOfB = rankOf(b);
-    return rankOfB ? compareNumericTerms(a, rankOfA, b, rankOfB) : null;
-  }
+  if (rankOfA) return compareNumberWith(numericOf(a, rankOfA), rankOfA, b);
   if (headOf(a) === STRING_HEAD) return headOf(b) === STRING_HEAD ? compareStrings(a, b) : null;
   const booleanA = booleanOf(a);
   if (booleanA !== undefined) {
@@ -99,6 +96,17 @@ function equal(a: Term, b: Term): boolean | null {
   return !spaceOfA || !spaceOfB || (spaceOfA === 'date' && spaceOfB === 'date') ? null : false;
 }
 
+/** No query can spell this name. */
+export const EQUALITY_KEY = 'equality key';
+
+/** The same for terms that are equal, and seldom for others, so that a join on `=` can use a hash table. */
+function equalityKey(term: Term): string {
+  const space = equalsOnlyItself(term) ? undefined : valueSpaceOf(term);
+  if (space === 'numeric') return String(Math.fround(Number(numericOf(term, rankOf(term) as Rank))));
+  if (space === 'dateTime') return String(Math.floor(utcSeconds(momentOf(term) as Moment)));
+  return space === undefined || space === 'string' ? term : space;
+}
+
 function not(value: boolean | null): boolean | null {
   return value === null ? null : !value;
 }
@@ -115,16 +123,24 @@ type Ordered = number | bigint | string | boolean;
 /** The types whose values JavaScript's own operators put in the right order. */
 const NATIVELY_ORDERED_TYPES = ['integer', 'double', 'boolean', 'timestamp', 'date'] as const;
 
+const NUMBER_TYPES = [
+  ['integer', INTEGER],
+  ['double', DOUBLE],
+] as const;
+
 function ordering(operator: string, test: (a: Ordered, b: Ordered) => boolean): Overload[] {
   const inline = (a: string, b: string): string => `(${a} ${operator} ${b})`;
+  const holds = (order: Comparison, sign: number): boolean | null => (order === null ? null : test(sign * order, 0));
   return [
     ...NATIVELY_ORDERED_TYPES.map((type) => total([type, type], 'boolean', test, inline)),
     total(['decimal', 'decimal'], 'boolean', (a, b) => test(compareDecimals(a, b), 0)),
     total(['string', 'string'], 'boolean', (a, b) => test(compareStrings(a, b), 0)),
-    partial(['term', 'term'], 'boolean', (a, b) => {
-      const order = compareValues(a, b);
-      return order === null ? null : test(order, 0);
-    }),
+    // A reading against a threshold from static RDF: the number need not be spelled as a term first.
+    ...NUMBER_TYPES.flatMap(([type, rank]) => [
+      partial([type, 'term'], 'boolean', (a, b) => holds(compareNumberWith(a, rank, b), 1)),
+      partial(['term', type], 'boolean', (a, b) => holds(compareNumberWith(b, rank, a), -1)),
+    ]),
+    partial(['term', 'term'], 'boolean', (a, b) => holds(compareValues(a, b), 1)),
   ];
 }
 
@@ -143,6 +159,7 @@ function effectiveBoolean(term: Term): boolean | null {
 export const COMPARISONS: FunctionTable = {
   '=': [...equality('===', (a, b) => a === b), partial(['term', 'term'], 'boolean', equal)],
   '!=': [...equality('!==', (a, b) => a !== b), partial(['term', 'term'], 'boolean', (a, b) => not(equal(a, b)))],
+  [EQUALITY_KEY]: [total(['term'], 'string', equalityKey)],
   '<': ordering('<', (a, b) => a < b),
   '<=': ordering('<=', (a, b) => a <= b),
   '>': ordering('>', (a, b) => a > b),
