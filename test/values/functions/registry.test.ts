@@ -73,7 +73,7 @@ describe('the choice of an overload', () => {
     ['+', ['integer', 'decimal'], ['decimal', 'decimal'], 'decimal'],
     ['/', ['integer', 'integer'], ['integer', 'integer'], 'decimal'],
     ['<', ['double', 'integer'], ['double', 'double'], 'boolean'],
-    ['<', ['term', 'integer'], ['term', 'term'], 'boolean'],
+    ['<', ['term', 'integer'], ['term', 'integer'], 'boolean'],
     ['iri', ['string', 'string'], ['term', 'string'], 'term'],
   ] as const)('takes %s of %j as %j', (name, types, params, returns) => {
     expect(resolveFunction(name, types)).toMatchObject({ params, returns });
