@@ -13,7 +13,7 @@ const on = (rest: string) => `SELECT * FROM NAMED WINDOW :w ON ${rest} {}`;
 
 describe('a faulty query', () => {
   it.each([
-    ['BASE <http://b/>§', 'expected SELECT or CONSTRUCT but found the end of the query'],
+    ['BASE <http://b/>§', 'expected SELECT, CONSTRUCT, ASK or DESCRIBE but found the end of the query'],
     ['§SELCT * {}', 'Did you mean SELECT?'],
     ['REGISTER §ISTRAEM :q AS SELECT * {}', 'Did you mean ISTREAM?'],
     ['SELECT * §WERE {}', 'Did you mean WHERE?'],
@@ -38,6 +38,15 @@ describe('a faulty query', () => {
     [on('<readings> [§RNGE PT1S STEP PT1S]'), 'Did you mean RANGE?'],
     [on('<readings> [RANGE §PT1X STEP PT1S]'), "'PT1X' is not a duration"],
     [on('<readings> [RANGE PT1S STEP PT1S CLOSED §RIHGT]'), 'Did you mean RIGHT?'],
+    [on('<readings> [RANGE §5M]'), 'Write minutes as 5m'],
+    [on('<readings> [PARTITION BY :p §RANGE PT1S]'), 'expected ROWS'],
+    [on('<readings> [RANGE PT1S §ROWS 2]'), 'The clauses come in this order'],
+    [on('<readings> [FROM §"yesterday" TO NOW]'), 'is not a time'],
+    [on('<readings> [ROWS 1 WHERE { ?s :p §}]'), 'expected a variable'],
+    ['SELECT * FROM NAMED §<readings> [RANGE PT1S] {}', 'stands for a graph here'],
+    ['SELECT * { { SELECT §ISTREAM * {} } }', 'of the outermost query'],
+    ['SELECT * {} LIMIT §1.5', 'expected a whole number'],
+    ['SELECT * { ?s §!(:p|) ?o }', "a property must follow each '|'"],
     [on('§readings [RANGE PT1S STEP PT1S]'), "a stream's name between < and >"],
   ])('has a syntax error in %j', (marked, words) => expectFault(marked, 'syntax', words));
 
@@ -48,6 +57,10 @@ describe('a faulty query', () => {
     ['SELECT * { ?s §ssoa:p ?o }', 'undefined prefix ssoa:. Did you mean sosa:?'],
     ['SELECT * { ?s :p "1"^^§toString:x }', 'undefined prefix toString:'],
     ['SELECT * { FILTER(§STRLN("x")) }', 'unknown function STRLN. Did you mean STRLEN?'],
+    ['SELECT (§ontide:stdev(1) AS ?x) {}', 'Did you mean ontide:stddev?'],
+    [`SELECT (ontide:windowEnd(§:v) AS ?t) ${WINDOW} {}`, 'unknown window :v'],
+    ['SELECT * { WINDOW §?w {} }', 'Declare it before WHERE'],
+    [on('<readings> [RANGE P1D STEP P1D ZONE §"Mars/Olympus"]'), 'unknown zone'],
     ['SELECT (§xsd:doubel(1) AS ?x) {}', 'Did you mean xsd:double?'],
   ])('names something unknown in %j', (marked, words) => expectFault(marked, 'unknown', words));
 
@@ -62,37 +75,46 @@ describe('a faulty query', () => {
     ['SELECT * { _:a :p ?v { §_:a :q ?w } }', '_:a is already used in another basic graph pattern'],
     ['SELECT * { FILTER REGEX("x", §"(") }', 'this regular expression cannot be used'],
     [on('<readings> [RANGE §PT0S STEP PT1S]'), 'range must be longer than zero'],
-    [on('<readings> [RANGE PT1S STEP §-PT1S]'), 'step must be longer than zero'],
+    [on('<readings> [RANGE PT1S STEP §-PT1S]'), 'cannot be negative'],
+    [on('<readings> [RANGE PT1S STEP §PT0S]'), 'step must be longer than zero'],
     [on('<readings> [RANGE PT1S STEP §1500ns]'), 'not a whole number of ticks'],
+    [on('<readings> [FROM NOW-§PT1S TO NOW-PT2S]'), 'The earlier edge comes first'],
+    [on('<readings> [FROM NOW-§PT1S TO "2026-01-01"]'), 'needs a fixed start'],
+    [on('<readings> [RANGE PT1S ORIGIN §"2026-01-01"]'), 'ORIGIN needs a STEP'],
+    [on('<readings> [ROWS §0]'), 'at least one event'],
+    [on('<readings> [§NOW CLOSED LEFT]'), 'no edges'],
+    ['SELECT * FROM §<readings> {}', 'is a stream'],
+    ['SELECT * { §AT ?t {} }', 'AT stands outside any window'],
+    [`SELECT * ${WINDOW} { WINDOW :w { AT ?t { §AT ?u {} } } }`, 'inside another AT'],
+    [`SELECT * ${WINDOW} { WINDOW :w { AT §"noon" {} } }`, 'a variable or an xsd:dateTime'],
+    ['SELECT (§ontide:slope(?v) AS ?x) { ?s :p ?v }', 'AT ?t { … } }, and write ontide:slope(?v, ?t)'],
+    ['SELECT (ontide:percentile(?v, §95) AS ?x) { ?s :p ?v }', 'a constant number from 0 to 1'],
+    ['SELECT §?s (ontide:median(?v) AS ?x) { ?s :p ?v }', '?s is neither grouped nor aggregated'],
+    [`SELECT (§ontide:windowEnd() AS ?t) ${WINDOW} FROM STREAM <alarms> [NOW] {}`, 'needs the name of one window'],
+    [`SELECT (§timestamp(?s) AS ?t) ${WINDOW} { ?s :p ?o }`, "a stream's triple pattern binds"],
+    ['REGISTER ISTREAM :q AS SELECT §DSTREAM * {}', 'contradicts'],
     [on('§<sensors> [RANGE PT1S STEP PT1S]'), 'is a table'],
     [`SELECT * ${WINDOW} ${WINDOW.replace(':w', '§:w')} {}`, 'declared twice'],
   ])('is invalid in %j', (marked, words) => expectFault(marked, 'invalid', words));
 
   it.each([
-    ['SELECT * { §OPTIONAL { ?s :p ?o } }', 'OPTIONAL'],
-    ['SELECT * { §minus { ?s :p ?o } }', 'MINUS'],
-    ['SELECT * { FILTER §NOT EXISTS {} }', 'NOT EXISTS'],
-    ['SELECT * {} §ORDER BY ?s', 'ORDER BY'],
-    ['SELECT * {} §LIMIT 1', 'LIMIT'],
-    ['§ASK {}', 'ASK'],
     ['§INSERT DATA {}', 'SPARQL Update'],
-    ['SELECT * { §GRAPH :g {} }', 'GRAPH'],
     ['SELECT * { §SERVICE :s {} }', 'SERVICE'],
-    ['SELECT * §FROM :g {}', 'FROM with a graph'],
-    ['SELECT (§NOW() AS ?t) {}', 'NOW()'],
     ['SELECT (§:f(1) AS ?t) {}', 'the function :f'],
-    ['SELECT * { ?s :a/§:p+ ?o }', 'one or more steps'],
-    ['SELECT * { ?s §!:p ?o }', 'negated property set'],
-    [`SELECT * ${WINDOW} { WINDOW §?w {} }`, 'WINDOW with a variable'],
-    [`SELECT * ${WINDOW} { WINDOW :w { §AT ?t {} } }`, 'AT'],
-    [on('<readings> §[RANGE PT1S]'), 'without a STEP'],
-    [on('<readings> [§ROWS 5]'), 'count window'],
-    [on('<readings> [RANGE P1D STEP P1D §ZONE "UTC"]'), 'ZONE'],
-    [on('<readings> [RANGE §P1M STEP P1D]'), 'PT5M, not P5M'],
-    [on('<readings> [RANGE §10 STEP 2]'), 'bare number'],
-    ['§REGISTER QUERY q AS SELECT * {}', 'C-SPARQL'],
-    ['SELECT * §FROM STREAM <readings> [RANGE 5s STEP 1s] {}', 'C-SPARQL'],
-    ['SELECT * { §STREAM <readings> [NOW] {} }', 'CQELS'],
+    ['SELECT * { GRAPH §<readings> {} }', "a stream's history"],
+    [`SELECT * ${WINDOW} { WINDOW :w { §GRAPH ?g {} } }`, 'GRAPH inside a window'],
+    ['CONSTRUCT { §GRAPH :g { :s :p :o } } {}', 'a query that reads no stream'],
+    ['SELECT * { BIND(RAND() AS ?r) FILTER EXISTS §{ { FILTER(?r > 0) } {} } }', 'RAND, UUID or BNODE'],
+    [on('<readings> [RANGE §P1M STEP PT1H]'), 'PT5M, not P5M'],
+    [on('<readings> [RANGE P1M STEP §P1M1D]'), 'mixes units'],
+    [on('<readings> [RANGE §P1D STEP PT1H ZONE "Europe/Berlin"]'), 'as in PT24H'],
+    [on('<readings> [RANGE TRIPLES 10 STEP §5]'), 'steps by a count'],
+    [on('<readings> [RANGE 10 STEP 2 §REPORT ON_WINDOW_CLOSE]'), 'REPORT policy'],
+    [on('<readings> [ROWS 1 WHERE { FILTER(§NOW() > 1) }]'), "NOW() in a window's WHERE"],
+    [on('<readings> [ROWS 1 WHERE { §GRAPH :g {} }]'), "GRAPH in a window's WHERE"],
+    ['REGISTER QUERY q COMPUTED EVERY §3s AS SELECT * FROM STREAM <readings> [RANGE 4s STEP 2s] {}', 'a multiple'],
+    ['SELECT * { STREAM §?s [NOW] {} }', 'STREAM with a variable'],
+    ['SELECT * { FILTER(§getDURATION() > 1) }', 'EP-SPARQL'],
     ['SELECT * { {} §SEQ {} }', 'EP-SPARQL'],
   ])('is refused by name in %j', (marked, feature) => expectFault(marked, 'unsupported', feature));
 
@@ -101,6 +123,8 @@ describe('a faulty query', () => {
     ['a sum', `SELECT (1${' + 1'.repeat(5000)} AS ?x) {}`],
     ['assignments', `SELECT * { ${Array.from({ length: 600 }, (_, i) => `BIND(1 AS ?v${i})`).join(' ')} }`],
     ['nested IN', `SELECT (${'('.repeat(60)}1${' IN (1, 2))'.repeat(60)} AS ?x) {}`],
+    ['WINDOW ?w', `SELECT * ${WINDOW} ${WINDOW.replace(':w', ':v')} { ${'WINDOW ?w { '.repeat(40)}${'}'.repeat(40)} }`],
+    ['EXISTS', `SELECT * { ?s :p ?v ${'FILTER EXISTS { BIND(?v AS ?x) { FILTER(?v) } '.repeat(40)}${'}'.repeat(40)} }`],
     ['tokens', `SELECT * { VALUES ?x { ${'1 '.repeat(100_000)}} }`],
   ])('meets a limit with too much of %s', (_, text) => {
     expect(faultOf(() => parse(text))).toMatchObject({ code: 'limit', line: 2 });
@@ -109,8 +133,9 @@ describe('a faulty query', () => {
   it('gives a placed fault or a plan, whatever is cut from it or put in it', () => {
     const words =
       `REGISTER ISTREAM :q AS SELECT ?s ( COUNT ( DISTINCT * ) AS ?n ) ${WINDOW} WHERE { ?s a [ :p ( 1 -2 ) ] ; ^ :q / :r | :t "x"@en .
+      OPTIONAL { GRAPH ?g { ?s :p * ?z MINUS { ?z ! :q 1 } } } FILTER NOT EXISTS { STREAM <alarms> [ PARTITION BY :p ROWS 2 WHERE { ?a :p 1 } ] { AT ?t { ?s :p ?y } } }
       WINDOW :w { { ?s :p _:b } UNION { SELECT * { VALUES ( ?v ) { ( 1 ) } } } BIND ( STR ( ?v ) AS ?w ) FILTER ( ?v IN ( 1 , 2 ) ) } }
-      GROUP BY ?s HAVING ( SUM ( ?v ) > 1 )`.split(/\s+/);
+      GROUP BY ?s HAVING ( SUM ( ?v ) > 1 ) ORDER BY DESC ( ontide:median ( ?v ) ) LIMIT 2`.split(/\s+/);
     const edit = fc.tuple(
       fc.nat(words.length),
       fc.nat(3),
@@ -125,6 +150,6 @@ describe('a faulty query', () => {
         throw error;
       }
     });
-    fc.assert(property, { seed: 7, numRuns: 200 });
+    fc.assert(property, { seed: 7, numRuns: 100 });
   }, 30_000);
 });

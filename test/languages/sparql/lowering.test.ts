@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { outlineQuery } from '../../../src/languages/sparql/index.js';
 import { columnsOf } from '../../../src/plan/columns.js';
 import { iri } from '../../../src/values/term.js';
 import { showPlan, showTriples } from '../support.js';
@@ -7,19 +8,11 @@ import { parse, WINDOW } from './support.js';
 const plan = (text: string) => showPlan(parse(text).query.plan);
 
 describe('stream clauses', () => {
-  const windowOf = (brackets: string) =>
-    parse(`SELECT * FROM NAMED WINDOW :w ON <readings> ${brackets} {}`).query.windows[0].window;
-
-  it.each([
-    ['[RANGE PT1M STEP PT10S]', 60e6, 10e6, 'left'],
-    ['[range PT0.5S step PT0.25S closed right]', 5e5, 25e4, 'right'],
-    ['[RANGE P1DT1H # a day and more\n STEP PT1H CLOSED BOTH]', 9e10, 36e8, 'both'],
-    ['[RANGE 5s SLIDE 10 ms]', 5e6, 1e4, 'left'],
-  ])('reads %j', (brackets, range, step, closed) => expect(windowOf(brackets)).toEqual({ range, step, closed }));
-
   it.each([
     ['', 'rstream', undefined],
     ['REGISTER ISTREAM :hot AS', 'istream', 'hot'],
+    ['REGISTER QUERY hot-1 AS', 'rstream', 'hot-1'],
+    ['REGISTER STREAM :hot AS', 'rstream', 'hot'],
     ['register DStream <http://e/out#gone> as', 'dstream', 'gone'],
     ['REGISTER RSTREAM x:late AS PREFIX x: <http://x/>', 'rstream', 'late'],
   ])('registers %j', (clause, operator, alias) => {
@@ -154,7 +147,9 @@ describe('modifiers', () => {
   });
 
   it('counts distinct solutions by their variables, and not their blank nodes', () => {
-    expect(after('(COUNT(DISTINCT *) + COUNT(*) AS ?n)')).toContain('total ?.1=count(distinct ?s, ?v) ?.2=count()');
+    expect(after('(COUNT(DISTINCT *) + COUNT(*) AS ?n)')).toMatch(
+      /total \?\.1=count\(distinct coalesce\(\?s, [^,]*, coalesce\(\?v, [^,]* \?\.2=count\(\)/,
+    );
   });
 
   it('reads separators', () => {
@@ -184,12 +179,24 @@ describe('CONSTRUCT', () => {
     ['CONSTRUCT { _:a :q ?v . _:a a :C } { ?s :p ?v }', '_:b1 :q ?v . _:b1 a :C'],
     ['CONSTRUCT { [ :q ?v ] . [ :r [ :t ?s ] ; ] } { ?s :p ?v }', '_:b1 :q ?v . _:b2 :r _:b3 . _:b3 :t ?s'],
     ['CONSTRUCT WHERE { ?s :p ?v }', '?s :p ?v'],
+    [`CONSTRUCT { ?s a :C GRAPH _:g { ?s :q ?v } . ?s a :D } ${WINDOW} { ?s :p ?v }`, '?s a :C . ?s :q ?v . ?s a :D'],
     ['CONSTRUCT {} { ?s :p ?v }', ''],
   ])('reads %s', (text, template) => {
     const { form, plan: where } = parse(text).query;
     expect(form.kind === 'construct' && showTriples(form.template)).toBe(template);
     expect(showPlan(where)).toBe('data{?s :p ?v}');
   });
+});
+
+describe('an outline', () => {
+  it.each([
+    [
+      'REGISTER ISTREAM <http://e/out#hot> AS SELECT * FROM NAMED WINDOW <w> ON <any> [RANGE 1ns] { WINDOW <w> { ?s ?p [] } }',
+      { form: 'select', variables: ['s', 'p'], alias: 'hot', aliasIri: 'http://e/out#hot' },
+    ],
+    ['REGISTER QUERY q AS ASK {}', { form: 'ask', variables: [], alias: 'q' }],
+    ['DESCRIBE <x>', { form: 'construct', variables: [] }],
+  ])('needs no catalog for %s', (text, outline) => expect(outlineQuery({ name: 'q.rq', text })).toEqual(outline));
 });
 
 describe('warnings', () => {

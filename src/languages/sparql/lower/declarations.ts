@@ -61,7 +61,7 @@ export function lowerDeclarations(
   const lower = ({ stream: token, written }: WindowClause): StreamWindow => {
     if (!catalog) return once({ stream: '', window: NOW_WINDOW });
     const stream = streamNamed(token, source, names, catalog);
-    const setting = { source, tick: catalog.tick, warnings };
+    const setting = { source, tick: catalog.tick, tickIsSet: catalog.tickIsSet, warnings };
     const [window, pulse] = clauses.period
       ? computedEvery(clauses.period, written, setting)
       : [lowerWindow(written, setting)];

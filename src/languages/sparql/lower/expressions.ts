@@ -11,7 +11,7 @@ import type { Term } from '../../../values/term.js';
 import { iri, literal, textOf } from '../../../values/term.js';
 import { XSD } from '../../../values/vocabulary.js';
 import type { BuiltIn } from '../syntax/keywords.js';
-import { BUILT_INS, ONTIDE } from '../syntax/keywords.js';
+import { BUILT_INS, ONTIDE, TIMESTAMP } from '../syntax/keywords.js';
 import type { Syntax } from '../syntax/syntax.js';
 import type { AggregateNode } from './aggregates.js';
 import { isAggregate, STATISTIC_NAMES } from './aggregates.js';
@@ -31,7 +31,6 @@ export interface Environment {
   readonly solution: () => Expr;
 }
 
-const TIMESTAMP = 'http://larkc.eu/csparql/sparql/jena/ext#timestamp';
 const WINDOW_EDGES = new Map<string, 'start' | 'end'>([
   [`${ONTIDE}windowStart`, 'start'],
   [`${ONTIDE}windowEnd`, 'end'],

@@ -1,13 +1,14 @@
 // Lowers the links of a basic graph pattern, which may be property paths.
 
 import type * as Tree from 'sparqljs';
-import { distinct, filter, join, keep, project, union } from '../../../plan/build.js';
+import { distinct, filter, join, keep, project, union, UNIT } from '../../../plan/build.js';
 import type { ColumnRef, Constant } from '../../../plan/expr.js';
 import { call, columnsIn, termConstant, variable } from '../../../plan/expr.js';
 import type { Plan, TriplePattern } from '../../../plan/plan.js';
 import type { Scope } from '../../../plan/scope.js';
 import type { Context } from './context.js';
-import { domainOf, threadsOf } from './place.js';
+import type { Correlation, Place } from './place.js';
+import { bindingsOf, domainOf, restrict, threadsOf } from './place.js';
 
 export type Slot = ColumnRef | Constant;
 type Path = Tree.Triple['predicate'];
@@ -19,11 +20,13 @@ function isSame(a: Slot, b: Slot): boolean {
 
 class Paths {
   readonly #scope: Scope;
+  readonly #outer: Correlation | undefined;
   readonly #threads: readonly ColumnRef[];
   readonly #context: Context;
 
-  constructor(scope: Scope, context: Context) {
+  constructor({ scope, outer }: Place, context: Context) {
     this.#scope = scope;
+    this.#outer = outer;
     this.#threads = threadsOf(scope);
     this.#context = context;
   }
@@ -98,20 +101,35 @@ class Paths {
       ...(isSame(subject, object) ? [call('sameTerm', from, to)] : []),
     ];
     const ends = columnsIn(subject, object).map((end) => ({ name: end.name, expr: isSame(end, subject) ? from : to }));
-    const matched = (pairs: Plan): Plan => project(filter(pairs, ...conditions), [...ends, ...keep(threads)]);
+    const matched = (pairs: Plan, kept = threads): Plan =>
+      project(filter(pairs, ...conditions), [...ends, ...keep(kept)]);
     if (path.pathType === '+') return matched(steps);
 
-    const standing = this.#nodes(subject, object, known).map(([plan, node]) =>
-      project(plan, [{ name: from.name, expr: node }, { name: to.name, expr: node }, ...keep(threads)]),
-    );
-    return distinct(union([...standing, steps].map(matched)));
+    const standing = (plan: Plan, node: Slot, kept = threads): Plan => {
+      const pair = [from, to].map(({ name }) => ({ name, expr: node }));
+      return matched(project(plan, [...pair, ...keep(kept)]), kept);
+    };
+    const pairs = [...this.#nodes(subject, object, known).map(([plan, node]) => standing(plan, node)), matched(steps)];
+    const outer = restrict(this.#outer, new Set(ends.map(({ name }) => name)));
+    if (!outer) return distinct(union(pairs));
+
+    // An end that EXISTS substitutes is as good as a constant, for the outer solutions that bind it.
+    const substituted = [...outer.threads.keys()].map((name) => {
+      const values = filter(join([bindingsOf(outer), this.#domain()]), call('bound', variable(name)));
+      return standing(values, variable(name), [...threads, ...outer.threads.values()]);
+    });
+    return distinct(join([bindingsOf(outer), union([...pairs, ...substituted])]));
+  }
+
+  #domain(): Plan {
+    return this.#threads.length > 0 ? domainOf(this.#scope) : UNIT;
   }
 
   /** Where a path of no steps can be: plans, each with the slot that holds such a node. */
   #nodes(subject: Slot, object: Slot, known: readonly TriplePattern[]): [Plan, Slot][] {
     const ends = [subject, object];
     const fixed = ends.find(({ kind }) => kind === 'constant');
-    if (fixed) return [[join(this.#threads.length > 0 ? [domainOf(this.#scope)] : []), fixed]];
+    if (fixed) return [[this.#domain(), fixed]];
 
     // A node that another triple does not give to that end would be lost in the join with it.
     for (const triple of known) {
@@ -127,6 +145,6 @@ class Paths {
 }
 
 /** The plans whose join matches the links: one pattern for the plain triples, and a plan for each other path. */
-export function lowerLinks(links: readonly Link[], scope: Scope, context: Context): Plan[] {
-  return new Paths(scope, context).lower(links);
+export function lowerLinks(links: readonly Link[], place: Place, context: Context): Plan[] {
+  return new Paths(place, context).lower(links);
 }

@@ -15,7 +15,7 @@ import type { Place } from './place.js';
 import { ABSENT, bindingsOf, restrict, threadsOf } from './place.js';
 import { Solutions } from './solutions.js';
 import { lowerTriples } from './triples.js';
-import { certainIn, findIn, isExists, isVariable, isWildcard, joinSubstitutes, mentionedIn } from './variables.js';
+import { certainIn, findIn, isVariable, isWildcard, joinSubstitutes, mentionedIn, readsGraph } from './variables.js';
 
 type Group = readonly Tree.Pattern[];
 
@@ -29,10 +29,11 @@ function gather(group: Group, place: Place, context: Context): Solutions {
   const solutions = new Solutions(context, place.scope);
   const outer = place.outer && restrict(place.outer, mentionedIn(group, context.syntax));
   if (outer) solutions.borrow(outer);
+  const inner = { scope: place.scope, outer };
 
   let triples: Tree.Triple[] = [];
   const endTriples = (): void => {
-    if (triples.length > 0) for (const part of lowerTriples(triples, place.scope, context)) solutions.join(part);
+    if (triples.length > 0) for (const part of lowerTriples(triples, inner, context)) solutions.join(part);
     triples = [];
   };
   for (const pattern of group) {
@@ -40,7 +41,7 @@ function gather(group: Group, place: Place, context: Context): Solutions {
       triples = triples.concat(pattern.triples);
     } else if (pattern.type !== 'filter') {
       endTriples();
-      apply(pattern, solutions, { scope: place.scope, outer });
+      apply(pattern, solutions, inner);
     }
   }
   endTriples();
@@ -60,8 +61,8 @@ function lowerBeside(group: Group, left: Solutions, place: Place): [right: Plan,
   const right = gather(group, place, context);
   const filters = filtersOf(group);
 
-  // An EXISTS in a filter is worked out on the right side, which therefore needs the left's values.
-  const nested = findIn(filters, isExists);
+  // An EXISTS or a timestamp in a filter is worked out on the right side, which therefore needs the left's values.
+  const nested = findIn(filters, (node): node is Tree.Expression => readsGraph(node, syntax));
   const certain = new Set(nested.length > 0 ? group.flatMap((pattern) => certainIn(pattern, syntax)) : []);
   const needed = [...mentionedIn(nested, syntax)].filter((name) => left.bound.has(name) && !certain.has(name));
   if (needed.length > 0) right.join(bindingsOf(left.correlate(needed, nested[0])));

@@ -3,12 +3,12 @@
 import type * as Tree from 'sparqljs';
 import { termConstant, variable } from '../../../plan/expr.js';
 import type { Plan, TriplePattern } from '../../../plan/plan.js';
-import type { Scope } from '../../../plan/scope.js';
 import { blank } from '../../../values/term.js';
 import type { Context } from './context.js';
 import type { Syntax } from '../syntax/syntax.js';
 import type { Slot } from './paths.js';
 import { lowerLinks } from './paths.js';
+import type { Place } from './place.js';
 
 /** Gives the slot for each term. `fresh` makes the one for a blank node, when that is first seen. */
 function slotMaker(syntax: Syntax, fresh: (node: Tree.BlankTerm) => Slot): (term: Tree.Term) => Slot {
@@ -24,7 +24,7 @@ function slotMaker(syntax: Syntax, fresh: (node: Tree.BlankTerm) => Slot): (term
 }
 
 /** The plans whose join matches the triples. */
-export function lowerTriples(triples: readonly Tree.Triple[], scope: Scope, context: Context): Plan[] {
+export function lowerTriples(triples: readonly Tree.Triple[], place: Place, context: Context): Plan[] {
   const { syntax, labels } = context;
   const slot = slotMaker(syntax, (node) => {
     const label = syntax.labelOf(node);
@@ -35,10 +35,10 @@ export function lowerTriples(triples: readonly Tree.Triple[], scope: Scope, cont
     if (label !== undefined) labels.set(label, node);
     return context.blank();
   });
-  for (const window of scope.windows) context.windowsRead.add(window);
+  for (const window of place.scope.windows) context.windowsRead.add(window);
   return lowerLinks(
     triples.map(({ subject, predicate, object }) => [slot(subject), predicate, slot(object)]),
-    scope,
+    place,
     context,
   );
 }

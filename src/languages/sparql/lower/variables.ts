@@ -1,6 +1,7 @@
 // What the syntax alone tells of a pattern's variables, which decides how much of its surroundings it needs.
 
 import type * as Tree from 'sparqljs';
+import { TIMESTAMP } from '../syntax/keywords.js';
 import type { Syntax } from '../syntax/syntax.js';
 
 export function isVariable(node: object): node is Tree.VariableTerm {
@@ -28,8 +29,10 @@ export function findIn<Found extends Tree.Expression>(
   return found;
 }
 
-export function isExists(node: Tree.Expression): node is Tree.OperationExpression {
-  return 'operator' in node && (node.operator === 'exists' || node.operator === 'notexists');
+/** EXISTS and timestamp, which match patterns of their own. */
+export function readsGraph(node: Tree.Expression, syntax: Syntax): boolean {
+  if ('function' in node) return syntax.iriOf(node.function as Tree.IriTerm) === TIMESTAMP;
+  return 'operator' in node && ['exists', 'notexists', 'timestamp'].includes(node.operator);
 }
 
 /** Every variable in a part of the tree, but for those that a subquery keeps to itself. */
@@ -50,6 +53,11 @@ export function mentionedIn(root: object, syntax: Syntax): Set<string> {
     }
   }
   return names;
+}
+
+function hasEmptyStep(path: Tree.Triple['predicate']): boolean {
+  if (!('pathType' in path) || path.pathType === '!') return false;
+  return path.pathType === '*' || path.pathType === '?' || path.items.some(hasEmptyStep);
 }
 
 /** Variables that every solution of the pattern binds. There may be more. */
@@ -74,6 +82,8 @@ export function joinSubstitutes(
   const agrees = (pattern: Tree.Pattern): boolean => {
     switch (pattern.type) {
       case 'bgp':
+        // A path of no steps leads from a substituted term to itself, even if the graph lacks that term.
+        return pattern.triples.every((triple) => !hasEmptyStep(triple.predicate) || hasOwnValues(triple));
       case 'values':
       case 'filter':
         return true;
@@ -90,6 +100,8 @@ export function joinSubstitutes(
     }
   };
   for (const pattern of patterns) {
+    const plain = pattern.type === 'bgp' ? pattern.triples.filter(({ predicate }) => 'termType' in predicate) : [];
+    for (const name of mentionedIn(plain, syntax)) certain.add(name);
     if (!agrees(pattern)) return false;
     for (const name of certainIn(pattern, syntax)) certain.add(name);
   }

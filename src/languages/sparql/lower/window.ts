@@ -5,7 +5,7 @@ import { ago, NOW_WINDOW, THE_BEGINNING, THE_INSTANT, ticks } from '../../../pla
 import type { Diagnostic, SourceText } from '../../../values/errors.js';
 import { locate } from '../../../values/errors.js';
 import type { Tick, Zone } from '../../../values/time.js';
-import { DEFAULT_TICK, formatDuration, parseTime, parseTimestamp, parseZone, UTC } from '../../../values/time.js';
+import { formatDuration, parseTime, parseTimestamp, parseZone, UTC } from '../../../values/time.js';
 import type { WrittenSpan } from '../clauses/duration.js';
 import type { WrittenEdge, WrittenWindow } from '../clauses/window-clause.js';
 import { fault, unsupported } from '../syntax/cursor.js';
@@ -16,6 +16,7 @@ import { keywordOf } from '../syntax/scanner.js';
 export interface Setting {
   readonly source: SourceText;
   readonly tick: Tick;
+  readonly tickIsSet?: boolean;
   readonly warnings: Diagnostic[];
 }
 
@@ -30,13 +31,13 @@ function roughTicks(span: Span, tick: Tick): number {
 }
 
 /** Days stay days if `keepsDays`, and otherwise count as ticks. */
-function spanOf(written: WrittenSpan, what: string, keepsDays: boolean, { source, tick }: Setting): Span {
+function spanOf(written: WrittenSpan, what: string, keepsDays: boolean, { source, tick, tickIsSet }: Setting): Span {
   const { token, text, months, days, nanoseconds, bare } = written;
   const tooLong = (): Error => fault(source, token, 'limit', `the ${what} ${text} is too long`);
   if (!Number.isSafeInteger(days)) throw tooLong();
   const length = nanoseconds + (keepsDays ? 0n : BigInt(days) * NANOS_PER_DAY);
   // A bare number counts ticks where the project sets them.
-  const unit = bare && tick !== DEFAULT_TICK ? NANOS_PER_MILLI : BigInt(tick);
+  const unit = bare && tickIsSet ? NANOS_PER_MILLI : BigInt(tick);
   if (length % unit !== 0n) {
     const hint = `This project's tick is ${formatDuration(1, tick)}.`;
     throw fault(source, token, 'invalid', `the ${what} ${text} is not a whole number of ticks`, hint);

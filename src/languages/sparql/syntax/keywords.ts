@@ -8,6 +8,9 @@ import { keywordOf } from './scanner.js';
 /** The namespace of our own functions and aggregates. */
 export const ONTIDE = 'urn:ontide:';
 
+/** C-SPARQL's function for the time of a triple. */
+export const TIMESTAMP = 'http://larkc.eu/csparql/sparql/jena/ext#timestamp';
+
 export interface BuiltIn {
   /** As the standard spells it. */
   readonly name: string;
