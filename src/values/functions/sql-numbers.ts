@@ -96,5 +96,5 @@ export const SQL_NUMBERS: FunctionTable = {
   power: real(Math.pow, 2),
   atan2: real(Math.atan2, 2),
   ln: real(Math.log),
-  ...Object.fromEntries(REAL_FUNCTIONS.map((name) => [name, real(Math[name])])),
+  ...Object.fromEntries(REAL_FUNCTIONS.map((name) => [name, real((value) => Math[name](value))])),
 };
