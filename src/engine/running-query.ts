@@ -161,9 +161,9 @@ export class RunningQuery {
     return this.#isQuiet(passed) ? change : Math.min(change, instants.scheduledAfter(passed));
   }
 
-  /** ISTREAM and DSTREAM need the instant before, to have something to differ from. */
+  /** The windows are filled at the last silent time, so that what comes next is a change from there. */
   #resumption(): number {
-    return this.#repeats ? this.#instants.after(this.#silentUntil) : this.#instants.atOrBefore(this.#silentUntil);
+    return this.#instants.atOrBefore(this.#silentUntil);
   }
 
   /** No instant will give rows until a window changes. */

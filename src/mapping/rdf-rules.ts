@@ -7,7 +7,7 @@ import { STATIC_TRIPLES } from '../plan/catalog.js';
 import { column } from '../plan/expr.js';
 import type { Batch } from '../values/batch.js';
 import type { Term } from '../values/term.js';
-import { kindOf } from '../values/term.js';
+import { kindOf, RDF_TYPE } from '../values/term.js';
 import type { Rule } from './rule.js';
 
 /** No rule where there are no triples. */
@@ -16,7 +16,9 @@ export function staticRules(triples: Batch | undefined): Rule[] {
   const [, predicates, objects] = triples.vectors as Term[][];
   const vocabulary = new Set(predicates.slice(0, triples.size));
   // Any IRI may be a class, since the ontology can put a property under rdf:type.
-  for (let row = 0; row < triples.size; row++) if (kindOf(objects[row]) !== 'literal') vocabulary.add(objects[row]);
+  for (let row = 0; row < triples.size; row++) {
+    if (predicates[row] === RDF_TYPE || kindOf(objects[row]) !== 'literal') vocabulary.add(objects[row]);
+  }
   const body = scan(STATIC_TRIPLES, 'data');
   const [subject, predicate, object, graph] = body.columns.map(column);
   return [{ body, subject, predicate, object, graph, vocabulary }];
