@@ -4,8 +4,9 @@ import { toTerm } from '../values/lexical.js';
 import { spellTerm } from '../values/spell.js';
 import { listSome } from '../values/suggest.js';
 import type { Template } from '../values/template.js';
-import { iri, kindOf, withHead } from '../values/term.js';
+import { kindOf, withHead } from '../values/term.js';
 import type { Value, ValueType } from '../values/value.js';
+import { XSD } from '../values/vocabulary.js';
 import type { Call, Expr } from './expr.js';
 import { stemOf } from './names.js';
 
@@ -80,7 +81,7 @@ export class ExprPrinter {
       return args.map((arg) => this.#operand(arg, isLogic)).join(` ${WORDS.get(name) ?? name} `);
     }
     if (name === '!' || INFIX.has(name)) return (name === '!' ? 'not ' : name) + this.#operand(args[0]);
-    const spelled = name.includes(':') ? spellTerm(iri(name), this.#prefixes) : name;
+    const spelled = name.startsWith(XSD) ? `xsd:${name.slice(XSD.length)}` : name;
     return `${spelled}(${args.map((arg) => this.print(arg)).join(', ')})`;
   }
 

@@ -142,7 +142,7 @@ class Simplifier {
     if (name === 'if' && isConstant(args[0])) {
       return isNull(args[0]) ? constant('term', null) : args[args[0].value ? 1 : 2];
     }
-    if (name === 'if') return call(name, ...args);
+    if (name === 'if') return args.slice(1).every(isNull) ? args[1] : call(name, ...args);
     if (name === 'coalesce') return this.#coalesce(args);
     if (args.some(isNull)) return constant(call(name, ...args).type, null);
     if (name === 'sameTerm') return this.#sameTerm(args[0], args[1], test);
