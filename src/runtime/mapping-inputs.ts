@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { dirname, extname, isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Document } from '../mapping/read/logical-table.js';
-import { readsColumnsOnly } from '../mapping/read/nested-column.js';
+import { readsKeysOnly } from '../mapping/read/nested-rows.js';
 import { readMappings } from '../mapping/read/read.js';
 import type { Rules } from '../mapping/read/rules.js';
 import { makeRules } from '../mapping/read/rules.js';
@@ -77,7 +77,7 @@ async function findOrigin(
   if (named) return named;
   // A table's rows do not have all that its file has.
   const reader = readerOf(path) ?? (existsSync(path) ? undefined : readerOf(resolve(folder, name)));
-  if (reader && (reader.kind === 'stream' || readsColumnsOnly(logical, references))) return reader;
+  if (reader && (reader.kind === 'stream' || readsKeysOnly(logical, references))) return reader;
   if (/^[a-z][a-z\d+.:-]+:\/\//i.test(name)) {
     const hint = 'Name a local file, or a stream or table of the project.';
     throw new OntideError(

@@ -179,11 +179,3 @@ class Parser {
 export function parseJsonPath(reference: Reference): JsonPath {
   return new Parser(reference).path();
 }
-
-/** The keys along a path that only goes down by name. */
-export function keysOf(path: JsonPath): string[] | undefined {
-  const keys = path.flatMap(({ selectors: [first, ...others], deep }) =>
-    first.kind === 'name' && others.length === 0 && !deep ? [first.name] : [],
-  );
-  return keys.length === path.length ? keys : undefined;
-}

@@ -4,14 +4,16 @@ import { scan } from '../../plan/build.js';
 import type { Catalog, Source } from '../../plan/catalog.js';
 import { STATIC_TRIPLES } from '../../plan/catalog.js';
 import type { ColumnRef } from '../../plan/expr.js';
-import { column } from '../../plan/expr.js';
+import { call, column } from '../../plan/expr.js';
 import type { Scan } from '../../plan/plan.js';
 import type { SqlTable } from '../../sql/index.js';
 import { lowerSql } from '../../sql/index.js';
+import type { Diagnostic } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
-import { columnName, rowPrefix } from './nested-column.js';
+import { NestedRows } from './nested-rows.js';
 import type { Rows } from './rows.js';
+import { findColumn, keyOf } from './scan-rows.js';
 import { lookUp, unquote } from './sql-name.js';
 import type { LogicalSource, LogicalTable, Reference, SqlQuery } from './triples-map.js';
 
@@ -27,17 +29,6 @@ export interface Document {
 /** What each logical source names. One that is absent is looked up by its name. */
 export type Origins = ReadonlyMap<LogicalSource, Source | Document>;
 
-function findColumn({ source, columns }: Scan, reference: Reference): ColumnRef {
-  const found = lookUp(columns, ({ from }) => from, reference);
-  if (found) return column(found);
-  const name = unquote(reference.name) ?? reference.name;
-  const names = columns.map(({ from }) => from);
-  const mayBePushed = source.kind === 'stream' && !source.derived;
-  const declare = mayBePushed ? ' A pushed stream has only the columns declared under `columns`.' : '';
-  const message = `the ${source.kind} ${source.name} has no column "${name}"`;
-  throw new OntideError('unknown', message, reference.location, choices('It has', name, names) + declare);
-}
-
 /** Ontop lets a placeholder name the table too, as in {s.id}. */
 function findOutput({ columns }: SqlTable, reference: Reference): ColumnRef {
   const { location } = reference;
@@ -51,20 +42,18 @@ function findOutput({ columns }: SqlTable, reference: Reference): ColumnRef {
   throw new OntideError('unknown', `the SQL query has no column "${name}"`, location, choices('It has', name, names));
 }
 
-function rowsOfScan(plan: Scan, find: Rows['find']): Rows {
-  const { name, key } = plan.source;
-  return { name, plan, find, key: key && plan.columns.filter(({ from }) => key.includes(from)).map(column) };
-}
-
 export class LogicalTables {
   readonly #catalog: Catalog;
   readonly #origins: Origins;
+  readonly #warn: (warning: Diagnostic) => void;
   readonly #scans = new Map<Source, Scan>();
+  readonly #iterated = new Map<string, Rows>();
   readonly #queries = new Map<string, Rows[]>();
 
-  constructor(catalog: Catalog, origins: Origins) {
+  constructor(catalog: Catalog, origins: Origins, warn: (warning: Diagnostic) => void) {
     this.#catalog = catalog;
     this.#origins = origins;
+    this.#warn = warn;
   }
 
   /** Several for a UNION ALL. The same source, or the same query text, always gives the same plans. */
@@ -78,11 +67,15 @@ export class LogicalTables {
       throw new OntideError('invalid', message, table.location, hint);
     }
     const plan = this.#scan(origin);
-    if (table.kind === 'name') return [rowsOfScan(plan, (reference) => findColumn(plan, reference))];
-    const prefix = rowPrefix(table, origin);
-    const find = (reference: Reference): ColumnRef =>
-      findColumn(plan, { ...reference, name: columnName(table, origin, prefix, reference) });
-    return [rowsOfScan(plan, find)];
+    if (table.kind === 'source') return [this.#nested(plan, table)];
+    return [{ name: origin.name, plan, key: keyOf(plan), find: (reference) => findColumn(plan, reference) }];
+  }
+
+  #nested(plan: Scan, table: LogicalSource): Rows {
+    const key = JSON.stringify([plan.source.name, table.iterator?.name, table.format, table.legacy]);
+    const rows = this.#iterated.get(key) ?? new NestedRows(plan, table, this.#warn);
+    this.#iterated.set(key, rows);
+    return rows;
   }
 
   #named(reference: Reference): Source {
@@ -103,10 +96,17 @@ export class LogicalTables {
 
   #document({ items, references }: Document): Rows {
     const plan = this.#scan(items);
-    return rowsOfScan(plan, ({ name, location }) => {
+    const item = column(plan.columns[0]);
+    const find: Rows['find'] = ({ name, location }) => {
       const found = references.get(name) ?? name;
-      return typeof found === 'string' ? findColumn(plan, { name: found, location }) : found;
-    });
+      if (typeof found === 'string') return findColumn(plan, { name: found, location });
+      return (alias) => {
+        const list = scan(found, `${alias} ${found.name}`);
+        const [owner, value] = list.columns.map(column);
+        return { plan: list, value, condition: call('sameTerm', owner, item) };
+      };
+    };
+    return { name: items.name, plan, key: [item], find };
   }
 
   #query(query: SqlQuery): Rows[] {

@@ -84,10 +84,20 @@ function joinOne(child: Rows, parent: Rows, map: ParentMap, bodies: Bodies): Joi
   return { body, object: renameExpr(object, rename) };
 }
 
+/** A member of an array goes with the row that holds it, whichever of the two is the parent. */
+function joinOwner(child: Rows, parent: Rows, map: ParentMap, bodies: Bodies): Joined {
+  const row = new RowReader(parent, 'parent');
+  const object = termOf(map.subject, row);
+  return { body: bodies.withLists(child.owners ? child.plan : parent.plan, row.lists), object };
+}
+
 /** One for each branch of the parent's table that a row of `child` can meet. */
 export function joinParent(child: Rows, parents: readonly Rows[], map: ParentMap, bodies: Bodies): Joined[] {
+  const [first] = parents;
+  const isOwned = child.owners === first.plan || first.owners === child.plan;
+  if (isOwned && map.conditions.length === 0) return [joinOwner(child, first, map, bodies)];
   const met = map.conditions.length > 0 ? parents : parents.filter(({ plan }) => plan === child.plan);
   if (met.length > 0) return met.map((parent) => joinOne(child, parent, map, bodies));
-  const message = `the parent map reads ${parents[0].name}, not this map's rows, so this needs an rr:joinCondition`;
+  const message = `the parent map reads ${first.name}, not this map's rows, so this needs an rr:joinCondition`;
   throw new OntideError('invalid', message, map.location);
 }

@@ -1,10 +1,10 @@
 // Reads R2RML's logical tables and RML's logical sources.
 
 import type { Triple } from '../../languages/rdf/document.js';
-import type { Location, SourceText } from '../../values/errors.js';
-import { locate } from '../../values/errors.js';
+import type { Location } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
 import { iri, kindOf, textOf } from '../../values/term.js';
+import type { Lines } from './lines.js';
 import type { MappingNode } from './mapping-node.js';
 import type { LogicalSource, LogicalTable, SqlQuery } from './triples-map.js';
 import { localName, namespaceOf, OLD_RML } from './vocabulary.js';
@@ -23,20 +23,19 @@ const ESCAPE_LENGTHS = new Map([
 ]);
 
 /** Where a character of a Turtle string is written, given where the string starts. */
-function locateWithin(source: SourceText, start: Location, offset: number): Location {
-  const { text } = source;
-  const lineStarts = [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
-  const opening = lineStarts[start.line - 1] + start.column - 1;
+function locateWithin(lines: Lines, start: Location, offset: number): Location {
+  const { text } = lines.source;
+  const opening = lines.offsetOf(start);
   const quote = /^("""|'''|"|')/.exec(text.slice(opening, opening + 3));
   if (!quote) return start;
   let at = opening + quote[0].length;
   for (let passed = 0; passed < offset; passed++) at += text[at] === '\\' ? (ESCAPE_LENGTHS.get(text[at + 1]) ?? 2) : 1;
-  return locate(source, at);
+  return lines.locate(at);
 }
 
 function readQuery(node: MappingNode, triple: Triple): SqlQuery {
   const location = node.locate(triple);
-  const within = (offset: number): Location => locateWithin(node.file.source, location, offset);
+  const within = (offset: number): Location => locateWithin(node.file.lines, location, offset);
   return { kind: 'query', text: node.text(triple), locate: within };
 }
 
@@ -125,7 +124,7 @@ function readLogicalSource(node: MappingNode, legacy: boolean): LogicalTable {
   return {
     ...place,
     kind: 'source',
-    mapping: node.file.source.name,
+    mapping: node.graph.document.name,
     format,
     iterator: iterator && format !== 'csv' ? node.reference(iterator) : undefined,
     nulls: [...place.nulls, ...nullsOf(node)],

@@ -1,10 +1,9 @@
 // The rows that a triples map reads, and how the names in its term maps become expressions over them.
 
-import { join, scan } from '../../plan/build.js';
-import type { Source } from '../../plan/catalog.js';
-import type { ColumnRef, Expr } from '../../plan/expr.js';
-import { and, call, column, exprKey } from '../../plan/expr.js';
-import type { Plan, Scan } from '../../plan/plan.js';
+import { join } from '../../plan/build.js';
+import type { Expr } from '../../plan/expr.js';
+import { and, exprKey } from '../../plan/expr.js';
+import type { Plan } from '../../plan/plan.js';
 import type { Location } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
 import type { Row } from './term-map.js';
@@ -15,19 +14,24 @@ export interface Rows {
   /** How messages call it. */
   readonly name: string;
   readonly plan: Plan;
-  /** Its columns that identify a row, if any do. */
-  readonly key?: readonly ColumnRef[];
-  /** For a reference that may have several values, the table that pairs a row's key with each of them. */
-  readonly find: (reference: Reference) => ColumnRef | Source;
+  /** Where its rows are the members of other rows' arrays, those other rows. */
+  readonly owners?: Plan;
+  /** Values that identify a row, if any do. */
+  readonly key?: readonly Expr[];
+  find(reference: Reference): Expr | Several;
 }
 
-/** The values of one reference, joined to the row that they belong to. */
+/** The values of one reference, as rows to join to the row that they belong to. */
 export interface List {
-  readonly plan: Scan;
+  readonly plan: Plan;
   readonly condition: Expr;
+  readonly value: Expr;
 }
 
-/** Collects the lists that some term maps read. Each use of a list is a scan of its own, so they multiply. */
+/** A reference that may have several values. Each use of it has its own alias for its columns. */
+export type Several = (alias: string) => List;
+
+/** Collects the lists that some term maps read. Each use of a list is joined on its own, so they multiply. */
 export class RowReader implements Row {
   readonly lists: List[] = [];
   readonly #rows: Rows;
@@ -41,11 +45,10 @@ export class RowReader implements Row {
 
   value(reference: Reference): Expr {
     const found = this.#rows.find(reference);
-    if (found.kind === 'column') return found;
-    const plan = scan(found, `${this.#role} ${this.lists.length + 1} ${found.name}`);
-    const [owner, value] = plan.columns.map(column);
-    this.lists.push({ plan, condition: call('sameTerm', owner, this.identity(reference.location)[0]) });
-    return value;
+    if (typeof found !== 'function') return found;
+    const list = found(`${this.#role} ${this.lists.length + 1}`);
+    this.lists.push(list);
+    return list.value;
   }
 
   identity(location: Location): Expr[] {
@@ -69,7 +72,7 @@ export class Bodies {
     return body;
   }
 
-  /** A list's condition names its scan, so the conditions alone tell joins apart. */
+  /** A list's condition names its columns, so the conditions alone tell joins apart. */
   withLists(plan: Plan, lists: readonly List[]): Plan {
     if (lists.length === 0) return plan;
     const conditions = lists.map(({ condition }) => condition);

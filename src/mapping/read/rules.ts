@@ -30,21 +30,22 @@ class RuleMaker {
   readonly #tables: LogicalTables;
   readonly #bodies = new Bodies();
   readonly #streamIris = new Map<string, string[]>();
-  readonly #ignoredGraphs = new Set<TermMap>();
+  /** By place and message, since a term map is read once for each triple that it is part of. */
+  readonly #warnings = new Map<string, Diagnostic>();
 
-  constructor(tables: LogicalTables) {
-    this.#tables = tables;
+  constructor(catalog: Catalog, origins: Origins) {
+    this.#tables = new LogicalTables(catalog, origins, (warning) => this.#warn(warning));
   }
 
   make(maps: readonly TriplesMap[]): Rules {
     const rules = maps.flatMap(({ table, triples }) =>
       this.#tables.rowsOf(table).flatMap((rows) => triples.flatMap((triple) => this.#rulesOf(rows, triple))),
     );
-    const warnings = Array.from(this.#ignoredGraphs, ({ value: { location } }) => {
-      const hint = "A stream's triples belong to their event. A constant graph would be another IRI for the stream.";
-      return { message: 'this graph map has no effect on a stream', location, hint };
-    });
-    return { rules, warnings, streamIris: this.#streamIris };
+    return { rules, warnings: [...this.#warnings.values()], streamIris: this.#streamIris };
+  }
+
+  #warn(warning: Diagnostic): void {
+    this.#warnings.set(JSON.stringify(warning), warning);
   }
 
   #rulesOf(rows: Rows, triple: TripleMap): Rule[] {
@@ -70,15 +71,18 @@ class RuleMaker {
     const named = graphs.filter((graph) => !isDefaultGraph(graph));
     const stream = streamScans(rows.plan).at(0)?.source.name;
     if (stream === undefined) return named.length > 0 && named.length === graphs.length ? named : [undefined, ...named];
-    for (const graph of named) {
-      const known = this.#streamIris.get(stream) ?? [];
-      if (graph.value.kind !== 'constant') this.#ignoredGraphs.add(graph);
-      else this.#streamIris.set(stream, [...new Set([...known, textOf(graph.value.term)])]);
+    for (const { value } of named) {
+      if (value.kind === 'constant') {
+        this.#streamIris.set(stream, [...new Set([...(this.#streamIris.get(stream) ?? []), textOf(value.term)])]);
+      } else {
+        const hint = "A stream's triples belong to their event. A constant graph would be another IRI for the stream.";
+        this.#warn({ message: 'this graph map has no effect on a stream', location: value.location, hint });
+      }
     }
     return [undefined];
   }
 }
 
 export function makeRules(maps: readonly TriplesMap[], catalog: Catalog, origins: Origins = new Map()): Rules {
-  return new RuleMaker(new LogicalTables(catalog, origins)).make(maps);
+  return new RuleMaker(catalog, origins).make(maps);
 }

@@ -37,10 +37,7 @@ describe('RML over a JSON file', () => {
       'rml:reference "$.id" ; rml:datatypeMap [ rml:template "http://e/{$.lang}" ]',
       [':a :p "a"^^:de', ':b :p "b"^^:en'],
     ],
-    [
-      'rml:template "http://e/é{$.size}" ; rml:termType rml:UnsafeIRI',
-      [':a :p :é12', ':b :p <http://e/én/a>'],
-    ],
+    ['rml:template "http://e/é{$.size}" ; rml:termType rml:UnsafeIRI', [':a :p :é12', ':b :p <http://e/én/a>']],
   ])('reads %s', async (objectMap, triples) => {
     expect(await run(rooms(map(EACH_ROOM, objectMap)))).toEqual({ rows: triples, warnings: [] });
   });
@@ -105,11 +102,14 @@ describe('RML over a stream', () => {
   const live = (mapping: string) => ({
     ...rooms(mapping),
     'ontide.yaml': 'streams: { r: { from: r.ndjson, time: ts, key: [ts] } }\nmappings: [m.ttl]',
-    'r.ndjson': '{"ts":"2026-01-01T00:00:00Z","id":"s","room":"b","data":{"id":"t","v":7},"all":[1]}\n',
+    'r.ndjson':
+      '{"ts":"2026-01-01T00:00:00Z","id":"s","room":"b","data":{"id":"t","v":7},"all":[1,2,3],"parts":[{"id":"x","v":[4,5]},{"id":"y"}]}\n' +
+      '{"ts":"2026-01-01T00:00:01Z","all":[9]}\n',
   });
 
   it.each([
     [map('rml:source "r"', 'rml:reference "data.v"'), ':s :p 7'],
+    [map('rml:source "r"', 'rml:reference "$.all[1]"'), ':s :p 2'],
     [map(json('r.ndjson', '$'), `rml:reference "$['data'].v"`), ':s :p 7'],
     [map(json('r.ndjson', '$[*].data'), 'rml:reference "$.v"'), ':t :p 7'],
     [map('rml:source [] ; rml:query "SELECT id, room FROM r"', 'rml:reference "room"', 'rml:constant :s'), ':s :p "b"'],
@@ -123,13 +123,37 @@ describe('RML over a stream', () => {
     expect(await rowsOf(live(mapping), ALL_EVENTS)).toEqual([':s :p :b']);
   });
 
-  it.each([map('rml:source "r"', 'rml:reference "$.all[*]"'), map(json('r.ndjson', '$.all[*]'), 'rml:constant 1')])(
-    'refuses the arrays in an event (%#)',
-    async (mapping) => {
-      const text = expect.stringContaining('Send each member as an event of its own');
-      expect(await refusalOf(live(mapping))).toMatchObject({ code: 'unsupported', text });
-    },
-  );
+  it.each([
+    [map('rml:source "r"', 'rml:reference "$.all[*]"'), [':s :p 1', ':s :p 2', ':s :p 3']],
+    [map(json('r', '$.all[*]'), 'rml:reference "$"', 'rml:constant :s'), [':s :p 1', ':s :p 2', ':s :p 3', ':s :p 9']],
+    [map(json('r', '$.parts[*]'), 'rml:reference "$.v[*]"'), [':x :p 4', ':x :p 5']],
+    [map(json('r', '$.parts[*]'), 'rml:template "http://e/{v[0]}"'), [':x :p :4']],
+    [map(json('r', '$.parts[*]'), 'rml:parentTriplesMap <#M>'), [':x :p :x', ':y :p :y']],
+  ])("reads the members of an event's arrays, and says how many (%#)", async (mapping, triples) => {
+    const { rows, warnings } = await run(live(mapping), ALL_EVENTS);
+    expect(rows).toEqual(triples);
+    expect(warnings).toContainEqual(expect.stringMatching(/only the members that r has columns for: \w+\[0], /));
+  });
+
+  it('joins the members of an event and the event, either way, with no condition', async () => {
+    const mapping =
+      map(json('r', '$.parts[*]'), 'rml:parentTriplesMap <#P>') +
+      map('rml:source "r"', 'rml:parentTriplesMap <#M>', undefined, 'P');
+    expect(await rowsOf(live(mapping), ALL_EVENTS)).toEqual([':s :p :x', ':s :p :y', ':x :p :s', ':y :p :s']);
+  });
+
+  it('keeps the members of one event in one event', async () => {
+    const files = live(map(json('r', '$.all[*]'), 'rml:reference "_time"', 'rml:termType rml:BlankNode'));
+    const query = 'SELECT (COUNT(?s) AS ?n) FROM NAMED WINDOW :w ON <r> [ROWS 1] { WINDOW :w { ?s :p ?time } }';
+    expect(await rowsOf(files, query)).toEqual(['1', '3']);
+  });
+
+  it.each([
+    [map('rml:source "r"', 'rml:reference "$..v"'), 'unsupported', 'only names, indexes and *'],
+    [map(json('r', '$.other[*]'), 'rml:constant 1'), 'unknown', 'no column "other[0]"'],
+  ])('refuses a path that no column stands for (%#)', async (mapping, code, words) => {
+    expect(await refusalOf(live(mapping))).toMatchObject({ code, text: expect.stringContaining(words) });
+  });
 });
 
 describe('a faulty RML mapping', () => {
