@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { Ontide, replay } from '../src/index.js';
 import { formatDiagnostic } from '../src/values/errors.js';
 import { runOntide } from './support/command.js';
-import { EX, type Files, PREFIXES, writeProject } from './support/project.js';
+import { EX, type Files, ONTIDE, PREFIXES, writeProject } from './support/project.js';
 import { answersOf, linesOf, readingsProject } from './support/readings.js';
 
 const TUMBLING = 'RANGE PT10S STEP PT10S';
@@ -164,6 +164,60 @@ describe('8: aggregates over nothing are wrong', () => {
   });
 });
 
+describe('9: a day is always a UTC day', () => {
+  const at = (time: string): number => Date.parse(time) / 1000;
+  const daily = (from: string, zone: string): Promise<string[]> => {
+    const rows = Array.from({ length: 48 }, (_, hour) => `1@${at(from) + hour * 3600 + 1800}`);
+    const columns = `(SUM(?v) AS ?kWh) (<${ONTIDE}windowStart>(:w) AS ?since)`;
+    return answersOf(readingsProject(rows.join(' '), select(columns, { window: `RANGE P1D STEP P1D ${zone}` })));
+  };
+
+  it.each([
+    [23, '2026-03-28T23:00:00Z', '2026-03-29T22:00:00Z'],
+    [25, '2026-10-24T22:00:00Z', '2026-10-25T23:00:00Z'],
+  ])('has %i hours in Berlin when the clocks change', async (hours, start, end) => {
+    expect((await daily(start, 'ZONE "Europe/Berlin"'))[0]).toBe(`${at(end)}: kWh=${hours} since=${start}`);
+  });
+
+  it('has 24 hours from midnight UTC where no zone is stated', async () => {
+    const [, second] = await daily('2026-03-28T23:00:00Z', '');
+    expect(second).toBe(`${at('2026-03-30T00:00:00Z')}: kWh=24 since=2026-03-29T00:00:00Z`);
+  });
+});
+
+describe('10: invalid or ambiguous dateTimes', () => {
+  async function printed(row: string, zone = '', hostZone = 'UTC'): Promise<string> {
+    const folder = writeProject({
+      'ontide.yaml': `
+streams: { s: { from: s.csv, columns: { ts: timestamp, ok: boolean }, time: ts, ${zone} } }
+mappings: [mapping.ttl]
+queries: [q.rq]`,
+      's.csv': `ts,ok\n${row}\n`,
+      'mapping.ttl': PREFIXES + map('s', 'o/{ts}', { ':at': column('ts'), ':ok': column('ok') }),
+      'q.rq': PREFIXES + select('?at ?ok', { window: 'NOW', pattern: '?o :at ?at ; :ok ?ok' }),
+    });
+    const { stdout } = await runOntide(['run', folder, '--format', 'csv'], { env: { TZ: hostZone } });
+    return stdout.trim().split(/\r?\n/).slice(1).join('\n');
+  }
+
+  it("reads SQL's spellings as valid XSD", async () => {
+    expect(await printed('2026-06-01 08:00:00+02,t')).toBe('2026-06-01T06:00:00Z,2026-06-01T06:00:00Z,true');
+  });
+
+  it.each([
+    ['the earlier of a time that occurs twice', '2026-10-25 02:30', '2026-10-25T00:30:00Z'],
+    ['a time that is skipped by the offset before the change', '2026-03-29 02:30', '2026-03-29T01:30:00Z'],
+  ])("takes %s in the stream's zone", async (_, local, utc) => {
+    expect(await printed(`${local},f`, 'zone: Europe/Berlin', 'America/New_York')).toBe(`${utc},${utc},false`);
+  });
+
+  it("reads a time with no zone as UTC, whatever the host's zone", async () => {
+    expect(await printed('2026-10-25 02:30,f', '', 'Europe/Berlin')).toBe(
+      '2026-10-25T02:30:00Z,2026-10-25T02:30:00Z,false',
+    );
+  });
+});
+
 describe('11: sliding sums drift', () => {
   const lastTwo = (rows: string, type: string, columns = '(SUM(?v) AS ?sum)'): Promise<string[]> =>
     answersOf(readingsProject(rows, select(columns, { window: 'RANGE PT2S STEP PT1S' }), type));
@@ -182,6 +236,11 @@ describe('11: sliding sums drift', () => {
       '2: sum=9007199254740993',
       '3: sum=3',
     ]);
+  });
+
+  it.each(['1e17', 'NaN', '0.1'])('finds no deviation in 7, 7, 7 once %s has left', async (value) => {
+    const query = select(`(<${ONTIDE}stddev>(?v) AS ?deviation)`, { window: 'ROWS 3' });
+    expect((await answersOf(readingsProject(`${value}@0 7@1 7@2 7@3`, query, 'double'))).at(-1)).toBe('3: deviation=0');
   });
 
   it('finds no variance in equal values after a large one', async () => {
@@ -209,6 +268,25 @@ describe('13: window differences and static data interfere', () => {
   it('keeps an equal static triple when the rows expire', async () => {
     const answers = await answersOf(files('RSTREAM', `{ ${IN_WINDOW} } UNION { ?x :state "open" }`));
     expect(answers).toEqual([5, 5, 10, 10, 15, 15, 20, 25].map((time) => `${time}: x=:door`));
+  });
+});
+
+describe('14: count windows and blank nodes mishandled', () => {
+  const message = (n: number): string =>
+    `:g${n} { _:o :sensor :s ; :value ${n} } :g${n} <http://www.w3.org/ns/prov#generatedAtTime> "1970-01-01T00:00:0${n}Z"^^xsd:dateTime .\n`;
+  const lastTwo = (columns: string): Promise<string[]> =>
+    answersOf({
+      'ontide.yaml': 'streams: { s: { from: s.trig } }\nqueries: [q.rq]',
+      's.trig': PREFIXES + [1, 2, 3].map(message).join(''),
+      'q.rq': PREFIXES + select(columns, { window: 'ROWS 2', pattern: '?o :sensor :s ; :value ?v' }),
+    });
+
+  it('counts whole events, not triples', async () => {
+    expect(await lastTwo('?v')).toEqual(['1: v=1', '2: v=1', '2: v=2', '3: v=2', '3: v=3']);
+  });
+
+  it('gives each event its own blank nodes', async () => {
+    expect(await lastTwo('(COUNT(DISTINCT ?o) AS ?n)')).toEqual(['1: n=1', '2: n=2', '3: n=2']);
   });
 });
 
@@ -390,6 +468,33 @@ describe('21: joins work on files but not on streams', () => {
       code: 'unsupported',
       location: { file: expect.stringContaining('mapping.ttl') },
     });
+  });
+});
+
+describe('31: OPTIONAL breaks under rewriting', () => {
+  const files = (query: string): Files =>
+    project({
+      stream: 'from: s.csv',
+      mapping: map('s', '{id}', { ':tag': column('tag') }),
+      ontology: ':tag rdfs:subPropertyOf :name .',
+      data: ':s1 a :Sensor ; :tag "x" . :s2 a :Sensor .',
+      query,
+      rows: { 's.csv': 't,id,tag\n1,s1,x\n12,s2,y\n' },
+    });
+  const streamed = (operator: string): Files =>
+    files(`REGISTER ${operator} :out AS SELECT ?s ?n FROM NAMED WINDOW :w ON <s> [RANGE PT1M STEP PT10S]
+      { ?s a :Sensor OPTIONAL { WINDOW :w { ?s :name ?n } } }`);
+
+  it('gives no unbound row beside a name that follows from an axiom', async () => {
+    expect(await answersOf(files('SELECT ?s ?n { ?s a :Sensor OPTIONAL { ?s :name ?n } }'))).toEqual([
+      'n=x s=:s1',
+      's=:s2',
+    ]);
+  });
+
+  it('removes the unbound row and adds the bound one at the same instant', async () => {
+    expect(await answersOf(streamed('ISTREAM'))).toEqual(['10: n=x s=:s1', '10: s=:s2', '20: n=y s=:s2']);
+    expect(await answersOf(streamed('DSTREAM'))).toEqual(['20: s=:s2']);
   });
 });
 

@@ -1,8 +1,9 @@
 // Ontide's answers in the reference's terms, and the comparison of the two.
 
 import type * as RDF from '@rdfjs/types';
-import type { Answer, Solution, Term } from '../reference/scenario.js';
-import { isBlank, isNumber, literal, numberOf } from '../reference/terms.js';
+import { hasOrder } from '../reference/evaluate.js';
+import { type Answer, type Query, SECOND, type Solution, type Term } from '../reference/scenario.js';
+import { isBlank, isNumber, isoTime, literal, numberOf } from '../reference/terms.js';
 import type { TimedBindings } from '../support/readings.js';
 
 function fromRdfjs(term: RDF.Term): Term {
@@ -10,16 +11,22 @@ function fromRdfjs(term: RDF.Term): Term {
   return term.termType === 'BlankNode' ? `_:${term.value}` : `<${term.value}>`;
 }
 
+/** A Date would lose the microseconds. */
+function microsecondsOf(time: string): number {
+  const [, whole, fraction = '0'] = /^(.*?)(\.\d+)?Z$/.exec(time) ?? [];
+  return Date.parse(`${whole}Z`) * 1000 + Math.round(Number(fraction) * SECOND);
+}
+
 export function answerOf({ time, bindings }: TimedBindings): Answer {
   return {
-    time: new Date(time ?? NaN).getTime() / 1000,
+    time: microsecondsOf(String(time)),
     solutions: bindings.map((binding) =>
       Object.fromEntries(Object.entries(binding).map(([name, term]) => [`?${name}`, fromRdfjs(term)])),
     ),
   };
 }
 
-export async function collect(source: AsyncIterable<TimedBindings>): Promise<Answer[]> {
+export async function collect(source: AsyncIterable<TimedBindings> | Iterable<TimedBindings>): Promise<Answer[]> {
   const answers: Answer[] = [];
   for await (const answer of source) answers.push(answerOf(answer));
   return answers;
@@ -36,20 +43,26 @@ function spell(solution: Solution): string {
   return `(${cells.sort().join(' ')})`;
 }
 
-function spellAnswer(answer: Answer | undefined): string {
+function spellAnswer(answer: Answer | undefined, isOrdered: boolean): string {
   if (!answer) return 'nothing more';
-  return [`at ${answer.time} s`, ...answer.solutions.map(spell).sort()].join('\n  ');
+  const rows = answer.solutions.map(spell);
+  return [`at ${isoTime(answer.time)} (${answer.time / SECOND} s)`, ...(isOrdered ? rows : rows.sort())].join('\n  ');
 }
 
 export function withRows(answers: readonly Answer[]): Answer[] {
   return answers.filter((answer) => answer.solutions.length > 0);
 }
 
-/** Throws at the first instant whose rows differ as bags. An instant with no rows must give no answer. */
-export function expectSameAnswers(actual: readonly Answer[], expected: readonly Answer[], who = 'Ontide'): void {
+/** Throws at the first instant whose rows differ, as bags or in order. An instant with no rows must give no answer. */
+export function expectSameAnswers(
+  query: Query,
+  actual: readonly Answer[],
+  expected: readonly Answer[],
+  who = 'Ontide',
+): void {
   const wanted = withRows(expected);
   for (let at = 0; at < Math.max(actual.length, wanted.length); at++) {
-    const [got, want] = [spellAnswer(actual[at]), spellAnswer(wanted[at])];
+    const [got, want] = [actual[at], wanted[at]].map((answer) => spellAnswer(answer, hasOrder(query)));
     if (got !== want) throw new Error(`${who} gave ${got}\nbut should give ${want}`);
   }
 }

@@ -1,6 +1,10 @@
 // A scenario as the files of a project.
 
-import type { Axiom, ParentJoin, Row, Scenario, Source, TermMap, TriplesMap } from '../reference/scenario.js';
+import { sourceNamed } from '../reference/mapping.js';
+import { timeOf } from '../reference/rows.js';
+import type { Axiom, ParentJoin, Row, Scenario, Source, TermMap, Triple, TriplesMap } from '../reference/scenario.js';
+import { UPSTREAM } from '../reference/scenario.js';
+import { dateTime } from '../reference/terms.js';
 import { PREFIXES } from '../support/project.js';
 import { queryText } from './query-text.js';
 
@@ -9,7 +13,24 @@ function csvCell(value: Row[string]): string {
   return /[",\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+/** The triple that gives an event's time stands before, in or after its graph. */
+export function trigText(rows: readonly Row[]): string {
+  const events = rows.map((row, index) => {
+    const name = `<urn:event:${index}>`;
+    const stamp = `${name} <http://www.w3.org/ns/prov#generatedAtTime> ${dateTime(timeOf(row))} .`;
+    const triples = `${String(row.graph).replaceAll('\t', ' ').replaceAll('\n', ' . ')} .`;
+    const layouts = [
+      `${name} { ${triples} } ${stamp}`,
+      `${stamp} ${name} { ${triples} }`,
+      `${name} { ${stamp} ${triples} }`,
+    ];
+    return `${layouts[index % layouts.length]}\n`;
+  });
+  return events.join('');
+}
+
 function rowsText({ format, columns, rows }: Source): string {
+  if (format === 'trig') return trigText(rows);
   const names = Object.keys(columns);
   const lines =
     format === 'csv'
@@ -30,9 +51,23 @@ function termMapText(map: TermMap | ParentJoin): string {
   return parts.join(' ; ');
 }
 
-function mapText({ name, source, subject, classes, pairs }: TriplesMap): string {
+function logicalTableText(scenario: Scenario, { source, view }: TriplesMap): string {
+  if (!view) return `rr:tableName "${source}"`;
+  const { computed, join, where } = view;
+  const columns = Object.keys(sourceNamed(scenario, source).columns);
+  const clauses = [
+    `SELECT ${columns.map((name) => (name in computed ? `${computed[name]} AS ${name}` : `r.${name}`)).join(', ')}`,
+    `FROM ${source} AS r`,
+    join && `${join.kind} ${join.table} AS o ON ${join.on}`,
+    where && `WHERE ${where}`,
+  ];
+  return `rr:sqlQuery "${clauses.filter(Boolean).join(' ')}"`;
+}
+
+function mapText(scenario: Scenario, map: TriplesMap): string {
+  const { name, subject, classes, pairs } = map;
   const parts = [
-    `:${name} rr:logicalTable [ rr:tableName "${source}" ]`,
+    `:${name} rr:logicalTable [ ${logicalTableText(scenario, map)} ]`,
     `rr:subjectMap [ ${[termMapText(subject), ...classes.map((term) => `rr:class ${term}`)].join(' ; ')} ]`,
     ...pairs.map(
       ({ predicate, object }) =>
@@ -50,6 +85,10 @@ function axiomText({ kind, left, right }: Axiom): string {
   return `${left} ${/^(equivalent|inverse)/.test(kind) ? 'owl' : 'rdfs'}:${kind} ${right} .\n`;
 }
 
+function triplesText(triples: readonly Triple[]): string {
+  return triples.map((triple) => `${triple.join(' ')} .\n`).join('');
+}
+
 export interface StreamSettings {
   /** The streams have no files. */
   readonly pushed?: boolean;
@@ -62,25 +101,32 @@ export function filesOf(scenario: Scenario, { pushed, retain }: StreamSettings =
   for (const source of scenario.sources) {
     const from = pushed && source.kind === 'stream' ? undefined : `${source.name}.${source.format}`;
     if (from) files[from] = rowsText(source);
+    const time = source.kind === 'stream' ? { column: 't', unit: 's' } : undefined;
     sections[source.kind][source.name] = {
       from,
-      columns: source.columns,
-      key: source.key,
-      time: source.kind === 'stream' ? { column: 't', unit: 's' } : undefined,
+      ...(source.format === 'trig' ? { format: 'trig' } : { columns: source.columns, key: source.key, time }),
       retain: source.kind === 'stream' ? retain : undefined,
       lateness: source.lateness === undefined ? undefined : `PT${source.lateness}S`,
     };
   }
+  const data: object[] = [{ from: 'data.ttl' }];
+  for (const [index, { name, triples }] of scenario.graphs.entries()) {
+    files[`graph${index}.ttl`] = triplesText(triples);
+    data.push({ from: `graph${index}.ttl`, graph: name.slice(1, -1) });
+  }
+  if (scenario.upstream) files[`${UPSTREAM}.rq`] = queryText(scenario.upstream, UPSTREAM);
   return {
     ...files,
     'ontide.yaml': [
       `streams: ${JSON.stringify(sections.stream)}`,
       `tables: ${JSON.stringify(sections.table)}`,
-      'mappings: [mapping.ttl]\nontologies: [ontology.ttl]\ndata: [data.ttl]\nqueries: [q.rq]\n',
+      `data: ${JSON.stringify(data)}`,
+      `mappings: [${scenario.maps.length > 0 ? 'mapping.ttl' : ''}]`,
+      'ontologies: [ontology.ttl]\nqueries: ["*.rq"]\n',
     ].join('\n'),
-    'mapping.ttl': PREFIXES + scenario.maps.map(mapText).join(''),
+    'mapping.ttl': PREFIXES + scenario.maps.map((map) => mapText(scenario, map)).join(''),
     'ontology.ttl': PREFIXES + scenario.axioms.map(axiomText).join(''),
-    'data.ttl': scenario.data.map((triple) => `${triple.join(' ')} .\n`).join(''),
-    'q.rq': queryText(scenario.query),
+    'data.ttl': triplesText(scenario.data),
+    'q.rq': queryText(scenario.query, 'q'),
   };
 }

@@ -9,7 +9,7 @@ import { withRows } from './answers.js';
 import { filesOf } from './files.js';
 import { scenarios } from './generate/scenarios.js';
 
-const sample = fc.sample(scenarios, { seed: 1, numRuns: 150 });
+const sample = fc.sample(scenarios, { seed: 1, numRuns: 200 });
 const answered = sample.filter((scenario) => withRows(evaluate(scenario)).length > 0);
 
 describe('random scenarios', () => {
@@ -37,6 +37,22 @@ describe('random scenarios', () => {
     ...['ISTREAM', 'DSTREAM', 'CONSTRUCT', 'UNION', 'FILTER', 'BIND', 'VALUES', '{ SELECT', 'SELECT DISTINCT'],
     ...['GROUP BY', 'HAVING', 'SUM(', 'AVG(', 'MIN(', 'MAX(', 'SAMPLE(', 'GROUP_CONCAT(', 'COUNT(DISTINCT'],
     ...['CLOSED RIGHT', 'CLOSED BOTH', 'ON <z>', 'rr:joinCondition', 'rr:BlankNode', 'rr:language', '{a}{b}'],
+    ...['OPTIONAL', 'MINUS', 'FILTER EXISTS', 'NOT EXISTS', 'ORDER BY', 'LIMIT', 'OFFSET', 'ASK', 'GRAPH ?', 'GRAPH <'],
+    ...['FROM <', 'FROM NAMED <', '>+', '>*', '>?', '!(<', 'AT ?', 'NOW()', 'ontide:windowStart', 'ontide:windowEnd'],
+    ...['FROM STREAM', 'generatedAtTime', 'rr:sqlQuery', 'LEFT JOIN', 'ON <up>', 'rr:tableName "up"'],
+    ...[
+      '[NOW',
+      'UNBOUNDED',
+      '" TO NOW',
+      '" TO "',
+      'TO NOW-',
+      'ROWS',
+      'PARTITION BY',
+      'WHERE { ?e',
+      'ORIGIN',
+      'D ZONE',
+      'M ZONE',
+    ],
   ])('have answers with %s', (feature) => {
     expect(texts.some((text) => text.includes(feature))).toBe(true);
   });

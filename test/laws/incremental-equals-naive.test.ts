@@ -8,6 +8,7 @@ import { law } from './law.js';
 
 describe('law 1: incremental equals naive', () => {
   law('a replay gives the answers of plain SPARQL, asked afresh at every instant', 300, async (scenario) => {
-    expectSameAnswers(await collect(replay(writeProject(filesOf(scenario)))), evaluate(scenario));
+    const answers = await collect(replay(writeProject(filesOf(scenario)), { queries: ['q'] }));
+    expectSameAnswers(scenario.query, answers, evaluate(scenario));
   });
 });

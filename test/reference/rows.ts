@@ -1,9 +1,9 @@
 // Which rows count: not the late ones, the duplicates, or those with no value in a key column.
 
-import type { Row, Source } from './scenario.js';
+import { type Row, SECOND, type Source } from './scenario.js';
 
 export function timeOf(row: Row): number {
-  return row.t as number;
+  return (row.t as number) * SECOND;
 }
 
 /** A file is replayed in time order, unless its stream sets a lateness. */
@@ -18,7 +18,8 @@ export function acceptedRows(source: Source): Row[] {
   for (const row of arrivalOrder(source)) {
     if (key?.some((column) => row[column] === null)) continue;
     if (key && accepted.some((earlier) => key.every((column) => earlier[column] === row[column]))) continue;
-    if (source.kind === 'stream' && accepted.some((earlier) => timeOf(row) < timeOf(earlier) - lateness)) continue;
+    if (source.kind === 'stream' && accepted.some((earlier) => timeOf(row) < timeOf(earlier) - lateness * SECOND))
+      continue;
     accepted.push(row);
   }
   return accepted;

@@ -5,17 +5,22 @@
 export type Term = string;
 export type Triple = readonly [subject: Term, predicate: Term, object: Term];
 
-export type ColumnType = 'string' | 'integer' | 'decimal' | 'double';
-export type Row = Readonly<Record<string, string | number | null>>;
+/** Times are whole microseconds, and lengths are seconds, unless stated. */
+export const SECOND = 1_000_000;
+
+/** Only the output of a SELECT has columns of terms. */
+export type ColumnType = 'string' | 'integer' | 'decimal' | 'double' | 'term';
+export type Cell = string | number | null;
+export type Row = Readonly<Record<string, Cell>>;
 
 export interface Source {
   readonly kind: 'stream' | 'table';
   readonly name: string;
-  readonly format: 'csv' | 'ndjson';
+  /** A row of an RDF stream has the column `graph`, with one triple a line and a tab between terms. */
+  readonly format: 'csv' | 'ndjson' | 'trig';
   /** A stream's event time is its column `t`, in seconds. */
   readonly columns: Readonly<Record<string, ColumnType>>;
   readonly key?: readonly string[];
-  /** In seconds. */
   readonly lateness?: number;
   /** In the order of the file. */
   readonly rows: readonly Row[];
@@ -38,9 +43,19 @@ export interface ParentJoin {
   readonly on: readonly { readonly child: string; readonly parent: string }[];
 }
 
+/** An SQL query over a map's source, `r`, with the same columns. Its expressions are those that sql.ts lists. */
+export interface View {
+  /** Expressions in place of some of the columns. */
+  readonly computed: Readonly<Record<string, string>>;
+  /** A table, called `o`. */
+  readonly join?: { readonly kind: 'JOIN' | 'LEFT JOIN'; readonly table: string; readonly on: string };
+  readonly where?: string;
+}
+
 export interface TriplesMap {
   readonly name: string;
   readonly source: string;
+  readonly view?: View;
   readonly subject: TermMap;
   readonly classes: readonly Term[];
   readonly pairs: readonly { readonly predicate: TermMap; readonly object: TermMap | ParentJoin }[];
@@ -62,19 +77,37 @@ export interface Axiom {
   readonly right: Term;
 }
 
-/** Lengths are in seconds. A window is closed on the left unless it says otherwise. */
+export type Extent =
+  | { readonly kind: 'now' | 'unbounded' }
+  /** From `range + lag` before the instant to `lag` before it. */
+  | { readonly kind: 'sliding'; readonly range: number; readonly lag?: number }
+  /** With no `to`, up to the instant. */
+  | { readonly kind: 'fixed'; readonly from: number; readonly to?: number };
+
 export interface Window {
   readonly name: Term;
   readonly stream: string;
-  readonly range: number;
-  readonly step: number;
+  readonly extent: Extent;
+  readonly step?: number;
   readonly closed?: 'LEFT' | 'RIGHT' | 'BOTH';
+  readonly origin?: number;
+  /** The range, lag and step then count these units. */
+  readonly calendar?: { readonly unit: 'days' | 'months'; readonly zone: string };
+  readonly rows?: number;
+  readonly partitionBy?: Term;
+  /** Plain SPARQL. */
+  readonly where?: string;
 }
 
-/** `text` is plain SPARQL: a triple pattern, FILTER, BIND or VALUES. */
 export type Pattern =
+  /** Plain SPARQL: a triple pattern, a path, BIND or VALUES. */
   | { readonly kind: 'text'; readonly text: string }
-  | { readonly kind: 'window'; readonly name: Term; readonly where: readonly Pattern[] }
+  | { readonly kind: 'filter'; readonly condition: string }
+  /** `name` follows the keyword: a window's name, a graph's name or a variable. */
+  | { readonly kind: 'WINDOW' | 'GRAPH' | 'AT'; readonly name: string; readonly where: readonly Pattern[] }
+  | { readonly kind: 'OPTIONAL' | 'MINUS'; readonly where: readonly Pattern[] }
+  /** `sparql` is a FILTER or a BIND in which `EXISTS {}` stands for the test of `where`. */
+  | { readonly kind: 'exists'; readonly sparql: string; readonly where: readonly Pattern[] }
   | { readonly kind: 'union'; readonly branches: readonly (readonly Pattern[])[] }
   | Select;
 
@@ -86,6 +119,14 @@ export interface Select {
   /** Present, though perhaps empty, when the query aggregates. */
   readonly groupBy?: readonly string[];
   readonly having?: string;
+  readonly orderBy?: readonly { readonly variable: string; readonly direction: 'ASC' | 'DESC' }[];
+  readonly limit?: number;
+  readonly offset?: number;
+}
+
+export interface Ask {
+  readonly kind: 'ask';
+  readonly where: readonly Pattern[];
 }
 
 export interface Construct {
@@ -95,17 +136,30 @@ export interface Construct {
   readonly where: readonly Pattern[];
 }
 
-export interface Query {
+/** What a query reads, and when it speaks. */
+export interface QueryHead {
   readonly operator: 'RSTREAM' | 'ISTREAM' | 'DSTREAM';
   readonly windows: readonly Window[];
-  readonly form: Select | Construct;
+  /** As in C-SPARQL, the default graph is the union of the windows and the static data. */
+  readonly oneGraph?: boolean;
+  /** FROM and FROM NAMED. */
+  readonly dataset?: { readonly from: readonly Term[]; readonly named: readonly Term[] };
 }
+
+export interface Query extends QueryHead {
+  readonly form: Select | Construct | Ask;
+}
+
+/** The name of the upstream query, and so of its stream. */
+export const UPSTREAM = 'up';
 
 export interface World {
   readonly sources: readonly Source[];
   readonly maps: readonly TriplesMap[];
   readonly data: readonly Triple[];
+  readonly graphs: readonly { readonly name: Term; readonly triples: readonly Triple[] }[];
   readonly axioms: readonly Axiom[];
+  readonly upstream?: Query;
 }
 
 export interface Scenario extends World {
@@ -116,7 +170,11 @@ export interface Scenario extends World {
 export type Solution = Readonly<Record<string, Term>>;
 
 export interface Answer {
-  /** In seconds. */
   readonly time: number;
   readonly solutions: readonly Solution[];
+}
+
+export interface Event {
+  readonly time: number;
+  readonly triples: readonly Triple[];
 }

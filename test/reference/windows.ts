@@ -1,31 +1,60 @@
-// The instants of a replay, and what a window holds at each.
+// What a window holds at an instant.
 
-import type { Window } from './scenario.js';
+import { type Event, SECOND, type Term, type Window } from './scenario.js';
+import { latestStep, timeAt } from './steps.js';
 
-/** A window's own latest instant. */
-function endAt(window: Window, instant: number): number {
-  return Math.floor(instant / window.step) * window.step;
+/** An event that a window's WHERE lets in, and the partitions that it is in. */
+export interface Member extends Event {
+  readonly partitions: readonly Term[];
 }
 
-function hasPassed(window: Window, instant: number, time: number): boolean {
-  const end = endAt(window, instant);
-  return time < end || (time === end && (window.closed === 'RIGHT' || window.closed === 'BOTH'));
+export interface Feed {
+  readonly window: Window;
+  /** In order of time, then of arrival. */
+  readonly events: readonly Member[];
 }
 
-export function holds(window: Window, instant: number, time: number): boolean {
-  const start = endAt(window, instant) - window.range;
-  return hasPassed(window, instant, time) && (time > start || (time === start && window.closed !== 'RIGHT'));
+export function closedEnds({ closed, step, extent }: Window): 'LEFT' | 'RIGHT' | 'BOTH' {
+  if (closed) return closed;
+  if (step !== undefined || (extent.kind === 'fixed' && extent.to !== undefined)) return 'LEFT';
+  return extent.kind === 'sliding' ? 'RIGHT' : 'BOTH';
 }
 
-/** `times` are those of the events on all of the windows' streams. */
-export function instantsOf(windows: readonly Window[], times: readonly number[]): number[] {
-  if (times.length === 0) return [];
-  const first = Math.min(...times);
-  const last = Math.max(...times);
-  const instants: number[] = [];
-  for (let second = first; ; second++) {
-    if (!windows.some((window) => second % window.step === 0)) continue;
-    if (windows.some((window) => hasPassed(window, second, first))) instants.push(second);
-    if (windows.every((window) => hasPassed(window, second, last))) return instants;
+/** So many units before the window's own latest instant. */
+export function ago(window: Window, instant: number, units: number): number {
+  if (window.step === undefined) return instant - units * SECOND;
+  return timeAt(window, latestStep(window, window.step, instant) - units);
+}
+
+export function edgesAt(window: Window, instant: number): { start: number; end: number } {
+  const { extent, step } = window;
+  const own = ago(window, instant, 0);
+  switch (extent.kind) {
+    case 'now':
+      return { start: own, end: own };
+    case 'unbounded':
+      return { start: -Infinity, end: own };
+    case 'sliding': {
+      const { range, lag = 0 } = extent;
+      return { start: ago(window, instant, range + lag), end: ago(window, instant, lag) };
+    }
+    case 'fixed': {
+      const isToCome = step === undefined && extent.to !== undefined && instant < extent.to;
+      return { start: extent.from, end: isToCome ? -Infinity : Math.min(own, extent.to ?? Infinity) };
+    }
   }
+}
+
+export function hasPassed(window: Window, end: number, time: number): boolean {
+  return time < end || (time === end && closedEnds(window) !== 'LEFT');
+}
+
+export function contentAt({ window, events }: Feed, instant: number): Member[] {
+  const { start, end } = edgesAt(window, instant);
+  const within = events.filter(
+    ({ time }) => hasPassed(window, end, time) && (time > start || (time === start && closedEnds(window) !== 'RIGHT')),
+  );
+  const isAmongLast = (at: number, partition: Term): boolean =>
+    within.slice(at).filter((later) => later.partitions.includes(partition)).length <= (window.rows ?? Infinity);
+  return within.filter(({ partitions }, at) => partitions.some((partition) => isAmongLast(at, partition)));
 }

@@ -8,6 +8,7 @@ import { dirname, join } from 'node:path';
 export type Files = Readonly<Record<string, string | Uint8Array>>;
 
 export const EX = 'http://example.org/';
+export const ONTIDE = 'urn:ontide:';
 
 /** Valid at the top of both Turtle and SPARQL, and one line long so that positions are easy to count. */
 export const PREFIXES =

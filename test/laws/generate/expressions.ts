@@ -1,10 +1,10 @@
 // Random conditions, computed values, VALUES blocks and aggregates over a pattern's variables.
 
-import { SEPARATOR } from '../../reference/oxigraph.js';
-import type { Term } from '../../reference/scenario.js';
-import { isBlank, isNumber, isString } from '../../reference/terms.js';
+import { SEPARATOR } from '../../reference/plain-sparql.js';
+import type { Term, Window } from '../../reference/scenario.js';
+import { XSD, isBlank, isNumber, isString, literal } from '../../reference/terms.js';
 import type { Dice } from './dice.js';
-import { type Variable, holdsIris, holdsNumbers, holdsStrings, isOrdered } from './variables.js';
+import { type Variable, holdsIris, holdsNumbers, holdsStrings, holdsTimes, isOrdered } from './variables.js';
 import { THINGS } from './vocabulary.js';
 
 const COMPARISONS = ['=', '!=', '<', '<=', '>', '>='];
@@ -18,7 +18,7 @@ function constantFor(dice: Dice, variable: Variable): Term {
 function exactCondition(dice: Dice, variables: readonly Variable[]): string {
   const variable = dice.pick(variables);
   const { name } = variable;
-  const sort = [holdsNumbers, holdsStrings, holdsIris].find((holds) => holds(variable));
+  const sort = [holdsNumbers, holdsStrings, holdsIris, holdsTimes].find((holds) => holds(variable));
   if (sort && dice.chance(0.75)) {
     const other = dice.chance(0.3) ? dice.pick(variables.filter(sort)).name : constantFor(dice, variable);
     return `${name} ${dice.pick(sort === holdsIris ? ['=', '!=', '!='] : COMPARISONS)} ${other}`;
@@ -59,6 +59,15 @@ export function randomValue(dice: Dice, variables: readonly Variable[]): string 
     [1, () => exactCondition(dice, variables)],
     [1, () => dice.pick([any(), dice.pick(THINGS), `DATATYPE(${any()})`])],
   );
+}
+
+/** NOW(), or an edge of a window. Only a step says where a sliding window's edges are at another window's instant. */
+export function randomClock(dice: Dice, windows: readonly Window[], beat: number): string {
+  const edges = windows
+    .filter(({ step, extent }) => extent.kind === 'sliding' && (step !== undefined || windows.length === 1))
+    .flatMap(({ name }) => [`ontide:windowStart(${name})`, `ontide:windowEnd(${name})`]);
+  const length = literal(`PT${beat * dice.between(1, 3)}S`, `<${XSD}dayTimeDuration>`);
+  return dice.pick(['NOW()', `(NOW() - ${length})`, ...edges]);
 }
 
 export function randomValues(dice: Dice, variables: readonly Variable[], fresh: string): string {

@@ -1,9 +1,12 @@
 // Random R2RML, with templates that can and cannot meet, and that are and are not injective.
 
-import type { ParentJoin, Source, Term, TermMap, TriplesMap } from '../../reference/scenario.js';
-import { TYPE, XSD, literal } from '../../reference/terms.js';
+import type { ParentJoin, Source, Term, TermMap, TriplesMap, View } from '../../reference/scenario.js';
+import { UPSTREAM } from '../../reference/scenario.js';
+import { CONDITIONS, INTEGERS, JOIN_CONDITIONS, STRINGS } from '../../reference/sql.js';
+import { TYPE, XSD, isLiteral, literal } from '../../reference/terms.js';
 import { EX } from '../../support/project.js';
 import type { Dice } from './dice.js';
+import { type Variable, holdsIris, holdsStrings } from './variables.js';
 import { CLASSES, LABEL, LINKS, MEASURES, PROPERTIES, THINGS, named } from './vocabulary.js';
 
 const SIMPLE_TEMPLATES = ['e/{a}', 'e/{b}', 'e/{n}', 'e/{m}', 'f/{a}'];
@@ -67,7 +70,8 @@ function randomNumber(dice: Dice): TermMap {
 function randomParent(dice: Dice, child: Head, heads: readonly Head[]): ParentJoin | TermMap {
   const onTables = heads.filter((head) => head.source.startsWith('table'));
   if (onTables.length === 0 || dice.chance(0.2)) {
-    return { kind: 'parent', map: dice.pick(heads.filter((head) => head.source === child.source)).name, on: [] };
+    const alike = heads.filter((head) => head.source === child.source && head.view === child.view);
+    return { kind: 'parent', map: dice.pick(alike).name, on: [] };
   }
   const on = dice.some(1, 2, JOIN_COLUMNS).map((names) => ({ child: dice.pick(names), parent: dice.pick(names) }));
   return { kind: 'parent', map: dice.pick(onTables).name, on };
@@ -88,12 +92,33 @@ function randomPair(dice: Dice, head: Head, heads: readonly Head[]): Pair {
   );
 }
 
+function randomView(dice: Dice, tables: readonly Source[]): View {
+  const join: View['join'] =
+    tables.length > 0 && dice.chance(0.5)
+      ? {
+          kind: dice.pick(['JOIN', 'LEFT JOIN']),
+          table: dice.pick(tables).name,
+          on: dice.pick(Object.keys(JOIN_CONDITIONS)),
+        }
+      : undefined;
+  const oneOf = (meanings: object): string =>
+    dice.pick(Object.keys(meanings).filter((sql) => join || !sql.includes('o.')));
+  const computed = dice
+    .some(0, 3, ['a', 'b', 'n', 'm'])
+    .map((name) => [name, oneOf(name < 'c' ? STRINGS : INTEGERS)] as const);
+  return { computed: Object.fromEntries(computed), join, where: dice.chance(0.5) ? oneOf(CONDITIONS) : undefined };
+}
+
 export function randomMaps(dice: Dice, sources: readonly Source[]): TriplesMap[] {
-  const heads = sources.flatMap((source) => {
+  const tables = sources.filter(({ kind }) => kind === 'table');
+  const relations = sources.filter(({ format }) => format !== 'trig');
+  const heads = relations.flatMap((source) => {
+    const view = dice.chance(0.2) ? randomView(dice, tables) : undefined;
     const shared = randomSubject(dice, source);
     return dice.list(1, dice.pick([1, 2, 3]), (index) => ({
       name: `${source.name}Map${index}`,
       source: source.name,
+      view: dice.chance(0.7) ? view : undefined,
       subject: dice.chance(0.5) ? shared : randomSubject(dice, source),
       classes: dice.some(0, dice.pick([1, 2]), CLASSES),
     }));
@@ -106,4 +131,27 @@ export function randomMaps(dice: Dice, sources: readonly Source[]): TriplesMap[]
     made.push(...pairs.filter((pair) => pair.object.kind !== 'parent'));
     return { ...head, pairs };
   });
+}
+
+/** For the output of a SELECT, whose columns hold terms. */
+export function randomOutputMap(dice: Dice, columns: readonly Variable[]): TriplesMap {
+  const nameOf = ({ name }: Variable): string => name.slice(1);
+  const iris = columns.filter(holdsIris).map((it) => column(nameOf(it), { termType: 'IRI' }));
+  const literals = columns.filter(({ values }) => values.every(isLiteral)).map((it) => column(nameOf(it)));
+  // A double has several spellings, and so would a template that holds it.
+  const spelled = columns.filter(
+    (it) => holdsIris(it) || holdsStrings(it) || it.values.every((value) => value.endsWith('integer>')),
+  );
+  const templates = spelled.flatMap((it) => [`e/{${nameOf(it)}}`, `o/{${nameOf(it)}}/{_time}`]).map(iriTemplate);
+  const things = [...iris, ...iris, ...templates, iriTemplate('o/{_time}')];
+  return {
+    name: 'outputMap',
+    source: UPSTREAM,
+    subject: dice.pick(things),
+    classes: dice.some(0, 1, CLASSES),
+    pairs: [
+      ...literals.map((object) => ({ predicate: constant(dice.pick(MEASURES)), object })),
+      ...dice.some(1, 2, things).map((object) => ({ predicate: constant(dice.pick(LINKS)), object })),
+    ],
+  };
 }

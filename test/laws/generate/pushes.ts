@@ -1,13 +1,13 @@
 // One of the many ways in which a scenario's rows can reach a live service.
 
 import { acceptedRows, arrivalOrder, timeOf } from '../../reference/rows.js';
-import type { Row, Source } from '../../reference/scenario.js';
+import { type Row, SECOND, type Source } from '../../reference/scenario.js';
 import type { Dice } from './dice.js';
 
 export interface Push {
   readonly stream: string;
   readonly rows: readonly Row[];
-  /** In seconds. It never makes a row late that would have been on time. */
+  /** It never makes a row late that would have been on time. */
   readonly watermark?: number;
 }
 
@@ -23,7 +23,7 @@ function batchesOf(dice: Dice, stream: Source): Push[] {
     pushes.push({
       stream: stream.name,
       rows,
-      watermark: announces ? Math.min(...coming) - dice.between(0, 2) : undefined,
+      watermark: announces ? Math.min(...coming) - dice.between(0, 2) * SECOND : undefined,
     });
   }
   return pushes;

@@ -1,62 +1,16 @@
 // Random queries: a pattern, what refines it, and the form of the answer.
 
-import { type Dataset, datasetOf, eventTimes } from '../../reference/dataset.js';
-import type { Construct, Pattern, Query, Select, Triple, World } from '../../reference/scenario.js';
+import { timelineOf } from '../../reference/evaluate.js';
+import type { Construct, Pattern, Query, QueryHead, Select, Triple, World } from '../../reference/scenario.js';
 import { TYPE } from '../../reference/terms.js';
-import { holds, instantsOf } from '../../reference/windows.js';
 import type { Dice } from './dice.js';
-import { randomAggregate, randomCondition, randomValue, randomValues } from './expressions.js';
+import { randomAggregate, randomClock, randomCondition, randomValue, randomValues } from './expressions.js';
+import { type Context, namesOf, perhapsOrdered, plainColumns, randomGroup } from './groups.js';
+import type { Pace } from './pace.js';
 import { PatternWalk, text } from './patterns.js';
-import { type Variable, isOrdered, variablesOf } from './variables.js';
+import { type Variable, holdsTimes, variablesOf } from './variables.js';
 import { CLASSES, LINKS } from './vocabulary.js';
 import { randomWindows } from './windows.js';
-
-interface Context {
-  readonly dice: Dice;
-  readonly walk: PatternWalk;
-  /** Every window with all the rows of its stream. */
-  readonly everything: Dataset;
-}
-
-const namesOf = (variables: readonly Variable[]): string[] => variables.map(({ name }) => name);
-const plainColumns = (names: readonly string[]): Select['columns'] => names.map((variable) => ({ variable }));
-
-function randomSubquery({ dice, walk, everything }: Context): Pattern[] {
-  const where = walk.triples(2);
-  const variables = variablesOf(everything, where);
-  if (variables.length === 0) return where;
-  if (dice.chance(0.5)) {
-    const columns = plainColumns(dice.some(1, 2, namesOf(variables)));
-    return [{ kind: 'select', distinct: dice.chance(0.6), columns, where }];
-  }
-  const groupBy = dice.some(0, 1, namesOf(variables));
-  const extremes = groupBy.length > 0 ? variables.filter(isOrdered).map(({ name }) => `MAX(${name})`) : [];
-  const expression = dice.pick(['COUNT(*)', `COUNT(DISTINCT ${dice.pick(variables).name})`, ...extremes]);
-  // A column of its own sort, which nothing else joins with.
-  const columns = [...plainColumns(groupBy), { variable: walk.fresh(), expression }];
-  return [{ kind: 'select', columns, where, groupBy }];
-}
-
-/** A FILTER inside a window or a branch sees only that group's variables. */
-function perhapsFiltered({ dice, everything }: Context, where: Pattern[]): Pattern[] {
-  const variables = dice.chance(0.15) ? variablesOf(everything, where) : [];
-  return variables.length > 0 ? [...where, text(`FILTER (${randomCondition(dice, variables)})`)] : where;
-}
-
-function randomPattern(context: Context): Pattern[] {
-  const { dice, walk } = context;
-  const union = (): Pattern[] => [
-    { kind: 'union', branches: dice.list(2, dice.pick([2, 2, 3]), () => perhapsFiltered(context, walk.triples(2))) },
-  ];
-  return dice.weighted(
-    [10, () => walk.triples(5)],
-    [2, union],
-    [2, () => [...walk.triples(2), ...union()]],
-    [1, () => [...union(), ...walk.triples(2)]],
-    [2, () => [...walk.triples(2), ...randomSubquery(context)]],
-    [1, () => [...randomSubquery(context), ...walk.triples(1)]],
-  );
-}
 
 function randomGrouping({ dice, walk }: Context, where: Pattern[], variables: readonly Variable[]): Select {
   const groupBy = dice.some(0, dice.pick([1, 1, 2]), namesOf(variables));
@@ -86,41 +40,60 @@ function randomConstruct(dice: Dice, where: Pattern[], variables: readonly Varia
   return { kind: 'construct', template, where };
 }
 
-function randomForm(context: Context, operator: Query['operator']): Select | Construct | undefined {
+function randomForm(context: Context, head: QueryHead, { beat }: Pace): Query['form'] | undefined {
   const { dice, walk, everything } = context;
-  const where = randomPattern(context);
+  const clock = (): string => randomClock(dice, head.oneGraph ? [] : head.windows, beat);
+  const where = randomGroup(context);
   let variables = variablesOf(everything, where);
   if (variables.length > 0 && dice.chance(0.12)) {
     const values = text(randomValues(dice, variables, walk.fresh()));
-    where.splice(dice.pick([0, where.length]), 0, values);
+    // At the start, it would bind a variable ahead of a BIND that gives it.
+    where.splice(JSON.stringify(where).includes('BIND') ? where.length : dice.pick([0, where.length]), 0, values);
     variables = variablesOf(everything, where);
   }
-  if (variables.length > 0 && dice.chance(0.25)) {
-    where.push(text(`BIND (${randomValue(dice, variables)} AS ${walk.fresh()})`));
+  if (variables.length > 0 && dice.chance(0.3)) {
+    where.push(text(`BIND (${dice.chance(0.3) ? clock() : randomValue(dice, variables)} AS ${walk.fresh()})`));
     variables = variablesOf(everything, where);
   }
   if (variables.length === 0) return undefined;
-  if (dice.chance(0.35)) where.push(text(`FILTER (${randomCondition(dice, variables)})`));
+  if (dice.chance(0.3)) where.push({ kind: 'filter', condition: randomCondition(dice, variables) });
+  const times = namesOf(variables.filter(holdsTimes));
+  if (times.length > 0 && dice.chance(0.4)) {
+    where.push({ kind: 'filter', condition: `${dice.pick(times)} ${dice.pick(['<', '>=', '>'])} ${clock()}` });
+  }
 
   const columns = plainColumns(dice.some(1, 4, namesOf(variables)));
-  return dice.weighted<Select | Construct>(
-    [4, () => ({ kind: 'select', distinct: dice.chance(0.3), columns, where })],
-    [5, () => randomGrouping(context, where, variables)],
-    [2, () => randomConstruct(dice, where, variables, operator === 'RSTREAM')],
+  const ordered = (query: Select): Select => perhapsOrdered(dice, query, variables, 0.4);
+  return dice.weighted<Query['form']>(
+    [10, () => ordered({ kind: 'select', distinct: dice.chance(0.3), columns, where })],
+    [7, () => ordered(randomGrouping(context, where, variables))],
+    [5, () => randomConstruct(dice, where, variables, head.operator === 'RSTREAM')],
+    [1, () => ({ kind: 'ask', where })],
   );
 }
 
+function randomHead(dice: Dice, world: World, pace: Pace, streams: readonly string[]): QueryHead {
+  const oneGraph = dice.chance(0.12);
+  const graphs = world.graphs.map(({ name }) => name);
+  const hasDataset = graphs.length > 0 && dice.chance(0.4);
+  return {
+    operator: dice.pick(['RSTREAM', 'RSTREAM', 'ISTREAM', 'DSTREAM']),
+    windows: randomWindows(dice, world, pace, streams, oneGraph),
+    oneGraph,
+    dataset: hasDataset ? { from: dice.some(1, 2, graphs), named: dice.some(0, 2, graphs) } : undefined,
+  };
+}
+
 /** Undefined when the world gives nothing to ask about. */
-export function randomQuery(dice: Dice, world: World): Query | undefined {
-  const windows = randomWindows(dice, world.sources);
-  const instants = instantsOf(windows, eventTimes(world, windows));
-  const [dataset] = dice
-    .some(3, 3, instants)
-    .map((instant) => datasetOf(world, windows, (window, time) => holds(window, instant, time)))
-    .filter((candidate) => candidate.windows.get(windows[0].name)?.length);
+export function randomQuery(dice: Dice, world: World, pace: Pace, streams: readonly string[]): Query | undefined {
+  const head = randomHead(dice, world, pace, streams);
+  const timeline = timelineOf(world, head);
+  const dataset = dice
+    .some(3, 3, timeline.instants)
+    .map((instant) => timeline.datasetAt(instant))
+    .find(({ windows, defaultGraph }) => (windows.get(head.windows[0].name)?.triples ?? defaultGraph).length > 0);
   if (!dataset) return undefined;
-  const operator = dice.pick(['RSTREAM', 'RSTREAM', 'ISTREAM', 'DSTREAM']);
-  const everything = datasetOf(world, windows, () => true);
-  const form = randomForm({ dice, walk: new PatternWalk(dice, dataset), everything }, operator);
-  return form && { operator, windows, form };
+  const context = { dice, walk: new PatternWalk(dice, dataset), everything: timeline.everythingAt(dataset.instant) };
+  const form = randomForm(context, head, pace);
+  return form && { ...head, form };
 }

@@ -1,19 +1,42 @@
 // Whole scenarios, as a fast-check arbitrary.
 
 import fc from 'fast-check';
-import type { Scenario } from '../../reference/scenario.js';
+import { evaluate } from '../../reference/evaluate.js';
+import { type Scenario, UPSTREAM, type World } from '../../reference/scenario.js';
 import { Dice } from './dice.js';
-import { randomAxioms, randomData } from './knowledge.js';
-import { randomMaps } from './mappings.js';
+import { randomAxioms, randomData, randomGraphs } from './knowledge.js';
+import { randomMaps, randomOutputMap } from './mappings.js';
+import { type Pace, randomPace } from './pace.js';
 import { randomQuery } from './queries.js';
 import { smallerScenarios } from './shrink.js';
 import { randomSources } from './sources.js';
+import { variablesIn } from './variables.js';
+
+const MOST_UPSTREAM_ROWS = 150;
+
+/** Undefined when the query that was drawn gives nothing to read, or too much. */
+function withUpstream(dice: Dice, world: World, pace: Pace, streams: readonly string[]): World | undefined {
+  const upstream = randomQuery(dice, world, pace, dice.some(1, 2, streams));
+  if (!upstream || upstream.form.kind === 'ask') return undefined;
+  const solutions = evaluate({ ...world, query: upstream }).flatMap((answer) => answer.solutions);
+  if (solutions.length === 0 || solutions.length > MOST_UPSTREAM_ROWS) return undefined;
+  if (upstream.form.kind === 'construct') return { ...world, upstream };
+  // A quotient has more digits in one evaluator than in the other.
+  if (upstream.form.columns.some(({ expression }) => expression?.startsWith('AVG'))) return undefined;
+  return { ...world, upstream, maps: [...world.maps, randomOutputMap(dice, variablesIn(solutions))] };
+}
 
 function randomScenario(dice: Dice): Scenario {
+  const isCascade = dice.chance(0.15);
   for (;;) {
-    const sources = randomSources(dice);
-    const world = { sources, maps: randomMaps(dice, sources), data: randomData(dice), axioms: randomAxioms(dice) };
-    const query = randomQuery(dice, world);
+    const pace = randomPace(dice);
+    const sources = randomSources(dice, pace);
+    const streams = sources.filter(({ kind }) => kind === 'stream').map(({ name }) => name);
+    const knowledge = { data: randomData(dice), graphs: randomGraphs(dice), axioms: randomAxioms(dice) };
+    const plain = { sources, maps: randomMaps(dice, sources), ...knowledge };
+    const world = isCascade ? withUpstream(dice, plain, pace, streams) : plain;
+    const read = isCascade ? [UPSTREAM, ...dice.some(0, 1, streams)] : streams;
+    const query = world && randomQuery(dice, world, pace, read);
     if (query) return { ...world, query };
   }
 }

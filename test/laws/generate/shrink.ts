@@ -1,6 +1,9 @@
 // Smaller scenarios, each with one thing taken away, among which fast-check looks for the least that still fails.
 
-import type { Pattern, Query, Scenario, Source, TriplesMap } from '../../reference/scenario.js';
+import { boundsOf } from '../../reference/evaluate.js';
+import { fixedEnd } from '../../reference/instants.js';
+import type { Pattern, Query, Scenario, Source, TriplesMap, Window } from '../../reference/scenario.js';
+import { UPSTREAM } from '../../reference/scenario.js';
 
 function* removals<T>(items: readonly T[], keep = 0): Generator<T[]> {
   if (items.length <= keep) return;
@@ -12,15 +15,20 @@ function* replacements<T>(items: readonly T[], smaller: (item: T) => Iterable<T>
   for (const [at, item] of items.entries()) for (const other of smaller(item)) yield items.with(at, other);
 }
 
+/** Each with one of those settings left out. */
+function* omissions<T extends object>(item: T, ...keys: (keyof T)[]): Generator<T> {
+  for (const key of keys) if (item[key] !== undefined) yield { ...item, [key]: undefined };
+}
+
 function* smallerSources(source: Source): Generator<Source> {
   for (const rows of removals(source.rows)) yield { ...source, rows };
-  if (source.key) yield { ...source, key: undefined };
-  if (source.lateness !== undefined) yield { ...source, lateness: undefined };
+  yield* omissions(source, 'key', 'lateness');
 }
 
 function* smallerMaps(map: TriplesMap): Generator<TriplesMap> {
   for (const pairs of removals(map.pairs)) yield { ...map, pairs };
   for (const classes of removals(map.classes)) yield { ...map, classes };
+  yield* omissions(map, 'view');
 }
 
 function* smallerGroups(where: readonly Pattern[]): Generator<Pattern[]> {
@@ -29,48 +37,68 @@ function* smallerGroups(where: readonly Pattern[]): Generator<Pattern[]> {
     if (pattern.kind === 'union') {
       for (const branches of removals(pattern.branches, 1)) yield { ...pattern, branches };
       for (const branches of replacements(pattern.branches, smallerGroups)) yield { ...pattern, branches };
-    } else if (pattern.kind !== 'text') {
+    } else if ('where' in pattern) {
       for (const inner of smallerGroups(pattern.where)) yield { ...pattern, where: inner };
     }
   });
 }
 
+function* smallerWindows(window: Window): Generator<Window> {
+  yield* omissions(window, 'where', 'partitionBy', 'closed', 'origin');
+  if (window.partitionBy === undefined) yield* omissions(window, 'rows');
+}
+
 function* smallerQueries(query: Query): Generator<Query> {
   const { form } = query;
   if (query.operator !== 'RSTREAM') yield { ...query, operator: 'RSTREAM' };
+  yield* omissions(query, 'dataset');
   for (const windows of removals(query.windows, 1)) yield { ...query, windows };
+  for (const windows of replacements(query.windows, smallerWindows)) yield { ...query, windows };
   for (const where of smallerGroups(form.where)) yield { ...query, form: { ...form, where } };
   if (form.kind === 'construct') {
     for (const template of removals(form.template, 1)) yield { ...query, form: { ...form, template } };
-    return;
+  } else if (form.kind === 'select') {
+    for (const columns of removals(form.columns, 1)) yield { ...query, form: { ...form, columns } };
+    for (const other of omissions(form, 'having', 'distinct', 'orderBy', 'limit', 'offset'))
+      yield { ...query, form: other };
   }
-  for (const columns of removals(form.columns, 1)) yield { ...query, form: { ...form, columns } };
-  if (form.having) yield { ...query, form: { ...form, having: undefined } };
-  if (form.distinct) yield { ...query, form: { ...form, distinct: false } };
 }
 
-function windowsIn(where: readonly Pattern[]): string[] {
-  return where.flatMap((pattern) => {
-    if (pattern.kind === 'text') return [];
-    if (pattern.kind === 'union') return pattern.branches.flatMap(windowsIn);
-    return pattern.kind === 'window' ? [pattern.name] : windowsIn(pattern.where);
-  });
+/** The rules do not say when a query starts whose fixed window is over before the first event. */
+function isSound(scenario: Scenario, query: Query): boolean {
+  const used = JSON.stringify(query.form).match(/<[^<>]*window\d>/g) ?? [];
+  const { first } = boundsOf(scenario, query);
+  const isDeclared = (name: string): boolean => query.windows.some((window) => window.name === name);
+  return used.every(isDeclared) && query.windows.every((window) => (fixedEnd(window) ?? Infinity) > first);
 }
 
 /** Whether everything that the scenario names is still there. */
-function isWhole({ sources, maps, query }: Scenario): boolean {
-  const names = new Set([...sources, ...maps, ...query.windows].map(({ name }) => name));
-  const used = windowsIn(query.form.where);
-  const parents = maps.flatMap((map) =>
-    map.pairs.flatMap(({ object }) => (object.kind === 'parent' ? object.map : [])),
-  );
-  const read = [...maps.map((map) => map.source), ...query.windows.map((window) => window.stream)];
-  return used.length > 0 && [...used, ...parents, ...read].every((name) => names.has(name));
+function isWhole(scenario: Scenario): boolean {
+  const { sources, maps, graphs, query, upstream } = scenario;
+  const queries = upstream ? [upstream, query] : [query];
+  const names = new Set([...sources, ...maps, ...graphs].map(({ name }) => name));
+  if (upstream) names.add(UPSTREAM);
+  const used = [
+    ...maps.flatMap((map) => map.pairs.flatMap(({ object }) => (object.kind === 'parent' ? object.map : []))),
+    ...maps.flatMap(({ source, view }) => [source, view?.join?.table ?? source]),
+    ...queries.flatMap(({ windows }) => windows.map(({ stream }) => stream)),
+    ...queries.flatMap(({ dataset }) => (dataset ? [...dataset.from, ...dataset.named] : [])),
+  ];
+  return used.every((name) => names.has(name)) && queries.every((each) => isSound(scenario, each));
 }
 
 function* candidates(scenario: Scenario): Generator<Scenario> {
   for (const query of smallerQueries(scenario.query)) yield { ...scenario, query };
-  for (const maps of removals(scenario.maps, 1)) yield { ...scenario, maps };
+  if (scenario.upstream) {
+    yield { ...scenario, upstream: undefined, maps: scenario.maps.filter(({ source }) => source !== UPSTREAM) };
+    // The mapping of its output names its columns.
+    const width = ({ form }: Query): number => (form.kind === 'select' ? form.columns.length : 0);
+    for (const upstream of smallerQueries(scenario.upstream)) {
+      if (width(upstream) === width(scenario.upstream)) yield { ...scenario, upstream };
+    }
+  }
+  for (const maps of removals(scenario.maps)) yield { ...scenario, maps };
+  for (const graphs of removals(scenario.graphs)) yield { ...scenario, graphs };
   for (const sources of removals(scenario.sources)) yield { ...scenario, sources };
   for (const axioms of removals(scenario.axioms)) yield { ...scenario, axioms };
   for (const data of removals(scenario.data)) yield { ...scenario, data };

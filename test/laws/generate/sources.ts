@@ -3,7 +3,9 @@
 import type { ColumnType, Row, Source } from '../../reference/scenario.js';
 import { EX } from '../../support/project.js';
 import type { Dice } from './dice.js';
-import { CLASS_NAMES, LINK_NAMES, THING_NAMES } from './vocabulary.js';
+import { randomTriple } from './knowledge.js';
+import type { Pace } from './pace.js';
+import { CLASS_NAMES, LINK_NAMES, THINGS, THING_NAMES } from './vocabulary.js';
 
 const COLUMNS: Record<string, ColumnType> = {
   a: 'string',
@@ -70,22 +72,33 @@ function randomRows(dice: Dice, pools: Pools, format: Source['format'], most: nu
   return dice.list(2, most, () => Object.fromEntries(Object.keys(COLUMNS).map((column) => [column, cell(column)])));
 }
 
-function randomStream(dice: Dice, name: string, pools: Pools, start: number): Source {
-  const format = dice.pick(['csv', 'ndjson']);
+/** Few subjects, so that stars span events, and blank nodes with the same labels in every event. */
+function randomGraphRows(dice: Dice): Row[] {
+  const nodes = [...dice.some(1, 4, THINGS), ...dice.some(0, 2, ['_:a', '_:b'])];
+  return dice.list(2, 14, () => {
+    const subjects = dice.some(1, 2, nodes);
+    const triples = dice.list(1, 5, () => randomTriple(dice, dice.pick(subjects), nodes));
+    return { graph: triples.map((triple) => triple.join('\t')).join('\n') };
+  });
+}
+
+function randomStream(dice: Dice, name: string, pools: Pools, { start, beat }: Pace): Source {
+  const format = dice.pick(['csv', 'csv', 'ndjson', 'ndjson', 'trig']);
+  const isRdf = format === 'trig';
   const disorder = dice.pick([0, 0, 0.3]);
-  let clock = start + dice.between(0, 5);
-  const rows = randomRows(dice, pools, format, 14).flatMap((cells) => {
+  let clock = dice.between(0, 5);
+  const rows = (isRdf ? randomGraphRows(dice) : randomRows(dice, pools, format, 14)).flatMap((cells) => {
     clock += dice.chance(0.04) ? dice.between(8, 30) : dice.pick([0, 0, 1, 1, 1, 2, 3]);
-    const row = { t: dice.chance(disorder) ? clock - dice.between(1, 5) : clock, ...cells };
-    return dice.chance(0.1) ? [row, dice.chance(0.5) ? row : { ...row, t: row.t + 1 }] : [row];
+    const row = { t: start + beat * (dice.chance(disorder) ? clock - dice.between(1, 5) : clock), ...cells };
+    return dice.chance(0.1) ? [row, { ...row, t: row.t + dice.pick([0, beat]) }] : [row];
   });
   return {
     kind: 'stream',
     name,
     format,
-    columns: { t: 'integer', ...COLUMNS },
-    key: dice.chance(0.65) ? [...dice.pick([[], ...KEYS]), 't'] : undefined,
-    lateness: dice.pick([undefined, undefined, 0, 2, 4]),
+    columns: isRdf ? {} : { t: 'integer', ...COLUMNS },
+    key: !isRdf && dice.chance(0.65) ? [...dice.pick([[], ...KEYS]), 't'] : undefined,
+    lateness: dice.pick([undefined, undefined, 0, 2 * beat, 4 * beat]),
     rows: name !== 's' && dice.chance(0.05) ? [] : rows,
   };
 }
@@ -96,11 +109,10 @@ function randomTable(dice: Dice, name: string, pools: Pools): Source {
   return { kind: 'table', name, format, columns: COLUMNS, key, rows: randomRows(dice, pools, format, 6) };
 }
 
-export function randomSources(dice: Dice): Source[] {
+export function randomSources(dice: Dice, pace: Pace): Source[] {
   const pools = randomPools(dice);
-  const start = dice.pick([0, 0, -12, 1_700_000_000]);
   return [
-    ...dice.pick([['s'], ['s'], ['s', 'z']]).map((name) => randomStream(dice, name, pools, start)),
+    ...dice.pick([['s'], ['s'], ['s', 'z']]).map((name) => randomStream(dice, name, pools, pace)),
     ...dice.list(0, 2, (index) => randomTable(dice, `table${index}`, pools)),
   ];
 }

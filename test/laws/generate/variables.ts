@@ -2,9 +2,9 @@
 // it leaves open, for one, how a number compares with a string, and which of 1 and 1.0 is the lesser term.
 
 import type { Dataset } from '../../reference/dataset.js';
-import { ask, groupText } from '../../reference/oxigraph.js';
-import type { Pattern, Term } from '../../reference/scenario.js';
-import { isIri, isNumber, isString, numberOf } from '../../reference/terms.js';
+import { matches } from '../../reference/plain-sparql.js';
+import type { Pattern, Solution, Term } from '../../reference/scenario.js';
+import { isIri, isNumber, isString, isTime, numberOf } from '../../reference/terms.js';
 
 export interface Variable {
   readonly name: string;
@@ -14,10 +14,36 @@ export interface Variable {
 
 const MOST_SOLUTIONS = 600;
 
+/** Has every solution that the pattern has on any part of the data, which negation and LIMIT would hide. */
+function loosened(where: readonly Pattern[]): Pattern[] {
+  return where.flatMap((pattern): Pattern[] => {
+    switch (pattern.kind) {
+      case 'text':
+      case 'filter':
+        return [pattern];
+      case 'MINUS':
+        return [];
+      case 'exists':
+        return pattern.sparql.startsWith('BIND') ? [pattern] : [];
+      case 'OPTIONAL':
+        return [{ kind: 'union', branches: [loosened(pattern.where.filter(({ kind }) => kind !== 'filter')), []] }];
+      case 'union':
+        return [{ ...pattern, branches: pattern.branches.map(loosened) }];
+      case 'select':
+        return [{ ...pattern, where: loosened(pattern.where), limit: undefined, offset: undefined, having: undefined }];
+      default:
+        return [{ ...pattern, where: loosened(pattern.where) }];
+    }
+  });
+}
+
 /** `everything` holds all rows at once. Gives no variables for a pattern with too many solutions to be quick. */
 export function variablesOf(everything: Dataset, where: readonly Pattern[]): Variable[] {
-  const solutions = ask(everything, `SELECT * ${groupText(where)} LIMIT ${MOST_SOLUTIONS}`);
-  if (solutions.length === MOST_SOLUTIONS) return [];
+  const solutions = matches(everything, loosened(where), MOST_SOLUTIONS);
+  return solutions.length === MOST_SOLUTIONS ? [] : variablesIn(solutions);
+}
+
+export function variablesIn(solutions: readonly Solution[]): Variable[] {
   return [...new Set(solutions.flatMap(Object.keys))].sort().map((name) => ({
     name,
     values: [...new Set(solutions.flatMap((solution) => solution[name] ?? []))].sort(),
@@ -27,10 +53,11 @@ export function variablesOf(everything: Dataset, where: readonly Pattern[]): Var
 
 export const holdsNumbers = ({ values }: Variable): boolean => values.every(isNumber);
 export const holdsStrings = ({ values }: Variable): boolean => values.every(isString);
+export const holdsTimes = ({ values }: Variable): boolean => values.every(isTime);
 export const holdsIris = ({ values }: Variable): boolean => values.every(isIri);
 
 /** Whether SPARQL says which of any two of its values comes first. */
 export function isOrdered(variable: Variable): boolean {
   if (holdsNumbers(variable)) return new Set(variable.values.map(numberOf)).size === variable.values.length;
-  return variable.values.every((value) => isIri(value) || isString(value));
+  return holdsTimes(variable) || variable.values.every((value) => isIri(value) || isString(value));
 }

@@ -15,5 +15,6 @@ export const THINGS = THING_NAMES.map(named);
 export const LINKS = LINK_NAMES.map(named);
 /** Properties whose values are mostly numbers. */
 export const MEASURES = ['v', 'w'].map(named);
+export const GRAPHS = ['graph0', 'graph1', 'e/1'].map(named);
 export const LABEL = named('label');
 export const PROPERTIES = [...LINKS, ...MEASURES, LABEL];

@@ -3,8 +3,8 @@ import { cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, type Server, createServer } from 'node:net';
 import { basename, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { ROOT, type Started, runOntide, startProgram } from './support/command.js';
-import { writeProject } from './support/project.js';
+import { ROOT, type Started, runOntide, startProgram } from '../support/command.js';
+import { writeProject } from '../support/project.js';
 
 const QUERIES = readdirSync(join(ROOT, 'queries/plant')).map((file) => basename(file, '.rq'));
 const SERVER_URL = /http:\/\/127\.0\.0\.1:\d+/;

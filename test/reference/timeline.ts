@@ -1,0 +1,42 @@
+// A query's windows over given events: its instants, and the dataset at each.
+
+import { type Dataset, datasetOf } from './dataset.js';
+import { type Bounds, instantsOf } from './instants.js';
+import { solve } from './oxigraph.js';
+import { saturate } from './reasoning.js';
+import type { Event, QueryHead, Window, World } from './scenario.js';
+import { type Feed, contentAt } from './windows.js';
+
+export interface Timeline {
+  readonly instants: readonly number[];
+  datasetAt(instant: number): Dataset;
+  /** As though every window held all the events that it lets in. */
+  everythingAt(instant: number): Dataset;
+}
+
+/** WHERE and PARTITION BY read each event's own graph, under the ontology. */
+function feedOf(world: World, window: Window, events: readonly Event[]): Feed {
+  const { where, partitionBy } = window;
+  const members = events.flatMap((event) => {
+    const graph = saturate(event.triples, world.axioms);
+    if (where !== undefined && solve(`SELECT * { ${where} }`, graph, []).length === 0) return [];
+    const values = graph.filter(([, predicate]) => predicate === partitionBy).map(([, , object]) => object);
+    return [{ ...event, partitions: partitionBy === undefined ? ['all'] : values }];
+  });
+  return { window, events: members };
+}
+
+export function timelineOver(
+  world: World,
+  head: QueryHead,
+  eventsOn: (stream: string) => readonly Event[],
+  bounds: Bounds,
+): Timeline {
+  const feeds = head.windows.map((window) => feedOf(world, window, eventsOn(window.stream)));
+  const contentsAt = (instant: number): Feed[] => feeds.map((feed) => ({ ...feed, events: contentAt(feed, instant) }));
+  return {
+    instants: instantsOf(feeds, head.operator, bounds),
+    datasetAt: (instant) => datasetOf(world, head, instant, contentsAt(instant)),
+    everythingAt: (instant) => datasetOf(world, head, instant, feeds),
+  };
+}
