@@ -11,9 +11,12 @@ import { sumOf, TENS, totals, TWO_TENS } from './cascade-project.js';
 import { liveProject, readings, second } from './live-project.js';
 import { serviceOf } from './live/support.js';
 
+function csvOf(rows: string): string {
+  return ['id,v,t', ...readings(rows).map(({ id, v, t }) => `${id},${v},${t}`)].join('\n');
+}
+
 function recorded(rows: string, query: string, others: Files): string {
-  const csv = ['id,v,t', ...readings(rows).map(({ id, v, t }) => `${id},${v},${t}`)].join('\n');
-  return liveProject(query, ['from: a.csv'], { 'a.csv': csv, ...others });
+  return liveProject(query, ['from: a.csv'], { 'a.csv': csvOf(rows), ...others });
 }
 
 async function linesFrom(folder: string, options: ReplayOptions = { queries: ['q'] }): Promise<string[]> {
@@ -37,8 +40,7 @@ describe('a cascade in a replay', () => {
   it('gives answers in order of time, each after those that it came from', async () => {
     const others = { 'up.rq': totals('a', TENS), 'each.rq': sumOf('a', 'NOW') };
     const instants = await instantsFrom(recorded('1@1 2@12', sumOf('up', 'NOW'), others));
-    expect(instants).toEqual(['each@1', 'up@10', 'q@10', 'each@12', 'up@20', 'q@20'].slice(0, instants.length));
-    expect(instants.length).toBeGreaterThanOrEqual(5);
+    expect(instants).toEqual(['each@1', 'up@10', 'q@10', 'each@12', 'up@20', 'q@20']);
   });
 
   it('runs a query on past its own end for one downstream, without printing that', async () => {
@@ -101,28 +103,41 @@ describe('a cascade', () => {
     'UNBOUNDED STEP PT10S',
   );
   const stage = fc.tuple(windows, fc.constantFrom('', 'HAVING (SUM(?v) > 3)'));
-  const times = fc.array(fc.integer({ min: 1, max: 60 }), { minLength: 1, maxLength: 8 });
+  const rows = fc
+    .array(fc.integer({ min: 1, max: 60 }), { minLength: 1, maxLength: 6 })
+    .map((seconds) => seconds.sort((a, b) => a - b).map((time, at) => `${at + 1}@${time}`));
+  const beside = fc.tuple(fc.constantFrom('middle', 'first', 'a', 'b', 'side'), windows);
+  const cascades = fc.record({ first: stage, middle: stage, side: stage, last: windows, beside, a: rows, b: rows });
 
-  it('gives the same answers live and replayed, with any end', async () => {
-    const property = fc.asyncProperty(stage, stage, windows, times, async (first, middle, last, seconds) => {
-      const rows = seconds.sort((a, b) => a - b).map((time, at) => `${at + 1}@${time}`);
-      const others = { 'first.rq': totals('a', ...first), 'middle.rq': totals('first', ...middle) };
-      const folder = recorded(rows.join(' '), sumOf('middle', last), others);
-      const replayed = await linesFrom(folder, { queries: ['q'], until: second(150) });
-      const unasked = await linesFrom(folder);
-      expect(replayed.slice(0, unasked.length)).toEqual(unasked);
+  it('gives the same answers live, resumed and replayed', async () => {
+    const property = fc.asyncProperty(cascades, async ({ first, middle, side, last, beside, a, b }) => {
+      const query = `${PREFIXES}SELECT (SUM(?v) AS ?sum)
+        FROM NAMED WINDOW :x ON <middle> [${last}] FROM NAMED WINDOW :y ON <${beside[0]}> [${beside[1]}]
+        WHERE { { WINDOW :x { ?o :v ?v } } UNION { WINDOW :y { ?o :v ?v } } }`;
+      const folder = liveProject(query, [], {
+        'first.rq': totals('a', ...first),
+        'middle.rq': totals('first', ...middle),
+        'side.rq': totals('b', ...side),
+        'a.csv': csvOf(a.join(' ')),
+        'b.csv': csvOf(b.join(' ')),
+      });
+      const options = { queries: ['q'], sources: { a: `${folder}/a.csv`, b: `${folder}/b.csv` } };
+      const replayed = await linesFrom(folder, { ...options, until: second(200) });
+      const toItsEnd = await linesFrom(folder, options);
+      expect(replayed.slice(0, toItsEnd.length)).toEqual(toItsEnd);
 
-      const { service, push, subscribe } = await serviceOf(liveProject(sumOf('middle', last), [], others));
+      const { service, push, subscribe } = await serviceOf(folder);
       const { lines } = await subscribe();
-      await service.announce('a', second(0.5));
+      for (const stream of ['a', 'b']) await service.announce(stream, second(0.5));
       await service.settled();
-      for (const row of rows) await push(row);
-      await service.announce('a', second(151));
+      for (const row of a) await push(row);
+      for (const row of b) await push(row, 'b');
+      for (const stream of ['a', 'b']) await service.announce(stream, second(201));
       await service.settled();
       const resumed = await subscribe({ query: 'q', after: second(20) });
-      expect(lines.filter((line) => parseFloat(line) <= 150)).toEqual(replayed);
+      expect(lines.filter((line) => parseFloat(line) <= 200)).toEqual(replayed);
       expect(resumed.lines).toEqual(lines.filter((line) => parseFloat(line) > 20));
     });
-    await fc.assert(property, { seed: 7, numRuns: 40 });
+    await fc.assert(property, { seed: 7, numRuns: 25 });
   }, 60_000);
 });

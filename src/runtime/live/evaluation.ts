@@ -176,7 +176,8 @@ export class Evaluation implements Task {
   }
 
   #workUntil(deadline: number): TaskState {
-    if (this.query.program.derived.length > 0) this.#running.notice(this.#began(), -Infinity);
+    // The first event may be upstream, or still be waiting for its stream's watermark.
+    this.#running.notice(this.#began(), -Infinity);
     do {
       if (this.audience.isBackedUp()) return 'blocked';
       if (this.#ending) return 'done';
