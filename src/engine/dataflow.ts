@@ -164,8 +164,9 @@ export class Dataflow {
     } else if (plan.kind === 'distinct') {
       operator = new Aggregate(placesIn(input, columnsOf(input)), [], false, sink);
     } else {
+      const leaving = input.kind === 'retain' ? 'in order' : retracts(input) ? 'anyhow' : 'never';
       const calls = plan.calls.map((call) => ({
-        accumulator: accumulatorFor(call, retracts(input)),
+        accumulator: accumulatorFor(call, leaving),
         args: argumentPlaces(input, call),
       }));
       operator = new Aggregate(placesIn(input, plan.keys), calls, plan.total, sink);

@@ -20,6 +20,10 @@ export class Queue<T> {
     this.#items.push(item);
   }
 
+  pop(): void {
+    this.#items.pop();
+  }
+
   shift(): void {
     this.#items[this.#head++] = undefined;
     if (this.#head >= 32 && this.#head * 2 >= this.#items.length) {

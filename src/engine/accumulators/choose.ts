@@ -11,7 +11,7 @@ import { Count } from './count.js';
 import { DistinctValues } from './distinct-values.js';
 import { DoubleSum } from './double-sum.js';
 import { DecimalSum, IntegerSum } from './exact-sum.js';
-import { Extreme, Ordered } from './ordered.js';
+import { Extreme, Ordered, SlidingExtreme } from './ordered.js';
 import { statisticFor } from './statistics/index.js';
 import { TermSum } from './term-sum.js';
 
@@ -31,7 +31,10 @@ export function divisibleFor({ fn, type }: AggregateCall): Divisible {
   }
 }
 
-function overAllValues(call: AggregateCall, retracts: boolean): Accumulator {
+/** How the rows of an aggregate's input are retracted. */
+export type Leaving = 'never' | 'in order' | 'anyhow';
+
+function overAllValues(call: AggregateCall, leaving: Leaving): Accumulator {
   if (call.fn === 'groupConcat') {
     const { type } = call.args[0];
     const spell = (value: Value): string => lexical(type, value);
@@ -42,13 +45,14 @@ function overAllValues(call: AggregateCall, retracts: boolean): Accumulator {
         .join(call.separator ?? ' ');
     return new Ordered(comparatorFor(type), read, '');
   }
-  if (!DIVISIBLE.has(call.fn)) return statisticFor(call, retracts);
-  if (retracts && call.fn === 'min') return new Ordered(comparatorFor(call.type), (values) => values.first);
-  if (retracts && call.fn === 'max') return new Ordered(comparatorFor(call.type), (values) => values.last);
-  return divisibleFor(call);
+  if (!DIVISIBLE.has(call.fn)) return statisticFor(call, leaving !== 'never');
+  if (leaving === 'never' || call.fn === 'count' || call.fn === 'sum') return divisibleFor(call);
+  const compare = comparatorFor(call.type);
+  if (leaving === 'in order') return new SlidingExtreme(compare, call.fn === 'max' ? 1 : -1);
+  return new Ordered(compare, (values) => (call.fn === 'max' ? values.last : values.first));
 }
 
-export function accumulatorFor(call: AggregateCall, retracts: boolean): Accumulator {
-  const accumulator = overAllValues(call, retracts);
+export function accumulatorFor(call: AggregateCall, leaving: Leaving): Accumulator {
+  const accumulator = overAllValues(call, leaving);
   return call.distinct ? new DistinctValues(accumulator, call.args.length) : accumulator;
 }

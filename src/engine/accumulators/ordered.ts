@@ -2,7 +2,9 @@
 
 import type { Vector } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
+import { sameValue } from '../../values/value.js';
 import { grownValues } from '../arrays.js';
+import { Queue } from '../queue.js';
 import { SortedBag } from '../sorted-bag.js';
 import type { Accumulator, Divisible } from './accumulator.js';
 
@@ -38,6 +40,43 @@ export class Ordered implements Accumulator {
   result(group: number): Value {
     const bag = this.#bags[group];
     return bag && bag.size > 0 ? this.#read(bag) : this.#ofNothing;
+  }
+}
+
+/**
+ * MIN or MAX of rows that leave in the order in which they came. A value that a later one beats can never be the
+ * result again, so each group keeps only a run of ever worse values, with the best at its front.
+ */
+export class SlidingExtreme implements Accumulator {
+  readonly #compare: Comparator;
+  readonly #direction: number;
+  readonly #runs: Queue<Value>[] = [];
+
+  constructor(compare: Comparator, direction: 1 | -1) {
+    this.#compare = compare;
+    this.#direction = direction;
+  }
+
+  reserve(limit: number): void {
+    while (this.#runs.length < limit) this.#runs.push(new Queue());
+  }
+
+  update(groups: Int32Array, [values]: readonly Vector[], sign: number): void {
+    for (let row = 0; row < groups.length; row++) {
+      const value = values[row];
+      if (value === null) continue;
+      const run = this.#runs[groups[row]];
+      if (sign > 0) {
+        while (run.length > 0 && this.#compare(value, run.last as Value) * this.#direction > 0) run.pop();
+        run.push(value);
+      } else if (sameValue(run.first as Value, value)) {
+        run.shift();
+      }
+    }
+  }
+
+  result(group: number): Value {
+    return this.#runs[group].first ?? null;
   }
 }
 
