@@ -88,7 +88,7 @@ function stateTime(name: Tree.IriTerm, { syntax }: Context): Term {
   const time = token.kind === 'string' ? fromTerm(literal(stringOf(syntax.source, token), datatype)) : undefined;
   if (time?.type === 'timestamp') return toTerm(time.type, time.value);
   const hint = 'Write AT ?t, or AT "2026-03-01T06:00:00Z"^^xsd:dateTime.';
-  throw fault(syntax.source, token, 'invalid', 'AT takes a variable or an xsd:dateTime with a zone', hint);
+  throw fault(syntax.source, token, 'invalid', 'AT takes a variable or an xsd:dateTime', hint);
 }
 
 function lowerStateBlock({ name }: Tree.GraphPattern, scope: Scope, body: Body, context: Context): Plan {

@@ -14,8 +14,8 @@ import type { Dataset } from './dataset.js';
 import type { Solutions } from './solutions.js';
 
 const MOST_WARNINGS = 50;
-/** Each assignment wraps the plan once more, and later stages recurse over it. */
-const MOST_ASSIGNMENTS = 500;
+/** Each assignment, OPTIONAL, MINUS or EXISTS wraps the plan once more, and later stages recurse over it. */
+const MOST_LAYERS = 500;
 /** A group is lowered once for each window that `WINDOW ?w` stands for, so nesting multiplies them. */
 const MOST_GROUPS = 50_000;
 
@@ -30,7 +30,7 @@ export class Context {
   readonly labels = new Map<string, Tree.BlankTerm>();
   #helpers = 0;
   #blanks = 0;
-  #assignments = 0;
+  #layers = 0;
   #groups = 0;
 
   constructor(
@@ -50,9 +50,13 @@ export class Context {
     return variable(`_:b${++this.#blanks}`);
   }
 
-  countAssignment(node: object): void {
-    if (++this.#assignments > MOST_ASSIGNMENTS) {
-      throw this.syntax.fault(node, 'limit', `the query assigns more than ${MOST_ASSIGNMENTS} expressions`);
+  countLayer(node: object): void {
+    if (++this.#layers > MOST_LAYERS) {
+      throw this.syntax.fault(
+        node,
+        'limit',
+        `the query has more than ${MOST_LAYERS} assignments, OPTIONALs, MINUSes and EXISTS tests`,
+      );
     }
   }
 

@@ -34,7 +34,7 @@ function lowerKey({ expression, variable: target }: Tree.Grouping, input: Soluti
   const plain = isVariable(expression) ? syntax.nameOf(expression) : undefined;
   if (target && syntax.nameOf(target) !== plain) return input.bind(target, expr);
   if (plain !== undefined && input.bound.has(plain)) return variable(plain);
-  input.context.countAssignment(expression);
+  input.context.countLayer(expression);
   return plain === undefined ? input.compute(expr) : input.assign(plain, UNBOUND);
 }
 

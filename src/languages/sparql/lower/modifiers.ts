@@ -100,7 +100,7 @@ function lowerOrder(order: readonly Tree.Ordering[], solutions: Solutions, group
     const expr = solutions.lower(expression, 'ORDER BY', grouped);
     if (expr.kind === 'constant') return [];
     if (expr.kind === 'column' && expr.type === 'term') return [{ expr, descending }];
-    solutions.context.countAssignment(expression);
+    solutions.context.countLayer(expression);
     return [{ expr: solutions.compute(expr), descending }];
   });
 }

@@ -77,7 +77,7 @@ function lowerBeside(group: Group, left: Solutions, place: Place): [right: Plan,
 export function lowerExists(pattern: Tree.Pattern, outer: Solutions): Expr {
   const { context, scope } = outer;
   const { syntax } = context;
-  context.countAssignment(pattern);
+  context.countLayer(pattern);
   // A group with one member comes without its braces.
   const group = pattern.type === 'group' ? pattern.patterns : [pattern];
   const shared = [...mentionedIn(group, syntax)].filter((name) => outer.bound.has(name));
@@ -104,7 +104,7 @@ function applyMinus(right: Plan, left: Solutions, { scope, outer }: Place): void
 /** Adds a pattern to the solutions of those before it in its group. */
 function apply(pattern: Tree.Pattern, solutions: Solutions, place: Place): void {
   const { context } = solutions;
-  if (pattern.type === 'optional' || pattern.type === 'minus') context.countAssignment(pattern);
+  if (pattern.type === 'optional' || pattern.type === 'minus') context.countLayer(pattern);
   if (pattern.type === 'bind') solutions.bind(pattern.variable, solutions.lower(pattern.expression, 'BIND'));
   else if (pattern.type === 'optional') solutions.optional(...lowerBeside(pattern.patterns, solutions, place));
   else if (pattern.type === 'minus') applyMinus(lowerGroup(pattern.patterns, place, context), solutions, place);

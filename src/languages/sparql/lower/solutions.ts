@@ -149,7 +149,7 @@ export class Solutions {
   bind(target: Tree.VariableTerm, expr: Expr): ColumnRef {
     const { syntax } = this.context;
     const name = syntax.nameOf(target);
-    this.context.countAssignment(target);
+    this.context.countLayer(target);
     if (!this.#bound.has(name)) return this.assign(name, expr);
     if (!this.#borrowed.has(name)) {
       const hint = 'AS needs a new variable. To compare with the old one, use FILTER.';

@@ -105,7 +105,7 @@ export function lowerTimestamp(node: Tree.Expression, args: readonly Expr[], sol
     throw syntax.fault(node, 'invalid', "timestamp takes a variable that a stream's triple pattern binds here", hint);
   }
   const times = matches.map((match) => {
-    context.countAssignment(node);
+    context.countLayer(node);
     return joinLatest(match, solutions);
   });
   const latest = times.reduce((a, b) => solutions.compute(call('coalesce', call('if', call('>', a, b), a, b), a, b)));
