@@ -154,3 +154,18 @@ describe('a cascade', () => {
     expect((await fetch(`${url}/queries/up`, { method: 'DELETE' })).status).toBe(400);
   });
 });
+
+describe('the forms of an answer', () => {
+  it.each([
+    [
+      'ORDER BY keeps its order',
+      windowed('?v', TENS, 'ORDER BY DESC(?v)'),
+      [{ v: { value: '7' } }, { v: { value: '5' } }],
+    ],
+    ['ASK has one column', windowed('*').replace('SELECT *', 'ASK'), [{ boolean: { value: 'true' } }]],
+  ])('%s', async (_, query, bindings) => {
+    const url = await serverOf(liveProject(query));
+    await post(`${url}/streams/a?watermark=${second(10)}`, 'text/csv', CSV);
+    expect(await json(fetch(`${url}/queries/q/results`))).toMatchObject({ bindings });
+  });
+});
