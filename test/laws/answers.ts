@@ -6,6 +6,9 @@ import { type Answer, type Query, SECOND, type Solution, type Term } from '../re
 import { isBlank, isNumber, isoTime, literal, numberOf } from '../reference/terms.js';
 import type { TimedBindings } from '../support/readings.js';
 
+/** Far more than any scenario has instants. */
+const MOST_ANSWERS = 5000;
+
 function fromRdfjs(term: RDF.Term): Term {
   if (term.termType === 'Literal') return literal(term.value, `<${term.datatype.value}>`, term.language);
   return term.termType === 'BlankNode' ? `_:${term.value}` : `<${term.value}>`;
@@ -26,9 +29,11 @@ export function answerOf({ time, bindings }: TimedBindings): Answer {
   };
 }
 
-export async function collect(source: AsyncIterable<TimedBindings> | Iterable<TimedBindings>): Promise<Answer[]> {
+export async function collect(source: AsyncIterable<TimedBindings>): Promise<Answer[]> {
   const answers: Answer[] = [];
-  for await (const answer of source) answers.push(answerOf(answer));
+  for await (const answer of source) {
+    if (answers.push(answerOf(answer)) > MOST_ANSWERS) throw new Error('the answers do not end');
+  }
   return answers;
 }
 

@@ -8,6 +8,7 @@ import { timeOf } from '../reference/rows.js';
 import { type Answer, SECOND, type Scenario } from '../reference/scenario.js';
 import { isoTime } from '../reference/terms.js';
 import { writeProject } from '../support/project.js';
+import type { TimedBindings } from '../support/readings.js';
 import { collect, expectSameAnswers } from './answers.js';
 import { filesOf, trigText } from './files.js';
 import type { Dice } from './generate/dice.js';
@@ -23,11 +24,11 @@ interface Joining {
 }
 
 /** With every query of the project running, where law 1 runs only those that are needed. */
-async function replayed(scenario: Scenario): Promise<Answer[]> {
-  const answers = [];
-  for await (const answer of replay(writeProject(filesOf(scenario)))) if (answer.query === 'q') answers.push(answer);
-  return collect(answers);
+async function* answersOfQ(scenario: Scenario): AsyncGenerator<TimedBindings> {
+  for await (const answer of replay(writeProject(filesOf(scenario)))) if (answer.query === 'q') yield answer;
 }
+
+const replayed = (scenario: Scenario): Promise<Answer[]> => collect(answersOfQ(scenario));
 
 function pushable(scenario: Scenario, { stream, rows }: Push): readonly object[] {
   return sourceNamed(scenario, stream).format === 'trig' ? new Parser().parse(trigText(rows)) : rows;

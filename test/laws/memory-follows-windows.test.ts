@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { startProgram } from '../support/command.js';
 import { EX, PREFIXES, writeProject } from '../support/project.js';
 
-const ROWS = 40_000;
+const ROWS = 30_000;
 const IRI_LENGTH = 300;
 /** Compiled code and other costs that do not go on growing come to less than this. */
 const NOISE_PER_ROW = 30;
@@ -30,7 +30,7 @@ async function bytesKeptPerRow(form: keyof typeof STREAMS, query: string): Promi
     'q.rq': PREFIXES + query,
   });
   const probe = [join(import.meta.dirname, 'memory-probe.js'), project, form, String(ROWS)];
-  const flags = ['--expose-gc', '--max-old-space-size=96'];
+  const flags = ['--expose-gc', '--max-old-space-size=64'];
   const { status, stdout, stderr } = await startProgram(process.execPath, [...flags, ...probe]).ended;
   expect(status, stderr).toBe(0);
   const { answers, bytesPerRow } = JSON.parse(stdout) as { answers: number; bytesPerRow: number };

@@ -2,7 +2,11 @@
 // the windows had filled.  Usage: node --expose-gc memory-probe.js PROJECT rows|graphs COUNT
 
 import { DataFactory } from 'rdf-data-factory';
-import { Ontide } from '../../dist/index.js';
+import { Service } from '../../dist/runtime/live/service.js';
+import { openSubscription } from '../../dist/runtime/live/subscription.js';
+import { loadProject } from '../../dist/runtime/project.js';
+import { decodePushed } from '../../dist/sources/decode.js';
+import { MemoryLog } from '../../dist/store/memory-log.js';
 
 const [project, form, count] = process.argv.slice(2);
 const ROWS_A_SECOND = 100;
@@ -35,8 +39,10 @@ function bytesInUse() {
   return heapUsed + arrayBuffers;
 }
 
-const ontide = await Ontide.open(project);
-const subscription = await ontide.subscribe({ query: 'q' });
+// By default the log also keeps a fixed number of the newest rows, which is more than are pushed here.
+const service = await Service.open(await loadProject(project), { log: new MemoryLog(0) });
+await service.start();
+const subscription = await openSubscription(service, { query: 'q' });
 let answers = 0;
 const reading = (async () => {
   for await (const { bindings } of subscription) answers += bindings.length;
@@ -45,17 +51,18 @@ const reading = (async () => {
 async function pushRows(from, to) {
   for (let first = from; first < to; first += ROWS_A_PUSH) {
     const rows = Array.from({ length: ROWS_A_PUSH }, (_, offset) => rowNumber(first + offset));
-    await ontide.push('s', form === 'graphs' ? rows.flatMap(quadsOf) : rows);
-    await ontide.settled();
+    const objects = form === 'graphs' ? rows.flatMap(quadsOf) : rows;
+    await service.push('s', (shape, clock) => decodePushed(shape, objects, clock));
+    await service.settled();
     await new Promise(setImmediate);
   }
 }
 
-const warmUp = Number(count) / 4;
+const warmUp = Number(count) / 3;
 await pushRows(0, warmUp);
 const before = bytesInUse();
 await pushRows(warmUp, warmUp + Number(count));
 const growth = bytesInUse() - before;
-await ontide.close();
+await service.close();
 await reading;
 console.log(JSON.stringify({ answers, bytesPerRow: growth / Number(count) }));

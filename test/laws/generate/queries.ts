@@ -1,6 +1,7 @@
 // Random queries: a pattern, what refines it, and the form of the answer.
 
 import { timelineOf } from '../../reference/evaluate.js';
+import { matches } from '../../reference/plain-sparql.js';
 import type { Construct, Pattern, Query, QueryHead, Select, Triple, World } from '../../reference/scenario.js';
 import { TYPE } from '../../reference/terms.js';
 import type { Dice } from './dice.js';
@@ -95,5 +96,7 @@ export function randomQuery(dice: Dice, world: World, pace: Pace, streams: reado
   if (!dataset) return undefined;
   const context = { dice, walk: new PatternWalk(dice, dataset), everything: timeline.everythingAt(dataset.instant) };
   const form = randomForm(context, head, pace);
-  return form && { ...head, form };
+  // Negation and filters often leave nothing, which tests little.
+  const isKept = form && (matches(dataset, form.where, 1).length > 0 || dice.chance(0.4));
+  return isKept ? { ...head, form } : undefined;
 }
