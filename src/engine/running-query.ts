@@ -125,6 +125,7 @@ export class RunningQuery {
     while (!this.done) {
       const time = this.#open ?? this.#upcoming();
       if (this.#isBeyondEnd(time)) return undefined;
+      if (this.#mayBeBeyondEnd(time)) return this.#waitAt(time);
       const isOpen = this.#open !== undefined || this.#tryOpen(time);
       if (isOpen) for (const feed of this.#feeds) feed.feed(time);
       if (!isOpen || !instants.isComplete(time)) return this.#waitAt(time);
@@ -182,18 +183,30 @@ export class RunningQuery {
     return true;
   }
 
+  get #hasEnded(): boolean {
+    return this.#haveSourcesEnded || this.#instants.haveStreamsEnded;
+  }
+
+  /** Where a replay stops, if no more events come. */
+  get #lastInstant(): number {
+    const { end } = this.#instants;
+    return this.#closed >= end ? this.#closed : this.#instants.scheduledAfter(end - 1);
+  }
+
+  /** A fixed window that is over holds back no instant, yet its stream still decides where a replay stops. */
+  #mayBeBeyondEnd(time: number): boolean {
+    if (this.#options.until !== undefined || this.#instants.firstIncomplete < Infinity) return false;
+    return !this.#hasEnded && time > this.#lastInstant;
+  }
+
   #isBeyondEnd(time: number): boolean {
     const instants = this.#instants;
     const { until, runOn } = this.#options;
-    const hasEnded = this.#haveSourcesEnded || instants.haveStreamsEnded;
+    const hasEnded = this.#hasEnded;
     // Until there is a first event, nothing is known of the next instant.
     if (time === Infinity && !hasEnded && instants.firstEvent === Infinity) return false;
     if (!hasEnded && this.#passed === undefined && !instants.isStartKnown) return false;
-    let last = until ?? Infinity;
-    if (until === undefined && hasEnded) {
-      const { end } = instants;
-      last = this.#closed >= end ? this.#closed : instants.scheduledAfter(end - 1);
-    }
+    const last = until ?? (hasEnded ? this.#lastInstant : Infinity);
     const isExhausted = time === Infinity && (hasEnded || until !== undefined);
     this.pastEnd ||= time > last || isExhausted;
     this.done = isExhausted || (this.pastEnd && (!runOn || until !== undefined));

@@ -19,13 +19,26 @@ export interface TimedBatch extends Batch {
   readonly times: Float64Array;
 }
 
+/** V8 keeps this many numbers inside the array's own object, so a copy is cheaper than a view. */
+export const TINY_VECTOR = 8;
+
+const NULLS = new Array<Value>(64).fill(null);
+
 export function newValues(size: number): Value[] {
-  return new Array<Value>(size).fill(null);
+  // `fill` is a call into the runtime, which a window with an instant for each row would make millions of times.
+  return size <= NULLS.length ? NULLS.slice(0, size) : new Array<Value>(size).fill(null);
+}
+
+function sliceNumbers(vector: Float64Array, from: number, to: number): Float64Array {
+  if (to - from > TINY_VECTOR) return vector.subarray(from, to);
+  const copy = new Float64Array(to - from);
+  for (let row = from; row < to; row++) copy[row - from] = vector[row];
+  return copy;
 }
 
 export function sliceVector(vector: Vector, from: number, to: number): Vector {
   if (from === 0 && to === vector.length) return vector;
-  return vector instanceof Float64Array ? vector.subarray(from, to) : vector.slice(from, to);
+  return vector instanceof Float64Array ? sliceNumbers(vector, from, to) : vector.slice(from, to);
 }
 
 export function sliceTimed(batch: TimedBatch, from: number, to: number): TimedBatch {
@@ -33,7 +46,7 @@ export function sliceTimed(batch: TimedBatch, from: number, to: number): TimedBa
   return {
     size: to - from,
     vectors: batch.vectors.map((vector) => sliceVector(vector, from, to)),
-    times: batch.times.subarray(from, to),
+    times: sliceNumbers(batch.times, from, to),
   };
 }
 
@@ -95,13 +108,24 @@ export function concatTimed(batches: readonly TimedBatch[], width: number): Time
 }
 
 export function batchOf(rows: readonly (readonly Value[])[], width: number): Batch {
-  const vectors = Array.from({ length: width }, () => newValues(rows.length));
-  rows.forEach((row, at) => vectors.forEach((vector, column) => (vector[at] = row[column])));
+  const vectors: Value[][] = [];
+  for (let column = 0; column < width; column++) {
+    const vector = newValues(rows.length);
+    for (let row = 0; row < rows.length; row++) vector[row] = rows[row][column];
+    vectors.push(vector);
+  }
   return { size: rows.length, vectors };
 }
 
 export function rowsOf(batch: Batch): Value[][] {
-  return Array.from({ length: batch.size }, (_, row) => batch.vectors.map((vector) => vector[row]));
+  return placesUpTo(batch.size).map((row) => batch.vectors.map((vector) => vector[row]));
+}
+
+/** 0, 1, 2 and so on, below `size`. */
+export function placesUpTo(size: number): number[] {
+  const places: number[] = [];
+  for (let place = 0; place < size; place++) places.push(place);
+  return places;
 }
 
 /** The first row in `from..size` of a batch in time order whose time is `time` or later. */

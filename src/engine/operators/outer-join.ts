@@ -2,7 +2,7 @@
 // given for it changes when that number leaves or reaches zero.
 
 import type { Batch } from '../../values/batch.js';
-import { gather, newValues } from '../../values/batch.js';
+import { gather, newValues, placesUpTo } from '../../values/batch.js';
 import { grownFloats } from '../arrays.js';
 import type { Change, Sink } from '../operator.js';
 import type { JoinInput } from './join-side.js';
@@ -70,7 +70,7 @@ export class OuterJoin {
 
   /** Gives the places of the pairs that match. OPTIONAL passes those pairs on. */
   #match(pairs: Change): number[] {
-    const places = this.#test?.(pairs) ?? Array.from({ length: pairs.size }, (_, pair) => pair);
+    const places = this.#test?.(pairs) ?? placesUpTo(pairs.size);
     if (this.#isOptional && places.length > 0) {
       this.#sink(places.length === pairs.size ? pairs : { ...gather(pairs, places), sign: pairs.sign });
     }

@@ -1,7 +1,7 @@
 // Folds the rows of a pane, those that enter and leave their window together, into partial aggregates for each
 // group. The window then keeps these and no rows.
 
-import { gather, newValues } from '../../values/batch.js';
+import { gather, newValues, placesUpTo } from '../../values/batch.js';
 import type { Divisible } from '../accumulators/accumulator.js';
 import type { KeyTable } from '../key-table.js';
 import { keyTable } from '../key-table.js';
@@ -33,8 +33,7 @@ export class Panes implements Operator {
   close(): void {
     const { limit, keys } = this.#groups;
     if (limit === 0) return;
-    let groups: number[] = [];
-    for (let group = 0; group < limit; group++) groups.push(group);
+    let groups = placesUpTo(limit);
     // Every group gives a row. One whose sum is not exactly a double gives more, for the remainder.
     for (let first = true; groups.length > 0; first = false) {
       const parts = this.#calls.map(() => newValues(groups.length));

@@ -1,13 +1,14 @@
 // A window's state: passes rows on as they enter, and retracts the same batches when their time is up.
 
 import type { Batch, Vector } from '../../values/batch.js';
-import { concat } from '../../values/batch.js';
+import { concat, TINY_VECTOR } from '../../values/batch.js';
 import type { Change, Holder, Operator, Sink } from '../operator.js';
 import { retracted } from '../operator.js';
 import { Queue } from '../queue.js';
 
 /** A few rows should not keep a large allocation alive for as long as the window lasts. */
 function trimmed(vector: Vector, size: number): Vector {
+  if (vector.length <= TINY_VECTOR) return vector;
   const allocated = vector instanceof Float64Array ? vector.buffer.byteLength / 8 : vector.length;
   return allocated > 2 * size ? vector.slice(0, size) : vector;
 }

@@ -1,7 +1,7 @@
 // The content of a count window: the last so many events of each partition.
 
 import type { TimedBatch } from '../../values/batch.js';
-import { batchOf, gatherTimed } from '../../values/batch.js';
+import { batchOf, gatherTimed, placesUpTo } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
 import type { KeyTable } from '../key-table.js';
 import { keyTable } from '../key-table.js';
@@ -26,7 +26,9 @@ function rowsOf(events: readonly Event[]): TimedBatch | undefined {
   if (events.length === 0) return undefined;
   const rows = events.map(({ values }) => values as Value[]);
   const { size, vectors } = batchOf(rows, rows[0].length);
-  return { size, vectors, times: new Float64Array(events.map(({ time }) => time)) };
+  const times = new Float64Array(size);
+  events.forEach(({ time }, row) => (times[row] = time));
+  return { size, vectors, times };
 }
 
 export class LastRows {
@@ -42,7 +44,7 @@ export class LastRows {
 
   /** An event that a later one of the same pane displaces is in neither batch. */
   add(pane: TimedBatch, exit: number, selected?: Selected): { entered: TimedBatch; displaced?: TimedBatch } {
-    const { rows = Array.from({ length: pane.size }, (_, row) => row), partitions = [] } = selected ?? {};
+    const { rows = placesUpTo(pane.size), partitions = [] } = selected ?? {};
     const ids = (this.#keys ??= keyTable(partitions.length)).intern(partitions, rows.length);
     const events: Event[] = [];
     const displaced: Event[] = [];
@@ -61,7 +63,7 @@ export class LastRows {
       events[i].values = pane.vectors.map((vector) => vector[row]);
       return true;
     });
-    return { entered: gatherTimed(pane, entered), displaced: rowsOf(displaced) };
+    return { entered: entered.length === pane.size ? pane : gatherTimed(pane, entered), displaced: rowsOf(displaced) };
   }
 
   expire(instant: number): TimedBatch | undefined {

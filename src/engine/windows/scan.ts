@@ -39,7 +39,7 @@ function triplesOf(events: TimedBatch): Triples {
 
 function vectorReader({ source }: Scan, name: string, tick: Tick): (rows: TimedBatch | Triples) => Vector {
   if (name === EVENT_COLUMN.name) {
-    return (rows) => ('events' in rows ? rows.events : new Float64Array(rows.size).map((_, row) => row));
+    return (rows) => ('events' in rows ? rows.events : newValues(rows.size).map((_, row) => row));
   }
   if (name !== TIME_COLUMN.name) {
     const place = readableColumns(source).findIndex((column) => column.name === name);

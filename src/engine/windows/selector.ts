@@ -1,7 +1,7 @@
 // A window's WHERE and PARTITION BY are a small query of their own, which is run on each pane as it arrives.
 
 import type { TimedBatch, Vector } from '../../values/batch.js';
-import { gatherVector } from '../../values/batch.js';
+import { gatherVector, placesUpTo } from '../../values/batch.js';
 import type { Holder, Operator } from '../operator.js';
 
 export interface Selected {
@@ -26,7 +26,8 @@ export function selector(
     dataflow.close(turn);
     const { size, vectors } = matches.contents();
     const [places, ...keys] = vectors as [number[], ...Vector[]];
-    const order = Array.from({ length: size }, (_, match) => match).sort((a, b) => places[a] - places[b]);
+    const order = placesUpTo(size);
+    if (order.some((match) => places[match] < places[match - 1])) order.sort((a, b) => places[a] - places[b]);
     return { rows: order.map((match) => places[match]), partitions: keys.map((key) => gatherVector(key, order, size)) };
   };
 }

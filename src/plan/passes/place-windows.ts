@@ -38,8 +38,9 @@ const rowByRow: (plan: Plan) => StreamWindow | undefined = perNode((plan) => {
 
 type Fold = Pick<Panes, 'keys' | 'calls'>;
 
+/** Without a step, a pane is the rows of one timestamp, which are too few to be worth folding. */
 function canFold(plan: Plan): boolean {
-  return rowByRow(plan) !== undefined || (plan.kind === 'union' && plan.inputs.some(canFold));
+  return rowByRow(plan)?.window.step !== undefined || (plan.kind === 'union' && plan.inputs.some(canFold));
 }
 
 /** What one row by itself adds to a partial aggregate. */
