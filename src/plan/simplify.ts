@@ -7,13 +7,13 @@ import { fillTemplate } from '../values/template.js';
 import { matchTemplate } from '../values/template-match.js';
 import type { Term, TermKind } from '../values/term.js';
 import { kindOf } from '../values/term.js';
-import type { ValueType } from '../values/value.js';
+import type { Value, ValueType } from '../values/value.js';
 import { isNumeric } from '../values/value.js';
 import type { NotNull } from './analyses/not-null.js';
 import { isNeverNull } from './analyses/not-null.js';
 import type { Call, Constant, Expr } from './expr.js';
 import { and, argsOf, call, conjuncts, constant, eachOnce, FALSE, isCall, isNull, isVolatile } from './expr.js';
-import { mapArgs, or, overloadOf, TRUE } from './expr.js';
+import { exprKey, mapArgs, member, or, overloadOf, TRUE } from './expr.js';
 import { isOneOf, knownHead, narrowed, sameTerm } from './same-term.js';
 
 const KIND_TESTS = new Map<string, TermKind>([
@@ -48,6 +48,23 @@ function byValue(arg: Expr, others: readonly Expr[], name: string): Expr {
   // A time keeps its zone through arithmetic, so only a comparison may forget it.
   const isCompared = /[<=>]/.test(name) && others.some((other) => other.type === type);
   return isNumeric(type) || isCompared ? constant(type, value) : arg;
+}
+
+/** x = a or x = b, as IN gives, is one look in a set. */
+function asSetTests(alternatives: readonly Expr[]): Expr[] {
+  const sets = new Map<string, { readonly subject: Expr; readonly values: Value[] }>();
+  const others = alternatives.filter((test) => {
+    const [subject, wanted] = isCall(test, 'sameTerm') ? test.args : [];
+    if (!wanted || !isConstant(wanted) || wanted.type !== subject.type) return true;
+    const set = sets.get(exprKey(subject)) ?? { subject, values: [] };
+    sets.set(exprKey(subject), set);
+    set.values.push(wanted.value);
+    return false;
+  });
+  const tests = Array.from(sets.values(), ({ subject, values }) =>
+    values.length > 1 ? member(subject, values) : call('sameTerm', subject, constant(subject.type, values[0])),
+  );
+  return [...tests, ...others];
 }
 
 class Simplifier {
@@ -115,7 +132,8 @@ class Simplifier {
       .map((arg) => (isNull(arg) ? constant('boolean', test ? false : null) : arg));
     if (flat.some((arg) => hasValue(arg, decisive))) return constant('boolean', decisive);
     const open = flat.filter((arg) => !hasValue(arg, !decisive));
-    return (decisive ? or : and)(open.some(isVolatile) ? open : eachOnce(open));
+    if (open.some(isVolatile)) return (decisive ? or : and)(open);
+    return decisive ? or(asSetTests(eachOnce(open))) : and(eachOnce(open));
   }
 
   #bound(expr: Expr): Expr {

@@ -2,13 +2,14 @@
 
 export class Code {
   readonly #lines: string[] = [];
-  readonly #references: unknown[] = [];
+  readonly #references = new Map<unknown, string>();
   #names = 0;
 
   /** A name for a value that the code can use. */
   refer(value: unknown): string {
-    const at = this.#references.findIndex((known) => Object.is(known, value));
-    return `k${at >= 0 ? at : this.#references.push(value) - 1}`;
+    const name = this.#references.get(value) ?? `k${this.#references.size}`;
+    this.#references.set(value, name);
+    return name;
   }
 
   fresh(): string {
@@ -28,10 +29,10 @@ export class Code {
 
   /** The lines as the body of a function. */
   compile<F>(params: string): F {
-    const names = this.#references.map((_, i) => `k${i} = references[${i}]`);
+    const names = Array.from(this.#references.values(), (name, i) => `${name} = references[${i}]`);
     const head = names.length > 0 ? `const ${names.join(', ')};` : '';
     const source = `'use strict'; ${head}\nreturn function (${params}) {\n${this.#lines.join('\n')}\n};`;
     // eslint-disable-next-line @typescript-eslint/no-implied-eval -- generating code is the point
-    return (new Function('references', source) as (references: unknown[]) => F)(this.#references);
+    return (new Function('references', source) as (references: unknown[]) => F)([...this.#references.keys()]);
   }
 }
