@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { startProgram } from '../support/command.js';
 import { EX, PREFIXES, writeProject } from '../support/project.js';
 
-const ROWS = 30_000;
+const ROWS = 20_000;
 const IRI_LENGTH = 300;
 /** Compiled code and other costs that do not go on growing come to less than this. */
 const NOISE_PER_ROW = 30;

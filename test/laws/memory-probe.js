@@ -52,13 +52,14 @@ async function pushRows(from, to) {
   for (let first = from; first < to; first += ROWS_A_PUSH) {
     const rows = Array.from({ length: ROWS_A_PUSH }, (_, offset) => rowNumber(first + offset));
     const objects = form === 'graphs' ? rows.flatMap(quadsOf) : rows;
-    await service.push('s', (shape, clock) => decodePushed(shape, objects, clock));
+    const receipt = await service.push('s', (shape, clock) => decodePushed(shape, objects, clock));
+    if (receipt.accepted !== ROWS_A_PUSH) throw new Error(`rows were set aside: ${JSON.stringify(receipt)}`);
     await service.settled();
     await new Promise(setImmediate);
   }
 }
 
-const warmUp = Number(count) / 3;
+const warmUp = Math.ceil(Number(count) / 3 / ROWS_A_PUSH) * ROWS_A_PUSH;
 await pushRows(0, warmUp);
 const before = bytesInUse();
 await pushRows(warmUp, warmUp + Number(count));

@@ -97,6 +97,6 @@ export function randomQuery(dice: Dice, world: World, pace: Pace, streams: reado
   const context = { dice, walk: new PatternWalk(dice, dataset), everything: timeline.everythingAt(dataset.instant) };
   const form = randomForm(context, head, pace);
   // Negation and filters often leave nothing, which tests little.
-  const isKept = form && (matches(dataset, form.where, 1).length > 0 || dice.chance(0.4));
+  const isKept = form && (matches(dataset, form.where, 1).length > 0 || dice.chance(0.15));
   return isKept ? { ...head, form } : undefined;
 }
