@@ -1,10 +1,11 @@
 // The top of a dataflow: applies the stream operator, and builds terms for the rows that leave.
 
+import { streamScans } from '../plan/analyses/streams.js';
 import { TRIPLE_COLUMNS } from '../plan/catalog.js';
 import { columnsOf } from '../plan/columns.js';
 import type { Plan } from '../plan/plan.js';
 import type { Batch, TimedBatch } from '../values/batch.js';
-import { batchOf, newValues, rowsOf } from '../values/batch.js';
+import { newValues } from '../values/batch.js';
 import { toTerm } from '../values/lexical.js';
 import type { Column } from '../values/value.js';
 import type { FreshAnswer } from './answer.js';
@@ -15,14 +16,14 @@ import type { Dataflow } from './dataflow.js';
 import { layoutOf } from './layout.js';
 import { Tally } from './operators/tally.js';
 import type { Program } from './program.js';
-import { rowOrder } from './sort.js';
+import { sorter } from './sort.js';
 
 export function answerColumns({ outputs, template }: Program): readonly Column[] {
   return template ? TRIPLE_COLUMNS : outputs.map(({ name, expr }) => ({ name: name.slice(1), type: expr.type }));
 }
 
 /** Gives a function to call after each close, for the rows of `top` that the stream operator lets out. */
-function connect(dataflow: Dataflow, { operator, plan: solutions }: Program, top: Plan & Stage): () => Batch {
+function connect(dataflow: Dataflow, { operator, order, plan: solutions }: Program, top: Plan & Stage): () => Batch {
   const stages: Stage[] = [top];
   let plan = solutions;
   let rows: () => Batch;
@@ -37,7 +38,11 @@ function connect(dataflow: Dataflow, { operator, plan: solutions }: Program, top
     rows = () => tally.drain(operator === 'istream' ? 1 : -1);
   }
   const finish = compileFunction(layoutOf(plan), stages, layoutOf(top));
-  return () => finish(rows());
+  // One stream's rows stay in their own order. Any other order would depend on batches and on when the query began.
+  const isInOrder = operator === 'rstream' && plan.kind === 'retain' && streamScans(plan).length === 1;
+  if (isInOrder || order.length > 0) return () => finish(rows());
+  const sort = sorter(columnsOf(plan));
+  return () => finish(sort(rows()));
 }
 
 function sortedSolutions(dataflow: Dataflow, program: Program): () => Batch {
@@ -47,8 +52,11 @@ function sortedSolutions(dataflow: Dataflow, program: Program): () => Batch {
   const solutions = connect(dataflow, program, top);
   if (order.length === 0) return solutions;
   const columns = order.map(({ descending }, i) => ({ place: outputs.length + i, descending }));
-  const compare = rowOrder(columnsOf(top), columns);
-  return () => batchOf(rowsOf(solutions()).sort(compare), outputs.length);
+  const sort = sorter(columnsOf(top), columns);
+  return () => {
+    const { size, vectors } = sort(solutions());
+    return { size, vectors: vectors.slice(0, outputs.length) };
+  };
 }
 
 /** A SELECT's output stream holds terms, whatever types the plan happens to have. */
