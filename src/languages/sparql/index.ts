@@ -11,7 +11,9 @@ import { readStreamClauses } from './clauses/stream-clauses.js';
 import { Context } from './lower/context.js';
 import { lowerDeclarations } from './lower/declarations.js';
 import { lowerForm } from './lower/forms.js';
+import { warnOfLiterals } from './lower/literals.js';
 import { lowerExists } from './lower/patterns.js';
+import { Warnings } from './lower/warnings.js';
 import { Cursor, unsupported } from './syntax/cursor.js';
 import { Names } from './syntax/names.js';
 import type { Token } from './syntax/scanner.js';
@@ -19,7 +21,7 @@ import { isIri, scanTokens } from './syntax/scanner.js';
 import { Syntax, variableName } from './syntax/syntax.js';
 
 /** What can be told of a query's output without knowing its inputs. */
-export interface Outline {
+interface Outline {
   readonly form: Form['kind'];
   /** Those that a SELECT gives, without their `?`. */
   readonly variables: string[];
@@ -46,7 +48,7 @@ function warnOfUnreadWindows(context: Context): void {
     if (context.windowsRead.has(window)) continue;
     const block = `${kind === 'window' ? 'WINDOW' : 'GRAPH'} ${name.text} { … }`;
     const hint = isDefault || kind === 'block' ? undefined : `Patterns outside ${block} see only static data.`;
-    context.warn(name, `no pattern reads the window ${name.text}`, hint);
+    context.warnings.add(name, `no pattern reads the window ${name.text}`, hint);
   }
 }
 
@@ -55,14 +57,14 @@ function checkTemplateGraph(keyword: Token, context: Context): void {
     throw unsupported(context.syntax.source, keyword, 'GRAPH in the template of a query that reads no stream');
   }
   const hint = 'Each solution is one event, with all of the triples, stamped with the instant.';
-  context.warn(keyword, "the name of a template's GRAPH is not kept", hint);
+  context.warnings.add(keyword, "the name of a template's GRAPH is not kept", hint);
 }
 
 function read(written: SourceText, catalog?: Catalog): { query: Query; warnings: Diagnostic[]; aliasIri?: string } {
   const source = { name: written.name, text: written.text.replace(/^\uFEFF/, '') };
   const names = new Names(source);
   const clauses = readStreamClauses(new Cursor(source, scanTokens(source)), names);
-  const warnings: Diagnostic[] = [];
+  const warnings = new Warnings(source);
   const syntax = new Syntax(source, names, clauses.rest);
   const declarations = lowerDeclarations(clauses, source, names, warnings, catalog);
   const context = new Context(syntax, declarations, warnings, lowerExists);
@@ -70,6 +72,7 @@ function read(written: SourceText, catalog?: Catalog): { query: Query; warnings:
   if (clauses.templateGraph) checkTemplateGraph(clauses.templateGraph, context);
   const lowered = lowerForm(context);
   warnOfUnreadWindows(context);
+  warnOfLiterals(clauses.rest, syntax, warnings);
 
   const { timed, defaultGraphs, namedGraphs = [] } = declarations;
   const mentions = firstMentions(clauses, names);
@@ -85,7 +88,7 @@ function read(written: SourceText, catalog?: Catalog): { query: Query; warnings:
       return offset === undefined ? undefined : locate(source, offset);
     },
   };
-  return { query, warnings, aliasIri: clauses.aliasIri };
+  return { query, warnings: warnings.list, aliasIri: clauses.aliasIri };
 }
 
 export function parseQuery(source: SourceText, catalog: Catalog): { query: Query; warnings: Diagnostic[] } {

@@ -138,7 +138,7 @@ describe('modifiers', () => {
 
   it('computes an aggregate once for SELECT and HAVING', () => {
     expect(after('?s (AVG(?v) AS ?m)', 'GROUP BY ?s HAVING(avg(?v) > 1)')).toBe(
-      'group ?s ?.1=avg(?v) | filter >(?.1, 1) | project ?s ?.1 ?m=?.1 | project ?s ?m',
+      'group ?s ?.avg1=avg(?v) | filter >(?.avg1, 1) | project ?s ?.avg1 ?m=?.avg1 | project ?s ?m',
     );
   });
 
@@ -148,19 +148,19 @@ describe('modifiers', () => {
 
   it('counts distinct solutions by their variables, and not their blank nodes', () => {
     expect(after('(COUNT(DISTINCT *) + COUNT(*) AS ?n)')).toMatch(
-      /total \?\.1=count\(distinct coalesce\(\?s, [^,]*, coalesce\(\?v, [^,]* \?\.2=count\(\)/,
+      /total \?\.count1=count\(distinct coalesce\(\?s, [^,]*, coalesce\(\?v, [^,]* \?\.count2=count\(\)/,
     );
   });
 
   it('reads separators', () => {
     expect(after(String.raw`(GROUP_CONCAT(?v) AS ?a) (GROUP_CONCAT(DISTINCT ?v; separator='\n') AS ?b)`)).toContain(
-      String.raw`?.1=groupConcat(?v, " ") ?.2=groupConcat(distinct ?v, "\n")`,
+      String.raw`?.groupConcat1=groupConcat(?v, " ") ?.groupConcat2=groupConcat(distinct ?v, "\n")`,
     );
   });
 
   it('lets HAVING use a name from SELECT', () => {
     expect(after('(SUM(?v) AS ?t)', 'HAVING(?t > 1)')).toBe(
-      'total ?.1=sum(?v) | project ?.1 ?t=?.1 | filter >(?t, 1) | project ?t',
+      'total ?.sum1=sum(?v) | project ?.sum1 ?t=?.sum1 | filter >(?t, 1) | project ?t',
     );
   });
 
@@ -211,6 +211,22 @@ describe('warnings', () => {
       'no pattern reads the window :w. Patterns outside WINDOW :w { … } see only static data.',
     ],
   ])('warns of %s', (text, warning) => expect(warnings(text)).toEqual([warning]));
+
+  it.each([
+    ['SELECT ?x { ?s :p ?o }', /never bound. undefined$/],
+    [`SELECT * ${WINDOW} { ?s :max ?m WINDOW :w { ?s :p ?v FILTER(?v > ?m) } }`, /^\?m .* sees only its own braces/],
+    ['SELECT ?v { { SELECT ?s { ?s :p ?v } } }', /^\?v .* a subquery gives only what it selects/],
+    ['SELECT * { ?s a :C MINUS { ?sensor :p 1 } }', /^this MINUS shares no variable/],
+    ['SELECT * FROM NAMED :g { ?s a :C GRAPH :g { ?s :p 1 } }', /^the default graph is empty/],
+    ['ASK { FILTER(NOW() > "2026-03-01 10:00"^^xsd:dateTime) }', /not a valid xsd:dateTime.*2026-03-01T06:00:00Z/],
+    ['ASK { ?s :p "5s"^^xsd:duration }', /not a valid xsd:duration.*PT5S/],
+    ['ASK { ?s :p "1.5"^^xsd:integer }', /not a valid xsd:integer/],
+    ['ASK { ?s :p "2026-03-01T10:00:00Z"^^xsd:datetime }', /Did you mean xsd:dateTime/],
+    ['ASK FROM STREAM <readings> [NOW WHERE { ?s :p "x"^^xsd:double }] { ?s :p ?o }', /not a valid xsd:double/],
+  ])('explains %s', (text, warning) => expect(warnings(text)).toEqual([expect.stringMatching(warning)]));
+
+  it('has none for sound literals', () =>
+    expect(warnings('ASK { ?s :p "PT5S"^^xsd:duration, "1"^^xsd:boolean, "2026"^^xsd:gYear, "x"^^:t }')).toEqual([]));
 
   it('has none for a sound query', () =>
     expect(warnings(`SELECT ?s ${WINDOW} { WINDOW :w { ?s :p ?o } }`)).toEqual([]));

@@ -22,6 +22,12 @@ describe('AT evaluates its group for each state', () =>
       `SELECT ?v ${WINDOW} { WINDOW :w { AT "1970-01-01T01:00:02+01:00"^^xsd:dateTime { ?o :v ?v } } }`,
       '10: v=3, 10: v=7',
     ],
+    [`SELECT ?v ${WINDOW} { WINDOW :w { AT ?t { ?o :v ?v FILTER(SECONDS(?t) = 2) } } }`, '10: v=3, 10: v=7'],
+    [`SELECT ?at ${WINDOW} { WINDOW :w { AT ?t { BIND(SECONDS(?t) AS ?at) ?o :v 9 } } }`, '20: at=12'],
+    [
+      `SELECT ?v ${WINDOW} { WINDOW :w { AT ?t { ?o :v ?v FILTER EXISTS { ?p :v ?w FILTER(?w = SECONDS(?t) + 1) } } } }`,
+      '10: v=3, 10: v=7',
+    ],
     [
       `SELECT ?n ${WINDOW} { WINDOW :w { AT ?t { SELECT (COUNT(*) AS ?n) { ?o :v ?v FILTER(?v > 6) } } } }`,
       '10: n=0, 10: n=1, 20: n=1',
@@ -89,6 +95,8 @@ describe('C-SPARQL', () =>
     [`REGISTER QUERY sums AS SELECT ${SUM} ${STREAM} { ?o :v ?v }`, SUMS],
     [`SELECT ${SUM} FROM NAMED STREAM <s> [RANGE 10s TUMBLING] { GRAPH <s> { ?o :v ?v } MINUS { ?o :v ?v } }`, SUMS],
     [`SELECT ?g FROM NAMED STREAM <s> [RANGE 10s TUMBLING] { GRAPH ?g { ?o :v 9 } }`, '20: g=s'],
+    [`SELECT ${SUM} FROM NAMED STREAM <s> [RANGE 10s TUMBLING] { ?o :v ?v OPTIONAL { GRAPH :g { ?o :p ?x } } }`, SUMS],
+    [`REGISTER QUERY q COMPUTED EVERY 10s AS SELECT ${SUM} FROM STREAM <s> [RANGE 10s STEP 4s] { ?o :v ?v }`, SUMS],
     [`REGISTER QUERY q COMPUTED EVERY 10s AS SELECT ${SUM} FROM STREAM <s> [RANGE 10s STEP 1s] { ?o :v ?v }`, SUMS],
     [
       `REGISTER QUERY q COMPUTED EVERY 5s AS SELECT ${SUM} ${STREAM} { ?o :v ?v }`,

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parseQuery } from '../../../src/languages/sparql/index.js';
+import { outlineQuery, parseQuery } from '../../../src/languages/sparql/index.js';
 import type { Window } from '../../../src/plan/window.js';
 import { ago, NOW_WINDOW, THE_BEGINNING, THE_INSTANT, ticks } from '../../../src/plan/window.js';
 import { showPlan } from '../support.js';
@@ -48,7 +48,7 @@ describe('a window', () => {
     ['[RANGE P1Y STEP P3M]', { ...sliding(0, 0), from: ago(months(12)), step: months(3) }],
     ['[RANGE P1M STEP P1D]', { ...sliding(0, 0), from: ago(months(1)), step: days(1) }],
     [
-      `[RANGE PT8H STEP PT8H ORIGIN "2026-01-01T06:00:00" ZONE "${BERLIN}"]`,
+      '[RANGE PT8H STEP PT8H ORIGIN "2026-01-01T06:00:00" ZONE "+01:00"]',
       { ...sliding(28_800, 28_800), origin: micros('2026-01-01T05:00:00Z') },
     ],
   ])('is read from %j', (brackets, window) => {
@@ -65,6 +65,10 @@ describe('a window', () => {
     ['[RANGE 1d STEP 1h]', sliding(86_400, 3600)],
     ['[RANGE TRIPLES 3]', { ...UNBOUNDED, rows: 3 }],
     ['[ALL]', UNBOUNDED],
+    ['[RANGE UNBOUNDED]', UNBOUNDED],
+    ['[RANGE 5M STEP 1 M]', sliding(300, 60)],
+    ['WINDOW RANGE 1 MINUTE FIXED', sliding(60, 60)],
+    [`[RANGE P1D STEP PT1H ZONE "${BERLIN}"]`, sliding(86_400, 3600)],
     ['[RANGE 5s SLIDE 10 ms]', sliding(5, 0.01)],
     ['[NOW - 20 MINUTES TO NOW - 2 MINUTES SLIDE 30 S]', LAGGED],
     ['[NOW-20MIN TO NOW -2 MINUTE SLIDE 30SECONDS]', LAGGED],
@@ -87,7 +91,35 @@ describe('a window', () => {
   it.each([
     ['[TRIPLES 5]', 'TRIPLES counts events here, not triples'],
     [`[RANGE PT1H STEP PT1H ZONE "${BERLIN}"]`, 'ZONE has no effect on this window'],
+    [`[RANGE P1D STEP PT1H ZONE "${BERLIN}"]`, 'ZONE has no effect on this window'],
+    [
+      `[RANGE PT8H STEP PT8H ORIGIN "2026-01-01T06:00:00" ZONE "${BERLIN}"]`,
+      `the step PT8H does not follow the clocks of "${BERLIN}"`,
+    ],
   ])('has a warning for %s', (brackets, message) => expect(declare(brackets).warnings).toMatchObject([{ message }]));
+
+  it('has a warning where COMPUTED EVERY does not fit its step', () => {
+    const { warnings } = parse(
+      'REGISTER QUERY q COMPUTED EVERY 3s AS ASK FROM STREAM <alarms> [RANGE 4s STEP 2s] { ?s :p 1 }',
+    );
+    expect(warnings).toMatchObject([{ message: 'COMPUTED EVERY 3s replaces the step of 2s' }]);
+  });
+
+  it('is read by GRAPH with any name of its stream', () => {
+    const { query } = parse(
+      'SELECT * FROM NAMED STREAM <readings> [RANGE 1s] { GRAPH <http://e/streams/r> { ?s :p 1 } }',
+    );
+    expect(showPlan(query.plan)).toContain('readings{?s :p 1}');
+  });
+
+  it('may be called :name where that prefix is not declared, as may the output', () => {
+    const outline = (predicate: string) => {
+      const text = `REGISTER STREAM :out AS SELECT ?s FROM NAMED WINDOW :w ON <s> [NOW] { WINDOW :w { ?s ${predicate} 1 } }`;
+      return outlineQuery({ name: 'q.rq', text });
+    };
+    expect(outline('<p>')).toMatchObject({ alias: 'out', variables: ['s'] });
+    expect(() => outline(':p')).toThrow('undefined prefix :');
+  });
 
   it('selects events by its PARTITION BY and WHERE', () => {
     const { selection } = windowOf('[PARTITION BY :p, :q ROWS 1 WHERE { ?e a :C # why\n }]');

@@ -43,27 +43,27 @@ function partsOf(text: string): Parts | undefined {
   }
   const [, count, unit] = /^(\d+) ?(\p{L}+)$/u.exec(text) ?? ['', '', ''];
   const designator = CALENDAR_UNITS.find(([names]) => names.test(unit))?.[1];
-  return designator ? partsOf(`P${count}${designator}`) : exactly(text.replace(/hrs?$/i, 'h'));
+  return designator ? partsOf(`P${count}${designator}`) : exactly(text.replace(/hrs?$/i, 'h').replace(/M$/, 'm'));
 }
 
 /** After NOW, `signed` allows the minus that the scanner has made part of a number. */
 export function readSpan(cursor: Cursor, signed = false): WrittenSpan {
   const token = cursor.peek();
   const canStart = token.kind === 'word' || token.kind === 'number' || cursor.at('-');
-  if (!canStart || cursor.at('STEP') || cursor.at('SLIDE')) throw cursor.unexpected('a duration such as PT10S');
+  if (!canStart || ['STEP', 'SLIDE', 'WHERE'].some((keyword) => cursor.at(keyword))) {
+    throw cursor.unexpected('a duration such as PT10S');
+  }
   let text = cursor.nextRun().slice(signed ? 1 : 0);
   if (text.startsWith('-')) throw fault(cursor.source, token, 'invalid', 'a duration cannot be negative');
 
   const isNumber = (): boolean => /^[\d.]+$/.test(text);
   const unit = cursor.peek();
-  if (isNumber() && unit.kind === 'word' && (cursor.at('M') || partsOf(`1${unit.text}`))) {
+  if (isNumber() && unit.kind === 'word' && partsOf(`1${unit.text}`)) {
     text += ` ${cursor.next().text}`;
   }
   const bare = isNumber();
   const parts = partsOf(bare ? `${text}ms` : text);
   if (parts) return { ...parts, token, text, bare };
-  const hint = /\d ?M$/.test(text)
-    ? 'Write minutes as 5m, 5 MINUTES or PT5M, and months as P5M.'
-    : 'Write a duration as in ISO 8601: PT0.5S, PT10S, PT5M, PT1H, P1D.';
+  const hint = 'Write a duration as in ISO 8601: PT0.5S, PT10S, PT5M, PT1H, P1D.';
   throw fault(cursor.source, token, 'syntax', `'${text}' is not a duration`, hint);
 }

@@ -2,8 +2,8 @@
 
 import type { StreamOperator } from '../../../plan/plan.js';
 import type { Cursor } from '../syntax/cursor.js';
-import { refuseUnsupported } from '../syntax/keywords.js';
 import type { Names } from '../syntax/names.js';
+import { refuseUnsupported } from '../syntax/refusals.js';
 import type { Token } from '../syntax/scanner.js';
 import { isIri, keywordOf } from '../syntax/scanner.js';
 import type { WrittenSpan } from './duration.js';
@@ -55,6 +55,7 @@ export function readRegistration(cursor: Cursor, names: Names): Registration {
   cursor.expect('AS');
   names.declare(cursor);
   if (!isIri(name)) return { operator, alias: written, period };
+  names.allowAsLabel(name);
   const aliasIri = names.iri(name);
   return { operator, alias: aliasOf(name, aliasIri), aliasIri, period };
 }

@@ -4,8 +4,8 @@
 import type { StreamOperator } from '../../../plan/plan.js';
 import type { Cursor } from '../syntax/cursor.js';
 import { fault, unsupported } from '../syntax/cursor.js';
-import { refuseUnsupported } from '../syntax/keywords.js';
 import type { Names } from '../syntax/names.js';
+import { refuseUnsupported } from '../syntax/refusals.js';
 import type { Token } from '../syntax/scanner.js';
 import { isIri, keywordOf, nesting } from '../syntax/scanner.js';
 import type { Registration } from './registration.js';
@@ -131,6 +131,7 @@ export function readStreamClauses(cursor: Cursor, names: Names): StreamClauses {
       throw unsupported(cursor.source, cursor.peek(), 'STREAM with a variable', 'Name the stream.');
     }
     const clause = keyword === 'FROM' ? fromClause(cursor) : streamClause(cursor, 'block');
+    if (clause.kind === 'window') names.allowAsLabel(clause.name);
     if ('stream' in clause) windows.push(clause);
     else graphs.push(clause);
     // The keyword and the name stay, so that the grammar checks where they stand.

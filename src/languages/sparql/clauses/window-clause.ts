@@ -3,7 +3,7 @@
 import type { Window } from '../../../plan/window.js';
 import type { Cursor } from '../syntax/cursor.js';
 import { fault, unsupported } from '../syntax/cursor.js';
-import { refuseUnsupported } from '../syntax/keywords.js';
+import { refuseUnsupported } from '../syntax/refusals.js';
 import type { Token } from '../syntax/scanner.js';
 import { keywordOf, nesting } from '../syntax/scanner.js';
 import type { WrittenSpan } from './duration.js';
@@ -79,6 +79,7 @@ function readEdge(cursor: Cursor): WrittenEdge {
 }
 
 function readStretch(cursor: Cursor): Stretch | undefined {
+  if (cursor.at('RANGE', 'UNBOUNDED')) cursor.next();
   if (cursor.accept('UNBOUNDED') || cursor.accept('ALL')) return { to: NOW };
   if (cursor.at('NOW')) return { from: readEdge(cursor), to: cursor.accept('TO') ? readEdge(cursor) : NOW };
   if (cursor.accept('FROM')) {
@@ -89,7 +90,8 @@ function readStretch(cursor: Cursor): Stretch | undefined {
   const tumbles = cursor.accept('TUMBLING');
   if (!tumbles && !cursor.accept('RANGE') && !cursor.accept('SLIDING')) return undefined;
   const span = readSpan(cursor);
-  return { from: { kind: 'ago', span }, to: NOW, step: tumbles || cursor.accept('TUMBLING') ? span : undefined };
+  const stepsByRange = tumbles || cursor.accept('TUMBLING') || cursor.accept('FIXED');
+  return { from: { kind: 'ago', span }, to: NOW, step: stepsByRange ? span : undefined };
 }
 
 function readGroup(cursor: Cursor): Token[] {

@@ -2,8 +2,9 @@
 
 import type * as Tree from 'sparqljs';
 import type { Expr } from '../../../plan/expr.js';
-import type { AggregateCall, Statistic } from '../../../plan/plan.js';
-import { AGGREGATES, ONTIDE } from '../syntax/keywords.js';
+import type { AggregateCall } from '../../../plan/plan.js';
+import type { Signature } from '../syntax/keywords.js';
+import { AGGREGATES, STATISTICS } from '../syntax/keywords.js';
 import type { Syntax } from '../syntax/syntax.js';
 import { isVisible } from './context.js';
 import { valueOrAbsent } from './place.js';
@@ -11,7 +12,7 @@ import type { Solutions } from './solutions.js';
 import { isWildcard } from './variables.js';
 
 export type AggregateNode = Tree.AggregateExpression | Tree.FunctionCallExpression;
-export type UnnamedCall = Omit<AggregateCall, 'name'>;
+type UnnamedCall = Omit<AggregateCall, 'name'>;
 
 const PARAMETERS = {
   value: ['a value'],
@@ -19,26 +20,6 @@ const PARAMETERS = {
   pair: ['a value', 'another'],
   timed: ['a value', 'its time'],
 } as const;
-
-interface Signature {
-  readonly fn: Statistic;
-  readonly takes: keyof typeof PARAMETERS;
-  readonly fraction?: number;
-}
-
-function taking(takes: Signature['takes'], ...names: Statistic[]): [string, Signature][] {
-  return names.map((fn) => [ONTIDE + fn, { fn, takes }]);
-}
-
-const STATISTICS = new Map<string, Signature>([
-  ...taking('value', 'stddev', 'stddevPop', 'variance', 'variancePop'),
-  [`${ONTIDE}median`, { fn: 'percentile', takes: 'value', fraction: 0.5 }],
-  ...taking('fraction', 'percentile'),
-  ...taking('pair', 'correlation'),
-  ...taking('timed', 'first', 'last', 'slope', 'integral'),
-]);
-
-export const STATISTIC_NAMES: readonly string[] = [...STATISTICS.keys()];
 
 function signatureOf(node: Tree.Expression, syntax: Syntax): Signature | undefined {
   return 'function' in node ? STATISTICS.get(syntax.iriOf(node.function as Tree.IriTerm)) : undefined;

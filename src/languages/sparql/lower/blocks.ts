@@ -15,7 +15,7 @@ import { stringOf } from '../syntax/names.js';
 import { keywordOf } from '../syntax/scanner.js';
 import type { Context } from './context.js';
 import type { DeclaredWindow } from './dataset.js';
-import { findStream, windowScope } from './dataset.js';
+import { findStream, isNameOf, windowScope } from './dataset.js';
 import { domainOf } from './place.js';
 import { equate } from './solutions.js';
 import { isVariable } from './variables.js';
@@ -26,7 +26,7 @@ type Body = (scope: Scope) => Plan;
 /** The group's solutions in each of these windows, with the variable bound to the window's name. */
 function inEach(windows: readonly DeclaredWindow[], name: string, body: Body, context: Context): Plan[] {
   return [...new Set(windows.map((declared) => declared.iri))].map((value) => {
-    const helper = context.helper();
+    const helper = context.helper('window');
     const plan = body(windowScope(windows.filter((declared) => declared.iri === value)));
     return equate(extend(plan, [{ name: helper.name, expr: termConstant(iri(value)) }]), name, helper);
   });
@@ -50,18 +50,20 @@ function lowerWindowBlock({ name }: Tree.GraphPattern, body: Body, context: Cont
 function lowerNamedGraph(block: Tree.GraphPattern, name: Tree.IriTerm, body: Body, context: Context): Plan {
   const { syntax, dataset } = context;
   const { catalog, namedGraphs } = dataset;
-  const windows = dataset.windows.filter((declared) => declared.iri === syntax.iriOf(name));
+  const token = syntax.tokenOf(name);
+  const windows = dataset.windows.filter((declared) => isNameOf(token, declared, syntax.names, catalog));
   if (windows.length > 0) return body(windowScope(windows));
 
-  const token = syntax.tokenOf(name);
   const graph = syntax.termOf(name);
   if (catalog && !catalog.graphs?.includes(graph) && findStream(token, syntax.names, catalog)) {
     const hint = `Read it through a window, such as FROM NAMED WINDOW :w ON ${token.text} [UNBOUNDED].`;
     throw unsupported(syntax.source, token, "GRAPH over a stream's history", hint);
   }
   const isHidden = namedGraphs?.includes(graph) === false;
-  if (isHidden)
-    context.warn(token, `the graph ${token.text} is not among those after FROM NAMED, so nothing matches in it`);
+  if (isHidden) {
+    const message = `the graph ${token.text} is not among those after FROM NAMED, so nothing matches in it`;
+    context.warnings.add(token, message);
+  }
   const scope: Scope = { windows: [], data: true, graphs: isHidden ? [] : [graph] };
 
   // A group that needs no triple still has no solution in a graph that is not there.
@@ -75,7 +77,7 @@ function lowerGraphBlock(block: Tree.GraphPattern, body: Body, context: Context)
   if (!isVariable(block.name)) return lowerNamedGraph(block, block.name, body, context);
   const { syntax, dataset } = context;
   const name = syntax.nameOf(block.name);
-  const graph = context.helper();
+  const graph = context.helper('graph');
   const inGraphs = equate(body({ windows: [], data: true, graphs: dataset.namedGraphs, graph }), name, graph);
   const streams = dataset.windows.filter(({ kind }) => kind === 'namedStream');
   return union([inGraphs, ...inEach(streams, name, body, context)]);
@@ -103,7 +105,8 @@ function lowerStateBlock({ name }: Tree.GraphPattern, scope: Scope, body: Body, 
     throw fault(syntax.source, keyword, 'invalid', 'AT stands inside another AT', 'Put the two side by side.');
   }
   if (!isVariable(name)) return body({ windows, data: false, event, state: termConstant(stateTime(name, context)) });
-  const state = context.helper();
+  const state = context.helper('time');
+  context.stateVariables.set(state.name, syntax.nameOf(name));
   return equate(body({ windows, data: false, event, state }), syntax.nameOf(name), state);
 }
 

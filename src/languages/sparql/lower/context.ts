@@ -4,30 +4,44 @@ import type * as Tree from 'sparqljs';
 import type { ColumnRef, Expr } from '../../../plan/expr.js';
 import { variable } from '../../../plan/expr.js';
 import type { StreamWindow } from '../../../plan/window.js';
-import type { Diagnostic } from '../../../values/errors.js';
-import { locate } from '../../../values/errors.js';
 import { didYouMean } from '../../../values/suggest.js';
 import type { Token } from '../syntax/scanner.js';
 import type { Syntax } from '../syntax/syntax.js';
 import { variableName } from '../syntax/syntax.js';
 import type { Dataset } from './dataset.js';
 import type { Solutions } from './solutions.js';
+import type { Warnings } from './warnings.js';
+import { matchedIn } from './variables.js';
 
-const MOST_WARNINGS = 50;
 /** Each assignment, OPTIONAL, MINUS or EXISTS wraps the plan once more, and later stages recurse over it. */
 const MOST_LAYERS = 500;
 /** A group is lowered once for each window that `WINDOW ?w` stands for, so nesting multiplies them. */
 const MOST_GROUPS = 50_000;
+
+const OUT_OF_SCOPE =
+  'It is bound elsewhere. A FILTER sees only its own braces, a BIND only what is before it in them, ' +
+  'and a subquery gives only what it selects.';
 
 /** Whether a column is a variable that the query's writer can name. */
 export function isVisible(name: string): boolean {
   return name.startsWith('?') && !name.startsWith('?.');
 }
 
+/** Any letter is one edit from any other, which makes it no near miss. */
+export function nearVariable(name: string, known: Iterable<string>): string | undefined {
+  const word = name.slice(1);
+  const words = [...known].filter(isVisible).map((each) => each.slice(1));
+  const candidates = words.filter((each) => word.length > 1 || each.toLowerCase().includes(word.toLowerCase()));
+  return didYouMean(word, candidates, (near) => `?${near}`);
+}
+
 export class Context {
   readonly windowsRead = new Set<StreamWindow>();
   /** The blank node labels of the basic graph patterns so far, each with its first use. */
   readonly labels = new Map<string, Tree.BlankTerm>();
+  /** For the thread of each AT ?t, that variable. */
+  readonly stateVariables = new Map<string, string>();
+  #matched: ReadonlySet<string> | undefined;
   #helpers = 0;
   #blanks = 0;
   #layers = 0;
@@ -36,14 +50,14 @@ export class Context {
   constructor(
     readonly syntax: Syntax,
     readonly dataset: Dataset,
-    readonly warnings: Diagnostic[],
+    readonly warnings: Warnings,
     /** Patterns and expressions hold each other, and this is the way back from an expression. */
     readonly lowerExists: (pattern: Tree.Pattern, outer: Solutions) => Expr,
   ) {}
 
-  /** A variable that no query can write. */
-  helper(): ColumnRef {
-    return variable(`?.${++this.#helpers}`);
+  /** A variable that no query can write. `role` tells the reader of `explain` what it holds. */
+  helper(role = ''): ColumnRef {
+    return variable(`?.${role}${++this.#helpers}`);
   }
 
   blank(): ColumnRef {
@@ -64,19 +78,11 @@ export class Context {
     if (++this.#groups > MOST_GROUPS) throw this.syntax.fault(node, 'limit', 'the query has too many groups');
   }
 
-  warn(token: Token, message: string, hint?: string): void {
-    if (this.warnings.length >= MOST_WARNINGS || this.warnings.some((given) => given.message === message)) return;
-    this.warnings.push({ message, location: locate(this.syntax.source, token.offset), hint });
-  }
-
   /** `problem` follows the variable's name. */
   warnUnbound(token: Token, problem: string, bound: Iterable<string>): void {
     const name = variableName(token);
-    const candidates = [...bound].filter(isVisible).map((each) => each.slice(1));
-    this.warn(
-      token,
-      `${name} ${problem}`,
-      didYouMean(name.slice(1), candidates, (near) => `?${near}`),
-    );
+    this.#matched ??= matchedIn(this.syntax.query.where ?? [], this.syntax);
+    const hint = this.#matched.has(name) ? OUT_OF_SCOPE : nearVariable(name, bound);
+    this.warnings.add(token, `${name} ${problem}`, hint);
   }
 }

@@ -3,10 +3,11 @@
 import type { Catalog, Source } from '../../../plan/catalog.js';
 import type { Scope } from '../../../plan/scope.js';
 import type { StreamWindow } from '../../../plan/window.js';
-import { resolveIri } from '../../../values/iri.js';
 import type { SourceText } from '../../../values/errors.js';
+import { resolveIri } from '../../../values/iri.js';
 import { listSome, nearest } from '../../../values/suggest.js';
 import type { Term } from '../../../values/term.js';
+import { iri } from '../../../values/term.js';
 import type { WindowClause } from '../clauses/stream-clauses.js';
 import { fault } from '../syntax/cursor.js';
 import type { Names } from '../syntax/names.js';
@@ -47,15 +48,27 @@ function writtenIri(token: Token, names: Names): string {
 }
 
 export function findStream(token: Token, names: Names, catalog: Catalog): Source | undefined {
-  const iri = names.iri(token);
+  const resolved = names.iri(token);
   const written = writtenIri(token, names);
   const streams = streamsOf(catalog);
   const { base } = names;
   return (
     streams.find(({ name }) => name === written) ??
-    streams.find((each) => each.aliases?.some((alias) => alias === iri || alias === written)) ??
-    streams.find(({ name }) => base !== undefined && resolveIri(name, base) === iri)
+    streams.find((each) => each.aliases?.some((alias) => alias === resolved || alias === written)) ??
+    streams.find(({ name }) => base !== undefined && resolveIri(name, base) === resolved)
   );
+}
+
+/** Whether GRAPH with this name reads the window. One that has no name of its own goes by any name of its stream. */
+export function isNameOf(
+  token: Token,
+  { kind, name }: Pick<WindowClause, 'kind' | 'name'>,
+  names: Names,
+  catalog?: Catalog,
+): boolean {
+  if (names.iri(token) === names.iri(name)) return true;
+  if (kind === 'window' || !catalog || catalog.graphs?.includes(iri(names.iri(token)))) return false;
+  return findStream(token, names, catalog)?.name === findStream(name, names, catalog)?.name;
 }
 
 export function streamNamed(token: Token, source: SourceText, names: Names, catalog: Catalog): string {

@@ -3,16 +3,18 @@
 import type { Catalog } from '../../../plan/catalog.js';
 import type { StreamWindow } from '../../../plan/window.js';
 import { NOW_WINDOW, windowKey } from '../../../plan/window.js';
-import type { Diagnostic, SourceText } from '../../../values/errors.js';
+import type { SourceText } from '../../../values/errors.js';
 import type { Term } from '../../../values/term.js';
 import { iri } from '../../../values/term.js';
 import type { StreamClauses, WindowClause } from '../clauses/stream-clauses.js';
 import { fault } from '../syntax/cursor.js';
 import type { Names } from '../syntax/names.js';
-import { keywordOf } from '../syntax/scanner.js';
+import type { Token } from '../syntax/scanner.js';
+import { isIri, keywordOf } from '../syntax/scanner.js';
 import type { Dataset, DeclaredWindow } from './dataset.js';
-import { findStream, streamNamed } from './dataset.js';
+import { findStream, isNameOf, streamNamed } from './dataset.js';
 import { lowerSelection } from './selection.js';
+import type { Warnings } from './warnings.js';
 import { computedEvery, lowerWindow } from './window.js';
 
 export interface Declarations extends Dataset {
@@ -20,9 +22,11 @@ export interface Declarations extends Dataset {
   readonly timed: readonly StreamWindow[];
 }
 
-/** C-SPARQL reads a named stream through GRAPH. SPARQLStream, whose windows start with NOW, needs none. */
-function isInDefaultGraph({ kind, written }: WindowClause, hasGraphBlock: boolean): boolean {
-  return kind === 'stream' || (kind === 'namedStream' && (!hasGraphBlock || keywordOf(written.start) === 'NOW'));
+/** A named stream is in the default graph unless a GRAPH block reads it. SPARQLStream's, after NOW, always is. */
+function isInDefaultGraph(clause: WindowClause, blocks: readonly Token[], names: Names, catalog?: Catalog): boolean {
+  if (clause.kind !== 'namedStream') return clause.kind === 'stream';
+  const reads = (name: Token): boolean => !isIri(name) || isNameOf(name, clause, names, catalog);
+  return keywordOf(clause.written.start) === 'NOW' || !blocks.some(reads);
 }
 
 function checkClauses(clauses: StreamClauses, source: SourceText, names: Names, catalog?: Catalog): void {
@@ -47,7 +51,7 @@ export function lowerDeclarations(
   clauses: StreamClauses,
   source: SourceText,
   names: Names,
-  warnings: Diagnostic[],
+  warnings: Warnings,
   catalog?: Catalog,
 ): Declarations {
   checkClauses(clauses, source, names, catalog);
@@ -69,7 +73,7 @@ export function lowerDeclarations(
     return once({ stream, window: { ...window, selection: lowerSelection(written, stream, names, setting) } });
   };
 
-  const hasGraphBlock = clauses.rest.some((token) => keywordOf(token) === 'GRAPH');
+  const graphBlocks = clauses.rest.filter((_, index) => index > 0 && keywordOf(clauses.rest[index - 1]) === 'GRAPH');
   const windows = clauses.windows.map((clause): DeclaredWindow => {
     const { kind, name } = clause;
     return {
@@ -77,7 +81,7 @@ export function lowerDeclarations(
       name,
       iri: names.iri(name),
       window: lower(clause),
-      isDefault: isInDefaultGraph(clause, hasGraphBlock),
+      isDefault: isInDefaultGraph(clause, graphBlocks, names, catalog),
     };
   });
   const graphs = (wanted: 'graph' | 'namedGraph'): Term[] | undefined => {

@@ -11,10 +11,10 @@ import type { Term } from '../../../values/term.js';
 import { iri, literal, textOf } from '../../../values/term.js';
 import { XSD } from '../../../values/vocabulary.js';
 import type { BuiltIn } from '../syntax/keywords.js';
-import { BUILT_INS, ONTIDE, TIMESTAMP } from '../syntax/keywords.js';
+import { BUILT_INS, OWN_FUNCTIONS, TIMESTAMP, WINDOW_EDGES } from '../syntax/keywords.js';
 import type { Syntax } from '../syntax/syntax.js';
 import type { AggregateNode } from './aggregates.js';
-import { isAggregate, STATISTIC_NAMES } from './aggregates.js';
+import { isAggregate } from './aggregates.js';
 
 /** What an expression's variables and aggregates mean where it stands. */
 export interface Environment {
@@ -30,11 +30,6 @@ export interface Environment {
   /** A blank node that is fresh for each solution. */
   readonly solution: () => Expr;
 }
-
-const WINDOW_EDGES = new Map<string, 'start' | 'end'>([
-  [`${ONTIDE}windowStart`, 'start'],
-  [`${ONTIDE}windowEnd`, 'end'],
-]);
 
 const DEEPEST_EXPRESSION = 256;
 const LARGEST_EXPRESSION = 200_000;
@@ -143,16 +138,12 @@ function lowerFunctionCall(node: Tree.FunctionCallExpression, args: readonly Exp
   if (!known.includes(name)) {
     const family = [...FOREIGN_FUNCTIONS].find(([namespace]) => name.startsWith(namespace))?.[1];
     if (family) throw syntax.fault(node, 'unsupported', `${family}'s function ${spell(name)} is not supported`);
-    const near = nearest(name, [...known, ...WINDOW_EDGES.keys(), ...STATISTIC_NAMES]);
+    const near = nearest(name, [...known, ...OWN_FUNCTIONS]);
     if (near) throw syntax.fault(node, 'unknown', `unknown function ${spell(name)}`, `Did you mean ${spell(near)}?`);
     throw syntax.fault(node, 'unsupported', `the function ${spell(name)} is not supported`);
   }
-  if (
-    !resolveFunction(
-      name,
-      args.map(({ type }) => type),
-    )
-  ) {
+  const types = args.map(({ type }) => type);
+  if (!resolveFunction(name, types)) {
     throw syntax.fault(node, 'invalid', `${spell(name)} does not take ${args.length} arguments`);
   }
   return call(name, ...args);

@@ -16,16 +16,18 @@ import { isVariable, isWildcard } from './variables.js';
 /** The triples that have one of the resources as their subject, in the static data and in all of the windows. */
 function describe(query: Tree.DescribeQuery, where: Lowered, context: Context): Pick<Query, 'plan' | 'form'> {
   const { syntax, dataset } = context;
-  const triple = { subject: context.helper(), predicate: context.helper(), object: context.helper() };
+  const triple = {
+    subject: context.helper('subject'),
+    predicate: context.helper('predicate'),
+    object: context.helper('object'),
+  };
   const { name } = triple.subject;
   const items: readonly object[] = query.variables;
 
   const wanted = new Set(items.filter(isVariable).map((item) => syntax.nameOf(item)));
-  for (const item of items.filter(isVariable)) {
-    const bound = namesOf(where.plan);
-    if (!bound.has(syntax.nameOf(item)))
-      context.warnUnbound(syntax.tokenOf(item), 'is described but never bound', bound);
-  }
+  const bound = namesOf(where.plan);
+  const unbound = items.filter(isVariable).filter((item) => !bound.has(syntax.nameOf(item)));
+  for (const item of unbound) context.warnUnbound(syntax.tokenOf(item), 'is described but never bound', bound);
   const found = where.variables
     .filter((each) => items.some(isWildcard) || wanted.has(each.name))
     .map((expr) => project(filter(where.plan, call('bound', expr)), [{ name, expr }]));

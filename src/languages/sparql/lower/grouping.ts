@@ -13,7 +13,7 @@ import { domainOf } from './place.js';
 import type { Solutions } from './solutions.js';
 import { isVariable } from './variables.js';
 
-export interface Grouped {
+interface Grouped {
   readonly plan: Plan;
   readonly results: ReadonlyMap<AggregateNode, Expr>;
 }
@@ -40,7 +40,7 @@ function lowerKey({ expression, variable: target }: Tree.Grouping, input: Soluti
 
 /** Without GROUP BY there is a row for each graph, state or event of the scope, even one with no solutions. */
 function totalForEach(threads: readonly ColumnRef[], calls: readonly AggregateCall[], input: Solutions): Plan {
-  const size = input.context.helper();
+  const size = input.context.helper('count');
   const count: AggregateCall = { name: size.name, type: 'term', fn: 'count', args: [], distinct: false };
   const groups: Plan = { kind: 'aggregate', input: input.plan, keys: threads, calls: [...calls, count], total: false };
   const results = calls.map(({ name, fn }) => ({
@@ -69,7 +69,7 @@ export function lowerGrouping(
     const key = JSON.stringify(lowered);
     let result = shared.get(key);
     if (!result) {
-      result = input.context.helper();
+      result = input.context.helper(lowered.fn);
       calls.push({ name: result.name, ...lowered });
       if (!lowered.args.some(isVolatile)) shared.set(key, result);
     }

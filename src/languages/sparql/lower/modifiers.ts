@@ -4,12 +4,11 @@ import type * as Tree from 'sparqljs';
 import type { ColumnRef, Expr } from '../../../plan/expr.js';
 import { UNBOUND, variable } from '../../../plan/expr.js';
 import type { Output, Plan, SortKey } from '../../../plan/plan.js';
-import { didYouMean } from '../../../values/suggest.js';
 import { fault } from '../syntax/cursor.js';
 import type { Syntax } from '../syntax/syntax.js';
 import type { AggregateNode } from './aggregates.js';
 import { isAggregate } from './aggregates.js';
-import { isVisible } from './context.js';
+import { isVisible, nearVariable } from './context.js';
 import type { Environment } from './expressions.js';
 import { lowerGrouping } from './grouping.js';
 import { lowerSequence } from './sequence.js';
@@ -61,8 +60,7 @@ function groupedEnvironment(
     variable: (node) => {
       const name = syntax.nameOf(node);
       if (groups.bound.has(name)) return variable(name);
-      const known = [...groups.bound, ...rows.bound].filter(isVisible);
-      const near = rows.bound.has(name) ? undefined : didYouMean(name, known);
+      const near = rows.bound.has(name) ? undefined : nearVariable(name, [...groups.bound, ...rows.bound]);
       const hint = near ?? `Add it to GROUP BY, or use an aggregate such as SAMPLE(${name}).`;
       throw syntax.fault(node, 'invalid', `${name} is neither grouped nor aggregated`, hint);
     },

@@ -76,7 +76,7 @@ class Paths {
     const backward = members.flatMap((member) => ('pathType' in member ? (member.items as Path[]) : []));
 
     const allBut = (from: Slot, excluded: readonly Path[], to: Slot): Plan => {
-      const predicate = this.#context.helper();
+      const predicate = this.#context.helper('property');
       const terms = excluded.map((property) => termConstant(syntax.termOf(property as Tree.IriTerm)));
       const tests = terms.map((term) => call('!', call('sameTerm', predicate, term)));
       return filter(this.#pattern({ subject: from, predicate, object: to }), ...tests);
@@ -89,8 +89,8 @@ class Paths {
 
   /** `+`, `*` or `?`: a set of pairs, whose columns are then matched with the ends. */
   #repeated(subject: Slot, path: Tree.PropertyPath, object: Slot, known: readonly TriplePattern[]): Plan {
-    const from = this.#context.helper();
-    const to = this.#context.helper();
+    const from = this.#context.helper('from');
+    const to = this.#context.helper('to');
     const threads = this.#threads;
     const edges = project(join(this.lower([[from, path.items[0], to]])), keep([from, to, ...threads]));
     const steps: Plan = path.pathType === '?' ? edges : { kind: 'closure', input: edges, from, to, partition: threads };

@@ -86,13 +86,19 @@ export function lowerExists(pattern: Tree.Pattern, outer: Solutions): Expr {
   return outer.exists(lowerGroup(group, { scope, outer: outer.correlate(shared, pattern) }, context), TRUE);
 }
 
-function applyMinus(right: Plan, left: Solutions, { scope, outer }: Place): void {
-  if (!outer && threadsOf(scope).length === 0) return left.minus(right);
-
+function applyMinus(pattern: Tree.MinusPattern, left: Solutions, place: Place): void {
+  const { context } = left;
+  const { scope, outer } = place;
+  const right = lowerGroup(pattern.patterns, place, context);
   // A row is removed only by one that shares a variable with it. Neither a thread counts, nor a substituted variable.
   const shared = [...namesOf(right)].filter((name) => isVisible(name) && left.bound.has(name));
-  if (shared.length === 0) return;
-  const copies = shared.map((name) => ({ name: left.context.helper().name, expr: variable(name) }));
+  if (shared.length === 0) {
+    const message = 'this MINUS shares no variable with the patterns before it, so it removes nothing';
+    return context.warnings.add(context.syntax.tokenOf(pattern), message, 'Share one, or write FILTER NOT EXISTS.');
+  }
+  if (!outer && threadsOf(scope).length === 0) return left.minus(right);
+
+  const copies = shared.map((name) => ({ name: context.helper().name, expr: variable(name) }));
   const overlaps = shared.map((name, i) => {
     const thread = outer?.threads.get(name);
     const isFree = thread ? [call('sameTerm', thread, ABSENT)] : [];
@@ -107,7 +113,7 @@ function apply(pattern: Tree.Pattern, solutions: Solutions, place: Place): void 
   if (pattern.type === 'optional' || pattern.type === 'minus') context.countLayer(pattern);
   if (pattern.type === 'bind') solutions.bind(pattern.variable, solutions.lower(pattern.expression, 'BIND'));
   else if (pattern.type === 'optional') solutions.optional(...lowerBeside(pattern.patterns, solutions, place));
-  else if (pattern.type === 'minus') applyMinus(lowerGroup(pattern.patterns, place, context), solutions, place);
+  else if (pattern.type === 'minus') applyMinus(pattern, solutions, place);
   else solutions.join(lowerOperand(pattern, place, context));
 }
 

@@ -5,7 +5,6 @@ import { termConstant } from '../../../plan/expr.js';
 import type { Plan } from '../../../plan/plan.js';
 import { eventScope } from '../../../plan/scope.js';
 import type { Selection } from '../../../plan/window.js';
-import type { Diagnostic, SourceText } from '../../../values/errors.js';
 import { iri, RDF_TYPE } from '../../../values/term.js';
 import type { WrittenWindow } from '../clauses/window-clause.js';
 import type { Names } from '../syntax/names.js';
@@ -13,7 +12,9 @@ import type { Token } from '../syntax/scanner.js';
 import { isIri } from '../syntax/scanner.js';
 import { Syntax } from '../syntax/syntax.js';
 import { Context } from './context.js';
+import { warnOfLiterals } from './literals.js';
 import { lowerExists, lowerGroup } from './patterns.js';
+import type { Setting } from './window.js';
 
 /** As written, on one line and without comments. */
 function spell(tokens: readonly Token[]): string {
@@ -36,12 +37,13 @@ export function lowerSelection(
   { start, partition, where = [] }: WrittenWindow,
   stream: string,
   names: Names,
-  { source, warnings }: { readonly source: SourceText; readonly warnings: Diagnostic[] },
+  { source, warnings }: Setting,
 ): Selection | undefined {
   if (partition.length === 0 && where.length === 0) return undefined;
   const syntax = new Syntax(source, names, asQuery(where, start.offset));
   const context = new Context(syntax, { windows: [] }, warnings, lowerExists);
   const scope = eventScope(stream);
+  warnOfLiterals(where, syntax, warnings);
 
   const triples = partition.map((property) => ({
     subject: context.blank(),

@@ -5,7 +5,7 @@ import type { ColumnRef } from '../../../plan/expr.js';
 import { columnsIn, variable } from '../../../plan/expr.js';
 import type { Output, Plan, SortKey } from '../../../plan/plan.js';
 
-export interface Sequence {
+interface Sequence {
   readonly outputs: readonly Output[];
   readonly threads: readonly ColumnRef[];
   /** Each key is a column. */

@@ -116,7 +116,7 @@ export class Solutions {
 
   /** Whether each solution has a match. */
   exists(right: Plan, condition: Expr): ColumnRef {
-    const { name } = this.context.helper();
+    const { name } = this.context.helper('found');
     this.#source ??= this.plan;
     this.#become({ kind: 'exists', inputs: [this.thread().plan, right], condition, name });
     return column({ name, type: 'boolean' });
@@ -164,7 +164,7 @@ export class Solutions {
   #clock(of: Clock['of']): ColumnRef {
     let clock = this.#clocks.find((each) => each.of?.window === of?.window && each.of?.edge === of?.edge);
     if (!clock) {
-      this.#clocks.push((clock = { kind: 'clock', name: this.context.helper().name, of }));
+      this.#clocks.push((clock = { kind: 'clock', name: this.context.helper(of?.edge ?? 'now').name, of }));
       this.#add(clock);
     }
     return column(columnsOf(clock)[0]);
@@ -189,11 +189,16 @@ export class Solutions {
     });
   }
 
-  /** A variable's value, with a warning if it never has one. */
+  /** A variable's value, with a warning if it never has one. Inside AT ?t, ?t is the state's time. */
   read(term: Tree.VariableTerm, place: string): Expr {
     const { syntax } = this.context;
     const name = syntax.nameOf(term);
     if (this.#bound.has(name)) return variable(name);
+    const { state } = this.scope;
+    if (state?.kind === 'column' && this.context.stateVariables.get(state.name) === name) {
+      this.thread();
+      return state;
+    }
     this.context.warnUnbound(syntax.tokenOf(term), `is not bound where ${place} uses it`, this.#bound);
     return UNBOUND;
   }

@@ -75,8 +75,8 @@ function joinLatest({ parts, windows }: Match, solutions: Solutions): ColumnRef 
   const { context } = solutions;
   const slots = parts.map((part) => (part.kind === 'constant' && part.type === 'term' ? part : context.helper()));
   const [subject, predicate, object] = slots;
-  const state = context.helper();
-  const latest = context.helper();
+  const state = context.helper('time');
+  const latest = context.helper('latest');
   const times: Plan = {
     kind: 'aggregate',
     input: { kind: 'pattern', triples: [{ subject, predicate, object }], scope: { windows, data: false, state } },

@@ -4,8 +4,8 @@ import type * as Tree from 'sparqljs';
 import { termConstant, variable } from '../../../plan/expr.js';
 import type { Plan, TriplePattern } from '../../../plan/plan.js';
 import { blank } from '../../../values/term.js';
-import type { Context } from './context.js';
 import type { Syntax } from '../syntax/syntax.js';
+import type { Context } from './context.js';
 import type { Slot } from './paths.js';
 import { lowerLinks } from './paths.js';
 import type { Place } from './place.js';
@@ -23,6 +23,13 @@ function slotMaker(syntax: Syntax, fresh: (node: Tree.BlankTerm) => Slot): (term
   };
 }
 
+function warnOfEmptyDefault(first: Tree.Triple, { scope }: Place, { syntax, dataset, warnings }: Context): void {
+  if (scope.windows.length > 0 || scope.graphs?.length !== 0 || scope.graphs !== dataset.defaultGraphs) return;
+  const message = 'the default graph is empty, since the query has FROM NAMED and no FROM';
+  const hint = 'Leave FROM NAMED out. GRAPH then reads any named graph, and other patterns the tables and static data.';
+  warnings.add(syntax.tokenOf(first.subject), message, hint);
+}
+
 /** The plans whose join matches the triples. */
 export function lowerTriples(triples: readonly Tree.Triple[], place: Place, context: Context): Plan[] {
   const { syntax, labels } = context;
@@ -35,6 +42,7 @@ export function lowerTriples(triples: readonly Tree.Triple[], place: Place, cont
     if (label !== undefined) labels.set(label, node);
     return context.blank();
   });
+  warnOfEmptyDefault(triples[0], place, context);
   for (const window of place.scope.windows) context.windowsRead.add(window);
   return lowerLinks(
     triples.map(({ subject, predicate, object }) => [slot(subject), predicate, slot(object)]),

@@ -55,6 +55,18 @@ export function mentionedIn(root: object, syntax: Syntax): Set<string> {
   return names;
 }
 
+/** The variables that some triple, BIND, VALUES or block among these patterns binds, whatever its scope. */
+export function matchedIn(patterns: readonly Tree.Pattern[], syntax: Syntax): Set<string> {
+  const binders = (pattern: Tree.Pattern): object[] => {
+    if (pattern.type === 'filter') return [];
+    if (pattern.type === 'bind') return [pattern.variable];
+    if (pattern.type === 'query') return (pattern.where ?? []).flatMap(binders);
+    if (!('patterns' in pattern)) return [pattern];
+    return [...('name' in pattern ? [pattern.name] : []), ...pattern.patterns.flatMap(binders)];
+  };
+  return mentionedIn(patterns.flatMap(binders), syntax);
+}
+
 function hasEmptyStep(path: Tree.Triple['predicate']): boolean {
   if (!('pathType' in path) || path.pathType === '!') return false;
   return path.pathType === '*' || path.pathType === '?' || path.items.some(hasEmptyStep);

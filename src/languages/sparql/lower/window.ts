@@ -2,8 +2,7 @@
 
 import type { Edge, Span, Window } from '../../../plan/window.js';
 import { ago, NOW_WINDOW, THE_BEGINNING, THE_INSTANT, ticks } from '../../../plan/window.js';
-import type { Diagnostic, SourceText } from '../../../values/errors.js';
-import { locate } from '../../../values/errors.js';
+import type { SourceText } from '../../../values/errors.js';
 import type { Tick, Zone } from '../../../values/time.js';
 import { formatDuration, parseTime, parseTimestamp, parseZone, UTC } from '../../../values/time.js';
 import type { WrittenSpan } from '../clauses/duration.js';
@@ -12,15 +11,17 @@ import { fault, unsupported } from '../syntax/cursor.js';
 import { stringOf } from '../syntax/names.js';
 import type { Token } from '../syntax/scanner.js';
 import { keywordOf } from '../syntax/scanner.js';
+import type { Warnings } from './warnings.js';
 
 export interface Setting {
   readonly source: SourceText;
   readonly tick: Tick;
   readonly tickIsSet?: boolean;
-  readonly warnings: Diagnostic[];
+  readonly warnings: Warnings;
 }
 
 const NANOS_PER_MILLI = 1_000_000n;
+const NANOS_PER_HOUR = 3_600_000_000_000n;
 const NANOS_PER_DAY = 86_400_000_000_000n;
 const MEAN_DAYS_PER_MONTH = 30.436875;
 const MINUTES_HINT = 'Minutes come after a T: PT5M, not P5M.';
@@ -65,11 +66,6 @@ function usesCalendar(written: WrittenWindow, source: SourceText): boolean {
     const hint = `Add a step such as P1D, or write the range in days. ${MINUTES_HINT}`;
     throw unsupported(source, inMonths.token, 'a range in months or years without a step in days or months', hint);
   }
-  const inDays = zone && spansOf(written).find(({ days }) => days > 0);
-  if (inDays) {
-    const hint = "A zone's days differ in length. Write the range in hours, as in PT24H, or step by whole days.";
-    throw unsupported(source, inDays.token, "a range in a zone's days without a step in days or months", hint);
-  }
   return false;
 }
 
@@ -107,16 +103,23 @@ function defaultEdges({ from, to, step }: Omit<Window, 'closed'>): Window['close
   return from.kind === 'at' ? 'both' : 'right';
 }
 
-function warnOfWindow(written: WrittenWindow, idleZone: Token | undefined, { source, warnings }: Setting): void {
-  const warn = (token: Token, message: string, hint: string): void =>
-    void warnings.push({ message, location: locate(source, token.offset), hint });
-  if (written.rows && keywordOf(written.rows.keyword) === 'TRIPLES') {
-    const hint = `The window holds the last ${written.rows.count} events, each with all of its triples.`;
-    warn(written.rows.keyword, 'TRIPLES counts events here, not triples', hint);
-  }
-  if (idleZone) {
-    const hint = 'A zone matters to a step in days or months, and to a time without an offset.';
-    warn(idleZone, 'ZONE has no effect on this window', `${hint} To align shorter steps, add an ORIGIN.`);
+function warnOfTriples({ rows }: WrittenWindow, { warnings }: Setting): void {
+  if (!rows || keywordOf(rows.keyword) !== 'TRIPLES') return;
+  const hint = 'The window holds that many events, each with all of its triples.';
+  warnings.add(rows.keyword, 'TRIPLES counts events here, not triples', hint);
+}
+
+/** For a window that does not step along a calendar. `times` are those that it states. */
+function warnOfZone({ zone, step }: WrittenWindow, times: readonly Token[], { source, warnings }: Setting): void {
+  if (!zone) return;
+  if (times.every((token) => /:.*(z|[+-][\d:]+)$/i.test(stringOf(source, token)))) {
+    const hint =
+      'A zone matters to a step in days or months, and to a time without an offset. ' +
+      'Otherwise a day is 24 hours, and ORIGIN aligns the steps.';
+    warnings.add(zone, 'ZONE has no effect on this window', hint);
+  } else if (step && NANOS_PER_HOUR % (step.nanoseconds || 1n) !== 0n && stringOf(source, zone).includes('/')) {
+    const hint = "Only steps in days or months do. If the zone's clocks change, these instants move by an hour there.";
+    warnings.add(step.token, `the step ${step.text} does not follow the clocks of ${zone.text}`, hint);
   }
 }
 
@@ -148,8 +151,8 @@ export function lowerWindow(written: WrittenWindow, setting: Setting): Window {
   const origin = written.origin && time(written.origin);
   const window = { from, to, step, origin, zone: calendar ? zone?.name : undefined, rows: written.rows?.count };
 
-  const readsLocalTime = times.some((token) => !/:.*(z|[+-][\d:]+)$/i.test(stringOf(source, token)));
-  warnOfWindow(written, calendar || readsLocalTime ? undefined : written.zone, setting);
+  warnOfTriples(written, setting);
+  if (!calendar) warnOfZone(written, times, setting);
 
   if (from === THE_INSTANT && to === THE_INSTANT) {
     if (written.closed) throw fault(source, written.start, 'invalid', 'a NOW window has no edges for CLOSED to choose');
@@ -160,25 +163,25 @@ export function lowerWindow(written: WrittenWindow, setting: Setting): Window {
 }
 
 /**
- * C-SPARQL's COMPUTED EVERY, for one window. A longer period replaces the window's step. A shorter one leaves the
- * window as it is, and adds a second that only gives the instants between.
+ * C-SPARQL's COMPUTED EVERY, for one window. A period that divides the step leaves the window as it is, and adds a
+ * second that only gives the instants between. Any other period replaces the step.
  */
 export function computedEvery(period: WrittenSpan, written: WrittenWindow, setting: Setting): [Window, Window?] {
-  if (!written.step) return [lowerWindow({ ...written, step: period }, setting)];
+  const replaced = lowerWindow({ ...written, step: period }, setting);
+  if (!written.step) return [replaced];
   const window = lowerWindow(written, setting);
-  const every = stepOf(period, false, setting).ticks;
-  const step = window.step?.ticks ?? 0;
-  if (period.months === 0 && step > 0) {
-    if (every % step === 0) return [{ ...window, step: ticks(every) }];
+  const [every, step] = [replaced, window].map((each) => each.step?.ticks ?? 0);
+  if (step > every && step % every === 0) {
     const { closed, origin } = window;
-    if (step % every === 0)
-      return [window, { from: ago(ticks(1)), to: THE_INSTANT, step: ticks(every), closed, origin }];
+    return [window, { from: ago(ticks(1)), to: THE_INSTANT, step: ticks(every), closed, origin }];
   }
-  const hint = 'Make one a multiple of the other, or leave COMPUTED EVERY out.';
-  throw unsupported(
-    setting.source,
-    period.token,
-    `COMPUTED EVERY ${period.text} with a step of ${written.step.text}`,
-    hint,
-  );
+  if (every % step !== 0) {
+    const message = `COMPUTED EVERY ${period.text} replaces the step of ${written.step.text}`;
+    setting.warnings.add(
+      period.token,
+      message,
+      'Neither is a multiple of the other, so the window ends at each instant.',
+    );
+  }
+  return [replaced];
 }

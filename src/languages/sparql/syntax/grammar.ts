@@ -16,7 +16,7 @@ export interface Terminal {
   readonly index: number;
 }
 
-export type Outcome =
+type Outcome =
   | { readonly kind: 'parsed'; readonly query: Query; readonly starts: WeakMap<object, number> }
   /** No rule allows the terminal at `position`. */
   | { readonly kind: 'stuck'; readonly position: number }

@@ -1,9 +1,6 @@
-// The words of the query language: its functions, its aggregates, and what it refuses by name.
+// The words of the query language: its functions and its aggregates.
 
-import type { AggregateFunction } from '../../../plan/plan.js';
-import type { Cursor } from './cursor.js';
-import { unsupported } from './cursor.js';
-import { keywordOf } from './scanner.js';
+import type { AggregateFunction, Statistic } from '../../../plan/plan.js';
 
 /** The namespace of our own functions and aggregates. */
 export const ONTIDE = 'urn:ontide:';
@@ -46,34 +43,27 @@ export const AGGREGATES: ReadonlyMap<string, AggregateFunction> = new Map([
   ['GROUP_CONCAT', 'groupConcat'],
 ]);
 
-/** `%` in the feature stands for the keyword. */
-function refusing(keywords: string, feature = '%'): [string, string][] {
-  return keywords.split(' ').map((word) => [word.toUpperCase(), feature.replace('%', word)]);
+export interface Signature {
+  readonly fn: Statistic;
+  readonly takes: 'value' | 'fraction' | 'pair' | 'timed';
+  readonly fraction?: number;
 }
 
-const UNSUPPORTED = new Map([
-  ...refusing('SERVICE'),
-  ...refusing('INSERT DELETE LOAD CLEAR DROP CREATE ADD MOVE COPY WITH', 'SPARQL Update (%)'),
-  ...refusing('SEQ EQUALS OPTIONALSEQ EQUALSOPTIONAL', "EP-SPARQL's %"),
-  ...refusing('getDURATION getSTARTTIME getENDTIME', "EP-SPARQL's %()"),
-  ...refusing('<< {| TRIPLE isTRIPLE', 'SPARQL-star (%)'),
-]);
-
-const UNSUPPORTED_PAIRS = new Map([
-  ['UNDER ENTAILMENT', 'UNDER ENTAILMENT REGIME'],
-  ['CREATE STREAM', 'STARQL'],
-  ['CREATE PULSE', 'STARQL'],
-  ['CREATE VIEW', 'CQL'],
-]);
-
-/** Throws if the next token starts something that Ontide does not have. */
-export function refuseUnsupported(cursor: Cursor): void {
-  const token = cursor.peek();
-  const keyword = keywordOf(token);
-  const following = keywordOf(cursor.peek(1));
-  const pair = UNSUPPORTED_PAIRS.get(`${keyword} ${following}`);
-  if (pair) throw unsupported(cursor.source, token, pair);
-  const feature = UNSUPPORTED.get(keyword);
-  // Without a bracket, a function's name is more likely a variable that lacks its question mark.
-  if (feature && (following === '(' || !feature.endsWith('()'))) throw unsupported(cursor.source, token, feature);
+function statistics(takes: Signature['takes'], ...names: Statistic[]): [string, Signature][] {
+  return names.map((fn) => [ONTIDE + fn, { fn, takes }]);
 }
+
+export const STATISTICS: ReadonlyMap<string, Signature> = new Map([
+  ...statistics('value', 'stddev', 'stddevPop', 'variance', 'variancePop'),
+  [`${ONTIDE}median`, { fn: 'percentile', takes: 'value', fraction: 0.5 }],
+  ...statistics('fraction', 'percentile'),
+  ...statistics('pair', 'correlation'),
+  ...statistics('timed', 'first', 'last', 'slope', 'integral'),
+]);
+
+export const WINDOW_EDGES: ReadonlyMap<string, 'start' | 'end'> = new Map([
+  [`${ONTIDE}windowStart`, 'start'],
+  [`${ONTIDE}windowEnd`, 'end'],
+]);
+
+export const OWN_FUNCTIONS: readonly string[] = [...WINDOW_EDGES.keys(), ...STATISTICS.keys()];

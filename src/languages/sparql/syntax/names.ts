@@ -35,6 +35,7 @@ export function stringOf(source: SourceText, token: Token): string {
 export class Names {
   readonly prefixes = Object.create(null) as Record<string, string>;
   readonly #source: SourceText;
+  readonly #labels = new Set<string>();
   #base: string | undefined;
 
   constructor(source: SourceText) {
@@ -67,6 +68,11 @@ export class Names {
     }
   }
 
+  /** A window or the output may be called `:name` where `:` is not declared, as the W3C community group does. */
+  allowAsLabel({ text }: Token): void {
+    if (text.startsWith(':')) this.#labels.add(text);
+  }
+
   /** An `iri` token's text, before it is resolved. */
   written(token: Token): string {
     const text = unescape(this.#source, token, 1);
@@ -85,6 +91,7 @@ export class Names {
     const colon = token.text.indexOf(':');
     const prefix = token.text.slice(0, colon);
     if (!(prefix in this.prefixes)) {
+      if (this.#labels.has(token.text)) return token.text;
       throw undefinedPrefix(prefix, this.prefixes, locate(this.#source, token.offset), 'sparql');
     }
     return this.prefixes[prefix] + token.text.slice(colon + 1).replaceAll('\\', '');

@@ -3,7 +3,7 @@
 import type { SourceText } from '../../../values/errors.js';
 import { locate, OntideError } from '../../../values/errors.js';
 
-export type TokenKind =
+type TokenKind =
   'iri' | 'prefixed' | 'variable' | 'blank' | 'string' | 'language' | 'number' | 'word' | 'symbol' | 'end';
 
 export interface Token {

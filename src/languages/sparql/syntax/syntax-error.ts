@@ -6,7 +6,7 @@ import { didYouMean } from '../../../values/suggest.js';
 import { fault, oneOf } from './cursor.js';
 import type { Terminal } from './grammar.js';
 import { FUNCTION, runGrammar, UNKNOWN } from './grammar.js';
-import { AGGREGATES, BUILT_INS } from './keywords.js';
+import { AGGREGATES, BUILT_INS, ONTIDE, OWN_FUNCTIONS } from './keywords.js';
 import type { Token } from './scanner.js';
 import { describeToken, keywordOf, nesting } from './scanner.js';
 
@@ -60,7 +60,8 @@ const HABITS = new Map([
   ['OR', 'Write || for "or".'],
   ['==', 'Write = to compare.'],
   ['<>', 'Write != for "not equal".'],
-  ['A', 'The keyword a is written in lower case.'],
+  ['%', 'SPARQL has no remainder. Write ?a - ?b * FLOOR(?a / ?b).'],
+  ['NULL', 'A missing value is an unbound variable. Test for it with BOUND(?x).'],
   ['FROM', 'Windows are declared after the SELECT clause or CONSTRUCT template of the outermost query, before WHERE.'],
   ['PREFIX', 'Prefixes are declared at the start of the query.'],
   ...['RSTREAM', 'ISTREAM', 'DSTREAM'].map((word): [string, string] => [
@@ -90,12 +91,17 @@ function hintFor(
   const previous = index > 0 ? tokens[index - 1].text : '';
   const habit = HABITS.get(token.text.toUpperCase()) ?? HABITS.get(previous + token.text);
   if (habit) return habit;
+  if (keyword === 'A') return accepted.has('a') ? 'The keyword a is written in lower case.' : 'Here, write rdf:type.';
+  if (keyword === 'WINDOW' && keywordOf(tokens[0]) === 'CONSTRUCT' && accepted.has('}')) {
+    return 'A template has only triples. Write CONSTRUCT { … } FROM NAMED WINDOW … WHERE { WINDOW … }.';
+  }
   if (keyword === 'GROUP' && accepted.has('HAVING')) return 'SELECT * cannot be used with GROUP BY.';
 
   const isBareWord = tokens.at(index + 1)?.text !== '(';
   const isCall = (BUILT_INS.has(keyword) || AGGREGATES.has(keyword)) && !isBareWord;
   if (isCall && accepted.has('FILTER')) return 'A condition needs FILTER before it.';
-  if (isCall && accepted.has('VAR') && accepted.has('(') && !accepted.has('IRIREF')) {
+  const isSelecting = accepted.has('VAR') && accepted.has('(') && !accepted.has('IRIREF');
+  if ((isSelecting && (isCall || keyword === 'AS')) || (keyword === ')' && accepted.has('AS') && !accepted.has(')'))) {
     return 'A selected expression needs brackets and a name: (expression AS ?name).';
   }
   if (token.kind === 'word') {
@@ -129,7 +135,12 @@ export function syntaxError(
   const isCall = name === UNKNOWN && token.kind === 'word' && tokens[index + 1].text === '(';
   if (isCall && accepted.has(FUNCTION) && !didYouMean(token.text, keywordsIn(accepted))) {
     const functions = [...[...BUILT_INS.values()].map((builtIn) => builtIn.name), ...AGGREGATES.keys()];
-    return fault(source, token, 'unknown', `unknown function ${token.text}`, didYouMean(token.text, functions));
+    const own = OWN_FUNCTIONS.map((iri) => iri.slice(ONTIDE.length));
+    const near = didYouMean(token.text, [...functions, ...own], (each) =>
+      own.includes(each) ? `ontide:${each}` : each,
+    );
+    const unprefixed = own.includes(token.text) ? `Did you mean ontide:${token.text}?` : undefined;
+    return fault(source, token, 'unknown', `unknown function ${token.text}`, unprefixed ?? near);
   }
   const expected = oneOf(describe(accepted));
   const found = describeToken(token);

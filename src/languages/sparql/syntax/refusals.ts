@@ -1,0 +1,40 @@
+// What a query may start to say, and Ontide refuses by name.
+
+import type { Cursor } from './cursor.js';
+import { unsupported } from './cursor.js';
+import { keywordOf } from './scanner.js';
+
+/** `%` in the feature stands for the keyword. */
+function refusing(keywords: string, feature = '%'): [string, string][] {
+  return keywords.split(' ').map((word) => [word.toUpperCase(), feature.replace('%', word)]);
+}
+
+const UNSUPPORTED = new Map([
+  ...refusing('SERVICE'),
+  ...refusing('INSERT DELETE LOAD CLEAR DROP CREATE ADD MOVE COPY WITH', 'SPARQL Update (%)'),
+  ...refusing('SEQ EQUALS OPTIONALSEQ EQUALSOPTIONAL', "EP-SPARQL's %"),
+  ...refusing('getDURATION getSTARTTIME getENDTIME', "EP-SPARQL's %()"),
+  ...refusing('<< {| TRIPLE isTRIPLE', 'SPARQL-star (%)'),
+]);
+
+const UNSUPPORTED_PAIRS = new Map([
+  ['UNDER ENTAILMENT', 'UNDER ENTAILMENT REGIME'],
+  ['WITH DURATION', 'WITH DURATION'],
+  ['BEGIN AT', 'BEGIN AT'],
+  ['AGGREGATE {', "early C-SPARQL's AGGREGATE clause"],
+  ['CREATE STREAM', 'STARQL'],
+  ['CREATE PULSE', 'STARQL'],
+  ['CREATE VIEW', 'CQL'],
+]);
+
+/** Throws if the next token starts something that Ontide does not have. */
+export function refuseUnsupported(cursor: Cursor): void {
+  const token = cursor.peek();
+  const keyword = keywordOf(token);
+  const following = keywordOf(cursor.peek(1));
+  const pair = UNSUPPORTED_PAIRS.get(`${keyword} ${following}`);
+  if (pair) throw unsupported(cursor.source, token, pair);
+  const feature = UNSUPPORTED.get(keyword);
+  // Without a bracket, a function's name is more likely a variable that lacks its question mark.
+  if (feature && (following === '(' || !feature.endsWith('()'))) throw unsupported(cursor.source, token, feature);
+}
