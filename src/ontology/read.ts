@@ -17,11 +17,12 @@ export interface Ontology {
   readonly facts: Triple[];
   /** One for each axiom, or part of one, that is not used. */
   readonly unused: Diagnostic[];
-  /** For the user: `unused` grouped by file and kind, misspelt terms and missing imports. */
+  /** For the user: `unused` summed up for each file, misspelt terms and missing imports. */
   readonly warnings: Diagnostic[];
 }
 
-const MOST_LISTED = 5;
+/** A file with more unused axioms than this has them counted by kind. */
+const MOST_LISTED = 10;
 const SPELLING_DEPTH = 2;
 
 function spellAxiom(graph: Graph, { subject, predicate, object }: Triple): string {
@@ -33,20 +34,26 @@ function describeUnused(graph: Graph, { triple, kind }: Unused): Diagnostic {
   return { message: `reasoning does not use ${kind}: ${spellAxiom(graph, triple)}`, location };
 }
 
+/** One warning for a whole file, since a published ontology has hundreds of such axioms. */
 function summarise(graph: Graph, unused: readonly Unused[]): Diagnostic[] {
+  if (unused.length === 0) return [];
   const { locate } = graph.document;
-  return [...new Set(unused.map(({ kind }) => kind))].map((kind) => {
+  const isShort = unused.length <= MOST_LISTED;
+  const kinds = [...new Set(unused.map(({ kind }) => kind))];
+  const lines = kinds.flatMap((kind) => {
     const triples = unused.filter((entry) => entry.kind === kind).map(({ triple }) => triple);
-    const lines = triples
-      .slice(0, MOST_LISTED)
-      .map((triple) => `  line ${locate(triple, 'object').line}: ${spellAxiom(graph, triple)}`);
-    if (triples.length > MOST_LISTED) lines.push(`  and ${triples.length - MOST_LISTED} more`);
-    return {
-      message: `reasoning does not use ${kind} (${triples.length} ${triples.length === 1 ? 'axiom' : 'axioms'})`,
-      location: locate(triples[0], 'object'),
-      hint: ['Answers that depend on this may be missing:', ...lines].join('\n'),
-    };
+    const { line } = locate(triples[0], 'object');
+    if (!isShort) return `  ${kind} (${triples.length}, from line ${line})`;
+    return triples.map((triple) => `  line ${locate(triple, 'object').line}, ${kind}: ${spellAxiom(graph, triple)}`);
   });
+  const count = `${unused.length} ${unused.length === 1 ? 'axiom' : 'axioms'}`;
+  return [
+    {
+      message: `reasoning does not use ${count} of this file in full, so answers may be missing`,
+      location: locate(unused[0].triple, 'object'),
+      hint: [isShort ? 'Not used:' : 'Not used, as `ontide check` lists one by one:', ...lines].join('\n'),
+    },
+  ];
 }
 
 function misspellings(graph: Graph): Diagnostic[] {
@@ -100,7 +107,7 @@ export function readOntology(documents: readonly RdfDocument[]): Ontology {
   return {
     axioms: [...axioms.values()],
     facts: files.flatMap(({ graph, facts }) => [...declarations.factsIn(graph), ...facts]),
-    unused: [...misspelt, ...described],
+    unused: described,
     warnings: [
       ...misspelt,
       ...missingImports(graphs),

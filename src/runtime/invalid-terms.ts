@@ -1,4 +1,5 @@
-// R2RML's data errors: rows that have all the values for a term, which still make none, such as an IRI with a space.
+// R2RML's data errors: rows that have all the values for a term, which still make no valid one. An IRI with a
+// space is left out. A literal whose text does not fit its datatype stays, but equals no value.
 
 import { Code } from '../engine/codegen/code.js';
 import { ExpressionWriter } from '../engine/codegen/expression.js';
@@ -9,7 +10,12 @@ import { and, call, columnsIn, eachOnce, exprKey, readsOnly, substitute } from '
 import type { Plan, Scan } from '../plan/plan.js';
 import type { Batch, Vector } from '../values/batch.js';
 import type { Diagnostic, Location } from '../values/errors.js';
+import { FUNCTION_NAMES } from '../values/functions/registry.js';
 import { lexical } from '../values/lexical.js';
+import { INTEGER_RANGES } from '../values/numeric.js';
+import { datatypeOf, STRING_HEAD } from '../values/term.js';
+import { isNumeric } from '../values/value.js';
+import { XSD } from '../values/vocabulary.js';
 
 export interface InvalidTerm {
   /** Its place in the batch. */
@@ -71,12 +77,24 @@ function checkFor({ scan, term, conditions }: Traced, location?: Location): (row
   };
 }
 
-/** It does no work for a mapping of templates and literals alone, since those cannot fail. */
+/** What is unbound just where the term is not valid. Undefined for a term that cannot fail. */
+function validated(term: Expr): Expr | undefined {
+  if (term.kind === 'call') return term;
+  if (term.kind !== 'fill' || term.template.head === STRING_HEAD) return undefined;
+  const datatype = datatypeOf(term.template.head) ?? '';
+  const fits = ({ type }: Expr): boolean =>
+    datatype === `${XSD}float` ? isNumeric(type) : type === 'integer' && INTEGER_RANGES.has(datatype.slice(XSD.length));
+  if (!FUNCTION_NAMES.includes(datatype) || term.args.every(fits)) return undefined;
+  return call(datatype, call('str', term));
+}
+
+/** It does no work for a mapping whose terms cannot fail, such as IRI templates and typed columns. */
 export function invalidTermFinder(source: string, rules: readonly Rule[]): (rows: Batch) => InvalidTerm[] {
   const checks = new Map<string, (rows: Batch) => InvalidTerm[]>();
   for (const { body, subject, predicate, object, graph, location } of rules) {
-    for (const term of eachOnce([subject, predicate, object, ...(graph ? [graph] : [])])) {
-      if (term.kind !== 'call') continue;
+    for (const term of eachOnce(
+      [subject, predicate, object, ...(graph ? [graph] : [])].flatMap((each) => validated(each) ?? []),
+    )) {
       const present = columnsIn(term).map((used) => call('bound', used));
       for (const traced of trace(body, term, present)) {
         const key = [traced.term, ...traced.conditions].map(exprKey).join();
@@ -95,7 +113,7 @@ export function invalidTermWarnings(tables: ReadonlyMap<string, Batch>, rules: r
     if (found.length === 0) return [];
     const others = new Set(found.map(({ row }) => row)).size - 1;
     const more = others === 0 ? '' : `, nor of ${others} more ${others === 1 ? 'row' : 'rows'}`;
-    const hint = 'The triples that need it are left out. An IRI has no spaces, and needs a scheme or an @base.';
+    const hint = "An IRI has no spaces, and needs a scheme or an @base. A literal's text must fit its datatype.";
     return [{ message: `in ${name}, ${found[0].message}${more}`, location: found[0].location, hint }];
   });
 }

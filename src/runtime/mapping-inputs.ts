@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { dirname, extname, isAbsolute, relative, resolve, sep } from 'node:path';
-import type { Document } from '../mapping/read/logical-table.js';
+import type { Document, UnreadPaths } from '../mapping/read/logical-table.js';
 import { readsKeysOnly } from '../mapping/read/nested-rows.js';
 import { readMappings } from '../mapping/read/read.js';
 import type { Rules } from '../mapping/read/rules.js';
@@ -30,6 +30,7 @@ export interface MappingContext {
   readonly folder: string;
   /** The absolute paths of each stream's and table's files, by its name. */
   readonly fileOf: ReadonlyMap<string, readonly string[]>;
+  readonly unreadPaths: UnreadPaths;
 }
 
 /** A file that logical sources read in the same way, with all that they refer to. */
@@ -132,6 +133,6 @@ export async function loadMappings(
     }
     warnings.push(...read.warnings);
   }
-  const made = makeRules(maps, catalog, origins);
+  const made = makeRules(maps, catalog, origins, context.unreadPaths);
   return { ...made, warnings: [...warnings, ...made.warnings], sources, tables };
 }

@@ -29,11 +29,15 @@ export interface ColumnsRequest {
 export interface SettledColumns {
   readonly columns: readonly Column[];
   readonly files: readonly InputFile[];
+  /** Paths at which the files have values, and the source has no columns. */
+  readonly unreadPaths: readonly string[];
   readonly warnings: readonly Diagnostic[];
 }
 
 /** How long a silent pipe may hold up the start, when the declared columns are enough to go on with. */
 const PIPE_PATIENCE_MS = 2000;
+
+const JSON_LD_KEY = /^@graph[.[]/;
 
 /** What other systems call the types. */
 const TYPE_SYNONYMS: readonly (readonly [RegExp, ColumnType])[] = [
@@ -94,6 +98,10 @@ export async function settleColumns(text: ProjectText, request: ColumnsRequest):
 
   const warnings = checkDeclared(text, request, survey);
   const from = [...path, 'from'];
+  if ([...survey.columns.keys()].some((name) => JSON_LD_KEY.test(name))) {
+    const hint = 'For a stream of JSON-LD events, set "format: jsonld". List static JSON-LD under "data".';
+    warnings.push(text.warning(from, `${source} looks like JSON-LD, but is read as rows of plain JSON`, hint));
+  }
   for (const [name, tally] of survey.columns) {
     if (!tally) continue;
     // A null in place of an object says nothing of a column of its own.
@@ -111,5 +119,5 @@ export async function settleColumns(text: ProjectText, request: ColumnsRequest):
     const lacks = columns.map(({ name }) => name).filter((name) => names && !names.includes(name));
     return lacks.length > 0 ? { ...file, lacks } : file;
   });
-  return { columns, files, warnings };
+  return { columns, files, unreadPaths: survey.unreadPaths, warnings };
 }

@@ -1,11 +1,12 @@
 // Makes the definitions of streams and tables from their settings.
 
+import { nameHint } from '../mapping/read/sql-name.js';
 import { GRAPH_COLUMNS, STATIC_TRIPLES, TIME_COLUMN } from '../plan/catalog.js';
 import type { Source } from '../plan/catalog.js';
 import { FORMATS, isCsv, isRdf } from '../sources/definition.js';
 import type { Format, InputFile, RowShape, StreamDefinition } from '../sources/definition.js';
 import type { Diagnostic } from '../values/errors.js';
-import { choices, didYouMean } from '../values/suggest.js';
+import { didYouMean } from '../values/suggest.js';
 import { iri } from '../values/term.js';
 import { DEFAULT_TICK, formatDuration, parseDuration, parseZone, UTC } from '../values/time.js';
 import type { Tick, Zone } from '../values/time.js';
@@ -36,6 +37,7 @@ type TimeSettings = NonNullable<ColumnsRequest['time']> & { readonly unit?: numb
 export class ProjectSources {
   readonly tick: Tick;
   readonly warnings: Diagnostic[] = [];
+  readonly unreadPaths = new Map<string, readonly string[]>();
   readonly #text: ProjectText;
   readonly #inputs: ProjectInputs;
   readonly #tickIsSet: boolean;
@@ -137,6 +139,7 @@ export class ProjectSources {
     const stream = await this.#define('stream', name, settings, files, time);
     const { columns } = stream.source;
     if (time) this.#checkTimeColumn([...path, 'time'], stream.source, time);
+    else this.#warnOfArrivalTime(path, stream);
     const namesake = columns.find((column) => column.name === TIME_COLUMN.name);
     if (namesake && (namesake.name !== time?.name || namesake.type !== TIME_COLUMN.type)) {
       const message = `${TIME_COLUMN.name} is the event time of every stream, so only a time column of timestamps can have that name`;
@@ -183,8 +186,20 @@ export class ProjectSources {
       throw this.#text.keyError('invalid', path, `${kind} ${name} ${reason}, so it must declare its columns`, hint);
     }
     this.warnings.push(...settled.warnings);
+    this.unreadPaths.set(name, settled.unreadPaths);
     const source = { kind, name, columns: settled.columns };
     return { source, files: settled.files, tick: this.tick, zone, header, nulls };
+  }
+
+  /** A file that is replayed all arrives at once, so its rows would share one window. */
+  #warnOfArrivalTime(path: Path, { source, files }: SourceDefinition): void {
+    const likely = source.columns.find(({ type }) => type === 'timestamp' || type === 'date');
+    if (!likely || !files.some(({ bytes }) => bytes.kind === 'file')) return;
+    this.warnings.push({
+      message: `stream ${source.name} has no "time", so its rows are stamped as they are read`,
+      location: this.#text.locate(path, 'key'),
+      hint: `For the times in its file, add "time: ${likely.name}".`,
+    });
   }
 
   #timeSettings(path: Path, { time }: StreamSettings): TimeSettings | undefined {
@@ -231,7 +246,7 @@ export class ProjectSources {
     const column = columns.find((candidate) => candidate.name === name);
     if (column) return column;
     const names = source.columns.map((candidate) => candidate.name);
-    throw this.#text.error('unknown', path, `unknown column ${name}`, choices(`${source.name} has`, name, names));
+    throw this.#text.error('unknown', path, `unknown column ${name}`, nameHint(`${source.name} has`, name, names));
   }
 
   #aliases(path: Path, stream: string, alias: string | undefined): string[] | undefined {

@@ -1,6 +1,6 @@
 // Loads a project: its file, and the tables, mappings, ontologies, static data and queries that it names.
 
-import { basename, dirname, extname, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { loadRdf } from '../languages/rdf/load.js';
 import type { Rule } from '../mapping/rule.js';
 import type { Axiom } from '../ontology/axiom.js';
@@ -12,15 +12,16 @@ import { loadTable } from '../sources/table.js';
 import type { TableReport } from '../sources/table.js';
 import type { Batch } from '../values/batch.js';
 import { OntideError } from '../values/errors.js';
-import type { Diagnostic, SourceText } from '../values/errors.js';
+import type { Diagnostic } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
 import { invalidTermWarnings } from './invalid-terms.js';
 import { loadMappings } from './mapping-inputs.js';
-import { outputSource } from './output-source.js';
 import { findData, loadData } from './project-data.js';
-import { distinctFiles, findFiles, findProjectFile, findSomeFiles, readText } from './project-files.js';
+import { distinctFiles, findProjectFile, findSomeFiles, readText } from './project-files.js';
 import type { FoundFile } from './project-files.js';
 import { ProjectInputs } from './project-inputs.js';
+import { findQueries, outputsOf, readQueries } from './project-queries.js';
+import type { QueryFile } from './project-queries.js';
 import { readSettings } from './project-schema.js';
 import type { ProjectSettings } from './project-schema.js';
 import { ProjectSources } from './project-sources.js';
@@ -40,7 +41,7 @@ export interface Project {
   readonly axioms: readonly Axiom[];
   /** The axioms, or parts of axioms, that reasoning does not use. They are not among `warnings`. */
   readonly unusedAxioms: readonly Diagnostic[];
-  readonly queries: readonly { readonly name: string; readonly source: SourceText }[];
+  readonly queries: readonly QueryFile[];
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -48,13 +49,6 @@ export interface ProjectOptions {
   /** Files to read in place of a stream's or table's `from`, by its name, relative to the working directory. */
   readonly sources?: ReadonlyMap<string, string>;
 }
-
-const UNSUPPORTED_LANGUAGES = new Map([
-  ['starql', 'STARQL'],
-  ['sql', 'CQL'],
-  ['tessla', 'TeSSLa'],
-  ['lola', 'RTLola'],
-]);
 
 function checkSourceNames(text: ProjectText, settings: ProjectSettings, overridden: Iterable<string>): void {
   const tables = [...(settings.tables?.keys() ?? [])];
@@ -70,59 +64,6 @@ function checkSourceNames(text: ProjectText, settings: ProjectSettings, overridd
       choices('This project has', name, names),
     );
   }
-}
-
-function findQueries(
-  text: ProjectText,
-  folder: string,
-  settings: ProjectSettings,
-  warnings: Diagnostic[],
-): FoundFile[] {
-  const found = (settings.queries ?? []).flatMap(({ from, on }, i) => {
-    const at = ['queries', i, 'from'];
-    const files = findFiles(folder, from, text.locate(at));
-    if (files.length === 0) warnings.push(text.warning(at, `no file matches ${from}`));
-    for (const { name, extension } of files) {
-      const language = UNSUPPORTED_LANGUAGES.get(extension);
-      if (!language) continue;
-      const message = `${name} is in ${language}, which is not supported`;
-      throw text.error('unsupported', at, message, 'Queries are in RSP-QL or SPARQL, in .rq files.');
-    }
-    if (on === undefined) return files;
-    throw text.keyError('unsupported', ['queries', i, 'on'], '"on" is for monitors, which are not supported');
-  });
-  return distinctFiles(found);
-}
-
-function readQueries(files: readonly FoundFile[]): Project['queries'] {
-  const named = new Map<string, FoundFile>();
-  for (const file of files) {
-    const name = basename(file.path, extname(file.path));
-    const other = named.get(name);
-    if (other) {
-      const message = `two queries are named ${name}: ${other.name} and ${file.name}`;
-      throw new OntideError('invalid', message, file.location, 'A query is named after its file. Rename one of them.');
-    }
-    named.set(name, file);
-  }
-  return [...named].map(([name, file]) => ({ name, source: readText(file) }));
-}
-
-/** The streams and tables of the project file keep their names, and a query that has one cannot be read by others. */
-function outputsOf(queries: Project['queries'], inputs: readonly Source[], warnings: Diagnostic[]): Source[] {
-  const ownerOf = (name: string): Source | undefined =>
-    inputs.find((input) => input.name === name || input.aliases?.includes(name));
-  return queries.flatMap(({ name, source }) => {
-    const output = ownerOf(name) ? undefined : outputSource(name, source);
-    if (!output) return [];
-    for (const alias of output.aliases ?? []) {
-      const owner = ownerOf(alias);
-      if (!owner) continue;
-      const message = `the REGISTER name ${alias} of query ${name} does not lead to its output: it names the ${owner.kind} ${owner.name}`;
-      warnings.push({ message });
-    }
-    return [{ ...output, aliases: output.aliases?.filter((alias) => !ownerOf(alias)) }];
-  });
 }
 
 /** A file that the project names still stands for its source when another is read in its place. */
@@ -175,7 +116,11 @@ export async function loadProject(path: string, options: ProjectOptions = {}): P
   const mappings = await loadMappings(
     mappingFiles.map((mapping) => ({ path: mapping.path, source: readText(mapping) })),
     mappable,
-    { folder, fileOf: new Map(declared.map((each) => [each.source.name, pathsOf(each, settings, folder)])) },
+    {
+      folder,
+      unreadPaths: sources.unreadPaths,
+      fileOf: new Map(declared.map((each) => [each.source.name, pathsOf(each, settings, folder)])),
+    },
   );
   const named = mappable.sources.map((source) => withAliases(source, mappings.streamIris.get(source.name)));
   const catalog = { ...mappable, sources: [...named, ...mappings.sources] };

@@ -1,8 +1,8 @@
 // Reads the header of CSV, and finds the columns in it.
 
+import { nameHint } from '../mapping/read/sql-name.js';
 import { OntideError } from '../values/errors.js';
 import type { Location } from '../values/errors.js';
-import { choices } from '../values/suggest.js';
 import { endOfCell } from './csv-splitter.js';
 import type { CsvSink } from './csv-splitter.js';
 
@@ -53,12 +53,13 @@ export class HeaderSink implements CsvSink {
   }
 }
 
+/** What to say of a header that is one cell because the file has another separator. */
+export function separatorHint(names: readonly string[]): string | undefined {
+  if (names.length !== 1 || !/[,;|\t]/.test(names[0])) return undefined;
+  return 'The header reads as one cell. Cells are separated by commas in the format csv, and by tabs in tsv.';
+}
+
 /** What to do about a column that is not among the `names` of a header. */
 export function headerHint(column: string, names: readonly string[]): string {
-  if (names.length === 1 && /[,;|\t]/.test(names[0])) {
-    return 'The header reads as one cell. Cells are separated by commas in the format csv, and by tabs in tsv.';
-  }
-  const padded = names.find((name) => name.trim() === column);
-  if (padded !== undefined) return `The header has ${JSON.stringify(padded)}, and the spaces are part of that name.`;
-  return choices('The header has', column, names);
+  return separatorHint(names) ?? nameHint('The header has', column, names);
 }

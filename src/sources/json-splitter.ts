@@ -5,7 +5,9 @@ import { OntideError } from '../values/errors.js';
 import type { Location, SourceText } from '../values/errors.js';
 import { NO_MATCH } from './json-layouts.js';
 import type { JsonLayouts } from './json-layouts.js';
-import { CR, decodeText, LF, PendingBytes, QUOTE } from './pending-bytes.js';
+import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, isSpace, JsonCursor, OPEN_ARRAY, OPEN_OBJECT } from './json-cursor.js';
+import type { Start } from './json-cursor.js';
+import { decodeText, LF, PendingBytes } from './pending-bytes.js';
 
 export interface JsonSink {
   readonly parse: (source: SourceText) => unknown;
@@ -103,8 +105,6 @@ class LineSplitter implements JsonSplitter {
   }
 }
 
-const [SPACE, TAB, COMMA, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from(' \t,\\[]{}');
-
 /** What may come next between the rows. */
 type Expecting = 'document' | 'first row' | 'row' | 'comma' | 'nothing';
 
@@ -120,22 +120,16 @@ const EXPECTED: Record<Expecting, string> = {
 class DocumentSplitter implements JsonSplitter {
   readonly #name: string;
   readonly #sink: JsonSink;
-  readonly #pending: PendingBytes;
+  readonly #cursor: JsonCursor;
   #expecting: Expecting = 'document';
-  /** The next byte to scan, and where it stands in the text. */
-  #at = 0;
-  #line = 1;
-  #column = 1;
   /** The row that is being scanned. */
-  #row: { from: number; readonly line: number; readonly column: number } | undefined;
+  #row: Start | undefined;
   #depth = 0;
-  #inString = false;
-  #escaped = false;
 
   constructor(name: string, sink: JsonSink) {
     this.#name = name;
     this.#sink = sink;
-    this.#pending = new PendingBytes(name);
+    this.#cursor = new JsonCursor(name);
   }
 
   get unfinishedLine(): number | undefined {
@@ -143,60 +137,40 @@ class DocumentSplitter implements JsonSplitter {
   }
 
   push(bytes: Buffer): void {
-    const pending = this.#pending;
-    pending.append(bytes);
-    if (pending.undecided) return;
-    for (; this.#at < pending.length; this.#at++) {
-      const byte = pending.bytes[this.#at];
-      if (this.#row) this.#scanRow(byte);
-      else this.#scanBetweenRows(byte);
-      if (byte === LF) {
-        this.#line++;
-        this.#column = 1;
-      } else if (byte >> 6 !== 0b10) {
-        this.#column++;
-      }
-    }
-    const done = this.#row?.from ?? this.#at;
-    pending.consume(done);
-    this.#at -= done;
-    if (this.#row) this.#row.from = 0;
+    this.#cursor.walk(bytes, (byte) => (this.#row ? this.#scanRow(byte) : this.#scanBetweenRows(byte)));
+    this.#cursor.release(this.#row);
   }
 
   end(): void {
-    if (this.#row) this.#endRow(this.#at);
-    const empty = this.#expecting === 'document' && this.#pending.length === 0;
+    if (this.#row) this.#endRow(this.#cursor.at);
+    const empty = this.#expecting === 'document' && this.#cursor.pending.length === 0;
     if (!empty && this.#expecting !== 'nothing') this.#unexpected('the end');
   }
 
   #scanBetweenRows(byte: number): void {
-    if (byte === SPACE || byte === LF || byte === CR || byte === TAB) return;
+    if (isSpace(byte)) return;
     const expecting = this.#expecting;
     const inArray = expecting === 'first row' || expecting === 'row';
     if (byte === OPEN_ARRAY && expecting === 'document') this.#expecting = 'first row';
     else if (byte === COMMA && expecting === 'comma') this.#expecting = 'row';
     else if (byte === CLOSE_ARRAY && (expecting === 'comma' || expecting === 'first row')) this.#expecting = 'nothing';
     else if (inArray ? !isCloser(byte) : byte === OPEN_OBJECT && expecting === 'document') {
-      this.#row = { from: this.#at, line: this.#line, column: this.#column };
+      this.#row = this.#cursor.here;
       this.#scanRow(byte);
-    } else this.#unexpected(JSON.stringify(this.#pending.bytes.toString('utf8', this.#at, this.#at + 4)[0]));
+    } else this.#unexpected(this.#cursor.quoted);
   }
 
   #scanRow(byte: number): void {
-    if (this.#inString) {
-      // No string holds a line end. Parsing the row now reports that, before the rest is taken for a string.
-      if (byte === LF) this.#endRow(this.#at + 1);
-      this.#inString = this.#escaped || byte !== QUOTE;
-      this.#escaped = !this.#escaped && byte === BACKSLASH;
-    } else if (byte === QUOTE) {
-      this.#inString = true;
-    } else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
+    // No string holds a line end. Parsing the row now reports that, before the rest is taken for a string.
+    if (byte === LF && this.#cursor.inString) this.#endRow(this.#cursor.at + 1);
+    if (this.#cursor.takesAsString(byte)) return;
+    if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
       this.#depth++;
     } else if (this.#depth === 0 && isCloser(byte)) {
-      this.#endRow(this.#at);
+      this.#endRow(this.#cursor.at);
       this.#scanBetweenRows(byte);
     } else if ((byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) && --this.#depth === 0) {
-      this.#endRow(this.#at + 1);
+      this.#endRow(this.#cursor.at + 1);
     }
   }
 
@@ -205,7 +179,7 @@ class DocumentSplitter implements JsonSplitter {
     const { from, line, column } = this.#row;
     this.#row = undefined;
     this.#expecting = this.#expecting === 'document' ? 'nothing' : 'comma';
-    const { bytes } = this.#pending;
+    const { bytes } = this.#cursor.pending;
     const text = bytes.toString('utf8', from, to);
     const value = parseJsonAt(this.#sink.parse, text, { file: this.#name, line, column });
     if (text.includes('\uFFFD') && decodeText(bytes, from, to) === undefined) {
@@ -218,7 +192,12 @@ class DocumentSplitter implements JsonSplitter {
   #unexpected(found: string): never {
     const message = `not valid JSON rows: expected ${EXPECTED[this.#expecting]} but found ${found}`;
     const hint = this.#expecting === 'nothing' ? 'For one object a line, the format is ndjson.' : undefined;
-    throw new OntideError('syntax', message, { file: this.#name, line: this.#line, column: this.#column }, hint);
+    throw new OntideError(
+      'syntax',
+      message,
+      { file: this.#name, line: this.#cursor.line, column: this.#cursor.column },
+      hint,
+    );
   }
 }
 

@@ -1,22 +1,17 @@
 // Looks through a file for the names of its columns, and for what the undeclared ones hold.
 
 import { isJsonObject, parseJsonAsSpelled } from '../languages/json.js';
-import { parseTimestamp } from '../values/time.js';
-import { CellCache } from './cell-cache.js';
-import { ColumnTally, Kind, kindOfCell, kindOfJson } from './column-tally.js';
-import { HeaderSink } from './csv-header.js';
+import { OntideError } from '../values/errors.js';
+import { ColumnTally, kindOfJson } from './column-tally.js';
+import { HeaderSink, separatorHint } from './csv-header.js';
 import type { Header } from './csv-header.js';
-import { CsvSplitter, delimiterOf, endOfCell } from './csv-splitter.js';
-import type { CsvSink } from './csv-splitter.js';
+import { CsvSplitter, delimiterOf } from './csv-splitter.js';
+import { TallySink } from './csv-tally.js';
 import { isCsv, isRdf } from './definition.js';
 import type { InputFile, Pipe } from './definition.js';
 import { BLOCK_SIZE, readBlocks } from './file-bytes.js';
 import { createJsonSplitter } from './json-splitter.js';
-import { MinuteMemo } from './minute-memo.js';
 
-const MINUS = 0x2d;
-const POINT = 0x2e;
-const ZERO = 0x30;
 /** JSON in which all keys are declared this far is not looked at further. */
 const JSON_SAMPLE = 4 * BLOCK_SIZE;
 /** Objects with more keys than this are using them as data. Nested ones may take up only half. */
@@ -25,74 +20,6 @@ const MOST_JSON_COLUMNS = 1000;
 const INFERRED_ELEMENTS = 16;
 /** The first chunk of a pipe is what comes within this time of its first row. */
 const FIRST_CHUNK_MS = 100;
-
-function endOfDigits(bytes: Buffer, from: number): number {
-  let at = from;
-  while ((bytes[at] - ZERO) >>> 0 < 10) at++;
-  return at;
-}
-
-/** Tells the commonest numbers without decoding them. */
-function kindOfPlainNumber(bytes: Buffer, from: number, to: number): Kind | undefined {
-  const start = bytes[from] === MINUS ? from + 1 : from;
-  const point = endOfDigits(bytes, start);
-  if (point === start || (bytes[start] === ZERO && point > start + 1)) return undefined;
-  if (point === to) return Kind.integer;
-  return bytes[point] === POINT && point + 1 < to && endOfDigits(bytes, point + 1) === to ? Kind.double : undefined;
-}
-
-class TallySink implements CsvSink {
-  rows = 0;
-  /** For each cell of a row. Undefined for one whose type is declared. */
-  readonly #tallies: readonly (ColumnTally | undefined)[];
-  readonly #delimiter: number;
-  readonly #nulls: ReadonlySet<string>;
-  readonly #markersHaveDigits: boolean;
-  readonly #cache = new CellCache<Kind>();
-  /** Of the row that is being read, which counts only if it is whole. */
-  readonly #kinds: Kind[];
-  readonly #minutes: readonly MinuteMemo[];
-
-  constructor(tallies: readonly (ColumnTally | undefined)[], delimiter: number, nulls: readonly string[]) {
-    this.#tallies = tallies;
-    this.#delimiter = delimiter;
-    this.#nulls = new Set(['', ...nulls]);
-    this.#markersHaveDigits = nulls.some((marker) => /^-?\d/.test(marker));
-    this.#kinds = tallies.map(() => Kind.missing);
-    this.#minutes = tallies.map(() => new MinuteMemo());
-  }
-
-  beginRow(): void {}
-
-  plainCell(index: number, bytes: Buffer, from: number): number {
-    const to = endOfCell(bytes, from, this.#delimiter);
-    this.quotedCell(index, bytes, from, to);
-    return to;
-  }
-
-  quotedCell(index: number, bytes: Buffer, from: number, to: number): void {
-    if (this.#tallies[index] === undefined) return;
-    let kind = this.#markersHaveDigits ? undefined : kindOfPlainNumber(bytes, from, to);
-    if (kind === undefined && this.#minutes[index].covers(bytes, from, to)) kind = Kind.timestamp;
-    kind ??= this.#cache.get(bytes, from, to);
-    if (kind === undefined) {
-      const text = bytes.toString('utf8', from, to);
-      kind = this.#nulls.has(text) ? Kind.missing : kindOfCell(text);
-      this.#cache.add(bytes, from, to, kind);
-      if (kind === Kind.timestamp && !this.#markersHaveDigits)
-        this.#minutes[index].remember(text, Number(parseTimestamp(text)));
-    }
-    this.#kinds[index] = kind;
-  }
-
-  endRow(cells: number): void {
-    if (cells !== this.#tallies.length) return;
-    for (let i = 0; i < cells; i++) this.#tallies[i]?.add(this.#kinds[i]);
-    this.rows++;
-  }
-
-  brokenRow(): void {}
-}
 
 interface Scan {
   push(bytes: Buffer): void;
@@ -112,6 +39,10 @@ export class Survey {
   /** How far into each array the declared columns reach. */
   readonly #declaredElements = new Map<string, number>();
   readonly #nulls: readonly string[];
+  /** The greatest length of each array that is longer than its columns reach. */
+  readonly #cutArrays = new Map<string, number>();
+  /** The first paths for which there was no room. */
+  readonly #crowdedOut = new Set<string>();
   #hasUndeclared = false;
 
   constructor(declared: ReadonlySet<string>, nulls: readonly string[]) {
@@ -123,6 +54,11 @@ export class Survey {
         this.#declaredElements.set(array, Math.max(Number(element) + 1, this.#declaredElements.get(array) ?? 0));
       }
     }
+  }
+
+  /** Paths that have values and no column. Of an array that is cut short, its last member stands for the others. */
+  get unreadPaths(): string[] {
+    return [...Array.from(this.#cutArrays, ([name, length]) => `${name}[${length - 1}]`), ...this.#crowdedOut];
   }
 
   /** Waits for the first row of a pipe for at most `patience` milliseconds, if that is given. */
@@ -152,6 +88,14 @@ export class Survey {
     const delimiter = delimiterOf(format);
     let sink: TallySink | undefined;
     const onHeader = (header: Header): void => {
+      const hint = this.#declared.size === 0 ? separatorHint(header.names) : undefined;
+      if (hint)
+        throw new OntideError(
+          'invalid',
+          `the header has one column, ${JSON.stringify(header.names[0])}`,
+          header.location,
+          hint,
+        );
       const tallies = header.names.map((name) => (name === '' ? undefined : this.#meet(name)));
       this.headers.set(file, header);
       splitter.sink = sink = new TallySink(tallies, delimiter, this.#nulls);
@@ -159,7 +103,13 @@ export class Survey {
     const splitter = new CsvSplitter(file.name, delimiter, new HeaderSink(file.name, delimiter, onHeader));
     return {
       push: (bytes) => splitter.push(bytes),
-      end: () => splitter.end(),
+      end: () => {
+        splitter.end();
+        const header = this.headers.get(file);
+        if (!sink || header?.names.length !== 1 || sink.wideRows <= sink.rows) return;
+        const hint = 'The first line must name the columns. Remove any title or comment above it.';
+        throw new OntideError('invalid', 'the header has one cell, but most rows have more', header.location, hint);
+      },
       satisfied: () => sink !== undefined && !this.#hasUndeclared,
       hasRow: () => sink !== undefined && sink.rows > 0,
     };
@@ -170,12 +120,16 @@ export class Survey {
     const declared = this.#declared.has(name);
     if (Array.isArray(value) && !declared) {
       const count = Math.min(value.length, Math.max(INFERRED_ELEMENTS, this.#declaredElements.get(name) ?? 0));
+      if (value.length > Math.max(count, this.#cutArrays.get(name) ?? 0) && this.#cutArrays.size < MOST_JSON_COLUMNS) {
+        this.#cutArrays.set(name, value.length);
+      }
       for (let i = 0; i < count; i++) this.#tallyJson(`${name}[${i}]`, value[i], depth + 1);
     } else if (isJsonObject(value) && !declared) {
       for (const key of Object.keys(value)) this.#tallyJson(`${name}.${key}`, value[key], depth + 1);
     } else {
       const hasRoom = declared || this.columns.size < (depth === 0 ? MOST_JSON_COLUMNS : MOST_JSON_COLUMNS / 2);
       const tally = hasRoom ? this.#meet(name) : this.columns.get(name);
+      if (!this.columns.has(name) && this.#crowdedOut.size < MOST_JSON_COLUMNS) this.#crowdedOut.add(name);
       if (!tally) return;
       tally.fromJson = true;
       tally.add(kindOfJson(value));
@@ -184,18 +138,32 @@ export class Survey {
 
   #scanJson(file: InputFile, format: 'json' | 'ndjson'): Scan {
     let rows = 0;
+    let firstFault: OntideError | undefined;
+    const refuse = (line: number, problem: string): void => {
+      const hint =
+        format === 'ndjson' ? 'NDJSON has one object a line. For an array of objects, the format is json.' : undefined;
+      firstFault ??= new OntideError(
+        'syntax',
+        `no row can be read, and the first ${problem}`,
+        { file: file.name, line, column: 1 },
+        hint,
+      );
+    };
     const splitter = createJsonSplitter(format, file.name, {
       parse: parseJsonAsSpelled,
-      row: (value) => {
-        if (!isJsonObject(value)) return;
+      row: (value, line) => {
+        if (!isJsonObject(value)) return refuse(line, 'is not an object');
         rows++;
         for (const name of Object.keys(value)) this.#tallyJson(name, value[name], 0);
       },
-      brokenRow: () => undefined,
+      brokenRow: refuse,
     });
     return {
       push: (bytes) => splitter.push(bytes),
-      end: () => splitter.end(),
+      end: () => {
+        splitter.end();
+        if (firstFault && this.columns.size + this.#declared.size === 0) throw firstFault;
+      },
       satisfied: (bytesRead) => bytesRead >= JSON_SAMPLE && rows > 0 && !this.#hasUndeclared,
       hasRow: () => rows > 0,
     };

@@ -85,15 +85,18 @@ describe('axioms that are used in part or not at all', () => {
     expect(unusedKinds(text)).toEqual(kinds);
   });
 
-  it('are grouped by file and kind for the user, with the first few listed', () => {
-    const many = Array.from({ length: 7 }, (_, i) => `:p${i} a owl:FunctionalProperty .`).join('\n');
-    const { unused, warnings } = read(many, ':q a owl:FunctionalProperty .');
-    expect(unused).toHaveLength(8);
+  it('give one warning a file, which lists a few and counts many by kind', () => {
+    const many = Array.from({ length: 11 }, (_, i) => `:p${i} a owl:FunctionalProperty .`).join('\n');
+    const { unused, warnings } = read(`${many} :p0 a owl:TransitiveProperty .`, ':q a owl:FunctionalProperty .');
+    expect(unused).toHaveLength(13);
     expect(warnings).toMatchObject([
-      { message: 'reasoning does not use a functional property (7 axioms)', location: { file: 'o0.ttl', line: 2 } },
-      { message: 'reasoning does not use a functional property (1 axiom)', location: { file: 'o1.ttl', line: 2 } },
+      { message: expect.stringContaining('does not use 12 axioms'), location: { file: 'o0.ttl', line: 2 } },
+      { message: expect.stringContaining('does not use 1 axiom '), location: { file: 'o1.ttl', line: 2 } },
     ]);
-    expect(warnings[0].hint).toContain('line 6: :p4 a owl:FunctionalProperty\n  and 2 more');
+    expect(warnings[0].hint).toContain(
+      'a functional property (11, from line 2)\n  a transitive property (1, from line 12)',
+    );
+    expect(warnings[1].hint).toContain('line 2, a functional property: :q a owl:FunctionalProperty');
   });
 });
 

@@ -54,7 +54,7 @@ describe('the output of a query', () => {
       { name: 'b', rdf: true, columns: GRAPH_COLUMNS },
       { name: 'c', aliases: [], columns: [{ name: 'boolean', type: 'term' }] },
     ]);
-    expect(warnings).toMatchObject([{ message: expect.stringMatching(/name s of query c .* the stream s/) as string }]);
+    expect(warnings).toMatchObject([{ message: expect.stringMatching(/name s of c .* the stream s/) as string }]);
   });
 });
 

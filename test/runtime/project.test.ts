@@ -115,6 +115,25 @@ describe('a project file', () => {
   });
 });
 
+describe('a file in another form than the project expects', () => {
+  it.each([
+    ['f.csv', 't;id\n1;a\n', 'Cells are separated by commas'],
+    ['f.csv', 'Report\nt,id\n1,a\n', 'Remove any title'],
+    ['f.csv', 't, id\n1, a\n', '" id", and the spaces are part of that name'],
+    ['f.ndjson', '[\n  {\n    "id": 1\n  }\n]\n', 'For an array of objects, the format is json'],
+  ])('is refused with the cause (%s, %j)', async (name, content, cause) => {
+    expect(await faultOf(`tables: { f: { from: ${name}, key: id } }`, { [name]: content })).toContain(cause);
+  });
+
+  it.each([
+    ['f.csv', 'at,id\n2026-03-01T10:00:00Z,a\n', 'add "time: at"'],
+    ['f.json', '{ "@id": "e:g", "@graph": [{ "e:p": 1 }] }', 'format: jsonld'],
+  ])('gives a warning where a stream can still be read (%s)', async (name, content, hint) => {
+    const { warnings } = await load(`streams: { s: ${name} }`, { [name]: content });
+    expect(warnings).toMatchObject([{ hint: expect.stringContaining(hint) }]);
+  });
+});
+
 describe('a table', () => {
   it('keeps the first row of a key, and reports the others', async () => {
     const files = { 'a.csv': 'id,n,v\na,1,1\na,2,2\n,3,3\n', 'b.csv': 'n,id\n1,a\n1,b\n' };

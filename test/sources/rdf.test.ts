@@ -129,6 +129,22 @@ describe('an event in N-Quads', () => {
 });
 
 describe('an event in JSON-LD', () => {
+  it('is rejected alone if an @id in it is no IRI', async () => {
+    const event = (id: string) =>
+      JSON.stringify({
+        '@context': CONTEXT,
+        '@id': 'e:g',
+        at: 1,
+        '@graph': [
+          { '@id': id, v: 1 },
+          { '@id': 'e:b', v: 2 },
+        ],
+      });
+    const [good] = await read('jsonld', event('e:a'));
+    const both = await read('jsonld', `${event('e:a b')}\n${event('e:a')}`);
+    expect(both).toEqual([good, expect.stringContaining('the @id "e:a b" is not an IRI')]);
+  });
+
   const event = (n: number): object => ({ '@id': '_:g', at: n, '@graph': [{ '@id': 'e:s', p: n }] });
   const whole = (n: number): object => ({ '@context': CONTEXT, ...event(n) });
   const lines = (...objects: object[]): string => objects.map((object) => JSON.stringify(object)).join('\n');

@@ -25,6 +25,19 @@ function withExactIntegers(this: object, key: string, value: unknown): unknown {
   return '@type' in this ? text : Number(text);
 }
 
+const NOT_IN_IRI = /[\s<>"{}|\\^`]/;
+
+/** The parser would drop every triple of a node with such an id, and say nothing. */
+function checkIds(value: unknown, place: (culprit: string) => Location | undefined): void {
+  if (Array.isArray(value)) for (const member of value) checkIds(member, place);
+  if (!isJsonObject(value) || '@value' in value) return;
+  const id = value['@id'];
+  if (typeof id === 'string' && !id.startsWith('_:') && NOT_IN_IRI.test(id)) {
+    throw new OntideError('invalid', `the @id ${JSON.stringify(id)} is not an IRI`, place(id));
+  }
+  for (const key of Object.keys(value)) if (key !== '@context') checkIds(value[key], place);
+}
+
 /** Values that one reader is given share their blank node labels. */
 export class JsonLdReader {
   readonly #terms: ForeignTerms;
@@ -37,6 +50,7 @@ export class JsonLdReader {
 
   /** `value` is an object or an array. `place` says where a fault is, given the text at fault if that is known. */
   async read(value: unknown, place: (culprit?: string) => Location | undefined): Promise<Quad[]> {
+    checkIds(value, place);
     const terms = this.#terms;
     let remote: string | undefined;
     const load = (url: string): Promise<never> => {

@@ -14,7 +14,7 @@ import { choices } from '../../values/suggest.js';
 import { NestedRows } from './nested-rows.js';
 import type { Rows } from './rows.js';
 import { findColumn, keyOf } from './scan-rows.js';
-import { lookUp, unquote } from './sql-name.js';
+import { lookUp, unqualified, unquote } from './sql-name.js';
 import type { LogicalSource, LogicalTable, Reference, SqlQuery } from './triples-map.js';
 
 /** A file, as tables. */
@@ -29,6 +29,9 @@ export interface Document {
 /** What each logical source names. One that is absent is looked up by its name. */
 export type Origins = ReadonlyMap<LogicalSource, Source | Document>;
 
+/** By the name of a stream or table, the paths at which its files have values and it has no columns. */
+export type UnreadPaths = ReadonlyMap<string, readonly string[]>;
+
 /** Ontop lets a placeholder name the table too, as in {s.id}. */
 function findOutput({ columns }: SqlTable, reference: Reference): ColumnRef {
   const { location } = reference;
@@ -36,7 +39,7 @@ function findOutput({ columns }: SqlTable, reference: Reference): ColumnRef {
   const found =
     lookUp(columns, (output) => output.name, reference) ??
     columns.find((output) => !output.quoted && output.name.toLowerCase() === name.toLowerCase()) ??
-    lookUp(columns, (output) => output.name, { name: reference.name.replace(/^.*\./, ''), location });
+    lookUp(columns, (output) => output.name, { name: unqualified(reference.name), location });
   if (found) return column(found.column);
   const names = columns.map((output) => output.name);
   throw new OntideError('unknown', `the SQL query has no column "${name}"`, location, choices('It has', name, names));
@@ -45,14 +48,16 @@ function findOutput({ columns }: SqlTable, reference: Reference): ColumnRef {
 export class LogicalTables {
   readonly #catalog: Catalog;
   readonly #origins: Origins;
+  readonly #unread: UnreadPaths;
   readonly #warn: (warning: Diagnostic) => void;
   readonly #scans = new Map<Source, Scan>();
   readonly #iterated = new Map<string, Rows>();
   readonly #queries = new Map<string, Rows[]>();
 
-  constructor(catalog: Catalog, origins: Origins, warn: (warning: Diagnostic) => void) {
+  constructor(catalog: Catalog, origins: Origins, unread: UnreadPaths, warn: (warning: Diagnostic) => void) {
     this.#catalog = catalog;
     this.#origins = origins;
+    this.#unread = unread;
     this.#warn = warn;
   }
 
@@ -73,14 +78,16 @@ export class LogicalTables {
 
   #nested(plan: Scan, table: LogicalSource): Rows {
     const key = JSON.stringify([plan.source.name, table.iterator?.name, table.format, table.legacy]);
-    const rows = this.#iterated.get(key) ?? new NestedRows(plan, table, this.#warn);
+    const unread = this.#unread.get(plan.source.name) ?? [];
+    const rows = this.#iterated.get(key) ?? new NestedRows(plan, table, unread, this.#warn);
     this.#iterated.set(key, rows);
     return rows;
   }
 
   #named(reference: Reference): Source {
     const sources = this.#catalog.sources.filter(({ name }) => name !== STATIC_TRIPLES.name);
-    const source = lookUp(sources, ({ name }) => name, reference);
+    const named = (name: string): Source | undefined => lookUp(sources, (each) => each.name, { ...reference, name });
+    const source = named(reference.name) ?? named(unqualified(reference.name));
     if (source) return source;
     const name = unquote(reference.name) ?? reference.name;
     const names = sources.map((each) => each.name);

@@ -77,6 +77,7 @@ export class NestedRows implements Rows {
   readonly key?: readonly Expr[];
   readonly #scan: Scan;
   readonly #table: LogicalSource;
+  readonly #unread: readonly string[];
   readonly #warn: (warning: Diagnostic) => void;
   /** By name, with a dot in front as every other key has. */
   readonly #columns: ReadonlyMap<string, ColumnRef>;
@@ -84,11 +85,12 @@ export class NestedRows implements Rows {
   readonly #items: readonly string[];
   readonly #place: Expr = constant('integer', 0);
 
-  constructor(scan: Scan, table: LogicalSource, warn: (warning: Diagnostic) => void) {
+  constructor(scan: Scan, table: LogicalSource, unread: readonly string[], warn: (warning: Diagnostic) => void) {
     this.name = scan.source.name;
     this.plan = this.#scan = scan;
     this.key = keyOf(scan);
     this.#table = table;
+    this.#unread = unread;
     this.#warn = warn;
     this.#columns = new Map(scan.columns.map((each) => [`.${each.from}`, column(each)]));
     const { iterator } = table;
@@ -96,6 +98,7 @@ export class NestedRows implements Rows {
     this.#items = [steps.join('')];
     if (!iterator || !steps.includes(undefined)) return;
 
+    this.#refuseUnread([''], steps, iterator);
     this.#items = this.#matches([''], new RegExp(`^${patternOf(steps)}(?=$|[.[])`));
     if (this.#items.length === 0) this.#column(steps, iterator);
     this.#warnOfEnd(iterator, this.#items);
@@ -113,6 +116,7 @@ export class NestedRows implements Rows {
     if (time) return time;
     const isKey = this.#table.format === 'csv' || this.#items.some((item) => this.#columns.has(`${item}.${name}`));
     const steps = isKey ? [`.${name}`] : stepsOf(parseJsonPath(reference), reference, this.#scan);
+    this.#refuseUnread(this.#items, this.#table.legacy ? [...steps, undefined] : steps, reference);
     const members = this.#table.legacy ? `(?:${ANY_MEMBER})?` : '';
     const paths = this.#matches(this.#items, new RegExp(`^${patternOf(steps)}${members}$`));
     if (paths.length === 0) return this.#column([this.#items[0], ...steps], reference);
@@ -151,6 +155,21 @@ export class NestedRows implements Rows {
   #column(steps: readonly (string | undefined)[], { location }: Reference): Expr {
     const name = steps.map((step) => step ?? '[0]').join('');
     return findColumn(this.#scan, { name: name.replace(/^\./, ''), location });
+  }
+
+  /** Throws if `steps` lead from one of `starts` to a value that is in the files, and in no column. */
+  #refuseUnread(
+    starts: readonly string[],
+    steps: readonly (string | undefined)[],
+    { name, location }: Reference,
+  ): void {
+    const ways = steps.map((_, last) => patternOf(steps.slice(0, last + 1)));
+    const reached = new RegExp(`^(?:${starts.map((start) => patternOf([start])).join('|')})(?:${ways.join('|')})$`);
+    const path = this.#unread.find((each) => reached.test(`.${each}`));
+    if (path === undefined) return;
+    const hint = `Declare a column at or under '${path}', and the members before it are inferred. For a long array in a static file, name the file as the source.`;
+    const message = `${name} would miss values: ${this.name} has ${path} in its file, but no column for it`;
+    throw new OntideError('unsupported', message, location, hint);
   }
 
   #warnOfEnd({ name, location }: Reference, paths: readonly string[]): void {

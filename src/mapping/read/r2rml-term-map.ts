@@ -2,8 +2,9 @@
 
 import type { Triple } from '../../languages/rdf/document.js';
 import { DEFAULT_GRAPH } from '../../plan/catalog.js';
+import { isAbsoluteIri } from '../../values/iri.js';
 import type { Head, Term, TermKind } from '../../values/term.js';
-import { datatypeHead, headOf, kindOf, languageHead, STRING_HEAD, textOf, withHead } from '../../values/term.js';
+import { datatypeHead, headOf, iri, kindOf, languageHead, STRING_HEAD, textOf, withHead } from '../../values/term.js';
 import { RDF } from '../../values/vocabulary.js';
 import type { MappingNode } from './mapping-node.js';
 import { parseTemplate } from './template.js';
@@ -80,8 +81,32 @@ export function readConstant(node: MappingNode, triple: Triple, mayBeLiteral = f
   return constantMap(localName(term) === 'defaultGraph' ? DEFAULT_GRAPH : term, node.locate(triple));
 }
 
-function readConstantMap(map: MappingNode, triple: Triple, kind?: TermKind, tag?: LiteralTag): TermMap {
+/** YARRRML writes every constant as a string, and leaves its kind to the term type or to its place. */
+function readStringConstant(map: MappingNode, triple: Triple, base = ''): TermMap {
+  const text = textOf(triple.object);
+  const absolute = [text, base + text].find(isAbsoluteIri);
+  if (absolute === undefined) throw map.fault(triple, 'invalid', `"${text}" is not an absolute IRI`);
+  warnOfPrefix(map, text);
+  return constantMap(iri(absolute), map.locate(triple));
+}
+
+/** In a string, `ex:room` is an IRI whose scheme is `ex`. */
+function warnOfPrefix(map: MappingNode, start: string): void {
+  const prefix = /^([\w.-]+):(?!\/\/)/.exec(start)?.[1] ?? '';
+  const { prefixes } = map.graph.document;
+  if (prefix === '' || !Object.hasOwn(prefixes, prefix) || prefixes[prefix].startsWith(`${prefix}:`)) return;
+  map.file.warnings.push({
+    message: `the prefix ${prefix}: is not expanded inside a string`,
+    location: map.locate(map.one('constant', 'template')),
+    hint: `Write ${prefixes[prefix]} in its place.`,
+  });
+}
+
+function readConstantMap(map: MappingNode, base: string | undefined, kind?: TermKind, tag?: LiteralTag): TermMap {
+  const triple = map.one('constant');
   const term = triple.object;
+  const meansIri = kind === 'iri' || (map.part !== 'object map' && isAbsoluteIri(textOf(term)));
+  if (meansIri && headOf(term) === STRING_HEAD) return readStringConstant(map, triple, base);
   const contradicts = tag !== undefined && headOf(term) !== STRING_HEAD && headOf(term) !== tag.head;
   if (contradicts || (kind !== undefined && kind !== kindOf(term))) {
     const message = `the constant ${map.graph.spell(term)} does not have the term type, datatype or language given with it`;
@@ -99,8 +124,9 @@ export function readTermMap(map: MappingNode, base: string | undefined): TermMap
     return { kind: 'blank', value: { kind: 'row', label: textOf(map.term), location: map.location } };
   }
   const value = readValueMap(map);
-  if (value.kind === 'constant') return readConstantMap(map, map.one('constant'), stated?.kind, tag);
+  if (value.kind === 'constant') return readConstantMap(map, base, stated?.kind, tag);
   const kind = tag || (value.kind === 'reference' && map.part === 'object map') ? 'literal' : 'iri';
+  if (value.kind === 'template' && (stated?.kind ?? kind) === 'iri') warnOfPrefix(map, value.texts[0]);
   const keepsTerms = !stated && !tag && mayGive(map.part, 'blank');
   return { value, kind, keepsTerms, base, ...stated, ...tag };
 }

@@ -6,12 +6,13 @@ import { DEFAULT_GRAPH } from '../../plan/catalog.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { textOf } from '../../values/term.js';
 import type { Rule } from '../rule.js';
-import type { Origins } from './logical-table.js';
+import type { Origins, UnreadPaths } from './logical-table.js';
 import { LogicalTables } from './logical-table.js';
 import type { Joined } from './parent-join.js';
 import { joinParent } from './parent-join.js';
 import type { Rows } from './rows.js';
 import { Bodies, RowReader } from './rows.js';
+import { slipsInObject } from './slips.js';
 import { termOf } from './term-map.js';
 import type { TermMap, TripleMap, TriplesMap } from './triples-map.js';
 
@@ -33,8 +34,8 @@ class RuleMaker {
   /** By place and message, since a term map is read once for each triple that it is part of. */
   readonly #warnings = new Map<string, Diagnostic>();
 
-  constructor(catalog: Catalog, origins: Origins) {
-    this.#tables = new LogicalTables(catalog, origins, (warning) => this.#warn(warning));
+  constructor(catalog: Catalog, origins: Origins, unread: UnreadPaths) {
+    this.#tables = new LogicalTables(catalog, origins, unread, (warning) => this.#warn(warning));
   }
 
   make(maps: readonly TriplesMap[]): Rules {
@@ -61,9 +62,11 @@ class RuleMaker {
     });
   }
 
-  #objectsOf(rows: Rows, row: RowReader, { object }: TripleMap): Joined[] {
-    if (object.kind !== 'parent') return [{ body: rows.plan, object: termOf(object, row) }];
-    return joinParent(rows, this.#tables.rowsOf(object.table), object, this.#bodies);
+  #objectsOf(rows: Rows, row: RowReader, { predicate, object: map }: TripleMap): Joined[] {
+    if (map.kind === 'parent') return joinParent(rows, this.#tables.rowsOf(map.table), map, this.#bodies);
+    const object = termOf(map, row);
+    for (const slip of slipsInObject(predicate, map, object)) this.#warn(slip);
+    return [{ body: rows.plan, object }];
   }
 
   /** Undefined stands for the default graph, and for a stream's event. */
@@ -83,6 +86,11 @@ class RuleMaker {
   }
 }
 
-export function makeRules(maps: readonly TriplesMap[], catalog: Catalog, origins: Origins = new Map()): Rules {
-  return new RuleMaker(catalog, origins).make(maps);
+export function makeRules(
+  maps: readonly TriplesMap[],
+  catalog: Catalog,
+  origins: Origins = new Map(),
+  unread: UnreadPaths = new Map(),
+): Rules {
+  return new RuleMaker(catalog, origins, unread).make(maps);
 }

@@ -4,8 +4,7 @@ import type { ColumnRef } from '../../plan/expr.js';
 import { column } from '../../plan/expr.js';
 import type { Scan } from '../../plan/plan.js';
 import { OntideError } from '../../values/errors.js';
-import { choices } from '../../values/suggest.js';
-import { lookUp, unquote } from './sql-name.js';
+import { lookUp, nameHint, unquote } from './sql-name.js';
 import type { Reference } from './triples-map.js';
 
 export function findColumn({ source, columns }: Scan, reference: Reference): ColumnRef {
@@ -16,7 +15,7 @@ export function findColumn({ source, columns }: Scan, reference: Reference): Col
   const mayBePushed = source.kind === 'stream' && !source.derived;
   const declare = mayBePushed ? ' A pushed stream has only the columns declared under `columns`.' : '';
   const message = `the ${source.kind} ${source.name} has no column "${name}"`;
-  throw new OntideError('unknown', message, reference.location, choices('It has', name, names) + declare);
+  throw new OntideError('unknown', message, reference.location, nameHint('It has', name, names) + declare);
 }
 
 export function keyOf({ source: { key }, columns }: Scan): ColumnRef[] | undefined {

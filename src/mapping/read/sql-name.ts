@@ -1,13 +1,27 @@
 // Finds a table or column by its name as SQL has it.
 
 import { OntideError } from '../../values/errors.js';
+import { choices } from '../../values/suggest.js';
 import type { Reference } from './triples-map.js';
 
 const QUOTED = /^(?:"((?:[^"]|"")*)"|`([^`]*)`|\[([^\]]*)\])$/;
+const QUALIFIERS = /^(?:(?:"(?:[^"]|"")*"|`[^`]*`|\[[^\]]*\]|[^."`[]+)\.)+/;
+
+/** Without the schema in front of a table, or the table in front of a column. */
+export function unqualified(name: string): string {
+  return name.replace(QUALIFIERS, '');
+}
 
 export function unquote(name: string): string | undefined {
   const match = QUOTED.exec(name);
   return match ? (match.at(1)?.replaceAll('""', '"') ?? match.at(2) ?? match[3]) : undefined;
+}
+
+/** What to say of a name that is not among `names`. `label` goes in front of them. */
+export function nameHint(label: string, name: string, names: readonly string[]): string {
+  const padded = names.find((each) => each.trim() === name);
+  if (padded === undefined) return choices(label, name, names);
+  return `${label} ${JSON.stringify(padded)}, and the spaces are part of that name.`;
 }
 
 /** A quoted name must match exactly. One that is not may differ in case, unless that makes it ambiguous. */

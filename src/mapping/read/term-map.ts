@@ -22,6 +22,8 @@ export interface Row {
 const SCHEME = /^[A-Za-z][A-Za-z\d+.-]*:/;
 const LANGUAGE_TAG = /^([a-z]{2,3}|[ix](?=-))(-[a-z\d]{1,8})*$/i;
 const NUMERIC_CASTS = [`${XSD}double`, `${XSD}decimal`];
+/** As in `2026-06-01 08:00:00+02` and `t`. */
+const SPELT_OTHERWISE_IN_SQL = ['timestamp', 'boolean'] as const;
 
 export function isLanguageTag(text: string): boolean {
   return LANGUAGE_TAG.test(text);
@@ -58,6 +60,21 @@ function referencedIri(value: Expr, { value: { location }, base, keepsTerms }: T
   return type === 'term' && keepsTerms ? call('if', call('isliteral', value), iri, value) : iri;
 }
 
+/** A value keeps its text, unless that is not how the datatype would spell it. */
+function withDatatype(value: Expr, head: Head): Expr {
+  const { type } = value;
+  if (type !== 'term' && head === headFor(type)) return value;
+  const datatype = datatypeOf(head) ?? '';
+  if (isNumeric(type) && NUMERIC_CASTS.includes(datatype)) return call(datatype, value);
+  if (type === 'timestamp' && head === headFor('date')) return call('sql:to_date', value);
+  if (type === 'date' && head === headFor('timestamp')) return call('sql:to_timestamp', value);
+  const asWritten = filled(head, ['', ''], [value]);
+  const meant = SPELT_OTHERWISE_IN_SQL.find((each) => head === headFor(each));
+  if (type !== 'string' || !meant) return asWritten;
+  const isWellFormed = call('bound', call(datatype, value));
+  return call('if', isWellFormed, asWritten, call('term', call(`sql:to_${meant}`, value)));
+}
+
 function referencedTerm(value: Expr, map: TermMap): Expr {
   const { type } = value;
   const { kind, head, keepsTerms } = map;
@@ -67,9 +84,7 @@ function referencedTerm(value: Expr, map: TermMap): Expr {
     if (type !== 'term' || keepsTerms) return value;
     return call('if', call('isliteral', value), value, call('if', call('isiri', value), call('str', value), UNBOUND));
   }
-  if (type !== 'term' && head === headFor(type)) return value;
-  const cast = NUMERIC_CASTS.find((datatype) => datatype === datatypeOf(head));
-  return cast && isNumeric(type) ? call(cast, value) : filled(head, ['', ''], [value]);
+  return withDatatype(value, head);
 }
 
 function templateIri(texts: readonly string[], values: readonly Expr[], map: TermMap): Expr {

@@ -3,7 +3,7 @@
 import type { LogicalSource } from '../../mapping/read/triples-map.js';
 import type { Diagnostic, SourceText } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
-import { choices } from '../../values/suggest.js';
+import { headerHint } from '../csv-header.js';
 import type { CsvSink } from '../csv-splitter.js';
 import { CsvSplitter, endOfCell } from '../csv-splitter.js';
 import type { Items } from './items.js';
@@ -62,12 +62,7 @@ export function csvItems(file: SourceText, delimiter: string, { nulls }: Logical
     valuesOf({ name, location }) {
       const place = header.indexOf(name);
       if (place < 0) {
-        throw new OntideError(
-          'unknown',
-          `${file.name} has no column "${name}"`,
-          location,
-          choices('It has', name, header),
-        );
+        throw new OntideError('unknown', `${file.name} has no column "${name}"`, location, headerHint(name, header));
       }
       if (header.lastIndexOf(name) > place) {
         throw new OntideError('invalid', `${file.name} has two columns named "${name}"`, location);

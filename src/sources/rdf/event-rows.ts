@@ -72,15 +72,15 @@ export class EventRows {
     return Number.isNaN(ticks) ? OUT_OF_RANGE : ticks;
   }
 
-  /** The count starts anew with the process, so the time is part of a label too. */
+  /** The count starts anew with the process, so the time is part of a label too. Capitals part it, as they print unescaped. */
   #relabel(terms: Term[], ticks: number): void {
     let labels: Map<Term, Term> | undefined;
     let event: string | undefined;
     for (let at = 0; at < terms.length; at++) {
       if (kindOf(terms[at]) !== 'blank') continue;
       labels ??= new Map();
-      event ??= `${this.#blankPrefix}_${ticks.toString(36)}_${this.#shape.rdf.labelled.events++}`;
-      const label = labels.get(terms[at]) ?? blank(`${event}_${labels.size}`);
+      event ??= `${this.#blankPrefix}T${ticks.toString(36)}E${this.#shape.rdf.labelled.events++}`;
+      const label = labels.get(terms[at]) ?? blank(`${event}N${labels.size}`);
       labels.set(terms[at], label);
       terms[at] = label;
     }

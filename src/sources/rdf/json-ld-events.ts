@@ -1,6 +1,7 @@
 // Reads the quads of JSON-LD events, an object at a time. All the quads of an object have its first line.
 
 import type { JsonLdReader, Quad } from '../../languages/rdf/json-ld.js';
+import { OntideError } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
 import type { QuadReader } from './decoder.js';
 import type { EventGatherer } from './event-gatherer.js';
@@ -31,7 +32,17 @@ export class JsonLdEvents implements QuadReader {
     try {
       this.#splitter.push(bytes);
     } finally {
-      for (const part of this.#parts.splice(0)) await this.read(part);
+      for (const part of this.#parts.splice(0)) await this.#readOrReject(part);
+    }
+  }
+
+  /** A bad value spoils only its own object. */
+  async #readOrReject(part: Part): Promise<void> {
+    try {
+      await this.read(part);
+    } catch (error) {
+      if (!(error instanceof OntideError) || error.code !== 'invalid') throw error;
+      this.#rows.reject(part.line, error.message);
     }
   }
 

@@ -6,18 +6,12 @@
 import { isJsonObject, parseJson } from '../../languages/json.js';
 import { OntideError } from '../../values/errors.js';
 import { parseJsonAt } from '../json-splitter.js';
-import { CR, decodeText, LF, PendingBytes, QUOTE } from '../pending-bytes.js';
-
-const [SPACE, TAB, COMMA, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from(' \t,\\[]{}');
+import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, isSpace, JsonCursor, OPEN_ARRAY, OPEN_OBJECT } from '../json-cursor.js';
+import type { Start } from '../json-cursor.js';
+import { decodeText, LF } from '../pending-bytes.js';
 
 export interface Part {
   readonly value: unknown;
-  readonly line: number;
-  readonly column: number;
-}
-
-interface Start {
-  from: number;
   readonly line: number;
   readonly column: number;
 }
@@ -35,25 +29,20 @@ type Place = 'top' | 'array' | 'list' | 'after list';
 
 export class JsonLdSplitter {
   readonly #name: string;
-  readonly #pending: PendingBytes;
+  readonly #cursor: JsonCursor;
   readonly #parts: Part[];
   /** From the outermost in. */
   readonly #places: Place[] = ['top'];
   /** Of the list that is being split. */
   #context: unknown;
-  #at = 0;
-  #line = 1;
-  #column = 1;
   #object: Start | undefined;
   #list: List | undefined;
   #depth = 0;
-  #inString = false;
-  #escaped = false;
 
   /** It adds to `parts`, also before it throws for a fault that follows them. */
   constructor(name: string, parts: Part[]) {
     this.#name = name;
-    this.#pending = new PendingBytes(name);
+    this.#cursor = new JsonCursor(name);
     this.#parts = parts;
   }
 
@@ -62,34 +51,17 @@ export class JsonLdSplitter {
   }
 
   push(bytes: Buffer): void {
-    const pending = this.#pending;
-    pending.append(bytes);
-    if (pending.undecided) return;
-    for (; this.#at < pending.length; this.#at++) {
-      const byte = pending.bytes[this.#at];
-      if (this.#object) this.#scanObject(this.#object, byte);
-      else this.#scanBetween(byte);
-      if (byte === LF) {
-        this.#line++;
-        this.#column = 1;
-      } else if (byte >> 6 !== 0b10) {
-        this.#column++;
-      }
-    }
-    const done = this.#object?.from ?? this.#at;
-    pending.consume(done);
-    this.#at -= done;
-    if (this.#object) this.#object.from = 0;
-    if (this.#list?.member) this.#list.member.from -= done;
+    this.#cursor.walk(bytes, (byte) => (this.#object ? this.#scanObject(this.#object, byte) : this.#scanBetween(byte)));
+    this.#cursor.release(this.#object, this.#list?.member);
   }
 
   end(): void {
-    if (this.#object) this.#parse(this.#object, this.#at);
+    if (this.#object) this.#parse(this.#object, this.#cursor.at);
     if (this.#places.length > 1) this.#unexpected('the end');
   }
 
   #scanBetween(byte: number): void {
-    if (byte === SPACE || byte === LF || byte === CR || byte === TAB) return;
+    if (isSpace(byte)) return;
     const places = this.#places;
     const place = places.at(-1);
     if (place === 'after list') return this.#scanAfterList(byte);
@@ -105,7 +77,7 @@ export class JsonLdSplitter {
       this.#places.pop();
     } else if (byte === COMMA) {
       // The keys that follow the list are read as an object of their own.
-      this.#pending.bytes[this.#at] = OPEN_OBJECT;
+      this.#cursor.pending.bytes[this.#cursor.at] = OPEN_OBJECT;
       this.#beginObject();
     } else {
       this.#unexpected();
@@ -113,21 +85,17 @@ export class JsonLdSplitter {
   }
 
   #beginObject(): void {
-    this.#object = this.#here();
+    this.#object = this.#cursor.here;
     this.#depth = 1;
   }
 
   #scanObject(object: Start, byte: number): void {
-    if (this.#inString) {
-      // No string holds a line end. Parsing now reports that, before the rest is taken for a string.
-      if (byte === LF) this.#parse(object, this.#at + 1);
-      this.#inString = this.#escaped || byte !== QUOTE;
-      this.#escaped = !this.#escaped && byte === BACKSLASH;
-    } else if (byte === QUOTE) {
-      this.#inString = true;
-    } else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
+    // No string holds a line end. Parsing now reports that, before the rest is taken for a string.
+    if (byte === LF && this.#cursor.inString) this.#parse(object, this.#cursor.at + 1);
+    if (this.#cursor.takesAsString(byte)) return;
+    if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
       if (this.#depth === 1 && byte === OPEN_ARRAY) this.#list = this.#listAfter(object);
-      if (this.#depth === 2 && byte === OPEN_OBJECT && this.#list) this.#list.member = this.#here();
+      if (this.#depth === 2 && byte === OPEN_OBJECT && this.#list) this.#list.member = this.#cursor.here;
       this.#depth++;
     } else if (byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) {
       this.#depth--;
@@ -143,7 +111,7 @@ export class JsonLdSplitter {
   }
 
   #listAfter({ from }: Start): List | undefined {
-    const opening = this.#pending.bytes.toString('utf8', from, this.#at);
+    const opening = this.#cursor.pending.bytes.toString('utf8', from, this.#cursor.at);
     if (this.#isInList() || !/"@graph"\s*:\s*$/.test(opening)) return undefined;
     try {
       const head = parseJson({ name: this.#name, text: `${opening}[]}` }) as Record<string, unknown>;
@@ -155,7 +123,7 @@ export class JsonLdSplitter {
   }
 
   #endMember(list: List, member: Start): void {
-    const part = this.#parse(member, this.#at + 1);
+    const part = this.#parse(member, this.#cursor.at + 1);
     list.member = undefined;
     list.held.push(part);
     if (!isJsonObject(part.value) || !('@graph' in part.value)) return;
@@ -166,7 +134,7 @@ export class JsonLdSplitter {
   }
 
   #endObject(object: Start): void {
-    this.#give(this.#parse(object, this.#at + 1));
+    this.#give(this.#parse(object, this.#cursor.at + 1));
     this.#object = undefined;
     if (this.#places.at(-1) === 'after list') this.#places.pop();
   }
@@ -175,19 +143,15 @@ export class JsonLdSplitter {
     this.#parts.push(this.#isInList() ? { ...part, value: inContext(this.#context, part.value) } : part);
   }
 
-  #here(): Start {
-    return { from: this.#at, line: this.#line, column: this.#column };
-  }
-
   #parse({ from, line, column }: Start, to: number): Part {
     const place = { file: this.#name, line, column };
-    const text = decodeText(this.#pending.bytes, from, to);
+    const text = decodeText(this.#cursor.pending.bytes, from, to);
     if (text === undefined) throw new OntideError('syntax', 'this object is not UTF-8', place);
     return { value: parseJsonAt(parseJson, text, place), line, column };
   }
 
-  #unexpected(found = JSON.stringify(this.#pending.bytes.toString('utf8', this.#at, this.#at + 4)[0])): never {
-    const place = { file: this.#name, line: this.#line, column: this.#column };
+  #unexpected(found = this.#cursor.quoted): never {
+    const place = { file: this.#name, line: this.#cursor.line, column: this.#cursor.column };
     throw new OntideError('syntax', `not valid JSON-LD events: did not expect ${found} here`, place);
   }
 }

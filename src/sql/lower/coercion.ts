@@ -18,7 +18,7 @@ function widens(from: ValueType, to: ValueType): boolean {
   return from === to || WIDENINGS.some((types) => types.includes(from) && types.indexOf(from) < types.indexOf(to));
 }
 
-export function describeType(type: ValueType): string {
+function describeType(type: ValueType): string {
   return type === 'term' ? 'an RDF term' : type === 'integer' ? 'an integer' : `a ${type}`;
 }
 

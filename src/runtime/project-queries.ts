@@ -1,0 +1,75 @@
+// Finds and reads the query files of a project, and makes streams of their outputs.
+
+import { basename, extname } from 'node:path';
+import type { Source } from '../plan/catalog.js';
+import { OntideError } from '../values/errors.js';
+import type { Diagnostic, SourceText } from '../values/errors.js';
+import { listSome } from '../values/suggest.js';
+import { outputSource } from './output-source.js';
+import { distinctFiles, findFiles, readText } from './project-files.js';
+import type { FoundFile } from './project-files.js';
+import type { ProjectSettings } from './project-schema.js';
+import type { ProjectText } from './project-text.js';
+
+export interface QueryFile {
+  readonly name: string;
+  readonly source: SourceText;
+}
+
+const UNSUPPORTED_LANGUAGES = new Map([
+  ['starql', 'STARQL'],
+  ['sql', 'CQL'],
+  ['tessla', 'TeSSLa'],
+  ['lola', 'RTLola'],
+]);
+
+export function findQueries(
+  text: ProjectText,
+  folder: string,
+  settings: ProjectSettings,
+  warnings: Diagnostic[],
+): FoundFile[] {
+  const found = (settings.queries ?? []).flatMap(({ from, on }, i) => {
+    const at = ['queries', i, 'from'];
+    const files = findFiles(folder, from, text.locate(at));
+    if (files.length === 0) warnings.push(text.warning(at, `no file matches ${from}`));
+    for (const { name, extension } of files) {
+      const language = UNSUPPORTED_LANGUAGES.get(extension);
+      if (!language) continue;
+      const message = `${name} is in ${language}, which is not supported`;
+      throw text.error('unsupported', at, message, 'Queries are in RSP-QL or SPARQL, in .rq files.');
+    }
+    if (on === undefined) return files;
+    throw text.keyError('unsupported', ['queries', i, 'on'], '"on" is for monitors, which are not supported');
+  });
+  return distinctFiles(found);
+}
+
+export function readQueries(files: readonly FoundFile[]): QueryFile[] {
+  const named = new Map<string, FoundFile>();
+  for (const file of files) {
+    const name = basename(file.path, extname(file.path));
+    const other = named.get(name);
+    if (other) {
+      const message = `two queries are named ${name}: ${other.name} and ${file.name}`;
+      throw new OntideError('invalid', message, file.location, 'A query is named after its file. Rename one of them.');
+    }
+    named.set(name, file);
+  }
+  return [...named].map(([name, file]) => ({ name, source: readText(file) }));
+}
+
+/** The streams and tables of the project file keep their names, and a query that has one cannot be read by others. */
+export function outputsOf(queries: readonly QueryFile[], inputs: readonly Source[], warnings: Diagnostic[]): Source[] {
+  const ownerOf = (name: string): Source | undefined =>
+    inputs.find((input) => input.name === name || input.aliases?.includes(name));
+  const outputs = queries.flatMap(({ name, source }) => (ownerOf(name) ? [] : (outputSource(name, source) ?? [])));
+  for (const alias of new Set(outputs.flatMap(({ aliases = [] }) => aliases))) {
+    const owner = ownerOf(alias);
+    if (!owner) continue;
+    const names = outputs.filter(({ aliases }) => aliases?.includes(alias)).map(({ name }) => name);
+    const message = `the REGISTER name ${alias} of ${listSome(names)} names no output, since it is the ${owner.kind} ${owner.name}`;
+    warnings.push({ message });
+  }
+  return outputs.map((output) => ({ ...output, aliases: output.aliases?.filter((alias) => !ownerOf(alias)) }));
+}
