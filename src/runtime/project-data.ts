@@ -5,8 +5,10 @@ import { loadRdf } from '../languages/rdf/load.js';
 import { DEFAULT_GRAPH, STATIC_TRIPLES } from '../plan/catalog.js';
 import { batchOf } from '../values/batch.js';
 import type { Batch } from '../values/batch.js';
+import type { Diagnostic } from '../values/errors.js';
 import { iri } from '../values/term.js';
 import type { Term } from '../values/term.js';
+import { RDFS } from '../values/vocabulary.js';
 import { findSomeFiles, readText } from './project-files.js';
 import type { FoundFile } from './project-files.js';
 import { checkIri } from './project-schema.js';
@@ -26,6 +28,16 @@ export function findData(text: ProjectText, folder: string, { data = [] }: Proje
     return findSomeFiles(folder, from, text.locate(['data', i, 'from'])).map((file) => ({ file, graph }));
   });
   return [...new Map(found.map((entry) => [`${entry.graph ?? ''} ${entry.file.path}`, entry])).values()];
+}
+
+/** For a project with no `ontologies`, whose author may well expect the data's own hierarchy to count. */
+export function hierarchyWarnings(text: ProjectText, { vectors: [, predicates] }: Batch): Diagnostic[] {
+  const used = ['subClassOf', 'subPropertyOf'].find((name) =>
+    (predicates as readonly Term[]).includes(iri(RDFS + name)),
+  );
+  if (used === undefined) return [];
+  const hint = 'To reason with it, list its file under "ontologies" too. Otherwise write "ontologies: []".';
+  return [text.warning(['data'], `the data has rdfs:${used}, but only ontologies are used for reasoning`, hint)];
 }
 
 /** The rows of STATIC_TRIPLES, and the names of the graphs. `facts` join the default graph. */

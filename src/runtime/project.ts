@@ -16,7 +16,7 @@ import type { Diagnostic } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
 import { invalidTermWarnings } from './invalid-terms.js';
 import { loadMappings } from './mapping-inputs.js';
-import { findData, loadData } from './project-data.js';
+import { findData, hierarchyWarnings, loadData } from './project-data.js';
 import { distinctFiles, findProjectFile, findSomeFiles, readText } from './project-files.js';
 import type { FoundFile } from './project-files.js';
 import { ProjectInputs } from './project-inputs.js';
@@ -145,6 +145,7 @@ export async function loadProject(path: string, options: ProjectOptions = {}): P
       ...mappings.warnings,
       ...invalidTermWarnings(tables, mappings.rules),
       ...ontology.warnings,
+      ...(settings.ontologies ? [] : hierarchyWarnings(text, data.rows)),
     ],
   };
 }

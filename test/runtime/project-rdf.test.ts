@@ -16,6 +16,14 @@ function load(yaml: string, files: Record<string, string> = {}): Promise<Project
 }
 
 describe('static data', () => {
+  it('gives a warning if it has a hierarchy and the project says nothing of ontologies', async () => {
+    const files = { 'd.ttl': '<e:A> <http://www.w3.org/2000/01/rdf-schema#subClassOf> <e:B> .' };
+    expect((await load('data: d.ttl', files)).warnings).toMatchObject([
+      { message: expect.stringContaining('rdfs:subClassOf') },
+    ]);
+    expect((await load('data: d.ttl\nontologies: []', files)).warnings).toEqual([]);
+  });
+
   it('goes into the graph that its entry names, which is also its base, and keeps its own named graphs', async () => {
     const { tables, catalog } = await load(
       'data: [a.trig, { from: a.trig, graph: "http://e/g" }, { from: b.ttl, graph: "http://e/empty" }]',
