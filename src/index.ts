@@ -6,7 +6,7 @@ import { readTime } from './runtime/clock.js';
 import { compileChosen, compilerFor, projectWarnings } from './runtime/compilation.js';
 import { endingFor } from './runtime/live/evaluation.js';
 import type { RowCounts } from './runtime/intake/intake.js';
-import { loadProject } from './runtime/project.js';
+import { loadProject } from './runtime/project/project.js';
 import { Replay } from './runtime/replay/replay.js';
 import { Service, type Receipt } from './runtime/live/service.js';
 import { openSubscription, type Subscription } from './runtime/live/subscription.js';

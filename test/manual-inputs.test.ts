@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadProject } from '../src/runtime/project.js';
+import { loadProject } from '../src/runtime/project/project.js';
 import { ALL_EVENTS, prefixes, rowsOf, run } from './mapping/read/support.js';
 import { ROOT, runOntide } from './support/command.js';
 import { PREFIXES, writeProject } from './support/project.js';

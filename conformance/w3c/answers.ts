@@ -3,7 +3,7 @@
 import { printerFor } from '../../src/cli/formats.js';
 import { TextBuffer } from '../../src/runtime/answers/text-buffer.js';
 import { compileChosen, compilerFor } from '../../src/runtime/compilation.js';
-import { loadProject } from '../../src/runtime/project.js';
+import { loadProject } from '../../src/runtime/project/project.js';
 import { Replay } from '../../src/runtime/replay/replay.js';
 import { withProject } from '../suite.js';
 import { fromBindings, fromCsv, type JsonBinding, type Results } from './results.js';

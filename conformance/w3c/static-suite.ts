@@ -1,7 +1,7 @@
 // The W3C's query evaluation and syntax cases, with their data as a project's static data.
 
 import { fileURLToPath } from 'node:url';
-import { loadProject } from '../../src/runtime/project.js';
+import { loadProject } from '../../src/runtime/project/project.js';
 import { compileChosen, compilerFor } from '../../src/runtime/compilation.js';
 import { formatDiagnostic, OntideError } from '../../src/values/errors.js';
 import { withProject, type Note, type Suite } from '../suite.js';

@@ -3,7 +3,7 @@
 import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import { cascadeFaults } from '../runtime/cascade.js';
 import { compileEach, compilerFor, projectWarnings } from '../runtime/compilation.js';
-import { loadProject } from '../runtime/project.js';
+import { loadProject } from '../runtime/project/project.js';
 import { BAD_ROWS_SHOWN, counted, EXIT, reportBadRow, reportFault, reportWarning } from './report.js';
 
 export async function check(path: string): Promise<void> {

@@ -2,7 +2,7 @@
 
 import { explain } from '../compiler/explain.js';
 import { compileChosen, compilerFor, projectWarnings, withUpstream } from '../runtime/compilation.js';
-import { loadProject } from '../runtime/project.js';
+import { loadProject } from '../runtime/project/project.js';
 import { reportWarning, say } from './report.js';
 
 export async function explainQueries(path: string, names?: readonly string[]): Promise<void> {

@@ -4,7 +4,7 @@ import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import { readTime } from '../runtime/clock.js';
 import { compileChosen, compilerFor, projectWarnings } from '../runtime/compilation.js';
 import type { RowCounts } from '../runtime/intake/intake.js';
-import { loadProject, type Project } from '../runtime/project.js';
+import { loadProject, type Project } from '../runtime/project/project.js';
 import { Replay } from '../runtime/replay/replay.js';
 import { TextBuffer } from '../runtime/answers/text-buffer.js';
 import { OntideError } from '../values/errors.js';

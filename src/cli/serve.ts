@@ -1,7 +1,7 @@
 // `ontide serve`: runs a project as a service until a signal stops it.
 
 import { BadRowReporter } from '../runtime/intake/bad-rows.js';
-import { loadProject } from '../runtime/project.js';
+import { loadProject } from '../runtime/project/project.js';
 import { Service } from '../runtime/live/service.js';
 import { listen } from '../server/server.js';
 import { OntideError } from '../values/errors.js';

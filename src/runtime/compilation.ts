@@ -6,7 +6,7 @@ import { choices } from '../values/suggest.js';
 import { upstreamFirst } from './cascade.js';
 import type { MappingChecks } from './intake/intake.js';
 import { invalidTermFinder } from './invalid-terms.js';
-import type { Project } from './project.js';
+import type { Project } from './project/project.js';
 
 export function compilerFor({ catalog, rules, axioms, tables }: Project): Compiler {
   return new Compiler({ catalog, rules, axioms, tables });

@@ -5,12 +5,12 @@ import type { Chunk, Clock, Decoder, StreamDecoder } from './chunk.js';
 import { parseJson } from '../languages/json.js';
 import { OntideError } from '../values/errors.js';
 import { ChunkBuilder } from './chunk-builder.js';
-import { CsvDecoder } from './csv-decoder.js';
+import { CsvDecoder } from './csv/decoder.js';
 import { afresh, isCsv, isRdf, isRdfShape } from './definition.js';
 import type { Format, InputFile, RowShape } from './definition.js';
-import { JsonLayouts } from './json-layouts.js';
-import { createJsonSplitter } from './json-splitter.js';
-import { ObjectReader } from './object-reader.js';
+import { JsonLayouts } from './json/layouts.js';
+import { createJsonSplitter } from './json/splitter.js';
+import { ObjectReader } from './json/object-reader.js';
 import { RdfDecoder } from './rdf/decoder.js';
 
 /** How messages call what was pushed. */

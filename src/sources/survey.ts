@@ -3,14 +3,14 @@
 import { isJsonObject, parseJsonAsSpelled } from '../languages/json.js';
 import { OntideError } from '../values/errors.js';
 import { ColumnTally, kindOfJson } from './column-tally.js';
-import { HeaderSink, separatorHint } from './csv-header.js';
-import type { Header } from './csv-header.js';
-import { CsvSplitter, delimiterOf } from './csv-splitter.js';
-import { TallySink } from './csv-tally.js';
+import { HeaderSink, separatorHint } from './csv/header.js';
+import type { Header } from './csv/header.js';
+import { CsvSplitter, delimiterOf } from './csv/splitter.js';
+import { TallySink } from './csv/tally.js';
 import { isCsv, isRdf } from './definition.js';
 import type { InputFile, Pipe } from './definition.js';
-import { BLOCK_SIZE, readBlocks } from './file-bytes.js';
-import { createJsonSplitter } from './json-splitter.js';
+import { BLOCK_SIZE, readBlocks } from './files/bytes.js';
+import { createJsonSplitter } from './json/splitter.js';
 
 /** JSON in which all keys are declared this far is not looked at further. */
 const JSON_SAMPLE = 4 * BLOCK_SIZE;

@@ -7,7 +7,7 @@ import type { Value } from '../values/value.js';
 import type { Chunk, RejectedRow } from './chunk.js';
 import { createDecoder } from './decode.js';
 import type { InputFile, RowShape } from './definition.js';
-import { readInput } from './file-bytes.js';
+import { readInput } from './files/bytes.js';
 
 export interface TableReport {
   readonly name: string;

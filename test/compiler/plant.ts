@@ -1,7 +1,7 @@
 // A small project to compile queries against: a keyed stream, one without a key, an RDF stream and a table.
 
 import { Compiler } from '../../src/compiler/compiler.js';
-import { loadProject } from '../../src/runtime/project.js';
+import { loadProject } from '../../src/runtime/project/project.js';
 import { EX, PREFIXES, writeProject } from '../support/project.js';
 
 const observations = (stream) => `

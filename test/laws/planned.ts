@@ -2,7 +2,7 @@
 
 import { withTerms } from '../../src/runtime/answers/answer-terms.js';
 import { compilerFor } from '../../src/runtime/compilation.js';
-import { loadProject } from '../../src/runtime/project.js';
+import { loadProject } from '../../src/runtime/project/project.js';
 import { Replay } from '../../src/runtime/replay/replay.js';
 import type { Answer } from '../reference/scenario.js';
 import { answerOf } from './answers.js';

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { replay, type ReplayOptions } from '../../src/index.js';
 import { cascadeFaults } from '../../src/runtime/cascade.js';
 import { compileEach, compilerFor } from '../../src/runtime/compilation.js';
-import { loadProject } from '../../src/runtime/project.js';
+import { loadProject } from '../../src/runtime/project/project.js';
 import { PREFIXES, type Files } from '../support/project.js';
 import { linesOf } from '../support/readings.js';
 import { sumOf, TENS, totals, TWO_TENS } from './cascade-project.js';

@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { loadProject } from '../../src/runtime/project.js';
-import type { Project } from '../../src/runtime/project.js';
+import { loadProject } from '../../src/runtime/project/project.js';
+import type { Project } from '../../src/runtime/project/project.js';
 import { rowsOf } from '../../src/values/batch.js';
 import { formatDiagnostic, OntideError } from '../../src/values/errors.js';
 import { folderWith } from '../sources/support.js';

@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import { expect, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
-import { loadProject } from '../../src/runtime/project.js';
+import { loadProject } from '../../src/runtime/project/project.js';
 import { Service } from '../../src/runtime/live/service.js';
 import { listen } from '../../src/server/server.js';
 

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import type { Chunk } from '../../src/sources/chunk.js';
 import type { StreamDefinition } from '../../src/sources/definition.js';
-import { fifo } from '../../src/sources/pipe.js';
-import { followStream, replayStream } from '../../src/sources/stream-files.js';
-import type { FollowEvent } from '../../src/sources/stream-files.js';
+import { fifo } from '../../src/sources/files/pipe.js';
+import { followStream, replayStream } from '../../src/sources/files/stream-files.js';
+import type { FollowEvent } from '../../src/sources/files/stream-files.js';
 import { Survey } from '../../src/sources/survey.js';
 import { clock, folderWith, gathered, shapeOf } from './support.js';
 

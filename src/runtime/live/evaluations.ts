@@ -11,7 +11,7 @@ import type { RowLog } from '../../store/row-log.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { millisToTicks } from '../clock.js';
 import type { Intake } from '../intake/intake.js';
-import type { Project } from '../project.js';
+import type { Project } from '../project/project.js';
 import { Evaluation, type EvaluationContext, type EvaluationEvents } from './evaluation.js';
 import { readHistory, type History, type LoggedStream } from './history.js';
 import { OutputStream } from './output-stream.js';

@@ -5,7 +5,7 @@ import type { Source } from '../../plan/catalog.js';
 import { nodesOf } from '../../plan/walk.js';
 import { OntideError, type SourceText } from '../../values/errors.js';
 import { outputSource } from '../output-source.js';
-import type { Project } from '../project.js';
+import type { Project } from '../project/project.js';
 
 /** A query, and its output's entry in the catalog. It has none if a stream or table has its name. */
 export interface Candidate {

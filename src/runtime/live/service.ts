@@ -5,7 +5,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import type { Compiler } from '../../compiler/compiler.js';
 import type { Chunk, Clock } from '../../sources/chunk.js';
 import type { StreamDefinition } from '../../sources/definition.js';
-import { followStream, type FollowEvent } from '../../sources/stream-files.js';
+import { followStream, type FollowEvent } from '../../sources/files/stream-files.js';
 import { MemoryLog } from '../../store/memory-log.js';
 import type { RowLog } from '../../store/row-log.js';
 import type { TimedBatch } from '../../values/batch.js';
@@ -21,7 +21,7 @@ import { Intake, type Admission } from '../intake/intake.js';
 import { LiveCatalog } from './live-catalog.js';
 import { LiveQueries, type RegisteredQuery } from './live-queries.js';
 import { LiveStream, type StreamStatus } from './live-stream.js';
-import type { Project } from '../project.js';
+import type { Project } from '../project/project.js';
 import { Scheduler } from './scheduler.js';
 import type { Subscriber, SubscriptionRequest } from './subscriber.js';
 

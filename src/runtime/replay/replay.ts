@@ -7,13 +7,13 @@ import type { CompiledQuery, Compiler } from '../../compiler/compiler.js';
 import type { Answer } from '../../engine/answer.js';
 import { RunningQuery } from '../../engine/running-query.js';
 import type { Chunk } from '../../sources/chunk.js';
-import { replayStream } from '../../sources/stream-files.js';
+import { replayStream } from '../../sources/files/stream-files.js';
 import { OntideError } from '../../values/errors.js';
 import { millisToTicks } from '../clock.js';
 import { mappingChecks, withUpstream } from '../compilation.js';
 import type { BadRowReporter } from '../intake/bad-rows.js';
 import { Intake, type RowCounts } from '../intake/intake.js';
-import type { Project } from '../project.js';
+import type { Project } from '../project/project.js';
 import { leastBy, Stage } from './stage.js';
 
 export interface QueryAnswer {

@@ -3,9 +3,9 @@
 import type { LogicalSource } from '../../mapping/read/triples-map.js';
 import type { Diagnostic, SourceText } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
-import { headerHint } from '../csv-header.js';
-import type { CsvSink } from '../csv-splitter.js';
-import { CsvSplitter, endOfCell } from '../csv-splitter.js';
+import { headerHint } from '../csv/header.js';
+import type { CsvSink } from '../csv/splitter.js';
+import { CsvSplitter, endOfCell } from '../csv/splitter.js';
 import type { Items } from './items.js';
 
 /** The first row is the header. */

@@ -5,9 +5,9 @@
 
 import { isJsonObject, parseJson } from '../../languages/json.js';
 import { OntideError } from '../../values/errors.js';
-import { parseJsonAt } from '../json-splitter.js';
-import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, isSpace, JsonCursor, OPEN_ARRAY, OPEN_OBJECT } from '../json-cursor.js';
-import type { Start } from '../json-cursor.js';
+import { parseJsonAt } from '../json/splitter.js';
+import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, isSpace, JsonCursor, OPEN_ARRAY, OPEN_OBJECT } from '../json/cursor.js';
+import type { Start } from '../json/cursor.js';
 import { decodeText, LF } from '../pending-bytes.js';
 
 export interface Part {

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { loadProject } from '../../../src/runtime/project.js';
+import { loadProject } from '../../../src/runtime/project/project.js';
 import { unmark } from '../../languages/support.js';
 import { writeProject } from '../../support/project.js';
 import { ALL_EVENTS, prefixes, refusalOf, rowsOf, run } from './support.js';

@@ -1,7 +1,7 @@
 // Runs a small project's mappings from its files to its answers.
 
 import { replay } from '../../../src/index.js';
-import { loadProject } from '../../../src/runtime/project.js';
+import { loadProject } from '../../../src/runtime/project/project.js';
 import { fromRdfjs } from '../../../src/values/rdfjs.js';
 import type { Fault } from '../../languages/support.js';
 import { faultOf, showTerm } from '../../languages/support.js';

@@ -5,7 +5,7 @@ import { withTerms } from '../../../src/runtime/answers/answer-terms.js';
 import type { Delivery } from '../../../src/runtime/live/delivery.js';
 import { Service, type Receipt } from '../../../src/runtime/live/service.js';
 import type { Ending, QueryHeading, Subscriber, SubscriptionRequest } from '../../../src/runtime/live/subscriber.js';
-import { loadProject } from '../../../src/runtime/project.js';
+import { loadProject } from '../../../src/runtime/project/project.js';
 import { decodeObjects } from '../../../src/sources/decode.js';
 import type { MemoryLog } from '../../../src/store/memory-log.js';
 import { DEFAULT_TICK } from '../../../src/values/time.js';

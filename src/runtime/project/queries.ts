@@ -1,15 +1,15 @@
 // Finds and reads the query files of a project, and makes streams of their outputs.
 
 import { basename, extname } from 'node:path';
-import type { Source } from '../plan/catalog.js';
-import { OntideError } from '../values/errors.js';
-import type { Diagnostic, SourceText } from '../values/errors.js';
-import { listSome } from '../values/suggest.js';
-import { outputSource } from './output-source.js';
-import { distinctFiles, findFiles, readText } from './project-files.js';
-import type { FoundFile } from './project-files.js';
-import type { ProjectSettings } from './project-schema.js';
-import type { ProjectText } from './project-text.js';
+import type { Source } from '../../plan/catalog.js';
+import { OntideError } from '../../values/errors.js';
+import type { Diagnostic, SourceText } from '../../values/errors.js';
+import { listSome } from '../../values/suggest.js';
+import { outputSource } from '../output-source.js';
+import { distinctFiles, findFiles, readText } from './files.js';
+import type { FoundFile } from './files.js';
+import type { ProjectSettings } from './schema.js';
+import type { ProjectText } from './text.js';
 
 export interface QueryFile {
   readonly name: string;

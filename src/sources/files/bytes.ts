@@ -2,9 +2,9 @@
 
 import { open } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
-import { OntideError } from '../values/errors.js';
-import type { Location } from '../values/errors.js';
-import type { InputFile } from './definition.js';
+import { OntideError } from '../../values/errors.js';
+import type { Location } from '../../values/errors.js';
+import type { InputFile } from '../definition.js';
 
 export const BLOCK_SIZE = 256 * 1024;
 

@@ -2,9 +2,9 @@
 
 import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import type { Document, Scalar } from 'yaml';
-import { locate, OntideError } from '../values/errors.js';
-import type { Diagnostic, ErrorCode, Location, SourceText } from '../values/errors.js';
-import { didYouMean } from '../values/suggest.js';
+import { locate, OntideError } from '../../values/errors.js';
+import type { Diagnostic, ErrorCode, Location, SourceText } from '../../values/errors.js';
+import { didYouMean } from '../../values/suggest.js';
 
 /** The keys and list positions that lead to a part of the file. */
 export type Path = readonly PropertyKey[];

@@ -1,15 +1,15 @@
 // Turns the `from` and `format` of a stream or table into the files to read.
 
 import { statSync } from 'node:fs';
-import { FORMATS } from '../sources/definition.js';
-import type { Format, InputFile } from '../sources/definition.js';
-import { fifo, standardInput } from '../sources/pipe.js';
-import { OntideError } from '../values/errors.js';
-import { distinctFiles, extensionOf, findSomeFiles } from './project-files.js';
-import type { FoundFile } from './project-files.js';
-import { oneOf } from './project-schema.js';
-import type { TableSettings } from './project-schema.js';
-import type { Path, ProjectText } from './project-text.js';
+import { FORMATS } from '../../sources/definition.js';
+import type { Format, InputFile } from '../../sources/definition.js';
+import { fifo, standardInput } from '../../sources/files/pipe.js';
+import { OntideError } from '../../values/errors.js';
+import { distinctFiles, extensionOf, findSomeFiles } from './files.js';
+import type { FoundFile } from './files.js';
+import { oneOf } from './schema.js';
+import type { TableSettings } from './schema.js';
+import type { Path, ProjectText } from './text.js';
 
 const STANDARD_INPUT = ['-', '/dev/stdin'];
 const STANDARD_INPUT_NAME = 'stdin';

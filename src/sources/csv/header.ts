@@ -1,10 +1,10 @@
 // Reads the header of CSV, and finds the columns in it.
 
-import { nameHint } from '../mapping/read/sql-name.js';
-import { OntideError } from '../values/errors.js';
-import type { Location } from '../values/errors.js';
-import { endOfCell } from './csv-splitter.js';
-import type { CsvSink } from './csv-splitter.js';
+import { nameHint } from '../../mapping/read/sql-name.js';
+import { OntideError } from '../../values/errors.js';
+import type { Location } from '../../values/errors.js';
+import { endOfCell } from './splitter.js';
+import type { CsvSink } from './splitter.js';
 
 export interface Header {
   /** A column with an empty name is never read. */

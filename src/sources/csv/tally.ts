@@ -1,12 +1,12 @@
 // Counts what kinds of value the cells of CSV hold, for the columns whose types are to be inferred.
 
-import { parseTimestamp } from '../values/time.js';
-import { CellCache } from './cell-cache.js';
-import { Kind, kindOfCell } from './column-tally.js';
-import type { ColumnTally } from './column-tally.js';
-import { endOfCell } from './csv-splitter.js';
-import type { CsvSink } from './csv-splitter.js';
-import { MinuteMemo } from './minute-memo.js';
+import { parseTimestamp } from '../../values/time.js';
+import { CellCache } from '../cell-cache.js';
+import { Kind, kindOfCell } from '../column-tally.js';
+import type { ColumnTally } from '../column-tally.js';
+import { endOfCell } from './splitter.js';
+import type { CsvSink } from './splitter.js';
+import { MinuteMemo } from '../minute-memo.js';
 
 const MINUS = 0x2d;
 const POINT = 0x2e;

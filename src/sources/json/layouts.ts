@@ -3,13 +3,13 @@
 // A layout is the text of a line with its values cut out. A line with the same text around simple values has the same
 // keys, so it needs no parsing. Any other line, and any with a fault, is left to the parser, which has the last word.
 
-import { isJsonObject } from '../languages/json.js';
-import { isNumeric } from '../values/value.js';
-import type { ChunkBuilder, VectorBuilder } from './chunk-builder.js';
-import { CsvColumn } from './csv-column.js';
-import type { RowShape } from './definition.js';
-import { pathReader } from './json-path.js';
-import { LF, QUOTE } from './pending-bytes.js';
+import { isJsonObject } from '../../languages/json.js';
+import { isNumeric } from '../../values/value.js';
+import type { ChunkBuilder, VectorBuilder } from '../chunk-builder.js';
+import { CsvColumn } from '../csv/column.js';
+import type { RowShape } from '../definition.js';
+import { pathReader } from './path.js';
+import { LF, QUOTE } from '../pending-bytes.js';
 
 export const NO_MATCH = -1;
 

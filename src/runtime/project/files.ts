@@ -3,11 +3,11 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, relative, resolve } from 'node:path';
-import { asReadError } from '../sources/file-bytes.js';
-import { expandGlob, isGlob } from '../sources/glob.js';
-import { locate, OntideError } from '../values/errors.js';
-import type { Location, SourceText } from '../values/errors.js';
-import { didYouMean } from '../values/suggest.js';
+import { asReadError } from '../../sources/files/bytes.js';
+import { expandGlob, isGlob } from '../../sources/files/glob.js';
+import { locate, OntideError } from '../../values/errors.js';
+import type { Location, SourceText } from '../../values/errors.js';
+import { didYouMean } from '../../values/suggest.js';
 
 export interface FoundFile {
   readonly path: string;

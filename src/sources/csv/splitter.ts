@@ -1,7 +1,7 @@
 // Splits CSV or TSV into rows and cells, as RFC 4180 has them. A line ends with LF, CRLF or CR, blank lines are
 // skipped, and a quote inside an unquoted cell is text. Only whole lines are split, so a line end stops every scan.
 
-import { CR, LF, PendingBytes, QUOTE } from './pending-bytes.js';
+import { CR, LF, PendingBytes, QUOTE } from '../pending-bytes.js';
 
 /** Whole lines of the input, of which the first has the number `line`. */
 export interface Lines {

@@ -1,15 +1,15 @@
 // Decodes CSV and TSV into chunks.
 
-import { OntideError } from '../values/errors.js';
-import type { Chunk, Decoder } from './chunk.js';
-import type { ChunkBuilder, VectorBuilder } from './chunk-builder.js';
-import { CsvColumn } from './csv-column.js';
-import { headerHint, HeaderSink } from './csv-header.js';
-import type { Header } from './csv-header.js';
-import { readRun } from './csv-runs.js';
-import { CsvSplitter, delimiterOf, endOfCell } from './csv-splitter.js';
-import type { CsvSink, Lines } from './csv-splitter.js';
-import type { RowShape } from './definition.js';
+import { OntideError } from '../../values/errors.js';
+import type { Chunk, Decoder } from '../chunk.js';
+import type { ChunkBuilder, VectorBuilder } from '../chunk-builder.js';
+import { CsvColumn } from './column.js';
+import { headerHint, HeaderSink } from './header.js';
+import type { Header } from './header.js';
+import { readRun } from './runs.js';
+import { CsvSplitter, delimiterOf, endOfCell } from './splitter.js';
+import type { CsvSink, Lines } from './splitter.js';
+import type { RowShape } from '../definition.js';
 
 export interface CsvOptions {
   readonly name: string;

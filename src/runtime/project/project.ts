@@ -1,32 +1,32 @@
 // Loads a project: its file, and the tables, mappings, ontologies, static data and queries that it names.
 
 import { dirname, resolve } from 'node:path';
-import { loadRdf } from '../languages/rdf/load.js';
-import type { Rule } from '../mapping/rule.js';
-import type { Axiom } from '../ontology/axiom.js';
-import { readOntology } from '../ontology/read.js';
-import { STATIC_TRIPLES } from '../plan/catalog.js';
-import type { Catalog, Source } from '../plan/catalog.js';
-import type { StreamDefinition } from '../sources/definition.js';
-import { loadTable } from '../sources/table.js';
-import type { TableReport } from '../sources/table.js';
-import type { Batch } from '../values/batch.js';
-import { OntideError } from '../values/errors.js';
-import type { Diagnostic } from '../values/errors.js';
-import { choices } from '../values/suggest.js';
-import { invalidTermWarnings } from './invalid-terms.js';
-import { loadMappings } from './mapping-inputs.js';
-import { findData, hierarchyWarnings, loadData } from './project-data.js';
-import { distinctFiles, findProjectFile, findSomeFiles, readText } from './project-files.js';
-import type { FoundFile } from './project-files.js';
-import { ProjectInputs } from './project-inputs.js';
-import { findQueries, outputsOf, readQueries } from './project-queries.js';
-import type { QueryFile } from './project-queries.js';
-import { readSettings } from './project-schema.js';
-import type { ProjectSettings } from './project-schema.js';
-import { ProjectSources } from './project-sources.js';
-import type { SourceDefinition } from './project-sources.js';
-import { ProjectText } from './project-text.js';
+import { loadRdf } from '../../languages/rdf/load.js';
+import type { Rule } from '../../mapping/rule.js';
+import type { Axiom } from '../../ontology/axiom.js';
+import { readOntology } from '../../ontology/read.js';
+import { STATIC_TRIPLES } from '../../plan/catalog.js';
+import type { Catalog, Source } from '../../plan/catalog.js';
+import type { StreamDefinition } from '../../sources/definition.js';
+import { loadTable } from '../../sources/table.js';
+import type { TableReport } from '../../sources/table.js';
+import type { Batch } from '../../values/batch.js';
+import { OntideError } from '../../values/errors.js';
+import type { Diagnostic } from '../../values/errors.js';
+import { choices } from '../../values/suggest.js';
+import { invalidTermWarnings } from '../invalid-terms.js';
+import { loadMappings } from './mappings.js';
+import { findData, hierarchyWarnings, loadData } from './data.js';
+import { distinctFiles, findProjectFile, findSomeFiles, readText } from './files.js';
+import type { FoundFile } from './files.js';
+import { ProjectInputs } from './inputs.js';
+import { findQueries, outputsOf, readQueries } from './queries.js';
+import type { QueryFile } from './queries.js';
+import { readSettings } from './schema.js';
+import type { ProjectSettings } from './schema.js';
+import { ProjectSources } from './sources.js';
+import type { SourceDefinition } from './sources.js';
+import { ProjectText } from './text.js';
 
 export interface Project {
   /** The project file, as messages call it. */

@@ -1,6 +1,6 @@
 // Walks through the bytes of JSON that may be cut anywhere, and keeps track of the line, the column and strings.
 
-import { CR, LF, PendingBytes, QUOTE } from './pending-bytes.js';
+import { CR, LF, PendingBytes, QUOTE } from '../pending-bytes.js';
 
 export const [COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from(',[]{}');
 const [SPACE, TAB, BACKSLASH] = Buffer.from(' \t\\');

@@ -1,14 +1,14 @@
 // Reads objects, from JSON or from a library call, as rows. A key that is absent or null is a missing value.
 
-import { isJsonObject, numberText, Numeral } from '../languages/json.js';
-import { parseValue } from '../values/lexical.js';
-import type { Zone } from '../values/time.js';
-import { isNumeric } from '../values/value.js';
-import type { ColumnType, Value } from '../values/value.js';
-import type { ChunkBuilder, VectorBuilder } from './chunk-builder.js';
-import { parseFraction } from './event-time.js';
-import { pathReader } from './json-path.js';
-import type { PathReader } from './json-path.js';
+import { isJsonObject, numberText, Numeral } from '../../languages/json.js';
+import { parseValue } from '../../values/lexical.js';
+import type { Zone } from '../../values/time.js';
+import { isNumeric } from '../../values/value.js';
+import type { ColumnType, Value } from '../../values/value.js';
+import type { ChunkBuilder, VectorBuilder } from '../chunk-builder.js';
+import { parseFraction } from '../event-time.js';
+import { pathReader } from './path.js';
+import type { PathReader } from './path.js';
 
 /** An integer or decimal may come in any notation that JSON has for its value. */
 function withoutExponent(text: string, type: 'integer' | 'decimal'): string {

@@ -3,21 +3,21 @@
 import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { dirname, extname, isAbsolute, relative, resolve, sep } from 'node:path';
-import type { Document, UnreadPaths } from '../mapping/read/logical-table.js';
-import { readsKeysOnly } from '../mapping/read/nested-rows.js';
-import { readMappings } from '../mapping/read/read.js';
-import type { Rules } from '../mapping/read/rules.js';
-import { makeRules } from '../mapping/read/rules.js';
-import type { LogicalSource, Reference } from '../mapping/read/triples-map.js';
-import { logicalSourcesOf } from '../mapping/read/triples-map.js';
-import type { Catalog, Source } from '../plan/catalog.js';
-import { STATIC_TRIPLES } from '../plan/catalog.js';
-import { readDocument } from '../sources/documents/document.js';
-import type { Batch } from '../values/batch.js';
-import type { SourceText } from '../values/errors.js';
-import { OntideError } from '../values/errors.js';
-import type { FoundFile } from './project-files.js';
-import { existingFile, readText } from './project-files.js';
+import type { Document, UnreadPaths } from '../../mapping/read/logical-table.js';
+import { readsKeysOnly } from '../../mapping/read/nested-rows.js';
+import { readMappings } from '../../mapping/read/read.js';
+import type { Rules } from '../../mapping/read/rules.js';
+import { makeRules } from '../../mapping/read/rules.js';
+import type { LogicalSource, Reference } from '../../mapping/read/triples-map.js';
+import { logicalSourcesOf } from '../../mapping/read/triples-map.js';
+import type { Catalog, Source } from '../../plan/catalog.js';
+import { STATIC_TRIPLES } from '../../plan/catalog.js';
+import { readDocument } from '../../sources/documents/document.js';
+import type { Batch } from '../../values/batch.js';
+import type { SourceText } from '../../values/errors.js';
+import { OntideError } from '../../values/errors.js';
+import type { FoundFile } from './files.js';
+import { existingFile, readText } from './files.js';
 
 export interface LoadedMappings extends Rules {
   /** The tables that the mappings bring, which the catalog lacks. */

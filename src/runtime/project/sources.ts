@@ -1,23 +1,23 @@
 // Makes the definitions of streams and tables from their settings.
 
-import { nameHint } from '../mapping/read/sql-name.js';
-import { GRAPH_COLUMNS, STATIC_TRIPLES, TIME_COLUMN } from '../plan/catalog.js';
-import type { Source } from '../plan/catalog.js';
-import { FORMATS, isCsv, isRdf } from '../sources/definition.js';
-import type { Format, InputFile, RowShape, StreamDefinition } from '../sources/definition.js';
-import type { Diagnostic } from '../values/errors.js';
-import { didYouMean } from '../values/suggest.js';
-import { iri } from '../values/term.js';
-import { DEFAULT_TICK, formatDuration, parseDuration, parseZone, UTC } from '../values/time.js';
-import type { Tick, Zone } from '../values/time.js';
-import { isNumeric } from '../values/value.js';
-import type { Column } from '../values/value.js';
-import { settleColumns } from './project-columns.js';
-import type { ColumnsRequest } from './project-columns.js';
-import type { ProjectInputs } from './project-inputs.js';
-import { checkIri, oneOf } from './project-schema.js';
-import type { StreamSettings, TableSettings } from './project-schema.js';
-import type { Path, ProjectText } from './project-text.js';
+import { nameHint } from '../../mapping/read/sql-name.js';
+import { GRAPH_COLUMNS, STATIC_TRIPLES, TIME_COLUMN } from '../../plan/catalog.js';
+import type { Source } from '../../plan/catalog.js';
+import { FORMATS, isCsv, isRdf } from '../../sources/definition.js';
+import type { Format, InputFile, RowShape, StreamDefinition } from '../../sources/definition.js';
+import type { Diagnostic } from '../../values/errors.js';
+import { didYouMean } from '../../values/suggest.js';
+import { iri } from '../../values/term.js';
+import { DEFAULT_TICK, formatDuration, parseDuration, parseZone, UTC } from '../../values/time.js';
+import type { Tick, Zone } from '../../values/time.js';
+import { isNumeric } from '../../values/value.js';
+import type { Column } from '../../values/value.js';
+import { settleColumns } from './columns.js';
+import type { ColumnsRequest } from './columns.js';
+import type { ProjectInputs } from './inputs.js';
+import { checkIri, oneOf } from './schema.js';
+import type { StreamSettings, TableSettings } from './schema.js';
+import type { Path, ProjectText } from './text.js';
 
 const NANOS_IN_UNIT = { s: 1e9, ms: 1e6, us: 1e3, ns: 1 };
 const UNITS = ['s', 'ms', 'us', 'ns'] as const;

@@ -3,8 +3,8 @@
 import { constants, openSync } from 'node:fs';
 import { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
-import type { Pipe } from './definition.js';
-import { asReadError } from './file-bytes.js';
+import type { Pipe } from '../definition.js';
+import { asReadError } from './bytes.js';
 
 const EVENTS = ['readable', 'end', 'close', 'error'];
 

@@ -2,10 +2,10 @@
 
 // This entry point loads several times faster than the main one, and every command waits for it.
 import { z } from 'zod/v3';
-import type { OntideError } from '../values/errors.js';
-import { isAbsoluteIri } from '../values/iri.js';
-import { choices, didYouMean } from '../values/suggest.js';
-import type { Path, ProjectText } from './project-text.js';
+import type { OntideError } from '../../values/errors.js';
+import { isAbsoluteIri } from '../../values/iri.js';
+import { choices, didYouMean } from '../../values/suggest.js';
+import type { Path, ProjectText } from './text.js';
 
 /** A key with nothing after it counts as absent. */
 function toObject(value: unknown): unknown {

@@ -2,13 +2,13 @@
 
 import type { Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { OntideError } from '../values/errors.js';
-import type { Diagnostic } from '../values/errors.js';
-import type { Chunk, Clock, StreamDecoder } from './chunk.js';
-import { createStreamDecoder } from './decode.js';
-import type { RowShape } from './definition.js';
-import { asReadError, readBlocks } from './file-bytes.js';
-import { CR, LF } from './pending-bytes.js';
+import { OntideError } from '../../values/errors.js';
+import type { Diagnostic } from '../../values/errors.js';
+import type { Chunk, Clock, StreamDecoder } from '../chunk.js';
+import { createStreamDecoder } from '../decode.js';
+import type { RowShape } from '../definition.js';
+import { asReadError, readBlocks } from './bytes.js';
+import { CR, LF } from '../pending-bytes.js';
 import type { StoredFile } from './time-order.js';
 
 export type FileEvent =

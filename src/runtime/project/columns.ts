@@ -1,17 +1,17 @@
 // Settles the columns of a stream or table: those that the project declares, then those that its files add.
 
-import { TIME_COLUMN } from '../plan/catalog.js';
-import type { ColumnTally } from '../sources/column-tally.js';
-import { headerHint } from '../sources/csv-header.js';
-import { isCsv } from '../sources/definition.js';
-import type { InputFile } from '../sources/definition.js';
-import { Survey } from '../sources/survey.js';
-import type { Diagnostic } from '../values/errors.js';
-import { choices } from '../values/suggest.js';
-import { COLUMN_TYPES } from '../values/value.js';
-import type { Column, ColumnType } from '../values/value.js';
-import { oneOf } from './project-schema.js';
-import type { Path, ProjectText } from './project-text.js';
+import { TIME_COLUMN } from '../../plan/catalog.js';
+import type { ColumnTally } from '../../sources/column-tally.js';
+import { headerHint } from '../../sources/csv/header.js';
+import { isCsv } from '../../sources/definition.js';
+import type { InputFile } from '../../sources/definition.js';
+import { Survey } from '../../sources/survey.js';
+import type { Diagnostic } from '../../values/errors.js';
+import { choices } from '../../values/suggest.js';
+import { COLUMN_TYPES } from '../../values/value.js';
+import type { Column, ColumnType } from '../../values/value.js';
+import { oneOf } from './schema.js';
+import type { Path, ProjectText } from './text.js';
 
 export interface ColumnsRequest {
   readonly name: string;

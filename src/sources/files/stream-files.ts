@@ -1,11 +1,11 @@
 // Reads the files of a stream: once for a replay, or on and on as they grow.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Chunk, Clock } from './chunk.js';
-import { createStreamDecoder } from './decode.js';
-import { afresh } from './definition.js';
-import type { StreamDefinition } from './definition.js';
-import { readBlocks, readInput } from './file-bytes.js';
+import type { Chunk, Clock } from '../chunk.js';
+import { createStreamDecoder } from '../decode.js';
+import { afresh } from '../definition.js';
+import type { StreamDefinition } from '../definition.js';
+import { readBlocks, readInput } from './bytes.js';
 import { GrowingFile, warningOf } from './growing-file.js';
 import type { FileEvent } from './growing-file.js';
 import { findTimeOrder, isStored } from './time-order.js';

@@ -1,17 +1,17 @@
 // Reads the cells of one CSV column into a chunk. Common spellings of numbers and timestamps are read straight from
 // the bytes. Every other cell goes by its text through `parseValue`, which has the last word on what a cell means.
 
-import { POWERS_OF_TEN } from '../values/digits.js';
-import { parseValue } from '../values/lexical.js';
-import type { Zone } from '../values/time.js';
-import { isNumeric } from '../values/value.js';
-import type { ColumnType, Value } from '../values/value.js';
-import { CellCache } from './cell-cache.js';
-import type { ChunkBuilder, VectorBuilder } from './chunk-builder.js';
-import { endOfCell } from './csv-splitter.js';
-import type { RowShape } from './definition.js';
-import { MinuteMemo } from './minute-memo.js';
-import { CR, decodeText, LF, QUOTE } from './pending-bytes.js';
+import { POWERS_OF_TEN } from '../../values/digits.js';
+import { parseValue } from '../../values/lexical.js';
+import type { Zone } from '../../values/time.js';
+import { isNumeric } from '../../values/value.js';
+import type { ColumnType, Value } from '../../values/value.js';
+import { CellCache } from '../cell-cache.js';
+import type { ChunkBuilder, VectorBuilder } from '../chunk-builder.js';
+import { endOfCell } from './splitter.js';
+import type { RowShape } from '../definition.js';
+import { MinuteMemo } from '../minute-memo.js';
+import { CR, decodeText, LF, QUOTE } from '../pending-bytes.js';
 
 const MINUS = 0x2d;
 const POINT = 0x2e;

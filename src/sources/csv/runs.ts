@@ -2,12 +2,12 @@
 // cell. It stops before any other row, which the splitter then takes from its start. All is in one function with its
 // state in locals, because a call for each cell costs more than reading a short number does.
 
-import { POWERS_OF_TEN } from '../values/digits.js';
-import type { ChunkBuilder } from './chunk-builder.js';
-import type { CsvColumn } from './csv-column.js';
-import { endOfCell } from './csv-splitter.js';
-import type { Lines } from './csv-splitter.js';
-import { CR, LF, QUOTE } from './pending-bytes.js';
+import { POWERS_OF_TEN } from '../../values/digits.js';
+import type { ChunkBuilder } from '../chunk-builder.js';
+import type { CsvColumn } from './column.js';
+import { endOfCell } from './splitter.js';
+import type { Lines } from './splitter.js';
+import { CR, LF, QUOTE } from '../pending-bytes.js';
 
 const POINT = 0x2e;
 const ZERO = 0x30;

@@ -1,7 +1,7 @@
 // A column's name as a path into nested JSON: `payload.temp`, `values[0]`. A key may itself hold dots and brackets, and
 // the longest key that leads to a value wins.
 
-import { isJsonObject } from '../languages/json.js';
+import { isJsonObject } from '../../languages/json.js';
 
 /** The ways to read what is left of a name. */
 type Steps = readonly { readonly key: string | number; readonly rest?: Steps }[];

@@ -1,19 +1,19 @@
 // Loads the static RDF of a project, in its default graph and its named graphs.
 
-import type { Triple } from '../languages/rdf/document.js';
-import { loadRdf } from '../languages/rdf/load.js';
-import { DEFAULT_GRAPH, STATIC_TRIPLES } from '../plan/catalog.js';
-import { batchOf } from '../values/batch.js';
-import type { Batch } from '../values/batch.js';
-import type { Diagnostic } from '../values/errors.js';
-import { iri } from '../values/term.js';
-import type { Term } from '../values/term.js';
-import { RDFS } from '../values/vocabulary.js';
-import { findSomeFiles, readText } from './project-files.js';
-import type { FoundFile } from './project-files.js';
-import { checkIri } from './project-schema.js';
-import type { ProjectSettings } from './project-schema.js';
-import type { ProjectText } from './project-text.js';
+import type { Triple } from '../../languages/rdf/document.js';
+import { loadRdf } from '../../languages/rdf/load.js';
+import { DEFAULT_GRAPH, STATIC_TRIPLES } from '../../plan/catalog.js';
+import { batchOf } from '../../values/batch.js';
+import type { Batch } from '../../values/batch.js';
+import type { Diagnostic } from '../../values/errors.js';
+import { iri } from '../../values/term.js';
+import type { Term } from '../../values/term.js';
+import { RDFS } from '../../values/vocabulary.js';
+import { findSomeFiles, readText } from './files.js';
+import type { FoundFile } from './files.js';
+import { checkIri } from './schema.js';
+import type { ProjectSettings } from './schema.js';
+import type { ProjectText } from './text.js';
 
 interface DataFile {
   readonly file: FoundFile;

@@ -1,10 +1,10 @@
 // Lets files be replayed in time order in bounded memory. A first pass notes the least time in each chunk. The second
 // cuts the files into the same chunks, and so knows at each of them the least time that is still to come.
 
-import { createTimeDecoder } from './decode.js';
-import type { Chunk } from './chunk.js';
-import type { InputFile, RegularFile, StreamDefinition } from './definition.js';
-import { BLOCK_SIZE, readBlocks } from './file-bytes.js';
+import { createTimeDecoder } from '../decode.js';
+import type { Chunk } from '../chunk.js';
+import type { InputFile, RegularFile, StreamDefinition } from '../definition.js';
+import { BLOCK_SIZE, readBlocks } from './bytes.js';
 
 export type StoredFile = InputFile & { readonly bytes: RegularFile };
 

@@ -1,13 +1,13 @@
 // Splits NDJSON and JSON into the values that are its rows, without holding more than one row's text.
 
 import { isUtf8 } from 'node:buffer';
-import { OntideError } from '../values/errors.js';
-import type { Location, SourceText } from '../values/errors.js';
-import { NO_MATCH } from './json-layouts.js';
-import type { JsonLayouts } from './json-layouts.js';
-import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, isSpace, JsonCursor, OPEN_ARRAY, OPEN_OBJECT } from './json-cursor.js';
-import type { Start } from './json-cursor.js';
-import { decodeText, LF, PendingBytes } from './pending-bytes.js';
+import { OntideError } from '../../values/errors.js';
+import type { Location, SourceText } from '../../values/errors.js';
+import { NO_MATCH } from './layouts.js';
+import type { JsonLayouts } from './layouts.js';
+import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, isSpace, JsonCursor, OPEN_ARRAY, OPEN_OBJECT } from './cursor.js';
+import type { Start } from './cursor.js';
+import { decodeText, LF, PendingBytes } from '../pending-bytes.js';
 
 export interface JsonSink {
   readonly parse: (source: SourceText) => unknown;
