@@ -4,7 +4,7 @@ import { withTerms, type Answer } from './runtime/answers/answer-terms.js';
 import { BadRowReporter, type BadRow } from './runtime/intake/bad-rows.js';
 import { readTime } from './runtime/clock.js';
 import { compileChosen, compilerFor, projectWarnings } from './runtime/compilation.js';
-import { endingFor } from './runtime/live/evaluation.js';
+import { endingFor } from './runtime/live/subscriber.js';
 import type { RowCounts } from './runtime/intake/intake.js';
 import { loadProject } from './runtime/project/project.js';
 import { Replay } from './runtime/replay/replay.js';

@@ -1,7 +1,7 @@
 // Times from outside, as ticks: the host's clock, and the times that users give.
 
 import { OntideError } from '../values/errors.js';
-import { parseTime, type Tick } from '../values/time.js';
+import { formatTime, parseTime, parseTimestamp, type Tick } from '../values/time.js';
 
 /** Milliseconds since the Unix epoch. It is always passed in, so that it is plain where it can enter an answer. */
 export type WallClock = () => number;
@@ -19,6 +19,11 @@ export function readTime(time: string | Date, what: string, tick: Tick): number 
   const text = time instanceof Date && !Number.isNaN(time.getTime()) ? time.toISOString() : String(time);
   const ticks = parseTime(text, tick);
   if (ticks !== undefined) return ticks;
-  const message = `${what} ${JSON.stringify(text.slice(0, 80))} is not a time`;
-  throw new OntideError('invalid', message, undefined, 'Write a time as in 2026-03-01T10:00:00Z.');
+  const given = `${what} ${JSON.stringify(text.slice(0, 80))}`;
+  if (parseTimestamp(text) === undefined) {
+    throw new OntideError('invalid', `${given} is not a time`, undefined, 'Write a time as in 2026-03-01T10:00:00Z.');
+  }
+  const [first, last] = [Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER].map((end) => formatTime(end, tick));
+  const hint = `With this project's tick, times go from ${first} to ${last}.`;
+  throw new OntideError('invalid', `${given} is out of range`, undefined, hint);
 }

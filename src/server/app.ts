@@ -4,8 +4,8 @@ import express, { type Express, type RequestHandler } from 'express';
 import { VERSION } from '../runtime/answers/answer-text.js';
 import type { Service } from '../runtime/live/service.js';
 import { didYouMean } from '../values/suggest.js';
-import { isFromAnotherSite } from './limits.js';
 import { remark } from './messages.js';
+import { refusalOfOrigin } from './origin.js';
 import { allowOnly, answerWithProblem, HttpError } from './problems.js';
 import { queryRoutes } from './query-routes.js';
 import { streamRoutes } from './stream-routes.js';
@@ -29,13 +29,8 @@ const UNSUPPORTED = new Map([
   ['/openapi.json', '/openapi.json'],
 ]);
 
-export function crossSiteError(): HttpError {
-  return new HttpError(403, 'invalid', 'a page from another site may not use this service');
-}
-
 const refuseOtherSites: RequestHandler = (request, _, next) => {
-  if (request.method !== 'GET' && request.method !== 'HEAD' && isFromAnotherSite(request)) throw crossSiteError();
-  next();
+  next(request.method === 'GET' || request.method === 'HEAD' ? undefined : refusalOfOrigin(request));
 };
 
 function ontologySummary({ project }: Service): object {

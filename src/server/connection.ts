@@ -3,9 +3,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
 import { FULL_BACKLOG } from '../runtime/live/audience.js';
-import { endingFor } from '../runtime/live/evaluation.js';
 import type { Service } from '../runtime/live/service.js';
-import type { SubscriptionRequest } from '../runtime/live/subscriber.js';
+import { endingFor, type SubscriptionRequest } from '../runtime/live/subscriber.js';
 import { decodePushed } from '../sources/decode.js';
 import { parseJson } from '../languages/json.js';
 import { OntideError, unreachable } from '../values/errors.js';

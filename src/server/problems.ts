@@ -2,7 +2,7 @@
 
 import { STATUS_CODES } from 'node:http';
 import type { ErrorRequestHandler, Request, RequestHandler } from 'express';
-import { endingFor } from '../runtime/live/evaluation.js';
+import { endingFor } from '../runtime/live/subscriber.js';
 import { OntideError, type ErrorCode } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
 import { remark } from './messages.js';

@@ -7,9 +7,10 @@ import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import type { Service } from '../runtime/live/service.js';
 import { OntideError } from '../values/errors.js';
-import { createApp, crossSiteError, SOCKET_PATH } from './app.js';
+import { createApp, SOCKET_PATH } from './app.js';
 import { Connection } from './connection.js';
-import { isFromAnotherSite, MOST_ROW_BYTES } from './limits.js';
+import { MOST_ROW_BYTES } from './limits.js';
+import { refusalOfOrigin } from './origin.js';
 import { HttpError, PROBLEM_TYPE, problemDocument } from './problems.js';
 
 export interface ListenOptions {
@@ -29,6 +30,12 @@ export interface Server {
 const GRACE = 1000;
 /** Milliseconds of silence after which TCP asks whether a client is still there. */
 const PROBE_AFTER = 60_000;
+/**
+ * Milliseconds for which an unused connection stays open. A request that meets its closing is lost, which with Node's
+ * 5 seconds befalls a producer that pushes at that pace, or while the server is busy. Proxies give up after 60.
+ */
+const KEEP_OPEN = 120_000;
+const CONNECTIONS = { keepAlive: true, keepAliveInitialDelay: PROBE_AFTER, keepAliveTimeout: KEEP_OPEN };
 const GOING_AWAY = 1001;
 
 function refuseUpgrade(socket: Duplex, error: HttpError): void {
@@ -59,17 +66,18 @@ function listenError(error: NodeJS.ErrnoException, { host, port }: ListenOptions
 export async function listen(service: Service, options: ListenOptions): Promise<Server> {
   const { port, host, onFault } = options;
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MOST_ROW_BYTES });
-  const http = createServer({ keepAlive: true, keepAliveInitialDelay: PROBE_AFTER }, createApp(service, onFault));
+  const http = createServer(CONNECTIONS, createApp(service, onFault));
 
   http.on('upgrade', (request, socket, head) => {
+    const refusal = refusalOfOrigin(request);
     if (request.headers.upgrade?.toLowerCase() !== 'websocket') {
       // Some clients offer HTTP/2 with every request. Node has let go of the connection, so it is handed back.
       socket.unshift(Buffer.concat([headWithoutUpgrade(request), head]));
       http.emit('connection', socket);
     } else if (request.url?.split('?')[0] !== SOCKET_PATH) {
       refuseUpgrade(socket, new HttpError(404, 'unknown', `the WebSocket is at ${SOCKET_PATH}`));
-    } else if (isFromAnotherSite(request)) {
-      refuseUpgrade(socket, crossSiteError());
+    } else if (refusal) {
+      refuseUpgrade(socket, refusal);
     } else {
       sockets.handleUpgrade(request, socket, head, (client) => new Connection(client, service, onFault));
     }

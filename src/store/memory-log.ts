@@ -5,7 +5,7 @@ import type { LogEntry, RowLog } from './row-log.js';
 import { mergeInTimeOrder } from './time-order.js';
 
 /** So many of a stream's newest rows are kept however old they are, for new queries and for `after`. */
-const NEWEST_ROWS = 100_000;
+export const NEWEST_ROWS = 100_000;
 
 /** Smaller batches are joined, since each costs far more than a row does. */
 const SEGMENT_ROWS = 512;

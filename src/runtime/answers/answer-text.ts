@@ -122,11 +122,14 @@ function jsonMember({ name, type }: Column): Cell {
   };
 }
 
-/** Writes a JSON object for each row, with commas between them. */
-export function bindingsWriter(columns: readonly Column[]): (out: TextBuffer, rows: Batch) => void {
+/** Writes a JSON object for each row, with commas between them. It gives up once `out` is longer than `mostBytes`. */
+export function bindingsWriter(
+  columns: readonly Column[],
+  mostBytes = Infinity,
+): (out: TextBuffer, rows: Batch) => void {
   const members = columns.map(jsonMember);
   return (out, { size, vectors }) => {
-    for (let row = 0; row < size; row++) {
+    for (let row = 0; row < size && out.length <= mostBytes; row++) {
       if (row > 0) out.byte(COMMA);
       out.byte(OPEN_BRACE);
       for (let column = 0, written = 0; column < members.length; column++) {

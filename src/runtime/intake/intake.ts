@@ -4,8 +4,9 @@
 import type { Chunk, RejectedRow } from '../../sources/chunk.js';
 import type { StreamDefinition } from '../../sources/definition.js';
 import { gatherTimed, type Batch, type TimedBatch } from '../../values/batch.js';
+import { OntideError } from '../../values/errors.js';
 import { formatDuration, formatTime } from '../../values/time.js';
-import { millisToTicks, type WallClock } from '../clock.js';
+import { millisToTicks, readTime, type WallClock } from '../clock.js';
 import type { InvalidTerm } from '../invalid-terms.js';
 import { RecentKeys } from './recent-keys.js';
 import { ReorderBuffer } from './reorder-buffer.js';
@@ -21,6 +22,10 @@ export interface RowCounts {
   unmapped: number;
   /** Accepted rows that lose a triple because its term is not valid, such as an IRI with a space. */
   incomplete: number;
+}
+
+export function noRows(): RowCounts {
+  return { read: 0, accepted: 0, late: 0, duplicates: 0, rejected: 0, unmapped: 0, incomplete: 0 };
 }
 
 /** What became of a chunk. Rows that were set aside are given by their places in it. */
@@ -63,15 +68,7 @@ function withoutRows(rows: TimedBatch, { late, duplicates, ahead, dropped }: Ver
 
 export class Intake {
   readonly definition: StreamDefinition;
-  readonly counts: RowCounts = {
-    read: 0,
-    accepted: 0,
-    late: 0,
-    duplicates: 0,
-    rejected: 0,
-    unmapped: 0,
-    incomplete: 0,
-  };
+  readonly counts = noRows();
 
   readonly #clock: WallClock;
   readonly #checks: MappingChecks;
@@ -148,6 +145,16 @@ export class Intake {
     counts.unmapped += this.#checks.countUnmapped(accepted);
     counts.incomplete += incomplete.length;
     return { chunk, accepted, late, behind, duplicates, rejected, incomplete };
+  }
+
+  /** One that a producer announces. Stamps never fall behind it, so it must not carry them far from the clock. */
+  readWatermark(time: string | Date): number {
+    const { tick, future } = this.definition;
+    const watermark = readTime(time, 'the watermark', tick);
+    if (!this.stampsOnArrival || watermark <= millisToTicks(this.#clock(), tick) + future) return watermark;
+    const message = `the watermark ${formatTime(watermark, tick)} is more than ${formatDuration(future, tick)} in the future`;
+    const hint = `Stream ${this.name} has no time column, so its watermark follows the clock.`;
+    throw new OntideError('invalid', message, undefined, hint);
   }
 
   /** A watermark never goes back, so an earlier one changes nothing. */

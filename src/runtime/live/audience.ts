@@ -3,6 +3,7 @@
 // An evaluation can give answers much faster than a socket takes them, so it pauses for a subscriber whose backlog
 // is full. If that subscriber does not then read a good part of it soon, it is dropped and told where to resume.
 
+import { OntideError } from '../../values/errors.js';
 import { formatTime, type Tick } from '../../values/time.js';
 import type { WallClock } from '../clock.js';
 import type { Delivery } from './delivery.js';
@@ -57,11 +58,30 @@ export class Audience {
   }
 
   deliver(time: number, delivery: Delivery): void {
-    this.#tell(time, (subscriber) => subscriber.results(delivery));
+    for (const member of this.members) {
+      if (time <= member.toldUpTo) continue;
+      member.toldUpTo = time;
+      if (member.listening) this.hand(member, delivery);
+    }
   }
 
-  progress(time: number): void {
-    this.#tell(time, (subscriber) => subscriber.progress(formatTime(time, this.#tick)));
+  /** One that cannot take the answer is dismissed, and told how to resume after it. */
+  hand(member: Member, delivery: Delivery): void {
+    try {
+      member.subscriber.results(delivery);
+    } catch (error) {
+      if (!(error instanceof OntideError)) throw error;
+      this.#dismiss(member, { code: error.code, diagnostic: error, after: delivery.time });
+    }
+  }
+
+  /** Leaves in peace those that have been told of a time after `recent`. */
+  progress(time: number, recent: number): void {
+    for (const member of this.members) {
+      if (time <= member.toldUpTo || recent < member.toldUpTo) continue;
+      member.toldUpTo = time;
+      if (member.listening) member.subscriber.progress(formatTime(time, this.#tick));
+    }
   }
 
   end(ending: Ending): void {
@@ -79,21 +99,16 @@ export class Audience {
     }
     if (full === 0) return false;
     const isShared = full < this.members.size || this.#owner.isAwaited();
-    const deadline = this.#clock() - (isShared ? PATIENCE.shared : PATIENCE.alone);
+    const patience = isShared ? PATIENCE.shared : PATIENCE.alone;
     for (const member of this.members) {
-      if (member.fullSince === undefined || member.fullSince > deadline) continue;
+      if (member.fullSince === undefined) continue;
+      // A single answer may fill the backlog many times over, and then takes that much longer to read.
+      const backlogs = Math.max(1, Math.floor(member.subscriber.backlog() / FULL_BACKLOG));
+      if (this.#clock() - member.fullSince < Math.max(patience, backlogs * PATIENCE.shared)) continue;
       this.#dismiss(member, this.#fellBehind(member));
       full--;
     }
     return full > 0;
-  }
-
-  #tell(time: number, say: (subscriber: Subscriber) => void): void {
-    for (const member of this.members) {
-      if (time <= member.toldUpTo) continue;
-      member.toldUpTo = time;
-      if (member.listening) say(member.subscriber);
-    }
   }
 
   #dismiss(member: Member, ending: Ending): void {

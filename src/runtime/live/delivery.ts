@@ -2,11 +2,15 @@
 
 import type { Answer } from '../../engine/answer.js';
 import type { Batch } from '../../values/batch.js';
+import { OntideError } from '../../values/errors.js';
 import type { Tick } from '../../values/time.js';
 import type { Column } from '../../values/value.js';
 import { bindingsWriter } from '../answers/answer-text.js';
 import { instantWriter } from '../answers/instant-text.js';
 import { TextBuffer } from '../answers/text-buffer.js';
+
+/** Of an answer's text. It is half of the longest string that JavaScript can hold. */
+const MOST_ANSWER_BYTES = 256 << 20;
 
 /** What the deliveries of one evaluation have in common. */
 export class Speller {
@@ -18,7 +22,7 @@ export class Speller {
   constructor(query: string, columns: readonly Column[], tick: Tick) {
     this.query = query;
     this.#writeInstant = instantWriter(tick);
-    this.#writeBindings = bindingsWriter(columns);
+    this.#writeBindings = bindingsWriter(columns, MOST_ANSWER_BYTES);
   }
 
   instant(time: number): string {
@@ -26,10 +30,12 @@ export class Speller {
     return this.#instantText.take().toString();
   }
 
-  bindings(rows: Batch): string {
+  bindings(rows: Batch): string | OntideError {
     const out = new TextBuffer();
     this.#writeBindings(out, rows);
-    return out.take().toString();
+    if (out.length <= MOST_ANSWER_BYTES) return out.take().toString();
+    const message = `an answer of query ${this.query} has ${rows.size} rows, and is larger than ${MOST_ANSWER_BYTES >> 20} MiB`;
+    return new OntideError('limit', message, undefined, 'ISTREAM, LIMIT or a shorter window gives smaller answers.');
   }
 }
 
@@ -37,7 +43,7 @@ export class Delivery {
   readonly answer: Answer;
   readonly #speller: Speller;
   #time: string | undefined;
-  #bindings: string | undefined;
+  #bindings: string | OntideError | undefined;
 
   constructor(answer: Answer, speller: Speller) {
     this.answer = answer;
@@ -54,8 +60,10 @@ export class Delivery {
     return time === undefined ? undefined : (this.#time ??= this.#speller.instant(time));
   }
 
-  /** As in SPARQL's JSON results, without the array's brackets. */
+  /** As in SPARQL's JSON results, without the array's brackets. Throws if that is too large for a message. */
   bindings(): string {
-    return (this.#bindings ??= this.#speller.bindings(this.answer.rows));
+    this.#bindings ??= this.#speller.bindings(this.answer.rows);
+    if (this.#bindings instanceof OntideError) throw this.#bindings;
+    return this.#bindings;
   }
 }

@@ -8,13 +8,14 @@ import { batchOf, type TimedBatch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
 import type { Tick } from '../../values/time.js';
 import { Timing } from '../../windows/timing.js';
-import type { WallClock } from '../clock.js';
+import { millisToTicks, type WallClock } from '../clock.js';
 import { Audience, type Member } from './audience.js';
 import { Delivery, Speller } from './delivery.js';
 import type { Shortfall } from './history.js';
 import { Inbox, MOST_ROWS, type Item } from './inbox.js';
+import type { TimedAnswer } from './output-stream.js';
 import type { Scheduler, Task, TaskState } from './scheduler.js';
-import type { Ending } from './subscriber.js';
+import { endingFor, type Ending } from './subscriber.js';
 
 interface Run {
   /** What its answers call it. */
@@ -26,6 +27,8 @@ interface Run {
   readonly shortfalls: readonly Shortfall[];
   /** The time of the first event on its source streams so far, or Infinity. */
   readonly began: () => number;
+  /** Whether time on all its source streams now moves with the clock. */
+  readonly followsClock: () => boolean;
 }
 
 export interface EvaluationContext {
@@ -36,7 +39,7 @@ export interface EvaluationContext {
 
 /** Where the output stream of a registered query goes. */
 export interface Outlet {
-  take(events: readonly TimedBatch[], watermark: number): void;
+  take(answers: readonly TimedAnswer[], watermark: number): void;
   hasReaders(): boolean;
   /** Whether it should wait for the queries downstream. */
   isCrowded(): boolean;
@@ -47,13 +50,20 @@ export interface EvaluationEvents {
   readonly drained?: () => void;
   /** Its last subscriber has gone. */
   readonly deserted?: () => void;
+  /** It has given many answers, and has no subscriber. */
+  readonly unheard?: () => void;
   readonly failed: (error: unknown) => void;
 }
 
-export function endingFor(error: unknown): Ending {
-  if (error instanceof OntideError) return { code: error.code, diagnostic: error };
-  const message = `a fault in Ontide: ${error instanceof Error ? error.message : String(error)}`;
-  return { code: 'internal', diagnostic: { message } };
+/** An evaluation with no subscribers says so each time that it has given this many answers. */
+const UNHEARD_ANSWERS = 20_000;
+/** With more steps than this still to take, it is in a gap in time that nobody should have to wait out. */
+const FAR_BEHIND_STEPS = 1_000_000;
+/** Milliseconds between reports of progress that only the clock has made. */
+const CLOCK_PROGRESS = 1000;
+
+function isTimed(answer: FreshAnswer): answer is TimedAnswer {
+  return answer.time !== undefined;
 }
 
 export class Evaluation implements Task {
@@ -65,13 +75,17 @@ export class Evaluation implements Task {
   readonly #running: RunningQuery;
   readonly #after: number;
   readonly #began: () => number;
+  readonly #followsClock: () => boolean;
   readonly #scheduler: Scheduler;
   readonly #events: EvaluationEvents;
   readonly #speller: Speller;
   readonly #inbox: Inbox;
+  /** Of its windows whose instants do not depend on their rows. */
+  readonly #schedules: readonly Timing[];
 
-  /** The rows of its output stream from the present slice of time. */
-  #output: TimedBatch[] = [];
+  /** For its output stream, from the present slice of time. */
+  #output: TimedAnswer[] = [];
+  #answersGiven = 0;
   #latest: Delivery | undefined;
   #ending: Ending | undefined;
 
@@ -85,10 +99,13 @@ export class Evaluation implements Task {
     this.#running = run.running;
     this.#after = run.after;
     this.#began = run.began;
+    this.#followsClock = run.followsClock;
     this.#scheduler = scheduler;
     this.#events = events;
     this.#speller = new Speller(run.name, run.query.columns, tick);
     this.#inbox = new Inbox(clock);
+    const timings = run.query.program.windows.map(({ window }) => new Timing(window, tick));
+    this.#schedules = timings.filter(({ isScheduled }) => isScheduled);
     scheduler.wake(this);
   }
 
@@ -123,11 +140,24 @@ export class Evaluation implements Task {
   get latest(): Delivery | undefined {
     const { progress = -Infinity, query } = this;
     // Without a step every instant is answered. With one, those that cannot give rows are skipped.
-    const timings = query.program.windows.map(({ window }) => new Timing(window, query.program.tick));
-    const time = Math.max(...timings.filter(({ isScheduled }) => isScheduled).map((timing) => timing.latest(progress)));
+    const time = this.latestStep(progress);
     if (time <= (this.#latest?.answer.time ?? -Infinity)) return this.#latest;
     if (time <= Math.max(this.#after, this.#began()) || this.putOffUntil !== undefined) return undefined;
     return new Delivery({ time, columns: query.columns, rows: batchOf([], query.columns.length) }, this.#speller);
+  }
+
+  /** The last instant up to `time` that does not depend on rows, or -Infinity. */
+  latestStep(time: number): number {
+    return Math.max(...this.#schedules.map((timing) => timing.latest(time)));
+  }
+
+  /** Whether it has a vast number of instants to give before it reaches this time. */
+  isFarBehind(time: number): boolean {
+    const { progress } = this;
+    if (progress === undefined || this.isDrained || this.#ending) return false;
+    return this.#schedules.some(
+      (timing) => time - progress > FAR_BEHIND_STEPS * (timing.next(progress) - timing.latest(progress)),
+    );
   }
 
   /** Whether every instant later than `after` is still to come from it. */
@@ -165,8 +195,7 @@ export class Evaluation implements Task {
       if (this.#ending) return 'done';
       this.outlet?.take(this.#output, this.#running.watermark);
       this.#output = [];
-      const { progress } = this;
-      if (state !== 'blocked' && progress !== undefined) this.audience.progress(progress);
+      if (state !== 'blocked') this.#reportProgress();
       if (state !== 'done') return state;
       this.#events.drained?.();
     } catch (error) {
@@ -190,9 +219,19 @@ export class Evaluation implements Task {
 
   #give(answer: FreshAnswer): void {
     this.#latest = new Delivery(answer, this.#speller);
-    if (answer.time === undefined || answer.rows.size === 0) return;
+    if (!isTimed(answer) || answer.rows.size === 0) return;
     this.audience.deliver(answer.time, this.#latest);
-    if (this.outlet) this.#output.push(answer.events());
+    if (this.outlet) this.#output.push(answer);
+    if (++this.#answersGiven % UNHEARD_ANSWERS === 0 && this.audience.members.size === 0) this.#events.unheard?.();
+  }
+
+  /** Without a step, each look at the clock is progress. Only an instant is news enough to be told at once. */
+  #reportProgress(): void {
+    const { progress, query } = this;
+    if (progress === undefined || this.audience.members.size === 0) return;
+    const instant = Math.max(this.#latest?.answer.time ?? -Infinity, this.latestStep(progress));
+    const pause = this.#followsClock() ? millisToTicks(CLOCK_PROGRESS, query.program.tick) : 0;
+    this.audience.progress(progress, Math.max(instant - 1, progress - pause));
   }
 
   #takeItem(): boolean {
@@ -207,7 +246,7 @@ export class Evaluation implements Task {
   #startTelling(member: Member): void {
     member.listening = true;
     member.toldUpTo = Math.max(member.toldUpTo, this.progress ?? -Infinity);
-    if (this.query.streams.length === 0 && this.#latest) member.subscriber.results(this.#latest);
+    if (this.query.streams.length === 0 && this.#latest) this.audience.hand(member, this.#latest);
   }
 
   #enqueue(item: Item): void {

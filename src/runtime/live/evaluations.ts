@@ -21,6 +21,8 @@ export interface EvaluationsContext extends EvaluationContext {
   readonly project: Project;
   readonly log: RowLog;
   readonly intakes: readonly Intake[];
+  /** Whether time on one of the project's streams now moves with the clock. */
+  readonly followsClock: (stream: string) => boolean;
   /** Makes a change when no other is under way. */
   readonly inTurn: (change: () => Promise<void>) => void;
   readonly onFault: (error: unknown, query: string) => void;
@@ -28,7 +30,7 @@ export interface EvaluationsContext extends EvaluationContext {
 
 interface Output {
   readonly stream: OutputStream;
-  writer: Evaluation;
+  readonly writer: Evaluation;
 }
 
 function firstEventOf(sources: readonly Intake[]): number {
@@ -85,6 +87,14 @@ export class Evaluations {
     return this.#context.intakes.filter(({ name }) => queries.some(({ streams }) => streams.includes(name)));
   }
 
+  /** Brings up to date the outputs that a query reads. It comes before `present` and `history` for a new query. */
+  async wantOutputs({ program }: CompiledQuery): Promise<void> {
+    for (const stream of this.outputs.filter(({ name }) => program.derived.includes(name))) {
+      stream.isWanted = true;
+      await this.#passOn(stream);
+    }
+  }
+
   /** Every instant up to this time is complete. One at the watermark itself may not be. */
   present(query: CompiledQuery): number {
     if (query.streams.length === 0) return -Infinity;
@@ -104,9 +114,10 @@ export class Evaluations {
     const { name, query, after } = run;
     const { project, clock, tick, onFault } = this.#context;
     const began = (): number => firstEventOf(this.sourcesOf(query));
+    const followsClock = (): boolean => this.sourcesOf(query).every(({ name }) => this.#context.followsClock(name));
     const options = { after, began: began(), wholeFrom, now: millisToTicks(clock(), tick) };
     const running = new RunningQuery(query.program, project.tables, options);
-    const evaluation: Evaluation = new Evaluation({ name, query, running, after, shortfalls, began }, this.#context, {
+    const evaluation: Evaluation = new Evaluation({ ...run, running, shortfalls, began, followsClock }, this.#context, {
       ...events,
       failed: (error) => {
         this.#forget(evaluation);
@@ -142,7 +153,6 @@ export class Evaluations {
     const stream: OutputStream = new OutputStream(source, start, () =>
       this.#context.inTurn(() => this.#passOn(stream)),
     );
-    this.#outputs.set(source.name, { stream, writer });
     this.writeTo(stream, writer);
   }
 
@@ -150,7 +160,7 @@ export class Evaluations {
   writeTo(stream: OutputStream, writer: Evaluation): void {
     this.#outputs.set(stream.name, { stream, writer });
     writer.outlet = {
-      take: (events, watermark) => stream.take(events, Math.min(watermark, this.#startIsOpenUntil(writer.query))),
+      take: (answers, watermark) => stream.take(answers, Math.min(watermark, this.#startIsOpenUntil(writer.query))),
       hasReaders: () => this.#readers.has(stream.name),
       isCrowded: () => this.readersOf(stream.name).some(({ isCrowded }) => isCrowded),
     };

@@ -13,7 +13,7 @@ import { placeOfStream, upstreamFirst } from '../cascade.js';
 import { readTime } from '../clock.js';
 import { aliasWarnings, findQuery, unknownQuery } from '../compilation.js';
 import type { Member } from './audience.js';
-import type { Evaluation } from './evaluation.js';
+import type { Evaluation, EvaluationEvents } from './evaluation.js';
 import type { Evaluations } from './evaluations.js';
 import { gapIn, RETAIN_HINT, type History } from './history.js';
 import { describeShape, haveSameShape, type Candidate, type LiveCatalog } from './live-catalog.js';
@@ -22,8 +22,8 @@ import type { Ending, Subscriber, SubscriptionRequest } from './subscriber.js';
 
 export interface RegisteredQuery {
   readonly query: CompiledQuery;
-  readonly shared: Evaluation;
-  /** Those of subscribers that asked for the past. */
+  shared: Evaluation;
+  /** Those of subscribers that asked for the past, or for a present that `shared` is far from. */
   readonly catchingUp: Set<Evaluation>;
 }
 
@@ -52,9 +52,17 @@ export class LiveQueries {
   readonly #evaluations: Evaluations;
   readonly #catalog: LiveCatalog;
   readonly #tick: Tick;
+  /** Makes a change when no other is under way. */
+  readonly #inTurn: (change: () => Promise<void>) => void;
   readonly #registered = new Map<string, RegisteredQuery>();
 
-  constructor(evaluations: Evaluations, catalog: LiveCatalog, tick: Tick) {
+  constructor(
+    evaluations: Evaluations,
+    catalog: LiveCatalog,
+    tick: Tick,
+    inTurn: (change: () => Promise<void>) => void,
+  ) {
+    this.#inTurn = inTurn;
     this.#evaluations = evaluations;
     this.#catalog = catalog;
     this.#tick = tick;
@@ -111,8 +119,13 @@ export class LiveQueries {
     // Lets the old query give what the last rows completed, which as a rule is little.
     if (old) await nextTurn();
     this.#assertCanRead(query, true);
+    await this.#evaluations.wantOutputs(query);
     const { after, history, stream } = await this.#startOf(candidate);
-    const shared = this.#evaluations.start({ name, query, after }, history, { drained: () => this.#merge(entry) });
+    const shared = this.#evaluations.start(
+      { name, query, after },
+      history,
+      this.#eventsOf(() => entry),
+    );
     const entry = { query, shared, catchingUp: new Set<Evaluation>() };
     this.#registered.set(name, entry);
     this.#catalog.set(name, output);
@@ -215,9 +228,13 @@ export class LiveQueries {
     return own;
   }
 
-  #evaluationOfText({ name, text }: { name: string; text: string }, after: number | undefined): Promise<Evaluation> {
+  async #evaluationOfText(
+    { name, text }: { name: string; text: string },
+    after: number | undefined,
+  ): Promise<Evaluation> {
     const query = this.#catalog.compile(name, { name, text });
     this.#assertCanRead(query, false);
+    await this.#evaluations.wantOutputs(query);
     return this.#startOwn(query.alias ?? name, query, after);
   }
 
@@ -231,8 +248,41 @@ export class LiveQueries {
       const readsClock = nodesOf(query.program.plan).some(({ kind }) => kind === 'clock');
       return readsClock ? this.#startOwn(query.name, query, undefined, entry) : shared;
     }
-    if (after === undefined || shared.willGiveAllAfter(after)) return shared;
-    return this.#startOwn(query.name, query, after, entry);
+    if (after !== undefined && !shared.willGiveAllAfter(after)) return this.#startOwn(query.name, query, after, entry);
+    const from = after ?? this.#evaluations.present(query);
+    const shortcut = await this.#historyToSkipTo(shared, from);
+    return shortcut ? this.#startOwn(query.name, query, from, entry) : shared;
+  }
+
+  #eventsOf(entry: () => RegisteredQuery): Omit<EvaluationEvents, 'failed'> {
+    return { drained: () => this.#merge(entry()), unheard: () => this.#inTurn(() => this.#skipAhead(entry())) };
+  }
+
+  /** For an evaluation that is far behind `after`, if one that started there would give the same answers. */
+  async #historyToSkipTo(evaluation: Evaluation, after: number): Promise<History | undefined> {
+    if (!evaluation.isFarBehind(after)) return undefined;
+    const history = await this.#evaluations.history(evaluation.query, after);
+    return gapIn(history, evaluation.query, after) ? undefined : history;
+  }
+
+  /** COUNT(*) has an answer at every instant of a long gap in time. If nobody takes them, the query goes to its end. */
+  async #skipAhead(entry: RegisteredQuery): Promise<void> {
+    const evaluations = this.#evaluations;
+    const { query, shared } = entry;
+    const { name } = query;
+    if (shared.audience.members.size > 0 || evaluations.readersOf(name).length > 0) return;
+    const after = shared.latestStep(evaluations.present(query)) - 1;
+    const history = await this.#historyToSkipTo(shared, after);
+    if (!history) return;
+    const output = evaluations.output(name)?.source;
+    entry.shared = evaluations.start(
+      { name, query, after },
+      history,
+      this.#eventsOf(() => entry),
+    );
+    evaluations.stop(shared, CLOSED);
+    evaluations.closeOutput(name, CLOSED);
+    if (output) evaluations.openOutput(output, entry.shared, after);
   }
 
   /** Two runs of a query that began with whole windows and have worked off the same rows agree, so one will do. */

@@ -47,6 +47,10 @@ export class LiveStream {
     return since <= this.#clock() ? since : undefined;
   }
 
+  get followsClock(): boolean {
+    return this.intake.stampsOnArrival || this.idleSince !== undefined;
+  }
+
   get status(): StreamStatus {
     const { name, counts, watermark, definition } = this.intake;
     return {

@@ -1,23 +1,38 @@
-// A registered query's output, as a stream of a live service. Its evaluation gives rows at any moment; they wait here
-// for their turn to go through the row log to the queries downstream.
+// A registered query's output, as a stream of a live service. Its evaluation gives answers at any moment; they wait
+// here for their turn to go through the row log to the queries downstream.
+//
+// To make rows of an answer can cost as much as the answer did, and most outputs are never read. So until one is, large
+// answers wait as they are, and those that the log would have let go by then never become rows.
 
+import type { FreshAnswer } from '../../engine/answer.js';
 import type { Source } from '../../plan/catalog.js';
-import { concatTimed, firstRowFrom, sliceTimed, type TimedBatch } from '../../values/batch.js';
+import { NEWEST_ROWS } from '../../store/memory-log.js';
+import { concatTimed, type TimedBatch } from '../../values/batch.js';
 import { formatTime, type Tick } from '../../values/time.js';
+import { noRows } from '../intake/intake.js';
 import type { StreamStatus } from './live-stream.js';
+
+/** Many small answers take more memory than their rows do. */
+const MOST_WAITING_ANSWERS = 1000;
+
+export type TimedAnswer = FreshAnswer & { readonly time: number };
 
 export class OutputStream {
   readonly source: Source;
   /** As the row log and the queries downstream have it. */
   watermark: number;
   /** The time from which it has all the rows of a query that had run from its streams' first event. */
-  readonly wholeFrom: number;
+  wholeFrom: number;
+  /** Set once a query is to read it. */
+  isWanted = false;
   /** Asks for a turn in which to `release`. */
   readonly #onDue: () => void;
-  #waiting: TimedBatch[] = [];
+  #waiting: TimedAnswer[] = [];
+  #waitingRows = 0;
   #promised: number;
   #isDue = false;
-  #size = 0;
+  /** The rows that no longer wait. */
+  #goneRows = 0;
 
   constructor(source: Source, { watermark, wholeFrom }: { watermark: number; wholeFrom: number }, onDue: () => void) {
     this.source = source;
@@ -35,41 +50,50 @@ export class OutputStream {
     return this.#promised;
   }
 
-  /** Rows behind the watermark are left out: only a replacement gives them, for a time that its forerunner covered. */
-  take(batches: readonly TimedBatch[], watermark: number): void {
-    if (batches.length === 0 && watermark <= this.#promised) return;
-    if (batches.length > 0) {
-      const rows = concatTimed(batches, batches[0].vectors.length);
-      this.#waiting.push(sliceTimed(rows, firstRowFrom(rows, this.#promised), rows.size));
+  /** Answers behind the watermark are left out: only a replacement gives them, for a time that its forerunner covered. */
+  take(answers: readonly TimedAnswer[], watermark: number): void {
+    if (answers.length === 0 && watermark <= this.#promised) return;
+    for (const answer of answers) {
+      if (answer.time < this.#promised) continue;
+      this.#waiting.push(answer);
+      this.#waitingRows += answer.rows.size;
     }
     this.#promised = Math.max(this.#promised, watermark);
     if (this.#isDue) return;
-    this.#isDue = true;
-    this.#onDue();
+    // How many events a CONSTRUCT gives is not known until they are made.
+    this.#isDue = this.isWanted || this.source.rdf === true || this.#waiting.length > MOST_WAITING_ANSWERS;
+    if (this.#isDue) this.#onDue();
+    else this.#dropOldest();
   }
 
   /** Gives the rows that wait, and moves the watermark to where they bring it. */
   release(): TimedBatch | undefined {
-    const [first] = this.#waiting;
-    const rows = first && concatTimed(this.#waiting, first.vectors.length);
+    const batches = this.#waiting.map(({ events }) => events());
+    const rows = batches.length > 0 ? concatTimed(batches, batches[0].vectors.length) : undefined;
     this.#waiting = [];
+    this.#waitingRows = 0;
     this.#isDue = false;
-    this.#size += rows?.size ?? 0;
+    this.#goneRows += rows?.size ?? 0;
     this.watermark = this.#promised;
     return rows;
   }
 
   status(tick: Tick): StreamStatus {
-    const counts = {
-      read: this.#size,
-      accepted: this.#size,
-      late: 0,
-      duplicates: 0,
-      rejected: 0,
-      unmapped: 0,
-      incomplete: 0,
-    };
-    const watermark = Number.isFinite(this.watermark) ? formatTime(this.watermark, tick) : null;
+    const size = this.#goneRows + this.#waitingRows;
+    const watermark = Number.isFinite(this.#promised) ? formatTime(this.#promised, tick) : null;
+    const counts = { ...noRows(), read: size, accepted: size };
     return { name: this.name, query: this.name, ...counts, watermark, idle: false, ready: true };
+  }
+
+  #dropOldest(): void {
+    let dropped = 0;
+    for (const { time, rows } of this.#waiting) {
+      if (this.#waitingRows - rows.size < NEWEST_ROWS) break;
+      this.wholeFrom = Math.max(this.wholeFrom, time + 1);
+      this.#waitingRows -= rows.size;
+      this.#goneRows += rows.size;
+      dropped++;
+    }
+    this.#waiting.splice(0, dropped);
   }
 }

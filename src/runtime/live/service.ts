@@ -5,17 +5,17 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import type { Compiler } from '../../compiler/compiler.js';
 import type { Chunk, Clock } from '../../sources/chunk.js';
 import type { StreamDefinition } from '../../sources/definition.js';
-import { followStream, type FollowEvent } from '../../sources/files/stream-files.js';
+import type { FollowEvent } from '../../sources/files/stream-files.js';
 import { MemoryLog } from '../../store/memory-log.js';
 import type { RowLog } from '../../store/row-log.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
 import type { BadRowReporter } from '../intake/bad-rows.js';
-import { millisToTicks, readTime, type WallClock } from '../clock.js';
+import { millisToTicks, type WallClock } from '../clock.js';
 import { compileChosen, compilerFor, mappingChecks, projectWarnings, withUpstream } from '../compilation.js';
-import { endingFor } from './evaluation.js';
 import { Evaluations } from './evaluations.js';
+import { Followers } from './followers.js';
 import { idleMoves, type StreamState } from './idle.js';
 import { Intake, type Admission } from '../intake/intake.js';
 import { LiveCatalog } from './live-catalog.js';
@@ -23,7 +23,7 @@ import { LiveQueries, type RegisteredQuery } from './live-queries.js';
 import { LiveStream, type StreamStatus } from './live-stream.js';
 import type { Project } from '../project/project.js';
 import { Scheduler } from './scheduler.js';
-import type { Subscriber, SubscriptionRequest } from './subscriber.js';
+import { endingFor, type Subscriber, type SubscriptionRequest } from './subscriber.js';
 
 /** What became of the rows of one push. */
 export interface Receipt {
@@ -65,7 +65,10 @@ export class Service {
   readonly #scheduler = new Scheduler();
   readonly #stop = new AbortController();
   readonly #started: number;
-  readonly #followers: Promise<void>[] = [];
+  readonly #followers = new Followers(
+    { take: (stream, event) => this.#takeEvent(stream, event), failed: (stream, error) => this.#cutOff(stream, error) },
+    this.#stop.signal,
+  );
   #lastChange: Promise<unknown> = Promise.resolve();
   #caughtUp: Promise<void> = Promise.resolve();
   #clockReadAt = 0;
@@ -86,6 +89,7 @@ export class Service {
     this.#streams = intakes.map((intake) => new LiveStream(intake, clock));
     const { tick } = project.catalog;
     this.#catalog = new LiveCatalog(project, compiler);
+    const inTurn = (change: () => Promise<void>): void => this.#inBackground('the row log', change);
     this.#evaluations = new Evaluations({
       project,
       log,
@@ -93,10 +97,11 @@ export class Service {
       clock,
       tick,
       scheduler: this.#scheduler,
-      inTurn: (change) => this.#inBackground('the row log', change),
+      followsClock: (name) => this.#stream(name).followsClock,
+      inTurn,
       onFault: (error, query) => onFault?.(error, `query ${query}`),
     });
-    this.queries = this.#queries = new LiveQueries(this.#evaluations, this.#catalog, tick);
+    this.queries = this.#queries = new LiveQueries(this.#evaluations, this.#catalog, tick, inTurn);
   }
 
   /** Registers the project's queries. Nothing is read or timed until `start`. */
@@ -116,7 +121,7 @@ export class Service {
         this.readClock().catch((error: unknown) => this.#options.onFault?.(error, 'the clock'));
       }, CLOCK_INTERVAL);
     }
-    return (this.#caughtUp = this.#catchUp());
+    return (this.#caughtUp = this.#followers.catchUp(this.#streams));
   }
 
   /** About the project and its registered queries. */
@@ -139,7 +144,7 @@ export class Service {
   ): Promise<Receipt> {
     const stream = this.#stream(name);
     const { intake } = stream;
-    const ticks = watermark === undefined ? -Infinity : readTime(watermark, 'the watermark', intake.definition.tick);
+    const ticks = watermark === undefined ? -Infinity : intake.readWatermark(watermark);
     // It is awaited in its turn, so that pushes keep their order. A failure before then is not an unhandled one.
     const chunk = Promise.resolve(decode(intake.definition, intake.stamp));
     chunk.catch(() => undefined);
@@ -157,7 +162,7 @@ export class Service {
   /** A promise that no earlier row will come. */
   async announce(name: string, time: string | Date): Promise<StreamStatus> {
     const stream = this.#stream(name);
-    const ticks = readTime(time, 'the watermark', stream.intake.definition.tick);
+    const ticks = stream.intake.readWatermark(time);
     await this.#produce(stream, () => {
       stream.heard();
       return this.#move(stream.intake, ticks);
@@ -226,7 +231,8 @@ export class Service {
     this.#stop.abort();
     await this.#lastChange;
     this.#queries.close();
-    await Promise.allSettled([this.#caughtUp, ...this.#followers]);
+    await Promise.allSettled([this.#caughtUp]);
+    await this.#followers.stopped();
   }
 
   #stream(name: string): LiveStream {
@@ -292,41 +298,12 @@ export class Service {
     this.#evaluations.feed(intake.name, intake.release(), intake.watermark);
   }
 
-  /** Reads the stream that is furthest behind first, so that no query has to hold one file while it waits for another. */
-  async #catchUp(): Promise<void> {
-    const behind = new Map<LiveStream, AsyncIterator<FollowEvent>>();
-    for (const stream of this.#streams) {
-      const { definition, stamp } = stream.intake;
-      if (definition.files.length === 0) continue;
-      const events = followStream(definition, { clock: stamp, signal: this.#stop.signal })[Symbol.asyncIterator]();
-      if (stream.catchingUp) behind.set(stream, events);
-      else this.#followers.push(this.#follow(stream, events));
-    }
-    while (behind.size > 0) {
-      const [stream, events] = [...behind].reduce((a, b) => (b[0].intake.watermark < a[0].intake.watermark ? b : a));
-      if ((await this.#takeEvent(stream, events)) && stream.catchingUp) continue;
-      behind.delete(stream);
-      this.#followers.push(this.#follow(stream, events));
-    }
+  #cutOff(stream: LiveStream, error: unknown): void {
+    stream.fault = endingFor(error).diagnostic.message;
+    this.#options.onFault?.(error, `stream ${stream.intake.name}`);
   }
 
-  async #follow(stream: LiveStream, events: AsyncIterator<FollowEvent>): Promise<void> {
-    try {
-      while (await this.#takeEvent(stream, events));
-    } catch (error) {
-      stream.fault = endingFor(error).diagnostic.message;
-      this.#options.onFault?.(error, `stream ${stream.intake.name}`);
-    }
-  }
-
-  /** False when there are no more. */
-  async #takeEvent(stream: LiveStream, events: AsyncIterator<FollowEvent>): Promise<boolean> {
-    const next = await events.next();
-    if (next.done || this.#stop.signal.aborted) {
-      await events.return?.();
-      return false;
-    }
-    const event = next.value;
+  async #takeEvent(stream: LiveStream, event: FollowEvent): Promise<void> {
     const { intake } = stream;
     if (event.kind === 'warning') {
       this.#options.onWarning?.(event.warning);
@@ -341,6 +318,5 @@ export class Service {
       stream.catchingUp = false;
       stream.heard();
     }
-    return true;
   }
 }

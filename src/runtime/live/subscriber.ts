@@ -1,6 +1,6 @@
 // What a live service asks of whoever subscribes to a query.
 
-import type { Diagnostic, OntideError } from '../../values/errors.js';
+import { OntideError, type Diagnostic } from '../../values/errors.js';
 import type { Delivery } from './delivery.js';
 
 export interface QueryHeading {
@@ -17,9 +17,16 @@ export interface Ending {
   readonly after?: string;
 }
 
+export function endingFor(error: unknown): Ending {
+  if (error instanceof OntideError) return { code: error.code, diagnostic: error };
+  const message = `a fault in Ontide: ${error instanceof Error ? error.message : String(error)}`;
+  return { code: 'internal', diagnostic: { message } };
+}
+
 export interface Subscriber {
   /** Comes before all else. */
   subscribed(heading: QueryHeading): void;
+  /** An OntideError from here ends this subscription alone. */
   results(delivery: Delivery): void;
   /** All instants up to this one have been given. */
   progress(time: string): void;

@@ -1,0 +1,96 @@
+import { describe, expect, it, vi } from 'vitest';
+import { FULL_BACKLOG } from '../../../src/runtime/live/audience.js';
+import { PREFIXES, writeProject } from '../../support/project.js';
+import { COUNT, liveProject, second, SUM, windowed } from '../live-project.js';
+import { Recorder, serviceOf, START } from './support.js';
+
+describe('a long gap in time', () => {
+  const EVERY_MILLISECOND = windowed('(COUNT(*) AS ?n)', 'RANGE PT1S STEP PT0.001S');
+
+  it('is skipped by a query whose answers nobody takes', async () => {
+    const { service, push, subscribe } = await serviceOf(liveProject(EVERY_MILLISECOND));
+    await push('1@1 1@900000 1@900000 1@900001');
+    expect(service.queries.get('q').shared.latest?.answer.rows.size).toBe(1);
+    expect(service.queries.get('q').shared.progress).toBe(900_001e6);
+    const { lines } = await subscribe({ query: 'q', after: second(900_000.999) });
+    expect(lines).toEqual(['900001: n=2']);
+  });
+
+  it('is given whole to a subscriber, and does not keep a later one waiting', async () => {
+    const { service, send, subscribe } = await serviceOf(liveProject(EVERY_MILLISECOND));
+    const early = await subscribe();
+    await send('1@1 1@900000');
+    await vi.waitUntil(() => early.lines.length > 0);
+    const late = new Recorder();
+    await service.subscribe({ query: 'q' }, late);
+    await service.announce('a', second(900_000.002));
+    await vi.waitUntil(() => late.lines.length >= 2);
+    expect(late.lines).toEqual(['900000.001: n=1', '900000.002: n=1']);
+    expect(early.deliveries.map(({ answer }) => answer.time)).toEqual(
+      early.lines.map((_, at) => 1_001_000 + 1000 * at),
+    );
+  });
+});
+
+describe('an output that nothing has read', () => {
+  it('has its newest rows for the first query that does, and says where they begin', async () => {
+    const upstream = windowed('?v', 'RANGE PT1000S STEP PT1S');
+    const { service, push, subscribe } = await serviceOf(
+      liveProject(upstream, [], {
+        'mapping.ttl': `${PREFIXES}
+          :a rr:logicalTable [ rr:tableName "a" ] ; rr:subjectMap [ rr:template "urn:a:{id}/{t}" ] ;
+            rr:predicateObjectMap [ rr:predicate :v ; rr:objectMap [ rr:column "v" ] ] .
+          :q rr:logicalTable [ rr:tableName "q" ] ; rr:subjectMap [ rr:template "urn:q:{v}/{_time}" ] ;
+            rr:predicateObjectMap [ rr:predicate :v ; rr:objectMap [ rr:column "v" ] ] .`,
+      }),
+    );
+    await push(`${Array.from({ length: 1000 }, (_, v) => `${v}@0`).join(' ')} 0@300`);
+    expect(service.streams.at(-1)).toMatchObject({ name: 'q', accepted: 300_000, watermark: second(301) });
+    const text = COUNT.replace('<a>', '<q>');
+    expect((await subscribe({ name: 'x', text, after: second(280) })).lines).toEqual(['290: n=10000', '300: n=10000']);
+    await expect(subscribe({ name: 'x', text, after: second(100) })).rejects.toThrow(/reaches back only to/);
+  });
+});
+
+describe('progress', () => {
+  it('comes once a second while only the clock moves a window that has no step', async () => {
+    const { push, subscribe, wait } = await serviceOf(liveProject(windowed('?v', 'RANGE PT2.5S'), ['idle: PT1S']));
+    const recorder = await subscribe();
+    await push('5@0');
+    await wait(1);
+    const told = vi.spyOn(recorder, 'progress');
+    for (let look = 0; look < 24; look++) await wait(0.125);
+    // The third is the instant at which the window empties.
+    expect(told.mock.calls.map(([time]) => Math.ceil(Date.parse(time) / 125) / 8)).toEqual([1.125, 2.125, 2.625]);
+  });
+});
+
+describe('a subscriber that is given one vast answer', () => {
+  it('has time to read it in proportion', async () => {
+    const { service, send, subscribe, skip } = await serviceOf(liveProject(SUM));
+    const [slow, other] = [await subscribe(), await subscribe()];
+    const looks = vi.spyOn(slow, 'backlog').mockReturnValue(5 * FULL_BACKLOG);
+    await send('1@1 1@10');
+    await vi.waitUntil(() => looks.mock.calls.length > 0);
+    skip(4);
+    looks.mockClear();
+    await vi.waitUntil(() => looks.mock.calls.length > 0);
+    expect(slow.ending).toBeUndefined();
+    skip(1);
+    await service.settled();
+    expect([slow.ending?.code, other.lines]).toEqual(['limit', ['10: sum=1']]);
+  });
+});
+
+describe('a watermark', () => {
+  it('may not carry the stamps of arrival far from the clock', async () => {
+    const { service } = await serviceOf(writeProject({ 'ontide.yaml': 'streams: { a: { columns: { v: integer } } }' }));
+    await expect(service.announce('a', second(START + 301))).rejects.toThrow(/more than PT5M in the future/);
+    expect((await service.announce('a', second(START + 1))).watermark).toBe(second(START + 1));
+  });
+
+  it('is told apart from a misspelt one when it is out of range', async () => {
+    const { service } = await serviceOf(liveProject(SUM));
+    await expect(service.announce('a', '9999-01-01T00:00:00Z')).rejects.toThrow(/is out of range/);
+  });
+});

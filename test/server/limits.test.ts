@@ -1,0 +1,45 @@
+import { describe, expect, it } from 'vitest';
+import { liveProject, readings, second, SUM, windowed } from '../runtime/live-project.js';
+import { Client, post, serverOf } from './client.js';
+
+describe('the Origin header', () => {
+  it.each([
+    ['http://127.0.0.1', 200],
+    ['http://localhost', 200],
+    ['http://localhost/', 200],
+    ['ws://client', 200],
+    ['localhost:7878', 200],
+    ['*', 200],
+    ['https://example.org', 403],
+    ['http://localhost.example.org:7878', 403],
+    ['file://', 403],
+    ['null', 403],
+  ])('%s gives %i, to a push and to a socket', async (origin, status) => {
+    const url = await serverOf(liveProject(SUM));
+    expect((await post(`${url}/streams/a`, 'application/json', '[]', { Origin: origin })).status).toBe(status);
+    const outcome = await Client.connect(url, origin).then(() => '200', String);
+    expect(outcome).toContain(String(status));
+  });
+});
+
+describe('a connection', () => {
+  it('stays open for longer than proxies keep theirs', async () => {
+    const { headers } = await fetch(`${await serverOf(liveProject(SUM))}/healthz`);
+    expect(headers.get('Keep-Alive')).toBe('timeout=120');
+  });
+});
+
+describe('an answer that is too large for a message', () => {
+  it('ends the subscription, which can resume after it', { timeout: 60_000 }, async () => {
+    const url = await serverOf(liveProject(windowed(`?o ("${'x'.repeat(100_000)}" AS ?text)`)));
+    const client = await Client.connect(url);
+    await client.ask({ type: 'subscribe', id: 'a', query: 'q' });
+    await client.ask({ type: 'push', id: 'p', stream: 'a', rows: readings(`${'1@1 '.repeat(2700)}1@11`) });
+    expect(await client.next()).toMatchObject({ type: 'error', id: 'a', code: 'limit', after: second(10) });
+    expect(await (await fetch(`${url}/queries/q/results`)).json()).toMatchObject({ code: 'limit' });
+
+    await client.ask({ type: 'subscribe', id: 'a', query: 'q', after: second(10) });
+    await client.ask({ type: 'push', id: 'p', stream: 'a', rows: [], watermark: second(20) });
+    expect(await client.next()).toMatchObject({ type: 'results', time: second(20) });
+  });
+});
