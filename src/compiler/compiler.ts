@@ -18,14 +18,14 @@ import type { Diagnostic, SourceText } from '../values/errors.js';
 import { locate, OntideError } from '../values/errors.js';
 import type { Column } from '../values/value.js';
 import { reachOf } from '../windows/timing.js';
-import { checkDataset } from './dataset.js';
+import { checkDataset, unknownGraphs } from './dataset.js';
 import { lower } from './program.js';
 import { solutionsOf } from './solutions.js';
 import { unmappedCounter } from './unmapped.js';
 import { trueOfEmptyWindow } from './warnings/empty-window.js';
 import { laggingCascades } from './warnings/lagging-cascade.js';
 import { mergedReadings } from './warnings/merged-readings.js';
-import { textUsedAsValue } from './warnings/text-as-value.js';
+import { mismatchedTypes } from './warnings/mismatched-types.js';
 import { matchesOf, unjoinableVariables, unmatchedPatterns } from './warnings/unmatched.js';
 
 export interface Knowledge {
@@ -126,9 +126,10 @@ export class Compiler {
     const { mappings } = this.#dataset;
     const matches = matchesOf(query, mappings);
     return [
-      ...unmatchedPatterns(query, matches, mappings),
+      ...unknownGraphs(query, this.#dataset),
+      ...unmatchedPatterns(query, matches, mappings, this.#knowledge.catalog),
       ...unjoinableVariables(query, matches),
-      ...textUsedAsValue(query, matches),
+      ...mismatchedTypes(query, matches),
       ...trueOfEmptyWindow(query),
       ...laggingCascades(query, program),
     ];

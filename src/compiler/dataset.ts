@@ -1,22 +1,37 @@
-// FROM names a graph of the project, and never fetches one.
+// FROM and GRAPH name graphs of the project, and never fetch one.
 
 import type { Dataset } from '../mapping/unfold/unfold.js';
 import { FALSE, termConstant } from '../plan/expr.js';
 import type { Query } from '../plan/plan.js';
 import { sameTerm } from '../plan/same-term.js';
+import type { Diagnostic } from '../values/errors.js';
 import { OntideError } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
 import type { Term } from '../values/term.js';
 import { textOf } from '../values/term.js';
+import { patternsOf } from './warnings/unmatched.js';
 
-export function checkDataset({ dataset = [], locate }: Query, { mappings, graphs }: Dataset): void {
+function faultsIn(names: readonly Term[], { locate }: Query, { mappings, graphs }: Dataset): Diagnostic[] {
   const mapped = mappings.rules.flatMap(({ graph, location }) => (graph && location ? [graph] : []));
   const isKnown = (name: Term): boolean =>
     graphs.includes(name) || mapped.some((graph) => sameTerm(graph, termConstant(name)) !== FALSE);
-  const unknown = dataset.find((name) => !isKnown(name));
-  if (unknown === undefined) return;
-  const iri = textOf(unknown);
-  const known = choices('This project has', iri, graphs.map(textOf), (name) => `<${name}>`);
-  const hint = `${known} A graph is never fetched: list its file under data, as { from: FILE, graph: "${iri}" }.`;
-  throw new OntideError('unknown', `unknown graph <${iri}>`, locate(unknown), hint);
+  return [...new Set(names)]
+    .filter((name) => !isKnown(name))
+    .map((name) => {
+      const iri = textOf(name);
+      const known = choices('This project has', iri, graphs.map(textOf), (other) => `<${other}>`);
+      const hint = `${known} A graph is never fetched: list its file under data, as { from: FILE, graph: "${iri}" }.`;
+      return { message: `unknown graph <${iri}>`, location: locate(name), hint };
+    });
+}
+
+export function checkDataset(query: Query, dataset: Dataset): void {
+  const [fault] = faultsIn(query.dataset ?? [], query, dataset);
+  if (fault) throw new OntideError('unknown', fault.message, fault.location, fault.hint);
+}
+
+/** After GRAPH, SPARQL takes a graph that is not there to have no matches, so it is only a warning. */
+export function unknownGraphs(query: Query, dataset: Dataset): Diagnostic[] {
+  const names = patternsOf(query).flatMap(({ scope }) => scope.graphs ?? []);
+  return faultsIn(names, query, dataset);
 }

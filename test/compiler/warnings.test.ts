@@ -42,6 +42,37 @@ test.each([
     'REGISTER ISTREAM :q AS SELECT ?o ON keyed { WINDOW :w { ?o :reads ?v } } ORDER BY ?v',
     /only as far as/,
   ],
+  [
+    'a number compared with text',
+    'SELECT ?v ON keyed { WINDOW :w { ?o :reads ?v } FILTER (?v > "20") }',
+    /\?v is a number and "20" is a string/,
+  ],
+  [
+    'an IRI compared with text',
+    'SELECT ?s ON keyed { WINDOW :w { ?o :by ?s } FILTER ("s1" = ?s) }',
+    /Write an IRI like/,
+  ],
+  [
+    'a time with no datatype',
+    'SELECT ?t ON keyed { WINDOW :w { AT ?t { ?o :by ?s } } FILTER (?t > "2026-01-01") }',
+    /Write an xsd:dateTime like/,
+  ],
+  [
+    'a duration compared with a number',
+    'SELECT ?t ON keyed { WINDOW :w { AT ?t { ?o :by ?s } } FILTER (NOW() - ?t > 3) }',
+    /is a duration and 3 is a number/,
+  ],
+  [
+    'a sum of durations',
+    'SELECT (SUM(NOW() - ?t) AS ?age) ON keyed { WINDOW :w { AT ?t { ?o :by ?s } } }',
+    /Divide it by/,
+  ],
+  [
+    'a question about the axioms',
+    'SELECT ?c { ?c rdfs:subClassOf+ :Thermometer }',
+    /can match \[\] rdfs:subClassOf \[\].*are not data/s,
+  ],
+  ['a graph that is not there', 'SELECT ?s { GRAPH :g { ?s :limit ?limit } }', /unknown graph/],
 ])('%s gets a warning', (_, query, warning) => {
   expect(warningsOf(query)).toEqual([expect.stringMatching(warning)]);
 });
@@ -51,6 +82,8 @@ test.each([
   'SELECT (AVG(?v) AS ?m) ON keyed { WINDOW :w { ?o :reads ?v } } HAVING (AVG(?v) > 5)',
   'SELECT (AVG(?v) AS ?m) ON keyed { WINDOW :w { ?o :reads ?v } } HAVING (AVG(?v) < 5 && COUNT(*) > 0)',
   'SELECT ?x ON keyed { { ?s :in ?x } UNION { WINDOW :w { ?o :by ?x } } }',
+  'SELECT ?s ON keyed { WINDOW :w { ?o :by ?s } VALUES ?x { 1 "a" } FILTER (?x = 1 && STR(?s) != "a") }',
+  'SELECT ?n ON keyed FROM NAMED WINDOW :v ON <plain> [NOW] { WINDOW ?w { ?o :note ?n } }',
 ])('a sound query gets none: %s', (query) => expect(warningsOf(query)).toEqual([]));
 
 test('FROM a graph that the project lacks is an error, and nothing is fetched', () => {

@@ -3,6 +3,7 @@
 import type { SaturatedMappings } from '../../mapping/saturate.js';
 import { derivationsOf } from '../../mapping/unfold/triple.js';
 import { streamScans } from '../../plan/analyses/streams.js';
+import type { Catalog } from '../../plan/catalog.js';
 import type { Expr } from '../../plan/expr.js';
 import { FALSE } from '../../plan/expr.js';
 import { Names } from '../../plan/names.js';
@@ -20,7 +21,7 @@ import { RDF_TYPE, textOf } from '../../values/term.js';
 /** The terms that each way of matching a triple pattern gives its variables. */
 export type Matches = ReadonlyMap<TriplePattern, readonly ReadonlyMap<string, Expr>[]>;
 
-function patternsOf({ plan, windows }: Query): Pattern[] {
+export function patternsOf({ plan, windows }: Query): Pattern[] {
   const plans = [plan, ...windows.flatMap(({ window }) => window.selection?.plan ?? [])];
   return plans.flatMap(nodesOf).filter((node) => node.kind === 'pattern');
 }
@@ -48,22 +49,47 @@ function nearMiss(term: Term, { rules, hierarchy }: SaturatedMappings): Term | u
     constantOf(rule.object),
     ...(rule.vocabulary ?? []),
   ]);
-  const known = [...mapped, ...hierarchy.vocabulary].filter((other) => other !== undefined);
-  if (known.includes(term)) return undefined;
+  const inData = mapped.filter((other) => other !== undefined);
+  const namesake = inData.find((other) => other !== term && localName(other) === localName(term));
+  const known = [...inData, ...hierarchy.vocabulary];
+  if (namesake ?? known.includes(term)) return namesake;
   const names = known.map(localName);
   const near = names.includes(localName(term)) ? localName(term) : nearest(localName(term), names);
   return known.find((other) => localName(other) === near);
 }
 
-function whyUnmatched(triple: TriplePattern, scope: Scope, query: Query, mappings: SaturatedMappings): Diagnostic {
-  const printer = new ExprPrinter(query.prefixes);
+/** The helper variables of paths and windows show as the blank nodes that they stand for. */
+function spellTriple({ subject, predicate, object }: TriplePattern, { prefixes }: Query): string {
+  const spell = (part: Expr): string =>
+    part.kind === 'column' && /^(_:|\?\.)/.test(part.name) ? '[]' : new ExprPrinter(prefixes).print(part);
+  return `${spell(subject)} ${constantOf(predicate) === RDF_TYPE ? 'a' : spell(predicate)} ${spell(object)}`;
+}
+
+const SCHEMA_TERM =
+  /^<http:\/\/www\.w3\.org\/(2000\/01\/rdf-schema#(sub|domain|range)|2002\/07\/owl#(equivalent|inverse|Class))/;
+
+function unmappedHint({ windows }: Scope, { rules }: SaturatedMappings, catalog: Catalog): string | undefined {
+  const isMapped = (stream: string): boolean => rules.some(({ body }) => streamScans(body)[0]?.source.name === stream);
+  if (windows.length === 0 || windows.some(({ stream }) => isMapped(stream))) return undefined;
+  const { stream } = windows[0];
+  const isOutput = catalog.sources.some(({ name, derived }) => derived && name === stream);
+  return `No mapping reads ${stream}.${isOutput ? ' A SELECT gives rows: map them, or write it as a CONSTRUCT.' : ''}`;
+}
+
+function whyUnmatched(
+  triple: TriplePattern,
+  scope: Scope,
+  query: Query,
+  mappings: SaturatedMappings,
+  catalog: Catalog,
+): Diagnostic {
   const [predicate, object] = [constantOf(triple.predicate), constantOf(triple.object)];
   const named = (predicate === RDF_TYPE ? object : undefined) ?? predicate;
-  const verb = predicate === RDF_TYPE ? 'a' : printer.print(triple.predicate);
   const streams = scope.windows.map(({ stream }) => stream);
   const here = [...streams.map((stream) => `stream ${stream}`), ...(scope.data ? ['static data'] : [])];
-  const message = `nothing in ${here.join(' or ')} can match ${printer.print(triple.subject)} ${verb} ${printer.print(triple.object)}`;
-  if (named === undefined) return { message };
+  const message = `nothing in ${here.join(' or ')} can match ${spellTriple(triple, query)}`;
+  const unmapped = scope.data ? undefined : unmappedHint(scope, mappings, catalog);
+  if (named === undefined || unmapped) return { message, location: named && query.locate(named), hint: unmapped };
 
   const spelled = spellTerm(named, query.prefixes);
   const sources = mappings.matching(predicate, object).map(({ body }) => streamScans(body).at(0)?.source);
@@ -72,7 +98,10 @@ function whyUnmatched(triple: TriplePattern, scope: Scope, query: Query, mapping
   const places = [...new Set(origins.map((stream) => (stream === undefined ? 'static data' : `stream ${stream}`)))];
   const near = nearMiss(named, mappings);
   let hint = `The mappings give ${spelled} with other subjects or objects. Check the IRIs, and each literal's datatype.`;
-  if (places.length === 0) {
+  if (places.length === 0 && SCHEMA_TERM.test(named)) {
+    hint =
+      "An ontology's axioms are applied, but are not data: `?x a :C` finds the members of subclasses too. To query them, list the file under `data` as well.";
+  } else if (places.length === 0) {
     hint = `No mapping, static triple or axiom gives ${spelled}.`;
     if (near) hint += ` Did you mean ${spellTerm(near, query.prefixes)}?`;
   } else if (!places.some((place) => here.includes(place))) {
@@ -81,9 +110,22 @@ function whyUnmatched(triple: TriplePattern, scope: Scope, query: Query, mapping
   return { message, location: query.locate(named), hint };
 }
 
-export function unmatchedPatterns(query: Query, matches: Matches, mappings: SaturatedMappings): Diagnostic[] {
+/** A language may lower one written triple once for each window or graph, and one match among those is enough. */
+export function unmatchedPatterns(
+  query: Query,
+  matches: Matches,
+  mappings: SaturatedMappings,
+  catalog: Catalog,
+): Diagnostic[] {
+  const constantsOf = ({ subject, predicate, object }: TriplePattern): string =>
+    JSON.stringify([subject, predicate, object].map(constantOf));
+  const settled = new Set([...matches].filter(([, ways]) => ways.length > 0).map(([triple]) => constantsOf(triple)));
   return patternsOf(query).flatMap(({ triples, scope }) =>
-    triples.filter((triple) => matches.get(triple)?.length === 0).map((t) => whyUnmatched(t, scope, query, mappings)),
+    triples.flatMap((triple) => {
+      if (settled.has(constantsOf(triple))) return [];
+      settled.add(constantsOf(triple));
+      return [whyUnmatched(triple, scope, query, mappings, catalog)];
+    }),
   );
 }
 

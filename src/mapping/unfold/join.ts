@@ -5,10 +5,8 @@ import type { Expr } from '../../plan/expr.js';
 import { and, call, isNull, or } from '../../plan/expr.js';
 import type { Names } from '../../plan/names.js';
 import type { Branch } from './branch.js';
-import { isAlwaysBound, restricted, united, variablesOf } from './branch.js';
-
-/** Past this many, branches are united and joined on whole terms, so that a plan cannot grow exponentially. */
-const MOST_BRANCHES = 32;
+import { isAlwaysBound, restricted, variablesOf } from './branch.js';
+import { withinBudget } from './budget.js';
 
 /** More for a term that later steps can decide more about. */
 function specificity(term: Expr): number {
@@ -48,13 +46,6 @@ function pairs(left: readonly Branch[], right: readonly Branch[], names: Names):
   );
 }
 
-function joinTwo(left: readonly Branch[], right: readonly Branch[], names: Names): Branch[] {
-  const joined = pairs(left, right, names);
-  if (joined.length <= MOST_BRANCHES) return joined;
-  const [a, b] = [left, right].map((branches) => united(branches, variablesOf(branches), names));
-  return pairs([a], [b], names);
-}
-
 /** Takes the parts in an order that prunes early: those with few branches that share a variable with the rest. */
 export function joinAll(parts: readonly (readonly Branch[])[], unit: Branch, names: Names): readonly Branch[] {
   const open = [...parts].sort((a, b) => a.length - b.length);
@@ -62,7 +53,8 @@ export function joinAll(parts: readonly (readonly Branch[])[], unit: Branch, nam
   while (open.length > 0) {
     const known = new Set(variablesOf(joined));
     const connected = open.findIndex((part) => variablesOf(part).some((variable) => known.has(variable)));
-    joined = joinTwo(joined, open.splice(Math.max(0, connected), 1)[0], names);
+    const [next] = open.splice(Math.max(0, connected), 1);
+    joined = withinBudget(joined, next, (left, right) => pairs(left, right, names), names);
   }
   return joined;
 }

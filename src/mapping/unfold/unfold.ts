@@ -4,7 +4,18 @@ import { UNIT } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
 import { column, columnsIn, constant, isVolatile, substitute, variable } from '../../plan/expr.js';
 import { Names } from '../../plan/names.js';
-import type { Limit, Output, Pattern, Plan, Project, TriplePattern, Values } from '../../plan/plan.js';
+import type {
+  Exists,
+  Limit,
+  Minus,
+  Optional,
+  Output,
+  Pattern,
+  Plan,
+  Project,
+  TriplePattern,
+  Values,
+} from '../../plan/plan.js';
 import { narrowed } from '../../plan/same-term.js';
 import type { Term } from '../../values/term.js';
 import type { SaturatedMappings } from '../saturate.js';
@@ -12,6 +23,7 @@ import { unfoldAggregate } from './aggregate.js';
 import { asSet } from './as-set.js';
 import type { Branch } from './branch.js';
 import { overColumns, restricted, termOf, united, variablesOf, withColumn } from './branch.js';
+import { withinBudget } from './budget.js';
 import { unfoldClosure } from './closure.js';
 import { joinAll } from './join.js';
 import { unfoldExists, unfoldMinus, unfoldOptional } from './outer.js';
@@ -48,12 +60,8 @@ class Unfolder {
       }
       case 'optional':
       case 'exists':
-      case 'minus': {
-        const [lefts, rights] = plan.inputs.map((input) => this.unfold(input));
-        if (plan.kind === 'minus') return lefts.map((left) => unfoldMinus(left, rights, names));
-        if (plan.kind === 'exists') return lefts.map((left) => unfoldExists(left, rights, plan, names));
-        return lefts.map((left) => unfoldOptional(left, rights, plan.condition, names));
-      }
+      case 'minus':
+        return this.#outer(plan);
       case 'closure':
         return unfoldClosure(plan, this.unfold(plan.input), names);
       case 'limit':
@@ -93,6 +101,18 @@ class Unfolder {
     if (!scope.graph) return asSet(inUse, names);
     const rows = this.#graphs.filter((graph) => scope.graphs?.includes(graph) ?? true).map((graph) => [graph]);
     return asSet([...inUse, ...this.#values({ kind: 'values', columns: [scope.graph], rows })], names);
+  }
+
+  #outer(plan: Optional | Exists | Minus): Branch[] {
+    const { names } = this;
+    const one = (left: Branch, rights: readonly Branch[]): Branch => {
+      if (plan.kind === 'minus') return unfoldMinus(left, rights, names);
+      return plan.kind === 'exists'
+        ? unfoldExists(left, rights, plan, names)
+        : unfoldOptional(left, rights, plan.condition, names);
+    };
+    const [lefts, rights] = plan.inputs.map((input) => this.unfold(input));
+    return withinBudget(lefts, rights, (each, all) => each.map((left) => one(left, all)), names);
   }
 
   #limit(plan: Limit): Branch {
