@@ -225,6 +225,9 @@ describe('warnings', () => {
     ['ASK FROM STREAM <readings> [NOW WHERE { ?s :p "x"^^xsd:double }] { ?s :p ?o }', /not a valid xsd:double/],
   ])('explains %s', (text, warning) => expect(warnings(text)).toEqual([expect.stringMatching(warning)]));
 
+  it('has none for the time of AT in a subquery inside it', () =>
+    expect(warnings(`SELECT * ${WINDOW} { WINDOW :w { AT ?t { SELECT ?t ?s { ?s :p 1 } } } }`)).toEqual([]));
+
   it('has none for sound literals', () =>
     expect(warnings('ASK { ?s :p "PT5S"^^xsd:duration, "1"^^xsd:boolean, "2026"^^xsd:gYear, "x"^^:t }')).toEqual([]));
 

@@ -29,6 +29,10 @@ describe('AT evaluates its group for each state', () =>
       '10: v=3, 10: v=7',
     ],
     [
+      `SELECT ?n ${WINDOW} { WINDOW :w { AT ?t { SELECT ?t (COUNT(*) AS ?n) { ?o :v ?v } GROUP BY ?t HAVING(SECONDS(?t) > 1) } } }`,
+      '10: n=2, 20: n=1',
+    ],
+    [
       `SELECT ?n ${WINDOW} { WINDOW :w { AT ?t { SELECT (COUNT(*) AS ?n) { ?o :v ?v FILTER(?v > 6) } } } }`,
       '10: n=0, 10: n=1, 20: n=1',
     ],

@@ -35,7 +35,7 @@ function lowerKey({ expression, variable: target }: Tree.Grouping, input: Soluti
   if (target && syntax.nameOf(target) !== plain) return input.bind(target, expr);
   if (plain !== undefined && input.bound.has(plain)) return variable(plain);
   input.context.countLayer(expression);
-  return plain === undefined ? input.compute(expr) : input.assign(plain, UNBOUND);
+  return plain === undefined ? input.compute(expr) : input.assign(plain, expr);
 }
 
 /** Without GROUP BY there is a row for each graph, state or event of the scope, even one with no solutions. */

@@ -59,7 +59,8 @@ function groupedEnvironment(
     aggregate: (node) => results.get(node) ?? UNBOUND,
     variable: (node) => {
       const name = syntax.nameOf(node);
-      if (groups.bound.has(name)) return variable(name);
+      const value = groups.find(name);
+      if (value) return value;
       const near = rows.bound.has(name) ? undefined : nearVariable(name, [...groups.bound, ...rows.bound]);
       const hint = near ?? `Add it to GROUP BY, or use an aggregate such as SAMPLE(${name}).`;
       throw syntax.fault(node, 'invalid', `${name} is neither grouped nor aggregated`, hint);
@@ -83,7 +84,7 @@ function lowerSelect(query: Modified, solutions: Solutions, grouped: Overrides):
       outputs.set(name, { name, expr });
     } else if (isVariable(item)) {
       const name = syntax.nameOf(item);
-      const expr = grouped?.variable(item) ?? (solutions.bound.has(name) ? variable(name) : UNBOUND);
+      const expr = grouped?.variable(item) ?? solutions.find(name) ?? UNBOUND;
       if (expr === UNBOUND) context.warnUnbound(syntax.tokenOf(item), 'is selected but never bound', solutions.bound);
       outputs.set(name, { name, expr });
     } else if (grouped) {

@@ -189,17 +189,20 @@ export class Solutions {
     });
   }
 
-  /** A variable's value, with a warning if it never has one. Inside AT ?t, ?t is the state's time. */
-  read(term: Tree.VariableTerm, place: string): Expr {
-    const { syntax } = this.context;
-    const name = syntax.nameOf(term);
+  /** A variable's value, unless it never has one. Inside AT ?t, ?t is the state's time. */
+  find(name: string): Expr | undefined {
     if (this.#bound.has(name)) return variable(name);
     const { state } = this.scope;
-    if (state?.kind === 'column' && this.context.stateVariables.get(state.name) === name) {
-      this.thread();
-      return state;
-    }
-    this.context.warnUnbound(syntax.tokenOf(term), `is not bound where ${place} uses it`, this.#bound);
-    return UNBOUND;
+    if (state?.kind !== 'column' || this.context.stateVariables.get(state.name) !== name) return undefined;
+    this.thread();
+    return state;
+  }
+
+  /** A variable's value, with a warning if it never has one. */
+  read(term: Tree.VariableTerm, place: string): Expr {
+    const { syntax } = this.context;
+    const value = this.find(syntax.nameOf(term));
+    if (!value) this.context.warnUnbound(syntax.tokenOf(term), `is not bound where ${place} uses it`, this.#bound);
+    return value ?? UNBOUND;
   }
 }
