@@ -32,9 +32,8 @@ export function findData(text: ProjectText, folder: string, { data = [] }: Proje
 
 /** For a project with no `ontologies`, whose author may well expect the data's own hierarchy to count. */
 export function hierarchyWarnings(text: ProjectText, { vectors: [, predicates] }: Batch): Diagnostic[] {
-  const used = ['subClassOf', 'subPropertyOf'].find((name) =>
-    (predicates as readonly Term[]).includes(iri(RDFS + name)),
-  );
+  const present = new Set<unknown>(predicates);
+  const used = ['subClassOf', 'subPropertyOf'].find((name) => present.has(iri(RDFS + name)));
   if (used === undefined) return [];
   const hint = 'To reason with it, list its file under "ontologies" too. Otherwise write "ontologies: []".';
   return [text.warning(['data'], `the data has rdfs:${used}, but only ontologies are used for reasoning`, hint)];
