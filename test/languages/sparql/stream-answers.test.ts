@@ -42,6 +42,14 @@ describe('AT evaluates its group for each state', () =>
     ],
   ]));
 
+describe('a negated property set', () => {
+  it('gives a pair once, however many properties link it', async () => {
+    const files = readingsProject(ROWS, `SELECT ?v ${WINDOW} { WINDOW :w { AT ?t { ?o !:p ?v } } }`);
+    const mapping = String(files['mapping.ttl']).replace('rr:predicate :v', 'rr:predicate :v, :w');
+    expect(await answersOf({ ...files, 'mapping.ttl': mapping })).toEqual(['10: v=3', '10: v=5', '10: v=7', '20: v=9']);
+  });
+});
+
 describe('the clock', () =>
   gives([
     [

@@ -70,8 +70,9 @@ class Paths {
     // The grammar gives one member bare, none as an empty list, and lets a list end with a bar.
     const set = path.items[0] as Path | [];
     const members = Array.isArray(set) ? set : 'pathType' in set && set.pathType === '|' ? set.items : [set];
-    if ((members as unknown[]).includes(undefined))
+    if ((members as unknown[]).includes(undefined)) {
       throw syntax.fault(path, 'syntax', "a property must follow each '|'");
+    }
     const forward = members.filter((member) => 'termType' in member);
     const backward = members.flatMap((member) => ('pathType' in member ? (member.items as Path[]) : []));
 
@@ -79,7 +80,9 @@ class Paths {
       const predicate = this.#context.helper('property');
       const terms = excluded.map((property) => termConstant(syntax.termOf(property as Tree.IriTerm)));
       const tests = terms.map((term) => call('!', call('sameTerm', predicate, term)));
-      return filter(this.#pattern({ subject: from, predicate, object: to }), ...tests);
+      const triples = filter(this.#pattern({ subject: from, predicate, object: to }), ...tests);
+      // A pair counts once, however many properties link it.
+      return distinct(project(triples, keep([...columnsIn(from, to), ...this.#threads])));
     };
     return union([
       ...(forward.length > 0 || backward.length === 0 ? [allBut(subject, forward, object)] : []),
