@@ -19,7 +19,7 @@ export function isEmpty(plan: Plan): boolean {
   return plan.kind === 'values' && plan.rows.length === 0;
 }
 
-export function isUnit(plan: Plan): boolean {
+function isUnit(plan: Plan): boolean {
   return plan.kind === 'values' && plan.rows.length === 1 && plan.columns.length === 0;
 }
 

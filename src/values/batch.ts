@@ -36,7 +36,7 @@ function sliceNumbers(vector: Float64Array, from: number, to: number): Float64Ar
   return copy;
 }
 
-export function sliceVector(vector: Vector, from: number, to: number): Vector {
+function sliceVector(vector: Vector, from: number, to: number): Vector {
   if (from === 0 && to === vector.length) return vector;
   return vector instanceof Float64Array ? sliceNumbers(vector, from, to) : vector.slice(from, to);
 }

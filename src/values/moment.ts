@@ -26,7 +26,7 @@ import type { Decimal } from './value.js';
 import { XSD } from './vocabulary.js';
 import { readOffset } from './zone.js';
 
-export const MOMENT_KINDS = ['dateTime', 'date', 'time'] as const;
+const MOMENT_KINDS = ['dateTime', 'date', 'time'] as const;
 
 export type MomentKind = (typeof MOMENT_KINDS)[number];
 

@@ -120,16 +120,6 @@ export function ticksToMicros(ticks: number, tick: Tick): Integer {
   return floorDivide(multiplyIntegers(ticks, tick), NANOS_PER_MICRO);
 }
 
-/** Rounded down. Undefined when the ticks are more than a safe integer. */
-export function microsToTicks(micros: Integer, tick: Tick): number | undefined {
-  if (tick === NANOS_PER_MICRO) return typeof micros === 'number' ? micros : undefined;
-  const ticks =
-    tick % NANOS_PER_MICRO === 0
-      ? floorDivide(micros, tick / NANOS_PER_MICRO)
-      : floorDivide(multiplyIntegers(micros, NANOS_PER_MICRO), tick);
-  return typeof ticks === 'number' ? ticks : undefined;
-}
-
 const UNITS: readonly (readonly [names: RegExp, seconds: number])[] = [
   [/^(ns|nanoseconds?)$/, 1e-9],
   [/^([uµμ]s|microseconds?)$/, 1e-6],

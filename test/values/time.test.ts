@@ -5,7 +5,6 @@ import {
   formatDuration,
   formatTime,
   formatTimestamp,
-  microsToTicks,
   parseDuration,
   parseTime,
   parseTimestamp,
@@ -67,14 +66,12 @@ describe('ticks', () => {
   it('round down, before the epoch too', () => {
     expect(parseTime('1969-12-31T23:59:59.5Z', 1e9)).toBe(-1);
     expect(parseTime('1970-01-01T00:02:59Z', 60e9)).toBe(2);
-    expect(microsToTicks(-1, 1e6)).toBe(-1);
     expect(ticksToMicros(-1, 1)).toBe(-1);
   });
 
   it('keep nanoseconds, and refuse a time that overflows', () => {
     expect(formatTime(parseTime('1970-01-02T00:00:00.000000007Z', 1)!, 1)).toBe('1970-01-02T00:00:00.000000007Z');
     expect(parseTime('2026-01-01T00:00:00Z', 1)).toBeUndefined();
-    expect(microsToTicks(1.7e15, 1)).toBeUndefined();
   });
 });
 
