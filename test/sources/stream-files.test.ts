@@ -29,7 +29,10 @@ async function replay(stream: StreamDefinition): Promise<Chunk[]> {
 function follow(stream: StreamDefinition): () => Promise<string> {
   const stop = new AbortController();
   const events = followStream(stream, { clock, signal: stop.signal });
-  onTestFinished(() => stop.abort());
+  onTestFinished(async () => {
+    stop.abort();
+    await events.return(undefined);
+  });
   return async () => {
     const event = (await events.next()).value as FollowEvent;
     if (event.kind !== 'chunk') return event.kind === 'warning' ? event.warning.message : event.kind;
