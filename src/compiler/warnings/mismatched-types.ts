@@ -101,7 +101,7 @@ class Checker {
   }
 
   #spell(expr: Expr): string {
-    return new ExprPrinter(this.#query.prefixes).print(expr);
+    return new ExprPrinter(this.#query.prefixes).print(expr).replace(/\?\.now\d+/g, 'NOW()');
   }
 
   #warn(message: string, at: Expr, hint: string | undefined): void {

@@ -58,13 +58,13 @@ function push(plan: Plan, conditions: readonly Expr[]): Plan {
         : split(conditions, new Set(plan.keys.map(({ name }) => name)));
       return filter({ ...plan, input: push(plan.input, early) }, ...late);
     }
-    case 'project':
-      if (canInline(plan.outputs)) {
-        const below = conditions.map((condition) => inline(condition, plan.outputs));
-        return { ...plan, input: push(plan.input, below) };
-      }
+    default: {
+      if (plan.kind !== 'project' || !canInline(plan.outputs))
+        return filter(mapInputs(plan, pushFilters), ...conditions);
+      const below = conditions.map((condition) => inline(condition, plan.outputs));
+      return { ...plan, input: push(plan.input, below) };
+    }
   }
-  return filter(mapInputs(plan, pushFilters), ...conditions);
 }
 
 export function pushFilters(plan: Plan): Plan {

@@ -11,8 +11,6 @@ export function randomPath(dice: Dice, predicate: Term, mayBeEmpty: boolean): st
   const other = (): Term => dice.pick([TYPE, ...LINKS].filter((name) => name !== predicate));
   const repeat = (): string => dice.pick(mayBeEmpty ? ['+', '+', '*', '?'] : ['+']);
   const negated = (): string => dice.pick([`!${other()}`, `!(${other()}|${other()})`, `!(${other()}|^${other()})`]);
-  // Oxigraph gives a pair once that a negated set matches by two properties, and Ontide twice; SPARQL 1.1 states no
-  // count. A repeat gives each pair once by the standard, so these forms stand only under one.
   const body = (): string =>
     dice.weighted(
       [6, () => predicate],
@@ -27,5 +25,6 @@ export function randomPath(dice: Dice, predicate: Term, mayBeEmpty: boolean): st
     [2, () => `${predicate}/${body()}${repeat()}`],
     [1, () => `${predicate}/^${predicate}`],
     [1, () => `(${negated()})${repeat()}`],
+    [1, () => `!${other()}`],
   );
 }
