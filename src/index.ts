@@ -8,6 +8,7 @@ import { endingFor } from './runtime/live/subscriber.js';
 import type { RowCounts } from './runtime/intake/intake.js';
 import { loadProject } from './runtime/project/project.js';
 import { Replay } from './runtime/replay/replay.js';
+import { varsOf } from './runtime/live/live-queries.js';
 import { Service, type Receipt } from './runtime/live/service.js';
 import { openSubscription, type Subscription } from './runtime/live/subscription.js';
 import { decodePushed } from './sources/decode.js';
@@ -57,7 +58,7 @@ export class Ontide {
     const service = await Service.open(project, { badRows, onWarning, onFault });
     try {
       for (const warning of service.warnings) onWarning?.(warning);
-      for (const table of project.tableReports) badRows?.table(table);
+      badRows?.tables(project.tableReports);
       await service.start();
     } catch (error) {
       await service.close();
@@ -66,7 +67,10 @@ export class Ontide {
     return new Ontide(service);
   }
 
-  /** Appends rows, whose keys are the stream's columns; or to an RDF stream, JSON-LD objects or RDF/JS quads. The watermark follows them. */
+  /**
+   * Appends rows, whose keys are the stream's columns; or to an RDF stream, JSON-LD objects or RDF/JS quads.
+   * The watermark follows them.
+   */
   async push(
     stream: string,
     rows: readonly object[],
@@ -84,7 +88,7 @@ export class Ontide {
   /** Adds a query, or replaces the one of that name. */
   async register(name: string, text: string): Promise<{ vars: string[]; warnings: Diagnostic[] }> {
     const { query, shared } = (await this.#service.register(name, text)).entry;
-    return { vars: query.columns.map((column) => column.name), warnings: this.#service.queries.warningsOf(shared) };
+    return { vars: varsOf(query), warnings: this.#service.queries.warningsOf(shared) };
   }
 
   /** To a registered query, or to a text that runs for as long as the subscription does. */
@@ -120,7 +124,7 @@ export async function* replay(path: string, options: ReplayOptions = {}): AsyncG
   const run = new Replay(project, compiler, queries, { until, badRows });
 
   for (const warning of projectWarnings(project, compiler, run.queries)) onWarning?.(warning);
-  for (const table of project.tableReports) badRows?.table(table);
+  badRows?.tables(project.tableReports);
   for await (const spell of run.spells()) {
     for (const { query, answer } of spell) yield withTerms(query.name, answer, tick);
   }

@@ -15,7 +15,7 @@ export async function check(path: string): Promise<void> {
   faults.forEach(reportFault);
   warnings.forEach(reportWarning);
   const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN);
-  for (const table of project.tableReports) badRows.table(table);
+  badRows.tables(project.tableReports);
 
   const contents = [
     counted(project.streams.length, 'stream'),

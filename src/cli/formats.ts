@@ -12,7 +12,7 @@ import { UsageError } from './report.js';
 
 export type FormatName = 'table' | 'csv' | 'ndjson';
 
-export interface Printer {
+interface Printer {
   /** Printed even when there is no answer. */
   readonly header: string;
   print(out: TextBuffer, answer: QueryAnswer): void;

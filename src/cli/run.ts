@@ -67,7 +67,7 @@ export async function run(path: string, options: RunOptions): Promise<void> {
   const replay = new Replay(project, compiler, queries, { until, badRows });
 
   projectWarnings(project, compiler, replay.queries).forEach(reportWarning);
-  for (const table of project.tableReports) badRows.table(table);
+  badRows.tables(project.tableReports);
 
   await write(printer.header);
   const out = new TextBuffer();

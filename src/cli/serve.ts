@@ -38,7 +38,7 @@ export async function serve(path: string, { port, host, dataDir }: ServeOptions)
   const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN);
   const service = await Service.open(project, { badRows, onWarning: reportWarning, onFault: reportStop });
   service.warnings.forEach(reportWarning);
-  for (const table of project.tableReports) badRows.table(table);
+  badRows.tables(project.tableReports);
 
   const server = await listen(service, { port, host, onFault: reportFault });
   const stopped = signalled();

@@ -8,7 +8,7 @@ import type { Diagnostic } from '../values/errors.js';
 /** A client's name for one of its subscriptions or pushes. */
 export type Id = string | number;
 
-export interface Remark {
+interface Remark {
   /** With the hint, if there is one. */
   readonly message: string;
   readonly file?: string;

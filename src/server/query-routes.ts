@@ -1,7 +1,7 @@
 // The routes under /queries: registering and removing them, how each is doing, and their answers.
 
 import { raw, Router, type Response } from 'express';
-import type { RegisteredQuery } from '../runtime/live/live-queries.js';
+import { stoppedMessage, varsOf, type RegisteredQuery } from '../runtime/live/live-queries.js';
 import type { Service } from '../runtime/live/service.js';
 import { OntideError } from '../values/errors.js';
 import { formatTime } from '../values/time.js';
@@ -17,7 +17,7 @@ function describe(service: Service, { query, shared, catchingUp }: RegisteredQue
   return {
     name: query.name,
     alias: query.alias,
-    vars: query.columns.map(({ name }) => name),
+    vars: varsOf(query),
     streams: query.streams,
     readBy: service.queries.readersOf(query.name),
     progress: progress === undefined ? null : formatTime(progress, service.project.catalog.tick),
@@ -33,9 +33,7 @@ function describeWithText(service: Service, entry: RegisteredQuery): object {
 }
 
 function sendLatest({ query, shared }: RegisteredQuery, response: Response): void {
-  if (shared.ending) {
-    throw new HttpError(409, 'invalid', `query ${query.name} has stopped: ${shared.ending.diagnostic.message}`);
-  }
+  if (shared.ending) throw new HttpError(409, 'invalid', stoppedMessage(query.name, shared.ending));
   const { latest } = shared;
   if (latest) response.type('json').send(resultsMessage(latest));
   else response.status(204).end();

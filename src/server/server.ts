@@ -13,7 +13,7 @@ import { MOST_ROW_BYTES } from './limits.js';
 import { refusalOfOrigin } from './origin.js';
 import { HttpError, PROBLEM_TYPE, problemDocument } from './problems.js';
 
-export interface ListenOptions {
+interface ListenOptions {
   /** 0 takes a free one. */
   readonly port: number;
   readonly host: string;

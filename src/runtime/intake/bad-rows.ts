@@ -64,12 +64,14 @@ export class BadRowReporter {
     this.#most = most;
   }
 
-  table({ name, rejected, duplicates }: TableReport): void {
-    const rows = [
-      ...rejected.slice(0, this.#most).map((row) => badRow('rejected', name, row)),
-      ...duplicates.slice(0, this.#most).map((row) => badRow('duplicate', name, row)),
-    ];
-    for (const row of firstByLine(rows, this.#most)) this.#report(row);
+  tables(reports: readonly TableReport[]): void {
+    for (const { name, rejected, duplicates } of reports) {
+      const rows = [
+        ...rejected.slice(0, this.#most).map((row) => badRow('rejected', name, row)),
+        ...duplicates.slice(0, this.#most).map((row) => badRow('duplicate', name, row)),
+      ];
+      for (const row of firstByLine(rows, this.#most)) this.#report(row);
+    }
   }
 
   stream(definition: StreamDefinition, admission: Admission): void {

@@ -38,7 +38,7 @@ export interface EvaluationContext {
 }
 
 /** Where the output stream of a registered query goes. */
-export interface Outlet {
+interface Outlet {
   take(answers: readonly TimedAnswer[], watermark: number): void;
   hasReaders(): boolean;
   /** Whether it should wait for the queries downstream. */

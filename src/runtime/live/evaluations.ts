@@ -17,7 +17,7 @@ import { readHistory, type History, type LoggedStream } from './history.js';
 import { OutputStream } from './output-stream.js';
 import type { Ending } from './subscriber.js';
 
-export interface EvaluationsContext extends EvaluationContext {
+interface EvaluationsContext extends EvaluationContext {
   readonly project: Project;
   readonly log: RowLog;
   readonly intakes: readonly Intake[];
@@ -89,7 +89,7 @@ export class Evaluations {
 
   /** Brings up to date the outputs that a query reads. It comes before `present` and `history` for a new query. */
   async wantOutputs({ program }: CompiledQuery): Promise<void> {
-    for (const stream of this.outputs.filter(({ name }) => program.derived.includes(name))) {
+    for (const stream of this.outputs.filter(({ name, isWanted }) => !isWanted && program.derived.includes(name))) {
       stream.isWanted = true;
       await this.#passOn(stream);
     }

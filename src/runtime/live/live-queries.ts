@@ -4,7 +4,7 @@
 //
 // The service calls these methods one at a time, and never while a stream moves.
 
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CompiledQuery } from '../../compiler/compiler.js';
 import { nodesOf } from '../../plan/walk.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
@@ -34,9 +34,12 @@ interface Start {
   readonly stream?: OutputStream;
 }
 
+/** Milliseconds for which a replacement waits for its forerunner. No stream moves meanwhile. */
+const HANDOVER = 1000;
+
 const CLOSED: Ending = { code: 'stopped', diagnostic: { message: 'the service has stopped' } };
 
-function varsOf(query: CompiledQuery): string[] {
+export function varsOf(query: CompiledQuery): string[] {
   return query.columns.map(({ name }) => name);
 }
 
@@ -44,8 +47,15 @@ function replaced(name: string): Ending {
   return { code: 'replaced', diagnostic: { message: `query ${name} has been replaced`, hint: 'Subscribe again.' } };
 }
 
-function stoppedMessage(name: string, { diagnostic }: Ending): string {
+export function stoppedMessage(name: string, { diagnostic }: Ending): string {
   return `query ${name} has stopped: ${diagnostic.message}`;
+}
+
+/** Lets a query give the instants that are complete, so that which text answers for them is not left to chance. */
+async function letFinish({ shared, catchingUp }: RegisteredQuery): Promise<void> {
+  const deadline = performance.now() + HANDOVER;
+  const isAtWork = ({ isDrained, ending }: Evaluation): boolean => !isDrained && !ending;
+  while ([shared, ...catchingUp].some(isAtWork) && performance.now() < deadline) await sleep(1);
 }
 
 export class LiveQueries {
@@ -116,8 +126,7 @@ export class LiveQueries {
     const { query, output } = candidate;
     const { name } = query;
     const old = this.#registered.get(name);
-    // Lets the old query give what the last rows completed, which as a rule is little.
-    if (old) await nextTurn();
+    if (old) await letFinish(old);
     this.#assertCanRead(query, true);
     await this.#evaluations.wantOutputs(query);
     const { after, history, stream } = await this.#startOf(candidate);

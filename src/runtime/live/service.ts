@@ -34,7 +34,7 @@ export interface Receipt {
   readonly rejected: readonly { readonly line: number; readonly message: string }[];
 }
 
-export interface ServiceOptions {
+interface ServiceOptions {
   readonly clock?: WallClock;
   readonly log?: RowLog;
   /** For the rows of files. Those of a push are in its receipt. */

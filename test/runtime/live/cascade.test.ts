@@ -76,6 +76,15 @@ describe('a live cascade', () => {
     expect(lines).toEqual(expected);
   });
 
+  it('keeps the subscribers of a query downstream when that is replaced', async () => {
+    const { service, push, subscribe } = await cascade();
+    const recorder = await subscribe();
+    await push('1@1 2@12');
+    await service.register('q', sumOf('up', TWO_TENS));
+    await push('4@20');
+    expect([recorder.lines, recorder.ending]).toEqual([['10: sum=1', '20: sum=3'], undefined]);
+  });
+
   it('refuses a replacement with other columns, with no stream, or that makes a cycle', async () => {
     const { service, push, subscribe } = await cascade();
     const { lines } = await subscribe();

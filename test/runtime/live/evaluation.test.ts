@@ -82,6 +82,19 @@ describe('a subscriber that is given one vast answer', () => {
   });
 });
 
+describe('a replacement', () => {
+  it('waits for the old query to give the instants that are complete', async () => {
+    const { service, send, push, subscribe } = await serviceOf(liveProject(SUM));
+    const recorder = await subscribe();
+    recorder.unread = FULL_BACKLOG + 1;
+    await send('1@1 2@12');
+    setTimeout(() => (recorder.unread = 0), 20);
+    await service.register('q', windowed('(-SUM(?v) AS ?sum)'));
+    await push('0@20');
+    expect([recorder.lines, recorder.ending]).toEqual([['10: sum=1', '20: sum=-2'], undefined]);
+  });
+});
+
 describe('a watermark', () => {
   it('may not carry the stamps of arrival far from the clock', async () => {
     const { service } = await serviceOf(writeProject({ 'ontide.yaml': 'streams: { a: { columns: { v: integer } } }' }));
