@@ -3,7 +3,6 @@
 import fc from 'fast-check';
 import { evaluate } from '../../reference/evaluate.js';
 import { type Scenario, UPSTREAM, type World } from '../../reference/scenario.js';
-import { isBlank } from '../../reference/terms.js';
 import { Dice } from './dice.js';
 import { randomAxioms, randomData, randomGraphs } from './knowledge.js';
 import { randomMaps, randomOutputMap } from './mappings.js';
@@ -24,9 +23,10 @@ function withUpstream(dice: Dice, world: World, pace: Pace, streams: readonly st
   if (upstream.form.kind === 'construct') return { ...world, upstream };
   // A quotient has more digits in one evaluator than in the other.
   if (upstream.form.columns.some(({ expression }) => expression?.startsWith('AVG'))) return undefined;
+  const map = randomOutputMap(dice, variablesIn(solutions));
   // A template would show a blank node's label, on which the two evaluators need not agree.
-  if (solutions.some((solution) => Object.values(solution).some(isBlank))) return undefined;
-  return { ...world, upstream, maps: [...world.maps, randomOutputMap(dice, variablesIn(solutions))] };
+  if (/"template"/.test(JSON.stringify(map)) && /BlankNode|_:/.test(JSON.stringify(world))) return undefined;
+  return { ...world, upstream, maps: [...world.maps, map] };
 }
 
 function randomScenario(dice: Dice): Scenario {
