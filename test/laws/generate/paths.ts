@@ -11,6 +11,8 @@ export function randomPath(dice: Dice, predicate: Term, mayBeEmpty: boolean): st
   const other = (): Term => dice.pick([TYPE, ...LINKS].filter((name) => name !== predicate));
   const repeat = (): string => dice.pick(mayBeEmpty ? ['+', '+', '*', '?'] : ['+']);
   const negated = (): string => dice.pick([`!${other()}`, `!(${other()}|${other()})`, `!(${other()}|^${other()})`]);
+  // Oxigraph counts a pair that a negated set matches by two properties now once, now twice. Under a repeat it is
+  // always once, so these forms stand only there.
   const body = (): string =>
     dice.weighted(
       [6, () => predicate],
@@ -25,6 +27,5 @@ export function randomPath(dice: Dice, predicate: Term, mayBeEmpty: boolean): st
     [2, () => `${predicate}/${body()}${repeat()}`],
     [1, () => `${predicate}/^${predicate}`],
     [1, () => `(${negated()})${repeat()}`],
-    [1, () => `!${other()}`],
   );
 }
