@@ -75,6 +75,11 @@ export class Instants {
     return least(this.#feeds, (feed) => feed.nextChange(this.#watermarkOf(feed)));
   }
 
+  /** Windows that are empty now may have had an instant before. Those that only grow, or count rows, cannot have. */
+  get mayHaveForgotten(): boolean {
+    return this.#feeds.some(({ timing, window }) => timing.isScheduled || window.from.kind === 'ago');
+  }
+
   /** The first time after `time` that may be an instant. */
   after(time: number): number {
     return least(this.#feeds, ({ timing }) => timing.next(time));

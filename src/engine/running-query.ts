@@ -132,7 +132,8 @@ export class RunningQuery {
 
       this.#open = undefined;
       this.#passed = time;
-      if (!instants.isInstant(time, !this.#repeats) && time > this.#silentUntil) continue;
+      const isResuming = time <= this.#silentUntil && instants.mayHaveForgotten;
+      if (!isResuming && !instants.isInstant(time, !this.#repeats)) continue;
       this.#dataflow.close(time);
       const answer = this.#output.at(time, this.pastEnd);
       this.#closed = time;

@@ -2,7 +2,7 @@
 
 import { Compiler, type CompiledQuery } from '../compiler/compiler.js';
 import { OntideError, type Diagnostic } from '../values/errors.js';
-import { choices } from '../values/suggest.js';
+import { choices, listSome } from '../values/suggest.js';
 import { upstreamFirst } from './cascade.js';
 import type { MappingChecks } from './intake/intake.js';
 import { invalidTermFinder } from './invalid-terms.js';
@@ -18,8 +18,8 @@ export function mappingChecks({ rules }: Project, compiler: Compiler, stream: st
 
 /** The warnings about a project, then those about these queries of it. */
 export function projectWarnings(project: Project, compiler: Compiler, queries: readonly CompiledQuery[]): Diagnostic[] {
-  const ofQueries = queries.flatMap((query) => [...query.warnings, ...aliasWarnings(query, queries)]);
-  return [...project.warnings, ...project.unusedAxioms, ...compiler.warnings, ...ofQueries];
+  const ofQueries = queries.flatMap((query) => query.warnings);
+  return [...project.warnings, ...compiler.warnings, ...ofQueries, ...aliasWarnings(queries, queries)];
 }
 
 export function unknownQuery(name: string, names: readonly string[]): OntideError {
@@ -31,13 +31,14 @@ export function findQuery(queries: readonly CompiledQuery[], name: string): Comp
   return queries.find((query) => query.name === name) ?? queries.find((query) => query.alias === name);
 }
 
-/** A warning if the query's `REGISTER` name leads to another of `queries`. */
-export function aliasWarnings(query: CompiledQuery, queries: readonly CompiledQuery[]): Diagnostic[] {
-  const owner = query.alias === undefined ? undefined : findQuery(queries, query.alias);
-  if (!owner || owner === query) return [];
-  return [
-    { message: `the REGISTER name ${query.alias} of query ${query.name} is ignored: it names query ${owner.name}` },
-  ];
+/** One warning for each `REGISTER` name of `some` that leads to another of `all`. */
+export function aliasWarnings(some: readonly CompiledQuery[], all: readonly CompiledQuery[]): Diagnostic[] {
+  return [...new Set(some.flatMap(({ alias }) => alias ?? []))].flatMap((alias) => {
+    const owner = findQuery(all, alias);
+    const losers = some.filter((query) => query.alias === alias && query !== owner).map(({ name }) => name);
+    if (!owner || losers.length === 0) return [];
+    return [{ message: `the REGISTER name ${alias} of ${listSome(losers)} is ignored: it names query ${owner.name}` }];
+  });
 }
 
 /** Each query of the project, compiled, or the reason why it cannot be. */

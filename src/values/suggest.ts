@@ -25,7 +25,8 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   for (const candidate of candidates) {
     if (candidate === word || Math.abs(candidate.length - word.length) >= least) continue;
     const edits = distance(word.toLowerCase(), candidate.toLowerCase());
-    if (edits < least) [best, least] = [candidate, edits];
+    // A word that keeps none of its letters is no near miss.
+    if (edits < least && edits < Math.max(word.length, candidate.length)) [best, least] = [candidate, edits];
   }
   return best;
 }

@@ -58,7 +58,7 @@ export class RecentKeys {
 
   #currentHashes = new Int32Array(0);
 
-  /** `columns` are the positions of the key's vectors. */
+  /** `columns` are the positions of the key's vectors, with -1 for a stamp of arrival. */
   constructor(columns: readonly number[]) {
     this.#columns = columns;
   }
@@ -78,7 +78,7 @@ export class RecentKeys {
   }
 
   #begin(batch: TimedBatch): void {
-    const vectors = this.#columns.map((column) => batch.vectors[column]);
+    const vectors = this.#columns.map((column) => (column < 0 ? batch.times : batch.vectors[column]));
     const lastIsUsed = this.#count > 0 && this.#batchNumbers[this.#count - 1] === this.#batches.length - 1;
     if (!lastIsUsed) this.#batches.pop();
     this.#batches.push(vectors);

@@ -104,7 +104,7 @@ export class LiveQueries {
   warningsOf(evaluation: Evaluation): Diagnostic[] {
     const { query, putOffUntil } = evaluation;
     const warnings = [...query.warnings];
-    if (this.#registered.get(query.name)?.query === query) warnings.push(...aliasWarnings(query, this.#compiled()));
+    if (this.#registered.get(query.name)?.query === query) warnings.push(...aliasWarnings([query], this.#compiled()));
     if (putOffUntil !== undefined) {
       const time = formatTime(putOffUntil, this.#tick);
       const message = `answers begin at ${time}: the rows that earlier windows would hold are not in the row log`;

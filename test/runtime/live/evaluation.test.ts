@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
+import { Ontide } from '../../../src/index.js';
 import { FULL_BACKLOG } from '../../../src/runtime/live/audience.js';
 import { PREFIXES, writeProject } from '../../support/project.js';
 import { COUNT, liveProject, second, SUM, windowed } from '../live-project.js';
@@ -92,6 +93,16 @@ describe('a replacement', () => {
     await service.register('q', windowed('(-SUM(?v) AS ?sum)'));
     await push('0@20');
     expect([recorder.lines, recorder.ending]).toEqual([['10: sum=1', '20: sum=-2'], undefined]);
+  });
+});
+
+describe('a stream that is stamped on arrival', () => {
+  it.each(['[id]', '[id, _time]', '[_time]'])('tells duplicates within a stamp by the key %s', async (key) => {
+    const yaml = `streams: { a: { columns: { id: string, v: integer }, key: ${key} } }`;
+    const ontide = await Ontide.open(writeProject({ 'ontide.yaml': yaml }));
+    const receipt = await ontide.push('a', [{ id: 'x' }, { id: 'y' }, { id: 'x' }]);
+    await ontide.close();
+    expect(receipt).toMatchObject(key === '[_time]' ? { accepted: 1, duplicates: 2 } : { accepted: 2, duplicates: 1 });
   });
 });
 

@@ -28,3 +28,15 @@ test.each([
   running.advance('plain', Infinity);
   expect([[...early, ...instantsGiven(running)], running.done]).toEqual([[10, 20, 30, 40], true]);
 });
+
+test.each(['ROWS 3', 'UNBOUNDED'])(
+  'resuming before the first instant of [%s] invents none to differ from',
+  (window) => {
+    const { program } = compile(`REGISTER ISTREAM :q AS ASK FROM NAMED WINDOW :w ON <keyed> [${window}]
+    { WINDOW :w { ?o :reads ?v } FILTER (?v > 5) }`);
+    const running = new RunningQuery(program, project.tables, { began: 0, after: 1e6 });
+    running.append('keyed', at(3));
+    running.advance('keyed', 4e6);
+    expect(running.next()).toMatchObject({ time: 3e6, rows: { size: 1 } });
+  },
+);
