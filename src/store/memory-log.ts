@@ -4,8 +4,7 @@ import { concatTimed, firstRowFrom, sliceTimed, type TimedBatch } from '../value
 import type { LogEntry, RowLog } from './row-log.js';
 import { mergeInTimeOrder } from './time-order.js';
 
-/** So many of a stream's newest rows are kept however old they are, for new queries and for `after`. */
-export const NEWEST_ROWS = 100_000;
+const NEWEST_ROWS = 100_000;
 
 /** Smaller batches are joined, since each costs far more than a row does. */
 const SEGMENT_ROWS = 512;
@@ -72,16 +71,16 @@ class StreamLog {
 
 export class MemoryLog implements RowLog {
   readonly #streams = new Map<string, StreamLog>();
-  readonly #newestRows: number;
+  readonly newestRows: number;
 
   constructor(newestRows = NEWEST_ROWS) {
-    this.#newestRows = newestRows;
+    this.newestRows = newestRows;
   }
 
   append(stream: string, { rows, watermark }: LogEntry): Promise<void> {
     const log = this.#of(stream);
     if (rows && rows.size > 0) log.add(rows);
-    log.trim(watermark, this.#newestRows);
+    log.trim(watermark, this.newestRows);
     return Promise.resolve();
   }
 

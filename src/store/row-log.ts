@@ -11,6 +11,9 @@ export interface LogEntry {
 }
 
 export interface RowLog {
+  /** So many of a stream's newest rows are kept however old they are, for new queries and for `after`. */
+  readonly newestRows: number;
+
   /** Resolves once the entry is stored. */
   append(stream: string, entry: LogEntry): Promise<void>;
 

@@ -84,7 +84,11 @@ export async function checkMidStream(scenario: Scenario, dice: Dice): Promise<vo
   };
   const { answers, before } = await live(scenario, dice, joining);
   const reached = Math.max(...before.flatMap(({ rows, watermark }) => [...rows.map(timeOf), watermark ?? -Infinity]));
-  const from = Math.min(reached + 1, answers[0]?.time ?? Infinity);
+  // An output's watermark is already at its next instant, so its reader may have answered up to there.
+  const answered = upstream
+    ? (timelineOf(scenario, upstream).instants.find((time) => time > reached) ?? Infinity)
+    : reached;
+  const from = Math.min(answered + 1, answers[0]?.time ?? Infinity);
   const expected = (await replayed(scenario)).filter(({ time }) => time >= from);
   expectSameAnswers(query, answers, expected, 'The late subscriber');
 }

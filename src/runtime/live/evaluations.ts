@@ -147,6 +147,7 @@ export class Evaluations {
   openOutput(source: Source, writer: Evaluation, after: number): void {
     const hasMissedInstants = firstEventOf(this.sourcesOf(writer.query)) <= after;
     const start = {
+      newestRows: this.#context.log.newestRows,
       watermark: after + 1,
       wholeFrom: writer.putOffUntil ?? (hasMissedInstants ? after + 1 : -Infinity),
     };

@@ -6,7 +6,6 @@
 
 import type { FreshAnswer } from '../../engine/answer.js';
 import type { Source } from '../../plan/catalog.js';
-import { NEWEST_ROWS } from '../../store/memory-log.js';
 import { concatTimed, type TimedBatch } from '../../values/batch.js';
 import { formatTime, type Tick } from '../../values/time.js';
 import { noRows } from '../intake/intake.js';
@@ -16,6 +15,13 @@ import type { StreamStatus } from './live-stream.js';
 const MOST_WAITING_ANSWERS = 1000;
 
 export type TimedAnswer = FreshAnswer & { readonly time: number };
+
+interface Start {
+  readonly watermark: number;
+  readonly wholeFrom: number;
+  /** How many rows the log would keep of a stream that nothing reads. */
+  readonly newestRows: number;
+}
 
 export class OutputStream {
   readonly source: Source;
@@ -27,6 +33,7 @@ export class OutputStream {
   isWanted = false;
   /** Asks for a turn in which to `release`. */
   readonly #onDue: () => void;
+  readonly #newestRows: number;
   #waiting: TimedAnswer[] = [];
   #waitingRows = 0;
   #promised: number;
@@ -34,10 +41,11 @@ export class OutputStream {
   /** The rows that no longer wait. */
   #goneRows = 0;
 
-  constructor(source: Source, { watermark, wholeFrom }: { watermark: number; wholeFrom: number }, onDue: () => void) {
+  constructor(source: Source, { watermark, wholeFrom, newestRows }: Start, onDue: () => void) {
     this.source = source;
     this.watermark = this.#promised = watermark;
     this.wholeFrom = wholeFrom;
+    this.#newestRows = newestRows;
     this.#onDue = onDue;
   }
 
@@ -88,7 +96,7 @@ export class OutputStream {
   #dropOldest(): void {
     let dropped = 0;
     for (const { time, rows } of this.#waiting) {
-      if (this.#waitingRows - rows.size < NEWEST_ROWS) break;
+      if (this.#waitingRows - rows.size < this.#newestRows) break;
       this.wholeFrom = Math.max(this.wholeFrom, time + 1);
       this.#waitingRows -= rows.size;
       this.#goneRows += rows.size;
