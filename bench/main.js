@@ -18,7 +18,7 @@ const LEAST_SPEED_RATIO = 30;
 const MOST_MEMORY_RATIO = 1.5;
 
 const WORKLOAD = join(import.meta.dirname, 'workload');
-const COMMAND = join(import.meta.dirname, '../dist/cli/main.js');
+const COMMAND = join(import.meta.dirname, '../dist/bin/ontide.js');
 
 const whole = (number) => Math.round(number).toLocaleString('en-US');
 

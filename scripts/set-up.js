@@ -8,9 +8,12 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+const require = createRequire(import.meta.url);
+
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const SOURCE = join(ROOT, 'src');
 const DIST = join(ROOT, 'dist');
+const BUNDLE = join(DIST, 'bin');
 const STAMP = join(DIST, '.sources');
 
 /** What the tools print is no result of the command that needed them, so it goes to stderr. */
@@ -35,21 +38,34 @@ function removeOrphans() {
   }
 }
 
+/** Node spends over a millisecond on each module, so the command starts far sooner from a few large ones. */
+function bundleCommand() {
+  require('esbuild').buildSync({
+    entryPoints: { ontide: join(DIST, 'cli', 'main.js') },
+    outdir: BUNDLE,
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    logLevel: 'warning',
+  });
+  chmodSync(join(BUNDLE, 'ontide.js'), 0o755);
+}
+
 function buildIfStale() {
   const sources = fingerprint();
   if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === sources) return;
-  const compiler = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  const compiler = require.resolve('typescript/bin/tsc');
   // Types are checked by `npm run lint`; leaving that out here makes the build several times faster.
   const flags = ['--noCheck', '--incremental', '--tsBuildInfoFile', join(DIST, '.tsbuildinfo')];
   execFileSync(process.execPath, [compiler, ...flags], TOOL_OPTIONS);
   removeOrphans();
-  for (const command of Object.values(JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).bin)) {
-    if (existsSync(join(ROOT, command))) chmodSync(join(ROOT, command), 0o755);
-  }
+  bundleCommand();
   writeFileSync(STAMP, sources);
 }
 
-if (!existsSync(join(ROOT, 'node_modules', 'typescript'))) {
+if (!existsSync(join(ROOT, 'node_modules', 'esbuild'))) {
   console.error('Installing dependencies...');
   execSync('npm ci --include=dev --loglevel=error', TOOL_OPTIONS);
 }

@@ -10,7 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
 import { simulate } from './simulator.js';
 
-const COMMAND = join(import.meta.dirname, '../../dist/cli/main.js');
+const COMMAND = join(import.meta.dirname, '../../dist/bin/ontide.js');
 const DEFAULT_PORT = 7878;
 const QUERIES = ['roomTemperatures', 'failures', 'overheating', 'shaking'];
 

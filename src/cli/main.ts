@@ -2,11 +2,16 @@
 // The `ontide` command. Each subcommand is imported when it is asked for, so that none pays for another's start.
 
 import { readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { OntideError } from '../values/errors.js';
 import { EXIT, reportFault, UsageError } from './report.js';
 import type { RunOptions } from './run.js';
 import type { ServeOptions } from './serve.js';
+
+// Rows outlive the young generation and then die with their window. By default V8 would let that garbage grow to
+// four times the live heap.
+setFlagsFromString('--heap-growing-percent=60');
 
 const PROJECT = ['[project]', 'a folder with an ontide.yaml, or a project file', '.'] as const;
 
