@@ -11,7 +11,7 @@ import type { ServeOptions } from './serve.js';
 
 // Rows outlive the young generation and then die with their window. By default V8 would let that garbage grow to
 // four times the live heap.
-setFlagsFromString('--heap-growing-percent=60');
+setFlagsFromString('--heap-growing-percent=150');
 
 const PROJECT = ['[project]', 'a folder with an ontide.yaml, or a project file', '.'] as const;
 

@@ -5,6 +5,7 @@ import { overloadOf } from '../../plan/expr.js';
 import { unreachable } from '../../values/errors.js';
 import { converter } from '../../values/functions/registry.js';
 import { lexical } from '../../values/lexical.js';
+import { Recent } from '../../values/recent.js';
 import { iriSafe } from '../../values/template.js';
 import { matchTemplate } from '../../values/template-match.js';
 import type { Term } from '../../values/term.js';
@@ -83,7 +84,9 @@ export class ExpressionWriter {
       parts.push(template.escaped && type !== 'integer' ? `${code.refer(iriSafe)}(${text})` : text);
       if (template.texts[i + 1] !== '') parts.push(code.refer(template.texts[i + 1]));
     });
-    return this.#unlessNull(slots, parts.join(' + '));
+    if (slots.length > 1) return this.#unlessNull(slots, parts.join(' + '));
+    const [{ name }, made] = [slots[0], code.refer(new Recent<Term>())];
+    return this.#unlessNull(slots, `${made}.get(${name}) ?? ${made}.keep(${name}, ${parts.join(' + ')})`);
   }
 
   #call(expr: Call): Slot {

@@ -68,8 +68,10 @@ export function compilePipeline(input: Layout, stages: readonly Stage[], output:
 export function compileFunction(input: Layout, stages: readonly Stage[], output: Layout): (rows: Batch) => Batch {
   let results: Batch[] = [];
   const push = compilePipeline(input, stages, output, (change) => results.push(change));
+  const none = concat([], output.columns.length);
   return (rows) => {
-    if (rows.size > 0) push(added(rows));
+    if (rows.size === 0) return none;
+    push(added(rows));
     const all = concat(results, output.columns.length);
     results = [];
     return all;

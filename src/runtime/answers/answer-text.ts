@@ -4,6 +4,7 @@
 import type { Answer } from '../../engine/answer.js';
 import type { Batch } from '../../values/batch.js';
 import { headFor, lexical } from '../../values/lexical.js';
+import { Recent } from '../../values/recent.js';
 import { datatypeOf, headOf, kindOf, languageOf, textOf, type Head, type Term } from '../../values/term.js';
 import type { Tick } from '../../values/time.js';
 import { isNumeric, type Column, type Value, type ValueType } from '../../values/value.js';
@@ -44,10 +45,23 @@ function jsonCharacters(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
+const LONGEST_REMEMBERED = 256;
+
+function remembering(cell: Cell): Cell {
+  const written = new Recent<Uint8Array>();
+  return (out, value) => {
+    const known = written.get(value);
+    if (known) return out.bytes(known);
+    const start = out.length;
+    cell(out, value);
+    if (written.isWorthIt && out.length - start <= LONGEST_REMEMBERED) written.keep(value, out.copyFrom(start));
+  };
+}
+
 /** Writes the lexical form of a value that is not null. */
 function lexicalCell(type: ValueType, plain: PlainCharacters, escape: (text: string) => string): Cell {
   const asText: Cell = (out, value) => out.escaped(plainText(type, value), plain, escape);
-  if (!isNumeric(type)) return asText;
+  if (!isNumeric(type)) return type === 'term' ? remembering(asText) : asText;
   return (out, value) => {
     if (typeof value !== 'number' || !out.number(value)) asText(out, value);
   };
@@ -112,7 +126,7 @@ function termMember(name: string): Cell {
 }
 
 function jsonMember({ name, type }: Column): Cell {
-  if (type === 'term') return termMember(name);
+  if (type === 'term') return remembering(termMember(name));
   const { before, after } = jsonAround(name, headFor(type));
   const cell = lexicalCell(type, PLAIN_IN_JSON, jsonCharacters);
   return (out, value) => {

@@ -41,6 +41,10 @@ export class TextBuffer {
     this.#length = at + piece.length;
   }
 
+  copyFrom(start: number): Uint8Array {
+    return new Uint8Array(this.#bytes.subarray(start, this.#length));
+  }
+
   /** Adds again what it holds between these places. */
   repeat(from: number, to: number): void {
     const bytes = this.#reserve(to - from);
