@@ -21,6 +21,7 @@ import { reachOf } from '../windows/timing.js';
 import { checkDataset, unknownGraphs } from './dataset.js';
 import { lower } from './program.js';
 import { solutionsOf } from './solutions.js';
+import { checkStates } from './states.js';
 import { unmappedCounter } from './unmapped.js';
 import { trueOfEmptyWindow } from './warnings/empty-window.js';
 import { laggingCascades } from './warnings/lagging-cascade.js';
@@ -105,6 +106,7 @@ export class Compiler {
     const { catalog } = this.#knowledge;
     const { query, warnings } = parseQuery(source, catalog);
     checkDataset(query, this.#dataset);
+    checkStates(query, catalog.tick);
     const solutions = solutionsOf(query);
     const { rewritten, unfolded, program } = lower(name, query, solutions, { ...this.#dataset, catalog, optimise });
     const reaches = query.windows.map(({ window }) => reachOf(window, catalog.tick));

@@ -13,6 +13,12 @@ function greatest(feeds: readonly WindowFeed[], of: (feed: WindowFeed) => number
   return -least(feeds, (feed) => -of(feed));
 }
 
+/** A window with one instant may have had it before `time`. */
+function instantPassing({ timing }: WindowFeed, time: number): number {
+  const passing = timing.passing(time);
+  return passing < Infinity ? passing : timing.latest(time);
+}
+
 export class Instants {
   firstEvent = Infinity;
   lastEvent = -Infinity;
@@ -49,7 +55,7 @@ export class Instants {
     if (this.firstEvent === Infinity) return Infinity;
     const entry = least(this.#feeds, ({ timing }) => timing.entry(this.firstEvent));
     // Fixed windows that are over before the first event still have their answer.
-    return entry < Infinity ? entry : least(this.#feeds, ({ timing }) => timing.next(timing.ceiling - 2));
+    return entry < Infinity ? entry : least(this.#feeds, (feed) => instantPassing(feed, this.firstEvent));
   }
 
   /** No stream that has had no row can still give the first event. */
@@ -59,10 +65,7 @@ export class Instants {
 
   /** A replay stops at the first instant from this time on, when all windows' ends have passed the last event. */
   get end(): number {
-    return greatest(this.#feeds, ({ timing }) => {
-      const passing = timing.passing(this.lastEvent);
-      return passing < Infinity ? passing : timing.latest(this.lastEvent);
-    });
+    return greatest(this.#feeds, (feed) => instantPassing(feed, this.lastEvent));
   }
 
   /** The first time that rows can still arrive for, among those that may be instants. */

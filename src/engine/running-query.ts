@@ -1,8 +1,8 @@
 // One query at work: takes rows and watermarks, moves its dataflow from instant to instant, and gives the answers.
 // It reads no clock, so the same rows always give the same answers.
 
+import { isDecidedByClock, readsClock } from '../plan/analyses/clock.js';
 import { needsRows } from '../plan/analyses/needs-rows.js';
-import { nodesOf } from '../plan/walk.js';
 import type { TimedBatch } from '../values/batch.js';
 import type { FreshAnswer } from './answer.js';
 import type { Tables } from './dataflow.js';
@@ -48,7 +48,8 @@ export class RunningQuery {
   readonly #output: Output;
   /** RSTREAM gives its rows again when nothing has changed. */
   readonly #repeats: boolean;
-  readonly #readsClock: boolean;
+  /** An instant may give rows though the last gave none and no window has changed. */
+  readonly #followsClock: boolean;
   /** Instants up to this one are not given. */
   readonly #silentUntil: number;
 
@@ -72,7 +73,7 @@ export class RunningQuery {
     this.#instants.firstEvent = began;
     this.#output = new Output(this.#dataflow, program);
     this.#repeats = program.operator === 'rstream';
-    this.#readsClock = nodesOf(program.plan).some(({ kind }) => kind === 'clock');
+    this.#followsClock = this.#repeats && !program.template ? isDecidedByClock(program.plan) : readsClock(program.plan);
 
     const whole = this.#instants.firstWhole(wholeFrom);
     // A difference needs whole windows at the instant before, too.
@@ -171,7 +172,7 @@ export class RunningQuery {
   /** No instant will give rows until a window changes. */
   #isQuiet(passed: number): boolean {
     if (passed !== this.#closed || (this.#repeats && this.#hadRows)) return false;
-    return !this.#readsClock || (this.#feeds.every((feed) => feed.isEmpty) && needsRows(this.#program.plan));
+    return !this.#followsClock || (this.#feeds.every((feed) => feed.isEmpty) && needsRows(this.#program.plan));
   }
 
   #tryOpen(time: number): boolean {

@@ -6,6 +6,11 @@ import type { Tick } from '../values/time.js';
 import type { Schedule } from './schedule.js';
 import { scheduleOf } from './schedule.js';
 
+/** No watermark gets beyond the safe integers, and arithmetic there is inexact. */
+function reachable(instant: number): number {
+  return instant > Number.MAX_SAFE_INTEGER ? Infinity : instant;
+}
+
 export class Timing {
   /** Its instants do not depend on its rows. */
   readonly isScheduled: boolean;
@@ -36,7 +41,7 @@ export class Timing {
 
   /** Its first instant after `time`. */
   next(time: number): number {
-    return Number.isFinite(time) ? this.#schedule.next(time) : time;
+    return Number.isFinite(time) ? reachable(this.#schedule.next(time)) : time;
   }
 
   /** Its edge as a query would state it, open or closed. */
@@ -78,7 +83,7 @@ export class Timing {
   }
 
   #firstPast(time: number, span: Span): number {
-    return Number.isFinite(time) ? this.#schedule.firstPast(time, span) : time;
+    return Number.isFinite(time) ? reachable(this.#schedule.firstPast(time, span)) : time;
   }
 }
 

@@ -79,10 +79,16 @@ test.each([
   ['0.5 decimal, -0.5 decimal', '0 decimal'],
   ['1 integer, 0.5 float', '1.5 float'],
   ['1 integer, 0 double, 2 float', '3 double'],
+  ['3e+38 float, 3e+38 float, -3e+38 float', '3e+38 float'],
   ['1e17 double, 1 double, -1e17 double', '1 double'],
 ])('a sum of terms has their widest datatype: %s gives %s', (values, sum) => {
   const term = (text) => literal(text.split(' ')[0], XSD + text.split(' ')[1]);
   const terms = values.split(', ').map(term);
   expect(summed(TermSum, terms, [term('1e30 double')]).result(0)).toBe(term(sum));
   expect(resummed(TermSum, terms)).toBe(term(sum));
+});
+
+test('the parts of a sum of floats are finite, though it is not', () => {
+  const pane = summed(TermSum, [literal('3e38', `${XSD}float`), literal('3e38', `${XSD}float`)]);
+  expect([pane.take(0), pane.take(0)].join()).not.toContain('INF');
 });

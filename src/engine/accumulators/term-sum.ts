@@ -17,6 +17,13 @@ function exactTerm(sum: Decimal, rank: Rank): Term {
   return numericTerm(rank === INTEGER ? decimalToInteger(sum) : sum, rank);
 }
 
+const GREATEST_FLOAT = 3.4028234663852886e38;
+
+/** A finite part stays finite, since other panes may cancel it. */
+function floatNear(part: number): number {
+  return Number.isFinite(part) ? Math.fround(Math.max(-GREATEST_FLOAT, Math.min(GREATEST_FLOAT, part))) : part;
+}
+
 export class TermSum implements Divisible {
   readonly #exact = new DecimalSum();
   readonly #floats = new DoubleSum();
@@ -59,7 +66,7 @@ export class TermSum implements Divisible {
       return exactTerm(part as Decimal, rank);
     }
     const sums = rank === FLOAT ? this.#floats : this.#doubles;
-    const value = rank === FLOAT && Number.isFinite(Math.fround(part as number)) ? Math.fround(part as number) : part;
+    const value = rank === FLOAT ? floatNear(part as number) : part;
     if (!Object.is(value, part)) sums.add(group, (part as number) - (value as number), 1);
     if (sums.result(group) === 0) this.#counts[group * 4 + rank - INTEGER] = 0;
     return numericTerm(value as number, rank);

@@ -26,7 +26,7 @@ export class WindowFeed {
   readonly #waiting = new Queue<TimedBatch>();
   /** How many rows of the first waiting batch are done with. */
   #taken = 0;
-  /** When the rows in the window will leave. */
+  /** When the rows in the window will leave, unless `lastRows` knows. */
   readonly #exits = new Queue<number>();
 
   constructor({ stream, window }: StreamWindow, tick: Tick, select?: Selector) {
@@ -38,7 +38,11 @@ export class WindowFeed {
   }
 
   get isEmpty(): boolean {
-    return this.#exits.length === 0;
+    return this.#lastRows?.isEmpty ?? this.#exits.length === 0;
+  }
+
+  get #nextExit(): number {
+    return this.#lastRows?.nextExit ?? this.#exits.first ?? Infinity;
   }
 
   append(rows: TimedBatch): void {
@@ -50,15 +54,15 @@ export class WindowFeed {
   /** The first instant at which the window's content may change. */
   nextChange(watermark: number): number {
     const nextRow = this.#waiting.first?.times[this.#taken] ?? watermark;
-    return Math.min(this.timing.entry(nextRow), this.#exits.first ?? Infinity);
+    return Math.min(this.timing.entry(nextRow), this.#nextExit);
   }
 
   /** Notes that rows leave at this instant. Unless the window counts them, `retain` does the retracting. */
   expire(instant: number): void {
-    if ((this.#exits.first ?? Infinity) > instant) return;
-    while ((this.#exits.first ?? Infinity) <= instant) this.#exits.shift();
-    if (this.#lastRows) this.#retract(this.#lastRows.expire(instant), instant);
-    else this.lostAt = instant;
+    if (this.#nextExit > instant) return;
+    if (this.#lastRows) return this.#retract(this.#lastRows.expire(instant), instant);
+    while (this.#nextExit <= instant) this.#exits.shift();
+    this.lostAt = instant;
   }
 
   /** Hands on the waiting rows that are in the window at `instant`, and drops those that it has already passed. */
@@ -84,8 +88,10 @@ export class WindowFeed {
     const selected = this.#select?.(pane);
     if (selected?.rows.length === 0) return;
     this.gainedAt = instant;
-    if (exit !== this.#exits.last) this.#exits.push(exit);
-    if (!this.#lastRows) return this.give(selected ? gatherTimed(pane, selected.rows) : pane, 1, exit);
+    if (!this.#lastRows) {
+      if (exit !== this.#exits.last) this.#exits.push(exit);
+      return this.give(selected ? gatherTimed(pane, selected.rows) : pane, 1, exit);
+    }
     const { entered, displaced } = this.#lastRows.add(pane, exit, selected);
     this.#retract(displaced, instant);
     this.give(entered, 1);

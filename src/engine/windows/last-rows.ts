@@ -16,11 +16,16 @@ interface Event {
   holders: number;
 }
 
-interface Expiry {
-  readonly exit: number;
-  readonly partition: number;
+/** An event's place in one partition. */
+interface Holding {
   readonly event: Event;
+  readonly partition: number;
+  readonly exit: number;
+  isOver: boolean;
 }
+
+/** So many displaced holdings may wait for their exit, beyond as many as there are live ones. */
+const SPARE_HOLDINGS = 1024;
 
 function rowsOf(events: readonly Event[]): TimedBatch | undefined {
   if (events.length === 0) return undefined;
@@ -34,12 +39,22 @@ function rowsOf(events: readonly Event[]): TimedBatch | undefined {
 export class LastRows {
   readonly #count: number;
   #keys: KeyTable | undefined;
-  readonly #partitions: Queue<Event>[] = [];
+  readonly #partitions: Queue<Holding>[] = [];
   /** In order of exit, for a window that has a range too. */
-  readonly #expiries = new Queue<Expiry>();
+  #expiries = new Queue<Holding>();
+  #held = 0;
 
   constructor(count: number) {
     this.#count = count;
+  }
+
+  get isEmpty(): boolean {
+    return this.#held === 0;
+  }
+
+  /** No event leaves by time before this. */
+  get nextExit(): number {
+    return this.#expiries.first?.exit ?? Infinity;
   }
 
   /** An event that a later one of the same pane displaces is in neither batch. */
@@ -53,10 +68,14 @@ export class LastRows {
       const partition = (this.#partitions[ids[i]] ??= new Queue());
       events.push(event);
       event.holders++;
-      partition.push(event);
-      if (exit < Infinity) this.#expiries.push({ exit, partition: ids[i], event });
+      const holding = { event, partition: ids[i], exit, isOver: false };
+      partition.push(holding);
+      this.#held++;
+      if (exit < Infinity) this.#expiries.push(holding);
       if (partition.length > this.#count) this.#dropOldest(partition, displaced);
     });
+
+    if (this.#expiries.length > 2 * this.#held + SPARE_HOLDINGS) this.#forgetDisplaced();
 
     const entered = rows.filter((row, i) => {
       if (events[i].holders === 0 || row === rows[i - 1]) return false;
@@ -69,17 +88,26 @@ export class LastRows {
   expire(instant: number): TimedBatch | undefined {
     const expired: Event[] = [];
     for (let due; (due = this.#expiries.first) && due.exit <= instant; this.#expiries.shift()) {
+      if (due.isOver) continue;
       const partition = this.#partitions[due.partition];
-      if (partition.first !== due.event) continue;
       this.#dropOldest(partition, expired);
       if (partition.length === 0) this.#keys?.remove(due.partition);
     }
     return rowsOf(expired);
   }
 
-  #dropOldest(partition: Queue<Event>, gone: Event[]): void {
-    const event = partition.first as Event;
+  #forgetDisplaced(): void {
+    const holdings = this.#expiries.toArray();
+    this.#expiries = new Queue();
+    for (const holding of holdings) if (!holding.isOver) this.#expiries.push(holding);
+  }
+
+  #dropOldest(partition: Queue<Holding>, gone: Event[]): void {
+    const holding = partition.first as Holding;
+    const { event } = holding;
+    holding.isOver = true;
     partition.shift();
+    this.#held--;
     if (--event.holders === 0 && event.values) gone.push(event);
   }
 }

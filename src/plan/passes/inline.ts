@@ -1,7 +1,7 @@
 // Reading an expression through the projection below it.
 
 import type { Expr } from '../expr.js';
-import { argsOf, isVolatile, substitute } from '../expr.js';
+import { argsOf, call, constant, isCall, isVolatile, mapArgs } from '../expr.js';
 import type { Output, Plan } from '../plan.js';
 
 const LARGEST_INLINED = 24;
@@ -15,8 +15,16 @@ export function canInline(outputs: readonly Output[]): boolean {
   return outputs.every(({ expr }) => sizeOf(expr) <= LARGEST_INLINED && !isVolatile(expr));
 }
 
+/** IF and COALESCE take their type from the branches that are not null, and what reads them must see no change. */
+function keepingType(changed: Expr, original: Expr): Expr {
+  if (changed.type === original.type || !(isCall(original, 'if') || isCall(original, 'coalesce'))) return changed;
+  return original.type === 'term' ? call('term', changed) : constant(original.type, null);
+}
+
 export function inline(expr: Expr, outputs: readonly Output[]): Expr {
-  return substitute(expr, (column) => outputs.find(({ name }) => name === column.name)?.expr ?? column);
+  if (expr.kind === 'column') return outputs.find(({ name }) => name === expr.name)?.expr ?? expr;
+  const changed = mapArgs(expr, (arg) => inline(arg, outputs));
+  return keepingType(changed, expr);
 }
 
 /** A projection of a projection as one, where that is safe. */

@@ -6,7 +6,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CompiledQuery } from '../../compiler/compiler.js';
-import { nodesOf } from '../../plan/walk.js';
+import { readsClock } from '../../plan/analyses/clock.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { formatTime, type Tick } from '../../values/time.js';
 import { placeOfStream, upstreamFirst } from '../cascade.js';
@@ -254,8 +254,7 @@ export class LiveQueries {
       throw new OntideError('invalid', stoppedMessage(query.name, shared.ending), undefined, hint);
     }
     if (query.streams.length === 0) {
-      const readsClock = nodesOf(query.program.plan).some(({ kind }) => kind === 'clock');
-      return readsClock ? this.#startOwn(query.name, query, undefined, entry) : shared;
+      return readsClock(query.program.plan) ? this.#startOwn(query.name, query, undefined, entry) : shared;
     }
     if (after !== undefined && !shared.willGiveAllAfter(after)) return this.#startOwn(query.name, query, after, entry);
     const from = after ?? this.#evaluations.present(query);

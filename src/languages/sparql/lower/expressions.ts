@@ -2,7 +2,7 @@
 
 import type * as Tree from 'sparqljs';
 import type { Expr } from '../../../plan/expr.js';
-import { argsOf, call, constant, or, termConstant } from '../../../plan/expr.js';
+import { argsOf, call, constant, isVolatile, or, termConstant } from '../../../plan/expr.js';
 import { regexFault } from '../../../values/functions/regex.js';
 import { FUNCTION_NAMES, resolveFunction } from '../../../values/functions/registry.js';
 import { spellTerm } from '../../../values/spell.js';
@@ -29,6 +29,8 @@ export interface Environment {
   readonly timestamp: (node: Tree.Expression, args: readonly Expr[]) => Expr;
   /** A blank node that is fresh for each solution. */
   readonly solution: () => Expr;
+  /** A variable with this value, for a random one that is read twice. */
+  readonly once: (value: Expr) => Expr;
 }
 
 const DEEPEST_EXPRESSION = 256;
@@ -105,7 +107,8 @@ function lowerOperation(
     return operator === 'exists' ? found : call('!', found);
   }
   if (operator === 'in' || operator === 'notin') {
-    const needle = lower(operands[0]);
+    const sought = lower(operands[0]);
+    const needle = isVolatile(sought) ? environment.once(sought) : sought;
     const tests = (operands[1] as Tree.Expression[]).map((option) => call('=', needle, lower(option)));
     const found = tests.length === 0 ? termConstant(literal('false', `${XSD}boolean`)) : or(tests);
     return operator === 'in' ? found : call('!', found);

@@ -185,6 +185,7 @@ export class Solutions {
       clock: (called, edge) => this.#clock(clockOf(called, edge, this.scope, context)),
       timestamp: (called, args) => lowerTimestamp(called, args, this),
       solution: () => (this.#identity ??= this.compute(call('bnode'))),
+      once: (value) => this.compute(value),
       ...overrides,
     });
   }

@@ -1,0 +1,13 @@
+// A state is known by its time as a value, which has microseconds. Finer states would be taken for one.
+
+import type { Query } from '../plan/plan.js';
+import { OntideError } from '../values/errors.js';
+import type { Tick } from '../values/time.js';
+import { DEFAULT_TICK } from '../values/time.js';
+import { patternsOf } from './warnings/unmatched.js';
+
+export function checkStates(query: Query, tick: Tick): void {
+  if (tick % DEFAULT_TICK === 0 || patternsOf(query).every(({ scope }) => !scope.state)) return;
+  const message = 'AT and timestamp() are not supported with a tick finer than a microsecond';
+  throw new OntideError('unsupported', message, undefined, 'Map the time column to a property, and join on that.');
+}
