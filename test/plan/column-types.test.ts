@@ -23,7 +23,7 @@ test.each(FORMS.flatMap((form) => PROPERTIES.flatMap((a) => PROPERTIES.map((b) =
     ['?x', ''],
     ['?x (COUNT(*) AS ?n)', 'GROUP BY ?x'],
   ]) {
-    const { plan, outputs } = compile(`SELECT ${head} ON keyed { WINDOW :w { ?o :by ?s ${where} } } ${tail}`).program;
+    const { plan, outputs } = compile(`SELECT ${head} ON keyed { WINDOW :w { ?o :by ?s . ${where} } } ${tail}`).program;
     const terms = outputs.map(({ expr }) => expr);
     expect(mistyped(terms, [plan])).toEqual([]);
     expect(nodesOf(plan).flatMap((node) => mistyped(exprsOf(node), inputsOf(node)))).toEqual([]);

@@ -25,7 +25,7 @@ interface Holding {
 }
 
 /** So many displaced holdings may wait for their exit, beyond as many as there are live ones. */
-const SPARE_HOLDINGS = 1024;
+const SPARE_HOLDINGS = 64;
 
 function rowsOf(events: readonly Event[]): TimedBatch | undefined {
   if (events.length === 0) return undefined;

@@ -1,6 +1,7 @@
 // The door of a stream, for a replay and a service alike: it keeps the watermark, and decides of each row whether
 // it is accepted, late, a duplicate or too far ahead. Rows are judged one by one, so batching changes nothing.
 
+import { TIME_COLUMN } from '../../plan/catalog.js';
 import type { Chunk, RejectedRow } from '../../sources/chunk.js';
 import type { StreamDefinition } from '../../sources/definition.js';
 import { gatherTimed, type Batch, type TimedBatch } from '../../values/batch.js';
@@ -83,7 +84,10 @@ export class Intake {
     this.#clock = clock;
     this.#checks = checks;
     const { key, columns } = definition.source;
-    this.#keys = key && new RecentKeys(key.map((name) => columns.findIndex((column) => column.name === name)));
+    // A mapping reads `_time` as the event time, even where a column has that name.
+    const placeOf = (part: string): number =>
+      part === TIME_COLUMN.name ? -1 : columns.findIndex(({ name }) => name === part);
+    this.#keys = key && new RecentKeys(key.map(placeOf));
   }
 
   get name(): string {

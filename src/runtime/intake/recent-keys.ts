@@ -58,7 +58,7 @@ export class RecentKeys {
 
   #currentHashes = new Int32Array(0);
 
-  /** `columns` are the positions of the key's vectors, with -1 for a stamp of arrival. */
+  /** `columns` are the positions of the key's vectors, with -1 for the event time. */
   constructor(columns: readonly number[]) {
     this.#columns = columns;
   }

@@ -106,6 +106,17 @@ describe('a stream that is stamped on arrival', () => {
   });
 });
 
+it('a key on a column named _time goes by the event time, which is rounded to the tick', async () => {
+  const yaml = 'tick: 1s\nstreams: { a: { columns: { _time: timestamp, id: string }, time: _time, key: [id] } }';
+  const ontide = await Ontide.open(writeProject({ 'ontide.yaml': yaml }));
+  const receipt = await ontide.push(
+    'a',
+    ['0.1', '0.2', '1.0'].map((s) => ({ _time: `2020-01-01T00:00:0${s}Z`, id: 'x' })),
+  );
+  await ontide.close();
+  expect(receipt).toMatchObject({ accepted: 2, duplicates: 1 });
+});
+
 describe('a watermark', () => {
   it('may not carry the stamps of arrival far from the clock', async () => {
     const { service } = await serviceOf(writeProject({ 'ontide.yaml': 'streams: { a: { columns: { v: integer } } }' }));
