@@ -192,8 +192,17 @@ export function columnsIn(...exprs: readonly Expr[]): ColumnRef[] {
   return [...found.values()];
 }
 
+/** Nested INs share their operands, so walking an expression as a tree can take exponential time. */
+const volatility = new WeakMap<Expr, boolean>();
+
 export function isVolatile(expr: Expr): boolean {
-  return (expr.kind === 'call' && !isSpecialForm(expr) && !!overloadOf(expr).volatile) || argsOf(expr).some(isVolatile);
+  if (!('args' in expr)) return false;
+  let known = volatility.get(expr);
+  if (known === undefined) {
+    known = (expr.kind === 'call' && !isSpecialForm(expr) && !!overloadOf(expr).volatile) || expr.args.some(isVolatile);
+    volatility.set(expr, known);
+  }
+  return known;
 }
 
 /** Equal for expressions that are the same. */

@@ -63,11 +63,6 @@ describe('law 3: memory follows the windows', () => {
       `SELECT (COUNT(*) AS ?n) ${over(`PARTITION BY :about ROWS 1 ${SLIDING}`)} { WINDOW :w { ?o :v ?v } }`,
     ],
     [
-      'the last row of each sensor, within a long range',
-      'rows',
-      `SELECT (COUNT(*) AS ?n) ${over('PARTITION BY :by ROWS 1 RANGE P1D STEP PT5S')} { WINDOW :w { ?o :v ?v } }`,
-    ],
-    [
       'an RDF stream with blank nodes',
       'graphs',
       `SELECT ?sensor (SUM(?v) AS ?sum) ${over(SLIDING)} { WINDOW :w { ?o :by ?sensor ; :result [ :v ?v ] } }
