@@ -3,16 +3,12 @@
 
 import { filter } from '../plan/build.js';
 import type { Expr } from '../plan/expr.js';
-import { call, exprKey } from '../plan/expr.js';
+import { call, constantTerm, exprKey } from '../plan/expr.js';
 import type { Pattern, Plan, TriplePattern } from '../plan/plan.js';
 import { transform } from '../plan/walk.js';
 import type { Term } from '../values/term.js';
 import { RDF_TYPE } from '../values/term.js';
 import type { Hierarchy } from './hierarchy.js';
-
-function termOf(part: Expr): Term | undefined {
-  return part.kind === 'constant' ? (part.value as Term) : undefined;
-}
 
 function same(a: Expr, b: Expr): boolean {
   return exprKey(a) === exprKey(b);
@@ -20,17 +16,17 @@ function same(a: Expr, b: Expr): boolean {
 
 /** Whether `given` entails `wanted`: outright, or only if its object is no literal, which cannot be a subject. */
 function entailment(given: TriplePattern, wanted: TriplePattern, hierarchy: Hierarchy): 'sure' | 'object' | undefined {
-  const [from, to] = [termOf(given.predicate), termOf(wanted.predicate)];
+  const [from, to] = [constantTerm(given.predicate), constantTerm(wanted.predicate)];
   if (from === undefined || to === undefined) return undefined;
   const isClass = to === RDF_TYPE;
-  const wantedClass = termOf(wanted.object);
+  const wantedClass = constantTerm(wanted.object);
   if (isClass && wantedClass === undefined) return undefined;
   const { classes, forward, backward } = isClass
     ? hierarchy.belowClass(wantedClass as Term)
     : hierarchy.belowProperty(to);
 
   if (same(given.subject, wanted.subject) && (isClass || same(given.object, wanted.object))) {
-    if (from === RDF_TYPE ? classes.has(termOf(given.object) as Term) : forward.has(from)) return 'sure';
+    if (from === RDF_TYPE ? classes.has(constantTerm(given.object) as Term) : forward.has(from)) return 'sure';
   }
   const isReversed = same(given.object, wanted.subject) && (isClass || same(given.subject, wanted.object));
   return isReversed && from !== RDF_TYPE && backward.has(from) ? 'object' : undefined;

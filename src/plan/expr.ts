@@ -69,6 +69,11 @@ export function termConstant(term: Term): Constant {
   return constant('term', term);
 }
 
+/** The term in a place of a triple pattern or rule, unless it varies. */
+export function constantTerm(part: Expr): Term | undefined {
+  return part.kind === 'constant' ? (part.value as Term) : undefined;
+}
+
 export const TRUE = constant('boolean', true);
 export const FALSE = constant('boolean', false);
 export const UNBOUND = constant('term', null);

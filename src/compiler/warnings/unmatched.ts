@@ -5,7 +5,7 @@ import { derivationsOf } from '../../mapping/unfold/triple.js';
 import { streamScans } from '../../plan/analyses/streams.js';
 import type { Catalog } from '../../plan/catalog.js';
 import type { Expr } from '../../plan/expr.js';
-import { FALSE } from '../../plan/expr.js';
+import { constantTerm, FALSE } from '../../plan/expr.js';
 import { Names } from '../../plan/names.js';
 import type { Pattern, Plan, Query, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
@@ -34,10 +34,6 @@ export function matchesOf(query: Query, mappings: SaturatedMappings): Matches {
   return new Map(entries);
 }
 
-function constantOf(part: Expr): Term | undefined {
-  return part.kind === 'constant' ? (part.value as Term) : undefined;
-}
-
 function localName(term: Term): string {
   return textOf(term).replace(/^.*[#/]/, '');
 }
@@ -45,8 +41,8 @@ function localName(term: Term): string {
 /** A known class or property with nearly this name, perhaps in another namespace. */
 function nearMiss(term: Term, { rules, hierarchy }: SaturatedMappings): Term | undefined {
   const mapped = rules.flatMap((rule) => [
-    constantOf(rule.predicate),
-    constantOf(rule.object),
+    constantTerm(rule.predicate),
+    constantTerm(rule.object),
     ...(rule.vocabulary ?? []),
   ]);
   const inData = mapped.filter((other) => other !== undefined);
@@ -62,7 +58,7 @@ function nearMiss(term: Term, { rules, hierarchy }: SaturatedMappings): Term | u
 function spellTriple({ subject, predicate, object }: TriplePattern, { prefixes }: Query): string {
   const spell = (part: Expr): string =>
     part.kind === 'column' && /^(_:|\?\.)/.test(part.name) ? '[]' : new ExprPrinter(prefixes).print(part);
-  return `${spell(subject)} ${constantOf(predicate) === RDF_TYPE ? 'a' : spell(predicate)} ${spell(object)}`;
+  return `${spell(subject)} ${constantTerm(predicate) === RDF_TYPE ? 'a' : spell(predicate)} ${spell(object)}`;
 }
 
 const SCHEMA_TERM =
@@ -83,7 +79,7 @@ function whyUnmatched(
   mappings: SaturatedMappings,
   catalog: Catalog,
 ): Diagnostic {
-  const [predicate, object] = [constantOf(triple.predicate), constantOf(triple.object)];
+  const [predicate, object] = [constantTerm(triple.predicate), constantTerm(triple.object)];
   const named = (predicate === RDF_TYPE ? object : undefined) ?? predicate;
   const streams = scope.windows.map(({ stream }) => stream);
   const here = [...streams.map((stream) => `stream ${stream}`), ...(scope.data ? ['static data'] : [])];
@@ -118,7 +114,7 @@ export function unmatchedPatterns(
   catalog: Catalog,
 ): Diagnostic[] {
   const constantsOf = ({ subject, predicate, object }: TriplePattern): string =>
-    JSON.stringify([subject, predicate, object].map(constantOf));
+    JSON.stringify([subject, predicate, object].map(constantTerm));
   const settled = new Set([...matches].filter(([, ways]) => ways.length > 0).map(([triple]) => constantsOf(triple)));
   return patternsOf(query).flatMap(({ triples, scope }) =>
     triples.flatMap((triple) => {

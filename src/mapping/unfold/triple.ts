@@ -5,7 +5,7 @@ import { keep } from '../../plan/build.js';
 import { DEFAULT_GRAPH, EVENT_COLUMN, TIME_COLUMN } from '../../plan/catalog.js';
 import { columnsOf } from '../../plan/columns.js';
 import type { ColumnRef, Constant, Expr } from '../../plan/expr.js';
-import { and, call, column, constant, member, termConstant } from '../../plan/expr.js';
+import { and, call, column, constant, constantTerm, member, termConstant } from '../../plan/expr.js';
 import type { Names } from '../../plan/names.js';
 import type { Plan, Scan, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
@@ -90,8 +90,7 @@ export function derivationsOf(
   mappings: SaturatedMappings,
   names: Names,
 ): Branch[] {
-  const fixed = (part: Expr): Term | undefined => (part.kind === 'constant' ? (part.value as Term) : undefined);
   return mappings
-    .matching(fixed(triple.predicate), fixed(triple.object))
+    .matching(constantTerm(triple.predicate), constantTerm(triple.object))
     .flatMap((derivation) => readings(derivation, scope).flatMap((way) => match(triple, derivation, way, names)));
 }
