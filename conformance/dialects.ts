@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { Compiler } from '../src/compiler/compiler.js';
+import { readOntology } from '../src/ontology/read.js';
 import type { Catalog, Source } from '../src/plan/catalog.js';
 import { GRAPH_COLUMNS, STATIC_TRIPLES, TIME_COLUMN } from '../src/plan/catalog.js';
 import { readStreamClauses } from '../src/languages/sparql/clauses/stream-clauses.js';
@@ -37,7 +38,10 @@ function compiles(source: SourceText): Case {
     name: source.name,
     run: (note) => {
       note('query', source.text);
-      new Compiler({ catalog: catalogFor(source), rules: [], axioms: [], tables: new Map() }).compile('query', source);
+      new Compiler({ catalog: catalogFor(source), rules: [], ontology: readOntology([]), tables: new Map() }).compile(
+        'query',
+        source,
+      );
     },
   };
 }

@@ -11,7 +11,7 @@ export async function check(path: string): Promise<void> {
   const compiler = compilerFor(project);
   const { queries, faults } = compileEach(project, compiler);
   faults.push(...cascadeFaults(queries));
-  const warnings = [...project.unusedAxioms, ...projectWarnings(project, compiler, queries)];
+  const warnings = [...project.ontology.unused, ...projectWarnings(project, compiler, queries)];
   faults.forEach(reportFault);
   warnings.forEach(reportWarning);
   const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN);

@@ -7,7 +7,8 @@ import { rdfStreamRules, staticRules } from '../mapping/rdf-rules.js';
 import type { Rule } from '../mapping/rule.js';
 import { SaturatedMappings } from '../mapping/saturate.js';
 import type { Dataset, Unfolded } from '../mapping/unfold/unfold.js';
-import type { Axiom } from '../ontology/axiom.js';
+import type { Vocabulary } from '../ontology/dependencies.js';
+import type { Ontology } from '../ontology/read.js';
 import { Hierarchy } from '../ontology/hierarchy.js';
 import type { Catalog } from '../plan/catalog.js';
 import { STATIC_TRIPLES } from '../plan/catalog.js';
@@ -32,8 +33,7 @@ import { matchesOf, unjoinableVariables, unmatchedPatterns } from './warnings/un
 export interface Knowledge {
   readonly catalog: Catalog;
   readonly rules: readonly Rule[];
-  readonly axioms: readonly Axiom[];
-  /** Only the static RDF is read, to leave it out of patterns that it cannot match. */
+  readonly ontology: Ontology;
   readonly tables: ReadonlyMap<string, Batch>;
 }
 
@@ -56,9 +56,14 @@ export interface CompiledQuery {
   readonly reach: number;
   /** The same for just those of its windows that have a bound. */
   readonly keep: number;
+  readonly vocabulary: Vocabulary;
   readonly warnings: readonly Diagnostic[];
   readonly program: Program;
   readonly stages: Stages;
+}
+
+interface CompileOptions {
+  readonly optimise?: boolean;
 }
 
 /** What goes wrong past the parser has no place of its own in the text. */
@@ -77,10 +82,13 @@ export class Compiler {
   readonly #dataset: Dataset;
 
   constructor(knowledge: Knowledge) {
-    const { catalog, rules, axioms, tables } = knowledge;
+    const { catalog, rules, ontology, tables } = knowledge;
     const all = [...rules, ...staticRules(tables.get(STATIC_TRIPLES.name)), ...rdfStreamRules(catalog)];
     this.#knowledge = knowledge;
-    this.#dataset = { mappings: new SaturatedMappings(all, new Hierarchy(axioms)), graphs: catalog.graphs ?? [] };
+    this.#dataset = {
+      mappings: new SaturatedMappings(all, new Hierarchy(ontology.axioms)),
+      graphs: catalog.graphs ?? [],
+    };
     this.warnings = mergedReadings(rules);
   }
 
@@ -89,9 +97,11 @@ export class Compiler {
     return new Compiler({ ...this.#knowledge, catalog });
   }
 
-  compile(name: string, source: SourceText, options: { readonly optimise?: boolean } = {}): CompiledQuery {
+  compile(name: string, source: SourceText, options: CompileOptions = {}): CompiledQuery {
     try {
-      return this.#compile(name, source, options.optimise === false ? makeRunnable : optimise);
+      const { query, warnings } = parseQuery(source, this.#knowledge.catalog);
+      const compiled = this.compileQuery(name, source, query, options);
+      return { ...compiled, warnings: [...warnings, ...compiled.warnings] };
     } catch (error) {
       throw placed(error, source);
     }
@@ -102,13 +112,19 @@ export class Compiler {
     return unmappedCounter(source, this.#knowledge.rules);
   }
 
-  #compile(name: string, source: SourceText, optimise: (plan: Plan) => Plan): CompiledQuery {
-    const { catalog } = this.#knowledge;
-    const { query, warnings } = parseQuery(source, catalog);
+  /** For a query that is built in the algebra. */
+  compileQuery(name: string, source: SourceText, query: Query, options: CompileOptions = {}): CompiledQuery {
+    const { catalog, tables } = this.#knowledge;
+    const context = {
+      ...this.#dataset,
+      catalog,
+      tables,
+      optimise: options.optimise === false ? makeRunnable : optimise,
+    };
     checkDataset(query, this.#dataset);
     checkStates(query, catalog.tick);
     const solutions = solutionsOf(query);
-    const { rewritten, unfolded, program } = lower(name, query, solutions, { ...this.#dataset, catalog, optimise });
+    const { rewritten, unfolded, program } = lower(name, query, solutions, context);
     const reaches = query.windows.map(({ window }) => reachOf(window, catalog.tick));
     return {
       name,
@@ -118,7 +134,8 @@ export class Compiler {
       streams: [...new Set(query.windows.map(({ stream }) => stream))],
       reach: Math.max(0, ...reaches),
       keep: Math.max(0, ...reaches.filter(Number.isFinite)),
-      warnings: [...warnings, ...(solutions.warnings ?? []), ...this.#warningsAbout(query, program)],
+      vocabulary: 'all',
+      warnings: [...(solutions.warnings ?? []), ...this.#warningsAbout(query, program)],
       program,
       stages: { parsed: query, hierarchy: this.#dataset.mappings.hierarchy, rewritten, unfolded },
     };

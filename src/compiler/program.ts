@@ -1,6 +1,6 @@
 // Takes a parsed query through rewriting, unfolding and optimising.
 
-import type { Program } from '../engine/program.js';
+import type { Program, Tables } from '../engine/program.js';
 import type { Dataset, Unfolded } from '../mapping/unfold/unfold.js';
 import { unfold } from '../mapping/unfold/unfold.js';
 import { rewrite } from '../ontology/rewrite.js';
@@ -18,6 +18,7 @@ import type { Solutions } from './solutions.js';
 
 export interface Context extends Dataset {
   readonly catalog: Catalog;
+  readonly tables: Tables;
   readonly optimise: (plan: Plan) => Plan;
 }
 
@@ -59,6 +60,7 @@ export function lower(name: string, query: Query, solutions: Solutions, context:
       ),
     ),
     derived: sources.filter((s) => s.derived && windows.some(({ stream }) => stream === s.name)).map((s) => s.name),
+    tables: context.tables,
     tick,
   };
   return { rewritten, unfolded: { plan, outputs }, program };

@@ -31,15 +31,13 @@ import { Retain } from './operators/retain.js';
 import { clock, fixedRows } from './operators/sources.js';
 import { starJoin } from './operators/star-join.js';
 import { Tally } from './operators/tally.js';
-import type { Selections } from './program.js';
+import type { Selections, Tables } from './program.js';
 import { rowOrder } from './sort.js';
 import { StaticIndex } from './static-index.js';
 import { WindowFeed } from './windows/feed.js';
 import { scanReader } from './windows/scan.js';
 import type { Selector } from './windows/selector.js';
 import { selector } from './windows/selector.js';
-
-export type Tables = ReadonlyMap<string, Batch>;
 
 type AnyJoin = P.Join | P.Optional | P.Exists;
 

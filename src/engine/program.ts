@@ -2,7 +2,11 @@
 
 import type { Output, Plan, SortKey, StreamOperator, TriplePattern } from '../plan/plan.js';
 import type { StreamWindow } from '../plan/window.js';
+import type { Batch } from '../values/batch.js';
 import type { Tick } from '../values/time.js';
+
+/** By their sources' names. */
+export type Tables = ReadonlyMap<string, Batch>;
 
 /** By a window's key, the plan of its selection: the place of each event that matches, then its partition's key. */
 export type Selections = ReadonlyMap<string, Plan>;
@@ -23,5 +27,7 @@ export interface Program {
   readonly selections: Selections;
   /** The streams that are other queries' outputs. */
   readonly derived: readonly string[];
+  /** The static rows that it was compiled against. */
+  readonly tables: Tables;
   readonly tick: Tick;
 }

@@ -5,7 +5,6 @@ import { isDecidedByClock, readsClock } from '../plan/analyses/clock.js';
 import { needsRows } from '../plan/analyses/needs-rows.js';
 import type { TimedBatch } from '../values/batch.js';
 import type { FreshAnswer } from './answer.js';
-import type { Tables } from './dataflow.js';
 import { Dataflow } from './dataflow.js';
 import { Instants } from './instants.js';
 import { Output } from './output.js';
@@ -63,11 +62,11 @@ export class RunningQuery {
   #pending = -Infinity;
   #haveSourcesEnded = false;
 
-  constructor(program: Program, tables: Tables, options: RunOptions = {}) {
+  constructor(program: Program, options: RunOptions = {}) {
     const { after = -Infinity, began = Infinity, wholeFrom } = options;
     this.#program = program;
     this.#options = options;
-    this.#dataflow = new Dataflow(tables, program.tick, program.selections);
+    this.#dataflow = new Dataflow(program.tables, program.tick, program.selections);
     this.#feeds = [...new Set(program.windows.map((window) => this.#dataflow.feedOf(window)))];
     this.#instants = new Instants(this.#feeds);
     this.#instants.firstEvent = began;

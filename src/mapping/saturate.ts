@@ -132,7 +132,7 @@ export class SaturatedMappings {
   #anyProperty(rule: Rule): Derivation[] {
     const { subject, predicate, object } = rule;
     const above = (property: Term, inverse: boolean): Term[] =>
-      [...this.hierarchy.above({ kind: 'exists', role: { property, inverse } }).forward].filter(
+      [...this.hierarchy.aboveRole({ property, inverse }).forward].filter(
         (entailed) => inverse || entailed !== property,
       );
     const { subproperties } = this.hierarchy;
@@ -155,10 +155,8 @@ export class SaturatedMappings {
     const { subject, predicate, object } = rule;
     const hierarchy = this.hierarchy;
     const { subclasses, subproperties } = hierarchy;
-    const superclasses = (iri: Term): Term[] => [...hierarchy.above({ kind: 'class', iri }).classes];
-    const ends = (inverse: boolean) => (property: Term) => [
-      ...hierarchy.above({ kind: 'exists', role: { property, inverse } }).classes,
-    ];
+    const superclasses = (iri: Term): Term[] => [...hierarchy.aboveClass(iri).classes];
+    const ends = (inverse: boolean) => (property: Term) => [...hierarchy.aboveHolder({ property, inverse }).classes];
     return [
       ...entailing(rule, object, subclasses, superclasses, [subject, TYPE, ENTAILED], this.#statesType(rule)),
       ...entailing(rule, predicate, subproperties, ends(false), [subject, TYPE, ENTAILED]),

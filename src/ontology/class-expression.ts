@@ -3,8 +3,10 @@
 import type { Graph } from '../languages/rdf/graph.js';
 import type { Term } from '../values/term.js';
 import { kindOf, textOf } from '../values/term.js';
-import type { Concept, Role } from './axiom.js';
+import type { Role } from './axiom.js';
 import { owl, rdfs } from './owl-vocabulary.js';
+
+export type Concept = { readonly kind: 'class'; readonly iri: Term } | { readonly kind: 'exists'; readonly role: Role };
 
 export interface Split<Part> {
   readonly parts: Part[];

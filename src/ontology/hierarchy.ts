@@ -1,30 +1,32 @@
-// What the axioms entail about classes and properties: the transitive closure of their inclusions, found on demand.
+// What the inclusions entail about classes and properties of named things: their transitive closure, found on demand.
 
 import type { Term } from '../values/term.js';
-import type { Axiom, Concept, Role } from './axiom.js';
+import type { Inclusion, Inference, Role } from './axiom.js';
+import { forward, inverted, THING } from './axiom.js';
+import { helper } from './helper-terms.js';
 
-/** Named classes and properties, by the way in which each gives a fact. */
+/** Classes and properties, helpers among them, by the way in which each gives a fact or follows from one. */
 export interface Entailing {
   readonly classes: ReadonlySet<Term>;
-  /** Properties read forwards. For a class: those whose subjects are in it. */
+  /** Properties read forwards. Beside a class: their subjects. */
   readonly forward: ReadonlySet<Term>;
-  /** Properties read backwards. For a class: those whose objects are in it. */
+  /** Properties read backwards. Beside a class: their objects. */
   readonly backward: ReadonlySet<Term>;
 }
 
-/** A class or role, as a letter for the set of `Entailing` that it goes to, and its IRI. */
+/** A class (c), a role (f, b) or the things with a value for one (F, B), as that letter and a term. */
 type Node = string;
+
+function classNode(term: Term): Node {
+  return `c${term}`;
+}
 
 function roleNode({ property, inverse }: Role): Node {
   return (inverse ? 'b' : 'f') + property;
 }
 
-function conceptNode(concept: Concept): Node {
-  return concept.kind === 'class' ? `c${concept.iri}` : roleNode(concept.role);
-}
-
-function inverted({ property, inverse }: Role): Role {
-  return { property, inverse: !inverse };
+function holderNode({ property, inverse }: Role): Node {
+  return (inverse ? 'B' : 'F') + property;
 }
 
 class Closure {
@@ -32,62 +34,112 @@ class Closure {
   readonly #reached = new Map<Node, Entailing>();
 
   add(from: Node, to: Node): void {
-    const targets = this.#edges.get(from);
-    if (targets) targets.push(to);
-    else this.#edges.set(from, [to]);
+    if (!this.#edges.get(from)?.push(to)) this.#edges.set(from, [to]);
   }
 
-  /** The IRIs that edges start from, among nodes with this letter. */
-  sources(letter: string): Term[] {
-    return [...this.#edges.keys()].flatMap((node) => (node[0] === letter ? [node.slice(1) as Term] : []));
+  has(node: Node): boolean {
+    return this.#edges.has(node);
+  }
+
+  /** The terms that edges start from, among nodes with one of these letters. */
+  sources(letters: string): Term[] {
+    const nodes = [...this.#edges.keys()].filter((node) => letters.includes(node[0]));
+    return [...new Set(nodes.map((node) => node.slice(1) as Term))];
   }
 
   from(start: Node): Entailing {
     let reached = this.#reached.get(start);
     if (!reached) {
       const nodes = new Set([start]);
-      for (const node of nodes) for (const next of this.#edges.get(node) ?? []) nodes.add(next);
-      const [classes, forward, backward] = [...'cfb'].map(
-        (letter) => new Set([...nodes].flatMap((node) => (node[0] === letter ? [node.slice(1) as Term] : []))),
-      );
+      const [classes, forward, backward] = [new Set<Term>(), new Set<Term>(), new Set<Term>()];
+      for (const node of nodes) {
+        (node[0] === 'c' ? classes : 'fF'.includes(node[0]) ? forward : backward).add(node.slice(1) as Term);
+        for (const next of this.#edges.get(node) ?? []) nodes.add(next);
+      }
       this.#reached.set(start, (reached = { classes, forward, backward }));
     }
     return reached;
   }
 }
 
-/**
- * A role and the concept "has some value for it" are one node. That is sound because no axiom has such a concept on
- * its right: only a role leads to a role.
- */
+export function hasRole({ forward, backward }: Entailing, { property, inverse }: Role): boolean {
+  return (inverse ? backward : forward).has(property);
+}
+
 export class Hierarchy {
+  /** The properties that are said to be reflexive. */
+  readonly reflexive = new Set<Term>();
   readonly #down = new Closure();
   readonly #up = new Closure();
 
-  constructor(axioms: readonly Axiom[]) {
+  constructor(axioms: readonly (Inclusion | Inference)[]) {
     for (const axiom of axioms) {
       if (axiom.kind === 'subclass') {
-        this.#include(conceptNode(axiom.sub), conceptNode({ kind: 'class', iri: axiom.sup }));
-      } else {
-        this.#include(roleNode(axiom.sub), roleNode(axiom.sup));
-        this.#include(roleNode(inverted(axiom.sub)), roleNode(inverted(axiom.sup)));
+        this.#include(classNode(axiom.sub), classNode(axiom.sup));
+      } else if (axiom.kind === 'domain') {
+        this.#include(holderNode(axiom.role), classNode(axiom.sup));
+      } else if (axiom.kind === 'existential') {
+        this.#include(classNode(axiom.sub), holderNode(axiom.role));
+      } else if (axiom.kind === 'reflexive') {
+        const role = forward(axiom.property);
+        this.reflexive.add(axiom.property);
+        for (const way of [role, inverted(role)]) this.#include(classNode(THING), holderNode(way));
+      } else if (axiom.kind === 'subrole') {
+        for (const node of [roleNode, holderNode]) {
+          this.#include(node(axiom.sub), node(axiom.sup));
+          this.#include(node(inverted(axiom.sub)), node(inverted(axiom.sup)));
+        }
       }
     }
   }
 
-  /** What puts something in the class, the class itself included. */
-  belowClass(iri: Term): Entailing {
-    return this.#down.from(conceptNode({ kind: 'class', iri }));
+  /** What puts something in the class, the class itself included. With owl:Thing among them, everything is in it. */
+  belowClass(term: Term): Entailing {
+    return this.#down.from(classNode(term));
   }
 
   /** The properties that entail this one, itself included. */
   belowProperty(property: Term): Entailing {
-    return this.#down.from(roleNode({ property, inverse: false }));
+    return this.#down.from(roleNode(forward(property)));
   }
 
-  /** The classes that a member of the concept is in, and for a role the properties that it entails. */
-  above(concept: Concept): Entailing {
-    return this.#up.from(conceptNode(concept));
+  /** The classes that a member of this one is in for that reason, and the roles for which it has some value. */
+  aboveClass(term: Term): Entailing {
+    return this.#up.from(classNode(term));
+  }
+
+  /** The same, of whatever has a value for the role. */
+  aboveHolder(role: Role): Entailing {
+    return this.#up.from(holderNode(role));
+  }
+
+  /** The roles that this one entails, itself included. */
+  aboveRole(role: Role): Entailing {
+    return this.#up.from(roleNode(role));
+  }
+
+  isSubrole(sub: Role, sup: Role): boolean {
+    return hasRole(this.aboveRole(sub), sup);
+  }
+
+  isReflexive(property: Term): boolean {
+    const { forward, backward } = this.belowProperty(property);
+    return [...this.reflexive].some((other) => forward.has(other) || backward.has(other));
+  }
+
+  /** One class for the members of any of these, so that a pattern needs one set test and no union. */
+  anyOf(classes: readonly Term[]): Term {
+    const members = [...new Set(classes)].sort();
+    const tops = members.filter((term, i) => {
+      const above = this.aboveClass(term).classes;
+      return !members.some(
+        (other, j) => j !== i && above.has(other) && (j < i || !this.aboveClass(other).classes.has(term)),
+      );
+    });
+    if (tops.length === 1) return tops[0];
+    const union = helper('any of', ...tops.map((term) => ({ term })));
+    if (!this.#down.has(classNode(union))) for (const term of tops) this.#down.add(classNode(union), classNode(term));
+    return union;
   }
 
   /** The classes that entail something more. */
@@ -97,12 +149,12 @@ export class Hierarchy {
 
   /** The properties that entail something more. */
   get subproperties(): Term[] {
-    return [...new Set([...this.#up.sources('f'), ...this.#up.sources('b')])];
+    return this.#up.sources('FB');
   }
 
-  /** Every class and property that an axiom names. */
+  /** Every class and property that an inclusion names. */
   get vocabulary(): Term[] {
-    return [this.#up, this.#down].flatMap((closure) => [...'cfb'].flatMap((letter) => closure.sources(letter)));
+    return [this.#up, this.#down].flatMap((closure) => closure.sources('cFB'));
   }
 
   #include(sub: Node, sup: Node): void {

@@ -4,8 +4,8 @@ import type { Triple } from '../languages/rdf/document.js';
 import type { Graph } from '../languages/rdf/graph.js';
 import type { Term } from '../values/term.js';
 import { iri, kindOf, RDF_TYPE } from '../values/term.js';
-import type { Axiom, Concept, Role } from './axiom.js';
-import type { Expression, Split } from './class-expression.js';
+import type { Axiom, Role, Statement } from './axiom.js';
+import type { Concept, Expression, Split } from './class-expression.js';
 import { CONSTRUCTORS, readRole, subclassSide, superclassSide } from './class-expression.js';
 import type { Declarations } from './declarations.js';
 import { SHACL, SWRL } from './declarations.js';
@@ -60,12 +60,19 @@ export function readAxioms(graph: Graph, declarations: Declarations): GraphAxiom
   const axioms: Axiom[] = [];
   const facts: Triple[] = [];
   const unused: Unused[] = [];
+  const statement: Statement = { kind: 'axiom', text: '', location: { file: graph.document.name, line: 1, column: 1 } };
   const role = (term: Term): Role | undefined => readRole(graph, term);
 
   // Each of these adds what it can, and returns the kinds of what it cannot.
   const include = (subs: Split<Concept>, expression: Expression): string[] => {
     const sups = superclassSide(graph, expression);
-    for (const sub of subs.parts) for (const sup of sups.parts) axioms.push({ kind: 'subclass', sub, sup });
+    for (const sub of subs.parts)
+      for (const sup of sups.parts)
+        axioms.push(
+          sub.kind === 'class'
+            ? { kind: 'subclass', sub: sub.iri, sup, statement }
+            : { kind: 'domain', role: sub.role, sup, statement },
+        );
     const isTrivial = [subs, sups].some((side) => side.parts.length + side.unused.length === 0);
     return isTrivial ? [] : [...subs.unused, ...sups.unused];
   };
@@ -78,7 +85,7 @@ export function readAxioms(graph: Graph, declarations: Declarations): GraphAxiom
     if (TOP_PROPERTIES.has(sup.property) || BOTTOM_PROPERTIES.has(sub.property)) return [];
     if (TOP_PROPERTIES.has(sub.property) || BOTTOM_PROPERTIES.has(sup.property))
       return ['a universal or empty property'];
-    axioms.push({ kind: 'subrole', sub, sup });
+    axioms.push({ kind: 'subrole', sub, sup, statement });
     return [];
   };
   const sameRole = (a: Role | undefined, b: Role | undefined): string[] => [...subrole(a, b), ...subrole(b, a)];

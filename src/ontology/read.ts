@@ -5,7 +5,7 @@ import { Graph } from '../languages/rdf/graph.js';
 import type { Diagnostic } from '../values/errors.js';
 import type { Term } from '../values/term.js';
 import { kindOf, RDF_TYPE, textOf } from '../values/term.js';
-import type { Axiom } from './axiom.js';
+import type { Axiom, Constraint } from './axiom.js';
 import { Declarations } from './declarations.js';
 import type { Unused } from './owl-axioms.js';
 import { readAxioms } from './owl-axioms.js';
@@ -13,6 +13,8 @@ import { intendedTerm, isMisspelt, owl } from './owl-vocabulary.js';
 
 export interface Ontology {
   readonly axioms: Axiom[];
+  readonly constraints: Constraint[];
+  readonly documents: readonly RdfDocument[];
   /** Assertions about individuals, which join the static data. */
   readonly facts: Triple[];
   /** One for each axiom, or part of one, that is not used. */
@@ -106,6 +108,8 @@ export function readOntology(documents: readonly RdfDocument[]): Ontology {
   const described = files.flatMap(({ graph, unused }) => unused.map((entry) => describeUnused(graph, entry)));
   return {
     axioms: [...axioms.values()],
+    constraints: [],
+    documents,
     facts: files.flatMap(({ graph, facts }) => [...declarations.factsIn(graph), ...facts]),
     unused: described,
     warnings: [

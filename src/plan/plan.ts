@@ -112,6 +112,26 @@ export interface Closure {
   readonly start?: Value;
 }
 
+/** Where all of `body` matches, all of `heads` hold. Predicates are constants, and the heads add no variable. */
+export interface TripleRule {
+  readonly body: readonly TriplePattern[];
+  readonly heads: readonly TriplePattern[];
+}
+
+/**
+ * The least set of triples that has the input's and is closed under the rules, which give none with a literal as its
+ * subject. Its columns are just those named here.
+ */
+export interface Fixpoint {
+  readonly kind: 'fixpoint';
+  readonly input: Plan;
+  /** Subject, predicate and object, as terms. */
+  readonly triple: readonly [ColumnRef, ColumnRef, ColumnRef];
+  /** A rule's body matches among triples that agree on these. */
+  readonly partition: readonly ColumnRef[];
+  readonly rules: readonly TripleRule[];
+}
+
 export interface SortKey {
   readonly expr: Expr;
   readonly descending: boolean;

@@ -8,8 +8,8 @@ import type { MappingChecks } from './intake/intake.js';
 import { invalidTermFinder } from './invalid-terms.js';
 import type { Project } from './project/project.js';
 
-export function compilerFor({ catalog, rules, axioms, tables }: Project): Compiler {
-  return new Compiler({ catalog, rules, axioms, tables });
+export function compilerFor({ catalog, rules, ontology, tables }: Project): Compiler {
+  return new Compiler({ catalog, rules, ontology, tables });
 }
 
 export function mappingChecks({ rules }: Project, compiler: Compiler, stream: string): MappingChecks {

@@ -34,7 +34,7 @@ const refuseOtherSites: RequestHandler = (request, _, next) => {
 };
 
 function ontologySummary({ project }: Service): object {
-  return { version: VERSION, axioms: project.axioms.length, warnings: project.unusedAxioms.map(remark) };
+  return { version: VERSION, axioms: project.ontology.axioms.length, warnings: project.ontology.unused.map(remark) };
 }
 
 function readiness(service: Service): object {

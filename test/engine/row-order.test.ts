@@ -7,7 +7,7 @@ import { compile, project } from '../compiler/plant.js';
 const reading = fc.record({ sensor: fc.constantFrom('s1', 's2', 's3'), value: fc.nat(9), cut: fc.boolean() });
 
 function answers({ program }, readings, isCut) {
-  const running = new RunningQuery(program, project.tables);
+  const running = new RunningQuery(program);
   const given = [];
   let rows = [];
   readings.forEach((row, i) => {

@@ -18,7 +18,7 @@ test.each([
 ])('a window that needs no more rows still decides where a replay stops: [%s]', (window) => {
   const { program } = compile(`SELECT (COUNT(*) AS ?n) ON keyed FROM NAMED WINDOW :old ON <plain> [${window}]
     { { WINDOW :w { ?o :reads ?v } } UNION { WINDOW :old { ?o :reads ?v } } }`);
-  const running = new RunningQuery(program, project.tables);
+  const running = new RunningQuery(program);
   running.append('keyed', at(1));
   running.advance('keyed', Infinity);
   running.append('plain', at(15));
@@ -34,7 +34,7 @@ test.each(['ROWS 3', 'UNBOUNDED'])(
   (window) => {
     const { program } = compile(`REGISTER ISTREAM :q AS ASK FROM NAMED WINDOW :w ON <keyed> [${window}]
     { WINDOW :w { ?o :reads ?v } FILTER (?v > 5) }`);
-    const running = new RunningQuery(program, project.tables, { began: 0, after: 1e6 });
+    const running = new RunningQuery(program, { began: 0, after: 1e6 });
     running.append('keyed', at(3));
     running.advance('keyed', 4e6);
     expect(running.next()).toMatchObject({ time: 3e6, rows: { size: 1 } });

@@ -116,7 +116,7 @@ export class Evaluations {
     const began = (): number => firstEventOf(this.sourcesOf(query));
     const followsClock = (): boolean => this.sourcesOf(query).every(({ name }) => this.#context.followsClock(name));
     const options = { after, began: began(), wholeFrom, now: millisToTicks(clock(), tick) };
-    const running = new RunningQuery(query.program, project.tables, options);
+    const running = new RunningQuery(query.program, options);
     const evaluation: Evaluation = new Evaluation({ ...run, running, shortfalls, began, followsClock }, this.#context, {
       ...events,
       failed: (error) => {

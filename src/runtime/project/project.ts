@@ -3,7 +3,7 @@
 import { dirname, resolve } from 'node:path';
 import { loadRdf } from '../../languages/rdf/load.js';
 import type { Rule } from '../../mapping/rule.js';
-import type { Axiom } from '../../ontology/axiom.js';
+import type { Ontology } from '../../ontology/read.js';
 import { readOntology } from '../../ontology/read.js';
 import { STATIC_TRIPLES } from '../../plan/catalog.js';
 import type { Catalog, Source } from '../../plan/catalog.js';
@@ -38,9 +38,7 @@ export interface Project {
   /** One for each table of the project file. */
   readonly tableReports: readonly TableReport[];
   readonly rules: readonly Rule[];
-  readonly axioms: readonly Axiom[];
-  /** The axioms, or parts of axioms, that reasoning does not use. They are not among `warnings`. */
-  readonly unusedAxioms: readonly Diagnostic[];
+  readonly ontology: Ontology;
   readonly queries: readonly QueryFile[];
   readonly warnings: readonly Diagnostic[];
 }
@@ -136,8 +134,7 @@ export async function loadProject(path: string, options: ProjectOptions = {}): P
     tables,
     tableReports: loaded.map(({ report }) => report),
     rules: mappings.rules,
-    axioms: ontology.axioms,
-    unusedAxioms: ontology.unused,
+    ontology,
     queries,
     warnings: [
       ...warnings,

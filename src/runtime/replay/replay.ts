@@ -59,7 +59,7 @@ export class Replay {
     const now = millisToTicks(Date.now(), project.catalog.tick);
     for (const query of this.queries) {
       const runOn = this.queries.some(({ program }) => program.derived.includes(query.name));
-      const running = new RunningQuery(query.program, project.tables, { until, runOn, now });
+      const running = new RunningQuery(query.program, { until, runOn, now });
       const streams = this.#intakes.filter(({ name }) => query.streams.includes(name));
       const upstream = this.#stages.filter((stage) => query.program.derived.includes(stage.query.name));
       const role = { isChosen: chosen.includes(query), hasUntil: until !== undefined };
