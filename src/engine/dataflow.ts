@@ -22,6 +22,7 @@ import { layoutOf, placesIn, sideBySide } from './layout.js';
 import type { Holder, Operator, Sink } from './operator.js';
 import { Aggregate } from './operators/aggregate.js';
 import { Closure } from './operators/closure.js';
+import { Fixpoint } from './operators/fixpoint.js';
 import { hashJoin } from './operators/hash-join.js';
 import { Limit } from './operators/limit.js';
 import { OuterJoin } from './operators/outer-join.js';
@@ -104,6 +105,8 @@ export class Dataflow {
         return this.#star(plan, sink);
       case 'closure':
         return this.#above(plan.input, new Closure(placesIn(plan.input, columnsOf(plan)), plan.start, sink));
+      case 'fixpoint':
+        return this.#above(plan.input, new Fixpoint(placesIn(plan.input, columnsOf(plan)), plan.rules, sink));
       case 'panes':
         return this.#panes(plan, sink);
       case 'retain':

@@ -31,6 +31,8 @@ function derive(plan: Plan): readonly Column[] {
       return columnsOf(plan.inputs[0]);
     case 'closure':
       return [plan.from, plan.to, ...plan.partition];
+    case 'fixpoint':
+      return [...plan.triple, ...plan.partition];
     case 'scan':
     case 'values':
       return plan.columns;

@@ -244,6 +244,7 @@ export type Plan =
   | Minus
   | Star
   | Closure
+  | Fixpoint
   | Limit
   | Union
   | Distinct

@@ -6,7 +6,7 @@ import type { Column } from '../values/value.js';
 import { isStatic } from './analyses/streams.js';
 import { STATIC_TRIPLES } from './catalog.js';
 import { conjuncts } from './expr.js';
-import type { Aggregate, Exists, Join, Limit, Optional, Output, Panes, Plan, TriplePattern } from './plan.js';
+import type { Aggregate, Exists, Fixpoint, Join, Limit, Optional, Output, Panes, Plan, TriplePattern } from './plan.js';
 import type { Scope } from './scope.js';
 import { ExprPrinter } from './print-expr.js';
 import { inputsOf, nodesOf } from './walk.js';
@@ -16,6 +16,8 @@ export interface Spelling {
   readonly prefixes: Readonly<Record<string, string>>;
   readonly window: (window: StreamWindow) => string;
 }
+
+const MOST_RULES = 12;
 
 export class PlanPrinter {
   readonly #exprs: ExprPrinter;
@@ -62,7 +64,14 @@ export class PlanPrinter {
       plan.kind === 'pattern'
         ? plan.triples.map((triple) => this.triple(triple))
         : inputsOf(plan).flatMap((input) => this.#outline(input));
-    return [head, ...below.map((line) => `  ${line}`)];
+    const rules = plan.kind === 'fixpoint' ? this.#rules(plan) : [];
+    return [head, ...[...rules, ...below].map((line) => `  ${line}`)];
+  }
+
+  #rules({ rules }: Fixpoint): string[] {
+    const spell = (triples: readonly TriplePattern[]): string => triples.map((each) => this.triple(each)).join(' . ');
+    const lines = rules.slice(0, MOST_RULES).map(({ body, heads }) => `if ${spell(body)} then ${spell(heads)}`);
+    return rules.length > MOST_RULES ? [...lines, `and ${rules.length - MOST_RULES} more`] : lines;
   }
 
   #columns(columns: readonly Column[]): string {
@@ -100,6 +109,10 @@ export class PlanPrinter {
       case 'closure': {
         const start = plan.start === undefined ? '' : `, starting at ${exprs.value(plan.from.type, plan.start)}`;
         return `follow one or more steps from ${exprs.print(plan.from)} to ${exprs.print(plan.to)}${start}`;
+      }
+      case 'fixpoint': {
+        const each = plan.partition.length > 0 ? `, for each ${this.#columns(plan.partition)}` : '';
+        return `apply rules to the triples ${this.#columns(plan.triple)} until nothing is new${each}`;
       }
       case 'limit':
         return this.#limit(plan);

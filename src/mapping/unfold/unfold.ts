@@ -25,6 +25,7 @@ import type { Branch } from './branch.js';
 import { overColumns, restricted, termOf, united, variablesOf, withColumn } from './branch.js';
 import { withinBudget } from './budget.js';
 import { unfoldClosure } from './closure.js';
+import { unfoldFixpoint } from './fixpoint.js';
 import { joinAll } from './join.js';
 import { unfoldExists, unfoldMinus, unfoldOptional } from './outer.js';
 import { derivationsOf } from './triple.js';
@@ -64,6 +65,8 @@ class Unfolder {
         return this.#outer(plan);
       case 'closure':
         return unfoldClosure(plan, this.unfold(plan.input), names);
+      case 'fixpoint':
+        return unfoldFixpoint(plan, this.unfold(plan.input), names);
       case 'limit':
         return [this.#limit(plan)];
       case 'values':

@@ -66,6 +66,7 @@ export function identifies(columns: ReadonlySet<string>, plan: Plan): boolean {
     case 'clock':
       return true;
     case 'closure':
+    case 'fixpoint':
       return columnsOf(plan).every(isKnown);
     case 'aggregate':
       return plan.keys.every(isKnown);

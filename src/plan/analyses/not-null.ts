@@ -77,6 +77,10 @@ function derive(plan: Plan): readonly string[] {
       return [...of(plan.inputs[0]), plan.name];
     case 'star':
       return plan.inputs.flatMap(of);
+    case 'fixpoint': {
+      const keys = plan.partition.filter(({ name }) => notNullColumns(plan.input).has(name));
+      return [...plan.triple, ...keys].map(({ name }) => name);
+    }
     case 'closure':
     case 'limit':
     case 'distinct':
