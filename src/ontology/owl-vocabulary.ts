@@ -19,6 +19,11 @@ export const rdf = namespace(RDF);
 export const rdfs = namespace(RDFS);
 export const owl = namespace(OWL);
 
+export const SHACL = 'http://www.w3.org/ns/shacl#';
+export const SWRL = 'http://www.w3.org/2003/11/swrl#';
+export const shacl = namespace(SHACL);
+export const swrl = namespace(SWRL);
+
 const RDF_NAMES =
   'type first rest nil value subject predicate object Property Statement List Seq Bag Alt langString PlainLiteral ' +
   'XMLLiteral HTML JSON langRange CompoundLiteral language direction dirLangString reifies';

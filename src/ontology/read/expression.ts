@@ -1,0 +1,202 @@
+// Class expressions as trees, and the nearest ones that reasoning can use on each side of an inclusion.
+
+import { unreachable } from '../../values/errors.js';
+import type { Term } from '../../values/term.js';
+import type { Role } from '../axiom.js';
+import { THING } from '../axiom.js';
+import { helper } from '../helper-terms.js';
+import { owl } from '../owl-vocabulary.js';
+
+type Simple =
+  | { readonly kind: 'class'; readonly term: Term }
+  | { readonly kind: 'someLiteral'; readonly role: Role }
+  | { readonly kind: 'value'; readonly role: Role; readonly value: Term };
+
+interface And<Part> {
+  readonly kind: 'and';
+  readonly members: readonly Part[];
+}
+interface Some<Part> {
+  readonly kind: 'some';
+  readonly role: Role;
+  readonly filler: Part;
+}
+interface Or<Part> {
+  readonly kind: 'or';
+  readonly members: readonly Part[];
+}
+interface OneOf {
+  readonly kind: 'oneOf';
+  readonly individuals: readonly Term[];
+}
+interface Not<Part> {
+  readonly kind: 'not';
+  readonly operand: Part;
+}
+interface AtMostOne {
+  readonly kind: 'atMostOne';
+  readonly role: Role;
+}
+
+export type Subclass = Simple | And<Subclass> | Some<Subclass> | Or<Subclass> | OneOf;
+export type Superclass = Simple | And<Superclass> | Some<Superclass> | Not<Subclass> | AtMostOne;
+
+export type Expression =
+  | Simple
+  | And<Expression>
+  | Some<Expression>
+  | Or<Expression>
+  | OneOf
+  | Not<Expression>
+  | AtMostOne
+  /** Some literal of a datatype that the role's other values may not have. */
+  | { readonly kind: 'someTyped'; readonly role: Role }
+  /** `gives` are the classes and properties of the facts that could follow from it as a superclass. */
+  | { readonly kind: 'other'; readonly words: string; readonly gives: readonly Term[] };
+
+/** A part of an axiom that reasoning does not use. */
+export interface Omission {
+  /** In words, such as "a union as a superclass". */
+  readonly part: string;
+  /** The classes and properties about which it could have concluded something. */
+  readonly terms: readonly Term[];
+}
+
+export const NOTHING = owl('Nothing');
+export const SAME_AS = owl('sameAs');
+
+export function named(term: Term): { kind: 'class'; term: Term } {
+  return { kind: 'class', term };
+}
+
+export function isClass(expression: Expression, term: Term): boolean {
+  return expression.kind === 'class' && expression.term === term;
+}
+
+/** The classes and properties of the facts that can follow from being in the class. */
+export function givenBy(expression: Expression): Term[] {
+  switch (expression.kind) {
+    case 'class':
+      return expression.term === THING || expression.term === NOTHING ? [] : [expression.term];
+    case 'and':
+    case 'or':
+      return expression.members.flatMap(givenBy);
+    case 'some':
+      return [expression.role.property, ...givenBy(expression.filler)];
+    case 'someLiteral':
+    case 'someTyped':
+    case 'value':
+      return [expression.role.property];
+    case 'oneOf':
+      return [SAME_AS];
+    case 'not':
+    case 'atMostOne':
+      return [];
+    case 'other':
+      return [...expression.gives];
+    default:
+      return unreachable(expression);
+  }
+}
+
+/** The class itself, or the helper that stands for the expression. */
+export function nameOf(expression: Subclass | Superclass): Term {
+  const joined = (terms: readonly Term[], word: string): Term =>
+    helper(...[...terms].sort().flatMap((term, i) => (i === 0 ? [{ term }] : [word, { term }])));
+  switch (expression.kind) {
+    case 'class':
+      return expression.term;
+    case 'and':
+    case 'or':
+      return joined(expression.members.map(nameOf), expression.kind);
+    case 'some':
+      return helper(expression.role, 'some', { term: nameOf(expression.filler) });
+    case 'someLiteral':
+      return helper(expression.role, 'some literal');
+    case 'value':
+      return helper(expression.role, 'value', { term: expression.value });
+    case 'oneOf':
+      return helper('one of', ...[...expression.individuals].sort().map((term) => ({ term })));
+    case 'not':
+      return helper('not', { term: nameOf(expression.operand) });
+    case 'atMostOne':
+      return helper(expression.role, 'max 1');
+    default:
+      return unreachable(expression);
+  }
+}
+
+/** The members of an intersection or a union, with nested ones opened and without the class that changes nothing. */
+function flatten<Part extends Expression>(kind: 'and' | 'or', parts: readonly Part[]): Part[] {
+  const members = parts.flatMap((part) => (part.kind === kind ? (part.members as readonly Part[]) : [part]));
+  return members.filter((member) => !isClass(member, kind === 'and' ? THING : NOTHING));
+}
+
+function wordsFor(expression: Expression): string {
+  if (expression.kind === 'other') return expression.words;
+  const words: Partial<Record<Expression['kind'], string>> = {
+    or: 'a union (owl:unionOf)',
+    not: 'a complement (owl:complementOf)',
+    oneOf: 'an enumeration (owl:oneOf)',
+    someTyped: 'a restriction to a datatype',
+  };
+  return words[expression.kind] ?? 'a cardinality restriction';
+}
+
+/** The most that falls under the expression and can be a subclass. `omit` hears of each part that is left out. */
+export function asSubclass(expression: Expression, omit: (part: string) => void): Subclass {
+  switch (expression.kind) {
+    case 'class':
+    case 'someLiteral':
+    case 'value':
+    case 'oneOf':
+      return expression;
+    case 'and':
+    case 'or': {
+      const { kind } = expression;
+      const parts = expression.members.map((member) => asSubclass(member, omit));
+      const members = flatten(kind, parts);
+      if (kind === 'and' && members.some((member) => isClass(member, NOTHING))) return named(NOTHING);
+      return members.length > 1 ? { kind, members } : (members[0] ?? named(kind === 'and' ? THING : NOTHING));
+    }
+    case 'some': {
+      const filler = asSubclass(expression.filler, omit);
+      return isClass(filler, NOTHING) ? filler : { ...expression, filler };
+    }
+    default:
+      omit(`${wordsFor(expression)} as a subclass`);
+      return named(NOTHING);
+  }
+}
+
+/** The least that the expression falls under and that can be a superclass. */
+export function asSuperclass(expression: Expression, omit: (omission: Omission) => void): Superclass {
+  switch (expression.kind) {
+    case 'class':
+    case 'someLiteral':
+    case 'value':
+    case 'atMostOne':
+      return expression;
+    case 'someTyped':
+      return { kind: 'someLiteral', role: expression.role };
+    case 'and': {
+      const parts = expression.members.map((member) => asSuperclass(member, omit));
+      const members = flatten('and', parts);
+      return members.length > 1 ? { kind: 'and', members } : (members[0] ?? named(THING));
+    }
+    case 'some':
+      return { ...expression, filler: asSuperclass(expression.filler, omit) };
+    case 'not': {
+      const operand = asSubclass(expression.operand, (part) => omit({ part: `${part} of a complement`, terms: [] }));
+      return isClass(operand, NOTHING) ? named(THING) : { kind: 'not', operand };
+    }
+    default:
+      if (expression.kind === 'or') {
+        const members = flatten('or', expression.members);
+        if (members.some((member) => isClass(member, THING))) return named(THING);
+        if (members.length < 2) return asSuperclass(members[0] ?? named(NOTHING), omit);
+      }
+      omit({ part: `${wordsFor(expression)} as a superclass`, terms: givenBy(expression) });
+      return named(THING);
+  }
+}
