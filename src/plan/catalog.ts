@@ -20,6 +20,8 @@ export interface Source {
   readonly rdf?: boolean;
   /** The output of the query of this name. */
   readonly derived?: boolean;
+  /** That query is Ontide's own `violations`. */
+  readonly builtIn?: boolean;
 }
 
 export interface Catalog {
@@ -54,6 +56,17 @@ export const STATIC_TRIPLES: Source = {
   name: '_data',
   columns: [...TRIPLE_COLUMNS, { name: 'graph', type: 'term' }],
   key: ['subject', 'predicate', 'object', 'graph'],
+};
+
+/** The table of what the ontology says of its own terms. A triple may be there twice. */
+export const ONTOLOGY_TRIPLES: Source = { kind: 'table', name: '_ontology', columns: TRIPLE_COLUMNS };
+
+/** The table of all pairs of different names that owl:sameAs gives to one individual. */
+export const OTHER_NAMES: Source = {
+  kind: 'table',
+  name: '_sameAs',
+  columns: ['name', 'other'].map((name) => ({ name, type: 'term' })),
+  key: ['name', 'other'],
 };
 
 /** The columns that a scan can read. */

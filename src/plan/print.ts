@@ -4,7 +4,7 @@ import { listSome } from '../values/suggest.js';
 import { RDF_TYPE } from '../values/term.js';
 import type { Column } from '../values/value.js';
 import { isStatic } from './analyses/streams.js';
-import { STATIC_TRIPLES } from './catalog.js';
+import { ONTOLOGY_TRIPLES, OTHER_NAMES, STATIC_TRIPLES } from './catalog.js';
 import { conjuncts } from './expr.js';
 import type { Aggregate, Exists, Fixpoint, Join, Limit, Optional, Output, Panes, Plan, TriplePattern } from './plan.js';
 import type { Scope } from './scope.js';
@@ -18,6 +18,12 @@ export interface Spelling {
 }
 
 const MOST_RULES = 12;
+
+const BUILT_IN = new Map([
+  [STATIC_TRIPLES, 'the static RDF'],
+  [ONTOLOGY_TRIPLES, "the ontology's triples"],
+  [OTHER_NAMES, 'the names that owl:sameAs equates'],
+]);
 
 export class PlanPrinter {
   readonly #exprs: ExprPrinter;
@@ -42,10 +48,12 @@ export class PlanPrinter {
     return `${this.#exprs.print(subject)} ${verb} ${this.#exprs.print(object)}`;
   }
 
-  #scope({ windows, data, graphs, graph, state }: Scope): string {
+  #scope({ windows, data, graphs, graph, state, ontology }: Scope): string {
     const named = graphs?.map((name) => `graph ${this.#exprs.value('term', name)}`);
     const statics = data ? (named ?? [graph ? 'the named graphs' : 'static data']) : [];
-    const whole = [...windows.map(this.#window), ...statics].join(' and ') || 'an empty graph';
+    const whole =
+      [...windows.map(this.#window), ...statics, ...(ontology ? ['the ontology'] : [])].join(' and ') ||
+      'an empty graph';
     const part = graph ?? state;
     return part ? `${whole}, ${graph ? 'each as' : 'at'} ${this.#exprs.print(part)}` : whole;
   }
@@ -84,7 +92,7 @@ export class PlanPrinter {
       case 'pattern':
         return `match in ${this.#scope(plan.scope)}`;
       case 'scan': {
-        const table = plan.source === STATIC_TRIPLES ? 'the static RDF' : `table ${plan.source.name}`;
+        const table = BUILT_IN.get(plan.source) ?? `table ${plan.source.name}`;
         return `read ${plan.window ? this.#window(plan.window) : table}: ${this.#columns(plan.columns)}`;
       }
       case 'values': {

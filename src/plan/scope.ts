@@ -18,6 +18,16 @@ export interface Scope {
   readonly state?: ColumnRef | Constant;
   /** A match lies in one event, and binds this to a number that stands for it. */
   readonly event?: ColumnRef;
+  /**
+   * Patterns with one of these predicates or classes also match the ontology's own triples, as those are. With
+   * `data`, so do those with a variable in that place.
+   */
+  readonly ontology?: ReadonlySet<Term>;
+}
+
+/** Whether it reads the project's own default graph, and not graphs that the query names. */
+export function isDefaultGraph({ data, graphs, graph }: Scope): boolean {
+  return data && !graphs && !graph;
 }
 
 export const EVENT = variable('?.event');

@@ -1,21 +1,34 @@
 // Unfolds one triple pattern: the matches that the saturated mappings give it in a graph.
 
 import { streamScans } from '../../plan/analyses/streams.js';
-import { keep } from '../../plan/build.js';
-import { DEFAULT_GRAPH, EVENT_COLUMN, TIME_COLUMN } from '../../plan/catalog.js';
+import { join, keep, scan as scanOf } from '../../plan/build.js';
+import { DEFAULT_GRAPH, EVENT_COLUMN, ONTOLOGY_TRIPLES, TIME_COLUMN } from '../../plan/catalog.js';
 import { columnsOf } from '../../plan/columns.js';
 import type { ColumnRef, Constant, Expr } from '../../plan/expr.js';
-import { and, call, column, constant, constantTerm, member, termConstant } from '../../plan/expr.js';
+import {
+  and,
+  call,
+  column,
+  columnsIn,
+  constant,
+  constantTerm,
+  member,
+  termConstant,
+  variable,
+} from '../../plan/expr.js';
 import type { Names } from '../../plan/names.js';
 import type { Plan, Scan, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
+import { classOrPropertyOf } from '../../plan/triples.js';
 import { renameColumns, renameExpr, transform } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
 import { fromTerm } from '../../values/lexical.js';
 import type { Term } from '../../values/term.js';
 import type { Derivation, SaturatedMappings } from '../saturate.js';
+import { asSet } from './as-set.js';
 import type { Branch } from './branch.js';
-import { restricted } from './branch.js';
+import { restricted, united } from './branch.js';
+import { underEquality } from './equal-names.js';
 
 /** A part of a pattern or of its scope, and the term that must match it. */
 type Pairing = readonly [ColumnRef | Constant, Expr];
@@ -26,6 +39,8 @@ interface Reading {
   readonly pairings: readonly Pairing[];
   readonly conditions: readonly Expr[];
 }
+
+const ANY_TRIPLE: TriplePattern = { subject: variable('_:.s'), predicate: variable('_:.p'), object: variable('_:.o') };
 
 function inStaticData({ body, graph = termConstant(DEFAULT_GRAPH) }: Derivation, scope: Scope): Reading {
   const isDefault = call('sameTerm', graph, termConstant(DEFAULT_GRAPH));
@@ -83,6 +98,26 @@ function match(triple: TriplePattern, derivation: Derivation, reading: Reading, 
   return restricted({ plan: renameColumns(reading.body, rename), terms }, and(conditions), names);
 }
 
+function inOntology(triple: TriplePattern, scope: Scope, mappings: SaturatedMappings, names: Names): Branch[] {
+  const name = classOrPropertyOf(triple);
+  if (!scope.ontology || !(name === undefined ? scope.data : scope.ontology.has(name))) return [];
+  const body = scanOf(ONTOLOGY_TRIPLES, 'ontology');
+  const [subject, predicate, object] = body.columns.map(column);
+  const derivation = {
+    body,
+    subject,
+    predicate,
+    object,
+    conditions: body.columns.map((c) => call('bound', column(c))),
+  };
+  const matches = match(triple, derivation, { body, pairings: [], conditions: [] }, names);
+  if (!scope.state && !scope.event) return matches;
+  // They hold in each state or event that there is.
+  return asSet(partsInUse(scope, mappings, names), names).flatMap((part) =>
+    matches.map(({ plan, terms }) => ({ plan: join([part.plan, plan]), terms: new Map([...part.terms, ...terms]) })),
+  );
+}
+
 /** Every way to match the pattern. One solution may come in several. */
 export function derivationsOf(
   triple: TriplePattern,
@@ -90,7 +125,16 @@ export function derivationsOf(
   mappings: SaturatedMappings,
   names: Names,
 ): Branch[] {
-  return mappings
-    .matching(constantTerm(triple.predicate), constantTerm(triple.object))
-    .flatMap((derivation) => readings(derivation, scope).flatMap((way) => match(triple, derivation, way, names)));
+  const inData = mappings.matching(constantTerm(triple.predicate), constantTerm(triple.object)).flatMap((given) => {
+    const derivation = underEquality(triple, given, mappings.equality);
+    return readings(derivation, scope).flatMap((way) => match(triple, derivation, way, names));
+  });
+  return [...inData, ...inOntology(triple, scope, mappings, names)];
+}
+
+/** The scope's graphs, states or events that have a triple. One may come several times. */
+export function partsInUse(scope: Scope, mappings: SaturatedMappings, names: Names): Branch[] {
+  const parts = columnsIn(...[scope.graph, scope.state, scope.event].filter((part) => part !== undefined));
+  const variables = parts.map(({ name }) => name);
+  return derivationsOf(ANY_TRIPLE, scope, mappings, names).map((branch) => united([branch], variables, names));
 }

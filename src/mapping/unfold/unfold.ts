@@ -2,7 +2,7 @@
 
 import { UNIT } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
-import { column, columnsIn, constant, isVolatile, substitute, variable } from '../../plan/expr.js';
+import { column, columnsIn, constant, isVolatile, substitute } from '../../plan/expr.js';
 import { Names } from '../../plan/names.js';
 import type {
   Exists,
@@ -28,11 +28,9 @@ import { unfoldClosure } from './closure.js';
 import { unfoldFixpoint } from './fixpoint.js';
 import { joinAll } from './join.js';
 import { unfoldExists, unfoldMinus, unfoldOptional } from './outer.js';
-import { derivationsOf } from './triple.js';
+import { derivationsOf, partsInUse } from './triple.js';
 
 const NO_PATTERN: Branch = { plan: UNIT, terms: new Map() };
-
-const ANY_TRIPLE: TriplePattern = { subject: variable('_:.s'), predicate: variable('_:.p'), object: variable('_:.o') };
 
 export interface Dataset {
   readonly mappings: SaturatedMappings;
@@ -99,8 +97,7 @@ class Unfolder {
       return joinAll(sets, NO_PATTERN, names);
     }
     // With no triples, it matches once in each graph, state or event that there is.
-    const variables = columnsIn(...parts).map(({ name }) => name);
-    const inUse = matches(ANY_TRIPLE).map((branch) => united([branch], variables, names));
+    const inUse = partsInUse(scope, this.#mappings, names);
     if (!scope.graph) return asSet(inUse, names);
     const rows = this.#graphs.filter((graph) => scope.graphs?.includes(graph) ?? true).map((graph) => [graph]);
     return asSet([...inUse, ...this.#values({ kind: 'values', columns: [scope.graph], rows })], names);
