@@ -3,7 +3,7 @@
 import { withTerms, type Answer } from './runtime/answers/answer-terms.js';
 import { BadRowReporter, type BadRow } from './runtime/intake/bad-rows.js';
 import { readTime } from './runtime/clock.js';
-import { compileChosen, compilerFor, projectWarnings } from './runtime/compilation.js';
+import { compileReplayed, compilerFor, projectWarnings } from './runtime/compilation.js';
 import { endingFor } from './runtime/live/subscriber.js';
 import type { RowCounts } from './runtime/intake/intake.js';
 import { loadProject } from './runtime/project/project.js';
@@ -119,7 +119,7 @@ export async function* replay(path: string, options: ReplayOptions = {}): AsyncG
   const { tick } = project.catalog;
   const until = options.until === undefined ? undefined : readTime(options.until, 'until', tick);
   const compiler = compilerFor(project);
-  const queries = compileChosen(project, compiler, options.queries);
+  const queries = compileReplayed(project, compiler, options.queries);
   const badRows = onBadRow && new BadRowReporter(onBadRow);
   const run = new Replay(project, compiler, queries, { until, badRows });
 

@@ -24,7 +24,7 @@ function csvPrinter(queries: readonly CompiledQuery[], tick: Tick): Printer {
     throw new UsageError(`--format csv takes one query, not ${queries.length}`, hint);
   }
   const [{ columns, streams }] = queries;
-  const write = csvWriter(columns, tick);
+  const write = csvWriter(columns, tick, streams.length > 0);
   return { header: csvHeader(columns, streams.length > 0), print: (out, { answer }) => write(out, answer) };
 }
 

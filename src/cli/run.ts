@@ -2,7 +2,7 @@
 
 import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import { readTime } from '../runtime/clock.js';
-import { compileChosen, compilerFor, projectWarnings } from '../runtime/compilation.js';
+import { compileChosen, compileReplayed, compilerFor, projectWarnings } from '../runtime/compilation.js';
 import type { RowCounts } from '../runtime/intake/intake.js';
 import { loadProject, type Project } from '../runtime/project/project.js';
 import { Replay } from '../runtime/replay/replay.js';
@@ -57,7 +57,9 @@ export async function run(path: string, options: RunOptions): Promise<void> {
   const { tick } = project.catalog;
   const until = options.until === undefined ? undefined : readUntil(options.until, tick);
   const compiler = compilerFor(project);
-  const queries = compileChosen(project, compiler, options.query);
+  // CSV has room for one query, which is the project's own if it has any.
+  const compile = options.format === 'csv' && project.queries.length > 0 ? compileChosen : compileReplayed;
+  const queries = compile(project, compiler, options.query);
   if (queries.length === 0) {
     const hint = 'List their files in it, as in queries: [queries/*.rq].';
     throw new OntideError('invalid', `${project.file} names no query to run`, undefined, hint);

@@ -1,17 +1,20 @@
 // The pipeline from a query's text to a program: parse, rewrite, unfold, optimise.
 
+import type { Answer } from '../engine/answer.js';
 import { answerColumns } from '../engine/output.js';
 import type { Program } from '../engine/program.js';
 import { parseQuery } from '../languages/sparql/index.js';
-import { rdfStreamRules, staticRules } from '../mapping/rdf-rules.js';
-import type { Rule } from '../mapping/rule.js';
-import { SaturatedMappings } from '../mapping/saturate.js';
 import type { Dataset, Unfolded } from '../mapping/unfold/unfold.js';
+import { THING } from '../ontology/axiom.js';
+import { namedBy } from '../ontology/clauses.js';
 import type { Vocabulary } from '../ontology/dependencies.js';
-import type { Ontology } from '../ontology/read.js';
-import { Hierarchy } from '../ontology/hierarchy.js';
+import type { Equality } from '../ontology/equality.js';
+import { asksAboutOntology, markOntologyPatterns } from '../ontology/own-patterns.js';
+import type { Usage } from '../ontology/read/usage.js';
+import type { Hierarchy } from '../ontology/hierarchy.js';
+import type { Reasoner } from '../ontology/reasoner.js';
 import type { Catalog } from '../plan/catalog.js';
-import { STATIC_TRIPLES } from '../plan/catalog.js';
+import { ONTOLOGY_TRIPLES } from '../plan/catalog.js';
 import { makeRunnable, optimise } from '../plan/optimise.js';
 import type { Plan, Query } from '../plan/plan.js';
 import type { Batch } from '../values/batch.js';
@@ -19,23 +22,22 @@ import type { Diagnostic, SourceText } from '../values/errors.js';
 import { locate, OntideError } from '../values/errors.js';
 import type { Column } from '../values/value.js';
 import { reachOf } from '../windows/timing.js';
+import type { Knowledge } from './basis.js';
+import { Basis } from './basis.js';
 import { checkDataset, unknownGraphs } from './dataset.js';
 import { lower } from './program.js';
+import { sameAsOnStreams } from './same-as.js';
 import { solutionsOf } from './solutions.js';
 import { checkStates } from './states.js';
 import { unmappedCounter } from './unmapped.js';
+import { VIOLATIONS, VIOLATIONS_TEXT } from './violations/stream.js';
+import { Violations } from './violations/violations.js';
 import { trueOfEmptyWindow } from './warnings/empty-window.js';
+import { incompleteAnswers, Omissions } from './warnings/incomplete.js';
 import { laggingCascades } from './warnings/lagging-cascade.js';
 import { mergedReadings } from './warnings/merged-readings.js';
 import { mismatchedTypes } from './warnings/mismatched-types.js';
-import { matchesOf, unjoinableVariables, unmatchedPatterns } from './warnings/unmatched.js';
-
-export interface Knowledge {
-  readonly catalog: Catalog;
-  readonly rules: readonly Rule[];
-  readonly ontology: Ontology;
-  readonly tables: ReadonlyMap<string, Batch>;
-}
+import { matchesOf, patternsOf, unjoinableVariables, unmatchedPatterns } from './warnings/unmatched.js';
 
 /** The query after each step, for `explain`. */
 export interface Stages {
@@ -57,13 +59,19 @@ export interface CompiledQuery {
   /** The same for just those of its windows that have a bound. */
   readonly keep: number;
   readonly vocabulary: Vocabulary;
+  /** A match may go on from an implied individual to another thing, which some axioms do not follow. */
+  readonly goesOnward: boolean;
   readonly warnings: readonly Diagnostic[];
   readonly program: Program;
   readonly stages: Stages;
+  /** What it has to say before any instant, though it reads streams: the violations in static data. */
+  readonly timeless?: Answer;
 }
 
 interface CompileOptions {
   readonly optimise?: boolean;
+  /** False for a query that no user wrote, whose patterns are not expected to match. */
+  readonly warn?: boolean;
 }
 
 /** What goes wrong past the parser has no place of its own in the text. */
@@ -78,30 +86,47 @@ function placed(error: unknown, source: SourceText): unknown {
 export class Compiler {
   /** About the mappings. */
   readonly warnings: readonly Diagnostic[];
+  /** The names that owl:sameAs equates. */
+  readonly equality: Equality;
+  readonly reasoner: Reasoner;
   readonly #knowledge: Knowledge;
+  readonly #basis: Basis;
   readonly #dataset: Dataset;
+  #violations: Violations | undefined;
+  #omissions: Omissions | undefined;
 
-  constructor(knowledge: Knowledge) {
-    const { catalog, rules, ontology, tables } = knowledge;
-    const all = [...rules, ...staticRules(tables.get(STATIC_TRIPLES.name)), ...rdfStreamRules(catalog)];
+  constructor(knowledge: Knowledge, basis = new Basis(knowledge)) {
+    const { catalog, rules } = knowledge;
     this.#knowledge = knowledge;
-    this.#dataset = {
-      mappings: new SaturatedMappings(all, new Hierarchy(ontology.axioms)),
-      graphs: catalog.graphs ?? [],
-    };
-    this.warnings = mergedReadings(rules);
+    this.#basis = basis;
+    this.reasoner = basis.reasoner;
+    this.equality = basis.equality;
+    this.#dataset = { mappings: basis.mappingsFor(catalog), graphs: catalog.graphs ?? [] };
+    this.warnings = [...mergedReadings(rules), ...sameAsOnStreams(this.#dataset.mappings)];
+  }
+
+  /** What reasoning makes of each written axiom. */
+  get usages(): readonly Usage[] {
+    return this.#knowledge.ontology.usages;
+  }
+
+  get violations(): Violations {
+    const compile = (query: Query): CompiledQuery =>
+      this.compileQuery(VIOLATIONS, VIOLATIONS_TEXT, query, { warn: false });
+    return (this.#violations ??= new Violations(this.#knowledge, this, compile));
   }
 
   /** For a project that has gained or lost a query's output stream. */
   withCatalog(catalog: Catalog): Compiler {
-    return new Compiler({ ...this.#knowledge, catalog });
+    return new Compiler({ ...this.#knowledge, catalog }, this.#basis);
   }
 
   compile(name: string, source: SourceText, options: CompileOptions = {}): CompiledQuery {
     try {
       const { query, warnings } = parseQuery(source, this.#knowledge.catalog);
       const compiled = this.compileQuery(name, source, query, options);
-      return { ...compiled, warnings: [...warnings, ...compiled.warnings] };
+      const incomplete = incompleteAnswers(compiled, (this.#omissions ??= new Omissions(this.usages)));
+      return { ...compiled, warnings: [...warnings, ...compiled.warnings, ...incomplete] };
     } catch (error) {
       throw placed(error, source);
     }
@@ -112,19 +137,30 @@ export class Compiler {
     return unmappedCounter(source, this.#knowledge.rules);
   }
 
+  /** Whether a query reads the ontology's own triples: as it was compiled, perhaps under another ontology, or under this. */
+  readsOntology({ program, stages }: CompiledQuery): boolean {
+    return program.tables.has(ONTOLOGY_TRIPLES.name) || asksAboutOntology(stages.parsed, this.#basis.ownTriples);
+  }
+
   /** For a query that is built in the algebra. */
-  compileQuery(name: string, source: SourceText, query: Query, options: CompileOptions = {}): CompiledQuery {
-    const { catalog, tables } = this.#knowledge;
+  compileQuery(name: string, source: SourceText, written: Query, options: CompileOptions = {}): CompiledQuery {
+    const { catalog } = this.#knowledge;
+    const own = this.#basis.ownTriples;
+    const asks = asksAboutOntology(written, own);
+    const query = asks ? markOntologyPatterns(written, own) : written;
+    const tables = asks ? new Map(this.#basis.tables).set(ONTOLOGY_TRIPLES.name, own.rows) : this.#basis.tables;
     const context = {
       ...this.#dataset,
       catalog,
+      reasoner: this.reasoner,
       tables,
       optimise: options.optimise === false ? makeRunnable : optimise,
     };
     checkDataset(query, this.#dataset);
     checkStates(query, catalog.tick);
     const solutions = solutionsOf(query);
-    const { rewritten, unfolded, program } = lower(name, query, solutions, context);
+    const { rewritten, goesOnward, unfolded, program } = lower(name, query, solutions, context);
+    const triples = patternsOf(query).flatMap((pattern) => pattern.triples);
     const reaches = query.windows.map(({ window }) => reachOf(window, catalog.tick));
     return {
       name,
@@ -134,8 +170,9 @@ export class Compiler {
       streams: [...new Set(query.windows.map(({ stream }) => stream))],
       reach: Math.max(0, ...reaches),
       keep: Math.max(0, ...reaches.filter(Number.isFinite)),
-      vocabulary: 'all',
-      warnings: [...(solutions.warnings ?? []), ...this.#warningsAbout(query, program)],
+      vocabulary: this.reasoner.dependencies.behind(triples.map((triple) => namedBy(triple) ?? THING)),
+      goesOnward,
+      warnings: options.warn === false ? [] : [...(solutions.warnings ?? []), ...this.#warningsAbout(query, program)],
       program,
       stages: { parsed: query, hierarchy: this.#dataset.mappings.hierarchy, rewritten, unfolded },
     };

@@ -1,6 +1,8 @@
 // Compiles a project's queries, and settles what each is called.
 
 import { Compiler, type CompiledQuery } from '../compiler/compiler.js';
+import { hasViolations, VIOLATIONS } from '../compiler/violations/stream.js';
+import { violationWarnings } from '../compiler/violations/warnings.js';
 import { OntideError, type Diagnostic } from '../values/errors.js';
 import { choices, listSome } from '../values/suggest.js';
 import { upstreamFirst } from './cascade.js';
@@ -19,7 +21,8 @@ export function mappingChecks({ rules }: Project, compiler: Compiler, stream: st
 /** The warnings about a project, then those about these queries of it. */
 export function projectWarnings(project: Project, compiler: Compiler, queries: readonly CompiledQuery[]): Diagnostic[] {
   const ofQueries = queries.flatMap((query) => query.warnings);
-  return [...project.warnings, ...compiler.warnings, ...ofQueries, ...aliasWarnings(queries, queries)];
+  const violations = violationWarnings(compiler.violations, project);
+  return [...project.warnings, ...compiler.warnings, ...violations, ...ofQueries, ...aliasWarnings(queries, queries)];
 }
 
 export function unknownQuery(name: string, names: readonly string[]): OntideError {
@@ -60,14 +63,30 @@ export function compileEach(project: Project, compiler: Compiler): { queries: Co
 export function compileChosen(project: Project, compiler: Compiler, names: readonly string[] = []): CompiledQuery[] {
   if (names.length === 0) return project.queries.map(({ name, source }) => compiler.compile(name, source));
   const chosen = new Map<string, CompiledQuery>();
-  const known = project.queries.map((query) => query.name);
+  const isBuiltIn = hasViolations(project.catalog);
+  const known = [...project.queries.map((query) => query.name), ...(isBuiltIn ? [VIOLATIONS] : [])];
   for (const name of names) {
+    if (isBuiltIn && name === VIOLATIONS) {
+      chosen.set(name, compiler.violations.arising(compileEach(project, compiler).queries));
+      continue;
+    }
     const source = project.queries.find((query) => query.name === name)?.source;
     const query = source ? compiler.compile(name, source) : findQuery(compileEach(project, compiler).queries, name);
     if (!query) throw unknownQuery(name, known);
     chosen.set(query.name, query);
   }
   return [...chosen.values()];
+}
+
+/** The same for a replay. All includes `violations` if a row of a file could be one, or if there is nothing else. */
+export function compileReplayed(project: Project, compiler: Compiler, names: readonly string[] = []): CompiledQuery[] {
+  const queries = compileChosen(project, compiler, names);
+  if (names.length > 0 || project.ontology.constraints.length === 0 || !hasViolations(project.catalog)) return queries;
+  const { violations } = compiler;
+  const isExposed = project.streams.some(
+    ({ source, files }) => files.length > 0 && violations.streams.includes(source.name),
+  );
+  return isExposed || queries.length === 0 ? [...queries, violations.arising(queries)] : queries;
 }
 
 /** The chosen queries and those that they read, each after those that it reads. */

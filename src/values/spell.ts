@@ -32,6 +32,11 @@ function spellIri(value: string, prefixes: Prefixes): string {
   return best ?? `<${value.replace(NOT_IN_IRI, escapeChar)}>`;
 }
 
+/** A mapping may make a blank node of any text. Distinct texts get distinct labels that Turtle allows. */
+export function blankLabel(text: string): string {
+  return text.replace(/[^A-Za-z0-9]/g, (unit) => `_${unit.charCodeAt(0).toString(16)}_`) || '_';
+}
+
 /** An IRI takes the shortest name that the prefixes allow. */
 export function spellTerm(term: Term, prefixes: Prefixes = {}): string {
   const text = textOf(term);

@@ -6,7 +6,7 @@ import { toTerm } from '../../values/lexical.js';
 import { toRdfjs } from '../../values/rdfjs.js';
 import { blank, kindOf, textOf } from '../../values/term.js';
 import { formatTime, type Tick } from '../../values/time.js';
-import { blankLabel } from './answer-text.js';
+import { blankLabel } from '../../values/spell.js';
 
 /** What a query gives at one instant. */
 export interface Answer {

@@ -5,6 +5,7 @@ import type { Answer } from '../../engine/answer.js';
 import type { Batch } from '../../values/batch.js';
 import { headFor, lexical } from '../../values/lexical.js';
 import { Recent } from '../../values/recent.js';
+import { blankLabel } from '../../values/spell.js';
 import { datatypeOf, headOf, kindOf, languageOf, textOf, type Head, type Term } from '../../values/term.js';
 import type { Tick } from '../../values/time.js';
 import { isNumeric, type Column, type Value, type ValueType } from '../../values/value.js';
@@ -16,11 +17,6 @@ import { plainUnless, type PlainCharacters, type TextBuffer } from './text-buffe
 export const VERSION = 1;
 
 type Cell = (out: TextBuffer, value: Value) => void;
-
-/** A mapping may make a blank node of any text. Distinct texts get distinct labels that Turtle allows. */
-export function blankLabel(text: string): string {
-  return text.replace(/[^A-Za-z0-9]/g, (unit) => `_${unit.charCodeAt(0).toString(16)}_`) || '_';
-}
 
 const NEEDS_QUOTES = /[",\r\n]/;
 
@@ -71,7 +67,12 @@ export function csvHeader(columns: readonly Column[], timed: boolean): string {
   return `${[...(timed ? ['_time'] : []), ...columns.map(({ name }) => csvField(name))].join(',')}\n`;
 }
 
-export function csvWriter(columns: readonly Column[], tick: Tick): (out: TextBuffer, answer: Answer) => void {
+/** With `timed`, an answer that has no instant leaves the first column empty. */
+export function csvWriter(
+  columns: readonly Column[],
+  tick: Tick,
+  timed = false,
+): (out: TextBuffer, answer: Answer) => void {
   const cells = columns.map(({ type }) => lexicalCell(type, PLAIN_IN_CSV, csvField));
   const writeInstant = instantWriter(tick);
   return (out, { time, rows: { size, vectors } }) => {
@@ -85,7 +86,7 @@ export function csvWriter(columns: readonly Column[], tick: Tick): (out: TextBuf
         end = out.length;
       }
       for (let column = 0; column < cells.length; column++) {
-        if (time !== undefined || column > 0) out.byte(COMMA);
+        if (timed || time !== undefined || column > 0) out.byte(COMMA);
         const value = vectors[column][row];
         if (value !== null) cells[column](out, value);
       }

@@ -1,6 +1,7 @@
 // Finds and reads the query files of a project, and makes streams of their outputs.
 
 import { basename, extname } from 'node:path';
+import { VIOLATIONS, VIOLATIONS_SOURCE } from '../../compiler/violations/stream.js';
 import type { Source } from '../../plan/catalog.js';
 import { OntideError } from '../../values/errors.js';
 import type { Diagnostic, SourceText } from '../../values/errors.js';
@@ -71,5 +72,10 @@ export function outputsOf(queries: readonly QueryFile[], inputs: readonly Source
     const message = `the REGISTER name ${alias} of ${listSome(names)} names no output, since it is the ${owner.kind} ${owner.name}`;
     warnings.push({ message });
   }
-  return outputs.map((output) => ({ ...output, aliases: output.aliases?.filter((alias) => !ownerOf(alias)) }));
+  const isTaken = (name: string): boolean =>
+    !!ownerOf(name) || queries.some((query) => query.name === name) || outputs.some((o) => o.aliases?.includes(name));
+  return [
+    ...outputs.map((output) => ({ ...output, aliases: output.aliases?.filter((alias) => !ownerOf(alias)) })),
+    ...(isTaken(VIOLATIONS) ? [] : [VIOLATIONS_SOURCE]),
+  ];
 }

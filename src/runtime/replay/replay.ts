@@ -4,6 +4,7 @@
 // abreast, a slow reader of answers slows the reading of rows, and memory stays flat.
 
 import type { CompiledQuery, Compiler } from '../../compiler/compiler.js';
+import { VIOLATIONS_TEXT } from '../../compiler/violations/stream.js';
 import type { Answer } from '../../engine/answer.js';
 import { RunningQuery } from '../../engine/running-query.js';
 import type { Chunk } from '../../sources/chunk.js';
@@ -24,9 +25,11 @@ export interface QueryAnswer {
 function intakesFor(project: Project, compiler: Compiler, queries: readonly CompiledQuery[]): Intake[] {
   return project.streams.flatMap((stream) => {
     const { name } = stream.source;
-    const reader = queries.find((query) => query.streams.includes(name));
-    if (!reader) return [];
-    if (stream.files.length === 0) {
+    const readers = queries.filter((query) => query.streams.includes(name));
+    if (readers.length === 0) return [];
+    // `violations` checks what rows there are, and a stream with no file has none.
+    const reader = readers.find(({ source }) => source !== VIOLATIONS_TEXT);
+    if (reader && stream.files.length === 0) {
       const message = `query ${reader.name} reads the stream ${name}, which has no file to replay`;
       const hint = `Its rows are pushed to a server. Name a file with --source ${name}=PATH.`;
       throw new OntideError('invalid', message, undefined, hint);

@@ -63,6 +63,7 @@ export class Stage {
     this.#hasUntil = hasUntil;
     this.#upstream = reads.upstream;
     for (const stage of reads.upstream) stage.#readers.push(this);
+    if (isChosen && query.timeless?.rows.size) this.answers.push(query.timeless);
   }
 
   /** The time of its next answer, or the least that it can be. */

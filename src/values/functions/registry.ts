@@ -11,13 +11,14 @@ import { COMPARISONS } from './comparison.js';
 import { DATES } from './dates.js';
 import type { Overload } from './overload.js';
 import { REGEXES } from './regex.js';
+import { REPORTING } from './reporting.js';
 import { SQL } from './sql.js';
 import { STRINGS } from './strings.js';
 import { TERMS } from './terms.js';
 import { TIME_AXIS } from './time-axis.js';
 
 const TABLES = [COMPARISONS, ARITHMETIC, TERMS, STRINGS, REGEXES, DATES, TIME_AXIS, CASTS];
-const FUNCTIONS = new Map([...TABLES, SQL].flatMap((table) => Object.entries(table)));
+const FUNCTIONS = new Map([...TABLES, SQL, REPORTING].flatMap((table) => Object.entries(table)));
 
 /** Those that SPARQL can call. */
 export const FUNCTION_NAMES: readonly string[] = TABLES.flatMap((table) => Object.keys(table));

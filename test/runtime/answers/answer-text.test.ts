@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { bindingsWriter, blankLabel, csvHeader, csvWriter } from '../../../src/runtime/answers/answer-text.js';
+import { bindingsWriter, csvHeader, csvWriter } from '../../../src/runtime/answers/answer-text.js';
+import { blankLabel } from '../../../src/values/spell.js';
 import { TextBuffer } from '../../../src/runtime/answers/text-buffer.js';
 import { batchOf } from '../../../src/values/batch.js';
 import { blank, iri, languageLiteral } from '../../../src/values/term.js';

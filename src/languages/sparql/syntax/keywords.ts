@@ -1,9 +1,7 @@
 // The words of the query language: its functions and its aggregates.
 
 import type { AggregateFunction, Statistic } from '../../../plan/plan.js';
-
-/** The namespace of our own functions and aggregates. */
-export const ONTIDE = 'urn:ontide:';
+import { ONTIDE } from '../../../values/vocabulary.js';
 
 /** C-SPARQL's function for the time of a triple. */
 export const TIMESTAMP = 'http://larkc.eu/csparql/sparql/jena/ext#timestamp';

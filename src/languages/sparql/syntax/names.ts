@@ -6,7 +6,7 @@ import { resolveIri } from '../../../values/iri.js';
 import { undefinedPrefix } from '../../prefixes.js';
 import type { Cursor } from './cursor.js';
 import { fault } from './cursor.js';
-import { ONTIDE } from './keywords.js';
+import { ONTIDE } from '../../../values/vocabulary.js';
 import type { Token } from './scanner.js';
 
 const ESCAPES = new Map(

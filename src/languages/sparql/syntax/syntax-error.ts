@@ -6,7 +6,8 @@ import { didYouMean } from '../../../values/suggest.js';
 import { fault, oneOf } from './cursor.js';
 import type { Terminal } from './grammar.js';
 import { FUNCTION, runGrammar, UNKNOWN } from './grammar.js';
-import { AGGREGATES, BUILT_INS, ONTIDE, OWN_FUNCTIONS } from './keywords.js';
+import { ONTIDE } from '../../../values/vocabulary.js';
+import { AGGREGATES, BUILT_INS, OWN_FUNCTIONS } from './keywords.js';
 import type { Token } from './scanner.js';
 import { describeToken, keywordOf, nesting } from './scanner.js';
 

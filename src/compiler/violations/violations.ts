@@ -1,0 +1,162 @@
+// The built-in query `violations`, made in the algebra from the ontology's constraints and compiled like any other.
+//
+// What static data breaks by itself has no instant, and is worked out once. The query proper is an ISTREAM of what
+// static data and the streams' windows break together, less that. It has only the constraints that a row could break.
+
+import type { Answer } from '../../engine/answer.js';
+import { RunningQuery } from '../../engine/running-query.js';
+import type { Equality } from '../../ontology/equality.js';
+import { streamScans } from '../../plan/analyses/streams.js';
+import { empty, isEmpty, join, project, union } from '../../plan/build.js';
+import { columnsOf } from '../../plan/columns.js';
+import type { ColumnRef, Expr } from '../../plan/expr.js';
+import { call, column, constant, UNBOUND, variable } from '../../plan/expr.js';
+import type { Plan, Query, StreamOperator } from '../../plan/plan.js';
+import type { Scope } from '../../plan/scope.js';
+import type { StreamWindow } from '../../plan/window.js';
+import { NOW_WINDOW } from '../../plan/window.js';
+import type { CompiledQuery, Compiler, Knowledge } from '../compiler.js';
+import type { Check } from './checks.js';
+import { checksOf, differentIndividuals, distinctConstraints, X } from './checks.js';
+import { Facts } from './facts.js';
+import { impliedChecks } from './implied-checks.js';
+import type { Field } from './stream.js';
+import { FIELDS, VIOLATIONS_SOURCE } from './stream.js';
+import { checkedWindows, lastTicks } from './windows.js';
+
+const VARIABLES = FIELDS.map((name) => variable(`?${name}`));
+
+/** A check that rows of these streams can make fail. */
+interface Exposed {
+  readonly check: Check;
+  readonly streams: readonly string[];
+}
+
+function described({ kind, statement, tables = [], fields }: Check, clashes: Plan): Plan {
+  const all: Partial<Record<Field, Expr>> = {
+    kind: constant('string', kind),
+    individual: X,
+    axiom: statement && constant('string', statement.text),
+    file: statement && constant('string', statement.location.file),
+    line: statement && constant('integer', statement.location.line),
+    ...fields,
+  };
+  const outputs = FIELDS.map((field) => ({ name: `?${field}`, expr: all[field] ?? UNBOUND }));
+  return project(join([clashes, ...tables]), outputs);
+}
+
+export class Violations {
+  readonly #knowledge: Knowledge;
+  readonly #equality: Equality;
+  readonly #compile: (query: Query) => CompiledQuery;
+  readonly #checks: readonly Check[];
+  readonly #static: Facts;
+  #inStaticData: Answer | undefined;
+  #exposed: readonly Exposed[] | undefined;
+
+  constructor(knowledge: Knowledge, { equality, reasoner }: Compiler, compile: (query: Query) => CompiledQuery) {
+    this.#knowledge = knowledge;
+    this.#equality = equality;
+    this.#compile = compile;
+    this.#static = this.#factsIn({ windows: [], data: true });
+    const constraints = distinctConstraints(knowledge.ontology.constraints);
+    this.#checks = [...constraints.flatMap(checksOf), ...impliedChecks(constraints, reasoner)];
+  }
+
+  /** Those that need no row of any stream. */
+  get inStaticData(): Answer {
+    this.#inStaticData ??= new RunningQuery(this.#report(this.#staticParts([]), [], 'rstream').program).next();
+    return this.#inStaticData as Answer;
+  }
+
+  /** The streams whose rows could break a constraint. */
+  get streams(): string[] {
+    const exposed = new Set(this.#exposedChecks().flatMap(({ streams }) => streams));
+    return this.#inputs().filter((name) => exposed.has(name));
+  }
+
+  /** Gives each violation when it arises. Its windows follow those of the queries. */
+  arising(queries: readonly CompiledQuery[]): CompiledQuery {
+    const windows = this.#windowsFor(queries);
+    if (windows.length === 0) return this.standing(queries);
+    const facts = this.#factsIn({ windows, data: true });
+    const parts = this.#exposedChecks().map(({ check }) => {
+      const inputs = [check.clashes(facts), check.clashes(this.#static)];
+      return described(check, isEmpty(inputs[1]) ? inputs[0] : { kind: 'minus', inputs });
+    });
+    return { ...this.#report(parts, windows, 'istream'), timeless: this.inStaticData };
+  }
+
+  /** Gives at each instant all that there are, those in static data too. */
+  standing(queries: readonly CompiledQuery[]): CompiledQuery {
+    const windows = this.#windowsFor(queries);
+    const facts = this.#factsIn({ windows, data: true });
+    const checks = this.#exposedChecks().map(({ check }) => check);
+    const parts = checks.map((check) => described(check, check.clashes(facts)));
+    const query = this.#report([...this.#staticParts(checks), ...parts], windows, 'rstream');
+    return windows.length === 0 ? query : { ...query, timeless: this.inStaticData };
+  }
+
+  /** The outputs of queries are not checked, since a query may read this one's. */
+  #inputs(): string[] {
+    const { sources } = this.#knowledge.catalog;
+    return sources.filter(({ kind, derived }) => kind === 'stream' && !derived).map(({ name }) => name);
+  }
+
+  /** Each stream that it reads can hold it back, so it reads no more than it must. One keeps its time going. */
+  #windowsFor(queries: readonly CompiledQuery[]): StreamWindow[] {
+    const read = queries.flatMap(({ program }) => program.windows);
+    const { streams } = this;
+    if (streams.length > 0) return streams.flatMap((name) => checkedWindows(name, read, this.#knowledge.catalog.tick));
+    const inputs = this.#inputs();
+    const stream = inputs.find((name) => read.some((window) => window.stream === name)) ?? inputs.at(0);
+    return stream === undefined ? [] : [{ stream, window: NOW_WINDOW }];
+  }
+
+  #exposedChecks(): readonly Exposed[] {
+    if (this.#exposed) return this.#exposed;
+    // Any range will do, since what can be told from the mappings does not depend on it.
+    const windows = this.#inputs().map((stream) => ({ stream, window: lastTicks(2) }));
+    const facts = this.#factsIn({ windows, data: true });
+    this.#exposed = (windows.length === 0 ? [] : this.#checks).flatMap((check) => {
+      const plan = (check.suspects ?? check.clashes)(facts);
+      if (isEmpty(plan)) return [];
+      const scans = streamScans(this.#select(plan, columnsOf(plan).map(column), windows).program.plan);
+      return scans.length === 0 ? [] : [{ check, streams: scans.map(({ source }) => source.name) }];
+    });
+    return this.#exposed;
+  }
+
+  #staticParts(except: readonly Check[]): Plan[] {
+    const checks = [...this.#checks.filter((check) => !except.includes(check)), differentIndividuals()];
+    return checks.flatMap((check) => {
+      const clashes = check.clashes(this.#static);
+      return isEmpty(clashes) ? [] : [described(check, clashes)];
+    });
+  }
+
+  #factsIn(scope: Scope): Facts {
+    const select = (plan: Plan, variables: readonly ColumnRef[]): CompiledQuery =>
+      this.#select(plan, variables, scope.windows);
+    return new Facts(scope, select, this.#equality);
+  }
+
+  #report(parts: readonly Plan[], windows: readonly StreamWindow[], operator: StreamOperator): CompiledQuery {
+    const order = VARIABLES.map((expr) => ({ expr, descending: false }));
+    const plan = parts.length > 0 ? union(parts) : empty(VARIABLES);
+    const query = this.#select(plan, VARIABLES, windows, { operator, order });
+    // Answers with and without an instant come from different plans, and are written alike.
+    const outputs = query.program.outputs.map((output) => ({ ...output, expr: call('term', output.expr) }));
+    return { ...query, columns: VIOLATIONS_SOURCE.columns, program: { ...query.program, outputs } };
+  }
+
+  #select(
+    plan: Plan,
+    variables: readonly ColumnRef[],
+    windows: readonly StreamWindow[],
+    rest: Partial<Query> = {},
+  ): CompiledQuery {
+    const form = { kind: 'select', variables } as const;
+    return this.#compile({ plan, form, operator: 'rstream', windows, prefixes: {}, locate: () => undefined, ...rest });
+  }
+}

@@ -1,0 +1,47 @@
+// Violations in static data as warnings, for those who do not listen to the stream.
+
+import type { Answer } from '../../engine/answer.js';
+import type { Diagnostic } from '../../values/errors.js';
+import { OntideError } from '../../values/errors.js';
+import type { Term } from '../../values/term.js';
+import { literal, textOf } from '../../values/term.js';
+import type { Knowledge } from '../basis.js';
+import type { Field } from './stream.js';
+import { FIELDS, hasViolations, VIOLATIONS } from './stream.js';
+import type { Violations } from './violations.js';
+
+const MOST_LISTED = 10;
+
+function warningsAbout({ rows }: Answer, { ontology, catalog }: Knowledge): Diagnostic[] {
+  const listed = Array.from({ length: Math.min(rows.size, MOST_LISTED) }, (_, row): Diagnostic => {
+    const read = (field: Field): string => textOf((rows.vectors[FIELDS.indexOf(field)][row] ?? literal('')) as Term);
+    const [axiom, file, line] = [read('axiom'), read('file'), Number(read('line'))];
+    const statement = ontology.constraints
+      .map((constraint) => constraint.statement)
+      .find(({ text, location }) => text === axiom && location.file === file && location.line === line);
+    return {
+      message: `violation (${read('kind')}) in static data: ${read('facts')}`,
+      location: statement?.location,
+      hint: `It breaks ${axiom.replace(/ ?\.$/, '')}. Answers go on; correct the data or the axiom.`,
+    };
+  });
+  if (rows.size <= MOST_LISTED) return listed;
+  const hint = hasViolations(catalog) ? `The query ${VIOLATIONS} gives them all.` : undefined;
+  return [...listed, { message: `static data has ${rows.size - MOST_LISTED} more violations`, hint }];
+}
+
+export function violationWarnings(violations: Violations, knowledge: Knowledge): Diagnostic[] {
+  const warnings: Diagnostic[] = [];
+  if (knowledge.ontology.constraints.length > 0 && !hasViolations(knowledge.catalog)) {
+    warnings.push({
+      message: `the project has its own ${VIOLATIONS}, so rows that break the ontology's constraints are not reported`,
+      hint: 'Rename it to get the built-in stream.',
+    });
+  }
+  try {
+    return [...warnings, ...warningsAbout(violations.inStaticData, knowledge)];
+  } catch (error) {
+    if (!(error instanceof OntideError)) throw error;
+    return [...warnings, { message: `static data is not checked for violations: ${error.message}`, hint: error.hint }];
+  }
+}
