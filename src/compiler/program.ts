@@ -1,13 +1,17 @@
 // Takes a parsed query through rewriting, unfolding and optimising.
 
 import type { Program, Tables } from '../engine/program.js';
+import { derivationsOf } from '../mapping/unfold/triple.js';
 import type { Dataset, Unfolded } from '../mapping/unfold/unfold.js';
 import { unfold } from '../mapping/unfold/unfold.js';
-import { rewrite } from '../ontology/rewrite.js';
+import type { Reasoner } from '../ontology/reasoner.js';
+import type { ImpliedMatches } from '../ontology/rewrite/implied-matches.js';
+import { rewrite } from '../ontology/rewrite/rewrite.js';
 import { notNullColumns } from '../plan/analyses/not-null.js';
 import { distinct, keep, project } from '../plan/build.js';
 import type { Catalog } from '../plan/catalog.js';
 import { call, columnsIn } from '../plan/expr.js';
+import { Names } from '../plan/names.js';
 import { inline } from '../plan/passes/inline.js';
 import type { Plan, Query } from '../plan/plan.js';
 import { EVENT } from '../plan/scope.js';
@@ -18,32 +22,48 @@ import type { Solutions } from './solutions.js';
 
 export interface Context extends Dataset {
   readonly catalog: Catalog;
+  readonly reasoner: Reasoner;
   readonly tables: Tables;
   readonly optimise: (plan: Plan) => Plan;
 }
 
 export interface Lowered {
   readonly rewritten: Plan;
+  /** A match may go on from an implied individual to another thing. */
+  readonly goesOnward: boolean;
   readonly unfolded: Unfolded;
   readonly program: Program;
 }
 
+function rewritten(plan: Plan, variables: readonly string[], { reasoner, mappings }: Context): ImpliedMatches {
+  return rewrite(
+    plan,
+    variables,
+    reasoner,
+    (triple, scope) => derivationsOf(triple, scope, mappings, new Names()).length > 0,
+  );
+}
+
 /** The set of matching events, each with the columns that tell its partitions apart. */
-function selectionPlan({ plan, partition }: Selection, context: Context): Plan {
+function selectionPlan({ plan, partition }: Selection, context: Context): ImpliedMatches {
   const variables = [EVENT, ...partition].map(({ name }) => name);
-  const unfolded = unfold(rewrite(plan, context.mappings.hierarchy), variables, context);
+  const matches = rewritten(plan, variables, context);
+  const unfolded = unfold(matches.plan, variables, context);
   const [event, ...keys] = unfolded.outputs;
   const parts = columnsIn(...keys.map(({ expr }) => expr));
-  return context.optimise(distinct(project(unfolded.plan, [event, ...keep(parts)])));
+  return { ...matches, plan: context.optimise(distinct(project(unfolded.plan, [event, ...keep(parts)]))) };
 }
 
 export function lower(name: string, query: Query, solutions: Solutions, context: Context): Lowered {
   const { form, operator, windows } = query;
-  const { variables, order = [] } = solutions;
+  const { variables, used = variables, order = [] } = solutions;
   const { tick, sources } = context.catalog;
-  const rewritten = rewrite(solutions.plan, context.mappings.hierarchy);
   const sortedBy = columnsIn(...order.map(({ expr }) => expr)).map((column) => column.name);
-  const { plan, outputs: terms } = unfold(rewritten, [...new Set([...variables, ...sortedBy])], context);
+  const matches = rewritten(solutions.plan, [...used, ...sortedBy], context);
+  const selections = windows.flatMap((of) =>
+    of.window.selection ? [{ key: windowKey(of), ...selectionPlan(of.window.selection, context) }] : [],
+  );
+  const { plan, outputs: terms } = unfold(matches.plan, [...new Set([...variables, ...sortedBy])], context);
   const outputs = terms.slice(0, variables.length);
   const template = form.kind === 'construct' ? form.template : undefined;
   const program: Program = {
@@ -54,14 +74,11 @@ export function lower(name: string, query: Query, solutions: Solutions, context:
     order: order.map((key) => ({ ...key, expr: simplify(inline(key.expr, terms), notNullColumns(plan)) })),
     template,
     windows,
-    selections: new Map(
-      windows.flatMap((of) =>
-        of.window.selection ? [[windowKey(of), selectionPlan(of.window.selection, context)]] : [],
-      ),
-    ),
+    selections: new Map(selections.map((selection) => [selection.key, selection.plan])),
     derived: sources.filter((s) => s.derived && windows.some(({ stream }) => stream === s.name)).map((s) => s.name),
     tables: context.tables,
     tick,
   };
-  return { rewritten, unfolded: { plan, outputs }, program };
+  const goesOnward = [matches, ...selections].some((each) => each.goesOnward);
+  return { rewritten: matches.plan, goesOnward, unfolded: { plan, outputs }, program };
 }

@@ -12,6 +12,8 @@ export interface Solutions {
   readonly plan: Plan;
   /** Those that leave. The plan may have more, for `order`. */
   readonly variables: readonly string[];
+  /** Those of them that the query uses, if not all. The others may match implied individuals. */
+  readonly used?: readonly string[];
   readonly order?: readonly SortKey[];
   readonly warnings?: readonly Diagnostic[];
 }
@@ -34,7 +36,8 @@ function ofConstruct(plan: Plan, template: readonly TriplePattern[]): Solutions 
   if (parts.some((part) => part.kind === 'constant' && kindOf(part.value as Term) === 'blank')) {
     // Each solution gets nodes of its own, so all of its variables tell it from another.
     const written = columnsOf(plan).filter(({ name }) => /^\?[^.]/.test(name));
-    return { plan, variables: [...new Set([...used, ...written].map(({ name }) => name))] };
+    const variables = [...new Set([...used, ...written].map(({ name }) => name))];
+    return { plan, variables, used: used.map(({ name }) => name) };
   }
   const bound = used.filter(({ name }) => namesOf(plan).has(name));
   return { plan: distinct(project(plan, keep(bound))), variables: used.map(({ name }) => name) };

@@ -1,6 +1,9 @@
 // Compiles the ontology into the mappings (Ontop's T-mappings): for a class or a property, the rules that give it
 // directly or by entailment. A hierarchy over a column becomes one set test, not a rule for each subclass.
 
+import { Equality } from '../ontology/equality.js';
+import { THING } from '../ontology/axiom.js';
+import { isHelper } from '../ontology/helper-terms.js';
 import type { Hierarchy } from '../ontology/hierarchy.js';
 import { notNullColumns } from '../plan/analyses/not-null.js';
 import { streamScans } from '../plan/analyses/streams.js';
@@ -24,7 +27,7 @@ type Triple = readonly [Expr, Expr, Expr];
 const TYPE = termConstant(RDF_TYPE);
 
 function mayUse({ vocabulary }: Rule, term: Term): boolean {
-  return vocabulary?.has(term) ?? true;
+  return vocabulary?.has(term) ?? !isHelper(term);
 }
 
 /** For the rule's predicate, or the class that it states. */
@@ -33,6 +36,17 @@ function isAmong(rule: Rule, term: Expr, terms: ReadonlySet<Term>): Expr {
     call('term', term),
     [...terms].filter((candidate) => mayUse(rule, candidate)),
   );
+}
+
+/** Whether a variable class or property takes this value when it is entailed. */
+function isListed(term: Term): boolean {
+  return term !== THING && !isHelper(term);
+}
+
+/** An ontology can put an individual in a class expression, which is then a helper class in the static data. */
+function showsNoHelper({ object, vocabulary = new Set() }: Rule): Expr[] {
+  const helpers = [...vocabulary].filter(isHelper);
+  return helpers.length === 0 ? [] : [call('!', member(object, helpers))];
 }
 
 function canBeSubject(term: Expr): Expr {
@@ -77,10 +91,13 @@ const STATED = column({ name: 'ontology.stated', type: 'term' });
 export class SaturatedMappings {
   readonly rules: readonly Rule[];
   readonly hierarchy: Hierarchy;
+  /** The static rules hold under each of its names already. */
+  readonly equality: Equality;
   readonly #known = new Map<string, Derivation[]>();
 
-  constructor(rules: readonly Rule[], hierarchy: Hierarchy) {
+  constructor(rules: readonly Rule[], hierarchy: Hierarchy, equality = new Equality()) {
     this.rules = rules;
+    this.equality = equality;
     this.hierarchy = hierarchy;
   }
 
@@ -92,7 +109,10 @@ export class SaturatedMappings {
     }
     if (predicate !== RDF_TYPE) return this.#saturate(predicate, (rule) => this.#hasProperty(rule, predicate));
     if (object !== undefined) return this.#saturate(`a ${object}`, (rule) => this.#inClass(rule, object));
-    return this.#saturate('a', (rule) => [...this.#hasProperty(rule, RDF_TYPE), ...this.#anyClass(rule)]);
+    return this.#saturate('a', (rule) => [
+      ...this.#hasProperty(rule, RDF_TYPE, showsNoHelper(rule)),
+      ...this.#anyClass(rule),
+    ]);
   }
 
   #saturate(key: string, from: (rule: Rule) => Derivation[]): Derivation[] {
@@ -101,17 +121,26 @@ export class SaturatedMappings {
     return derivations;
   }
 
-  #hasProperty(rule: Rule, property: Term): Derivation[] {
+  #hasProperty(rule: Rule, property: Term, conditions: readonly Expr[] = []): Derivation[] {
     const { subject, predicate, object } = rule;
     const { forward, backward } = this.hierarchy.belowProperty(property);
     return [
-      ...derive(rule, [subject, termConstant(property), object], [isAmong(rule, predicate, forward)]),
+      ...derive(rule, [subject, termConstant(property), object], [isAmong(rule, predicate, forward), ...conditions]),
       ...derive(
         rule,
         [object, termConstant(property), subject],
         [isAmong(rule, predicate, backward), canBeSubject(object)],
       ),
+      ...(this.hierarchy.isReflexive(property)
+        ? this.#ofIndividuals(rule, (each) => [each, termConstant(property), each])
+        : []),
     ];
+  }
+
+  /** A triple for each individual in the rule's own. A class is none. */
+  #ofIndividuals(rule: Rule, about: (individual: Expr) => Triple): Derivation[] {
+    const isValue = [call('!', this.#statesType(rule)), canBeSubject(rule.object)];
+    return [...derive(rule, about(rule.subject), []), ...derive(rule, about(rule.object), isValue)];
   }
 
   #statesType(rule: Rule): Expr {
@@ -122,6 +151,7 @@ export class SaturatedMappings {
     const { subject, predicate, object } = rule;
     const { classes, forward, backward } = this.hierarchy.belowClass(iri);
     const typed = (term: Expr): Triple => [term, TYPE, termConstant(iri)];
+    if (classes.has(THING)) return this.#ofIndividuals(rule, typed);
     return [
       ...derive(rule, typed(subject), [this.#statesType(rule), isAmong(rule, object, classes)]),
       ...derive(rule, typed(subject), [isAmong(rule, predicate, forward)]),
@@ -136,8 +166,10 @@ export class SaturatedMappings {
         (entailed) => inverse || entailed !== property,
       );
     const { subproperties } = this.hierarchy;
+    const reflexive = subproperties.filter((property) => !isHelper(property) && this.hierarchy.isReflexive(property));
     return [
-      ...derive(rule, [subject, predicate, object], []),
+      ...derive(rule, [subject, predicate, object], showsNoHelper(rule)),
+      ...reflexive.flatMap((property) => this.#ofIndividuals(rule, (each) => [each, termConstant(property), each])),
       ...entailing(rule, predicate, subproperties, (p) => above(p, false), [subject, ENTAILED, object]),
       ...entailing(
         rule,
@@ -157,7 +189,9 @@ export class SaturatedMappings {
     const { subclasses, subproperties } = hierarchy;
     const superclasses = (iri: Term): Term[] => [...hierarchy.aboveClass(iri).classes];
     const ends = (inverse: boolean) => (property: Term) => [...hierarchy.aboveHolder({ property, inverse }).classes];
+    const universal = superclasses(THING).filter(isListed);
     return [
+      ...universal.flatMap((iri) => this.#ofIndividuals(rule, (each) => [each, TYPE, termConstant(iri)])),
       ...entailing(rule, object, subclasses, superclasses, [subject, TYPE, ENTAILED], this.#statesType(rule)),
       ...entailing(rule, predicate, subproperties, ends(false), [subject, TYPE, ENTAILED]),
       ...entailing(rule, predicate, subproperties, ends(true), [object, TYPE, ENTAILED], canBeSubject(object)),
@@ -176,7 +210,11 @@ function entailing(
 ): Derivation[] {
   if (derive(rule, triple, conditions).length === 0) return [];
   const possible = candidates.filter((term) => mayUse(rule, term) && sameTerm(stated, termConstant(term)) !== FALSE);
-  const rows = possible.flatMap((term) => entailedBy(term).map((entailed) => [term, entailed]));
+  const rows = possible.flatMap((term) =>
+    entailedBy(term)
+      .filter(isListed)
+      .map((entailed) => [term, entailed]),
+  );
   if (rows.length === 0) return [];
   const table: Values = { kind: 'values', columns: [STATED, ENTAILED], rows };
   return derive(rule, triple, [...conditions, call('sameTerm', stated, STATED)], join([rule.body, table]));

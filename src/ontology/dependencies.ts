@@ -1,6 +1,7 @@
 // Which classes and properties can bear on which, going by the names in axioms alone.
 
 import type { Term } from '../values/term.js';
+import { RDF_TYPE } from '../values/term.js';
 import { unreachable } from '../values/errors.js';
 import type { Inclusion, Inference } from './axiom.js';
 import { THING } from './axiom.js';
@@ -37,8 +38,9 @@ export function termsOf(axiom: Inclusion | Inference): { premises: readonly Term
 /** The classes and properties whose facts, or axioms that give such facts, can change some answers. */
 export type Vocabulary = ReadonlySet<Term> | 'all';
 
+/** What gives rdf:type itself can put anything in any class. */
 export function bearsOn(terms: Iterable<Term>, vocabulary: Vocabulary): boolean {
-  return [...terms].some((term) => vocabulary === 'all' || vocabulary.has(term));
+  return [...terms].some((term) => vocabulary === 'all' || term === RDF_TYPE || vocabulary.has(term));
 }
 
 export class Dependencies {
@@ -54,7 +56,7 @@ export class Dependencies {
 
   /** These terms and all that they can follow from. Any fact makes something an owl:Thing. */
   behind(terms: Iterable<Term>): Vocabulary {
-    const found = new Set(terms);
+    const found = new Set([...terms, ...(this.#premises.get(RDF_TYPE) ?? [])]);
     for (const term of found) for (const premise of this.#premises.get(term) ?? []) found.add(premise);
     return found.has(THING) ? 'all' : found;
   }

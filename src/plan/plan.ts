@@ -59,6 +59,8 @@ export interface Project {
   readonly kind: 'project';
   readonly input: Plan;
   readonly outputs: readonly Output[];
+  /** A subquery's SELECT, which uses its variables even if nothing reads them, so they match only named things. */
+  readonly selects?: boolean;
 }
 
 /**

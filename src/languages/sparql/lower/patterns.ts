@@ -1,8 +1,8 @@
 // Lowers groups of graph patterns, with OPTIONAL, MINUS, EXISTS and subqueries.
 
 import type * as Tree from 'sparqljs';
-import { extend, union } from '../../../plan/build.js';
-import { namesOf } from '../../../plan/columns.js';
+import { extend, keep, union } from '../../../plan/build.js';
+import { columnsOf, namesOf } from '../../../plan/columns.js';
 import type { Expr } from '../../../plan/expr.js';
 import { and, call, or, TRUE, variable } from '../../../plan/expr.js';
 import type { Plan } from '../../../plan/plan.js';
@@ -134,8 +134,10 @@ function lowerOperand(pattern: Tree.Pattern, place: Place, context: Context): Pl
       return union(pattern.patterns.map((branch) => lowerGroup([branch], place, context)));
     case 'values':
       return lowerValues(pattern.values, context.syntax);
-    case 'query':
-      return lowerQuery(pattern, place, context, false).plan;
+    case 'query': {
+      const input = lowerQuery(pattern, place, context, false).plan;
+      return { kind: 'project', input, outputs: keep(columnsOf(input)), selects: true };
+    }
     default:
       throw new Error(`no lowering for a pattern of type ${pattern.type}`);
   }

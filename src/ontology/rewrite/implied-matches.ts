@@ -1,0 +1,150 @@
+// Lets the hidden variables of a basic graph pattern match implied individuals.
+//
+// Any match is some tree witnesses that share no triple pattern, and named matches of the other patterns. Witnesses
+// that do not overlap are chosen apart, so the plan is a join of small unions, and not a union of all combinations.
+
+import { distinct, join, keep, project, union } from '../../plan/build.js';
+import { columnsOf, namesOf } from '../../plan/columns.js';
+import { columnsIn, TRUE, variable } from '../../plan/expr.js';
+import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
+import type { Scope } from '../../plan/scope.js';
+import type { Term } from '../../values/term.js';
+import { typed } from '../clauses.js';
+import type { Implied } from '../implied.js';
+import { Budget } from './budget.js';
+import { connected } from './connected.js';
+import type { RewriteContext } from './context.js';
+import { pattern } from './context.js';
+import { LiveClauses } from './live-clauses.js';
+import type { TreeWitness } from './tree-witnesses.js';
+import { shapeOf, WitnessSearch } from './tree-witnesses.js';
+import type { Use } from './uses.js';
+
+const MOST_SEARCH_STEPS = 200_000;
+const MOST_PATTERNS = 600;
+
+/** A way to match some triple patterns at once. */
+interface Option {
+  readonly triples: readonly TriplePattern[];
+  readonly plan: Plan;
+}
+
+function variablesIn(triples: readonly TriplePattern[]): string[] {
+  return columnsIn(...triples.flatMap(({ subject, predicate, object }) => [subject, predicate, object])).map(
+    ({ name }) => name,
+  );
+}
+
+function narrowed(plan: Plan, names: ReadonlySet<string>): Plan {
+  return project(plan, keep(columnsOf(plan).filter(({ name }) => names.has(name))));
+}
+
+/** Those at or below which this one is. */
+function ancestorsOf(implied: Implied, all: readonly Implied[]): Implied[] {
+  const found = new Set([implied]);
+  for (const child of found) for (const each of all) if (each.children.includes(child)) found.add(each);
+  return [...found];
+}
+
+/** Where witnesses of one shape hold: of the members of the classes that imply them. */
+function optionOf(
+  witnesses: readonly TreeWitness[],
+  scope: Scope,
+  live: LiveClauses,
+  context: RewriteContext,
+): Option[] {
+  const { hierarchy, implied } = context.reasoner;
+  const [{ triples, roots, bindings }] = witnesses;
+  const constants = roots.filter((slot) => slot.kind === 'constant');
+  if (constants.length > 1) return [];
+  const root = constants.at(0) ?? roots.at(0) ?? context.fresh();
+  const names = [...bindings.keys()];
+
+  const parentsOf = new Map<string, Set<Term>>();
+  for (const witness of witnesses) {
+    const row = JSON.stringify(names.map((name) => witness.bindings.get(name)));
+    const parents = parentsOf.get(row) ?? new Set();
+    for (const { axiom } of roots.length > 0 ? [witness.top] : ancestorsOf(witness.top, implied))
+      parents.add(axiom.sub);
+    parentsOf.set(row, parents);
+  }
+  const rowsOf = new Map<Term, Term[][]>();
+  for (const [row, parents] of parentsOf) {
+    const parent = hierarchy.anyOf([...parents]);
+    if (live.mayMatch(typed(root, parent))) rowsOf.set(parent, [...(rowsOf.get(parent) ?? []), JSON.parse(row)]);
+  }
+  const plans = [...rowsOf].map(([parent, rows]) => {
+    const members = pattern([typed(root, parent)], scope);
+    const copies = columnsIn(...roots.filter((slot) => slot !== root)).map(({ name }) => ({ name, expr: root }));
+    const rooted = project(members, [...keep(columnsOf(members)), ...copies]);
+    return join([rooted, { kind: 'values', columns: names.map(variable), rows }]);
+  });
+  return plans.length === 0 ? [] : [{ triples, plan: union(plans) }];
+}
+
+class Cover {
+  readonly #scope: Scope;
+  readonly #budget = new Budget(MOST_PATTERNS);
+
+  constructor(scope: Scope) {
+    this.#scope = scope;
+  }
+
+  /** Plans whose join matches the triples in any way, and binds at least the `needed` of their variables. */
+  of(triples: readonly TriplePattern[], all: readonly Option[], needed: ReadonlySet<string>): Plan[] {
+    const options = all.filter((option) => option.triples.every((triple) => triples.includes(triple)));
+    const around = (triple: TriplePattern): Option[] => options.filter((option) => option.triples.includes(triple));
+    const plain = triples.filter((triple) => around(triple).length === 0);
+    this.#budget.spend(plain.length);
+    const parts = connected(
+      triples.filter((triple) => !plain.includes(triple)),
+      around,
+    ).map((part) => {
+      const shared = new Set([...needed, ...variablesIn(triples.filter((triple) => !part.includes(triple)))]);
+      // The most central pattern leaves the smallest parts.
+      const pivot = part.reduce((best, triple) => (around(triple).length > around(best).length ? triple : best));
+      const named: Option = { triples: [pivot], plan: pattern([pivot], this.#scope) };
+      const ways = [named, ...around(pivot)].map((way) => {
+        this.#budget.spend(1);
+        const rest = part.filter((triple) => !way.triples.includes(triple));
+        return narrowed(
+          join([way.plan, ...this.of(rest, options, new Set([...shared, ...namesOf(way.plan)]))]),
+          shared,
+        );
+      });
+      return distinct(union(ways));
+    });
+    return plain.length > 0 ? [pattern(plain, this.#scope), ...parts] : parts;
+  }
+}
+
+export interface ImpliedMatches {
+  readonly plan: Plan;
+  /** It may go on from an implied individual to another thing. */
+  readonly goesOnward: boolean;
+}
+
+export function withImpliedMatches(named: Pattern, use: Use, context: RewriteContext): ImpliedMatches {
+  const { triples, scope } = named;
+  const { hierarchy, implied } = context.reasoner;
+  const visible = new Set([...use.variables, ...namesOf(pattern([], scope))]);
+  const hidden = variablesIn(triples).filter((name) => !visible.has(name));
+  const search = new WitnessSearch(triples, hidden, implied, hierarchy, new Budget(MOST_SEARCH_STEPS));
+  const { goesOnward } = search;
+
+  const shapes = new Map<string, TreeWitness[]>();
+  for (const witness of search.witnesses()) {
+    const shape = shapeOf(witness, triples);
+    if (!shapes.get(shape)?.push(witness)) shapes.set(shape, [witness]);
+  }
+  const live = new LiveClauses(context, scope);
+  const options = [...shapes.values()].flatMap((alike) => optionOf(alike, scope, live, context));
+  if (options.length === 0) return { plan: named, goesOnward };
+
+  const answers = narrowed(join(new Cover(scope).of(triples, options, visible)), visible);
+  // An answer comes once for each of its named matches, or once if it has none.
+  return {
+    plan: use.isSet ? answers : { kind: 'optional', inputs: [distinct(answers), named], condition: TRUE },
+    goesOnward,
+  };
+}

@@ -1,0 +1,51 @@
+// Rewrites a query against the ontology. The hierarchies are in the saturated mappings already, so what is left is
+// to match implied individuals, and what inference axioms conclude.
+
+import { filter } from '../../plan/build.js';
+import type { Expr } from '../../plan/expr.js';
+import { call } from '../../plan/expr.js';
+import type { Pattern, Plan } from '../../plan/plan.js';
+import { transform } from '../../plan/walk.js';
+import { entailment } from '../entailment.js';
+import type { Hierarchy } from '../hierarchy.js';
+import type { Reasoner } from '../reasoner.js';
+import type { IsMapped } from './context.js';
+import { RewriteContext } from './context.js';
+import type { ImpliedMatches } from './implied-matches.js';
+import { withImpliedMatches } from './implied-matches.js';
+import { withInferredMatches } from './inferred-matches.js';
+import { mapPatterns } from './uses.js';
+
+/** A triple pattern that another one entails would cost a join and change no answer. */
+function withoutEntailed(pattern: Pattern, hierarchy: Hierarchy): Plan {
+  const triples = [...pattern.triples];
+  const conditions: Expr[] = [];
+  for (let i = triples.length - 1; i >= 0; i--) {
+    const wanted = triples[i];
+    const ways = triples.map((given, j) => (j === i ? undefined : entailment(given, wanted, hierarchy)));
+    if (ways.every((way) => way === undefined)) continue;
+    triples.splice(i, 1);
+    if (!ways.includes('sure')) conditions.push(call('!', call('isliteral', wanted.subject)));
+  }
+  return filter({ ...pattern, triples }, ...conditions);
+}
+
+/** `variables` are those that are read from the plan's rows. */
+export function rewrite(
+  plan: Plan,
+  variables: readonly string[],
+  reasoner: Reasoner,
+  isMapped: IsMapped,
+): ImpliedMatches {
+  const context = new RewriteContext(reasoner, isMapped);
+  let goesOnward = false;
+  const implied = mapPatterns(plan, { variables: new Set(variables), isSet: false }, (pattern, use) => {
+    const matches = withImpliedMatches(pattern, use, context);
+    goesOnward ||= matches.goesOnward;
+    return matches.plan;
+  });
+  const eachPattern = (input: Plan, change: (pattern: Pattern) => Plan): Plan =>
+    transform(input, (node) => (node.kind === 'pattern' ? change(node) : node));
+  const lean = eachPattern(implied, (pattern) => withoutEntailed(pattern, reasoner.hierarchy));
+  return { plan: eachPattern(lean, (pattern) => withInferredMatches(pattern, context)), goesOnward };
+}
