@@ -7,11 +7,13 @@ import { SaturatedMappings } from '../mapping/saturate.js';
 import type { Equality } from '../ontology/equality.js';
 import { OwnTriples } from '../ontology/own-triples.js';
 import type { Ontology } from '../ontology/read.js';
+import { withShortfalls, type Usage } from '../ontology/read/usage.js';
 import { Reasoner } from '../ontology/reasoner.js';
 import type { Catalog } from '../plan/catalog.js';
 import { STATIC_TRIPLES } from '../plan/catalog.js';
 import { equated } from './same-as.js';
 import { violationRules } from './violations/stream.js';
+import { Omissions } from './warnings/incomplete.js';
 
 export interface Knowledge {
   readonly catalog: Catalog;
@@ -24,17 +26,23 @@ export class Basis {
   readonly reasoner: Reasoner;
   readonly equality: Equality;
   readonly ownTriples: OwnTriples;
+  readonly usages: readonly Usage[];
+  readonly omissions: Omissions;
   /** With the built-in ones. */
   readonly tables: Tables;
   readonly #rules: readonly Rule[];
   #latest: { readonly key: string; readonly mappings: SaturatedMappings } | undefined;
 
   constructor({ catalog, rules, ontology, tables }: Knowledge) {
-    this.reasoner = new Reasoner(ontology.axioms);
-    const { hierarchy } = this.reasoner;
+    const reasoner = new Reasoner(ontology.axioms);
+    const { hierarchy } = reasoner;
     const named = equated([...rules, ...staticRules(tables.get(STATIC_TRIPLES.name))], hierarchy, tables, catalog.tick);
+    const copies = named.equality.copiesOf(ontology.axioms);
+    this.reasoner = copies.length === 0 ? reasoner : new Reasoner([...ontology.axioms, ...copies]);
     this.equality = named.equality;
     this.ownTriples = new OwnTriples(ontology, hierarchy);
+    this.usages = withShortfalls(ontology.usages, this.reasoner);
+    this.omissions = new Omissions(this.usages);
     this.tables = named.tables;
     this.#rules = named.rules;
   }

@@ -33,7 +33,7 @@ import { unmappedCounter } from './unmapped.js';
 import { VIOLATIONS, VIOLATIONS_TEXT } from './violations/stream.js';
 import { Violations } from './violations/violations.js';
 import { trueOfEmptyWindow } from './warnings/empty-window.js';
-import { incompleteAnswers, Omissions } from './warnings/incomplete.js';
+import { incompleteAnswers } from './warnings/incomplete.js';
 import { laggingCascades } from './warnings/lagging-cascade.js';
 import { mergedReadings } from './warnings/merged-readings.js';
 import { mismatchedTypes } from './warnings/mismatched-types.js';
@@ -93,7 +93,6 @@ export class Compiler {
   readonly #basis: Basis;
   readonly #dataset: Dataset;
   #violations: Violations | undefined;
-  #omissions: Omissions | undefined;
 
   constructor(knowledge: Knowledge, basis = new Basis(knowledge)) {
     const { catalog, rules } = knowledge;
@@ -107,7 +106,7 @@ export class Compiler {
 
   /** What reasoning makes of each written axiom. */
   get usages(): readonly Usage[] {
-    return this.#knowledge.ontology.usages;
+    return this.#basis.usages;
   }
 
   get violations(): Violations {
@@ -123,9 +122,10 @@ export class Compiler {
 
   compile(name: string, source: SourceText, options: CompileOptions = {}): CompiledQuery {
     try {
-      const { query, warnings } = parseQuery(source, this.#knowledge.catalog);
+      const catalog: Catalog = { ...this.#knowledge.catalog, namesOf: (term) => this.equality.namesOf(term) };
+      const { query, warnings } = parseQuery(source, catalog);
       const compiled = this.compileQuery(name, source, query, options);
-      const incomplete = incompleteAnswers(compiled, (this.#omissions ??= new Omissions(this.usages)));
+      const incomplete = incompleteAnswers(compiled, this.#basis.omissions);
       return { ...compiled, warnings: [...warnings, ...compiled.warnings, ...incomplete] };
     } catch (error) {
       throw placed(error, source);

@@ -41,6 +41,7 @@ function rewritten(plan: Plan, variables: readonly string[], { reasoner, mapping
     variables,
     reasoner,
     (triple, scope) => derivationsOf(triple, scope, mappings, new Names()).length > 0,
+    mappings.equality,
   );
 }
 

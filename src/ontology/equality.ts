@@ -1,10 +1,16 @@
 // The names that owl:sameAs gives to one individual.
 
+import type { Expr } from '../plan/expr.js';
+import { and, call, member, or, termConstant, TRUE } from '../plan/expr.js';
+import type { TriplePattern } from '../plan/plan.js';
 import type { Term } from '../values/term.js';
-import { kindOf } from '../values/term.js';
+import { kindOf, RDF_TYPE } from '../values/term.js';
+import type { Axiom } from './axiom.js';
 import { owl } from './owl-vocabulary.js';
 
 export const SAME_AS = owl('sameAs');
+
+type Place = keyof TriplePattern;
 
 export class Equality {
   /** For each individual with several names, those names in order. */
@@ -37,6 +43,24 @@ export class Equality {
   /** The term itself is among them. Equal individuals have the same first name. */
   namesOf(term: Term): readonly Term[] {
     return this.#classOf.get(term) ?? [term];
+  }
+
+  /** Whether a triple has this constant in a place, under any of its names. A class or a predicate has only one. */
+  isAt(triple: Readonly<Record<Place, Expr>>, place: Place, wanted: Expr): Expr {
+    const same = call('sameTerm', triple[place], wanted);
+    const names = wanted.kind === 'constant' && place !== 'predicate' && this.#classOf.get(wanted.value as Term);
+    if (!names) return same;
+    const isIndividual =
+      place === 'subject' ? TRUE : call('!', call('sameTerm', triple.predicate, termConstant(RDF_TYPE)));
+    return or([same, and([isIndividual, member(call('term', triple[place]), names)])]);
+  }
+
+  /** The axioms to add to these, so that a fixed value that one gives holds under each name. */
+  copiesOf(axioms: readonly Axiom[]): Axiom[] {
+    return axioms.flatMap((axiom) => {
+      if (axiom.kind !== 'thenValue' || axiom.role.property === RDF_TYPE) return [];
+      return this.namesOf(axiom.value).flatMap((value) => (value === axiom.value ? [] : { ...axiom, value }));
+    });
   }
 
   equals({ classes }: Equality): boolean {

@@ -7,16 +7,16 @@ import { namesOf } from '../plan/columns.js';
 import { constantTerm } from '../plan/expr.js';
 import type { Pattern, Plan, Query, TriplePattern } from '../plan/plan.js';
 import { isDefaultGraph } from '../plan/scope.js';
-import { classOrPropertyOf } from '../plan/triples.js';
 import { inputsOf, mapInputs, nodesOf, transform } from '../plan/walk.js';
 import type { StreamWindow } from '../plan/window.js';
 import { THING } from './axiom.js';
+import { namedBy } from './clauses.js';
 import type { OwnTriples } from './own-triples.js';
 import { SCHEMA_PREDICATES } from './own-triples.js';
 
 function asks({ triples, scope }: Pattern, own: OwnTriples): boolean {
   return triples.some((triple) => {
-    const name = classOrPropertyOf(triple);
+    const name = namedBy(triple);
     if (!isDefaultGraph(scope))
       return !scope.data && name !== undefined && SCHEMA_PREDICATES.has(name) && own.uses(name);
     if (name !== undefined) return name !== THING && own.uses(name);

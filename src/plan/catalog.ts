@@ -31,6 +31,8 @@ export interface Catalog {
   readonly sources: readonly Source[];
   /** The named graphs of the static RDF. */
   readonly graphs?: readonly Term[];
+  /** All the names that owl:sameAs gives an individual, this one included. */
+  readonly namesOf?: (term: Term) => readonly Term[];
 }
 
 /** Every stream has its event time as this column, though `columns` and its batches' vectors leave it out. */

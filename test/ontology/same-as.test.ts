@@ -123,3 +123,28 @@ test('owl:sameAs on a stream is not applied, and says so', async () => {
     expect.stringMatching(/sameAs from stream s is not applied/),
   ]);
 });
+
+const LINKS = mapping('s', 'dev{dev}', ':next', 'o{dev}-{t}') + mapping('s', 'o{dev}-{t}', ':next', 'end');
+
+test.each([
+  ['a path', '', ':south :next+ ?x', [':end', ':o2-3']],
+  ['a path that ends there', '', '?x (:by|:to)+ :south', [':o2-3']],
+  ['a transitive property', ':next a owl:TransitiveProperty .', ':south :next ?x', [':end', ':o2-3']],
+  ['a chain', ':far owl:propertyChainAxiom (:next :next) .', ':south :far ?x', [':end']],
+  ['a recursive chain', ':made owl:propertyChainAxiom (:made :next) .', ':south :made ?x', [':end', ':o2-3']],
+  ['a value to have', '[ owl:onProperty :by ; owl:hasValue :south ] rdfs:subClassOf :C .', '?x a :C', [':o2-3']],
+])('in a window, a constant matches any of its names in %s', async (_, ontology, pattern, expected) => {
+  const files = building(`SELECT ?x { WINDOW :w { ${pattern} } }`, LINKS);
+  const project = {
+    ...files,
+    'ontide.yaml': `${files['ontide.yaml']}\nontologies: [o.ttl]`,
+    'o.ttl': PREFIXES + ontology,
+  };
+  expect(await answersOf(project)).toEqual(expected.map((term) => `10: x=${term}`));
+});
+
+test('a value that an axiom gives holds under each name', async () => {
+  const ontology = ':Pump rdfs:subClassOf [ owl:onProperty :maker ; owl:hasValue :acme ] .';
+  const data = ':p a :Pump . :acme owl:sameAs :acmeLtd .';
+  expect(await ask(data, 'SELECT ?m { :p :maker ?m }', ontology)).toEqual(['m=:acme', 'm=:acmeLtd']);
+});

@@ -3,10 +3,8 @@
 import type { Equality } from '../../ontology/equality.js';
 import { SAME_AS } from '../../ontology/equality.js';
 import { streamScans } from '../../plan/analyses/streams.js';
-import type { Expr } from '../../plan/expr.js';
-import { and, call, constantTerm, member, or, termConstant, TRUE } from '../../plan/expr.js';
+import { and, call, constantTerm, termConstant } from '../../plan/expr.js';
 import type { TriplePattern } from '../../plan/plan.js';
-import { RDF_TYPE } from '../../values/term.js';
 import type { Derivation } from '../saturate.js';
 
 /** A subproperty of owl:sameAs, once it holds under each name, would make each name the same as itself. */
@@ -25,10 +23,7 @@ function underNameIn(
 ): Derivation {
   const wanted = constantTerm(triple[place]);
   if (wanted === undefined || !equality.names.has(wanted)) return derivation;
-  const given = call('term', derivation[place]);
-  const isClass: Expr = call('sameTerm', derivation.predicate, termConstant(RDF_TYPE));
-  const isOtherName = and([member(given, equality.namesOf(wanted)), place === 'object' ? call('!', isClass) : TRUE]);
-  const isNamed = or([call('sameTerm', given, triple[place]), isOtherName]);
+  const isNamed = equality.isAt(derivation, place, triple[place]);
   return { ...derivation, [place]: triple[place], conditions: [...derivation.conditions, isNamed] };
 }
 

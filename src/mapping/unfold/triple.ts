@@ -1,5 +1,6 @@
 // Unfolds one triple pattern: the matches that the saturated mappings give it in a graph.
 
+import { namedBy } from '../../ontology/clauses.js';
 import { streamScans } from '../../plan/analyses/streams.js';
 import { join, keep, scan as scanOf } from '../../plan/build.js';
 import { DEFAULT_GRAPH, EVENT_COLUMN, ONTOLOGY_TRIPLES, TIME_COLUMN } from '../../plan/catalog.js';
@@ -19,7 +20,6 @@ import {
 import type { Names } from '../../plan/names.js';
 import type { Plan, Scan, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
-import { classOrPropertyOf } from '../../plan/triples.js';
 import { renameColumns, renameExpr, transform } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
 import { fromTerm } from '../../values/lexical.js';
@@ -99,7 +99,7 @@ function match(triple: TriplePattern, derivation: Derivation, reading: Reading, 
 }
 
 function inOntology(triple: TriplePattern, scope: Scope, mappings: SaturatedMappings, names: Names): Branch[] {
-  const name = classOrPropertyOf(triple);
+  const name = namedBy(triple);
   if (!scope.ontology || !(name === undefined ? scope.data : scope.ontology.has(name))) return [];
   const body = scanOf(ONTOLOGY_TRIPLES, 'ontology');
   const [subject, predicate, object] = body.columns.map(column);

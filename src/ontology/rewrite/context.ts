@@ -4,6 +4,7 @@ import type { ColumnRef } from '../../plan/expr.js';
 import { variable } from '../../plan/expr.js';
 import type { Pattern, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
+import type { Equality } from '../equality.js';
 import type { Reasoner } from '../reasoner.js';
 
 /** Whether the mappings and the hierarchy could give a pattern a match in a scope. */
@@ -15,6 +16,7 @@ export class RewriteContext {
   constructor(
     readonly reasoner: Reasoner,
     readonly isMapped: IsMapped,
+    readonly equality: Equality,
   ) {}
 
   fresh(): ColumnRef {

@@ -60,7 +60,12 @@ class Inferrer {
       const slot = goal[place];
       const required = slot.kind === 'constant' ? slot : outputs.get(slot.name);
       if (required && exprKey(required) !== exprKey(given[place]))
-        conditions.push(call('sameTerm', given[place], required));
+        conditions.push(
+          // Static data has each fact under each name already.
+          slot.kind === 'constant' && this.#scope.windows.length > 0
+            ? this.#context.equality.isAt(given, place, slot)
+            : call('sameTerm', given[place], required),
+        );
       if (!required && slot.kind === 'column') outputs.set(slot.name, given[place]);
     }
     const named = Array.from(outputs, ([name, expr]) => ({ name, expr }));

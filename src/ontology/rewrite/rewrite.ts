@@ -7,6 +7,7 @@ import { call } from '../../plan/expr.js';
 import type { Pattern, Plan } from '../../plan/plan.js';
 import { transform } from '../../plan/walk.js';
 import { entailment } from '../entailment.js';
+import type { Equality } from '../equality.js';
 import type { Hierarchy } from '../hierarchy.js';
 import type { Reasoner } from '../reasoner.js';
 import type { IsMapped } from './context.js';
@@ -36,8 +37,9 @@ export function rewrite(
   variables: readonly string[],
   reasoner: Reasoner,
   isMapped: IsMapped,
+  equality: Equality,
 ): ImpliedMatches {
-  const context = new RewriteContext(reasoner, isMapped);
+  const context = new RewriteContext(reasoner, isMapped, equality);
   let goesOnward = false;
   const implied = mapPatterns(plan, { variables: new Set(variables), isSet: false }, (pattern, use) => {
     const matches = withImpliedMatches(pattern, use, context);

@@ -2,10 +2,11 @@
 
 import type * as Tree from 'sparqljs';
 import { distinct, filter, join, keep, project, union, UNIT } from '../../../plan/build.js';
-import type { ColumnRef, Constant } from '../../../plan/expr.js';
-import { call, columnsIn, termConstant, variable } from '../../../plan/expr.js';
+import type { ColumnRef, Constant, Expr } from '../../../plan/expr.js';
+import { call, columnsIn, constantTerm, or, termConstant, variable } from '../../../plan/expr.js';
 import type { Plan, TriplePattern } from '../../../plan/plan.js';
 import type { Scope } from '../../../plan/scope.js';
+import type { Term } from '../../../values/term.js';
 import type { Context } from './context.js';
 import type { Correlation, Place } from './place.js';
 import { bindingsOf, domainOf, restrict, threadsOf } from './place.js';
@@ -98,15 +99,18 @@ class Paths {
     const edges = project(join(this.lower([[from, path.items[0], to]])), keep([from, to, ...threads]));
     const steps: Plan = path.pathType === '?' ? edges : { kind: 'closure', input: edges, from, to, partition: threads };
 
+    const [starts, stops] = [this.#namesOf(subject), this.#namesOf(object)];
+    const isAmong = (end: ColumnRef, names: readonly Term[]): Expr[] =>
+      names.length === 0 ? [] : [or(names.map((name) => call('sameTerm', end, termConstant(name))))];
     const conditions = [
-      ...(subject.kind === 'constant' ? [call('sameTerm', from, subject)] : []),
-      ...(object.kind === 'constant' ? [call('sameTerm', to, object)] : []),
+      ...isAmong(from, starts),
+      ...isAmong(to, stops),
       ...(isSame(subject, object) ? [call('sameTerm', from, to)] : []),
     ];
     const ends = columnsIn(subject, object).map((end) => ({ name: end.name, expr: isSame(end, subject) ? from : to }));
     const matched = (pairs: Plan, kept = threads): Plan =>
       project(filter(pairs, ...conditions), [...ends, ...keep(kept)]);
-    if (path.pathType === '+') return matched(steps);
+    if (path.pathType === '+') return starts.length > 1 || stops.length > 1 ? distinct(matched(steps)) : matched(steps);
 
     const standing = (plan: Plan, node: Slot, kept = threads): Plan => {
       const pair = [from, to].map(({ name }) => ({ name, expr: node }));
@@ -122,6 +126,13 @@ class Paths {
       return standing(values, variable(name), [...threads, ...outer.threads.values()]);
     });
     return distinct(join([bindingsOf(outer), union([...pairs, ...substituted])]));
+  }
+
+  /** None for a variable. Static data has each fact under each name, so there one name is enough. */
+  #namesOf(end: Slot): readonly Term[] {
+    const term = constantTerm(end);
+    if (term === undefined) return [];
+    return (this.#scope.windows.length > 0 ? this.#context.dataset.catalog?.namesOf?.(term) : undefined) ?? [term];
   }
 
   #domain(): Plan {
