@@ -34,11 +34,9 @@ export class Basis {
   #latest: { readonly key: string; readonly mappings: SaturatedMappings } | undefined;
 
   constructor({ catalog, rules, ontology, tables }: Knowledge) {
-    const reasoner = new Reasoner(ontology.axioms);
-    const { hierarchy } = reasoner;
+    this.reasoner = new Reasoner(ontology.axioms);
+    const { hierarchy } = this.reasoner;
     const named = equated([...rules, ...staticRules(tables.get(STATIC_TRIPLES.name))], hierarchy, tables, catalog.tick);
-    const copies = named.equality.copiesOf(ontology.axioms);
-    this.reasoner = copies.length === 0 ? reasoner : new Reasoner([...ontology.axioms, ...copies]);
     this.equality = named.equality;
     this.ownTriples = new OwnTriples(ontology, hierarchy);
     this.usages = withShortfalls(ontology.usages, this.reasoner);

@@ -112,7 +112,7 @@ export class Compiler {
   get violations(): Violations {
     const compile = (query: Query): CompiledQuery =>
       this.compileQuery(VIOLATIONS, VIOLATIONS_TEXT, query, { warn: false });
-    return (this.#violations ??= new Violations(this.#knowledge, this, compile));
+    return (this.#violations ??= new Violations(this.#knowledge, this.#basis, this.#dataset.mappings.rules, compile));
   }
 
   /** For a project that has gained or lost a query's output stream. */

@@ -1,38 +1,71 @@
-// The facts of one class or role in the graph that is checked, with each individual under one of its names.
+// The facts of one class or role in the graph that is checked, with each individual under the first of its names.
 
+import { asTerms } from '../../engine/difference.js';
+import type { Answer } from '../../engine/answer.js';
+import { RunningQuery } from '../../engine/running-query.js';
+import type { Rule } from '../../mapping/rule.js';
 import type { Role } from '../../ontology/axiom.js';
+import type { Dependencies } from '../../ontology/dependencies.js';
 import type { Equality } from '../../ontology/equality.js';
+import { isStatic, streamScans } from '../../plan/analyses/streams.js';
 import { distinct, empty, isEmpty, project } from '../../plan/build.js';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
 import { call, columnsIn, FALSE, termConstant, TRUE, variable } from '../../plan/expr.js';
-import type { Plan, TriplePattern } from '../../plan/plan.js';
-import { isOneOf } from '../../plan/same-term.js';
-import type { Scope } from '../../plan/scope.js';
+import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
+import { isOneOf, sameTerm } from '../../plan/same-term.js';
+import type { StreamWindow } from '../../plan/window.js';
+import { rowsOf } from '../../values/batch.js';
 import type { Term } from '../../values/term.js';
 import { RDF_TYPE } from '../../values/term.js';
 import type { CompiledQuery } from '../compiler.js';
 
-/** Compiles a SELECT of these variables. */
-type Select = (plan: Plan, variables: readonly ColumnRef[]) => CompiledQuery;
+export interface FactsContext {
+  readonly rules: readonly Rule[];
+  readonly dependencies: Dependencies;
+  readonly equality: Equality;
+  readonly select: (plan: Plan, variables: readonly ColumnRef[], windows: readonly StreamWindow[]) => CompiledQuery;
+}
 
 const [SUBJECT, OBJECT] = ['?subject', '?object'].map(variable);
+const TYPE = termConstant(RDF_TYPE);
 
+/** So many static facts are found once and put in the plan, since a class may be in many constraints. */
+const MOST_INLINED = 20_000;
+
+/** Of a query that reads no stream. */
+export function answerOf({ program }: CompiledQuery): Answer {
+  return new RunningQuery(program).next() as Answer;
+}
+
+function mayGive({ vocabulary, predicate, object }: Rule, terms: ReadonlySet<Term>): boolean {
+  if (vocabulary) return [...terms].some((term) => vocabulary.has(term));
+  const mayBe = (part: Expr): boolean => isOneOf(part, terms) !== FALSE;
+  return mayBe(predicate) || (sameTerm(predicate, TYPE) !== FALSE && mayBe(object));
+}
+
+/** In static data together with some windows. */
 export class Facts {
-  readonly #scope: Scope;
-  readonly #select: Select;
-  /** For each of an individual's names but the first, that first. */
-  readonly #aliases: ReadonlyMap<Term, Term>;
+  readonly #windows: readonly StreamWindow[];
+  readonly #context: FactsContext;
+  /** Those of the windows' streams, or with no windows, of static data. */
+  readonly #rules: readonly Rule[];
+  readonly #static: Facts;
   readonly #known = new Map<string, Plan>();
 
-  constructor(scope: Scope, select: Select, { classes }: Equality) {
-    this.#scope = scope;
-    this.#select = select;
-    this.#aliases = new Map(classes.flatMap(([first, ...others]) => others.map((other) => [other, first])));
+  constructor(context: FactsContext, windows: readonly StreamWindow[] = [], inStaticData?: Facts) {
+    this.#static = inStaticData ?? this;
+    this.#windows = windows;
+    this.#context = context;
+    const streams = new Set(windows.length > 0 ? windows.map(({ stream }) => stream) : [undefined]);
+    this.#rules = context.rules.filter(({ body }) => streams.has(streamScans(body).at(0)?.source.name));
+  }
+
+  with(windows: readonly StreamWindow[]): Facts {
+    return new Facts(this.#context, windows, this.#static);
   }
 
   ofClass(term: Term, member: ColumnRef): Plan {
-    const triple = { subject: SUBJECT, predicate: termConstant(RDF_TYPE), object: termConstant(term) };
-    return this.#matches(`a ${term}`, triple, [member]);
+    return this.#matches(term, { subject: SUBJECT, predicate: TYPE, object: termConstant(term) }, [member]);
   }
 
   ofRole({ property, inverse }: Role, holder: ColumnRef, value: ColumnRef): Plan {
@@ -40,31 +73,50 @@ export class Facts {
     return this.#matches(property, triple, inverse ? [value, holder] : [holder, value]);
   }
 
-  /** Plainly empty where no mapping or static fact can give one, which is so of most terms of a large ontology. */
-  #matches(key: string, triple: TriplePattern, variables: readonly ColumnRef[]): Plan {
+  #matches(term: Term, triple: TriplePattern, variables: readonly ColumnRef[]): Plan {
     const own = columnsIn(triple.subject, triple.object);
-    let plan = this.#known.get(key);
-    if (!plan) {
-      const pattern: Plan = { kind: 'pattern', triples: [triple], scope: this.#scope };
-      const unfolded = this.#select(pattern, own).program;
-      const terms = unfolded.outputs.map(({ expr }) => expr);
-      plan = isEmpty(unfolded.plan) ? empty(own) : this.#underOneName(pattern, own, terms);
-      this.#known.set(key, plan);
-    }
+    const plan = this.#planFor(term, triple, own);
     const outputs = variables.map(({ name }, i) => ({ name, expr: own[i] }));
     return isEmpty(plan) ? empty(variables) : project(plan, outputs);
   }
 
-  #underOneName(pattern: Plan, variables: readonly ColumnRef[], terms: readonly Expr[]): Plan {
-    const aliases = this.#aliases;
-    const names = new Set(aliases.keys());
-    let plan = pattern;
+  /** It reads no window unless a row can add to it, and is plainly empty for most terms of a large ontology. */
+  #planFor(term: Term, triple: TriplePattern, variables: readonly ColumnRef[]): Plan {
+    const key = `${variables.length}${term}`;
+    let plan = this.#known.get(key);
+    if (plan) return plan;
+    const terms = this.#context.dependencies.behind([term]);
+    if (terms === 'all' || this.#rules.some((rule) => mayGive(rule, terms))) plan = this.#ownPlan(triple, variables);
+    plan ??= this.#static === this ? empty(variables) : this.#static.#planFor(term, triple, variables);
+    this.#known.set(key, plan);
+    return plan;
+  }
+
+  #ownPlan(triple: TriplePattern, variables: readonly ColumnRef[]): Plan | undefined {
+    const windows = this.#windows;
+    const pattern: Pattern = { kind: 'pattern', triples: [triple], scope: { windows, data: true } };
+    const query = this.#context.select(pattern, variables, windows);
+    if (windows.length > 0) {
+      return isStatic(query.program.plan) ? undefined : this.#underFirstNames(pattern, variables, query);
+    }
+    const answer = answerOf(query);
+    if (answer.rows.size > MOST_INLINED) return this.#underFirstNames(pattern, variables, query);
+    const rows = (rowsOf(asTerms(answer.rows, answer.columns)) as Term[][]).filter((row) =>
+      // A static fact holds under each name, and so under the first.
+      row.every((name) => this.#context.equality.namesOf(name)[0] === name),
+    );
+    return { kind: 'values', columns: variables, rows };
+  }
+
+  #underFirstNames(pattern: Pattern, variables: readonly ColumnRef[], { program }: CompiledQuery): Plan {
+    const { classes, names } = this.#context.equality;
+    const rows = classes.flatMap(([first, ...others]) => others.map((other) => [other, first]));
+    let plan: Plan = pattern;
     const outputs = variables.map((own, i) => {
-      if (names.size === 0 || isOneOf(terms[i], names) === FALSE) return { name: own.name, expr: own };
-      const chosen = variable(`${own.name}Name`);
-      const table: Plan = { kind: 'values', columns: [own, chosen], rows: [...aliases] };
-      plan = { kind: 'optional', inputs: [plan, table], condition: TRUE };
-      return { name: own.name, expr: call('coalesce', chosen, own) };
+      if (isOneOf(program.outputs[i].expr, names) === FALSE) return { name: own.name, expr: own };
+      const first = variable(`${own.name}Name`);
+      plan = { kind: 'optional', inputs: [plan, { kind: 'values', columns: [own, first], rows }], condition: TRUE };
+      return { name: own.name, expr: call('coalesce', first, own) };
     });
     return plan === pattern ? pattern : distinct(project(plan, outputs));
   }

@@ -4,21 +4,21 @@
 // static data and the streams' windows break together, less that. It has only the constraints that a row could break.
 
 import type { Answer } from '../../engine/answer.js';
-import { RunningQuery } from '../../engine/running-query.js';
-import type { Equality } from '../../ontology/equality.js';
+import type { Rule } from '../../mapping/rule.js';
 import { streamScans } from '../../plan/analyses/streams.js';
 import { empty, isEmpty, join, project, union } from '../../plan/build.js';
 import { columnsOf } from '../../plan/columns.js';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
 import { call, column, constant, UNBOUND, variable } from '../../plan/expr.js';
 import type { Plan, Query, StreamOperator } from '../../plan/plan.js';
-import type { Scope } from '../../plan/scope.js';
+import { nodesOf } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
 import { NOW_WINDOW } from '../../plan/window.js';
-import type { CompiledQuery, Compiler, Knowledge } from '../compiler.js';
+import type { Basis, Knowledge } from '../basis.js';
+import type { CompiledQuery } from '../compiler.js';
 import type { Check } from './checks.js';
 import { checksOf, differentIndividuals, distinctConstraints, X } from './checks.js';
-import { Facts } from './facts.js';
+import { answerOf, Facts } from './facts.js';
 import { impliedChecks } from './implied-checks.js';
 import type { Field } from './stream.js';
 import { FIELDS, VIOLATIONS_SOURCE } from './stream.js';
@@ -45,28 +45,41 @@ function described({ kind, statement, tables = [], fields }: Check, clashes: Pla
   return project(join([clashes, ...tables]), outputs);
 }
 
+function variablesOf(plan: Plan): ColumnRef[] {
+  return columnsOf(plan).map(column);
+}
+
 export class Violations {
   readonly #knowledge: Knowledge;
-  readonly #equality: Equality;
   readonly #compile: (query: Query) => CompiledQuery;
   readonly #checks: readonly Check[];
+  /** Only static data can break this one, as only it can say that two names are the same. */
+  readonly #different = differentIndividuals();
   readonly #static: Facts;
+  readonly #broken = new Map<Check, boolean>();
   #inStaticData: Answer | undefined;
   #exposed: readonly Exposed[] | undefined;
 
-  constructor(knowledge: Knowledge, { equality, reasoner }: Compiler, compile: (query: Query) => CompiledQuery) {
+  constructor(knowledge: Knowledge, basis: Basis, rules: readonly Rule[], compile: (query: Query) => CompiledQuery) {
+    const { equality, reasoner } = basis;
     this.#knowledge = knowledge;
-    this.#equality = equality;
+    this.#static = new Facts({ rules, equality, dependencies: reasoner.dependencies, select: this.#select.bind(this) });
     this.#compile = compile;
-    this.#static = this.#factsIn({ windows: [], data: true });
     const constraints = distinctConstraints(knowledge.ontology.constraints);
     this.#checks = [...constraints.flatMap(checksOf), ...impliedChecks(constraints, reasoner)];
   }
 
+  /** Does most of the work of `inStaticData`, and pauses often so that a live service can go on meanwhile. */
+  *checkStaticData(): Generator<void, void> {
+    for (const check of this.#checks) {
+      this.#isBroken(check);
+      yield;
+    }
+  }
+
   /** Those that need no row of any stream. */
   get inStaticData(): Answer {
-    this.#inStaticData ??= new RunningQuery(this.#report(this.#staticParts([]), [], 'rstream').program).next();
-    return this.#inStaticData as Answer;
+    return (this.#inStaticData ??= answerOf(this.#report(this.#staticParts(), [], 'rstream')));
   }
 
   /** The streams whose rows could break a constraint. */
@@ -79,10 +92,10 @@ export class Violations {
   arising(queries: readonly CompiledQuery[]): CompiledQuery {
     const windows = this.#windowsFor(queries);
     if (windows.length === 0) return this.standing(queries);
-    const facts = this.#factsIn({ windows, data: true });
+    const facts = this.#static.with(windows);
     const parts = this.#exposedChecks().map(({ check }) => {
       const inputs = [check.clashes(facts), check.clashes(this.#static)];
-      return described(check, isEmpty(inputs[1]) ? inputs[0] : { kind: 'minus', inputs });
+      return described(check, this.#isBroken(check) ? { kind: 'minus', inputs } : inputs[0]);
     });
     return { ...this.#report(parts, windows, 'istream'), timeless: this.inStaticData };
   }
@@ -90,7 +103,7 @@ export class Violations {
   /** Gives at each instant all that there are, those in static data too. */
   standing(queries: readonly CompiledQuery[]): CompiledQuery {
     const windows = this.#windowsFor(queries);
-    const facts = this.#factsIn({ windows, data: true });
+    const facts = this.#static.with(windows);
     const checks = this.#exposedChecks().map(({ check }) => check);
     const parts = checks.map((check) => described(check, check.clashes(facts)));
     const query = this.#report([...this.#staticParts(checks), ...parts], windows, 'rstream');
@@ -117,28 +130,30 @@ export class Violations {
     if (this.#exposed) return this.#exposed;
     // Any range will do, since what can be told from the mappings does not depend on it.
     const windows = this.#inputs().map((stream) => ({ stream, window: lastTicks(2) }));
-    const facts = this.#factsIn({ windows, data: true });
+    const facts = this.#static.with(windows);
     this.#exposed = (windows.length === 0 ? [] : this.#checks).flatMap((check) => {
       const plan = (check.suspects ?? check.clashes)(facts);
-      if (isEmpty(plan)) return [];
-      const scans = streamScans(this.#select(plan, columnsOf(plan).map(column), windows).program.plan);
+      if (!nodesOf(plan).some((node) => node.kind === 'pattern' && node.scope.windows.length > 0)) return [];
+      const scans = streamScans(this.#select(plan, variablesOf(plan), windows).program.plan);
       return scans.length === 0 ? [] : [{ check, streams: scans.map(({ source }) => source.name) }];
     });
     return this.#exposed;
   }
 
-  #staticParts(except: readonly Check[]): Plan[] {
-    const checks = [...this.#checks.filter((check) => !except.includes(check)), differentIndividuals()];
-    return checks.flatMap((check) => {
-      const clashes = check.clashes(this.#static);
-      return isEmpty(clashes) ? [] : [described(check, clashes)];
-    });
+  #staticParts(except: readonly Check[] = []): Plan[] {
+    const broken = [...this.#checks, this.#different].filter(
+      (check) => !except.includes(check) && this.#isBroken(check),
+    );
+    return broken.map((check) => described(check, check.clashes(this.#static)));
   }
 
-  #factsIn(scope: Scope): Facts {
-    const select = (plan: Plan, variables: readonly ColumnRef[]): CompiledQuery =>
-      this.#select(plan, variables, scope.windows);
-    return new Facts(scope, select, this.#equality);
+  /** By static data alone. */
+  #isBroken(check: Check): boolean {
+    if (!this.#broken.has(check)) {
+      const plan = check.clashes(this.#static);
+      this.#broken.set(check, !isEmpty(plan) && answerOf(this.#select(plan, variablesOf(plan), [])).rows.size > 0);
+    }
+    return this.#broken.get(check) === true;
   }
 
   #report(parts: readonly Plan[], windows: readonly StreamWindow[], operator: StreamOperator): CompiledQuery {
