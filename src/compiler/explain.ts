@@ -1,5 +1,7 @@
 // A query after each stage of compiling, in words.
 
+import { THING } from '../ontology/axiom.js';
+import { isHelper, spellName } from '../ontology/helper-terms.js';
 import type { Entailing, Hierarchy } from '../ontology/hierarchy.js';
 import { streamScans } from '../plan/analyses/streams.js';
 import { mergeProjections } from '../plan/passes/inline.js';
@@ -8,7 +10,6 @@ import { PlanPrinter } from '../plan/print.js';
 import { nodesOf, transform } from '../plan/walk.js';
 import type { StreamWindow } from '../plan/window.js';
 import { windowKey } from '../plan/window.js';
-import { spellTerm } from '../values/spell.js';
 import { listSome } from '../values/suggest.js';
 import type { Term } from '../values/term.js';
 import { RDF_TYPE } from '../values/term.js';
@@ -32,22 +33,30 @@ function widening({ predicate, object }: TriplePattern, hierarchy: Hierarchy, sp
   if (isType && object.kind !== 'constant') return ['whatever classes the axioms entail'];
   const own = (isType && object.kind === 'constant' ? object.value : predicate.value) as Term;
   const below: Entailing = isType ? hierarchy.belowClass(own) : hierarchy.belowProperty(own);
+  if (below.classes.has(THING)) return ['every individual'];
   const parts: [string, Term[]][] = [
     ['members of ', [...below.classes].filter((term) => term !== own)],
     [isType ? 'subjects of ' : '', [...below.forward].filter((term) => isType || term !== own)],
     [isType ? 'objects of ' : 'the inverse of ', [...below.backward]],
   ];
-  return parts.filter(([, terms]) => terms.length > 0).map(([words, terms]) => words + listSome(terms.map(spell)));
+  const ways = parts.flatMap(([words, terms]) => {
+    const named = terms.filter((term) => !isHelper(term));
+    return named.length > 0 ? [words + listSome(named.map(spell))] : [];
+  });
+  return !isType && hierarchy.reflexive.has(own) ? [...ways, 'each individual with itself'] : ways;
 }
 
 function underOntology({ stages }: CompiledQuery, printer: PlanPrinter): string[] {
-  const kept = triplesOf(stages.rewritten);
-  const lines = triplesOf(stages.parsed.plan).flatMap((triple) => {
+  const { parsed, rewritten, hierarchy } = stages;
+  const [written, kept] = [triplesOf(parsed.plan), triplesOf(rewritten)];
+  const isReshaped = kept.some((triple) => !written.includes(triple));
+  const lines = (isReshaped ? kept : written).flatMap((triple) => {
     if (!kept.includes(triple)) return [`${printer.triple(triple)} follows from the other patterns, and is dropped`];
-    const more = widening(triple, stages.hierarchy, (term) => spellTerm(term, stages.parsed.prefixes));
+    const more = widening(triple, hierarchy, (term) => spellName(term, parsed.prefixes));
     return more.length === 0 ? [] : [`${printer.triple(triple)} also matches ${more.join('; ')}`];
   });
-  return lines.length > 0 ? lines : ['No axiom bears on this query.'];
+  const plan = isReshaped ? printer.print(transform(rewritten, mergeProjections)) : [];
+  return plan.length + lines.length > 0 ? [...plan, ...new Set(lines)] : ['No axiom bears on this query.'];
 }
 
 /** Says where a window is joined with itself, and what would spare that. */
@@ -72,7 +81,7 @@ export function explain(query: CompiledQuery): string {
   const { program, stages } = query;
   const { tick } = program;
   const window = (of: StreamWindow): string => `${of.stream} ${spellWindow(of.window, tick)}`;
-  const printer = (): PlanPrinter => new PlanPrinter({ prefixes: stages.parsed.prefixes, window });
+  const printer = (): PlanPrinter => new PlanPrinter({ prefixes: stages.parsed.prefixes, term: spellName, window });
   const withTerms = (plan: Plan): string[] => {
     const own = printer();
     const lines = own.print(plan);

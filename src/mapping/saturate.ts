@@ -9,7 +9,7 @@ import { notNullColumns } from '../plan/analyses/not-null.js';
 import { streamScans } from '../plan/analyses/streams.js';
 import { join } from '../plan/build.js';
 import type { Expr } from '../plan/expr.js';
-import { and, call, column, conjuncts, exprKey, FALSE, member, or, termConstant, UNBOUND } from '../plan/expr.js';
+import { and, call, column, conjuncts, exprKey, FALSE, member, or, termConstant, TRUE, UNBOUND } from '../plan/expr.js';
 import type { Plan, Values } from '../plan/plan.js';
 import { sameTerm } from '../plan/same-term.js';
 import { simplifyCondition } from '../plan/simplify.js';
@@ -32,10 +32,10 @@ function mayUse({ vocabulary }: Rule, term: Term): boolean {
 
 /** For the rule's predicate, or the class that it states. */
 function isAmong(rule: Rule, term: Expr, terms: ReadonlySet<Term>): Expr {
-  return member(
-    call('term', term),
-    [...terms].filter((candidate) => mayUse(rule, candidate)),
-  );
+  // Most rules name their class or property, and a large project has thousands of them.
+  if (term.kind === 'constant' && term.type === 'term') return terms.has(term.value as Term) ? TRUE : FALSE;
+  const possible = [...terms].filter((candidate) => mayUse(rule, candidate));
+  return possible.length === 0 ? FALSE : member(call('term', term), possible);
 }
 
 /** Whether a variable class or property takes this value when it is entailed. */
@@ -55,6 +55,7 @@ function canBeSubject(term: Expr): Expr {
 
 /** The rule's rows give `triple` where they give the rule's own, and the conditions hold. */
 function derive(rule: Rule, triple: Triple, conditions: readonly Expr[], body = rule.body): Derivation[] {
+  if (conditions.includes(FALSE)) return [];
   const graph = streamScans(body).length === 0 ? rule.graph : undefined;
   const own = [rule.subject, rule.predicate, rule.object, ...(graph ? [graph] : [])].map((term) => call('bound', term));
   const condition = simplifyCondition(and([...conditions, ...own]), notNullColumns(body));
@@ -131,7 +132,7 @@ export class SaturatedMappings {
         [object, termConstant(property), subject],
         [isAmong(rule, predicate, backward), canBeSubject(object)],
       ),
-      ...(this.hierarchy.isReflexive(property)
+      ...(this.hierarchy.reflexive.has(property)
         ? this.#ofIndividuals(rule, (each) => [each, termConstant(property), each])
         : []),
     ];
@@ -152,8 +153,9 @@ export class SaturatedMappings {
     const { classes, forward, backward } = this.hierarchy.belowClass(iri);
     const typed = (term: Expr): Triple => [term, TYPE, termConstant(iri)];
     if (classes.has(THING)) return this.#ofIndividuals(rule, typed);
+    const statesType = this.#statesType(rule);
     return [
-      ...derive(rule, typed(subject), [this.#statesType(rule), isAmong(rule, object, classes)]),
+      ...(statesType === FALSE ? [] : derive(rule, typed(subject), [statesType, isAmong(rule, object, classes)])),
       ...derive(rule, typed(subject), [isAmong(rule, predicate, forward)]),
       ...derive(rule, typed(object), [isAmong(rule, predicate, backward), canBeSubject(object)]),
     ];
@@ -166,7 +168,7 @@ export class SaturatedMappings {
         (entailed) => inverse || entailed !== property,
       );
     const { subproperties } = this.hierarchy;
-    const reflexive = subproperties.filter((property) => !isHelper(property) && this.hierarchy.isReflexive(property));
+    const reflexive = [...this.hierarchy.reflexive].filter(isListed);
     return [
       ...derive(rule, [subject, predicate, object], showsNoHelper(rule)),
       ...reflexive.flatMap((property) => this.#ofIndividuals(rule, (each) => [each, termConstant(property), each])),

@@ -88,15 +88,11 @@ function consequences(fact: TriplePattern, hierarchy: Hierarchy): TriplePattern[
   const role = forward(term);
   const above = hierarchy.aboveRole(role);
   // A fixed value is an individual of the graph from then on.
-  const loops = [...hierarchy.reflexive].flatMap((property) => {
-    const { forward, backward } = hierarchy.aboveRole({ property, inverse: false });
-    return [...forward, ...backward];
-  });
   const ofValue = [subject, object]
     .filter(({ kind }) => kind === 'constant')
     .flatMap((value) => [
       ...memberships(value, hierarchy.aboveClass(THING).classes),
-      ...loops.map((property) => linked(value, forward(property), value)),
+      ...[...hierarchy.reflexive].map((property) => linked(value, forward(property), value)),
     ]);
   return [
     ...[...above.forward].map((property) => linked(subject, forward(property), object)),
@@ -109,8 +105,10 @@ function consequences(fact: TriplePattern, hierarchy: Hierarchy): TriplePattern[
 
 export class Clauses {
   readonly #byRelation = new Map<string, Conclusion[]>();
+  readonly #hierarchy: Hierarchy;
 
   constructor(axioms: readonly Axiom[], hierarchy: Hierarchy) {
+    this.#hierarchy = hierarchy;
     for (const { clause, head: own } of axioms.flatMap((axiom) => clauseOf(axiom, hierarchy) ?? [])) {
       for (const head of consequences(own, hierarchy)) {
         // Half of every class definition concludes only what its body says already.
@@ -124,6 +122,12 @@ export class Clauses {
   /** Those that may match the pattern. */
   concluding(triple: TriplePattern): readonly Conclusion[] {
     const relation = relationOf(triple);
+    const named = namedBy(triple);
+    const parts = named && this.#hierarchy.partsOf(named);
+    if (parts) {
+      const all = parts.flatMap((part) => this.concluding(typed(triple.subject, part)));
+      return all.map(({ clause, head }) => ({ clause, head: typed(head.subject, named) }));
+    }
     const candidates = relation ? (this.#byRelation.get(relation) ?? []) : [...this.#byRelation.values()].flat();
     const fits = (a: Slot, b: Slot): boolean => a.kind === 'column' || b.kind === 'column' || a.value === b.value;
     return candidates.filter(

@@ -104,7 +104,7 @@ function shortfallOf(axiom: Axiom, { hierarchy, implied }: Completion): Shortfal
     case 'chain': {
       const reason = 'it is followed down to an implied individual, but not onward from one';
       const links = [axiom.first, axiom.second];
-      const loops = links.every(({ property }) => hierarchy.isReflexive(property));
+      const loops = links.every(({ property }) => hierarchy.reflexive.has(property));
       const isMet = (each: Implied): boolean => links.some((role) => leadsDown(role, each) || leadsUp(role, each));
       if (!isTransitivity(axiom)) return always(reason, (each) => loops || isMet(each));
       const returns = always(reason, (each) => leadsDown(axiom.sup, each) && leadsUp(axiom.sup, each));

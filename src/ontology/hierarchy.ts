@@ -37,8 +37,8 @@ class Closure {
     if (!this.#edges.get(from)?.push(to)) this.#edges.set(from, [to]);
   }
 
-  has(node: Node): boolean {
-    return this.#edges.has(node);
+  set(node: Node, reached: Entailing): void {
+    this.#reached.set(node, reached);
   }
 
   /** The terms that edges start from, among nodes with one of these letters. */
@@ -67,10 +67,11 @@ export function hasRole({ forward, backward }: Entailing, { property, inverse }:
 }
 
 export class Hierarchy {
-  /** The properties that are said to be reflexive. */
+  /** With the properties that a reflexive one entails. */
   readonly reflexive = new Set<Term>();
   readonly #down = new Closure();
   readonly #up = new Closure();
+  readonly #unions = new Map<Term, readonly Term[]>();
 
   constructor(axioms: readonly (Inclusion | Inference)[]) {
     for (const axiom of axioms) {
@@ -82,7 +83,6 @@ export class Hierarchy {
         this.#include(classNode(axiom.sub), holderNode(axiom.role));
       } else if (axiom.kind === 'reflexive') {
         const role = forward(axiom.property);
-        this.reflexive.add(axiom.property);
         for (const way of [role, inverted(role)]) this.#include(classNode(THING), holderNode(way));
       } else if (axiom.kind === 'subrole') {
         for (const node of [roleNode, holderNode]) {
@@ -90,6 +90,10 @@ export class Hierarchy {
           this.#include(node(inverted(axiom.sub)), node(inverted(axiom.sup)));
         }
       }
+    }
+    for (const axiom of axioms) {
+      const above = axiom.kind === 'reflexive' && this.aboveRole(forward(axiom.property));
+      if (above) for (const property of [...above.forward, ...above.backward]) this.reflexive.add(property);
     }
   }
 
@@ -122,11 +126,6 @@ export class Hierarchy {
     return hasRole(this.aboveRole(sub), sup);
   }
 
-  isReflexive(property: Term): boolean {
-    const { forward, backward } = this.belowProperty(property);
-    return [...this.reflexive].some((other) => forward.has(other) || backward.has(other));
-  }
-
   /** One class for the members of any of these, so that a pattern needs one set test and no union. */
   anyOf(classes: readonly Term[]): Term {
     const members = [...new Set(classes)].sort();
@@ -138,8 +137,27 @@ export class Hierarchy {
     });
     if (tops.length === 1) return tops[0];
     const union = helper('any of', ...tops.map((term) => ({ term })));
-    if (!this.#down.has(classNode(union))) for (const term of tops) this.#down.add(classNode(union), classNode(term));
+    if (!this.#unions.has(union)) for (const term of tops) this.#down.add(classNode(union), classNode(term));
+    this.#unions.set(union, tops);
     return union;
+  }
+
+  /** For a class from `anyOf`, those that it unites. */
+  partsOf(union: Term): readonly Term[] | undefined {
+    return this.#unions.get(union);
+  }
+
+  /** A class for what is in one for a reason that does not also put it in the other. */
+  apartFrom(term: Term, other: Term): Term {
+    const [own, shared] = [this.belowClass(term), this.belowClass(other)];
+    const rest = (way: keyof Entailing): Set<Term> => new Set([...own[way]].filter((each) => !shared[way].has(each)));
+    const apart = helper({ term }, 'not as', { term: other });
+    this.#down.set(classNode(apart), {
+      classes: rest('classes'),
+      forward: rest('forward'),
+      backward: rest('backward'),
+    });
+    return apart;
   }
 
   /** The classes that entail something more. */

@@ -32,7 +32,7 @@ class Classifier {
   constructor(axioms: readonly Axiom[], hierarchy: Hierarchy) {
     this.#hierarchy = hierarchy;
     // Under a reflexive role, an individual is its own filler.
-    const loops = ofKind(axioms, 'qualified').filter(({ role }) => hierarchy.isReflexive(role.property));
+    const loops = ofKind(axioms, 'qualified').filter(({ role }) => hierarchy.reflexive.has(role.property));
     for (const rule of [
       ...ofKind(axioms, 'conjunction'),
       ...loops.map(({ filler, sup }) => ({ classes: [filler], sup })),

@@ -19,11 +19,13 @@ const WORDS = new Map([
 
 export class ExprPrinter {
   readonly #prefixes: Readonly<Record<string, string>>;
+  readonly #spell: typeof spellTerm;
   /** The columns seen so far, by stem. */
   readonly #seen = new Map<string, string[]>();
   readonly #copies = new Map<string, string>();
 
-  constructor(prefixes: Readonly<Record<string, string>>) {
+  constructor(prefixes: Readonly<Record<string, string>>, spell = spellTerm) {
+    this.#spell = spell;
     this.#prefixes = prefixes;
   }
 
@@ -44,7 +46,7 @@ export class ExprPrinter {
   }
 
   value(type: ValueType, value: Value): string {
-    return value === null ? 'unbound' : spellTerm(toTerm(type, value), this.#prefixes);
+    return value === null ? 'unbound' : this.#spell(toTerm(type, value), this.#prefixes);
   }
 
   print(expr: Expr): string {

@@ -1,6 +1,7 @@
 // A plan as an indented outline, each node above its inputs.
 
 import { listSome } from '../values/suggest.js';
+import type { Term } from '../values/term.js';
 import { RDF_TYPE } from '../values/term.js';
 import type { Column } from '../values/value.js';
 import { isStatic } from './analyses/streams.js';
@@ -14,6 +15,7 @@ import type { StreamWindow } from './window.js';
 
 export interface Spelling {
   readonly prefixes: Readonly<Record<string, string>>;
+  readonly term?: (term: Term, prefixes?: Spelling['prefixes']) => string;
   readonly window: (window: StreamWindow) => string;
 }
 
@@ -29,8 +31,8 @@ export class PlanPrinter {
   readonly #exprs: ExprPrinter;
   readonly #window: Spelling['window'];
 
-  constructor({ prefixes, window }: Spelling) {
-    this.#exprs = new ExprPrinter(prefixes);
+  constructor({ prefixes, term, window }: Spelling) {
+    this.#exprs = new ExprPrinter(prefixes, term);
     this.#window = window;
   }
 

@@ -3,13 +3,15 @@
 // Any match is some tree witnesses that share no triple pattern, and named matches of the other patterns. Witnesses
 // that do not overlap are chosen apart, so the plan is a join of small unions, and not a union of all combinations.
 
-import { distinct, join, keep, project, union } from '../../plan/build.js';
+import { distinct, extend, filter, join, keep, project, union } from '../../plan/build.js';
 import { columnsOf, namesOf } from '../../plan/columns.js';
-import { columnsIn, TRUE, variable } from '../../plan/expr.js';
+import { columnsIn, FALSE, termConstant, TRUE, variable } from '../../plan/expr.js';
 import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import type { Term } from '../../values/term.js';
+import type { Slot } from '../clauses.js';
 import { typed } from '../clauses.js';
+import { SAME_AS } from '../equality.js';
 import type { Implied } from '../implied.js';
 import { Budget } from './budget.js';
 import { connected } from './connected.js';
@@ -46,6 +48,23 @@ function ancestorsOf(implied: Implied, all: readonly Implied[]): Implied[] {
   return [...found];
 }
 
+/** The members of a class, with each other root of a witness bound to a name of the same individual. */
+function rootedAt(members: Pattern, others: readonly Slot[], live: LiveClauses): Plan {
+  const [{ subject }] = members.triples;
+  const copied = (slots: readonly Slot[]): Plan => {
+    const copies = extend(
+      members,
+      columnsIn(...slots).map(({ name }) => ({ name, expr: subject })),
+    );
+    return slots.some(({ kind }) => kind === 'constant') ? filter(copies, FALSE) : copies;
+  };
+  const aliases = others.map((object) => ({ subject, predicate: termConstant(SAME_AS), object }));
+  if (!members.scope.data || !aliases.some((alias) => live.mayMatch(alias))) return copied(others);
+  return join(
+    aliases.map((alias) => union([copied([alias.object]), join([members, pattern([alias], members.scope)])])),
+  );
+}
+
 /** Where witnesses of one shape hold: of the members of the classes that imply them. */
 function optionOf(
   witnesses: readonly TreeWitness[],
@@ -55,9 +74,8 @@ function optionOf(
 ): Option[] {
   const { hierarchy, implied } = context.reasoner;
   const [{ triples, roots, bindings }] = witnesses;
-  const constants = roots.filter((slot) => slot.kind === 'constant');
-  if (constants.length > 1) return [];
-  const root = constants.at(0) ?? roots.at(0) ?? context.fresh();
+  const root = roots.find(({ kind }) => kind === 'constant') ?? roots.at(0) ?? context.fresh();
+  const others = roots.filter((slot) => slot !== root);
   const names = [...bindings.keys()];
 
   const parentsOf = new Map<string, Set<Term>>();
@@ -74,10 +92,8 @@ function optionOf(
     if (live.mayMatch(typed(root, parent))) rowsOf.set(parent, [...(rowsOf.get(parent) ?? []), JSON.parse(row)]);
   }
   const plans = [...rowsOf].map(([parent, rows]) => {
-    const members = pattern([typed(root, parent)], scope);
-    const copies = columnsIn(...roots.filter((slot) => slot !== root)).map(({ name }) => ({ name, expr: root }));
-    const rooted = project(members, [...keep(columnsOf(members)), ...copies]);
-    return join([rooted, { kind: 'values', columns: names.map(variable), rows }]);
+    const members = rootedAt(pattern([typed(root, parent)], scope), others, live);
+    return join([members, { kind: 'values', columns: names.map(variable), rows }]);
   });
   return plans.length === 0 ? [] : [{ triples, plan: union(plans) }];
 }

@@ -1,9 +1,12 @@
 // Which clauses can ever apply in a scope. The rest must cost a query nothing: published ontologies have many.
 
-import { exprKey } from '../../plan/expr.js';
+import { constantTerm, exprKey } from '../../plan/expr.js';
 import type { TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
+import type { Term } from '../../values/term.js';
+import { RDF_TYPE } from '../../values/term.js';
 import type { Clause, Conclusion } from '../clauses.js';
+import { namedBy, typed } from '../clauses.js';
 import type { RewriteContext } from './context.js';
 
 export class LiveClauses {
@@ -20,11 +23,26 @@ export class LiveClauses {
   concluding(triple: TriplePattern): Conclusion[] {
     const all = this.#context.reasoner.clauses.concluding(triple);
     this.#settle(all);
-    return all.filter(({ clause }) => this.#isLive.get(clause));
+    return all.filter((conclusion) => this.#isLive.get(conclusion.clause) && this.#isNews(conclusion));
   }
 
   mayMatch(triple: TriplePattern): boolean {
     return this.#mapped(triple) || this.concluding(triple).length > 0;
+  }
+
+  /** A definition adds nothing where its parts hold only of what is said to be in the class that it defines. */
+  #isNews({ clause, head }: Conclusion): boolean {
+    const { clauses, hierarchy } = this.#context.reasoner;
+    const isTypeOf = (triple: TriplePattern): boolean =>
+      constantTerm(triple.predicate) === RDF_TYPE && triple.subject === head.subject;
+    if (!isTypeOf(head)) return true;
+    return clause.body
+      .filter(isTypeOf)
+      .every(
+        (triple) =>
+          clauses.concluding(triple).some((giver) => this.#isLive.get(giver.clause)) ||
+          this.#mapped(typed(triple.subject, hierarchy.apartFrom(namedBy(triple) as Term, namedBy(head) as Term))),
+      );
   }
 
   #mapped(triple: TriplePattern): boolean {
@@ -40,10 +58,12 @@ export class LiveClauses {
     const open = new Set(conclusions.map(({ clause }) => clause));
     for (const clause of open) {
       if (this.#isLive.has(clause)) continue;
-      const unmapped = clause.body.filter((triple) => !this.#mapped(triple));
-      const givers = unmapped.map((triple) => clauses.concluding(triple).map((giver) => giver.clause));
+      const givers = clause.body.map((triple) => clauses.concluding(triple).map((giver) => giver.clause));
       this.#isLive.set(clause, false);
-      waits.set(clause, givers);
+      waits.set(
+        clause,
+        givers.filter((_, i) => !this.#mapped(clause.body[i])),
+      );
       for (const giver of givers.flat()) open.add(giver);
     }
     for (let before = -1; waits.size !== before;) {

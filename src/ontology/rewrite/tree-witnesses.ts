@@ -139,7 +139,7 @@ export class WitnessSearch {
     if (isLiteral(node) && !role.inverse) return [];
     return [
       ...(hierarchy.isSubrole(inverted(node.implied.axiom.role), role) ? [node.parent] : []),
-      ...(!isLiteral(node) && hierarchy.isReflexive(role.property) ? [node] : []),
+      ...(!isLiteral(node) && hierarchy.reflexive.has(role.property) ? [node] : []),
       ...node.children.filter(
         (child) => hierarchy.isSubrole(child.implied.axiom.role, role) && !(role.inverse && isLiteral(child)),
       ),
@@ -149,10 +149,9 @@ export class WitnessSearch {
   /** All by which the node is linked to anything, either way round. */
   #propertiesAt(node: Node): Term[] {
     const roles = [node, ...node.children].map(({ implied }) => implied.axiom.role);
-    const above = [...roles, ...[...this.#hierarchy.reflexive].map(forward)].map((role) =>
-      this.#hierarchy.aboveRole(role),
-    );
-    return [...new Set([RDF_TYPE, ...above.flatMap(({ forward, backward }) => [...forward, ...backward])])];
+    const above = roles.map((role) => this.#hierarchy.aboveRole(role));
+    const linking = above.flatMap(({ forward, backward }) => [...forward, ...backward]);
+    return [...new Set([RDF_TYPE, ...this.#hierarchy.reflexive, ...linking])];
   }
 
   /** The ways to match the open patterns that touch an implied individual, or come to. */
