@@ -89,7 +89,8 @@ function optionOf(
   const rowsOf = new Map<Term, Term[][]>();
   for (const [row, parents] of parentsOf) {
     const parent = hierarchy.anyOf([...parents]);
-    if (live.mayMatch(typed(root, parent))) rowsOf.set(parent, [...(rowsOf.get(parent) ?? []), JSON.parse(row)]);
+    if (live.mayMatch(typed(root, parent)))
+      rowsOf.set(parent, [...(rowsOf.get(parent) ?? []), JSON.parse(row) as Term[]]);
   }
   const plans = [...rowsOf].map(([parent, rows]) => {
     const members = rootedAt(pattern([typed(root, parent)], scope), others, live);

@@ -23,7 +23,11 @@ export class LiveClauses {
   concluding(triple: TriplePattern): Conclusion[] {
     const all = this.#context.reasoner.clauses.concluding(triple);
     this.#settle(all);
-    return all.filter((conclusion) => this.#isLive.get(conclusion.clause) && this.#isNews(conclusion));
+    const live = all.filter((conclusion) => this.#isLive.get(conclusion.clause) && this.#isNews(conclusion));
+    if (this.#scope.windows.length > 0) return live;
+    // A fixed value that an axiom gives is a static fact like any other.
+    const { equality } = this.#context;
+    return live.flatMap(({ clause, head }) => equality.underEachName(head).map((named) => ({ clause, head: named })));
   }
 
   mayMatch(triple: TriplePattern): boolean {

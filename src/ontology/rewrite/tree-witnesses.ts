@@ -192,7 +192,7 @@ export class WitnessSearch {
   #steps(triple: TriplePattern, assignment: Assignment): [TreeMatch, Assignment][] {
     const { subject, predicate, object } = triple;
     const from = this.#nodeAt(subject, assignment);
-    const node = from ?? (this.#nodeAt(object, assignment) as Node);
+    const node = from ?? this.#nodeAt(object, assignment);
     const other = from ? object : subject;
     const step = (extended: Assignment, roots: readonly Slot[]): [TreeMatch, Assignment] => {
       const bindings = new Map([...extended.bindings].filter(([name]) => !this.#lone.has(name)));

@@ -18,7 +18,7 @@ function namesIn(exprs: readonly Expr[]): string[] {
   return columnsIn(...exprs).map(({ name }) => name);
 }
 
-function useOfInput(plan: Plan, index: number, use: Use): Use {
+export function useOfInput(plan: Plan, index: number, use: Use): Use {
   const exprs = exprsOf(plan);
   const isSet = use.isSet && !exprs.some(isVolatile);
   const reading = (names: Iterable<string>, asSet: boolean): Use => ({ variables: new Set(names), isSet: asSet });
