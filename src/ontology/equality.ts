@@ -1,11 +1,10 @@
 // The names that owl:sameAs gives to one individual.
 
 import type { Expr } from '../plan/expr.js';
-import { and, call, member, or, termConstant, TRUE } from '../plan/expr.js';
+import { and, call, constantTerm, member, or, termConstant, TRUE } from '../plan/expr.js';
 import type { TriplePattern } from '../plan/plan.js';
 import type { Term } from '../values/term.js';
 import { kindOf, RDF_TYPE } from '../values/term.js';
-import type { Axiom } from './axiom.js';
 import { owl } from './owl-vocabulary.js';
 
 export const SAME_AS = owl('sameAs');
@@ -55,12 +54,15 @@ export class Equality {
     return or([same, and([isIndividual, member(call('term', triple[place]), names)])]);
   }
 
-  /** The axioms to add to these, so that a fixed value that one gives holds under each name. */
-  copiesOf(axioms: readonly Axiom[]): Axiom[] {
-    return axioms.flatMap((axiom) => {
-      if (axiom.kind !== 'thenValue' || axiom.role.property === RDF_TYPE) return [];
-      return this.namesOf(axiom.value).flatMap((value) => (value === axiom.value ? [] : { ...axiom, value }));
-    });
+  /** The triple with each name of its constant subject and object. */
+  underEachName(triple: TriplePattern): TriplePattern[] {
+    const spellings = (slot: TriplePattern[Place]): TriplePattern[Place][] =>
+      (slot.kind === 'constant' && this.#classOf.get(slot.value as Term)?.map(termConstant)) || [slot];
+    const objects = constantTerm(triple.predicate) === RDF_TYPE ? [triple.object] : spellings(triple.object);
+    const all = spellings(triple.subject).flatMap((subject) =>
+      objects.map((object) => ({ ...triple, subject, object })),
+    );
+    return all.length > 1 ? all : [triple];
   }
 
   equals({ classes }: Equality): boolean {

@@ -148,3 +148,13 @@ test('a value that an axiom gives holds under each name', async () => {
   const data = ':p a :Pump . :acme owl:sameAs :acmeLtd .';
   expect(await ask(data, 'SELECT ?m { :p :maker ?m }', ontology)).toEqual(['m=:acme', 'm=:acmeLtd']);
 });
+
+test.each([
+  ['?x', ['10: n=4']],
+  [':north', ['10: n=4']],
+])('in a window, such a value counts once: %s', async (value, expected) => {
+  const files = building(`SELECT (COUNT(*) AS ?n) { WINDOW :w { ?o :master ${value} } }`);
+  const ontology = `${PREFIXES} :by rdfs:domain [ owl:onProperty :master ; owl:hasValue :dev1 ] .`;
+  const project = { ...files, 'ontide.yaml': `${files['ontide.yaml']}\nontologies: [o.ttl]`, 'o.ttl': ontology };
+  expect(await answersOf(project)).toEqual(expected);
+});
