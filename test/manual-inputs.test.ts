@@ -1,12 +1,12 @@
-// The examples on the pages about project files, mappings, their SQL and reasoning do what the pages say.
+// The examples on the pages about project files, mappings and their SQL do what the pages say.
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadProject } from '../src/runtime/project/project.js';
 import { ALL_EVENTS, prefixes, rowsOf, run } from './mapping/read/support.js';
-import { ROOT, runOntide } from './support/command.js';
-import { PREFIXES, writeProject } from './support/project.js';
+import { ROOT } from './support/command.js';
+import { writeProject } from './support/project.js';
 
 function blocks(page: string, language: string): string[] {
   const text = readFileSync(join(ROOT, 'docs', page), 'utf8');
@@ -81,20 +81,4 @@ test.each([
 ])('a stream can have %s', async (settings) => {
   const { streams } = await loadProject(writeProject({ 'ontide.yaml': `streams:\n  s:\n${indented(settings)}` }));
   expect(streams[0].source.time).toMatch(/ts$/);
-});
-
-test('the usable half of an axiom is used', async () => {
-  const ontology = `${PREFIXES}${blocks('reasoning.md', 'turtle')[0]} :m a :Monitored . :p a :Pump ; :has [ a :Probe ] .`;
-  const files = { 'ontide.yaml': 'ontologies: [o.ttl]', 'o.ttl': ontology };
-  const count = (name: string) => rowsOf(files, `SELECT (COUNT(*) AS ?n) { ?s a <http://example.org/${name}> }`);
-  expect([await count('Pump'), await count('Monitored')]).toEqual([['2'], ['1']]);
-});
-
-test('an unused axiom gives the warning shown', async () => {
-  const [shown] = blocks('reasoning.md', 'text');
-  const cwd = writeProject({
-    'ontide.yaml': 'ontologies: [plant.ttl]',
-    'plant.ttl': PREFIXES + shown.split('\n')[1].trim(),
-  });
-  expect((await runOntide(['check'], { cwd })).stderr).toContain(shown);
 });

@@ -1,21 +1,26 @@
 // `ontide check`: loads a project and compiles every query, without reading the streams' rows.
 
+import { reportOn } from '../ontology/report.js';
 import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import { cascadeFaults } from '../runtime/cascade.js';
 import { compileEach, compilerFor, projectWarnings } from '../runtime/compilation.js';
 import { loadProject } from '../runtime/project/project.js';
+import { formatReport } from './ontology-report.js';
 import { BAD_ROWS_SHOWN, counted, EXIT, reportBadRow, reportFault, reportWarning } from './report.js';
 
-export async function check(path: string): Promise<void> {
+export async function check(path: string, listsAll = false): Promise<void> {
   const project = await loadProject(path);
   const compiler = compilerFor(project);
   const { queries, faults } = compileEach(project, compiler);
   faults.push(...cascadeFaults(queries));
-  const warnings = [...project.ontology.unused, ...projectWarnings(project, compiler, queries)];
+  const warnings = projectWarnings(project, compiler, queries);
   faults.forEach(reportFault);
   warnings.forEach(reportWarning);
   const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN);
   badRows.tables(project.tableReports);
+
+  const files = project.ontology.documents.map(({ name }) => name);
+  process.stdout.write(formatReport(reportOn(compiler.usages, queries), files, listsAll));
 
   const contents = [
     counted(project.streams.length, 'stream'),

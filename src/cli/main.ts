@@ -78,8 +78,9 @@ program
   .command('check')
   .description("report the faults and warnings in the project's files")
   .argument(...PROJECT)
+  .option('--all', 'list every axiom that is not used in full')
   .addHelpText('after', example('ontide check plant'))
-  .action(async (project: string) => (await import('./check.js')).check(project));
+  .action(async (project: string, { all }: { all?: boolean }) => (await import('./check.js')).check(project, all));
 
 program
   .command('explain')

@@ -35,9 +35,11 @@ import { Violations } from './violations/violations.js';
 import { trueOfEmptyWindow } from './warnings/empty-window.js';
 import { incompleteAnswers } from './warnings/incomplete.js';
 import { laggingCascades } from './warnings/lagging-cascade.js';
+import { Matcher } from './warnings/matches.js';
 import { mergedReadings } from './warnings/merged-readings.js';
 import { mismatchedTypes } from './warnings/mismatched-types.js';
-import { matchesOf, patternsOf, unjoinableVariables, unmatchedPatterns } from './warnings/unmatched.js';
+import { unjoinableVariables } from './warnings/unjoinable.js';
+import { patternsOf, unmatchedPatterns } from './warnings/unmatched.js';
 
 /** The query after each step, for `explain`. */
 export interface Stages {
@@ -179,11 +181,11 @@ export class Compiler {
   }
 
   #warningsAbout(query: Query, program: Program): Diagnostic[] {
-    const { mappings } = this.#dataset;
-    const matches = matchesOf(query, mappings);
+    const matcher = new Matcher(this.#dataset.mappings, this.reasoner);
+    const matches = matcher.ofQuery(query, solutionsOf(query));
     return [
       ...unknownGraphs(query, this.#dataset),
-      ...unmatchedPatterns(query, matches, mappings, this.#knowledge.catalog),
+      ...unmatchedPatterns(query, matches, matcher, this.#knowledge),
       ...unjoinableVariables(query, matches),
       ...mismatchedTypes(query, matches),
       ...trueOfEmptyWindow(query),

@@ -4,9 +4,8 @@ import type { RdfDocument, Triple } from '../languages/rdf/document.js';
 import type { Diagnostic } from '../values/errors.js';
 import type { Axiom, Constraint } from './axiom.js';
 import { readDocuments } from './read/document.js';
-import { missingImport, unmetImports } from './read/imports.js';
+import { missingImports } from './read/imports.js';
 import type { Usage } from './read/usage.js';
-import { leftOut } from './read/usage.js';
 
 export interface Ontology {
   /** Of an axiom that is stated twice, the first. Those of a document that has not changed are the same objects. */
@@ -17,7 +16,6 @@ export interface Ontology {
   readonly facts: Triple[];
   /** One for each written axiom. */
   readonly usages: readonly Usage[];
-  readonly unused: Diagnostic[];
   /** For the user: what is not used, summed up for each file, misspelt terms and missing imports. */
   readonly warnings: Diagnostic[];
 }
@@ -36,14 +34,6 @@ export function readOntology(documents: readonly RdfDocument[]): Ontology {
     documents,
     facts: readings.flatMap(({ facts }) => facts),
     usages: readings.flatMap(({ usages }) => usages),
-    get unused() {
-      return this.usages
-        .filter(({ omissions }) => omissions.length > 0)
-        .map(({ statement: { text, location }, omissions }) => ({
-          message: `reasoning does not use ${leftOut(omissions)}: ${text}`,
-          location,
-        }));
-    },
-    warnings: [...readings.flatMap(({ warnings }) => warnings), ...unmetImports(documents).map(missingImport)],
+    warnings: [...readings.flatMap(({ warnings }) => warnings), ...missingImports(documents)],
   };
 }

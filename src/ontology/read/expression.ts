@@ -4,6 +4,7 @@ import { unreachable } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
 import type { Role } from '../axiom.js';
 import { THING } from '../axiom.js';
+import { SAME_AS } from '../equality.js';
 import { helper } from '../helper-terms.js';
 import { owl } from '../owl-vocabulary.js';
 
@@ -60,10 +61,11 @@ export interface Omission {
   readonly part: string;
   /** The classes and properties about which it could have concluded something. */
   readonly terms: readonly Term[];
+  /** Only a pattern that goes on from an implied individual can miss it. */
+  readonly isOnlyOnward?: boolean;
 }
 
 export const NOTHING = owl('Nothing');
-export const SAME_AS = owl('sameAs');
 
 export function named(term: Term): { kind: 'class'; term: Term } {
   return { kind: 'class', term };

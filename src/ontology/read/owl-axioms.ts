@@ -6,9 +6,10 @@ import type { Term } from '../../values/term.js';
 import { kindOf, RDF_TYPE } from '../../values/term.js';
 import type { Role } from '../axiom.js';
 import { inverted, THING } from '../axiom.js';
+import { SAME_AS } from '../equality.js';
 import { owl, rdfs, shacl, swrl } from '../owl-vocabulary.js';
 import type { Declarations } from './declarations.js';
-import { givenBy, named, NOTHING, SAME_AS } from './expression.js';
+import { givenBy, named, NOTHING } from './expression.js';
 import { CONSTRUCTORS, ExpressionReader } from './expression-reader.js';
 import { NormalForm } from './normal-form.js';
 
