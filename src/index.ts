@@ -8,6 +8,8 @@ import { endingFor } from './runtime/live/subscriber.js';
 import type { RowCounts } from './runtime/intake/intake.js';
 import { loadProject } from './runtime/project/project.js';
 import { Replay } from './runtime/replay/replay.js';
+import { reportOf, type ChangeReport, type QueryEffect } from './runtime/live/change-report.js';
+import type { Change, ChangeOptions } from './runtime/live/live-documents.js';
 import { varsOf } from './runtime/live/live-queries.js';
 import { Service, type Receipt } from './runtime/live/service.js';
 import { openSubscription, type Subscription } from './runtime/live/subscription.js';
@@ -16,7 +18,7 @@ import { OntideError, type Diagnostic } from './values/errors.js';
 
 export { OntideError };
 export type { Diagnostic, ErrorCode, Location } from './values/errors.js';
-export type { Answer, BadRow, Receipt, RowCounts, Subscription };
+export type { Answer, BadRow, ChangeOptions, ChangeReport, QueryEffect, Receipt, RowCounts, Subscription };
 
 export interface Listeners {
   /** About the project, its mappings, ontologies and queries. */
@@ -40,6 +42,8 @@ export type SubscribeOptions = ({ readonly query: string } | { readonly text: st
   /** Gives every instant after this time, and then goes on live. */
   readonly after?: string | Date;
 };
+
+type Binding = Answer['bindings'][number];
 
 /** A project that runs until it is closed, as under `ontide serve`. */
 export class Ontide {
@@ -91,6 +95,31 @@ export class Ontide {
     return { vars: varsOf(query), warnings: this.#service.queries.warningsOf(shared) };
   }
 
+  /**
+   * Adds a named set of axioms in any RDF syntax, or replaces the one of that name. The project's own files are named
+   * without their extensions. Each query follows from its next instant on.
+   */
+  putOntology(name: string, text: string, options?: ChangeOptions): Promise<ChangeReport<Binding>> {
+    return this.#report(this.#service.documents.put('ontology', name, { text }, options));
+  }
+
+  deleteOntology(name: string, options?: ChangeOptions): Promise<ChangeReport<Binding>> {
+    return this.#report(this.#service.documents.delete('ontology', name, options));
+  }
+
+  /** The same for static facts. With `graph`, they go into the named graph of that IRI. */
+  putData(
+    name: string,
+    text: string,
+    options?: ChangeOptions & { readonly graph?: string },
+  ): Promise<ChangeReport<Binding>> {
+    return this.#report(this.#service.documents.put('data', name, { text, graph: options?.graph }, options));
+  }
+
+  deleteData(name: string, options?: ChangeOptions): Promise<ChangeReport<Binding>> {
+    return this.#report(this.#service.documents.delete('data', name, options));
+  }
+
   /** To a registered query, or to a text that runs for as long as the subscription does. */
   async subscribe(options: SubscribeOptions): Promise<Subscription> {
     const { query, text, after } = options as { query?: unknown; text?: unknown; after?: string | Date };
@@ -108,6 +137,11 @@ export class Ontide {
   /** Stops following files and ends every subscription. Instants that have not been delivered are given up. */
   close(): Promise<void> {
     return this.#service.close();
+  }
+
+  async #report(change: Promise<Change>): Promise<ChangeReport<Binding>> {
+    const { tick } = this.#service.project.catalog;
+    return reportOf(await change, tick, (answer) => withTerms('', answer, tick).bindings);
   }
 }
 

@@ -1,14 +1,18 @@
 // What a query gives at one instant.
 
-import type { Batch, TimedBatch } from '../values/batch.js';
+import { batchOf, type Batch, type TimedBatch } from '../values/batch.js';
 import type { Column } from '../values/value.js';
 
 export interface Answer {
   /** The instant, in ticks. Absent for a query that reads no stream. */
   readonly time?: number;
-  /** The query's variables without their `?`, or `subject`, `predicate` and `object`. The same at every instant. */
+  /** The query's variables without their `?`, or `subject`, `predicate` and `object`. Their types may differ from one plan to the next. */
   readonly columns: readonly Column[];
   readonly rows: Batch;
+}
+
+export function emptyAnswer(columns: readonly Column[], time?: number): Answer {
+  return { time, columns, rows: batchOf([], columns.length) };
 }
 
 /** An answer at an instant, as a running query gives it. */

@@ -5,28 +5,34 @@ import { TRIPLE_COLUMNS } from '../plan/catalog.js';
 import { columnsOf } from '../plan/columns.js';
 import type { Plan } from '../plan/plan.js';
 import type { Batch, TimedBatch } from '../values/batch.js';
-import { newValues } from '../values/batch.js';
-import { toTerm } from '../values/lexical.js';
 import type { Column } from '../values/value.js';
-import type { FreshAnswer } from './answer.js';
+import type { Answer, FreshAnswer } from './answer.js';
 import { compileFunction } from './codegen/pipeline.js';
 import type { Stage } from './codegen/stages.js';
 import { Construct } from './construct.js';
 import type { Dataflow } from './dataflow.js';
+import { asTerms, difference } from './difference.js';
 import { layoutOf } from './layout.js';
 import { Tally } from './operators/tally.js';
 import type { Program } from './program.js';
 import { sorter } from './sort.js';
 
-export function answerColumns({ outputs, template }: Program): readonly Column[] {
-  return template ? TRIPLE_COLUMNS : outputs.map(({ name, expr }) => ({ name: name.slice(1), type: expr.type }));
+/** Gives the rows that the stream operator lets out, or else those gained on balance since it was last called. */
+type Solutions = (gained: boolean) => Batch;
+
+export function solutionColumns({ outputs }: Program): readonly Column[] {
+  return outputs.map(({ name, expr }) => ({ name: name.slice(1), type: expr.type }));
 }
 
-/** Gives a function to call after each close, for the rows of `top` that the stream operator lets out. */
-function connect(dataflow: Dataflow, { operator, order, plan: solutions }: Program, top: Plan & Stage): () => Batch {
+export function answerColumns(program: Program): readonly Column[] {
+  return program.template ? TRIPLE_COLUMNS : solutionColumns(program);
+}
+
+/** Gives a function to call after a close, for the rows of `top`. */
+function connect(dataflow: Dataflow, { operator, order, plan: solutions }: Program, top: Plan & Stage): Solutions {
   const stages: Stage[] = [top];
   let plan = solutions;
-  let rows: () => Batch;
+  let rows: Solutions;
   if (operator === 'rstream') {
     // The whole answer leaves anyway, so its projections can wait, and the operator below need not give changes.
     for (; plan.kind === 'project'; plan = plan.input) stages.unshift(plan);
@@ -35,17 +41,17 @@ function connect(dataflow: Dataflow, { operator, order, plan: solutions }: Progr
   } else {
     const tally = new Tally(columnsOf(plan).length);
     dataflow.connect(plan, tally.push);
-    rows = () => tally.drain(operator === 'istream' ? 1 : -1);
+    rows = (gained) => tally.drain(gained || operator === 'istream' ? 1 : -1);
   }
   const finish = compileFunction(layoutOf(plan), stages, layoutOf(top));
   // One stream's rows stay in their own order. Any other order would depend on batches and on when the query began.
   const isInOrder = operator === 'rstream' && plan.kind === 'retain' && streamScans(plan).length === 1;
-  if (isInOrder || order.length > 0) return () => finish(rows());
+  if (isInOrder || order.length > 0) return (gained) => finish(rows(gained));
   const sort = sorter(columnsOf(plan));
-  return () => finish(sort(rows()));
+  return (gained) => finish(sort(rows(gained)));
 }
 
-function sortedSolutions(dataflow: Dataflow, program: Program): () => Batch {
+function sortedSolutions(dataflow: Dataflow, program: Program): Solutions {
   const { plan, outputs, order } = program;
   const keys = order.map(({ expr }, i) => ({ name: `order ${i}`, expr }));
   const top = { kind: 'project', input: plan, outputs: [...outputs, ...keys] } as const;
@@ -53,41 +59,42 @@ function sortedSolutions(dataflow: Dataflow, program: Program): () => Batch {
   if (order.length === 0) return solutions;
   const columns = order.map(({ descending }, i) => ({ place: outputs.length + i, descending }));
   const sort = sorter(columnsOf(top), columns);
-  return () => {
-    const { size, vectors } = sort(solutions());
+  return (gained) => {
+    const { size, vectors } = sort(solutions(gained));
     return { size, vectors: vectors.slice(0, outputs.length) };
   };
 }
 
-/** A SELECT's output stream holds terms, whatever types the plan happens to have. */
-function asTerms({ size, vectors }: Batch, columns: readonly Column[]): Batch {
-  const terms = vectors.map((vector, i) =>
-    newValues(size).map((_, row) => (vector[row] === null ? null : toTerm(columns[i].type, vector[row]))),
-  );
-  return { size, vectors: terms };
-}
-
 export class Output {
+  readonly #operator: Program['operator'];
   readonly #columns: readonly Column[];
-  readonly #solutions: () => Batch;
+  readonly #solutions: Solutions;
   readonly #construct: Construct | undefined;
 
   constructor(dataflow: Dataflow, program: Program) {
     const { template, outputs, name } = program;
     const variables = outputs.map((output) => output.name);
-    this.#columns = answerColumns(program);
+    this.#operator = program.operator;
+    this.#columns = solutionColumns(program);
     this.#solutions = sortedSolutions(dataflow, program);
     this.#construct = template && new Construct(template, variables, name);
   }
 
-  /** To be called once after each close. */
-  at(time: number, pastEnd: boolean): FreshAnswer {
-    const columns = this.#columns;
-    const solutions = this.#solutions();
+  /**
+   * To be called after a close. ISTREAM and DSTREAM compare with the call before. At the first call they may be given
+   * the solutions of another plan to compare with.
+   */
+  at(time: number, pastEnd: boolean, before?: Answer): FreshAnswer {
+    let solutions: Answer = { columns: this.#columns, rows: this.#solutions(before !== undefined) };
+    if (before) solutions = difference(before, solutions)[this.#operator === 'istream' ? 'added' : 'removed'];
+    const { columns, rows } = solutions;
+    const construct = this.#construct;
     const events = (): TimedBatch => {
-      const { size, vectors } = this.#construct?.events(solutions, time) ?? asTerms(solutions, columns);
+      // A SELECT's output stream holds terms, whatever types the plan happens to have.
+      const { size, vectors } = construct?.events(rows, time) ?? asTerms(rows, columns);
       return { size, vectors, times: new Float64Array(size).fill(time) };
     };
-    return { time, columns, rows: this.#construct?.triples(solutions, time) ?? solutions, events, pastEnd };
+    if (!construct) return { time, columns, rows, events, pastEnd };
+    return { time, columns: TRIPLE_COLUMNS, rows: construct.triples(rows, time), events, pastEnd };
   }
 }

@@ -4,7 +4,7 @@
 import { isDecidedByClock, readsClock } from '../plan/analyses/clock.js';
 import { needsRows } from '../plan/analyses/needs-rows.js';
 import type { TimedBatch } from '../values/batch.js';
-import type { FreshAnswer } from './answer.js';
+import type { Answer, FreshAnswer } from './answer.js';
 import { Dataflow } from './dataflow.js';
 import { Instants } from './instants.js';
 import { Output } from './output.js';
@@ -27,6 +27,13 @@ export interface RunOptions {
   readonly runOn?: boolean;
   /** What NOW() is in a query that reads no stream. */
   readonly now?: number;
+  /** Give the whole answer at each instant that ISTREAM would have, whatever the stream operator. */
+  readonly whole?: boolean;
+  /**
+   * Give nothing. A `standby` keeps its windows up with the rows, until it takes over from another plan. A `probe`
+   * stays at its last complete instant, so that `peek` can tell the answer there.
+   */
+  readonly role?: 'standby' | 'probe';
 }
 
 export class RunningQuery {
@@ -38,6 +45,8 @@ export class RunningQuery {
   pastEnd = false;
   /** When answers begin, if missing rows make that later than asked. */
   readonly firstWholeInstant: number | undefined;
+  /** Its answer at the instant before the first that it gives, if the windows were whole then. */
+  resumedFrom: Answer | undefined;
 
   readonly #program: Program;
   readonly #options: RunOptions;
@@ -50,7 +59,12 @@ export class RunningQuery {
   /** An instant may give rows though the last gave none and no window has changed. */
   readonly #followsClock: boolean;
   /** Instants up to this one are not given. */
-  readonly #silentUntil: number;
+  #silentUntil: number;
+  /** The first instant at which no rows are missing. */
+  readonly #firstWhole: number;
+  #role: RunOptions['role'];
+  /** From taking over until the first instant: the solutions that ISTREAM and DSTREAM are to compare with. */
+  #handover: { readonly before: Answer | undefined } | undefined;
 
   /** The time that rows are being fed to, which turns out to be an instant or not. */
   #open: number | undefined;
@@ -70,11 +84,13 @@ export class RunningQuery {
     this.#feeds = [...new Set(program.windows.map((window) => this.#dataflow.feedOf(window)))];
     this.#instants = new Instants(this.#feeds);
     this.#instants.firstEvent = began;
-    this.#output = new Output(this.#dataflow, program);
-    this.#repeats = program.operator === 'rstream';
-    this.#followsClock = this.#repeats && !program.template ? isDecidedByClock(program.plan) : readsClock(program.plan);
+    this.#output = new Output(this.#dataflow, options.whole ? { ...program, operator: 'rstream' } : program);
+    this.#repeats = options.whole === true || program.operator === 'rstream';
+    this.#role = options.role;
+    const knowsItsRows = this.#repeats && !program.template && options.role !== 'probe';
+    this.#followsClock = knowsItsRows ? isDecidedByClock(program.plan) : readsClock(program.plan);
 
-    const whole = this.#instants.firstWhole(wholeFrom);
+    const whole = (this.#firstWhole = this.#instants.firstWhole(wholeFrom));
     // A difference needs whole windows at the instant before, too.
     this.#silentUntil = Math.max(after, this.#repeats ? whole - 1 : whole);
     const first = this.#instants.after(this.#silentUntil);
@@ -118,12 +134,43 @@ export class RunningQuery {
     return this.done ? [] : this.#instants.streamsBehind(this.#open ?? this.#upcoming());
   }
 
-  /** Works up to the next complete instant, and gives its answer. Instants that cannot give rows are skipped. */
-  next(): FreshAnswer | undefined {
-    if (this.#feeds.length === 0) return this.#answerOnce();
+  /** The last instant that it has worked out, whether or not it gave it. */
+  get lastInstant(): number {
+    return this.#closed;
+  }
+
+  /** Set while it has taken over and has had no instant since. */
+  get handover(): { readonly before: Answer | undefined } | undefined {
+    return this.#handover;
+  }
+
+  /** Once `next` has given nothing: whether no instant up to `limit` is still to come. */
+  isThrough(limit: number): boolean {
+    return this.done || this.#instants.firstIncomplete > limit;
+  }
+
+  /** A standby gives the instants after this time. The first is never skipped, and is compared with `before`. */
+  takeOver(after: number, before: Answer | undefined): void {
+    this.#role = undefined;
+    this.#silentUntil = Math.max(this.#silentUntil, after);
+    this.#handover = { before };
+  }
+
+  /** For a probe. Undefined if it has had no instant. */
+  peek(): Answer | undefined {
+    return this.#closed === -Infinity ? undefined : this.#output.at(this.#closed, false);
+  }
+
+  /**
+   * Works up to the next complete instant, if that is no later than `limit`, and gives its answer. Instants that
+   * cannot give rows are skipped.
+   */
+  next(limit = Infinity): FreshAnswer | undefined {
+    if (this.#feeds.length === 0) return this.#role ? undefined : this.#answerOnce();
     const instants = this.#instants;
     while (!this.done) {
-      const time = this.#open ?? this.#upcoming();
+      const time = this.#open ?? this.#upcoming(limit);
+      if (time > limit) return this.#waitAt(limit + 1);
       if (this.#isBeyondEnd(time)) return undefined;
       if (this.#mayBeBeyondEnd(time)) return this.#waitAt(time);
       const isOpen = this.#open !== undefined || this.#tryOpen(time);
@@ -133,13 +180,16 @@ export class RunningQuery {
       this.#open = undefined;
       this.#passed = time;
       const isResuming = time <= this.#silentUntil && instants.mayHaveForgotten;
-      if (!isResuming && !instants.isInstant(time, !this.#repeats)) continue;
+      if (!isResuming && !instants.isInstant(time, !this.#repeats || this.#options.whole === true)) continue;
       this.#dataflow.close(time);
-      const answer = this.#output.at(time, this.pastEnd);
       this.#closed = time;
-      this.#hadRows = answer.rows.size > 0;
       this.#settle(time, instants.after(time));
+      if (this.#role) continue;
+      const answer = this.#output.at(time, this.pastEnd, this.#handover?.before);
+      this.#handover = undefined;
+      this.#hadRows = answer.rows.size > 0;
       if (time > this.#silentUntil) return answer;
+      if (time >= this.#firstWhole) this.resumedFrom = answer;
     }
     return undefined;
   }
@@ -147,6 +197,7 @@ export class RunningQuery {
   #answerOnce(): FreshAnswer | undefined {
     if (this.done) return undefined;
     this.done = this.pastEnd = true;
+    this.#handover = undefined;
     const now = this.#options.now ?? 0;
     this.#dataflow.open(now);
     this.#dataflow.close(now);
@@ -154,13 +205,17 @@ export class RunningQuery {
   }
 
   /** The next time at which there may be something to answer. */
-  #upcoming(): number {
+  #upcoming(limit = Infinity): number {
     const instants = this.#instants;
     const passed = this.#passed;
     if (passed === undefined) return Math.max(instants.start, this.#resumption());
     const following = instants.after(passed);
     const change = Math.max(following, instants.nextChange);
-    return this.#isQuiet(passed) ? change : Math.min(change, instants.scheduledAfter(passed));
+    if (!this.#isQuiet(passed)) return Math.min(change, instants.scheduledAfter(passed));
+    if (this.#role !== 'standby' && !this.#handover) return change;
+    // The first instant after a change of plan has news, even if no window changes.
+    const silent = this.#role ? Math.min(limit, instants.firstIncomplete - 1) : this.#silentUntil;
+    return Math.min(change, instants.scheduledAfter(Math.max(passed, silent)));
   }
 
   /** The windows are filled at the last silent time, so that what comes next is a change from there. */
@@ -177,7 +232,10 @@ export class RunningQuery {
   #tryOpen(time: number): boolean {
     const instants = this.#instants;
     const isStarted = this.#passed !== undefined || instants.isStartKnown || this.#resumption() >= instants.start;
-    if (!isStarted || time === Infinity || !instants.isCertain(time)) return false;
+    if (!isStarted || time === Infinity) return false;
+    // The windows of a run that resumes are filled as the rows come, since no earlier time matters to it.
+    const isFilling = this.#passed === undefined && time === this.#resumption();
+    if (!isFilling && !(this.#role === 'probe' ? instants.isComplete(time) : instants.isCertain(time))) return false;
     this.#open = time;
     this.#dataflow.open(time);
     for (const feed of this.#feeds) feed.expire(time);
@@ -189,7 +247,7 @@ export class RunningQuery {
   }
 
   /** Where a replay stops, if no more events come. */
-  get #lastInstant(): number {
+  get #finalInstant(): number {
     const { end } = this.#instants;
     return this.#closed >= end ? this.#closed : this.#instants.scheduledAfter(end - 1);
   }
@@ -197,7 +255,7 @@ export class RunningQuery {
   /** A fixed window that is over holds back no instant, yet its stream still decides where a replay stops. */
   #mayBeBeyondEnd(time: number): boolean {
     if (this.#options.until !== undefined || this.#instants.firstIncomplete < Infinity) return false;
-    return !this.#hasEnded && time > this.#lastInstant;
+    return !this.#hasEnded && time > this.#finalInstant;
   }
 
   #isBeyondEnd(time: number): boolean {
@@ -207,7 +265,7 @@ export class RunningQuery {
     // Until there is a first event, nothing is known of the next instant.
     if (time === Infinity && !hasEnded && instants.firstEvent === Infinity) return false;
     if (!hasEnded && this.#passed === undefined && !instants.isStartKnown) return false;
-    const last = until ?? (hasEnded ? this.#lastInstant : Infinity);
+    const last = until ?? (hasEnded ? this.#finalInstant : Infinity);
     const isExhausted = time === Infinity && (hasEnded || until !== undefined);
     this.pastEnd ||= time > last || isExhausted;
     this.done = isExhausted || (this.pastEnd && (!runOn || until !== undefined));

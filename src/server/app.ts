@@ -1,10 +1,11 @@
 // The HTTP routes of a service, put together.
 
 import express, { type Express, type RequestHandler } from 'express';
-import { VERSION } from '../runtime/answers/answer-text.js';
 import type { Service } from '../runtime/live/service.js';
+import type { DocumentKind } from '../runtime/project/documents.js';
 import { didYouMean } from '../values/suggest.js';
-import { remark } from './messages.js';
+import { documentList, documentRoutes } from './document-routes.js';
+import { ontologySummary } from './ontology-summary.js';
 import { refusalOfOrigin } from './origin.js';
 import { allowOnly, answerWithProblem, HttpError } from './problems.js';
 import { queryRoutes } from './query-routes.js';
@@ -16,6 +17,7 @@ const LINKS = {
   streams: '/streams',
   queries: '/queries',
   ontology: '/ontology',
+  data: '/data',
   health: '/healthz',
   readiness: '/readyz',
   websocket: SOCKET_PATH,
@@ -23,8 +25,6 @@ const LINKS = {
 
 const UNSUPPORTED = new Map([
   ['/sparql', 'the SPARQL protocol, at /sparql,'],
-  ['/ontology/:name', 'a named set of axioms, at /ontology/NAME,'],
-  ['/data/:name', 'a named set of facts, at /data/NAME,'],
   ['/metrics', '/metrics'],
   ['/openapi.json', '/openapi.json'],
 ]);
@@ -32,10 +32,6 @@ const UNSUPPORTED = new Map([
 const refuseOtherSites: RequestHandler = (request, _, next) => {
   next(request.method === 'GET' || request.method === 'HEAD' ? undefined : refusalOfOrigin(request));
 };
-
-function ontologySummary({ project }: Service): object {
-  return { version: VERSION, axioms: project.ontology.axioms.length, warnings: project.ontology.unused.map(remark) };
-}
 
 function readiness(service: Service): object {
   const behind = service.streams.filter(({ ready }) => !ready).map(({ name }) => name);
@@ -45,11 +41,19 @@ function readiness(service: Service): object {
 
 export function createApp(service: Service, onFault: (error: unknown) => void): Express {
   const app = express().disable('x-powered-by').disable('etag');
-  app.use(refuseOtherSites, streamRoutes(service), queryRoutes(service));
+  app.use(refuseOtherSites, streamRoutes(service), queryRoutes(service), documentRoutes(service));
 
+  const documentsOf = (kind: DocumentKind): object => ({
+    version: service.version.number,
+    documents: documentList(service, kind),
+  });
   const documents = new Map<string, () => object>([
     ['/', () => ({ name: 'ontide', links: LINKS })],
-    [LINKS.ontology, () => ontologySummary(service)],
+    [
+      LINKS.ontology,
+      () => ({ ...documentsOf('ontology'), ...ontologySummary(service.project, service.ontologyReport) }),
+    ],
+    [LINKS.data, () => documentsOf('data')],
     [LINKS.health, () => ({ status: 'ok' })],
     [LINKS.readiness, () => readiness(service)],
   ]);

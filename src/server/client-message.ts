@@ -4,10 +4,10 @@ import type { SubscriptionRequest } from '../runtime/live/subscriber.js';
 import { OntideError } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
 import { MOST_QUERY_BYTES } from './limits.js';
-import type { Id } from './messages.js';
+import type { Id, Mode } from './messages.js';
 
 export type ClientMessage =
-  | { readonly type: 'subscribe'; readonly id: Id; readonly request: SubscriptionRequest }
+  | { readonly type: 'subscribe'; readonly id: Id; readonly request: SubscriptionRequest; readonly mode: Mode }
   | { readonly type: 'unsubscribe'; readonly id: Id }
   | {
       readonly type: 'push';
@@ -52,17 +52,13 @@ function optionalText(fields: Fields, key: string): string | undefined {
   return value;
 }
 
-/** Answers are given whole, and there is as yet no other mode to ask for. */
-export function refuseMode(mode: string | undefined): void {
-  if (mode === undefined) return;
-  const hint = 'Leave it out. A query with ISTREAM or DSTREAM gives the rows that are added or removed.';
-  if (mode === 'changes') throw new OntideError('unsupported', 'mode "changes" is not supported', undefined, hint);
-  throw invalid(`unknown mode ${quoted(mode)}`, hint);
+export function readMode(mode = 'results'): Mode {
+  if (mode === 'results' || mode === 'changes') return mode;
+  throw invalid(`unknown mode ${quoted(mode)}`, choices('The modes are', mode, ['results', 'changes']));
 }
 
 function readRequest(fields: Fields, id: Id): SubscriptionRequest {
-  const [query, text, after, mode] = ['query', 'text', 'after', 'mode'].map((key) => optionalText(fields, key));
-  refuseMode(mode);
+  const [query, text, after] = ['query', 'text', 'after'].map((key) => optionalText(fields, key));
   if (query !== undefined && text === undefined) return { query, after };
   if (text === undefined || query !== undefined) {
     throw invalid(
@@ -97,5 +93,6 @@ export function readClientMessage(value: unknown): ClientMessage {
   const id = idOf(value);
   if (type === 'push' && (id !== undefined || value.id === undefined)) return readPush(value, id);
   if (id === undefined) throw invalid(`${type} needs an "id": a number, or a string of up to ${LONGEST_ID} characters`);
-  return type === 'subscribe' ? { type, id, request: readRequest(value, id) } : { type: 'unsubscribe', id };
+  if (type !== 'subscribe') return { type: 'unsubscribe', id };
+  return { type, id, mode: readMode(optionalText(value, 'mode')), request: readRequest(value, id) };
 }

@@ -11,7 +11,7 @@ import { OntideError, unreachable } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
 import { idOf, readClientMessage, type ClientMessage } from './client-message.js';
 import { MOST_SUBSCRIPTIONS_A_SOCKET } from './limits.js';
-import { errorMessage, subscriberOn, type Channel, type Id } from './messages.js';
+import { errorMessage, subscriberOn, type Channel, type Id, type Mode } from './messages.js';
 
 /** The socket is not read while its unhandled messages come to more bytes than this. */
 const MOST_WAITING_BYTES = 1 << 20;
@@ -75,7 +75,7 @@ export class Connection {
   async #obey(message: ClientMessage): Promise<void> {
     switch (message.type) {
       case 'subscribe':
-        return this.#subscribe(message.id, message.request);
+        return this.#subscribe(message.id, message.request, message.mode);
       case 'unsubscribe':
         return this.#unsubscribe(message.id);
       case 'push': {
@@ -88,7 +88,7 @@ export class Connection {
     }
   }
 
-  async #subscribe(id: Id, request: SubscriptionRequest): Promise<void> {
+  async #subscribe(id: Id, request: SubscriptionRequest, mode: Mode): Promise<void> {
     if (this.#subscriptions.has(id)) {
       const hint = 'Unsubscribe first, or choose another id.';
       throw new OntideError('invalid', `the id ${JSON.stringify(id)} is in use on this socket`, undefined, hint);
@@ -101,7 +101,7 @@ export class Connection {
       backlog: () => (this.#isOpen ? this.#socket.bufferedAmount : 0),
       ended: () => this.#subscriptions.delete(id),
     };
-    this.#subscriptions.set(id, await this.#service.subscribe(request, subscriberOn(channel, id)));
+    this.#subscriptions.set(id, await this.#service.subscribe(request, subscriberOn(channel, mode, id)));
   }
 
   #unsubscribe(id: Id): void {

@@ -1,12 +1,15 @@
 // What the server says to a subscriber, over a WebSocket or as server-sent events.
 
-import { resultsText, VERSION } from '../runtime/answers/answer-text.js';
+import { changesText, resultsText } from '../runtime/answers/answer-text.js';
 import type { Delivery } from '../runtime/live/delivery.js';
 import type { Ending, Subscriber } from '../runtime/live/subscriber.js';
 import type { Diagnostic } from '../values/errors.js';
 
 /** A client's name for one of its subscriptions or pushes. */
 export type Id = string | number;
+
+/** Whole answers, or a snapshot and then what is added and removed. */
+export type Mode = 'results' | 'changes';
 
 interface Remark {
   /** With the hint, if there is one. */
@@ -26,7 +29,7 @@ export function remark({ message, hint, location }: Diagnostic): Remark {
 }
 
 export function resultsMessage(delivery: Delivery, id?: Id): string {
-  return resultsText(delivery.query, delivery.time, delivery.bindings(), id);
+  return resultsText(delivery, delivery.bindings(), id);
 }
 
 export function errorMessage({ code, diagnostic, after }: Ending, id?: Id): string {
@@ -43,16 +46,24 @@ export interface Channel {
   ended(): void;
 }
 
-export function subscriberOn(channel: Channel, id?: Id): Subscriber {
+export function subscriberOn(channel: Channel, mode: Mode, id?: Id): Subscriber {
+  function changes(delivery: Delivery): void {
+    const { added, removed } = delivery.changes();
+    channel.send(changesText(delivery, added, removed, id), delivery.time);
+  }
   return {
-    subscribed({ vars, warnings }) {
-      channel.send(JSON.stringify({ type: 'subscribed', id, vars, warnings: warnings.map(remark), version: VERSION }));
+    ...(mode === 'changes' && { changes }),
+    subscribed({ vars, warnings, version }) {
+      channel.send(JSON.stringify({ type: 'subscribed', id, vars, warnings: warnings.map(remark), version }));
     },
     results(delivery) {
       channel.send(resultsMessage(delivery, id), delivery.time);
     },
-    progress(time) {
-      channel.send(JSON.stringify({ type: 'progress', id, time, version: VERSION }), time);
+    progress(time, version) {
+      channel.send(JSON.stringify({ type: 'progress', id, time, version }), time);
+    },
+    warned(warning, version) {
+      channel.send(JSON.stringify({ type: 'warning', id, ...remark(warning), version }));
     },
     ended(ending) {
       channel.send(errorMessage(ending, id));

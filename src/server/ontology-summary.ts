@@ -10,7 +10,7 @@ function countsJson(counts: Counts): object {
   return { used: counts.used, partlyUsed: counts['partly used'], unused: counts.unused };
 }
 
-export function ontologySummary({ documents, ontology }: Project, { counts, kinds, lacking }: OntologyReport): object {
+export function ontologySummary({ ontology }: Project, { counts, kinds, lacking }: OntologyReport): object {
   const withStatus = (wanted: Status): object[] =>
     lacking
       .filter(({ status }) => status === wanted)
@@ -19,7 +19,6 @@ export function ontologySummary({ documents, ontology }: Project, { counts, kind
         return { kind, axiom: text, file, line, column, leftOut, queries };
       });
   return {
-    documents: documents.filter(({ kind }) => kind === 'ontology').map(({ name }) => name),
     axioms: total(counts),
     counts: countsJson(counts),
     kinds: kinds.map(({ kind, counts: ofKind, queries }) => ({ kind, ...countsJson(ofKind), queries })),

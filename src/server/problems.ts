@@ -2,6 +2,7 @@
 
 import { STATUS_CODES } from 'node:http';
 import type { ErrorRequestHandler, Request, RequestHandler } from 'express';
+import { Conflict } from '../runtime/live/replanning.js';
 import { endingFor } from '../runtime/live/subscriber.js';
 import { OntideError, type ErrorCode } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
@@ -34,6 +35,7 @@ function asOntideError(error: unknown): unknown {
 
 function statusOf(error: unknown, method: string): number {
   if (error instanceof HttpError) return error.status;
+  if (error instanceof Conflict) return 409;
   if (!(error instanceof OntideError)) return 500;
   // What a PUT finds unknown is named in its body, not by its path.
   return error.code === 'unknown' && !error.location && method !== 'PUT' ? 404 : 400;
@@ -78,6 +80,16 @@ export function parametersOf(request: Request, known: readonly string[]): Map<st
     throw new OntideError('invalid', `unknown parameter ${name}`, undefined, choices('This route has', name, known));
   }
   return parameters;
+}
+
+/** In lower case, and empty if there is none. */
+export function mediaTypeOf(request: Request): string {
+  const header = request.get('Content-Type')?.toLowerCase() ?? '';
+  const charset = /;\s*charset="?([\w-]+)/.exec(header)?.[1];
+  if (charset !== undefined && !['utf-8', 'utf8', 'us-ascii'].includes(charset)) {
+    throw new HttpError(415, 'unsupported', `the charset ${charset} is not supported`, 'Send UTF-8.');
+  }
+  return header.split(';')[0].trim();
 }
 
 export function bodyOf(request: Request): Buffer {

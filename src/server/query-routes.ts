@@ -1,18 +1,19 @@
 // The routes under /queries: registering and removing them, how each is doing, and their answers.
 
 import { raw, Router, type Response } from 'express';
-import { stoppedMessage, varsOf, type RegisteredQuery } from '../runtime/live/live-queries.js';
+import { stoppedMessage, varsOf } from '../runtime/live/live-queries.js';
+import type { RegisteredQuery } from '../runtime/live/registered-query.js';
 import type { Service } from '../runtime/live/service.js';
 import { OntideError } from '../values/errors.js';
 import { formatTime } from '../values/time.js';
-import { refuseMode } from './client-message.js';
+import { readMode } from './client-message.js';
 import { MOST_QUERY_BYTES } from './limits.js';
-import { remark, resultsMessage, subscriberOn, type Channel } from './messages.js';
+import { remark, resultsMessage, subscriberOn, type Channel, type Mode } from './messages.js';
 import { allowOnly, bodyOf, HttpError, parametersOf } from './problems.js';
 
 const EVENT_STREAM = 'text/event-stream';
 
-function describe(service: Service, { query, shared, catchingUp }: RegisteredQuery): object {
+function describe(service: Service, { query, shared, subscribers }: RegisteredQuery): object {
   const { progress, waitingFor, ending } = shared;
   return {
     name: query.name,
@@ -22,7 +23,7 @@ function describe(service: Service, { query, shared, catchingUp }: RegisteredQue
     readBy: service.queries.readersOf(query.name),
     progress: progress === undefined ? null : formatTime(progress, service.project.catalog.tick),
     waitingFor,
-    subscribers: shared.audience.members.size + catchingUp.size,
+    subscribers,
     warnings: service.queries.warningsOf(shared).map(remark),
     error: ending && remark(ending.diagnostic).message,
   };
@@ -43,6 +44,7 @@ async function sendEvents(
   service: Service,
   query: string,
   after: string | undefined,
+  mode: Mode,
   response: Response,
 ): Promise<void> {
   const channel: Channel = {
@@ -55,7 +57,7 @@ async function sendEvents(
     ended: () => response.end(),
   };
   const closed = new Promise((resolve) => response.once('close', resolve));
-  const unsubscribe = await service.subscribe({ query, after }, subscriberOn(channel));
+  const unsubscribe = await service.subscribe({ query, after }, subscriberOn(channel, mode));
   await closed;
   unsubscribe();
 }
@@ -86,11 +88,12 @@ export function queryRoutes(service: Service): Router {
     .get(async (request, response) => {
       const { name } = request.params;
       const parameters = parametersOf(request, ['after', 'mode']);
-      refuseMode(parameters.get('mode'));
+      const mode = readMode(parameters.get('mode'));
       if (request.method === 'GET' && request.accepts(['json', EVENT_STREAM]) === EVENT_STREAM) {
-        await sendEvents(service, name, request.get('Last-Event-ID') || parameters.get('after'), response);
-      } else if (parameters.has('after')) {
-        throw new OntideError('invalid', 'after is for subscriptions', undefined, `Ask with Accept: ${EVENT_STREAM}.`);
+        await sendEvents(service, name, request.get('Last-Event-ID') || parameters.get('after'), mode, response);
+      } else if (parameters.has('after') || mode === 'changes') {
+        const message = `${parameters.has('after') ? 'after' : 'mode'} is for subscriptions`;
+        throw new OntideError('invalid', message, undefined, `Ask with Accept: ${EVENT_STREAM}.`);
       } else {
         sendLatest(service.queries.get(name), response);
       }

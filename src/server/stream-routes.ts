@@ -10,7 +10,7 @@ import { OntideError } from '../values/errors.js';
 import { isObject } from './client-message.js';
 import { Receipts } from './idempotency.js';
 import { MOST_QUERY_BYTES, MOST_ROW_BYTES } from './limits.js';
-import { allowOnly, bodyOf, HttpError, parametersOf } from './problems.js';
+import { allowOnly, bodyOf, HttpError, mediaTypeOf, parametersOf } from './problems.js';
 
 const FORMATS_BY_TYPE = new Map<string, Format>([
   ['text/csv', 'csv'],
@@ -25,12 +25,7 @@ const FORMATS_BY_TYPE = new Map<string, Format>([
 ]);
 
 function formatOf(request: Request, { source }: RowShape): Format {
-  const header = request.get('Content-Type')?.toLowerCase() ?? '';
-  const charset = /;\s*charset="?([\w-]+)/.exec(header)?.[1];
-  if (charset !== undefined && !['utf-8', 'utf8', 'us-ascii'].includes(charset)) {
-    throw new HttpError(415, 'unsupported', `the charset ${charset} is not supported`, 'Send UTF-8.');
-  }
-  const type = header.split(';')[0].trim();
+  const type = mediaTypeOf(request);
   const format = FORMATS_BY_TYPE.get(type);
   if (format && isRdf(format) === Boolean(source.rdf)) return format;
   const message = type === '' ? 'rows need a Content-Type' : `rows of type ${type} are not supported on ${source.name}`;

@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import type { Location, SourceText } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
 import type { Position } from './n3.js';
-import { syntaxOf, unsupportedSyntax } from './syntax.js';
+import { syntaxOf, unsupportedSyntax, type Syntax } from './syntax.js';
 import type { Placed, QuadSink } from './turtle-parser.js';
 import { TurtleParser } from './turtle-parser.js';
 
@@ -30,23 +30,33 @@ export interface RdfDocument {
 export interface RdfOptions {
   /** For relative IRIs, unless the document states its own. With neither they stay as written. */
   readonly base?: string;
+  /** By default it is told from the name and the text. */
+  readonly syntax?: Syntax;
+  /** Starts the label of each blank node. By default, `blankPrefixOf` the document. */
+  readonly blankPrefix?: string;
+  /** `loadRdf` awaits it between the pieces of a long text in Turtle or its kin. */
+  readonly pause?: () => Promise<void>;
+}
+
+/** Keeps a document's blank nodes apart from those of others, and the same from run to run. */
+export function blankPrefixOf({ name, text }: SourceText, base: string | undefined): string {
+  const hash = createHash('sha256').update(`${name}\n${base ?? ''}`);
+  return `b${hash.update(text).digest('hex').slice(0, 10)}`;
 }
 
 const PARTS = ['subject', 'predicate', 'object'] as const;
 
 export class DocumentBuilder implements QuadSink {
   readonly source: SourceText;
-  /** Keeps its blank nodes apart from those of other documents, and the same from run to run. */
   readonly blankPrefix: string;
   readonly #triples: Triple[] = [];
   readonly #graphs = new Map<Triple, Term>();
   /** Three for each triple. */
   readonly #positions: Position[] = [];
 
-  constructor({ name, text }: SourceText, { base }: RdfOptions) {
+  constructor({ name, text }: SourceText, { base, blankPrefix }: RdfOptions) {
     this.source = { name, text: text.replace(/^\uFEFF/, '') };
-    const hash = createHash('sha256').update(`${name}\n${base ?? ''}`);
-    this.blankPrefix = `b${hash.update(this.source.text).digest('hex').slice(0, 10)}`;
+    this.blankPrefix = blankPrefix ?? blankPrefixOf(this.source, base);
   }
 
   quad(subject: Placed, predicate: Placed, object: Placed, graph: Term | undefined): void {
@@ -73,14 +83,33 @@ export class DocumentBuilder implements QuadSink {
   }
 }
 
-/** Turtle, N-Triples, TriG or N-Quads. `loadRdf` reads the other syntaxes too. */
-export function readRdf(source: SourceText, options: RdfOptions = {}): RdfDocument {
+/** In characters. A piece goes on to the end of its line. */
+const PIECE = 1 << 16;
+
+function startReading(source: SourceText, options: RdfOptions): { builder: DocumentBuilder; parser: TurtleParser } {
   const builder = new DocumentBuilder(source, options);
-  const syntax = syntaxOf(builder.source);
+  const syntax = options.syntax ?? syntaxOf(builder.source);
   if (syntax === 'RDF/XML' || syntax === 'JSON-LD') throw unsupportedSyntax(builder.source, syntax);
   const { blankPrefix } = builder;
-  const parser = new TurtleParser({ name: source.name, syntax, base: options.base, blankPrefix }, builder);
+  return { builder, parser: new TurtleParser({ name: source.name, syntax, base: options.base, blankPrefix }, builder) };
+}
+
+/** Turtle, N-Triples, TriG or N-Quads. `loadRdf` reads the other syntaxes too. */
+export function readRdf(source: SourceText, options: RdfOptions = {}): RdfDocument {
+  const { builder, parser } = startReading(source, options);
   parser.push(builder.source.text);
+  parser.end();
+  return builder.finish(parser.prefixes, parser.base);
+}
+
+export async function readRdfInPieces(source: SourceText, options: RdfOptions): Promise<RdfDocument> {
+  const { builder, parser } = startReading(source, options);
+  const { text } = builder.source;
+  for (let start = 0, end; start < text.length; start = end) {
+    end = text.indexOf('\n', start + PIECE) + 1 || text.length;
+    parser.push(text.slice(start, end));
+    await options.pause?.();
+  }
   parser.end();
   return builder.finish(parser.prefixes, parser.base);
 }

@@ -4,7 +4,7 @@ import type { SourceText } from '../../values/errors.js';
 import { locate, OntideError } from '../../values/errors.js';
 import type { TurtleSyntax } from './n3.js';
 
-type Syntax = TurtleSyntax | 'RDF/XML' | 'JSON-LD';
+export type Syntax = TurtleSyntax | 'RDF/XML' | 'JSON-LD';
 
 const OPENING_LENGTH = 500;
 const XML = /^<(\?xml\s|!DOCTYPE\s|!--\s|[\w:.-]+\s[^>]*xmlns|(\w+:)?RDF\s)/;

@@ -13,6 +13,8 @@ export interface Answer {
   readonly query: string;
   /** The instant, in UTC. Absent for a query that reads no stream. */
   readonly time?: string;
+  /** In a subscription: that of the ontology and static data under which it was computed. */
+  readonly version?: number;
   /** One for each solution. An unbound variable is left out. */
   readonly bindings: Record<string, RDF.Term>[];
 }

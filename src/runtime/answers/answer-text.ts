@@ -13,8 +13,8 @@ import { XSD } from '../../values/vocabulary.js';
 import { instantWriter } from './instant-text.js';
 import { plainUnless, type PlainCharacters, type TextBuffer } from './text-buffer.js';
 
-/** Of the ontology and static data, which cannot yet change while a project runs. */
-export const VERSION = 1;
+/** That of the ontology and static data as a project's files have them. */
+export const FIRST_VERSION = 1;
 
 type Cell = (out: TextBuffer, value: Value) => void;
 
@@ -158,15 +158,30 @@ export function bindingsWriter(
   };
 }
 
-const AFTER_TIME = `,"version":${VERSION},"bindings":[`;
+const AFTER_TIME = `,"version":${FIRST_VERSION},"bindings":[`;
 
-/** A `results` message up to its time. `id` is that of a subscription on a socket. */
-function resultsHead(query: string, id?: string | number): string {
-  return `{"type":"results",${id === undefined ? '' : `"id":${JSON.stringify(id)},`}"query":${JSON.stringify(query)}`;
+/** What a message says of an answer, besides its rows. */
+interface Heading {
+  readonly query: string;
+  readonly time: string | undefined;
+  readonly version: number;
 }
 
-export function resultsText(query: string, time: string | undefined, bindings: string, id?: string | number): string {
-  return `${resultsHead(query, id)}${time === undefined ? '' : `,"time":"${time}"`}${AFTER_TIME}${bindings}]}`;
+/** A message up to its time. `id` is that of a subscription on a socket. */
+function headOfMessage(type: 'results' | 'changes', query: string, id?: string | number): string {
+  return `{"type":"${type}",${id === undefined ? '' : `"id":${JSON.stringify(id)},`}"query":${JSON.stringify(query)}`;
+}
+
+function stampOf({ time, version }: Heading): string {
+  return `${time === undefined ? '' : `,"time":"${time}"`},"version":${version}`;
+}
+
+export function resultsText(heading: Heading, bindings: string, id?: string | number): string {
+  return `${headOfMessage('results', heading.query, id)}${stampOf(heading)},"bindings":[${bindings}]}`;
+}
+
+export function changesText(heading: Heading, added: string, removed: string, id?: string | number): string {
+  return `${headOfMessage('changes', heading.query, id)}${stampOf(heading)},"added":[${added}],"removed":[${removed}]}`;
 }
 
 /** Writes each answer as a line with what `resultsText` gives. */
@@ -175,7 +190,7 @@ export function resultsWriter(
   columns: readonly Column[],
   tick: Tick,
 ): (out: TextBuffer, answer: Answer) => void {
-  const head = resultsHead(query);
+  const head = headOfMessage('results', query);
   const texts = [head + AFTER_TIME, `${head},"time":"`, `"${AFTER_TIME}`, ']}\n'];
   const [timeless, beforeTime, afterTime, closing] = texts.map((text) => Buffer.from(text));
   const writeInstant = instantWriter(tick);

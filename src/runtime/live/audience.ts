@@ -3,7 +3,7 @@
 // An evaluation can give answers much faster than a socket takes them, so it pauses for a subscriber whose backlog
 // is full. If that subscriber does not then read a good part of it soon, it is dropped and told where to resume.
 
-import { OntideError } from '../../values/errors.js';
+import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { formatTime, type Tick } from '../../values/time.js';
 import type { WallClock } from '../clock.js';
 import type { Delivery } from './delivery.js';
@@ -24,6 +24,8 @@ export interface Member {
   listening: boolean;
   /** It needs no instant up to this one. */
   toldUpTo: number;
+  /** It takes changes, and has no answer yet to apply them to. */
+  needsSnapshot: boolean;
   fullSince?: number;
 }
 
@@ -31,6 +33,12 @@ interface Owner {
   readonly onEmpty: () => void;
   /** Whether queries downstream wait for the evaluation too. */
   readonly isAwaited: () => boolean;
+}
+
+/** An empty answer gives no message, unless it is to a query that reads no stream. */
+function isNews({ subscriber, needsSnapshot }: Member, delivery: Delivery): boolean {
+  if (subscriber.changes) return needsSnapshot || delivery.hasChanges;
+  return delivery.answer.rows.size > 0 || delivery.answer.time === undefined;
 }
 
 export class Audience {
@@ -57,18 +65,22 @@ export class Audience {
     if (this.members.delete(member) && this.members.size === 0) this.#owner.onEmpty();
   }
 
-  deliver(time: number, delivery: Delivery): void {
+  deliver(delivery: Delivery): void {
+    const { time } = delivery.answer;
     for (const member of this.members) {
-      if (time <= member.toldUpTo) continue;
-      member.toldUpTo = time;
-      if (member.listening) this.hand(member, delivery);
+      if (!member.listening || (time ?? Infinity) <= member.toldUpTo || !isNews(member, delivery)) continue;
+      member.toldUpTo = time ?? -Infinity;
+      this.hand(member, delivery);
     }
   }
 
   /** One that cannot take the answer is dismissed, and told how to resume after it. */
   hand(member: Member, delivery: Delivery): void {
+    const { subscriber, needsSnapshot } = member;
+    member.needsSnapshot = false;
     try {
-      member.subscriber.results(delivery);
+      if (subscriber.changes && !needsSnapshot) subscriber.changes(delivery);
+      else subscriber.results(delivery);
     } catch (error) {
       if (!(error instanceof OntideError)) throw error;
       this.#dismiss(member, { code: error.code, diagnostic: error, after: delivery.time });
@@ -76,12 +88,16 @@ export class Audience {
   }
 
   /** Leaves in peace those that have been told of a time after `recent`. */
-  progress(time: number, recent: number): void {
+  progress(time: number, recent: number, version: number): void {
     for (const member of this.members) {
       if (time <= member.toldUpTo || recent < member.toldUpTo) continue;
       member.toldUpTo = time;
-      if (member.listening) member.subscriber.progress(formatTime(time, this.#tick));
+      if (member.listening) member.subscriber.progress(formatTime(time, this.#tick), version);
     }
+  }
+
+  warn(warning: Diagnostic, version: number): void {
+    for (const { subscriber } of this.members) subscriber.warned(warning, version);
   }
 
   end(ending: Ending): void {

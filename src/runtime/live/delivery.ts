@@ -1,6 +1,7 @@
 // An instant's answer, shared by all the subscribers to its query. Its texts are written once, and only if asked for.
 
-import type { Answer } from '../../engine/answer.js';
+import { emptyAnswer, type Answer } from '../../engine/answer.js';
+import { difference } from '../../engine/difference.js';
 import type { Batch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
 import type { Tick } from '../../values/time.js';
@@ -16,13 +17,13 @@ const MOST_ANSWER_BYTES = 256 << 20;
 export class Speller {
   readonly query: string;
   readonly #writeInstant: (out: TextBuffer, time: number) => void;
-  readonly #writeBindings: (out: TextBuffer, rows: Batch) => void;
+  /** Each plan of the query has its own columns. */
+  readonly #writers = new WeakMap<readonly Column[], (out: TextBuffer, rows: Batch) => void>();
   readonly #instantText = new TextBuffer();
 
-  constructor(query: string, columns: readonly Column[], tick: Tick) {
+  constructor(query: string, tick: Tick) {
     this.query = query;
     this.#writeInstant = instantWriter(tick);
-    this.#writeBindings = bindingsWriter(columns, MOST_ANSWER_BYTES);
   }
 
   instant(time: number): string {
@@ -30,24 +31,39 @@ export class Speller {
     return this.#instantText.take().toString();
   }
 
-  bindings(rows: Batch): string | OntideError {
+  bindings({ columns, rows }: Answer): string | OntideError {
     const out = new TextBuffer();
-    this.#writeBindings(out, rows);
+    const write = this.#writers.get(columns) ?? bindingsWriter(columns, MOST_ANSWER_BYTES);
+    this.#writers.set(columns, write);
+    write(out, rows);
     if (out.length <= MOST_ANSWER_BYTES) return out.take().toString();
     const message = `an answer of query ${this.query} has ${rows.size} rows, and is larger than ${MOST_ANSWER_BYTES >> 20} MiB`;
     return new OntideError('limit', message, undefined, 'ISTREAM, LIMIT or a shorter window gives smaller answers.');
   }
 }
 
+function unlessTooLarge(text: string | OntideError): string {
+  if (text instanceof OntideError) throw text;
+  return text;
+}
+
 export class Delivery {
   readonly answer: Answer;
+  /** Of the ontology and static data that it was computed under. */
+  readonly version: number;
   readonly #speller: Speller;
+  readonly #previous: Answer | undefined;
   #time: string | undefined;
   #bindings: string | OntideError | undefined;
+  #difference: ReturnType<typeof difference> | undefined;
+  #changes: readonly (string | OntideError)[] | undefined;
 
-  constructor(answer: Answer, speller: Speller) {
+  /** `previous` is the answer at the instant before, if there was one. */
+  constructor(answer: Answer, speller: Speller, version: number, previous?: Answer) {
     this.answer = answer;
+    this.version = version;
     this.#speller = speller;
+    this.#previous = previous;
   }
 
   get query(): string {
@@ -62,8 +78,22 @@ export class Delivery {
 
   /** As in SPARQL's JSON results, without the array's brackets. Throws if that is too large for a message. */
   bindings(): string {
-    this.#bindings ??= this.#speller.bindings(this.answer.rows);
-    if (this.#bindings instanceof OntideError) throw this.#bindings;
-    return this.#bindings;
+    return unlessTooLarge((this.#bindings ??= this.#speller.bindings(this.answer)));
+  }
+
+  get hasChanges(): boolean {
+    const { added, removed } = this.#compare();
+    return added.rows.size + removed.rows.size > 0;
+  }
+
+  /** The bindings that have come and gone since the instant before, each as from `bindings`. */
+  changes(): { readonly added: string; readonly removed: string } {
+    const { added, removed } = this.#compare();
+    const texts = (this.#changes ??= [added, removed].map((part) => this.#speller.bindings(part)));
+    return { added: unlessTooLarge(texts[0]), removed: unlessTooLarge(texts[1]) };
+  }
+
+  #compare(): ReturnType<typeof difference> {
+    return (this.#difference ??= difference(this.#previous ?? emptyAnswer(this.answer.columns), this.answer));
   }
 }

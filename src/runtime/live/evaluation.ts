@@ -2,12 +2,10 @@
 // slices of time, so that a push never waits for a query, and one query never for another.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
-import type { FreshAnswer } from '../../engine/answer.js';
-import type { RunningQuery } from '../../engine/running-query.js';
-import { batchOf, type TimedBatch } from '../../values/batch.js';
+import { emptyAnswer, type Answer, type FreshAnswer } from '../../engine/answer.js';
+import type { TimedBatch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
 import type { Tick } from '../../values/time.js';
-import { Timing } from '../../windows/timing.js';
 import { millisToTicks, type WallClock } from '../clock.js';
 import { Audience, type Member } from './audience.js';
 import { Delivery, Speller } from './delivery.js';
@@ -16,15 +14,22 @@ import { Inbox, MOST_ROWS, type Item } from './inbox.js';
 import type { TimedAnswer } from './output-stream.js';
 import type { Scheduler, Task, TaskState } from './scheduler.js';
 import { endingFor, type Ending } from './subscriber.js';
+import type { Succession } from './succession.js';
+import type { Successor } from './successor.js';
+import type { Timeline } from './timeline.js';
 
-interface Run {
+export interface Assignment {
   /** What its answers call it. */
   readonly name: string;
-  readonly query: CompiledQuery;
-  readonly running: RunningQuery;
+  readonly timeline: Timeline;
   /** It gives only later instants. */
   readonly after: number;
-  readonly shortfalls: readonly Shortfall[];
+  /** It gives whole answers whatever the stream operator, for subscribers that take changes. */
+  readonly whole?: boolean;
+}
+
+interface Run extends Assignment {
+  readonly plans: Succession;
   /** The time of the first event on its source streams so far, or Infinity. */
   readonly began: () => number;
   /** Whether time on all its source streams now moves with the clock. */
@@ -67,21 +72,21 @@ function isTimed(answer: FreshAnswer): answer is TimedAnswer {
 }
 
 export class Evaluation implements Task {
-  readonly query: CompiledQuery;
+  readonly name: string;
+  readonly timeline: Timeline;
+  readonly after: number;
+  readonly whole: boolean;
   readonly audience: Audience;
-  /** Its windows that began without rows which the log had let go. */
-  readonly shortfalls: readonly Shortfall[];
+  /** It has given every instant that belongs to an earlier version than this. */
+  version = 0;
   outlet: Outlet | undefined;
-  readonly #running: RunningQuery;
-  readonly #after: number;
+  readonly #plans: Succession;
   readonly #began: () => number;
   readonly #followsClock: () => boolean;
   readonly #scheduler: Scheduler;
   readonly #events: EvaluationEvents;
   readonly #speller: Speller;
   readonly #inbox: Inbox;
-  /** Of its windows whose instants do not depend on their rows. */
-  readonly #schedules: readonly Timing[];
 
   /** For its output stream, from the present slice of time. */
   #output: TimedAnswer[] = [];
@@ -90,36 +95,49 @@ export class Evaluation implements Task {
   #ending: Ending | undefined;
 
   constructor(run: Run, { tick, clock, scheduler }: EvaluationContext, events: EvaluationEvents) {
-    this.query = run.query;
+    this.name = run.name;
+    this.timeline = run.timeline;
+    this.after = run.after;
+    this.whole = run.whole ?? false;
     this.audience = new Audience(tick, clock, {
       onEmpty: () => events.deserted?.(),
       isAwaited: () => this.outlet?.hasReaders() ?? false,
     });
-    this.shortfalls = run.shortfalls;
-    this.#running = run.running;
-    this.#after = run.after;
+    this.#plans = run.plans;
     this.#began = run.began;
     this.#followsClock = run.followsClock;
     this.#scheduler = scheduler;
     this.#events = events;
-    this.#speller = new Speller(run.name, run.query.columns, tick);
+    this.#speller = new Speller(run.name, tick);
     this.#inbox = new Inbox(clock);
-    const timings = run.query.program.windows.map(({ window }) => new Timing(window, tick));
-    this.#schedules = timings.filter(({ isScheduled }) => isScheduled);
     scheduler.wake(this);
   }
 
+  get query(): CompiledQuery {
+    return this.timeline.query;
+  }
+
+  /** Its windows that began without rows which the log had let go. */
+  get shortfalls(): readonly Shortfall[] {
+    return this.#plans.shortfalls;
+  }
+
   get progress(): number | undefined {
-    return this.#running.progress;
+    return this.#plans.progress;
+  }
+
+  /** The last instant that it has worked out, or -Infinity. */
+  get lastInstant(): number {
+    return Math.max(this.#plans.running.lastInstant, this.timeline.latestStep(this.progress ?? -Infinity));
   }
 
   get waitingFor(): readonly string[] {
-    return this.#ending ? [] : this.#running.waitingFor;
+    return this.#ending ? [] : this.#plans.running.waitingFor;
   }
 
   /** The first instant that it answers, while that is put off because the log did not reach back far enough. */
   get putOffUntil(): number | undefined {
-    const first = this.#running.firstWholeInstant;
+    const first = this.#plans.running.firstWholeInstant;
     return first !== undefined && first > (this.progress ?? -Infinity) ? first : undefined;
   }
 
@@ -140,29 +158,24 @@ export class Evaluation implements Task {
   get latest(): Delivery | undefined {
     const { progress = -Infinity, query } = this;
     // Without a step every instant is answered. With one, those that cannot give rows are skipped.
-    const time = this.latestStep(progress);
+    const time = this.timeline.latestStep(progress);
     if (time <= (this.#latest?.answer.time ?? -Infinity)) return this.#latest;
-    if (time <= Math.max(this.#after, this.#began()) || this.putOffUntil !== undefined) return undefined;
-    return new Delivery({ time, columns: query.columns, rows: batchOf([], query.columns.length) }, this.#speller);
-  }
-
-  /** The last instant up to `time` that does not depend on rows, or -Infinity. */
-  latestStep(time: number): number {
-    return Math.max(...this.#schedules.map((timing) => timing.latest(time)));
+    if (time <= Math.max(this.after, this.#began()) || this.putOffUntil !== undefined) return undefined;
+    return this.#deliveryAt(time, emptyAnswer(query.columns, time));
   }
 
   /** Whether it has a vast number of instants to give before it reaches this time. */
   isFarBehind(time: number): boolean {
     const { progress } = this;
     if (progress === undefined || this.isDrained || this.#ending) return false;
-    return this.#schedules.some(
+    return this.timeline.schedules.some(
       (timing) => time - progress > FAR_BEHIND_STEPS * (timing.next(progress) - timing.latest(progress)),
     );
   }
 
   /** Whether every instant later than `after` is still to come from it. */
   willGiveAllAfter(after: number): boolean {
-    return after >= Math.max(this.#after, this.progress ?? -Infinity) && this.putOffUntil === undefined;
+    return after >= Math.max(this.after, this.progress ?? -Infinity) && this.putOffUntil === undefined;
   }
 
   feed(stream: string, batches: readonly TimedBatch[], watermark: number): void {
@@ -180,6 +193,16 @@ export class Evaluation implements Task {
     if (!member.listening) this.#enqueue({ kind: 'join', member });
   }
 
+  /** Its history must have all that has been fed so far. */
+  appoint(successor: Successor): void {
+    this.#enqueue({ kind: 'successor', successor });
+  }
+
+  /** Its timeline has moved on. */
+  wake(): void {
+    this.#scheduler.wake(this);
+  }
+
   stop(ending: Ending): void {
     if (this.#ending) return;
     this.#ending = ending;
@@ -193,7 +216,7 @@ export class Evaluation implements Task {
     try {
       const state = this.#workUntil(deadline);
       if (this.#ending) return 'done';
-      this.outlet?.take(this.#output, this.#running.watermark);
+      this.outlet?.take(this.#output, this.#plans.running.watermark);
       this.#output = [];
       if (state !== 'blocked') this.#reportProgress();
       if (state !== 'done') return state;
@@ -206,21 +229,44 @@ export class Evaluation implements Task {
 
   #workUntil(deadline: number): TaskState {
     // The first event may be upstream, or still be waiting for its stream's watermark.
-    this.#running.notice(this.#began(), -Infinity);
+    this.#plans.notice(this.#began());
     do {
       if (this.audience.isBackedUp()) return 'blocked';
       if (this.#ending) return 'done';
-      const answer = this.#running.next();
+      const answer = this.#plans.next();
       if (answer) this.#give(answer);
-      else if (!this.#takeItem()) return 'done';
+      else if (!this.#moveOn()) return 'done';
     } while (performance.now() < deadline);
     return 'busy';
   }
 
+  /** For when it has no answer to give. A plan that is not yet due gets only the time that is left over. */
+  #moveOn(): boolean {
+    const plans = this.#plans;
+    if (plans.isDue) return plans.prepare();
+    const { version, era, after } = this.timeline;
+    if (this.version < version && plans.era === era && plans.running.isThrough(after)) {
+      this.version = version;
+      // The answer to a query that reads no stream is given again under each version.
+      const latest = this.#latest;
+      if (latest && latest.answer.time === undefined && latest.version < version) this.#publish(latest.answer);
+    }
+    return this.#takeItem() || plans.prepare();
+  }
+
+  #publish(answer: Answer): void {
+    const previous = this.#latest?.answer ?? this.#plans.resumedFrom;
+    this.#latest = new Delivery(answer, this.#speller, this.#plans.era.versionAt(answer.time), previous);
+    this.audience.deliver(this.#latest);
+  }
+
+  #deliveryAt(time: number, answer: Answer): Delivery {
+    return new Delivery(answer, this.#speller, this.timeline.versionAt(time));
+  }
+
   #give(answer: FreshAnswer): void {
-    this.#latest = new Delivery(answer, this.#speller);
+    this.#publish(answer);
     if (!isTimed(answer) || answer.rows.size === 0) return;
-    this.audience.deliver(answer.time, this.#latest);
     if (this.outlet) this.#output.push(answer);
     if (++this.#answersGiven % UNHEARD_ANSWERS === 0 && this.audience.members.size === 0) this.#events.unheard?.();
   }
@@ -229,16 +275,16 @@ export class Evaluation implements Task {
   #reportProgress(): void {
     const { progress, query } = this;
     if (progress === undefined || this.audience.members.size === 0) return;
-    const instant = Math.max(this.#latest?.answer.time ?? -Infinity, this.latestStep(progress));
+    const instant = Math.max(this.#latest?.answer.time ?? -Infinity, this.timeline.latestStep(progress));
     const pause = this.#followsClock() ? millisToTicks(CLOCK_PROGRESS, query.program.tick) : 0;
-    this.audience.progress(progress, Math.max(instant - 1, progress - pause));
+    this.audience.progress(progress, Math.max(instant - 1, progress - pause), this.timeline.versionAt(progress));
   }
 
   #takeItem(): boolean {
     const item = this.#inbox.take();
     if (!item) return false;
-    if (item.kind === 'rows') this.#running.append(item.stream, item.rows);
-    else if (item.kind === 'watermark') this.#running.advance(item.stream, item.watermark);
+    if (item.kind === 'successor') this.#plans.add(item.successor);
+    else if (item.kind !== 'join') this.#plans.take(item);
     else if (item.member.audience === this.audience) this.#startTelling(item.member);
     return true;
   }
@@ -246,7 +292,10 @@ export class Evaluation implements Task {
   #startTelling(member: Member): void {
     member.listening = true;
     member.toldUpTo = Math.max(member.toldUpTo, this.progress ?? -Infinity);
-    if (this.query.streams.length === 0 && this.#latest) this.audience.hand(member, this.#latest);
+    if (this.query.streams.length > 0 && !member.needsSnapshot) return;
+    const { resumedFrom } = this.#plans;
+    const snapshot = this.latest ?? (resumedFrom && this.#deliveryAt(resumedFrom.time ?? Infinity, resumedFrom));
+    if (snapshot) this.audience.hand(member, snapshot);
   }
 
   #enqueue(item: Item): void {

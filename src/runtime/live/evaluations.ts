@@ -7,18 +7,21 @@
 import type { CompiledQuery } from '../../compiler/compiler.js';
 import { RunningQuery } from '../../engine/running-query.js';
 import type { Source } from '../../plan/catalog.js';
-import type { RowLog } from '../../store/row-log.js';
+import type { LogEntry, RowLog } from '../../store/row-log.js';
 import type { TimedBatch } from '../../values/batch.js';
+import { Timing } from '../../windows/timing.js';
 import { millisToTicks } from '../clock.js';
 import type { Intake } from '../intake/intake.js';
-import type { Project } from '../project/project.js';
-import { Evaluation, type EvaluationContext, type EvaluationEvents } from './evaluation.js';
+import type { Moment } from './dry-run.js';
+import { Evaluation, type Assignment, type EvaluationContext, type EvaluationEvents } from './evaluation.js';
 import { readHistory, type History, type LoggedStream } from './history.js';
 import { OutputStream } from './output-stream.js';
 import type { Ending } from './subscriber.js';
+import { Succession } from './succession.js';
+import { Successor } from './successor.js';
+import type { Era } from './timeline.js';
 
 interface EvaluationsContext extends EvaluationContext {
-  readonly project: Project;
   readonly log: RowLog;
   readonly intakes: readonly Intake[];
   /** Whether time on one of the project's streams now moves with the clock. */
@@ -101,30 +104,59 @@ export class Evaluations {
     return Math.min(...this.#streamsOf(query).map(({ watermark }) => watermark)) - 1;
   }
 
+  /** The instants up to this time are complete, or will be once the queries upstream have given theirs. */
+  closedUpTo(query: CompiledQuery): number {
+    if (query.streams.length === 0) return -Infinity;
+    const { windows, tick } = query.program;
+    const watermarks = new Map(this.#streamsOf(query).map(({ name, watermark }) => [name, watermark]));
+    for (const name of query.program.derived) {
+      const output = this.#outputs.get(name);
+      if (output) watermarks.set(name, Math.max(output.stream.promised, this.closedUpTo(output.writer.query) + 1));
+    }
+    const open = windows.map(({ stream, window }) =>
+      new Timing(window, tick).passing(watermarks.get(stream) ?? -Infinity),
+    );
+    return Math.min(...open, this.#startIsOpenUntil(query)) - 1;
+  }
+
+  /** Whether it has given all its complete instants. */
+  isUpToDate(evaluation: Evaluation): boolean {
+    const isIdle = ({ isDrained, ending }: Evaluation): boolean => isDrained || ending !== undefined;
+    return [evaluation, ...this.upstreamOf(evaluation.query)].every(isIdle);
+  }
+
+  /** Undefined for one that has had no instant. */
+  async latestMoment({ query, lastInstant }: Evaluation): Promise<Moment | undefined> {
+    const time = query.streams.length === 0 ? this.#now() : lastInstant;
+    if (time === -Infinity) return undefined;
+    return { time, history: await this.history(query, time), began: firstEventOf(this.sourcesOf(query)) };
+  }
+
   history(query: CompiledQuery, after: number): Promise<History> {
     return readHistory(this.#context.log, query, this.#streamsOf(query), after);
   }
 
   /** Runs a query from the history that was read in this turn, so that it gives the instants later than `after`. */
-  start(
-    run: { readonly name: string; readonly query: CompiledQuery; readonly after: number },
-    { rows, wholeFrom, shortfalls }: History,
-    events: Omit<EvaluationEvents, 'failed'>,
-  ): Evaluation {
-    const { name, query, after } = run;
-    const { project, clock, tick, onFault } = this.#context;
+  start(assignment: Assignment, history: History, events: Omit<EvaluationEvents, 'failed'>): Evaluation {
+    const { name, timeline, after, whole } = assignment;
+    const { query } = timeline;
+    const { rows, wholeFrom, shortfalls } = history;
     const began = (): number => firstEventOf(this.sourcesOf(query));
     const followsClock = (): boolean => this.sourcesOf(query).every(({ name }) => this.#context.followsClock(name));
-    const options = { after, began: began(), wholeFrom, now: millisToTicks(clock(), tick) };
-    const running = new RunningQuery(query.program, options);
-    const evaluation: Evaluation = new Evaluation({ ...run, running, shortfalls, began, followsClock }, this.#context, {
+    const [era, ...later] = timeline.erasFrom(after);
+    const running = new RunningQuery(era.program, { after, whole, began: began(), wholeFrom, now: this.#now() });
+    const plans = new Succession({ era, running }, shortfalls);
+    const evaluation: Evaluation = new Evaluation({ ...assignment, plans, began, followsClock }, this.#context, {
       ...events,
       failed: (error) => {
         this.#forget(evaluation);
         this.#stopDownstream(evaluation);
-        onFault(error, name);
+        this.#context.onFault(error, name);
       },
     });
+    // They are given the past as this evaluation is, so their own history is empty.
+    const empty = { ...history, rows: new Map(), watermarks: new Map() };
+    for (const next of later) plans.add(new Successor(next, empty, { after: Math.max(after, next.after), whole }));
     for (const { name: stream, watermark } of this.#streamsOf(query)) {
       this.#readers.set(stream, [...this.readersOf(stream), evaluation]);
       evaluation.feed(stream, rows.get(stream) ?? [], watermark);
@@ -134,9 +166,24 @@ export class Evaluations {
     return evaluation;
   }
 
+  /** Has an evaluation get a new plan ready. */
+  async appoint(evaluation: Evaluation, era: Era): Promise<Successor> {
+    const { query, whole } = evaluation;
+    const after = Math.max(this.present(query), evaluation.after);
+    const successor = new Successor(era, await this.history(query, after), { after, whole, now: this.#now() });
+    evaluation.appoint(successor);
+    return successor;
+  }
+
   stop(evaluation: Evaluation, ending: Ending): void {
     evaluation.stop(ending);
     this.#forget(evaluation);
+  }
+
+  /** Writes to the row log, which keeps what the windows of the stream's readers hold. */
+  log(stream: string, entry: LogEntry): Promise<void> {
+    if (this.readersOf(stream).some(({ query }) => query.streams.length > 1)) this.#retain(stream, entry.watermark);
+    return this.#context.log.append(stream, entry);
   }
 
   feed(stream: string, batches: readonly TimedBatch[], watermark: number): void {
@@ -174,6 +221,10 @@ export class Evaluations {
     this.#context.log.drop(name);
   }
 
+  #now(): number {
+    return millisToTicks(this.#context.clock(), this.#context.tick);
+  }
+
   #streamsOf({ streams }: CompiledQuery): LoggedStream[] {
     const { log, intakes } = this.#context;
     const logged = ({ name, watermark }: Intake | OutputStream, since: number): LoggedStream => {
@@ -196,7 +247,7 @@ export class Evaluations {
     if (this.output(stream.name) !== stream) return;
     const rows = stream.release();
     const { name, watermark } = stream;
-    await this.#context.log.append(name, { rows, watermark });
+    await this.log(name, { rows, watermark });
     this.feed(name, rows ? [rows] : [], watermark);
   }
 
@@ -220,14 +271,22 @@ export class Evaluations {
   }
 
   #updateRetention(): void {
+    for (const { name, watermark } of [...this.#context.intakes, ...this.outputs]) this.#retain(name, watermark);
+  }
+
+  #retain(stream: string, watermark: number): void {
     const { log, intakes } = this.#context;
-    const keep = (stream: string, retain: number): void =>
-      log.keep(stream, Math.max(retain, ...this.readersOf(stream).map(({ query }) => query.keep)));
-    for (const { name, definition } of intakes) keep(name, definition.retain ?? 0);
-    for (const [name, { writer }] of this.#outputs) {
-      // So that a query downstream can be resumed as far back as one on the sources.
-      const sources = this.readersOf(name).length > 0 ? this.sourcesOf(writer.query) : [];
-      keep(name, Math.max(0, ...sources.map(({ definition }) => definition.retain ?? 0)));
+    const readers = this.readersOf(stream);
+    const writer = this.#outputs.get(stream)?.writer;
+    // So that a query downstream can be resumed as far back as one on the sources.
+    const sources =
+      writer && readers.length > 0 ? this.sourcesOf(writer.query) : intakes.filter(({ name }) => name === stream);
+    let ticks = Math.max(0, ...sources.map(({ definition }) => definition.retain ?? 0));
+    for (const { query } of readers) {
+      // A query that another stream holds back has its windows that much further back, and a new plan needs them.
+      const lag = query.streams.length > 1 && Number.isFinite(watermark) ? watermark - 1 - this.present(query) : 0;
+      ticks = Math.max(ticks, query.keep + Math.max(0, lag));
     }
+    log.keep(stream, ticks);
   }
 }

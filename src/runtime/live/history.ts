@@ -3,10 +3,12 @@
 import type { CompiledQuery } from '../../compiler/compiler.js';
 import type { Window } from '../../plan/window.js';
 import type { RowLog } from '../../store/row-log.js';
-import { firstRowFrom, type TimedBatch } from '../../values/batch.js';
+import { firstRowFrom, sliceTimed, type TimedBatch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
 import { formatTime, type Tick } from '../../values/time.js';
 import { reachOf, Timing } from '../../windows/timing.js';
+import { STRIDE } from '../work.js';
+import type { Input } from './inbox.js';
 
 export interface LoggedStream {
   readonly name: string;
@@ -23,6 +25,8 @@ export interface Shortfall {
 
 export interface History {
   readonly rows: ReadonlyMap<string, readonly TimedBatch[]>;
+  /** Those of the streams when it was read. */
+  readonly watermarks: ReadonlyMap<string, number>;
   /** For the streams that lack rows which a window would hold. */
   readonly wholeFrom: ReadonlyMap<string, number>;
   readonly shortfalls: readonly Shortfall[];
@@ -60,7 +64,19 @@ export async function readHistory(
       window.from.kind === 'at' && window.from.time < wholeFrom && !isFilledBy(batches, window, after, tick);
     if (own.some(isShort)) shortfalls.push({ stream: name, wholeFrom });
   }
-  return { ...history, shortfalls };
+  return { ...history, watermarks: new Map(streams.map(({ name, watermark }) => [name, watermark])), shortfalls };
+}
+
+/** A few rows at a time, so that filling a window from them can be interrupted. */
+export function* replayOf({ rows, watermarks }: History): Generator<Input, void> {
+  for (const [stream, watermark] of watermarks) {
+    for (const batch of rows.get(stream) ?? []) {
+      for (let from = 0; from < batch.size; from += STRIDE) {
+        yield { kind: 'rows', stream, rows: sliceTimed(batch, from, Math.min(from + STRIDE, batch.size)) };
+      }
+    }
+    if (watermark > -Infinity) yield { kind: 'watermark', stream, watermark };
+  }
 }
 
 /** Why a run from `after` would give other answers than an uninterrupted one, if it would. */

@@ -1,9 +1,11 @@
 // What an evaluation has been given and has not yet worked off, and whether that is too much.
 
 import { Queue } from '../../engine/queue.js';
+import type { RunningQuery } from '../../engine/running-query.js';
 import type { TimedBatch } from '../../values/batch.js';
 import type { WallClock } from '../clock.js';
 import type { Member } from './audience.js';
+import type { Successor } from './successor.js';
 
 /** With more rows than this in its inbox, an evaluation makes producers wait, unless it is stuck. */
 export const CROWDED_ROWS = 250_000;
@@ -14,10 +16,20 @@ export const MOST_ROWS = 5_000_000;
 /** An item takes the memory of about this many rows, even when it has none. */
 const ROWS_PER_ITEM = 16;
 
-export type Item =
+export type Input =
   | { readonly kind: 'rows'; readonly stream: string; readonly rows: TimedBatch }
-  | { readonly kind: 'watermark'; readonly stream: string; readonly watermark: number }
-  | { readonly kind: 'join'; readonly member: Member };
+  | { readonly kind: 'watermark'; readonly stream: string; readonly watermark: number };
+
+export type Item =
+  | Input
+  | { readonly kind: 'join'; readonly member: Member }
+  /** Its history has all the inputs before this item. */
+  | { readonly kind: 'successor'; readonly successor: Successor };
+
+export function apply(running: RunningQuery, input: Input): void {
+  if (input.kind === 'rows') running.append(input.stream, input.rows);
+  else running.advance(input.stream, input.watermark);
+}
 
 function weightOf(item: Item): number {
   return ROWS_PER_ITEM + (item.kind === 'rows' ? item.rows.size : 0);

@@ -1,15 +1,16 @@
 // The catalog of a live service, in which the outputs of queries come and go as they are registered and removed.
 
-import type { CompiledQuery, Compiler } from '../../compiler/compiler.js';
+import type { CompiledQuery } from '../../compiler/compiler.js';
 import type { Source } from '../../plan/catalog.js';
 import { nodesOf } from '../../plan/walk.js';
 import { OntideError, type SourceText } from '../../values/errors.js';
 import { outputSource } from '../output-source.js';
-import type { Project } from '../project/project.js';
+import { Timeline } from './timeline.js';
+import type { Recipe, Version } from './version.js';
 
 /** A query, and its output's entry in the catalog. It has none if a stream or table has its name. */
 export interface Candidate {
-  readonly query: CompiledQuery;
+  readonly timeline: Timeline;
   readonly output: Source | undefined;
 }
 
@@ -33,32 +34,33 @@ function withoutClashes(sources: readonly Source[]): Source[] {
 }
 
 export class LiveCatalog {
-  readonly #project: Project;
-  readonly #compiler: Compiler;
+  /** The one in force. */
+  version: Version;
   readonly #fixed: readonly Source[];
   readonly #outputs = new Map<string, Source>();
 
-  constructor(project: Project, compiler: Compiler) {
-    this.#project = project;
-    this.#compiler = compiler;
-    this.#fixed = project.catalog.sources.filter(({ derived }) => !derived);
+  constructor(version: Version) {
+    this.version = version;
+    this.#fixed = version.project.catalog.sources.filter(({ derived }) => !derived);
   }
 
   /** For a query of the project itself. */
   candidateOf(query: CompiledQuery): Candidate {
-    return { query, output: this.#project.catalog.sources.find(({ name, derived }) => derived && name === query.name) };
+    const output = this.version.project.catalog.sources.find(({ name, derived }) => derived && name === query.name);
+    const recipe: Recipe = ({ compiler }) => compiler.compile(query.name, query.source);
+    return { timeline: new Timeline(recipe, this.version, query), output };
   }
 
   /** The query sees its own output, so that reading it is reported as a cycle. */
   candidate(name: string, source: SourceText): Candidate {
     const output = this.#fixed.some((other) => other.name === name) ? undefined : outputSource(name, source);
-    const query = this.#compile(name, source, output ? new Map(this.#outputs).set(name, output) : this.#outputs);
+    const timeline = this.#compile(name, source, output ? new Map(this.#outputs).set(name, output) : this.#outputs);
     if (output) this.#assertMappingsFit(output);
-    return { query, output };
+    return { timeline, output };
   }
 
   /** For a query whose output nothing will read. */
-  compile(name: string, source: SourceText): CompiledQuery {
+  compile(name: string, source: SourceText): Timeline {
     return this.#compile(name, source, this.#outputs);
   }
 
@@ -67,13 +69,16 @@ export class LiveCatalog {
     else this.#outputs.delete(name);
   }
 
-  #compile(name: string, source: SourceText, outputs: ReadonlyMap<string, Source>): CompiledQuery {
+  #compile(name: string, source: SourceText, outputs: ReadonlyMap<string, Source>): Timeline {
     const sources = withoutClashes([...this.#fixed, ...outputs.values()]);
-    return this.#compiler.withCatalog({ ...this.#project.catalog, sources }).compile(name, source);
+    // Under a later version, the names in its text still mean the streams that they mean now.
+    const recipe: Recipe = ({ compiler, project }) =>
+      compiler.withCatalog({ ...project.catalog, sources }).compile(name, source);
+    return new Timeline(recipe, this.version);
   }
 
   #assertMappingsFit(output: Source): void {
-    for (const { body, location } of this.#project.rules) {
+    for (const { body, location } of this.version.project.rules) {
       for (const node of nodesOf(body)) {
         if (node.kind !== 'scan' || node.source.name !== output.name || haveSameShape(node.source, output)) continue;
         const message = `query ${output.name} must give ${describeShape(node.source)}, since a mapping reads it`;

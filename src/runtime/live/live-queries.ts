@@ -4,28 +4,22 @@
 //
 // The service calls these methods one at a time, and never while a stream moves.
 
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { CompiledQuery } from '../../compiler/compiler.js';
 import { readsClock } from '../../plan/analyses/clock.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
-import { formatTime, type Tick } from '../../values/time.js';
+import { type Tick } from '../../values/time.js';
 import { placeOfStream, upstreamFirst } from '../cascade.js';
 import { readTime } from '../clock.js';
 import { aliasWarnings, findQuery, unknownQuery } from '../compilation.js';
 import type { Member } from './audience.js';
-import type { Evaluation, EvaluationEvents } from './evaluation.js';
+import type { Assignment, Evaluation, EvaluationEvents } from './evaluation.js';
 import type { Evaluations } from './evaluations.js';
-import { gapIn, RETAIN_HINT, type History } from './history.js';
+import { gapIn, type History } from './history.js';
 import { describeShape, haveSameShape, type Candidate, type LiveCatalog } from './live-catalog.js';
 import type { OutputStream } from './output-stream.js';
+import { historyWarnings } from './query-warnings.js';
+import { hidesChanges, RegisteredQuery } from './registered-query.js';
 import type { Ending, Subscriber, SubscriptionRequest } from './subscriber.js';
-
-export interface RegisteredQuery {
-  readonly query: CompiledQuery;
-  shared: Evaluation;
-  /** Those of subscribers that asked for the past, or for a present that `shared` is far from. */
-  readonly catchingUp: Set<Evaluation>;
-}
 
 /** Where a registered query starts. `stream` is its forerunner's output, if it is to carry that on. */
 interface Start {
@@ -33,9 +27,6 @@ interface Start {
   readonly history: History;
   readonly stream?: OutputStream;
 }
-
-/** Milliseconds for which a replacement waits for its forerunner. No stream moves meanwhile. */
-const HANDOVER = 1000;
 
 const CLOSED: Ending = { code: 'stopped', diagnostic: { message: 'the service has stopped' } };
 
@@ -49,13 +40,6 @@ function replaced(name: string): Ending {
 
 export function stoppedMessage(name: string, { diagnostic }: Ending): string {
   return `query ${name} has stopped: ${diagnostic.message}`;
-}
-
-/** Lets a query give the instants that are complete, so that which text answers for them is not left to chance. */
-async function letFinish({ shared, catchingUp }: RegisteredQuery): Promise<void> {
-  const deadline = performance.now() + HANDOVER;
-  const isAtWork = ({ isDrained, ending }: Evaluation): boolean => !isDrained && !ending;
-  while ([shared, ...catchingUp].some(isAtWork) && performance.now() < deadline) await sleep(1);
 }
 
 export class LiveQueries {
@@ -102,40 +86,28 @@ export class LiveQueries {
   }
 
   warningsOf(evaluation: Evaluation): Diagnostic[] {
-    const { query, putOffUntil } = evaluation;
+    const { query } = evaluation;
     const warnings = [...query.warnings];
     if (this.#registered.get(query.name)?.query === query) warnings.push(...aliasWarnings([query], this.#compiled()));
-    if (putOffUntil !== undefined) {
-      const time = formatTime(putOffUntil, this.#tick);
-      const message = `answers begin at ${time}: the rows that earlier windows would hold are not in the row log`;
-      warnings.push({ message, hint: RETAIN_HINT });
-    }
-    for (const run of [evaluation, ...this.#evaluations.upstreamOf(query)]) {
-      const whose = run === evaluation ? 'its window' : `the window of query ${run.query.name}`;
-      for (const { stream, wholeFrom } of run.shortfalls) {
-        const time = formatTime(wholeFrom, this.#tick);
-        const message = `${whose} on ${stream} began with the rows from ${time} on: older ones are not in the row log`;
-        warnings.push({ message, hint: RETAIN_HINT });
-      }
-    }
-    return warnings;
+    return [...warnings, ...historyWarnings(evaluation, this.#evaluations.upstreamOf(query))];
   }
 
   /** Subscribers to a query of the same name go on with the new one if it has the same variables. */
   async register(candidate: Candidate): Promise<RegisteredQuery> {
-    const { query, output } = candidate;
+    const { timeline, output } = candidate;
+    const { query } = timeline;
     const { name } = query;
     const old = this.#registered.get(name);
-    if (old) await letFinish(old);
+    if (old) await old.letFinish();
     this.#assertCanRead(query, true);
     await this.#evaluations.wantOutputs(query);
     const { after, history, stream } = await this.#startOf(candidate);
     const shared = this.#evaluations.start(
-      { name, query, after },
+      { name, timeline, after },
       history,
       this.#eventsOf(() => entry),
     );
-    const entry = { query, shared, catchingUp: new Set<Evaluation>() };
+    const entry: RegisteredQuery = new RegisteredQuery(shared);
     this.#registered.set(name, entry);
     this.#catalog.set(name, output);
     if (old) this.#carryOver(old, entry);
@@ -167,13 +139,21 @@ export class LiveQueries {
   /** Gives the way to end the subscription. */
   async subscribe(request: SubscriptionRequest, subscriber: Subscriber): Promise<() => void> {
     const asked = request.after === undefined ? undefined : readTime(request.after, 'after', this.#tick);
+    const takesChanges = subscriber.changes !== undefined;
     const evaluation =
       'query' in request
-        ? await this.#evaluationFor(this.get(request.query), asked)
-        : await this.#evaluationOfText(request, asked);
+        ? await this.#evaluationFor(this.get(request.query), asked, takesChanges)
+        : await this.#evaluationOfText(request, asked, takesChanges);
     const after = evaluation.query.streams.length > 0 ? asked : undefined;
-    const member: Member = { subscriber, listening: after !== undefined, toldUpTo: after ?? -Infinity };
-    subscriber.subscribed({ vars: varsOf(evaluation.query), warnings: this.warningsOf(evaluation) });
+    const listening = after !== undefined;
+    const member: Member = {
+      subscriber,
+      listening,
+      toldUpTo: after ?? -Infinity,
+      needsSnapshot: takesChanges && !listening,
+    };
+    const { query, timeline } = evaluation;
+    subscriber.subscribed({ vars: varsOf(query), warnings: this.warningsOf(evaluation), version: timeline.version });
     evaluation.admit(member);
     return () => member.audience?.remove(member);
   }
@@ -199,7 +179,7 @@ export class LiveQueries {
   }
 
   /** A replacement takes up the output stream where it stands, if there are queries to keep going. */
-  async #startOf({ query, output }: Candidate): Promise<Start> {
+  async #startOf({ timeline: { query }, output }: Candidate): Promise<Start> {
     const evaluations = this.#evaluations;
     const present = evaluations.present(query);
     const stream = evaluations.output(query.name);
@@ -220,50 +200,58 @@ export class LiveQueries {
   }
 
   /** With `after`, it must give what an uninterrupted run would. */
-  async #startOwn(name: string, query: CompiledQuery, after?: number, entry?: RegisteredQuery): Promise<Evaluation> {
+  async #startOwn(request: Omit<Assignment, 'after'>, after?: number, entry?: RegisteredQuery): Promise<Evaluation> {
     const evaluations = this.#evaluations;
-    const run = { name, query, after: after ?? evaluations.present(query) };
+    const { query } = request.timeline;
+    const run = { ...request, after: after ?? evaluations.present(query) };
     const history = await evaluations.history(query, run.after);
     const gap = after === undefined ? undefined : gapIn(history, query, after);
     if (gap) throw gap;
     const own = evaluations.start(run, history, {
-      drained: entry && (() => this.#merge(entry)),
+      drained: entry && (() => entry.merge()),
       deserted: () => {
-        entry?.catchingUp.delete(own);
+        entry?.others.delete(own);
         evaluations.stop(own, CLOSED);
       },
     });
-    entry?.catchingUp.add(own);
+    entry?.others.add(own);
     return own;
   }
 
   async #evaluationOfText(
     { name, text }: { name: string; text: string },
     after: number | undefined,
+    takesChanges: boolean,
   ): Promise<Evaluation> {
-    const query = this.#catalog.compile(name, { name, text });
+    const timeline = this.#catalog.compile(name, { name, text });
+    const { query } = timeline;
     this.#assertCanRead(query, false);
     await this.#evaluations.wantOutputs(query);
-    return this.#startOwn(query.alias ?? name, query, after);
+    return this.#startOwn({ name: query.alias ?? name, timeline, whole: takesChanges && hidesChanges(query) }, after);
   }
 
-  async #evaluationFor(entry: RegisteredQuery, after: number | undefined): Promise<Evaluation> {
-    const { query, shared } = entry;
+  async #evaluationFor(entry: RegisteredQuery, after: number | undefined, takesChanges: boolean): Promise<Evaluation> {
+    const { query, timeline, shared } = entry;
+    const request = { name: query.name, timeline, whole: takesChanges && hidesChanges(query) };
     if (shared.ending) {
       const hint = 'Register it again to restart it.';
       throw new OntideError('invalid', stoppedMessage(query.name, shared.ending), undefined, hint);
     }
     if (query.streams.length === 0) {
-      return readsClock(query.program.plan) ? this.#startOwn(query.name, query, undefined, entry) : shared;
+      return readsClock(query.program.plan) ? this.#startOwn(request, undefined, entry) : shared;
     }
-    if (after !== undefined && !shared.willGiveAllAfter(after)) return this.#startOwn(query.name, query, after, entry);
-    const from = after ?? this.#evaluations.present(query);
-    const shortcut = await this.#historyToSkipTo(shared, from);
-    return shortcut ? this.#startOwn(query.name, query, from, entry) : shared;
+    const running = request.whole ? entry.sharedWhole : shared;
+    const present = this.#evaluations.present(query);
+    // One that was started for a later time would keep a newcomer waiting.
+    const isFit =
+      after === undefined ? !request.whole || (running && running.after <= present) : running?.willGiveAllAfter(after);
+    if (!running || !isFit) return this.#startOwn(request, after, entry);
+    const from = after ?? present;
+    return (await this.#historyToSkipTo(running, from)) ? this.#startOwn(request, from, entry) : running;
   }
 
   #eventsOf(entry: () => RegisteredQuery): Omit<EvaluationEvents, 'failed'> {
-    return { drained: () => this.#merge(entry()), unheard: () => this.#inTurn(() => this.#skipAhead(entry())) };
+    return { drained: () => entry().merge(), unheard: () => this.#inTurn(() => this.#skipAhead(entry())) };
   }
 
   /** For an evaluation that is far behind `after`, if one that started there would give the same answers. */
@@ -276,15 +264,15 @@ export class LiveQueries {
   /** COUNT(*) has an answer at every instant of a long gap in time. If nobody takes them, the query goes to its end. */
   async #skipAhead(entry: RegisteredQuery): Promise<void> {
     const evaluations = this.#evaluations;
-    const { query, shared } = entry;
+    const { query, timeline, shared } = entry;
     const { name } = query;
     if (shared.audience.members.size > 0 || evaluations.readersOf(name).length > 0) return;
-    const after = shared.latestStep(evaluations.present(query)) - 1;
+    const after = timeline.latestStep(evaluations.present(query)) - 1;
     const history = await this.#historyToSkipTo(shared, after);
     if (!history) return;
     const output = evaluations.output(name)?.source;
     entry.shared = evaluations.start(
-      { name, query, after },
+      { name, timeline, after },
       history,
       this.#eventsOf(() => entry),
     );
@@ -293,22 +281,16 @@ export class LiveQueries {
     if (output) evaluations.openOutput(output, entry.shared, after);
   }
 
-  /** Two runs of a query that began with whole windows and have worked off the same rows agree, so one will do. */
-  #merge({ shared, catchingUp }: RegisteredQuery): void {
-    if (!shared.isDrained || shared.ending || shared.putOffUntil !== undefined || shared.shortfalls.length > 0) return;
-    for (const own of catchingUp) {
-      if (own.isDrained) for (const member of own.audience.members) shared.admit(member);
-    }
-  }
-
   #carryOver(old: RegisteredQuery, entry: RegisteredQuery): void {
     const { query, shared } = entry;
     const isTimed = query.streams.length > 0;
     const isAlike = varsOf(old.query).join(' ') === varsOf(query).join(' ') && isTimed === old.query.streams.length > 0;
-    for (const evaluation of isAlike ? [old.shared, ...old.catchingUp] : []) {
+    for (const evaluation of isAlike ? old.evaluations : []) {
       for (const member of evaluation.audience.members) {
         // One that is still owed complete instants would miss them unawares, so it is told instead.
         if (member.listening && !evaluation.isDrained) continue;
+        // Its changes would be from the answers to another text.
+        if (member.subscriber.changes) continue;
         member.listening = false;
         shared.admit(member);
       }
@@ -316,7 +298,7 @@ export class LiveQueries {
     this.#retire(old, replaced(query.name));
   }
 
-  #retire({ shared, catchingUp }: RegisteredQuery, ending: Ending): void {
-    for (const evaluation of [shared, ...catchingUp]) this.#evaluations.stop(evaluation, ending);
+  #retire({ evaluations }: RegisteredQuery, ending: Ending): void {
+    for (const evaluation of evaluations) this.#evaluations.stop(evaluation, ending);
   }
 }

@@ -1,5 +1,7 @@
 // Gives tasks slices of time in turn, and lets the event loop run between them.
 
+import { setTimeout as sleep } from 'node:timers/promises';
+
 /** `blocked`: it has work, but must wait for something that gives no signal, so it is asked again shortly. */
 export type TaskState = 'busy' | 'blocked' | 'done';
 
@@ -13,6 +15,12 @@ const SLICE = 2;
 const TURN = 8;
 const RETRY_BLOCKED = 2;
 
+/** Gives up after so many milliseconds. */
+export async function waitUntil(isOver: () => boolean, patience: number): Promise<void> {
+  const deadline = performance.now() + patience;
+  while (!isOver() && performance.now() < deadline) await sleep(1);
+}
+
 export class Scheduler {
   /** In the order in which they get their slices. */
   readonly #ready = new Set<Task>();
@@ -24,6 +32,28 @@ export class Scheduler {
     if (this.#blocked.has(task)) return;
     this.#ready.add(task);
     this.#requestTurn();
+  }
+
+  /** Does the work as one task among the others. */
+  run<Result>(work: Iterator<void, Result>): Promise<Result> {
+    return new Promise((resolve, reject: (error: Error) => void) => {
+      const slice = (deadline: number): TaskState => {
+        try {
+          let step;
+          while (!(step = work.next()).done) if (performance.now() >= deadline) return 'busy';
+          resolve(step.value);
+        } catch (error) {
+          reject(error as Error);
+        }
+        return 'done';
+      };
+      this.wake({ work: slice });
+    });
+  }
+
+  /** For work that cannot be interrupted. The tasks that are ready go first. */
+  call<Result>(work: () => Result): Promise<Result> {
+    return this.run({ next: () => ({ done: true, value: work() }) });
   }
 
   /** Resolves when no task has work left. */

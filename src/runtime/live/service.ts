@@ -2,7 +2,7 @@
 // answers go out to subscribers. Whatever changes it waits its turn, so that every query sees one order of events.
 
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import type { Compiler } from '../../compiler/compiler.js';
+import { reportOn, type OntologyReport } from '../../ontology/report.js';
 import type { Chunk, Clock } from '../../sources/chunk.js';
 import type { StreamDefinition } from '../../sources/definition.js';
 import type { FollowEvent } from '../../sources/files/stream-files.js';
@@ -11,6 +11,7 @@ import type { RowLog } from '../../store/row-log.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
+import { FIRST_VERSION } from '../answers/answer-text.js';
 import type { BadRowReporter } from '../intake/bad-rows.js';
 import { millisToTicks, type WallClock } from '../clock.js';
 import { compileChosen, compilerFor, mappingChecks, projectWarnings, withUpstream } from '../compilation.js';
@@ -19,11 +20,15 @@ import { Followers } from './followers.js';
 import { idleMoves, type StreamState } from './idle.js';
 import { Intake, type Admission } from '../intake/intake.js';
 import { LiveCatalog } from './live-catalog.js';
-import { LiveQueries, type RegisteredQuery } from './live-queries.js';
+import { LiveDocuments } from './live-documents.js';
+import { LiveQueries } from './live-queries.js';
 import { LiveStream, type StreamStatus } from './live-stream.js';
 import type { Project } from '../project/project.js';
+import { checkName } from './names.js';
+import type { RegisteredQuery } from './registered-query.js';
 import { Scheduler } from './scheduler.js';
 import { endingFor, type Subscriber, type SubscriptionRequest } from './subscriber.js';
+import type { Version } from './version.js';
 
 /** What became of the rows of one push. */
 export interface Receipt {
@@ -47,17 +52,14 @@ interface ServiceOptions {
 /** Milliseconds between looks at the clock, for streams that are idle or stamped on arrival. */
 const CLOCK_INTERVAL = 50;
 
-const QUERY_NAME = /^[^\p{Cc}/\\]{1,200}$/u;
-
 export class Service {
-  readonly project: Project;
+  /** The ontologies and static data, to look at and to change. */
+  readonly documents: LiveDocuments;
   /** To look at. Changes go through the service. */
   readonly queries: Pick<LiveQueries, 'get' | 'registered' | 'readersOf' | 'warningsOf'>;
 
   readonly #options: ServiceOptions;
   readonly #clock: WallClock;
-  readonly #log: RowLog;
-  readonly #compiler: Compiler;
   readonly #catalog: LiveCatalog;
   readonly #evaluations: Evaluations;
   readonly #queries: LiveQueries;
@@ -80,18 +82,14 @@ export class Service {
     const intakes = project.streams.map(
       (stream) => new Intake(stream, clock, mappingChecks(project, compiler, stream.source.name)),
     );
-    this.project = project;
     this.#options = options;
     this.#clock = clock;
     this.#started = clock();
-    this.#log = log;
-    this.#compiler = compiler;
     this.#streams = intakes.map((intake) => new LiveStream(intake, clock));
     const { tick } = project.catalog;
-    this.#catalog = new LiveCatalog(project, compiler);
+    this.#catalog = new LiveCatalog({ number: FIRST_VERSION, project, compiler });
     const inTurn = (change: () => Promise<void>): void => this.#inBackground('the row log', change);
     this.#evaluations = new Evaluations({
-      project,
       log,
       intakes,
       clock,
@@ -102,12 +100,27 @@ export class Service {
       onFault: (error, query) => onFault?.(error, `query ${query}`),
     });
     this.queries = this.#queries = new LiveQueries(this.#evaluations, this.#catalog, tick, inTurn);
+    this.documents = new LiveDocuments(this.#catalog, {
+      evaluations: this.#evaluations,
+      scheduler: this.#scheduler,
+      inTurn: (change) => this.#inTurn(change),
+      isRegistered: (timeline) => this.#queries.registered.some((entry) => entry.timeline === timeline),
+    });
+  }
+
+  /** The one in force, with its ontology, tables and compiler. */
+  get version(): Version {
+    return this.#catalog.version;
+  }
+
+  get project(): Project {
+    return this.version.project;
   }
 
   /** Registers the project's queries. Nothing is read or timed until `start`. */
   static async open(project: Project, options: ServiceOptions = {}): Promise<Service> {
     const service = new Service(project, options);
-    const compiler = service.#compiler;
+    const { compiler } = service.version;
     for (const query of withUpstream(project, compiler, compileChosen(project, compiler))) {
       await service.#inTurn(() => service.#queries.register(service.#catalog.candidateOf(query)));
     }
@@ -127,7 +140,12 @@ export class Service {
   /** About the project and its registered queries. */
   get warnings(): Diagnostic[] {
     const queries = this.#queries.registered.map(({ query }) => query);
-    return projectWarnings(this.project, this.#compiler, queries);
+    return projectWarnings(this.project, this.version.compiler, queries);
+  }
+
+  get ontologyReport(): OntologyReport {
+    const queries = this.queries.registered.map(({ query }) => query);
+    return reportOn(this.version.compiler.usages, queries);
   }
 
   /** Those of the project, then the outputs of queries. */
@@ -173,10 +191,7 @@ export class Service {
   /** A text that does not compile leaves a query of the same name as it was. */
   register(name: string, text: string): Promise<{ entry: RegisteredQuery; replaced: boolean }> {
     return this.#inTurn(async () => {
-      if (!QUERY_NAME.test(name)) {
-        const hint = 'A name has from 1 to 200 characters, and no slash or control character.';
-        throw new OntideError('invalid', `${JSON.stringify(name.slice(0, 80))} cannot name a query`, undefined, hint);
-      }
+      checkName(name, 'a query');
       const replaced = this.#queries.has(name);
       return { entry: await this.#queries.register(this.#catalog.candidate(name, { name, text })), replaced };
     });
@@ -217,6 +232,7 @@ export class Service {
   async settled(): Promise<void> {
     // A push that was started but not awaited reaches its turn within this one.
     await nextTurn();
+    await this.documents.settled();
     // What a query gives is a change for those downstream, which gives them work.
     let change;
     do {
@@ -231,6 +247,7 @@ export class Service {
     this.#stop.abort();
     await this.#lastChange;
     this.#queries.close();
+    await this.documents.settled();
     await Promise.allSettled([this.#caughtUp]);
     await this.#followers.stopped();
   }
@@ -294,7 +311,7 @@ export class Service {
   }
 
   async #passOn(intake: Intake, rows?: TimedBatch): Promise<void> {
-    await this.#log.append(intake.name, { rows, watermark: intake.watermark });
+    await this.#evaluations.log(intake.name, { rows, watermark: intake.watermark });
     this.#evaluations.feed(intake.name, intake.release(), intake.watermark);
   }
 

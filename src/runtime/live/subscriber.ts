@@ -6,6 +6,8 @@ import type { Delivery } from './delivery.js';
 export interface QueryHeading {
   readonly vars: readonly string[];
   readonly warnings: readonly Diagnostic[];
+  /** Of the ontology and static data, as they now are. */
+  readonly version: number;
 }
 
 /** Why a subscription ended, when its subscriber did not end it. */
@@ -28,8 +30,12 @@ export interface Subscriber {
   subscribed(heading: QueryHeading): void;
   /** An OntideError from here ends this subscription alone. */
   results(delivery: Delivery): void;
+  /** One that has this is given `results` once, as a snapshot, and from then on each answer that differs from the last. */
+  changes?(delivery: Delivery): void;
   /** All instants up to this one have been given. */
-  progress(time: string): void;
+  progress(time: string, version: number): void;
+  /** The answers from this version on lack something. */
+  warned(warning: Diagnostic, version: number): void;
   /** Nothing follows. */
   ended(ending: Ending): void;
   /** About how many bytes it has been given and has not yet read. */

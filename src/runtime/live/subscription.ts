@@ -9,6 +9,7 @@ import type { Ending, QueryHeading, Subscriber, SubscriptionRequest } from './su
 
 export interface Subscription extends AsyncIterable<Answer> {
   readonly vars: readonly string[];
+  /** It grows if a change to the ontology or static data leaves a window without some of its rows. */
   readonly warnings: readonly Diagnostic[];
   /** Takes no more answers. Iteration gives those that have been received, and then ends. */
   close(): void;
@@ -26,7 +27,8 @@ function errorFor({ code, diagnostic: { message, location, hint } }: Ending): Er
 }
 
 class AnswerQueue implements Subscriber {
-  heading: QueryHeading = { vars: [], warnings: [] };
+  vars: readonly string[] = [];
+  readonly warnings: Diagnostic[] = [];
   /** Answers arrive at the end of the first, and leave from the end of the second. */
   #arriving: Delivery[] = [];
   #leaving: Delivery[] = [];
@@ -35,8 +37,13 @@ class AnswerQueue implements Subscriber {
   #error: Error | undefined;
   readonly #readers: (() => void)[] = [];
 
-  subscribed(heading: QueryHeading): void {
-    this.heading = heading;
+  subscribed({ vars, warnings }: QueryHeading): void {
+    this.vars = vars;
+    this.warnings.push(...warnings);
+  }
+
+  warned(warning: Diagnostic): void {
+    this.warnings.push(warning);
   }
 
   results(delivery: Delivery): void {
@@ -69,7 +76,7 @@ class AnswerQueue implements Subscriber {
       const delivery = this.#leaving.pop();
       if (delivery) {
         this.#bytes -= bytesOf(delivery);
-        yield withTerms(delivery.query, delivery.answer, tick);
+        yield { ...withTerms(delivery.query, delivery.answer, tick), version: delivery.version };
       } else if (this.#error) {
         throw this.#error;
       } else if (this.#isClosed) {
@@ -93,7 +100,8 @@ export async function openSubscription(service: Service, request: SubscriptionRe
     queue.close();
   };
   return {
-    ...queue.heading,
+    vars: queue.vars,
+    warnings: queue.warnings,
     close,
     async *[Symbol.asyncIterator]() {
       try {

@@ -1,7 +1,6 @@
 // Loads a project: its file, and the tables, mappings, ontologies, static data and queries that it names.
 
 import { dirname, resolve } from 'node:path';
-import { loadRdf } from '../../languages/rdf/load.js';
 import type { Rule } from '../../mapping/rule.js';
 import type { Ontology } from '../../ontology/read.js';
 import { readOntology } from '../../ontology/read.js';
@@ -15,10 +14,13 @@ import { OntideError } from '../../values/errors.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
 import { invalidTermWarnings } from '../invalid-terms.js';
+import { finish } from '../work.js';
 import { loadMappings } from './mappings.js';
-import { findData, hierarchyWarnings, loadData } from './data.js';
+import { findData, hierarchyWarnings, staticRows } from './data.js';
+import { loadDocuments, type ProjectDocument } from './documents.js';
 import { distinctFiles, findProjectFile, findSomeFiles, readText } from './files.js';
 import type { FoundFile } from './files.js';
+import { loadOntologies } from './imports.js';
 import { ProjectInputs } from './inputs.js';
 import { findQueries, outputsOf, readQueries } from './queries.js';
 import type { QueryFile } from './queries.js';
@@ -38,6 +40,8 @@ export interface Project {
   /** One for each table of the project file. */
   readonly tableReports: readonly TableReport[];
   readonly rules: readonly Rule[];
+  /** Those that the ontology and the static triples are read from. */
+  readonly documents: readonly ProjectDocument[];
   readonly ontology: Ontology;
   readonly queries: readonly QueryFile[];
   readonly warnings: readonly Diagnostic[];
@@ -98,10 +102,10 @@ export async function loadProject(path: string, options: ProjectOptions = {}): P
   for (const [name, stream] of settings.streams ?? []) streams.push(await sources.stream(name, stream));
   const definitions = [];
   for (const [name, table] of settings.tables ?? []) definitions.push(await sources.table(name, table));
-  const ontologies = [];
-  for (const ontologyFile of ontologyFiles) ontologies.push(await loadRdf(readText(ontologyFile)));
-  const ontology = readOntology(ontologies);
-  const data = await loadData(dataFiles, ontology.facts);
+  const ontologies = await loadOntologies(folder, ontologyFiles);
+  const ontology = readOntology(ontologies.map(({ rdf }) => rdf));
+  const documents = [...ontologies, ...(await loadDocuments('data', dataFiles))];
+  const data = finish(staticRows(documents, ontology.facts));
 
   const declared = [...streams, ...definitions];
   const inputs = [...declared.map(({ source }) => source), STATIC_TRIPLES];
@@ -134,6 +138,7 @@ export async function loadProject(path: string, options: ProjectOptions = {}): P
     tables,
     tableReports: loaded.map(({ report }) => report),
     rules: mappings.rules,
+    documents,
     ontology,
     queries,
     warnings: [

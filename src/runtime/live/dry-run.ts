@@ -1,0 +1,49 @@
+// What a query would gain and lose by a new plan: both plans are run over the row log, for one instant.
+
+import { emptyAnswer, type Answer } from '../../engine/answer.js';
+import { difference } from '../../engine/difference.js';
+import { answerColumns } from '../../engine/output.js';
+import type { Program } from '../../engine/program.js';
+import { RunningQuery } from '../../engine/running-query.js';
+import type { Work } from '../work.js';
+import { replayOf, type History } from './history.js';
+import { apply } from './inbox.js';
+
+/** A query's latest instant, or for one that reads no stream the time by the clock, and what its windows then hold. */
+export interface Moment {
+  readonly time: number;
+  readonly history: History;
+  /** The time of the first event on its source streams. */
+  readonly began: number;
+}
+
+/** Whole answers are compared, whatever the stream operator. */
+export interface Effect {
+  readonly query: string;
+  /** Absent if it reads no stream, or has had no instant. */
+  readonly time?: number;
+  readonly added: Answer;
+  readonly removed: Answer;
+}
+
+function* answerAt(program: Program, moment: Moment | undefined): Work<Answer> {
+  const nothing = emptyAnswer(answerColumns(program));
+  if (!moment) return nothing;
+  const { time, history, began } = moment;
+  if (program.windows.length === 0) return new RunningQuery(program, { now: time, whole: true }).next() ?? nothing;
+  const probe = new RunningQuery(program, { after: time, began, whole: true, role: 'probe' });
+  for (const input of replayOf(history)) {
+    yield;
+    apply(probe, input);
+    probe.next(time);
+  }
+  return probe.peek() ?? nothing;
+}
+
+export function* effectOf(query: string, old: Program, next: Program, moment: Moment | undefined): Work<Effect> {
+  const before = yield* answerAt(old, moment);
+  yield;
+  const after = yield* answerAt(next, moment);
+  yield;
+  return { query, time: old.windows.length > 0 ? moment?.time : undefined, ...difference(before, after) };
+}

@@ -1,0 +1,122 @@
+// Changes to the documents of a live service. They are made one at a time, each whole or not at all, and nearly all of
+// the work is done between the turns in which rows come in.
+
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { OntideError, type Diagnostic } from '../../values/errors.js';
+import { isAbsoluteIri } from '../../values/iri.js';
+import { compilerFor } from '../compilation.js';
+import { hierarchyIn } from '../project/data.js';
+import { documentNamed, findDocument, readSent } from '../project/documents.js';
+import type { DocumentKind, ProjectDocument, SentDocument } from '../project/documents.js';
+import type { Project } from '../project/project.js';
+import { revised, type Revision } from '../project/revise.js';
+import type { Effect } from './dry-run.js';
+import { Impact } from './impact.js';
+import type { LiveCatalog } from './live-catalog.js';
+import { checkName } from './names.js';
+import { Replanning, type ReplanningContext } from './replanning.js';
+
+export interface ChangeOptions {
+  /** Change nothing, and tell what the change would do. */
+  readonly dryRun?: boolean;
+}
+
+export interface Change {
+  /** The document's. */
+  readonly name: string;
+  /** There was no document of that name. */
+  readonly isNew: boolean;
+  /** The one now in force. */
+  readonly version: number;
+  /** The queries that have a new plan, or would have. */
+  readonly replanned: readonly string[];
+  /** About the document, and those that the change brings to other documents and to queries. */
+  readonly warnings: readonly Diagnostic[];
+  /** For a dry run: one for each of `replanned`. */
+  readonly effects?: readonly Effect[];
+}
+
+function warningsAbout(before: Project, after: Project, document: ProjectDocument | undefined): Diagnostic[] {
+  const keyOf = ({ location, message }: Diagnostic): string => `${location?.file} ${message}`;
+  const known = new Set(before.ontology.warnings.map(keyOf));
+  const isOwn = ({ location }: Diagnostic): boolean =>
+    document?.kind === 'ontology' && location?.file === document.rdf.name;
+  const warnings = after.ontology.warnings.filter((warning) => isOwn(warning) || !known.has(keyOf(warning)));
+  const message = document?.kind === 'data' && hierarchyIn(document.rdf.triples.map(({ predicate }) => predicate));
+  return message ? [...warnings, { message, hint: 'To reason with it, put it as an ontology.' }] : warnings;
+}
+
+export class LiveDocuments {
+  readonly #catalog: LiveCatalog;
+  readonly #context: ReplanningContext;
+  #lastChange: Promise<unknown> = Promise.resolve();
+
+  constructor(catalog: LiveCatalog, context: ReplanningContext) {
+    this.#catalog = catalog;
+    this.#context = context;
+  }
+
+  all(kind: DocumentKind): ProjectDocument[] {
+    return this.#documents.filter((document) => document.kind === kind);
+  }
+
+  /** By its name, or by that of its file. */
+  get(kind: DocumentKind, name: string): ProjectDocument {
+    return documentNamed(this.#documents, kind, name);
+  }
+
+  /** Adds a document, or replaces the one of that name. */
+  put(kind: DocumentKind, name: string, sent: SentDocument, options: ChangeOptions = {}): Promise<Change> {
+    return this.#inOrder(async () => {
+      checkName(name, 'a document');
+      if (typeof sent.text !== 'string') throw new OntideError('invalid', 'a document must be a string');
+      if (sent.graph !== undefined && !isAbsoluteIri(sent.graph)) {
+        throw new OntideError('invalid', `the graph ${JSON.stringify(sent.graph.slice(0, 80))} is not an absolute IRI`);
+      }
+      const old = findDocument(this.#documents, kind, name);
+      const next = await readSent({ kind, name, old }, sent, () => nextTurn());
+      return { name: next.name, isNew: !old, ...(await this.#change({ old, next }, options)) };
+    });
+  }
+
+  delete(kind: DocumentKind, name: string, options: ChangeOptions = {}): Promise<Change> {
+    return this.#inOrder(async () => {
+      const old = this.get(kind, name);
+      return { name: old.name, isNew: false, ...(await this.#change({ old, next: undefined }, options)) };
+    });
+  }
+
+  /** Resolves when the changes that have been asked for so far are over. */
+  async settled(): Promise<void> {
+    await this.#lastChange;
+  }
+
+  get #documents(): readonly ProjectDocument[] {
+    return this.#catalog.version.project.documents;
+  }
+
+  #inOrder(change: () => Promise<Change>): Promise<Change> {
+    const result = this.#lastChange.then(change);
+    this.#lastChange = result.catch(() => undefined);
+    return result;
+  }
+
+  async #change(revision: Revision, { dryRun = false }: ChangeOptions): Promise<Omit<Change, 'name' | 'isNew'>> {
+    const { scheduler } = this.#context;
+    const current = this.#catalog.version;
+    const { number, project: before } = current;
+    if (revision.old === revision.next) {
+      const warnings = warningsAbout(before, before, revision.next);
+      return { version: number, replanned: [], warnings, effects: dryRun ? [] : undefined };
+    }
+    const project = await scheduler.run(revised(before, revision));
+    const version = { number: number + 1, project, compiler: await scheduler.call(() => compilerFor(project)) };
+    const impact = await scheduler.run(Impact.of(current, version, revision));
+    const replanning = new Replanning(this.#context, version, impact, project.ontology !== before.ontology);
+    let effects: Effect[] | undefined;
+    if (dryRun) effects = await replanning.effects();
+    else await replanning.carryOut(() => (this.#catalog.version = version));
+    const warnings = [...warningsAbout(before, project, revision.next), ...replanning.warnings];
+    return { version: dryRun ? number : version.number, replanned: replanning.replanned, warnings, effects };
+  }
+}

@@ -1,0 +1,66 @@
+// A registered query and its evaluations: one that its subscribers share and whose output is a stream, and others for
+// subscribers that need something else for a while.
+
+import type { CompiledQuery } from '../../compiler/compiler.js';
+import type { Evaluation } from './evaluation.js';
+import { waitUntil } from './scheduler.js';
+import type { Timeline } from './timeline.js';
+
+/** Milliseconds for which a replacement waits for its forerunner. No stream moves meanwhile. */
+const HANDOVER = 1000;
+
+/** Whether the changes to its answer can be told only from an evaluation that gives whole answers. */
+export function hidesChanges({ program: { operator, windows } }: CompiledQuery): boolean {
+  return windows.some(({ window }) => operator !== 'rstream' || window.momentary);
+}
+
+function hasWholeWindows({ ending, putOffUntil, shortfalls }: Evaluation): boolean {
+  return !ending && putOffUntil === undefined && shortfalls.length === 0;
+}
+
+export class RegisteredQuery {
+  shared: Evaluation;
+  /** For subscribers that asked for the past, for a present that `shared` is far from, or for changes that it hides. */
+  readonly others = new Set<Evaluation>();
+
+  constructor(shared: Evaluation) {
+    this.shared = shared;
+  }
+
+  get timeline(): Timeline {
+    return this.shared.timeline;
+  }
+
+  get query(): CompiledQuery {
+    return this.timeline.query;
+  }
+
+  get evaluations(): Evaluation[] {
+    return [this.shared, ...this.others];
+  }
+
+  get subscribers(): number {
+    return this.evaluations.reduce((sum, { audience }) => sum + audience.members.size, 0);
+  }
+
+  /** The one that the subscribers share which need whole answers. */
+  get sharedWhole(): Evaluation | undefined {
+    return [...this.others].find(({ whole, ending }) => whole && !ending);
+  }
+
+  /** Two runs of a query that began with whole windows and have worked off the same rows agree, so one will do. */
+  merge(): void {
+    for (const own of this.others) {
+      const target = own.whole ? this.sharedWhole : this.shared;
+      if (!target || target === own || !own.isDrained || !target.isDrained || !hasWholeWindows(target)) continue;
+      // One that began later may not have come to where the other's subscribers are.
+      if (own.whole && target.after > Math.max(own.after, own.progress ?? -Infinity)) continue;
+      for (const member of own.audience.members) target.admit(member);
+    }
+  }
+
+  /** Lets it give the instants that are complete, so that which text answers for them is not left to chance. */
+  letFinish(): Promise<void> {
+    return waitUntil(() => this.evaluations.every(({ isDrained, ending }) => isDrained || ending), HANDOVER);
+  }
+}

@@ -1,0 +1,196 @@
+// Takes the running queries from one version to the next. They are compiled, and their new plans filled from the row
+// log, while the old ones go on answering. Then one short turn decides for all of them at which instant to switch.
+
+import type { CompiledQuery } from '../../compiler/compiler.js';
+import { OntideError, type Diagnostic } from '../../values/errors.js';
+import { effectOf, type Effect, type Moment } from './dry-run.js';
+import type { Evaluation } from './evaluation.js';
+import type { Evaluations } from './evaluations.js';
+import type { Impact } from './impact.js';
+import { shortfallWarning } from './query-warnings.js';
+import { waitUntil, type Scheduler } from './scheduler.js';
+import { endingFor } from './subscriber.js';
+import type { Successor } from './successor.js';
+import { Era, type Timeline } from './timeline.js';
+import type { Version } from './version.js';
+
+/** A registered query would not run under the next version. */
+export class Conflict extends OntideError {}
+
+export interface ReplanningContext {
+  readonly evaluations: Evaluations;
+  readonly scheduler: Scheduler;
+  /** Makes a change when no other is under way. */
+  readonly inTurn: <T>(change: () => T | Promise<T>) => Promise<T>;
+  readonly isRegistered: (timeline: Timeline) => boolean;
+}
+
+/** What becomes of one query. */
+interface Outcome {
+  /** What its answers call it. */
+  readonly name: string;
+  readonly query?: CompiledQuery;
+  /** Its new plan, if it needs one. */
+  readonly era?: Era;
+  /** Why it cannot go on. */
+  fault?: { readonly error: unknown };
+}
+
+/** Milliseconds to wait for a busy query to turn to its new plan, for that to be filled, and for old instants to be given. */
+const PATIENCE = { begin: 100, fill: 10_000, finish: 5000 };
+
+export class Replanning {
+  /** About the queries. */
+  readonly warnings: Diagnostic[] = [];
+  readonly #context: ReplanningContext;
+  readonly #version: Version;
+  readonly #impact: Impact;
+  readonly #hasNewRemarks: boolean;
+  readonly #outcomes = new Map<Timeline, Outcome>();
+  readonly #successors = new Map<Evaluation, Successor>();
+
+  /** `hasNewRemarks` is whether queries that the change does not touch may gain warnings by it. */
+  constructor(context: ReplanningContext, version: Version, impact: Impact, hasNewRemarks: boolean) {
+    this.#context = context;
+    this.#version = version;
+    this.#impact = impact;
+    this.#hasNewRemarks = hasNewRemarks;
+  }
+
+  get replanned(): string[] {
+    return [...this.#outcomes.values()].filter(({ era }) => era && !era.isCancelled).map(({ name }) => name);
+  }
+
+  /** Changes nothing. */
+  async effects(): Promise<Effect[]> {
+    const { evaluations, scheduler, inTurn } = this.#context;
+    await this.#compileAll();
+    const deadline = performance.now() + PATIENCE.finish;
+    const effects: Effect[] = [];
+    for (const [timeline, { name, era }] of this.#outcomes) {
+      const evaluation = evaluations.all.find((each) => each.timeline === timeline);
+      if (!era || !evaluation) continue;
+      await waitUntil(() => evaluations.isUpToDate(evaluation), deadline - performance.now());
+      const moment: Moment | undefined = await inTurn(() => evaluations.latestMoment(evaluation));
+      for (const shortfall of moment?.history.shortfalls ?? []) {
+        this.#warn(name, shortfallWarning('its window', shortfall, era.program.tick));
+      }
+      effects.push(await scheduler.run(effectOf(name, timeline.era.program, era.program, moment)));
+    }
+    return effects;
+  }
+
+  /** `adopt` is called in the turn in which the version takes effect. If this rejects, nothing has changed. */
+  async carryOut(adopt: () => void): Promise<void> {
+    const { evaluations, inTurn } = this.#context;
+    try {
+      await this.#compileAll();
+      // One at a time, so that the scheduler's rounds stay short.
+      for (const evaluation of evaluations.all) await this.#fill(evaluation);
+      await inTurn(async () => {
+        // For those that have started meanwhile.
+        await this.#compileAll();
+        for (const evaluation of evaluations.all) await this.#appoint(evaluation);
+        this.#commit();
+        adopt();
+      });
+    } catch (error) {
+      for (const { era } of this.#outcomes.values()) if (era) era.isCancelled = true;
+      throw error;
+    }
+    const { number } = this.#version;
+    await waitUntil(() => evaluations.all.every(({ version }) => version >= number), PATIENCE.finish);
+  }
+
+  async #compileAll(): Promise<void> {
+    for (const { timeline, name } of this.#context.evaluations.all) {
+      if (this.#outcomes.has(timeline)) continue;
+      const isTouched = this.#impact.touches(timeline.query);
+      if (!isTouched && !this.#hasNewRemarks && timeline.query.warnings.length === 0) {
+        this.#outcomes.set(timeline, { name });
+        continue;
+      }
+      try {
+        const outcome = await this.#context.scheduler.call(() => this.#compile(timeline, name, isTouched));
+        this.#outcomes.set(timeline, outcome);
+      } catch (error) {
+        this.#fail(timeline, name, error);
+      }
+    }
+  }
+
+  #compile(timeline: Timeline, name: string, isTouched: boolean): Outcome {
+    const query = timeline.recipe(this.#version);
+    const known = new Set(timeline.query.warnings.map(({ message }) => message));
+    for (const warning of query.warnings) if (!known.has(warning.message)) this.#warn(name, warning);
+    const isOutdated = isTouched && this.#impact.outdates(timeline.era.program, query);
+    return { name, query, era: isOutdated ? new Era(query.program) : undefined };
+  }
+
+  /** A subscription's own text does not keep a change from being made. It ends with it. */
+  #fail(timeline: Timeline, name: string, error: unknown): void {
+    if (!(error instanceof OntideError)) throw error;
+    const { code, message, location, hint } = error;
+    if (this.#context.isRegistered(timeline)) {
+      const place = location ? ` (at its line ${location.line}, column ${location.column})` : '';
+      const remedy = [hint, `Replace or remove query ${name} first.`].join(' ').trim();
+      throw new Conflict(code, `query ${name} would no longer compile${place}: ${message}`, undefined, remedy);
+    }
+    this.#outcomes.set(timeline, { name, fault: { error } });
+    this.warnings.push({ message: `the subscription ${name} ends, since it no longer compiles: ${message}`, hint });
+  }
+
+  #warn(name: string, warning: Diagnostic): void {
+    this.warnings.push({ ...warning, message: `query ${name}: ${warning.message}` });
+  }
+
+  async #fill(evaluation: Evaluation): Promise<void> {
+    if (!this.#outcomes.get(evaluation.timeline)?.era) return;
+    const successor = await this.#context.inTurn(() => this.#appoint(evaluation));
+    if (!successor) return;
+    const isOver = (): boolean => successor.isReady || successor.fault !== undefined || evaluation.ending !== undefined;
+    await waitUntil(() => successor.hasBegun || isOver(), PATIENCE.begin);
+    if (successor.hasBegun) await waitUntil(isOver, PATIENCE.fill);
+    if (!successor.fault) return;
+    successor.era.isCancelled = true;
+    this.#fail(evaluation.timeline, evaluation.name, successor.fault.error);
+  }
+
+  async #appoint(evaluation: Evaluation): Promise<Successor | undefined> {
+    const era = this.#outcomes.get(evaluation.timeline)?.era;
+    if (!era || evaluation.ending || this.#successors.has(evaluation)) return undefined;
+    const successor = await this.#context.evaluations.appoint(evaluation, era);
+    this.#successors.set(evaluation, successor);
+    return successor;
+  }
+
+  #commit(): void {
+    const { evaluations } = this.#context;
+    const running = evaluations.all;
+    const live = new Set(running.map(({ timeline }) => timeline));
+    for (const [timeline, { query, era }] of this.#outcomes) {
+      if (live.has(timeline))
+        timeline.advance(evaluations.closedUpTo(timeline.query), this.#version.number, query, era);
+      else this.#outcomes.delete(timeline);
+    }
+    for (const evaluation of running) {
+      const { fault } = this.#outcomes.get(evaluation.timeline) as Outcome;
+      if (fault) evaluations.stop(evaluation, endingFor(fault.error));
+      else this.#tell(evaluation);
+    }
+  }
+
+  /** A window that the log no longer fills has lost rows, which its subscribers and those downstream must know. */
+  #tell(evaluation: Evaluation): void {
+    for (const run of [evaluation, ...this.#context.evaluations.upstreamOf(evaluation.query)]) {
+      const successor = this.#successors.get(run);
+      for (const shortfall of successor && !successor.era.isCancelled ? successor.history.shortfalls : []) {
+        const whose = `query ${run.name} has a new plan, whose window`;
+        const warning = shortfallWarning(whose, shortfall, run.query.program.tick);
+        evaluation.audience.warn(warning, this.#version.number);
+        if (!this.warnings.some(({ message }) => message === warning.message)) this.warnings.push(warning);
+      }
+    }
+    evaluation.wake();
+  }
+}

@@ -1,0 +1,96 @@
+// The plan that an evaluation runs, and those that are to follow it. Each gives the instants up to the time at which
+// the next takes effect, so none is skipped or repeated.
+
+import type { Answer, FreshAnswer } from '../../engine/answer.js';
+import type { RunningQuery } from '../../engine/running-query.js';
+import type { Shortfall } from './history.js';
+import { apply, type Input } from './inbox.js';
+import type { Reign, Successor } from './successor.js';
+import type { Era } from './timeline.js';
+
+export class Succession {
+  /** The windows that began without rows which the log had let go. */
+  shortfalls: readonly Shortfall[];
+  #reign: Reign;
+  #successors: Successor[] = [];
+  /** The time of the first event on the source streams so far, or Infinity. */
+  #began = Infinity;
+  /** As earlier plans left them. */
+  #progress: number | undefined;
+  #resumedFrom: Answer | undefined;
+
+  constructor(first: Reign, shortfalls: readonly Shortfall[]) {
+    this.#reign = first;
+    this.shortfalls = shortfalls;
+  }
+
+  get era(): Era {
+    return this.#reign.era;
+  }
+
+  get running(): RunningQuery {
+    return this.#reign.running;
+  }
+
+  get progress(): number | undefined {
+    const { progress } = this.running;
+    return progress === undefined ? this.#progress : Math.max(progress, this.#progress ?? -Infinity);
+  }
+
+  get resumedFrom(): Answer | undefined {
+    return this.running.resumedFrom ?? this.#resumedFrom;
+  }
+
+  /** Once `next` has given nothing: whether no more can be given until the next plan has taken over. */
+  get isDue(): boolean {
+    const limit = this.#successor?.limit ?? Infinity;
+    return limit < Infinity && this.running.isThrough(limit);
+  }
+
+  get #successor(): Successor | undefined {
+    while (this.#successors[0]?.era.isCancelled) this.#successors.shift();
+    return this.#successors[0];
+  }
+
+  notice(began: number): void {
+    this.#began = began;
+    this.running.notice(began, -Infinity);
+  }
+
+  add(successor: Successor): void {
+    this.#successors = [...this.#successors.filter(({ era }) => !era.isCancelled), successor];
+  }
+
+  take(input: Input): void {
+    apply(this.running, input);
+    for (const successor of this.#successors) successor.take(input);
+  }
+
+  next(): FreshAnswer | undefined {
+    const { era, running } = this.#reign;
+    const answer = running.next(this.#successor?.limit);
+    if (answer?.time !== undefined && answer.time < era.firstInstant) era.firstInstant = answer.time;
+    return answer;
+  }
+
+  /** Once `next` has given nothing: does a little for the next plan, if there is anything to do. */
+  prepare(): boolean {
+    const successor = this.#successor;
+    if (!successor) return false;
+    if (!successor.fault) {
+      try {
+        if (successor.step(this.#reign, this.#began)) return true;
+      } catch (error) {
+        successor.fault = { error };
+      }
+    }
+    if (!this.isDue) return false;
+    if (successor.fault) throw successor.fault.error;
+    this.#progress = this.progress;
+    this.#resumedFrom = this.resumedFrom;
+    this.#reign = successor.takeOver(this.#reign);
+    this.shortfalls = successor.history.shortfalls;
+    this.#successors.shift();
+    return true;
+  }
+}

@@ -1,0 +1,105 @@
+// The plans that a live query has had, and for which instants each stands. All the evaluations of a query follow one
+// timeline, so a subscriber that resumes gets the answers that it missed, and not today's view of the past.
+
+import type { CompiledQuery } from '../../compiler/compiler.js';
+import type { Program } from '../../engine/program.js';
+import { Timing } from '../../windows/timing.js';
+import type { Recipe, Version } from './version.js';
+
+const MOST_ERAS = 32;
+/** Of the tables that only past plans read. */
+const MOST_PAST_ROWS = 2_000_000;
+const MOST_VERSIONS_AN_ERA = 1000;
+
+/** A plan, and the versions that have left it as it is. */
+export class Era {
+  readonly program: Program;
+  /** It stands for the instants after this time. Infinity while its change is being prepared. */
+  after = Infinity;
+  /** The first instant that it is known to have answered. */
+  firstInstant = Infinity;
+  /** Its change has been given up. */
+  isCancelled = false;
+  #versions: { readonly after: number; readonly version: number }[] = [];
+
+  constructor(program: Program) {
+    this.program = program;
+  }
+
+  /** With no time, the latest. */
+  versionAt(time = Infinity): number {
+    return (this.#versions.findLast(({ after }) => after < time) ?? this.#versions[0]).version;
+  }
+
+  extend(after: number, version: number): void {
+    this.after = Math.min(this.after, after);
+    const earlier = this.#versions.filter((entry) => entry.after < after);
+    this.#versions = [...earlier.slice(-MOST_VERSIONS_AN_ERA), { after, version }];
+  }
+}
+
+export class Timeline {
+  /** As last compiled. Only what the ontology and static data decide can change. */
+  query: CompiledQuery;
+  readonly recipe: Recipe;
+  /** The latest version, which stands for the instants after `after`. */
+  version: number;
+  after = -Infinity;
+  /** Of its windows whose instants do not depend on their rows. */
+  readonly schedules: readonly Timing[];
+  #eras: Era[];
+
+  constructor(recipe: Recipe, version: Version, query = recipe(version)) {
+    const { windows, tick } = query.program;
+    this.query = query;
+    this.recipe = recipe;
+    this.version = version.number;
+    this.schedules = windows.map(({ window }) => new Timing(window, tick)).filter(({ isScheduled }) => isScheduled);
+    this.#eras = [new Era(query.program)];
+    this.era.extend(-Infinity, version.number);
+  }
+
+  /** The latest. */
+  get era(): Era {
+    return this.#eras[this.#eras.length - 1];
+  }
+
+  /** The plans for instants up to this one have been let go. */
+  get forgottenUpTo(): number {
+    return this.#eras[0].after;
+  }
+
+  /** The last instant up to `time` that does not depend on rows, or -Infinity. */
+  latestStep(time: number): number {
+    return Math.max(...this.schedules.map((timing) => timing.latest(time)));
+  }
+
+  versionAt(time: number): number {
+    return (this.#eras.findLast(({ after }) => after < time) ?? this.#eras[0]).versionAt(time);
+  }
+
+  /** The plan that gave the last answer up to `time`, and those after it. */
+  erasFrom(time: number): Era[] {
+    const step = this.latestStep(time);
+    const last = this.#eras.findLastIndex(({ after, firstInstant }) => after < step || firstInstant <= time);
+    return this.#eras.slice(Math.max(0, last));
+  }
+
+  /** A version takes effect for the instants after `closedUpTo`, with a new plan or with the one that there is. */
+  advance(closedUpTo: number, version: number, query = this.query, era?: Era): void {
+    this.query = query;
+    this.version = version;
+    this.after = Math.max(this.after, closedUpTo);
+    // A query whose windows are all over has no next instant.
+    if (era && this.after === Infinity) era.isCancelled = true;
+    else if (era) this.#eras = [...this.#eras.filter(({ after }) => after < this.after), era];
+    this.era.extend(this.after, version);
+    while (this.#eras.length > MOST_ERAS || this.#pastRows() > MOST_PAST_ROWS) this.#eras.shift();
+  }
+
+  #pastRows(): number {
+    const tables = new Set(this.#eras.flatMap(({ program }) => [...program.tables.values()]));
+    for (const table of this.era.program.tables.values()) tables.delete(table);
+    return [...tables].reduce((sum, { size }) => sum + size, 0);
+  }
+}

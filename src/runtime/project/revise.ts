@@ -1,0 +1,38 @@
+// A project with one of its documents added, replaced or retracted. What the change leaves alone stays the same objects.
+
+import type { Triple } from '../../languages/rdf/document.js';
+import { readOntology } from '../../ontology/read.js';
+import { STATIC_TRIPLES } from '../../plan/catalog.js';
+import type { Work } from '../work.js';
+import { staticRows } from './data.js';
+import type { ProjectDocument } from './documents.js';
+import type { Project } from './project.js';
+
+/** At least one of the two is there. */
+export interface Revision {
+  readonly old: ProjectDocument | undefined;
+  readonly next: ProjectDocument | undefined;
+}
+
+function areSame(a: readonly Triple[], b: readonly Triple[]): boolean {
+  const isSame = ({ subject, predicate, object }: Triple, i: number): boolean =>
+    subject === b[i].subject && predicate === b[i].predicate && object === b[i].object;
+  return a.length === b.length && a.every(isSame);
+}
+
+export function* revised(project: Project, { old, next }: Revision): Work<Project> {
+  const documents = project.documents.flatMap((document) => (document === old ? (next ?? []) : document));
+  if (next && !old) documents.push(next);
+  const isData = (old ?? next)?.kind === 'data';
+  const ontology = isData
+    ? project.ontology
+    : readOntology(documents.filter(({ kind }) => kind === 'ontology').map(({ rdf }) => rdf));
+  yield;
+  const outdated = new Set(project.ontology.warnings);
+  const warnings = [...project.warnings.filter((warning) => !outdated.has(warning)), ...ontology.warnings];
+  const changed = { ...project, documents, ontology, warnings };
+  if (!isData && areSame(ontology.facts, project.ontology.facts)) return changed;
+  const { rows, graphs } = yield* staticRows(documents, ontology.facts);
+  const tables = new Map(project.tables).set(STATIC_TRIPLES.name, rows);
+  return { ...changed, tables, catalog: { ...project.catalog, graphs } };
+}
