@@ -54,6 +54,8 @@ describe('a query', () => {
     [':A sh:rule [ sh:subject sh:this ; sh:predicate :tag ; sh:object :t ] .', '?x :tag :t'],
     ['[] a swrl:Imp ; swrl:head ([ swrl:classPredicate :B ]) .', '?x a :B'],
     [`${SOME_ROOM} :Room rdfs:subClassOf [ owl:onProperty :q ; owl:hasValue 1 ] .`, '?x :p [ :q 1 ]'],
+    [`${SOME_ROOM} :p a owl:TransitiveProperty .`, '?x :p/^:p ?y'],
+    [`${SOME_ROOM} :q owl:propertyChainAxiom (:p [ owl:inverseOf :p ]) .`, '?x :q ?y'],
   ])('under %s is warned if it asks %s', async (ontology, pattern) => {
     expect(await incompleteness(ontology, pattern)).toEqual([expect.stringContaining('o.ttl:2: ')]);
   });
@@ -94,7 +96,7 @@ describe('the report', () => {
     const url = await serverOf(projectOf(ONTOLOGY, QUERIES));
     expect(await (await fetch(`${url}/ontology`)).json()).toMatchObject({
       version: expect.anything() as unknown,
-      documents: ['o'],
+      documents: [{ name: 'o' }],
       axioms: 5,
       counts: { used: 1, partlyUsed: 1, unused: 3 },
       kinds: [
@@ -108,6 +110,20 @@ describe('the report', () => {
         { line: 3, queries: [] },
       ],
     });
+  });
+
+  it("follows a live change, as does a query's warning", async () => {
+    const url = await serverOf(projectOf(':c a :C .', { c: '?x a :C' }));
+    const told = async () =>
+      Promise.all([
+        fetch(`${url}/ontology`).then(async (reply) => ((await reply.json()) as { unused: unknown[] }).unused.length),
+        fetch(`${url}/queries/c`).then(async (reply) => (await reply.text()).includes('incomplete')),
+      ]);
+    const headers = { 'content-type': 'text/turtle' };
+    await fetch(`${url}/ontology/more`, { method: 'PUT', headers, body: PREFIXES + only(':A', ':C') });
+    expect(await told()).toEqual([1, true]);
+    await fetch(`${url}/ontology/more`, { method: 'DELETE' });
+    expect(await told()).toEqual([0, false]);
   });
 
   it('is printed short, unless all is asked for', async () => {
