@@ -71,3 +71,15 @@ export function expectSameAnswers(
     if (got !== want) throw new Error(`${who} gave ${got}\nbut should give ${want}`);
   }
 }
+
+/** Throws at the first row that the one gives more often than the other. An ASK that is false gives no row. */
+export function expectAmong(fewer: readonly Answer[], more: readonly Answer[], who: string, other: string): void {
+  for (const { time, solutions } of fewer) {
+    const unmatched = more.find((answer) => answer.time === time)?.solutions.map(spell) ?? [];
+    for (const row of solutions.map(spell).filter((it) => !it.startsWith('(?boolean="false"'))) {
+      if (!unmatched.includes(row))
+        throw new Error(`${who} gave ${row} at ${time / SECOND} s more often than ${other}`);
+      unmatched.splice(unmatched.indexOf(row), 1);
+    }
+  }
+}

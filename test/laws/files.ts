@@ -2,10 +2,11 @@
 
 import { sourceNamed } from '../reference/mapping.js';
 import { timeOf } from '../reference/rows.js';
-import type { Axiom, ParentJoin, Row, Scenario, Source, TermMap, Triple, TriplesMap } from '../reference/scenario.js';
+import type { ParentJoin, Row, Scenario, Source, TermMap, Triple, TriplesMap } from '../reference/scenario.js';
 import { UPSTREAM } from '../reference/scenario.js';
 import { dateTime } from '../reference/terms.js';
 import { PREFIXES } from '../support/project.js';
+import { ontologyText } from './ontology-text.js';
 import { queryText } from './query-text.js';
 
 function csvCell(value: Row[string]): string {
@@ -77,15 +78,7 @@ function mapText(scenario: Scenario, map: TriplesMap): string {
   return `${parts.join(' ;\n  ')} .\n`;
 }
 
-function axiomText({ kind, left, right }: Axiom): string {
-  if (kind === 'some' || kind === 'someInverse') {
-    const role = kind === 'some' ? left : `[ owl:inverseOf ${left} ]`;
-    return `[ a owl:Restriction ; owl:onProperty ${role} ; owl:someValuesFrom owl:Thing ] rdfs:subClassOf ${right} .\n`;
-  }
-  return `${left} ${/^(equivalent|inverse)/.test(kind) ? 'owl' : 'rdfs'}:${kind} ${right} .\n`;
-}
-
-function triplesText(triples: readonly Triple[]): string {
+export function triplesText(triples: readonly Triple[]): string {
   return triples.map((triple) => `${triple.join(' ')} .\n`).join('');
 }
 
@@ -125,7 +118,7 @@ export function filesOf(scenario: Scenario, { pushed, retain }: StreamSettings =
       'ontologies: [ontology.ttl]\nqueries: ["*.rq"]\n',
     ].join('\n'),
     'mapping.ttl': PREFIXES + scenario.maps.map((map) => mapText(scenario, map)).join(''),
-    'ontology.ttl': PREFIXES + scenario.axioms.map(axiomText).join(''),
+    'ontology.ttl': ontologyText(scenario.axioms),
     'data.ttl': triplesText(scenario.data),
     'q.rq': queryText(scenario.query, 'q'),
   };

@@ -38,13 +38,22 @@ class Throws extends fc.Arbitrary<() => Dice> {
 }
 
 /** `check` throws when the law is broken. Its dice are for choices beyond the scenario, such as batch sizes. */
-export function law(name: string, runs: number, check: (scenario: Scenario, dice: Dice) => Promise<void>): void {
+export function lawOver<T extends Scenario>(
+  cases: fc.Arbitrary<T>,
+  name: string,
+  runs: number,
+  check: (scenario: T, dice: Dice) => Promise<void>,
+): void {
   const numRuns = Number(process.env.LAW_RUNS ?? runs);
   it(name, { timeout: 180_000 + numRuns * 1000 }, async () => {
-    const property = fc.asyncProperty(scenarios, new Throws(), (scenario, dice) => check(scenario, dice()));
+    const property = fc.asyncProperty(cases, new Throws(), (scenario, dice) => check(scenario, dice()));
     const outcome = await fc.check(property, { seed: SEED, numRuns });
     if (!outcome.counterexample) return;
     const [scenario] = outcome.counterexample;
     throw new Error(`Broken at run ${outcome.numRuns} of seed ${SEED}:\n${report(scenario, outcome.errorInstance)}`);
   });
+}
+
+export function law(name: string, runs: number, check: (scenario: Scenario, dice: Dice) => Promise<void>): void {
+  lawOver(scenarios, name, runs, check);
 }

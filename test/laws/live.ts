@@ -15,7 +15,7 @@ import type { Dice } from './generate/dice.js';
 import { type Push, randomPushes } from './generate/pushes.js';
 import { queryText } from './query-text.js';
 
-const FOR_EVER = 'P9999D';
+export const FOR_EVER = 'P9999D';
 
 interface Joining {
   readonly request: SubscribeOptions;
@@ -30,7 +30,7 @@ async function* answersOfQ(scenario: Scenario): AsyncGenerator<TimedBindings> {
 
 const replayed = (scenario: Scenario): Promise<Answer[]> => collect(answersOfQ(scenario));
 
-function pushable(scenario: Scenario, { stream, rows }: Push): readonly object[] {
+export function pushable(scenario: Scenario, { stream, rows }: Push): readonly object[] {
   return sourceNamed(scenario, stream).format === 'trig' ? new Parser().parse(trigText(rows)) : rows;
 }
 
@@ -64,7 +64,7 @@ async function live(scenario: Scenario, dice: Dice, joining: Joining): Promise<{
   return { answers: scenario.upstream ? answers.filter(({ time }) => time <= end) : answers, before };
 }
 
-function byNameOrText(scenario: Scenario, dice: Dice): SubscribeOptions {
+export function byNameOrText(scenario: Scenario, dice: Dice): SubscribeOptions {
   return dice.chance(0.5) ? { query: 'q' } : { text: queryText(scenario.query, 'copy') };
 }
 

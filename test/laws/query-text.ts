@@ -8,6 +8,8 @@ type Form = Query['form'];
 
 function patternText(pattern: Pattern): string {
   switch (pattern.kind) {
+    case 'triples':
+      return pattern.triples.map((triple) => `${triple.join(' ')} .`).join('\n');
     case 'text':
       return pattern.text;
     case 'filter':
@@ -38,7 +40,7 @@ function headText(form: Form): string {
   const columns = form.columns.map(({ variable, expression }) =>
     expression ? `(${expression} AS ${variable})` : variable,
   );
-  return `SELECT ${form.distinct ? 'DISTINCT ' : ''}${columns.join(' ')}`;
+  return `SELECT ${form.distinct ? 'DISTINCT ' : ''}${form.isStar ? '*' : columns.join(' ')}`;
 }
 
 function bodyText(form: Form): string {
@@ -86,7 +88,7 @@ function windowText(window: Window): string {
     closed && `CLOSED ${closed}`,
     origin !== undefined && `ORIGIN "${isoTime(origin)}"`,
     calendar && `ZONE "${calendar.zone}"`,
-    where && `WHERE { ${where} }`,
+    where && `WHERE { ${where.map(patternText).join(' ').replace(/\s+/g, ' ')} }`,
   ];
   return `FROM NAMED WINDOW ${name} ON <${stream}> [${clauses.filter(Boolean).join(' ')}]`;
 }

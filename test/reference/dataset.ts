@@ -1,49 +1,80 @@
 // The graphs that a query sees at an instant: static data, named graphs, and each window with its states.
 
 import { triplesOf } from './mapping.js';
-import { saturate } from './reasoning.js';
+import { type Names, namesIn, underEachName } from './names.js';
+import { Graph } from './reasoning.js';
 import { acceptedRows } from './rows.js';
 import type { Event, QueryHead, Term, Triple, World } from './scenario.js';
 import { type Feed, edgesAt } from './windows.js';
 
 export interface WindowGraph {
-  readonly triples: readonly Triple[];
-  readonly states: readonly Event[];
+  readonly graph: Graph;
+  readonly states: readonly { readonly time: number; readonly graph: Graph }[];
   readonly start: number;
   readonly end: number;
 }
 
 export interface Dataset {
   readonly instant: number;
-  readonly defaultGraph: readonly Triple[];
-  readonly namedGraphs: ReadonlyMap<Term, readonly Triple[]>;
+  readonly defaultGraph: Graph;
+  readonly namedGraphs: ReadonlyMap<Term, Graph>;
   readonly windows: ReadonlyMap<Term, WindowGraph>;
 }
 
-function staticTriples(world: World, { dataset }: QueryHead): Triple[] {
-  if (dataset) return world.graphs.filter(({ name }) => dataset.from.includes(name)).flatMap(({ triples }) => triples);
+interface StaticPart {
+  readonly triples: readonly Triple[];
+  readonly names: Names;
+  readonly defaultGraph: Graph;
+  readonly namedGraphs: ReadonlyMap<Term, Graph>;
+}
+
+const staticParts = new WeakMap<World, StaticPart>();
+
+/** Static facts hold under each name, those that a `hasValue` gives too. */
+function staticGraph(world: World, triples: readonly Triple[], names: Names): Graph {
+  return new Graph(triples, world, { names, isStatic: true });
+}
+
+function staticPartOf(world: World): StaticPart {
+  const known = staticParts.get(world);
+  if (known) return known;
   const tables = world.sources.filter((source) => source.kind === 'table');
   const mapped = tables.flatMap((table) => acceptedRows(table).flatMap((row) => triplesOf(world, table, row)));
-  return [...world.data, ...mapped];
+  const triples = [...world.data, ...mapped];
+  const names = namesIn(triples);
+  const namedGraphs = new Map(world.graphs.map((it) => [it.name, staticGraph(world, it.triples, names)]));
+  const part = { triples, names, defaultGraph: staticGraph(world, triples, names), namedGraphs };
+  staticParts.set(world, part);
+  return part;
+}
+
+export function streamedGraph(world: World, triples: readonly Triple[]): Graph {
+  return new Graph(triples, world, { names: staticPartOf(world).names });
+}
+
+function defaultGraphOf(world: World, { dataset, oneGraph }: QueryHead, streamed: readonly Triple[]): Graph {
+  const { triples, names, defaultGraph } = staticPartOf(world);
+  const chosen = dataset && world.graphs.filter(({ name }) => dataset.from.includes(name)).flatMap((it) => it.triples);
+  if (oneGraph) return streamedGraph(world, [...streamed, ...underEachName(chosen ?? triples, names)]);
+  return chosen ? staticGraph(world, chosen, names) : defaultGraph;
 }
 
 /** Each of `contents` has only the events that its window holds. */
 export function datasetOf(world: World, head: QueryHead, instant: number, contents: readonly Feed[]): Dataset {
   const triplesIn = (events: readonly Event[]): Triple[] => events.flatMap(({ triples }) => triples);
   const graphOf = ({ window, events }: Feed): WindowGraph => ({
-    triples: saturate(triplesIn(events), world.axioms),
+    graph: streamedGraph(world, triplesIn(events)),
     states: [...new Set(events.map(({ time }) => time))].map((time) => ({
       time,
-      triples: saturate(triplesIn(events.filter((event) => event.time === time)), world.axioms),
+      graph: streamedGraph(world, triplesIn(events.filter((event) => event.time === time))),
     })),
     ...edgesAt(window, instant),
   });
-  const streamed = head.oneGraph ? contents.flatMap(({ events }) => triplesIn(events)) : [];
-  const named = world.graphs.filter(({ name }) => head.dataset?.named.includes(name) ?? true);
+  const named = [...staticPartOf(world).namedGraphs].filter(([name]) => head.dataset?.named.includes(name) ?? true);
   return {
     instant,
-    defaultGraph: saturate([...streamed, ...staticTriples(world, head)], world.axioms),
-    namedGraphs: new Map(named.map(({ name, triples }) => [name, saturate(triples, world.axioms)])),
+    defaultGraph: defaultGraphOf(world, head, triplesIn(contents.flatMap(({ events }) => events))),
+    namedGraphs: new Map(named),
     windows: new Map(head.oneGraph ? [] : contents.map((feed) => [feed.window.name, graphOf(feed)])),
   };
 }

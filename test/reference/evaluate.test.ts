@@ -58,7 +58,9 @@ function sums(rows: string, { window, stream, operator = 'RSTREAM' }: Settings =
       form: {
         kind: 'select',
         columns: [{ variable: '?sum', expression: 'SUM(?v)' }],
-        where: [{ kind: 'WINDOW', name: '<urn:w>', where: [{ kind: 'text', text: '?o <urn:value> ?v' }] }],
+        where: [
+          { kind: 'WINDOW', name: '<urn:w>', where: [{ kind: 'triples', triples: [['?o', '<urn:value>', '?v']] }] },
+        ],
         groupBy: [],
       },
     },
@@ -99,7 +101,13 @@ describe('the reference evaluator', () => {
     [
       'selects before it counts',
       '2@1 1@2 4@3',
-      stepless(UNBOUNDED, { rows: 1, where: '?o ?p ?v FILTER (?v > 1)' }),
+      stepless(UNBOUNDED, {
+        rows: 1,
+        where: [
+          { kind: 'triples', triples: [['?o', '?p', '?v']] },
+          { kind: 'filter', condition: '?v > 1' },
+        ],
+      }),
       '2@1 4@3',
     ],
   ])('%s', (_, rows, settings, expected) => {

@@ -4,7 +4,8 @@ import { constructed, fillTemplate, solutionsQuery } from './construct.js';
 import type { Dataset } from './dataset.js';
 import { type Bounds, fixedEnd } from './instants.js';
 import { eventsOf, sourceNamed, triplesOf } from './mapping.js';
-import { matches, select } from './plain-sparql.js';
+import { ask, select } from './plain-sparql.js';
+import { revisedTimeline } from './revisions.js';
 import { acceptedRows, timeOf } from './rows.js';
 import type { Answer, Event, Query, QueryHead, Scenario, Solution, Triple, Window, World } from './scenario.js';
 import { UPSTREAM } from './scenario.js';
@@ -29,7 +30,7 @@ function emitted(operator: Query['operator'], before: Solution[], now: Solution[
 
 function solutionsOf({ form }: Query, dataset: Dataset): Solution[] {
   if (form.kind !== 'ask') return select(dataset, form.kind === 'select' ? form : solutionsQuery(form));
-  return [{ '?boolean': literal(String(matches(dataset, form.where, 1).length > 0), `<${XSD}boolean>`) }];
+  return [{ '?boolean': literal(String(ask(dataset, form.where)), `<${XSD}boolean>`) }];
 }
 
 /** The solutions that the stream operator gives at each instant. */
@@ -64,9 +65,10 @@ function settledAfter(time: number, windows: readonly Window[]): number {
 }
 
 /** Each solution is an event. The upstream query runs on for as long as its reader may need it. */
-function upstreamEvents(world: World, upstream: Query, reader: QueryHead): Event[] {
+function upstreamEvents(world: World, upstream: Query, reader: QueryHead, readUntil = -Infinity): Event[] {
   const { form } = upstream;
-  const until = settledAfter(settledAfter(boundsOf(world, reader).last, upstream.windows), reader.windows);
+  const settled = settledAfter(settledAfter(boundsOf(world, reader).last, upstream.windows), reader.windows);
+  const until = Math.max(settled, readUntil);
   const triplesFor = (solution: Solution, time: number, index: number): Triple[] => {
     if (form.kind === 'construct') return fillTemplate(form, solution, `${time}_${index}`);
     const variables = form.kind === 'select' ? form.columns.map(({ variable }) => variable) : ['?boolean'];
@@ -83,10 +85,11 @@ function upstreamEvents(world: World, upstream: Query, reader: QueryHead): Event
 export function timelineOf(world: World, head: QueryHead, until?: number): Timeline {
   const { upstream } = world;
   const isReader = upstream && head.windows.some(({ stream }) => stream === UPSTREAM);
-  const derived = isReader ? upstreamEvents(world, upstream, head) : [];
+  const derived = isReader ? upstreamEvents(world, upstream, head, until) : [];
   const eventsOn = (stream: string): Event[] =>
     stream === UPSTREAM ? derived : eventsOf(world, sourceNamed(world, stream));
-  return timelineOver(world, head, eventsOn, { ...boundsOf(world, head), until });
+  const bounds = { ...boundsOf(world, head), until };
+  return revisedTimeline(world, head, (version) => timelineOver(version, head, eventsOn, bounds));
 }
 
 /** A difference of bags has no order where equal rows may stand in several places. */
@@ -97,10 +100,10 @@ export function hasOrder({ operator, form }: Query): boolean {
 }
 
 /** One answer for each instant of a replay, the empty ones too. */
-export function evaluate(scenario: Scenario): Answer[] {
+export function evaluate(scenario: Scenario, until?: number): Answer[] {
   const { query } = scenario;
   const { form } = query;
-  return outputOf(query, timelineOf(scenario, query)).map(({ time, solutions }) => ({
+  return outputOf(query, timelineOf(scenario, query, until)).map(({ time, solutions }) => ({
     time,
     solutions: form.kind === 'construct' ? constructed(form, solutions) : solutions,
   }));

@@ -1,45 +1,93 @@
-// A query at one instant as plain SPARQL: windows and states become named graphs, and the clock becomes constants.
+// A query at one instant as plain SPARQL: windows and states become named graphs, the clock becomes constants, and a
+// basic graph pattern that needs more than the facts about named things becomes a table of its solutions.
 
+import { withBasicPatterns } from './basic-patterns.js';
 import type { Dataset } from './dataset.js';
-import { type NamedGraphs, solve } from './oxigraph.js';
-import type { Pattern, Select, Solution, Term } from './scenario.js';
-import { dateTime, literal, textOf } from './terms.js';
+import { solve } from './oxigraph.js';
+import type { Graph } from './reasoning.js';
+import type { Pattern, Select, Solution, Term, Triple } from './scenario.js';
+import { type Scope, boundBy, countsDistinctRows, scopeOf, scopeWithin } from './scope.js';
+import { dateTime, isVariable, literal, textOf } from './terms.js';
 
 /** The separator of every GROUP_CONCAT. No value holds it. */
 export const SEPARATOR = '|';
 
 interface Place {
   readonly dataset: Dataset;
+  /** The named graphs that the text reads, gathered as it is written. */
+  readonly read: Map<Term, readonly Triple[]>;
+  readonly fresh: () => string;
+  /** Absent for a name that the dataset lacks. */
+  readonly graph: Graph | undefined;
   /** The window whose block this is in. */
   readonly window?: Term;
+  /** Absent where only matches on named things are wanted. */
+  readonly scope?: Scope;
 }
+
+type Block = Extract<Pattern, { name: string }>;
 
 const stateName = (window: Term, time: number): Term => `${window.slice(0, -1)}/${time}>`;
 
+function inGraph(name: Term, graph: Graph | undefined, { where }: Block, place: Place): string {
+  place.read.set(name, graph?.triples ?? []);
+  return `GRAPH ${name} ${groupText(where, { ...place, graph })}`;
+}
+
 /** SPARQL's own definition of GRAPH ?g: a union over the graphs, each joined with the value that stands for it. */
-function inEach(variable: string, graphs: readonly (readonly [graph: Term, value: Term])[], group: string): string {
-  const branches = graphs.map(([graph, value]) => `{ GRAPH ${graph} ${group} VALUES ${variable} { ${value} } }`);
-  return branches.join(' UNION ') || `GRAPH <urn:none> { ${group} ${variable} <urn:none> ${variable} }`;
+function inEach(
+  graphs: readonly (readonly [name: Term, graph: Graph, value: Term])[],
+  block: Block,
+  place: Place,
+): string {
+  const variable = block.name;
+  const branches = graphs.map(
+    ([name, graph, value]) => `{ ${inGraph(name, graph, block, place)} VALUES ${variable} { ${value} } }`,
+  );
+  return branches.join(' UNION ') || `GRAPH <urn:none> { ${variable} <urn:none> ${variable} }`;
+}
+
+/** The table is a graph with a node for each row, since VALUES can hold no blank node. */
+function basicPatternText(pattern: readonly Triple[], { graph, scope, read }: Place): string {
+  const used = new Set(scope?.used);
+  if (!graph || !scope || graph.isPlain(pattern, used)) return pattern.map((it) => `${it.join(' ')} .`).join(' ');
+  const columns = [...new Set(pattern.flat())].filter((part) => used.has(part));
+  const table = `<urn:table:${read.size}>`;
+  const rows = graph
+    .solutions(pattern, used)
+    .flatMap((solution, row): Triple[] => [
+      [`<urn:row:${row}>`, '<urn:in>', table],
+      ...columns.map((variable, at): Triple => [`<urn:row:${row}>`, `<urn:column:${at}>`, solution[variable]]),
+    ]);
+  read.set(table, rows);
+  const cells = columns.map((variable, at) => `; <urn:column:${at}> ${variable}`);
+  return `GRAPH ${table} { [] <urn:in> ${table} ${cells.join(' ')} }`;
 }
 
 function patternText(pattern: Pattern, place: Place): string {
   const { dataset, window = '' } = place;
   switch (pattern.kind) {
+    case 'triples':
+      return basicPatternText(pattern.triples, place);
     case 'text':
       return pattern.text;
     case 'filter':
       return `FILTER (${pattern.condition})`;
     case 'WINDOW':
-      return `GRAPH ${pattern.name} ${groupText(pattern.where, { dataset, window: pattern.name })}`;
+      return inGraph(pattern.name, dataset.windows.get(pattern.name)?.graph, pattern, {
+        ...place,
+        window: pattern.name,
+      });
     case 'GRAPH': {
-      const group = groupText(pattern.where, place);
-      const graphs = [...dataset.namedGraphs.keys()].map((name) => [name, name] as const);
-      return pattern.name.startsWith('?') ? inEach(pattern.name, graphs, group) : `GRAPH ${pattern.name} ${group}`;
+      if (!isVariable(pattern.name))
+        return inGraph(pattern.name, dataset.namedGraphs.get(pattern.name), pattern, place);
+      const graphs = [...dataset.namedGraphs].map(([name, graph]) => [name, graph, name] as const);
+      return inEach(graphs, pattern, place);
     }
     case 'AT': {
       const states = dataset.windows.get(window)?.states ?? [];
-      const graphs = states.map(({ time }) => [stateName(window, time), dateTime(time)] as const);
-      return inEach(pattern.name, graphs, groupText(pattern.where, place));
+      const graphs = states.map(({ time, graph }) => [stateName(window, time), graph, dateTime(time)] as const);
+      return inEach(graphs, pattern, place);
     }
     case 'OPTIONAL':
     case 'MINUS':
@@ -54,7 +102,12 @@ function patternText(pattern: Pattern, place: Place): string {
 }
 
 function groupText(where: readonly Pattern[], place: Place): string {
-  return `{ ${where.map((pattern) => patternText(pattern, place)).join(' ')} }`;
+  const { scope } = place;
+  const patterns = scope ? withBasicPatterns(where, place.fresh) : where;
+  const texts = patterns.map((it, at) =>
+    patternText(it, { ...place, scope: scope && scopeWithin(patterns, at, scope) }),
+  );
+  return `{ ${texts.join(' ')} }`;
 }
 
 /** Ties go by the selected variables. */
@@ -71,7 +124,9 @@ function selectText(query: Select, place: Place): string {
     // SPARQL leaves SAMPLE's choice open; Ontide takes the least term.
     expression ? `(${expression.replace('SAMPLE(', 'MIN(')} AS ${variable})` : variable,
   );
-  const group = groupText(where, place);
+  const matched = groupText(where, { ...place, scope: place.scope && scopeOf(query) });
+  // What stands for a blank node or a step of a path is no part of a row.
+  const group = countsDistinctRows(query) ? `{ SELECT ${boundBy(where).join(' ') || '?none'} ${matched} }` : matched;
   // Oxigraph loses the one group of an aggregate over a pattern that it can prove empty. This hides the proof.
   const body = groupBy?.length === 0 ? `{ ${group} UNION { ?none <urn:none> ?none } }` : group;
   return [
@@ -91,22 +146,22 @@ function withClock(query: string, { instant, windows }: Dataset): string {
     });
 }
 
-function graphsOf({ namedGraphs, windows }: Dataset): NamedGraphs {
-  const streamed = [...windows].flatMap(([name, { triples, states }]) => [
-    [name, triples] as const,
-    ...states.map((state) => [stateName(name, state.time), state.triples] as const),
-  ]);
-  return [...namedGraphs, ...streamed];
+function run(dataset: Dataset, scope: Scope | undefined, write: (place: Place) => string): Solution[] {
+  const read = new Map<Term, readonly Triple[]>();
+  let steps = 0;
+  const query = write({ dataset, read, fresh: () => `?_step${steps++}`, graph: dataset.defaultGraph, scope });
+  return solve(withClock(query, dataset), dataset.defaultGraph.triples, read);
 }
 
-function run(dataset: Dataset, query: string): Solution[] {
-  const read = [...graphsOf(dataset)].filter(([name]) => query.includes(name));
-  return solve(withClock(query, dataset), dataset.defaultGraph, read);
-}
+const NOTHING_USED: Scope = { used: [], given: [] };
 
-/** At most so many solutions of a pattern. */
+/** At most so many of a pattern's matches on named things. */
 export function matches(dataset: Dataset, where: readonly Pattern[], most: number): Solution[] {
-  return run(dataset, `SELECT * ${groupText(where, { dataset })} LIMIT ${most}`);
+  return run(dataset, undefined, (place) => `SELECT * ${groupText(where, place)} LIMIT ${most}`);
+}
+
+export function ask(dataset: Dataset, where: readonly Pattern[]): boolean {
+  return run(dataset, NOTHING_USED, (place) => `SELECT * ${groupText(where, place)} LIMIT 1`).length > 0;
 }
 
 /** SPARQL leaves GROUP_CONCAT's order open; Ontide goes by the order of terms. */
@@ -117,7 +172,7 @@ function inTermOrder(concatenation: Term): Term {
 
 export function select(dataset: Dataset, query: Select): Solution[] {
   const concatenated = query.columns.filter(({ expression }) => expression?.startsWith('GROUP_CONCAT'));
-  return run(dataset, selectText(query, { dataset })).map((solution) => {
+  return run(dataset, NOTHING_USED, (place) => selectText(query, place)).map((solution) => {
     const ordered = { ...solution };
     for (const { variable } of concatenated) {
       if (variable in solution) ordered[variable] = inTermOrder(solution[variable]);

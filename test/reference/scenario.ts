@@ -61,21 +61,22 @@ export interface TriplesMap {
   readonly pairs: readonly { readonly predicate: TermMap; readonly object: TermMap | ParentJoin }[];
 }
 
-/** `some` says that whatever has a value for `left` is a `right`; `someInverse`, whatever is such a value. */
-export interface Axiom {
-  readonly kind:
-    | 'subClassOf'
-    | 'equivalentClass'
-    | 'subPropertyOf'
-    | 'equivalentProperty'
-    | 'inverseOf'
-    | 'domain'
-    | 'range'
-    | 'some'
-    | 'someInverse';
-  readonly left: Term;
-  readonly right: Term;
-}
+/** A property, or with `^` before it, its inverse. */
+export type Role = string;
+
+export type ClassExpression =
+  | Term
+  /** The filler may also be owl:Thing, rdfs:Literal or a datatype. */
+  | { readonly kind: 'some'; readonly role: Role; readonly filler: ClassExpression }
+  | { readonly kind: 'value'; readonly role: Role; readonly value: Term }
+  | { readonly kind: 'and' | 'or'; readonly parts: readonly ClassExpression[] };
+
+export type Axiom =
+  | { readonly kind: 'subClassOf' | 'equivalentClass'; readonly left: ClassExpression; readonly right: ClassExpression }
+  | { readonly kind: 'subPropertyOf' | 'equivalentProperty' | 'inverseOf'; readonly left: Term; readonly right: Role }
+  | { readonly kind: 'domain' | 'range'; readonly left: Term; readonly right: ClassExpression }
+  | { readonly kind: 'Symmetric' | 'Transitive' | 'Reflexive'; readonly property: Term }
+  | { readonly kind: 'chain'; readonly roles: readonly Role[]; readonly property: Term };
 
 export type Extent =
   | { readonly kind: 'now' | 'unbounded' }
@@ -95,12 +96,13 @@ export interface Window {
   readonly calendar?: { readonly unit: 'days' | 'months'; readonly zone: string };
   readonly rows?: number;
   readonly partitionBy?: Term;
-  /** Plain SPARQL. */
-  readonly where?: string;
+  readonly where?: readonly Pattern[];
 }
 
 export type Pattern =
-  /** Plain SPARQL: a triple pattern, a path, BIND or VALUES. */
+  /** Terms, variables with their `?`, and blank nodes. A predicate may be a path. */
+  | { readonly kind: 'triples'; readonly triples: readonly Triple[] }
+  /** Plain SPARQL, such as BIND or VALUES. */
   | { readonly kind: 'text'; readonly text: string }
   | { readonly kind: 'filter'; readonly condition: string }
   /** `name` follows the keyword: a window's name, a graph's name or a variable. */
@@ -114,6 +116,8 @@ export type Pattern =
 export interface Select {
   readonly kind: 'select';
   readonly distinct?: boolean;
+  /** Written `SELECT *`. The columns are then all the variables in scope. */
+  readonly isStar?: boolean;
   readonly columns: readonly { readonly variable: string; readonly expression?: string }[];
   readonly where: readonly Pattern[];
   /** Present, though perhaps empty, when the query aggregates. */
@@ -153,13 +157,21 @@ export interface Query extends QueryHead {
 /** The name of the upstream query, and so of its stream. */
 export const UPSTREAM = 'up';
 
+/** The ontology and the static data after a change, and how far each stream had come when it was made. */
+export interface Revision extends Pick<World, 'axioms' | 'data'> {
+  readonly watermarks: Readonly<Record<string, number>>;
+}
+
 export interface World {
   readonly sources: readonly Source[];
   readonly maps: readonly TriplesMap[];
   readonly data: readonly Triple[];
   readonly graphs: readonly { readonly name: Term; readonly triples: readonly Triple[] }[];
   readonly axioms: readonly Axiom[];
+  /** Keeps the axioms beyond OWL 2 QL away from implied individuals, which gives the least that Ontide may answer. */
+  readonly infersAmongNamed?: boolean;
   readonly upstream?: Query;
+  readonly revisions?: readonly Revision[];
 }
 
 export interface Scenario extends World {

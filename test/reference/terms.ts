@@ -4,9 +4,13 @@ import { SECOND, type Term } from './scenario.js';
 
 export const XSD = 'http://www.w3.org/2001/XMLSchema#';
 export const TYPE = '<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>';
+export const THING = '<http://www.w3.org/2002/07/owl#Thing>';
+export const SAME_AS = '<http://www.w3.org/2002/07/owl#sameAs>';
+export const LITERAL = '<http://www.w3.org/2000/01/rdf-schema#Literal>';
 
 const NUMBER = /^"([^"]*)"\^\^<http:\/\/www\.w3\.org\/2001\/XMLSchema#(?:integer|decimal|double)>$/;
 
+export const isVariable = (part: string): boolean => part.startsWith('?');
 export const isIri = (term: Term): boolean => term.startsWith('<');
 export const isBlank = (term: Term): boolean => term.startsWith('_:');
 export const isLiteral = (term: Term): boolean => term.startsWith('"');

@@ -1,9 +1,8 @@
 // A query's windows over given events: its instants, and the dataset at each.
 
-import { type Dataset, datasetOf } from './dataset.js';
+import { type Dataset, datasetOf, streamedGraph } from './dataset.js';
 import { type Bounds, instantsOf } from './instants.js';
-import { solve } from './oxigraph.js';
-import { saturate } from './reasoning.js';
+import { ask } from './plain-sparql.js';
 import type { Event, QueryHead, Window, World } from './scenario.js';
 import { type Feed, contentAt } from './windows.js';
 
@@ -18,10 +17,12 @@ export interface Timeline {
 function feedOf(world: World, window: Window, events: readonly Event[]): Feed {
   const { where, partitionBy } = window;
   const members = events.flatMap((event) => {
-    const graph = saturate(event.triples, world.axioms);
-    if (where !== undefined && solve(`SELECT * { ${where} }`, graph, []).length === 0) return [];
-    const values = graph.filter(([, predicate]) => predicate === partitionBy).map(([, , object]) => object);
-    return [{ ...event, partitions: partitionBy === undefined ? ['all'] : values }];
+    const graph = streamedGraph(world, event.triples);
+    const dataset = { instant: event.time, defaultGraph: graph, namedGraphs: new Map(), windows: new Map() };
+    if (where && !ask(dataset, where)) return [];
+    if (partitionBy === undefined) return [{ ...event, partitions: ['all'] }];
+    const values = graph.solutions([['?any', partitionBy, '?value']], new Set(['?value']));
+    return [{ ...event, partitions: values.map((solution) => solution['?value']) }];
   });
   return { window, events: members };
 }

@@ -1,28 +1,9 @@
-// Random axioms, cycles included, and static RDF.
+// Random static RDF.
 
-import type { Axiom, Term, Triple, World } from '../../reference/scenario.js';
+import type { Term, Triple, World } from '../../reference/scenario.js';
 import { TYPE, XSD, literal } from '../../reference/terms.js';
 import type { Dice } from './dice.js';
-import { CLASSES, GRAPHS, LABEL, LINKS, MEASURES, PROPERTIES, THINGS } from './vocabulary.js';
-
-export function randomAxioms(dice: Dice): Axiom[] {
-  const axiom = (kind: Axiom['kind'], lefts: readonly Term[], rights = lefts): Axiom => ({
-    kind,
-    left: dice.pick(lefts),
-    right: dice.pick(rights),
-  });
-  return dice.list(0, 6, () =>
-    dice.weighted(
-      [6, () => axiom('subClassOf', CLASSES)],
-      [1, () => axiom('equivalentClass', CLASSES)],
-      [4, () => axiom('subPropertyOf', dice.pick([LINKS, LINKS, MEASURES, MEASURES, PROPERTIES]))],
-      [1, () => axiom('equivalentProperty', dice.pick([LINKS, MEASURES]))],
-      [3, () => axiom('inverseOf', LINKS)],
-      [3, () => axiom(dice.pick(['domain', 'domain', 'some']), PROPERTIES, CLASSES)],
-      [3, () => axiom(dice.pick(['range', 'range', 'someInverse']), dice.pick([LINKS, LINKS, PROPERTIES]), CLASSES)],
-    ),
-  );
-}
+import { CLASSES, GRAPHS, LABEL, LINKS, MEASURES, THINGS } from './vocabulary.js';
 
 export function randomTriple(dice: Dice, subject: Term, things: readonly Term[]): Triple {
   const number = (): Term => literal(dice.pick(['1', '2']), `<${XSD}${dice.pick(['integer', 'decimal', 'double'])}>`);

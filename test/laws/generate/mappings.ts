@@ -28,9 +28,9 @@ const JOIN_COLUMNS = [
 type Head = Omit<TriplesMap, 'pairs'>;
 type Pair = TriplesMap['pairs'][number];
 
-const constant = (term: Term): TermMap => ({ kind: 'constant', term });
-const iriTemplate = (path: string): TermMap => ({ kind: 'template', text: EX + path, termType: 'IRI' });
-const column = (text: string, extra = {}): TermMap => ({ kind: 'column', text, termType: 'Literal', ...extra });
+export const constant = (term: Term): TermMap => ({ kind: 'constant', term });
+export const iriTemplate = (path: string): TermMap => ({ kind: 'template', text: EX + path, termType: 'IRI' });
+export const column = (text: string, extra = {}): TermMap => ({ kind: 'column', text, termType: 'Literal', ...extra });
 
 function randomThing(dice: Dice): TermMap {
   return dice.weighted<TermMap>(

@@ -15,6 +15,7 @@ interface Fact {
 }
 
 export const text = (sparql: string): Pattern => ({ kind: 'text', text: sparql });
+export const triple = (...parts: Triple): Pattern => ({ kind: 'triples', triples: [parts] });
 
 export class PatternWalk {
   /** Whether a path may match with no step. */
@@ -33,9 +34,9 @@ export class PatternWalk {
     const factsOf = (triples: readonly Triple[], block?: Fact['block']): Fact[] =>
       triples.map((triple) => ({ block, triple }));
     this.#graphs = [
-      ...[...windows].map(([name, { triples }]) => factsOf(triples, { kind: 'WINDOW', name })),
-      factsOf(defaultGraph),
-      ...[...namedGraphs].map(([name, triples]) => factsOf(triples, { kind: 'GRAPH', name })),
+      ...[...windows].map(([name, { graph }]) => factsOf(graph.triples, { kind: 'WINDOW', name })),
+      factsOf(defaultGraph.triples),
+      ...[...namedGraphs].map(([name, { triples }]) => factsOf(triples, { kind: 'GRAPH', name })),
     ].filter((graph) => graph.length > 0);
     this.#pathChance = dice.pick([0, 0, 0, 0.4]);
     this.#stateChance = dice.pick([0, 0, 0, 0.6]);
@@ -111,7 +112,7 @@ export class PatternWalk {
     const verb = this.#dice.chance(this.#pathChance)
       ? randomPath(this.#dice, predicate, mayBeEmpty)
       : this.#generalise(predicate, 0.07, PROPERTIES);
-    return text(`${from} ${verb} ${to} .`);
+    return triple(from, verb, to);
   }
 
   #generalise(term: Term, probability: number, others: readonly Term[]): string {

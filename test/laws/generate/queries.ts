@@ -2,8 +2,9 @@
 
 import { timelineOf } from '../../reference/evaluate.js';
 import { matches } from '../../reference/plain-sparql.js';
+import { existentialsIn, rulesOf } from '../../reference/rules.js';
 import type { Construct, Pattern, Query, QueryHead, Select, Triple, World } from '../../reference/scenario.js';
-import { TYPE } from '../../reference/terms.js';
+import { TYPE, isIri, isVariable } from '../../reference/terms.js';
 import type { Dice } from './dice.js';
 import { randomAggregate, randomClock, randomCondition, randomValue, randomValues } from './expressions.js';
 import { type Context, namesOf, perhapsOrdered, plainColumns, randomGroup } from './groups.js';
@@ -73,7 +74,7 @@ function randomForm(context: Context, head: QueryHead, { beat }: Pace): Query['f
   );
 }
 
-function randomHead(dice: Dice, world: World, pace: Pace, streams: readonly string[]): QueryHead {
+export function randomHead(dice: Dice, world: World, pace: Pace, streams: readonly string[]): QueryHead {
   const oneGraph = dice.chance(0.12);
   const graphs = world.graphs.map(({ name }) => name);
   const hasDataset = graphs.length > 0 && dice.chance(0.4);
@@ -85,6 +86,21 @@ function randomHead(dice: Dice, world: World, pace: Pace, streams: readonly stri
   };
 }
 
+/** Such a pattern may also match the ontology's own triples, of which the reference knows nothing. */
+export function mayReadOntology(where: readonly Pattern[], { axioms }: Pick<World, 'axioms'>): boolean {
+  const ontology = JSON.stringify(axioms);
+  return where.some((pattern) => {
+    if (pattern.kind === 'union') return mayReadOntology(pattern.branches.flat(), { axioms });
+    if (pattern.kind !== 'triples')
+      return 'where' in pattern && !('name' in pattern) && mayReadOntology(pattern.where, { axioms });
+    return pattern.triples.some(
+      ([subject, predicate, object]) =>
+        (/^\?|!/.test(predicate) || (predicate.includes(TYPE) && isVariable(object))) &&
+        [subject, object].some((end) => isIri(end) && ontology.includes(end)),
+    );
+  });
+}
+
 /** Undefined when the world gives nothing to ask about. */
 export function randomQuery(dice: Dice, world: World, pace: Pace, streams: readonly string[]): Query | undefined {
   const head = randomHead(dice, world, pace, streams);
@@ -92,10 +108,13 @@ export function randomQuery(dice: Dice, world: World, pace: Pace, streams: reado
   const dataset = dice
     .some(3, 3, timeline.instants)
     .map((instant) => timeline.datasetAt(instant))
-    .find(({ windows, defaultGraph }) => (windows.get(head.windows[0].name)?.triples ?? defaultGraph).length > 0);
+    .find(({ windows, defaultGraph }) => (windows.get(head.windows[0].name)?.graph ?? defaultGraph).triples.length > 0);
   if (!dataset) return undefined;
   const context = { dice, walk: new PatternWalk(dice, dataset), everything: timeline.everythingAt(dataset.instant) };
+  // No rule says whether a class that only an implied individual has is a node, at which an empty path would match.
+  context.walk.allowsEmptyPaths = existentialsIn(world.axioms.flatMap(rulesOf)).length === 0;
   const form = randomForm(context, head, pace);
+  if (form && mayReadOntology(form.where, world)) return undefined;
   // Negation and filters often leave nothing, which tests little.
   const isKept = form && (matches(dataset, form.where, 1).length > 0 || dice.chance(0.15));
   return isKept ? { ...head, form } : undefined;

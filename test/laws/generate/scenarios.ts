@@ -1,10 +1,12 @@
 // Whole scenarios, as a fast-check arbitrary.
 
-import fc from 'fast-check';
+import type fc from 'fast-check';
 import { evaluate } from '../../reference/evaluate.js';
-import { type Scenario, UPSTREAM, type World } from '../../reference/scenario.js';
-import { Dice } from './dice.js';
-import { randomAxioms, randomData, randomGraphs } from './knowledge.js';
+import { type Query, type Scenario, UPSTREAM, type World } from '../../reference/scenario.js';
+import { arbitrary } from './arbitrary.js';
+import { randomLooseAxioms } from './axioms.js';
+import type { Dice } from './dice.js';
+import { randomData, randomGraphs } from './knowledge.js';
 import { randomMaps, randomOutputMap } from './mappings.js';
 import { type Pace, randomPace } from './pace.js';
 import { randomQuery } from './queries.js';
@@ -15,8 +17,7 @@ import { variablesIn } from './variables.js';
 const MOST_UPSTREAM_ROWS = 150;
 
 /** Undefined when the query that was drawn gives nothing to read, or too much. */
-function withUpstream(dice: Dice, world: World, pace: Pace, streams: readonly string[]): World | undefined {
-  const upstream = randomQuery(dice, world, pace, dice.some(1, 2, streams));
+export function withUpstream(dice: Dice, world: World, upstream: Query | undefined): World | undefined {
   if (!upstream || upstream.form.kind === 'ask') return undefined;
   const solutions = evaluate({ ...world, query: upstream }).flatMap((answer) => answer.solutions);
   if (solutions.length === 0 || solutions.length > MOST_UPSTREAM_ROWS) return undefined;
@@ -29,33 +30,21 @@ function withUpstream(dice: Dice, world: World, pace: Pace, streams: readonly st
   return { ...world, upstream, maps: [...world.maps, map] };
 }
 
-function randomScenario(dice: Dice): Scenario {
+export function randomScenario(dice: Dice): Scenario {
   const isCascade = dice.chance(0.15);
   for (;;) {
     const pace = randomPace(dice);
     const sources = randomSources(dice, pace);
     const streams = sources.filter(({ kind }) => kind === 'stream').map(({ name }) => name);
-    const knowledge = { data: randomData(dice), graphs: randomGraphs(dice), axioms: randomAxioms(dice) };
+    const knowledge = { data: randomData(dice), graphs: randomGraphs(dice), axioms: randomLooseAxioms(dice) };
     const plain = { sources, maps: randomMaps(dice, sources), ...knowledge };
-    const world = isCascade ? withUpstream(dice, plain, pace, streams) : plain;
+    const world = isCascade
+      ? withUpstream(dice, plain, randomQuery(dice, plain, pace, dice.some(1, 2, streams)))
+      : plain;
     const read = isCascade ? [UPSTREAM, ...dice.some(0, 1, streams)] : streams;
     const query = world && randomQuery(dice, world, pace, read);
     if (query) return { ...world, query };
   }
 }
 
-class Scenarios extends fc.Arbitrary<Scenario> {
-  generate(random: fc.Random): fc.Value<Scenario> {
-    return new fc.Value(randomScenario(new Dice(random)), undefined);
-  }
-
-  canShrinkWithoutContext(value: unknown): value is Scenario {
-    return typeof value === 'object' && value !== null && 'query' in value;
-  }
-
-  shrink(scenario: Scenario): fc.Stream<fc.Value<Scenario>> {
-    return fc.stream(smallerScenarios(scenario)).map((smaller) => new fc.Value(smaller, undefined));
-  }
-}
-
-export const scenarios: fc.Arbitrary<Scenario> = new Scenarios();
+export const scenarios: fc.Arbitrary<Scenario> = arbitrary(randomScenario, smallerScenarios);

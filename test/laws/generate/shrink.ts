@@ -2,16 +2,27 @@
 
 import { boundsOf } from '../../reference/evaluate.js';
 import { fixedEnd } from '../../reference/instants.js';
-import type { Pattern, Query, Scenario, Source, TriplesMap, Window } from '../../reference/scenario.js';
+import type {
+  Axiom,
+  ClassExpression,
+  Pattern,
+  Query,
+  Row,
+  Scenario,
+  Source,
+  TriplesMap,
+  Window,
+  World,
+} from '../../reference/scenario.js';
 import { UPSTREAM } from '../../reference/scenario.js';
 
-function* removals<T>(items: readonly T[], keep = 0): Generator<T[]> {
+export function* removals<T>(items: readonly T[], keep = 0): Generator<T[]> {
   if (items.length <= keep) return;
   if (items.length > 3) yield* [items.slice(0, items.length >> 1), items.slice(items.length >> 1)];
   for (let at = 0; at < items.length; at++) yield items.toSpliced(at, 1);
 }
 
-function* replacements<T>(items: readonly T[], smaller: (item: T) => Iterable<T>): Generator<T[]> {
+export function* replacements<T>(items: readonly T[], smaller: (item: T) => Iterable<T>): Generator<T[]> {
   for (const [at, item] of items.entries()) for (const other of smaller(item)) yield items.with(at, other);
 }
 
@@ -20,8 +31,33 @@ function* omissions<T extends object>(item: T, ...keys: (keyof T)[]): Generator<
   for (const key of keys) if (item[key] !== undefined) yield { ...item, [key]: undefined };
 }
 
+function* smallerClasses(expression: ClassExpression): Generator<ClassExpression> {
+  if (typeof expression === 'string' || expression.kind === 'value') return;
+  if (expression.kind !== 'some') yield* expression.parts;
+  else for (const filler of smallerClasses(expression.filler)) yield { ...expression, filler };
+}
+
+function* smallerAxioms(axiom: Axiom): Generator<Axiom> {
+  if (axiom.kind === 'equivalentClass') {
+    yield { ...axiom, kind: 'subClassOf' };
+    yield { kind: 'subClassOf', left: axiom.right, right: axiom.left };
+  } else if (axiom.kind === 'subClassOf') {
+    for (const left of smallerClasses(axiom.left)) yield { ...axiom, left };
+    for (const right of smallerClasses(axiom.right)) yield { ...axiom, right };
+  }
+}
+
+function* smallerGraphs(graph: World['graphs'][number]): Generator<World['graphs'][number]> {
+  for (const triples of removals(graph.triples, 1)) yield { ...graph, triples };
+}
+
+function* smallerEvents(row: Row): Generator<Row> {
+  for (const lines of removals(String(row.graph).split('\n'), 1)) yield { ...row, graph: lines.join('\n') };
+}
+
 function* smallerSources(source: Source): Generator<Source> {
   for (const rows of removals(source.rows)) yield { ...source, rows };
+  for (const rows of replacements(source.rows, smallerEvents)) yield { ...source, rows };
   yield* omissions(source, 'key', 'lateness');
 }
 
@@ -37,6 +73,8 @@ function* smallerGroups(where: readonly Pattern[]): Generator<Pattern[]> {
     if (pattern.kind === 'union') {
       for (const branches of removals(pattern.branches, 1)) yield { ...pattern, branches };
       for (const branches of replacements(pattern.branches, smallerGroups)) yield { ...pattern, branches };
+    } else if (pattern.kind === 'triples') {
+      for (const triples of removals(pattern.triples, 1)) yield { ...pattern, triples };
     } else if ('where' in pattern) {
       for (const inner of smallerGroups(pattern.where)) yield { ...pattern, where: inner };
     }
@@ -58,7 +96,7 @@ function* smallerQueries(query: Query): Generator<Query> {
   if (form.kind === 'construct') {
     for (const template of removals(form.template, 1)) yield { ...query, form: { ...form, template } };
   } else if (form.kind === 'select') {
-    for (const columns of removals(form.columns, 1)) yield { ...query, form: { ...form, columns } };
+    for (const columns of removals(form.columns, 1)) yield { ...query, form: { ...form, columns, isStar: false } };
     for (const other of omissions(form, 'having', 'distinct', 'orderBy', 'limit', 'offset'))
       yield { ...query, form: other };
   }
@@ -102,6 +140,8 @@ function* candidates(scenario: Scenario): Generator<Scenario> {
   for (const sources of removals(scenario.sources)) yield { ...scenario, sources };
   for (const axioms of removals(scenario.axioms)) yield { ...scenario, axioms };
   for (const data of removals(scenario.data)) yield { ...scenario, data };
+  for (const axioms of replacements(scenario.axioms, smallerAxioms)) yield { ...scenario, axioms };
+  for (const graphs of replacements(scenario.graphs, smallerGraphs)) yield { ...scenario, graphs };
   for (const maps of replacements(scenario.maps, smallerMaps)) yield { ...scenario, maps };
   for (const sources of replacements(scenario.sources, smallerSources)) yield { ...scenario, sources };
 }

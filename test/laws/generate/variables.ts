@@ -18,6 +18,7 @@ const MOST_SOLUTIONS = 600;
 function loosened(where: readonly Pattern[]): Pattern[] {
   return where.flatMap((pattern): Pattern[] => {
     switch (pattern.kind) {
+      case 'triples':
       case 'text':
       case 'filter':
         return [pattern];

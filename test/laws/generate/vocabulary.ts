@@ -18,3 +18,12 @@ export const MEASURES = ['v', 'w'].map(named);
 export const GRAPHS = ['graph0', 'graph1', 'e/1'].map(named);
 export const LABEL = named('label');
 export const PROPERTIES = [...LINKS, ...MEASURES, LABEL];
+
+/** The names that axioms are made of. */
+export interface Vocabulary {
+  readonly classes: readonly Term[];
+  readonly links: readonly Term[];
+  readonly things: readonly Term[];
+}
+
+export const EVERY_NAME: Vocabulary = { classes: CLASSES, links: LINKS, things: THINGS };

@@ -1,13 +1,22 @@
 // Random windows of every kind, with every edge, and ranges below, at, and at no multiple of the step.
 
+import { streamedGraph } from '../../reference/dataset.js';
 import { boundsOf } from '../../reference/evaluate.js';
 import { eventsOf, sourceNamed } from '../../reference/mapping.js';
-import { saturate } from '../../reference/reasoning.js';
-import { type Extent, SECOND, type Triple, UPSTREAM, type Window, type World } from '../../reference/scenario.js';
+import {
+  type Extent,
+  type Pattern,
+  SECOND,
+  type Triple,
+  UPSTREAM,
+  type Window,
+  type World,
+} from '../../reference/scenario.js';
 import { timeOnClock } from '../../reference/steps.js';
 import { TYPE, isBlank, isNumber } from '../../reference/terms.js';
 import type { Dice } from './dice.js';
 import type { Pace } from './pace.js';
+import { triple } from './patterns.js';
 import { LINKS, named } from './vocabulary.js';
 
 type Timing = Pick<Window, 'extent' | 'step' | 'closed' | 'origin' | 'calendar'>;
@@ -49,14 +58,15 @@ function randomTiming(dice: Dice, { beat, calendar }: Pace, first: number): Timi
 }
 
 /** A pattern that some events match, being made of a triple of one of them. */
-function randomSelection(dice: Dice, [, predicate, object]: Triple): string {
-  const any = `?e ${predicate} ?x`;
-  return dice.weighted(
-    [isBlank(object) ? 0 : 3, () => `?e ${predicate} ${object}`],
-    [isNumber(object) ? 4 : 0, () => `${any} FILTER (?x ${dice.pick(['<=', '>='])} ${object})`],
-    [2, () => any],
-    [1, () => `${any} . ?e ${dice.pick([TYPE, ...LINKS])} ?y`],
-    [1, () => `${any} FILTER NOT EXISTS { ?e ${dice.pick(LINKS)} ?y }`],
+function randomSelection(dice: Dice, [, predicate, object]: Triple): Pattern[] {
+  const any = triple('?e', predicate, '?x');
+  const link = (): Pattern[] => [triple('?e', dice.pick(LINKS), '?y')];
+  return dice.weighted<Pattern[]>(
+    [isBlank(object) ? 0 : 3, () => [triple('?e', predicate, object)]],
+    [isNumber(object) ? 4 : 0, () => [any, { kind: 'filter', condition: `?x ${dice.pick(['<=', '>='])} ${object}` }]],
+    [2, () => [any]],
+    [1, () => [any, triple('?e', dice.pick([TYPE, ...LINKS]), '?y')]],
+    [1, () => [any, { kind: 'exists', sparql: 'FILTER NOT EXISTS {}', where: link() }]],
   );
 }
 
@@ -70,12 +80,12 @@ function randomWindow(
   const timed = { ...window, ...randomTiming(dice, pace, first) };
   // The events of one instant of a query's output have no order by which to count them.
   if (window.stream === UPSTREAM) {
-    return { ...timed, where: dice.chance(0.1) ? `?e ${dice.pick([TYPE, ...LINKS])} ?x` : undefined };
+    return { ...timed, where: dice.chance(0.1) ? [triple('?e', dice.pick([TYPE, ...LINKS]), '?x')] : undefined };
   }
   const events = eventsOf(world, sourceNamed(world, window.stream));
-  const triples = saturate(
+  const { triples } = streamedGraph(
+    world,
     events.flatMap((event) => event.triples),
-    world.axioms,
   );
   if (triples.length === 0) return timed;
   const isCounted = timed.extent.kind !== 'now' && dice.chance(timed.extent.kind === 'unbounded' ? 0.6 : 0.15);
