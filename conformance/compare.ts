@@ -100,6 +100,12 @@ export function difference(
   const fits: Cardinality = (wanted, given) => (reduced ? given <= wanted : given === wanted);
   const [wanted, given] = [entriesOf(expected), entriesOf(actual)];
   const shapes = (entries: readonly Entry[]): string => JSON.stringify(entries.map(({ shape }) => shape).sort());
-  const same = shapes(wanted) === shapes(given) && match(wanted, given, fits, new Map());
+  // A row with no blank node is its own shape, so only the others need a search.
+  const isOpen = ({ row }: Entry): boolean => row.some(isBlank);
+  const counts = new Map(given.map(({ shape, count }) => [shape, count]));
+  const same =
+    shapes(wanted) === shapes(given) &&
+    wanted.every((entry) => isOpen(entry) || fits(entry.count, counts.get(entry.shape) ?? 0)) &&
+    match(wanted.filter(isOpen), given.filter(isOpen), fits, new Map());
   return same ? undefined : describe(expected, actual);
 }

@@ -1,9 +1,18 @@
 // Every suite, in the order of the report.
 
 import { DIALECT_SUITES } from './dialects.js';
+import { LUBM } from './lubm.js';
 import { MAPPING_SUITES } from './mappings.js';
 import type { Suite } from './suite.js';
+import { W3C_ENTAILMENT } from './w3c/entailment-suite.js';
 import { W3C_SPARQL } from './w3c/static-suite.js';
 import { W3C_STREAMED } from './w3c/streamed-suite.js';
 
-export const SUITES: readonly Suite[] = [W3C_SPARQL, W3C_STREAMED, ...MAPPING_SUITES, ...DIALECT_SUITES];
+export const SUITES: readonly Suite[] = [
+  W3C_SPARQL,
+  W3C_STREAMED,
+  W3C_ENTAILMENT,
+  LUBM,
+  ...MAPPING_SUITES,
+  ...DIALECT_SUITES,
+];

@@ -7,6 +7,7 @@ import { Description, readQuads } from './rdf-file.js';
 
 const MF = 'http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#';
 const QT = 'http://www.w3.org/2001/sw/DataAccess/tests/test-query#';
+const SD = 'http://www.w3.org/ns/sparql-service-description#';
 const TYPE = 'http://www.w3.org/1999/02/22-rdf-syntax-ns#type';
 
 /** These include every folder but those of federation, the protocol and entailment. */
@@ -30,12 +31,16 @@ export interface EvaluationEntry {
   readonly data: readonly string[];
   readonly namedGraphs: readonly string[];
   readonly result: string;
+  /** The entailment regimes and OWL profiles under which the result holds, such as RDFS and QL. */
+  readonly tags: readonly string[];
 }
 
 export type Entry = SyntaxEntry | EvaluationEntry;
 
+const localName = ({ value }: RDF.Term): string => value.replace(/^.*[#/]/, '');
+
 function readEntry(manifest: Description, entry: RDF.Term, folder: string): Entry {
-  const name = `${folder}/${entry.value.replace(/^.*[#/]/, '')}`;
+  const name = `${folder}/${localName(entry)}`;
   const type = manifest.one(entry, TYPE).value.replace(MF, '');
   const action = manifest.one(entry, `${MF}action`);
   if (/^(Positive|Negative)SyntaxTest(11)?$/.test(type)) {
@@ -49,18 +54,24 @@ function readEntry(manifest: Description, entry: RDF.Term, folder: string): Entr
     data: manifest.all(action, `${QT}data`).map(({ value }) => value),
     namedGraphs: manifest.all(action, `${QT}graphData`).map(({ value }) => value),
     result: manifest.one(entry, `${MF}result`).value,
+    tags: [`${SD}entailmentRegime`, `${SD}EntailmentProfile`]
+      .flatMap((property) => manifest.members(action, property))
+      .map(localName),
   };
 }
 
 async function readManifest(url: string): Promise<Entry[]> {
   const manifest = new Description(await readQuads(url));
   const folder = url.split('/').slice(-3, -1).join('/');
-  const included = await Promise.all(manifest.members(`${MF}include`).map(({ value }) => readManifest(value)));
-  return [...manifest.members(`${MF}entries`).map((entry) => readEntry(manifest, entry, folder)), ...included.flat()];
+  const included = await Promise.all(manifest.members(null, `${MF}include`).map(({ value }) => readManifest(value)));
+  return [
+    ...manifest.members(null, `${MF}entries`).map((entry) => readEntry(manifest, entry, folder)),
+    ...included.flat(),
+  ];
 }
 
 /** `folder` holds all the suites. */
-export async function readEntries(folder: string): Promise<Entry[]> {
-  const urls = MANIFESTS.map((path) => pathToFileURL(join(folder, 'w3c-sparql', path)).href);
+export async function readEntries(folder: string, manifests: readonly string[] = MANIFESTS): Promise<Entry[]> {
+  const urls = manifests.map((path) => pathToFileURL(join(folder, 'w3c-sparql', path)).href);
   return (await Promise.all(urls.map(readManifest))).flat();
 }

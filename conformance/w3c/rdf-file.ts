@@ -6,6 +6,8 @@ import type * as RDF from '@rdfjs/types';
 import { Parser, Store } from 'n3';
 import { RdfXmlParser } from 'rdfxml-streaming-parser';
 
+const NIL = 'http://www.w3.org/1999/02/22-rdf-syntax-ns#nil';
+
 /** The file's URL is its base. */
 export async function readQuads(url: string): Promise<RDF.Quad[]> {
   const text = readFileSync(new URL(url), 'utf8');
@@ -17,6 +19,7 @@ export async function readQuads(url: string): Promise<RDF.Quad[]> {
 /** Follows properties through a file's triples. */
 export class Description {
   readonly #store: Store;
+  #lists?: Record<string, RDF.Term[]>;
 
   constructor(quads: RDF.Quad[]) {
     this.#store = new Store(quads);
@@ -33,9 +36,11 @@ export class Description {
     return objects[0];
   }
 
-  /** The members of the lists that are values of the property. */
-  members(property: string): RDF.Term[] {
-    const lists = this.#store.extractLists();
-    return this.all(null, property).flatMap((head) => lists[head.value] ?? []);
+  /** The property's values, with each list's members in its place. */
+  members(subject: RDF.Term | null, property: string): RDF.Term[] {
+    return this.all(subject, property).flatMap((value) => {
+      this.#lists ??= this.#store.extractLists();
+      return value.value === NIL ? [] : (this.#lists[value.value] ?? [value]);
+    });
   }
 }
