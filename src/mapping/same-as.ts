@@ -2,6 +2,7 @@
 
 import type { Equality } from '../ontology/equality.js';
 import { SAME_AS } from '../ontology/equality.js';
+import { isHelper } from '../ontology/helper-terms.js';
 import type { Hierarchy } from '../ontology/hierarchy.js';
 import { notNullColumns } from '../plan/analyses/not-null.js';
 import { streamScans } from '../plan/analyses/streams.js';
@@ -68,5 +69,7 @@ export function rulesUnderOtherNames(rules: readonly Rule[], { names }: Equality
     });
   const body = scan(OTHER_NAMES, 'same');
   const [subject, object] = body.columns.map(column);
-  return [...copies, { body, subject, predicate: termConstant(SAME_AS), object }];
+  // What links a thing to itself links each of its names to the others.
+  const links = [SAME_AS, ...hierarchy.reflexive].filter((property) => !isHelper(property));
+  return [...copies, ...links.map((property) => ({ body, subject, predicate: termConstant(property), object }))];
 }

@@ -59,6 +59,11 @@ test('names are equal in every graph, and facts stay in their own', async () => 
   expect(await ask(data, 'SELECT * { :b :n ?n }')).toEqual(['n=2']);
 });
 
+test('a reflexive property links the names of one individual', async () => {
+  const answers = await ask(':a owl:sameAs :b .', 'SELECT * { :a :near ?y }', ':near a owl:ReflexiveProperty .');
+  expect(answers).toEqual(['y=:a', 'y=:b']);
+});
+
 test('a literal is no name', async () => {
   expect(await ask(':a owl:sameAs "x" ; :n 1 . :b owl:sameAs "x" .', 'SELECT ?s { ?s :n 1 }')).toEqual(['s=:a']);
 });
