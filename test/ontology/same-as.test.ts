@@ -152,14 +152,17 @@ test('a value that an axiom gives holds under each name', async () => {
   const ontology = ':Pump rdfs:subClassOf [ owl:onProperty :maker ; owl:hasValue :acme ] .';
   const data = ':p a :Pump . :acme owl:sameAs :acmeLtd .';
   expect(await ask(data, 'SELECT ?m { :p :maker ?m }', ontology)).toEqual(['m=:acme', 'm=:acmeLtd']);
+  const named = ask(`${data} :g { :q a :Pump }`, 'SELECT ?m { GRAPH :g { ?x :maker ?m } }', ontology);
+  expect(await named).toEqual(['m=:acme', 'm=:acmeLtd']);
 });
 
 test.each([
-  ['?x', ['10: n=4']],
-  [':north', ['10: n=4']],
-])('in a window, such a value counts once: %s', async (value, expected) => {
-  const files = building(`SELECT (COUNT(*) AS ?n) { WINDOW :w { ?o :master ${value} } }`);
-  const ontology = `${PREFIXES} :by rdfs:domain [ owl:onProperty :master ; owl:hasValue :dev1 ] .`;
+  ['?o :master ?x', ['10: n=4']],
+  ['?o :master :north', ['10: n=4']],
+  ['?x a :Master', ['10: n=1']],
+])('in a window, such a value counts once: %s', async (pattern, expected) => {
+  const files = building(`SELECT (COUNT(*) AS ?n) { WINDOW :w { ${pattern} } }`);
+  const ontology = `${PREFIXES} :by rdfs:domain [ owl:onProperty :master ; owl:hasValue :dev1 ] . :master rdfs:range :Master .`;
   const project = { ...files, 'ontide.yaml': `${files['ontide.yaml']}\nontologies: [o.ttl]`, 'o.ttl': ontology };
   expect(await answersOf(project)).toEqual(expected);
 });
