@@ -9,10 +9,24 @@ import { notNullColumns } from '../plan/analyses/not-null.js';
 import { streamScans } from '../plan/analyses/streams.js';
 import { join } from '../plan/build.js';
 import type { Expr } from '../plan/expr.js';
-import { and, call, column, conjuncts, exprKey, FALSE, member, or, termConstant, TRUE, UNBOUND } from '../plan/expr.js';
+import {
+  and,
+  call,
+  column,
+  conjuncts,
+  constant,
+  exprKey,
+  FALSE,
+  member,
+  or,
+  termConstant,
+  TRUE,
+  UNBOUND,
+} from '../plan/expr.js';
 import type { Plan, Values } from '../plan/plan.js';
 import { sameTerm } from '../plan/same-term.js';
 import { simplifyCondition } from '../plan/simplify.js';
+import { IS_VALUE_OF } from '../values/functions/reporting.js';
 import type { Term } from '../values/term.js';
 import { RDF_TYPE } from '../values/term.js';
 import type { Rule } from './rule.js';
@@ -157,8 +171,25 @@ export class SaturatedMappings {
     return [
       ...(statesType === FALSE ? [] : derive(rule, typed(subject), [statesType, isAmong(rule, object, classes)])),
       ...derive(rule, typed(subject), [isAmong(rule, predicate, forward)]),
+      ...this.#byDatatype(rule, (sup) => (classes.has(sup) ? [iri] : [])),
       ...derive(rule, typed(object), [isAmong(rule, predicate, backward), canBeSubject(object)]),
     ];
+  }
+
+  /** The subject's classes by the datatype of its value. `wanted` picks them, given the one that an axiom names. */
+  #byDatatype(rule: Rule, wanted: (sup: Term) => Term[]): Derivation[] {
+    return this.hierarchy.typedDomains.flatMap(({ property, datatype, sup }) =>
+      wanted(sup).flatMap((iri) =>
+        derive(
+          rule,
+          [rule.subject, TYPE, termConstant(iri)],
+          [
+            isAmong(rule, rule.predicate, this.hierarchy.belowProperty(property).forward),
+            call(IS_VALUE_OF, rule.object, constant('string', datatype)),
+          ],
+        ),
+      ),
+    );
   }
 
   #anyProperty(rule: Rule): Derivation[] {
@@ -194,6 +225,7 @@ export class SaturatedMappings {
     const universal = superclasses(THING).filter(isListed);
     return [
       ...universal.flatMap((iri) => this.#ofIndividuals(rule, (each) => [each, TYPE, termConstant(iri)])),
+      ...this.#byDatatype(rule, (sup) => superclasses(sup).filter(isListed)),
       ...entailing(rule, object, subclasses, superclasses, [subject, TYPE, ENTAILED], this.#statesType(rule)),
       ...entailing(rule, predicate, subproperties, ends(false), [subject, TYPE, ENTAILED]),
       ...entailing(rule, predicate, subproperties, ends(true), [object, TYPE, ENTAILED], canBeSubject(object)),

@@ -29,8 +29,16 @@ export type Inclusion =
   | { readonly kind: 'subrole'; readonly sub: Role; readonly sup: Role }
   /** Whatever has a value for the role is a `sup`. A range is the domain of the inverse. */
   | { readonly kind: 'domain'; readonly role: Role; readonly sup: Term }
-  /** Each `sub` has some value for the role, perhaps an unnamed one: a literal, or else a `filler`. */
-  | { readonly kind: 'existential'; readonly sub: Term; readonly role: Role; readonly filler: Term | 'literal' }
+  /** Whatever has a value of the datatype for the property is a `sup`. */
+  | { readonly kind: 'typedDomain'; readonly property: Term; readonly datatype: string; readonly sup: Term }
+  /** Each `sub` has some value for the role, perhaps an unnamed one: a `filler`, or a literal of the `datatype`. */
+  | {
+      readonly kind: 'existential';
+      readonly sub: Term;
+      readonly role: Role;
+      readonly filler: Term | 'literal';
+      readonly datatype?: string;
+    }
   | { readonly kind: 'reflexive'; readonly property: Term };
 
 /** Beyond OWL 2 QL: each derives a fact from a join of facts, or gives a fixed value. */

@@ -5,6 +5,7 @@ import { constantTerm, termConstant, variable } from '../plan/expr.js';
 import type { TriplePattern } from '../plan/plan.js';
 import type { Term } from '../values/term.js';
 import { kindOf, RDF_TYPE } from '../values/term.js';
+import { isValueOf } from '../values/value-spaces.js';
 import type { Axiom, Role } from './axiom.js';
 import { forward, inverted, THING } from './axiom.js';
 import { isTransitivity } from './completion.js';
@@ -100,6 +101,11 @@ function consequences(fact: TriplePattern, hierarchy: Hierarchy): TriplePattern[
     ...memberships(subject, hierarchy.aboveHolder(role).classes),
     ...memberships(object, hierarchy.aboveHolder(inverted(role)).classes),
     ...ofValue,
+    ...hierarchy.typedDomains
+      .filter(
+        ({ property, datatype }) => above.forward.has(property) && isValueOf(constantTerm(object) ?? THING, datatype),
+      )
+      .flatMap(({ sup }) => memberships(subject, hierarchy.aboveClass(sup).classes)),
   ].filter((triple) => !isLiteral(triple.subject));
 }
 

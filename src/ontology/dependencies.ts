@@ -16,6 +16,8 @@ export function termsOf(axiom: Inclusion | Inference): { premises: readonly Term
     case 'domain':
     case 'ifValue':
       return { premises: [axiom.role.property], conclusions: [axiom.sup] };
+    case 'typedDomain':
+      return { premises: [axiom.property], conclusions: [axiom.sup] };
     case 'existential': {
       const { sub, role, filler } = axiom;
       return { premises: [sub], conclusions: filler === 'literal' ? [role.property] : [role.property, filler] };

@@ -1,6 +1,7 @@
 // What the inclusions entail about classes and properties of named things: their transitive closure, found on demand.
 
 import type { Term } from '../values/term.js';
+import { isWithin } from '../values/value-spaces.js';
 import type { Inclusion, Inference, Role } from './axiom.js';
 import { forward, inverted, THING } from './axiom.js';
 import { helper } from './helper-terms.js';
@@ -69,6 +70,8 @@ export function hasRole({ forward, backward }: Entailing, { property, inverse }:
 export class Hierarchy {
   /** With the properties that a reflexive one entails. */
   readonly reflexive = new Set<Term>();
+  /** These need a test of each value, so they are no edges. */
+  readonly typedDomains: Extract<Inclusion, { kind: 'typedDomain' }>[] = [];
   readonly #down = new Closure();
   readonly #up = new Closure();
   readonly #unions = new Map<Term, readonly Term[]>();
@@ -79,6 +82,8 @@ export class Hierarchy {
         this.#include(classNode(axiom.sub), classNode(axiom.sup));
       } else if (axiom.kind === 'domain') {
         this.#include(holderNode(axiom.role), classNode(axiom.sup));
+      } else if (axiom.kind === 'typedDomain') {
+        this.typedDomains.push(axiom);
       } else if (axiom.kind === 'existential') {
         this.#include(classNode(axiom.sub), holderNode(axiom.role));
       } else if (axiom.kind === 'reflexive') {
@@ -92,6 +97,12 @@ export class Hierarchy {
       }
     }
     for (const axiom of axioms) {
+      if (axiom.kind === 'existential' && axiom.datatype !== undefined) {
+        for (const { property, datatype, sup } of this.typedDomains) {
+          const isMet = isWithin(axiom.datatype, datatype) && this.isSubrole(axiom.role, forward(property));
+          if (isMet) this.#include(classNode(axiom.sub), classNode(sup));
+        }
+      }
       const above = axiom.kind === 'reflexive' && this.aboveRole(forward(axiom.property));
       if (above) for (const property of [...above.forward, ...above.backward]) this.reflexive.add(property);
     }

@@ -146,7 +146,12 @@ describe('axioms that are used in part or not at all', () => {
     [sub(or(':C', some(':q', only)), ':A'), ':C < :A', /^a universal/, ':A'],
     [sub('[ owl:complementOf :B ]', ':A'), '', /^a complement/, ':A'],
     [`:A owl:disjointWith ${only} .`, '', /^a universal/, ''],
-    [sub(some(':p', 'xsd:double'), ':A'), '', /^a restriction to a datatype as a subclass$/, ':A'],
+    [
+      sub(some(':p', '[ owl:onDatatype xsd:double ]'), ':A'),
+      '',
+      /^a restriction to a defined datatype as a subclass$/,
+      ':A',
+    ],
     [sub(on(':p', 'minCardinality 2'), ':A'), '', /^a least number/, ':A'],
     [sub(on(':p', 'cardinality 1'), ':A'), '', /^a cardinality/, ':A'],
     [sub(':A', on(':p', 'minCardinality 2')), ':A < ∃:p.owl:Thing', /^a least number/, ''],

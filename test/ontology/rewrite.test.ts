@@ -126,3 +126,17 @@ test('owl:Thing and a reflexive property hold of every individual, and of no cla
   expect(await ask(axioms, facts, 'SELECT * { ?x :near ?y }')).toBe('x=:a y=:a, x=:b y=:b');
   expect(await ask(axioms, facts, 'SELECT * { :b ?p ?y }')).toBe('p=:near y=:b');
 });
+
+test.each([
+  ['xsd:integer', 'a b f'],
+  ['xsd:byte', 'a b'],
+  ['xsd:decimal', 'a b c f'],
+  ['xsd:double', 'd'],
+  ['xsd:string', 'e'],
+])('a value of %s is a condition', async (datatype, members) => {
+  const axioms = `${some(':v', datatype)} rdfs:subClassOf :A . :w rdfs:subPropertyOf :v . :F rdfs:subClassOf ${some(':w', 'xsd:int')} .`;
+  const facts = ':a :v 5 . :b :w 5.0 . :c :v 5.5 . :d :v 5e0 . :e :v "5" . :f a :F . :g :v :h .';
+  const expected = members.replace(/\w/g, 'x=:$&').replaceAll(' ', ', ');
+  expect(await ask(axioms, facts, 'SELECT ?x { ?x a :A }')).toBe(expected);
+  expect(await ask(axioms, facts, 'SELECT ?x { ?x a ?c FILTER(?c = :A) }')).toBe(expected);
+});

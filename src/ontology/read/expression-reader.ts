@@ -4,10 +4,11 @@ import type { Triple } from '../../languages/rdf/document.js';
 import type { Graph } from '../../languages/rdf/graph.js';
 import type { Term } from '../../values/term.js';
 import { kindOf, textOf } from '../../values/term.js';
+import { XSD } from '../../values/vocabulary.js';
 import type { Role } from '../axiom.js';
 import { THING } from '../axiom.js';
 import { helper } from '../helper-terms.js';
-import { owl, rdfs } from '../owl-vocabulary.js';
+import { isReserved, owl, rdfs } from '../owl-vocabulary.js';
 import type { Declarations } from './declarations.js';
 import type { Expression } from './expression.js';
 import { givenBy, isClass, named } from './expression.js';
@@ -136,7 +137,9 @@ export class ExpressionReader {
     }
     if (role.inverse) return MALFORMED;
     const isEveryValue = isAny || filler === rdfs('Literal') || this.#declarations.is(`range ${filler}`, property);
-    return { kind: isEveryValue ? 'someLiteral' : 'someTyped', role };
+    if (isEveryValue) return { kind: 'someLiteral', role };
+    const isBuiltIn = kindOf(filler) === 'iri' && (isReserved(filler) || textOf(filler).startsWith(XSD));
+    return isBuiltIn ? { kind: 'someLiteral', role, datatype: filler } : { kind: 'someTyped', role };
   }
 
   #cardinality(restriction: Term, role: Role, name: string, bound: Term): Expression {
@@ -149,7 +152,8 @@ export class ExpressionReader {
     if (!name.startsWith('max') && count > 0) parts.push(some);
     if (!name.startsWith('max') && count > 1) parts.push(other('a least number of values above 1'));
     if (name.startsWith('min')) return all(parts);
-    const isOfEveryValue = some.kind === 'someLiteral' || (some.kind === 'some' && isClass(some.filler, THING));
+    const isOfEveryValue =
+      (some.kind === 'someLiteral' && !some.datatype) || (some.kind === 'some' && isClass(some.filler, THING));
     if (count === 0) parts.push({ kind: 'not', operand: some });
     else if (count > 1) parts.push(other('a greatest number of values above 1'));
     else parts.push(isOfEveryValue ? { kind: 'atMostOne', role } : other('a greatest number of values of one class'));

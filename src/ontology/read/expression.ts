@@ -10,7 +10,7 @@ import { owl } from '../owl-vocabulary.js';
 
 type Simple =
   | { readonly kind: 'class'; readonly term: Term }
-  | { readonly kind: 'someLiteral'; readonly role: Role }
+  | { readonly kind: 'someLiteral'; readonly role: Role; readonly datatype?: Term }
   | { readonly kind: 'value'; readonly role: Role; readonly value: Term };
 
 interface And<Part> {
@@ -50,7 +50,7 @@ export type Expression =
   | OneOf
   | Not<Expression>
   | AtMostOne
-  /** Some literal of a datatype that the role's other values may not have. */
+  /** Some literal of a data range that is not built in. */
   | { readonly kind: 'someTyped'; readonly role: Role }
   /** `gives` are the classes and properties of the facts that could follow from it as a superclass. */
   | { readonly kind: 'other'; readonly words: string; readonly gives: readonly Term[] };
@@ -114,7 +114,7 @@ export function nameOf(expression: Subclass | Superclass): Term {
     case 'some':
       return helper(expression.role, 'some', { term: nameOf(expression.filler) });
     case 'someLiteral':
-      return helper(expression.role, 'some literal');
+      return helper(expression.role, 'some', expression.datatype ? { term: expression.datatype } : 'literal');
     case 'value':
       return helper(expression.role, 'value', { term: expression.value });
     case 'oneOf':
@@ -140,7 +140,7 @@ function wordsFor(expression: Expression): string {
     or: 'a union (owl:unionOf)',
     not: 'a complement (owl:complementOf)',
     oneOf: 'an enumeration (owl:oneOf)',
-    someTyped: 'a restriction to a datatype',
+    someTyped: 'a restriction to a defined datatype',
   };
   return words[expression.kind] ?? 'a cardinality restriction';
 }

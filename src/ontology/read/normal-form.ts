@@ -3,7 +3,7 @@
 import type { Triple } from '../../languages/rdf/document.js';
 import { unreachable } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
-import { RDF_TYPE } from '../../values/term.js';
+import { RDF_TYPE, textOf } from '../../values/term.js';
 import type { Inclusion, Inference, Prohibition, Role } from '../axiom.js';
 import { forward, sameRole, THING } from '../axiom.js';
 import { helper } from '../helper-terms.js';
@@ -126,6 +126,10 @@ export class NormalForm {
       case 'some':
       case 'someLiteral': {
         const { role } = sub;
+        if (sub.kind === 'someLiteral' && sub.datatype) {
+          this.axioms.push({ kind: 'typedDomain', property: role.property, datatype: textOf(sub.datatype), sup });
+          return;
+        }
         const filler = sub.kind === 'some' ? this.#subclassName(sub.filler) : THING;
         this.axioms.push(filler === THING ? { kind: 'domain', role, sup } : { kind: 'qualified', role, filler, sup });
         return;
@@ -152,7 +156,8 @@ export class NormalForm {
       case 'some':
       case 'someLiteral': {
         const filler = sup.kind === 'some' ? this.#superclassName(sup.filler) : 'literal';
-        this.axioms.push({ kind: 'existential', sub, role: sup.role, filler });
+        const datatype = sup.kind === 'someLiteral' ? sup.datatype && textOf(sup.datatype) : undefined;
+        this.axioms.push({ kind: 'existential', sub, role: sup.role, filler, datatype });
         return;
       }
       case 'value':

@@ -193,6 +193,7 @@ export class WitnessSearch {
     const { subject, predicate, object } = triple;
     const from = this.#nodeAt(subject, assignment);
     const node = from ?? this.#nodeAt(object, assignment);
+    if (!node) return [];
     const other = from ? object : subject;
     const step = (extended: Assignment, roots: readonly Slot[]): [TreeMatch, Assignment] => {
       const bindings = new Map([...extended.bindings].filter(([name]) => !this.#lone.has(name)));

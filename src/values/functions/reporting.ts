@@ -1,9 +1,10 @@
-// Functions for plans that report on terms of any kind. No query can spell their names.
+// Functions for the plans of reasoning, which take terms of any kind. No query can spell their names.
 
 import { comparatorFor } from '../order.js';
 import { blankLabel, spellTerm } from '../spell.js';
 import type { Term } from '../term.js';
 import { blank, kindOf, textOf } from '../term.js';
+import { isValueOf } from '../value-spaces.js';
 import type { FunctionTable } from './table.js';
 import { total } from './table.js';
 
@@ -13,6 +14,9 @@ export const SPELLING = 'spelling of';
 /** Whether one term comes before another in ORDER BY. Unlike `<`, it decides for any two. */
 export const PRECEDES = 'comes before';
 
+/** Whether a term is in the value space of a datatype, which is given as a string. */
+export const IS_VALUE_OF = 'is a value of';
+
 const compareTerms = comparatorFor('term');
 
 function spelling(term: Term): string {
@@ -21,5 +25,6 @@ function spelling(term: Term): string {
 
 export const REPORTING: FunctionTable = {
   [SPELLING]: [total(['term'], 'string', spelling)],
+  [IS_VALUE_OF]: [total(['term', 'string'], 'boolean', isValueOf)],
   [PRECEDES]: [total(['term', 'term'], 'boolean', (a, b) => compareTerms(a, b) < 0)],
 };
