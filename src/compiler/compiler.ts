@@ -66,6 +66,8 @@ export interface CompiledQuery {
   readonly warnings: readonly Diagnostic[];
   readonly program: Program;
   readonly stages: Stages;
+  /** It is `violations`, and not a query of that name. */
+  readonly isBuiltIn?: boolean;
   /** What it has to say before any instant, though it reads streams: the violations in static data. */
   readonly timeless?: Answer;
 }

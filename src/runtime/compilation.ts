@@ -9,6 +9,7 @@ import { upstreamFirst } from './cascade.js';
 import type { MappingChecks } from './intake/intake.js';
 import { invalidTermFinder } from './invalid-terms.js';
 import type { Project } from './project/project.js';
+import { finish } from './work.js';
 
 export function compilerFor({ catalog, rules, ontology, tables }: Project): Compiler {
   return new Compiler({ catalog, rules, ontology, tables });
@@ -19,10 +20,14 @@ export function mappingChecks({ rules }: Project, compiler: Compiler, stream: st
 }
 
 /** The warnings about a project, then those about these queries of it. */
-export function projectWarnings(project: Project, compiler: Compiler, queries: readonly CompiledQuery[]): Diagnostic[] {
+export function compileWarnings(project: Project, compiler: Compiler, queries: readonly CompiledQuery[]): Diagnostic[] {
   const ofQueries = queries.flatMap((query) => query.warnings);
-  const violations = violationWarnings(compiler.violations, project);
-  return [...project.warnings, ...compiler.warnings, ...violations, ...ofQueries, ...aliasWarnings(queries, queries)];
+  return [...project.warnings, ...compiler.warnings, ...ofQueries, ...aliasWarnings(queries, queries)];
+}
+
+/** With those about violations, for which the static data has to be read. */
+export function projectWarnings(project: Project, compiler: Compiler, queries: readonly CompiledQuery[]): Diagnostic[] {
+  return [...compileWarnings(project, compiler, queries), ...finish(violationWarnings(compiler.violations, project))];
 }
 
 export function unknownQuery(name: string, names: readonly string[]): OntideError {
@@ -59,6 +64,10 @@ export function compileEach(project: Project, compiler: Compiler): { queries: Co
   return { queries, faults };
 }
 
+function violationsBeside(queries: readonly CompiledQuery[], { violations }: Compiler): CompiledQuery {
+  return violations.over(violations.windowsFor(queries));
+}
+
 /** The queries with these names or aliases, or all if none is named. A fault in any other query does not matter. */
 export function compileChosen(project: Project, compiler: Compiler, names: readonly string[] = []): CompiledQuery[] {
   if (names.length === 0) return project.queries.map(({ name, source }) => compiler.compile(name, source));
@@ -67,7 +76,7 @@ export function compileChosen(project: Project, compiler: Compiler, names: reado
   const known = [...project.queries.map((query) => query.name), ...(isBuiltIn ? [VIOLATIONS] : [])];
   for (const name of names) {
     if (isBuiltIn && name === VIOLATIONS) {
-      chosen.set(name, compiler.violations.arising(compileEach(project, compiler).queries));
+      chosen.set(name, violationsBeside(compileEach(project, compiler).queries, compiler));
       continue;
     }
     const source = project.queries.find((query) => query.name === name)?.source;
@@ -86,7 +95,7 @@ export function compileReplayed(project: Project, compiler: Compiler, names: rea
   const isExposed = project.streams.some(
     ({ source, files }) => files.length > 0 && violations.streams.includes(source.name),
   );
-  return isExposed || queries.length === 0 ? [...queries, violations.arising(queries)] : queries;
+  return isExposed || queries.length === 0 ? [...queries, violationsBeside(queries, compiler)] : queries;
 }
 
 /** The chosen queries and those that they read, each after those that it reads. */

@@ -72,7 +72,11 @@ export function queryRoutes(service: Service): Router {
 
   router
     .route('/queries/:name')
-    .get((request, response) => response.json(describeWithText(service, service.queries.get(request.params.name))))
+    .get(async ({ params: { name } }, response) => {
+      const { violations, queries } = service;
+      const show = (entry: RegisteredQuery): object => describeWithText(service, entry);
+      response.json(violations.isNamed(name) ? await violations.look(show) : show(queries.get(name)));
+    })
     .put(raw({ type: () => true, limit: MOST_QUERY_BYTES }), async (request, response) => {
       const { entry, replaced } = await service.register(request.params.name, bodyOf(request).toString());
       response.status(replaced ? 200 : 201).json(describeWithText(service, entry));
@@ -94,6 +98,8 @@ export function queryRoutes(service: Service): Router {
       } else if (parameters.has('after') || mode === 'changes') {
         const message = `${parameters.has('after') ? 'after' : 'mode'} is for subscriptions`;
         throw new OntideError('invalid', message, undefined, `Ask with Accept: ${EVENT_STREAM}.`);
+      } else if (service.violations.isNamed(name)) {
+        response.type('json').send(resultsMessage(await service.violations.standing()));
       } else {
         sendLatest(service.queries.get(name), response);
       }

@@ -1,8 +1,6 @@
 // The facts of one class or role in the graph that is checked, with each individual under the first of its names.
 
-import { asTerms } from '../../engine/difference.js';
-import type { Answer } from '../../engine/answer.js';
-import { RunningQuery } from '../../engine/running-query.js';
+import { evaluate } from '../../engine/dataflow.js';
 import type { Rule } from '../../mapping/rule.js';
 import type { Role } from '../../ontology/axiom.js';
 import type { Dependencies } from '../../ontology/dependencies.js';
@@ -14,6 +12,7 @@ import { call, columnsIn, FALSE, termConstant, TRUE, variable } from '../../plan
 import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
 import { isOneOf, sameTerm } from '../../plan/same-term.js';
 import type { StreamWindow } from '../../plan/window.js';
+import type { Batch } from '../../values/batch.js';
 import { rowsOf } from '../../values/batch.js';
 import type { Term } from '../../values/term.js';
 import { RDF_TYPE } from '../../values/term.js';
@@ -32,9 +31,10 @@ const TYPE = termConstant(RDF_TYPE);
 /** So many static facts are found once and put in the plan, since a class may be in many constraints. */
 const MOST_INLINED = 20_000;
 
-/** Of a query that reads no stream. */
-export function answerOf({ program }: CompiledQuery): Answer {
-  return new RunningQuery(program).next() as Answer;
+/** Of a query that reads no stream: as terms, in no order. */
+export function staticRowsOf({ program: { plan, outputs, tables, tick } }: CompiledQuery): Batch {
+  const terms = outputs.map(({ name, expr }) => ({ name, expr: call('term', expr) }));
+  return evaluate(project(plan, terms), tables, tick);
 }
 
 function mayGive({ vocabulary, predicate, object }: Rule, terms: ReadonlySet<Term>): boolean {
@@ -99,9 +99,9 @@ export class Facts {
     if (windows.length > 0) {
       return isStatic(query.program.plan) ? undefined : this.#underFirstNames(pattern, variables, query);
     }
-    const answer = answerOf(query);
-    if (answer.rows.size > MOST_INLINED) return this.#underFirstNames(pattern, variables, query);
-    const rows = (rowsOf(asTerms(answer.rows, answer.columns)) as Term[][]).filter((row) =>
+    const found = staticRowsOf(query);
+    if (found.size > MOST_INLINED) return this.#underFirstNames(pattern, variables, query);
+    const rows = (rowsOf(found) as Term[][]).filter((row) =>
       // A static fact holds under each name, and so under the first.
       row.every((name) => this.#context.equality.namesOf(name)[0] === name),
     );

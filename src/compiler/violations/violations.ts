@@ -4,6 +4,7 @@
 // static data and the streams' windows break together, less that. It has only the constraints that a row could break.
 
 import type { Answer } from '../../engine/answer.js';
+import { RunningQuery } from '../../engine/running-query.js';
 import type { Rule } from '../../mapping/rule.js';
 import { streamScans } from '../../plan/analyses/streams.js';
 import { empty, isEmpty, join, project, union } from '../../plan/build.js';
@@ -13,12 +14,11 @@ import { call, column, constant, UNBOUND, variable } from '../../plan/expr.js';
 import type { Plan, Query, StreamOperator } from '../../plan/plan.js';
 import { nodesOf } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
-import { NOW_WINDOW } from '../../plan/window.js';
 import type { Basis, Knowledge } from '../basis.js';
 import type { CompiledQuery } from '../compiler.js';
 import type { Check } from './checks.js';
 import { checksOf, differentIndividuals, distinctConstraints, X } from './checks.js';
-import { answerOf, Facts } from './facts.js';
+import { Facts, staticRowsOf } from './facts.js';
 import { impliedChecks } from './implied-checks.js';
 import type { Field } from './stream.js';
 import { FIELDS, VIOLATIONS_SOURCE } from './stream.js';
@@ -69,6 +69,10 @@ export class Violations {
     this.#checks = [...constraints.flatMap(checksOf), ...impliedChecks(constraints, reasoner)];
   }
 
+  get hasChecks(): boolean {
+    return this.#checks.length > 0;
+  }
+
   /** Does most of the work of `inStaticData`, and pauses often so that a live service can go on meanwhile. */
   *checkStaticData(): Generator<void, void> {
     for (const check of this.#checks) {
@@ -79,7 +83,8 @@ export class Violations {
 
   /** Those that need no row of any stream. */
   get inStaticData(): Answer {
-    return (this.#inStaticData ??= answerOf(this.#report(this.#staticParts(), [], 'rstream')));
+    this.#inStaticData ??= new RunningQuery(this.#ofStaticData().program).next();
+    return this.#inStaticData as Answer;
   }
 
   /** The streams whose rows could break a constraint. */
@@ -88,10 +93,22 @@ export class Violations {
     return this.#inputs().filter((name) => exposed.has(name));
   }
 
-  /** Gives each violation when it arises. Its windows follow those of the queries. */
-  arising(queries: readonly CompiledQuery[]): CompiledQuery {
-    const windows = this.#windowsFor(queries);
-    if (windows.length === 0) return this.standing(queries);
+  /**
+   * Its windows follow those of the queries. Each stream that it reads can hold it back, so it reads only `streams`
+   * and those that are asked for; or if that is none, one, to keep its time going.
+   */
+  windowsFor(queries: readonly CompiledQuery[], asked: readonly string[] = []): StreamWindow[] {
+    const read = queries.flatMap(({ program }) => program.windows);
+    const inputs = this.#inputs();
+    const needed = new Set([...this.streams, ...asked]);
+    if (needed.size === 0) needed.add(inputs.find((name) => read.some(({ stream }) => stream === name)) ?? inputs[0]);
+    const { tick } = this.#knowledge.catalog;
+    return inputs.filter((name) => needed.has(name)).flatMap((name) => checkedWindows(name, read, tick));
+  }
+
+  /** Gives each violation when it arises. With no window, it gives those in static data. */
+  over(windows: readonly StreamWindow[]): CompiledQuery {
+    if (windows.length === 0) return this.#ofStaticData();
     const facts = this.#static.with(windows);
     const parts = this.#exposedChecks().map(({ check }) => {
       const inputs = [check.clashes(facts), check.clashes(this.#static)];
@@ -100,30 +117,10 @@ export class Violations {
     return { ...this.#report(parts, windows, 'istream'), timeless: this.inStaticData };
   }
 
-  /** Gives at each instant all that there are, those in static data too. */
-  standing(queries: readonly CompiledQuery[]): CompiledQuery {
-    const windows = this.#windowsFor(queries);
-    const facts = this.#static.with(windows);
-    const checks = this.#exposedChecks().map(({ check }) => check);
-    const parts = checks.map((check) => described(check, check.clashes(facts)));
-    const query = this.#report([...this.#staticParts(checks), ...parts], windows, 'rstream');
-    return windows.length === 0 ? query : { ...query, timeless: this.inStaticData };
-  }
-
   /** The outputs of queries are not checked, since a query may read this one's. */
   #inputs(): string[] {
     const { sources } = this.#knowledge.catalog;
     return sources.filter(({ kind, derived }) => kind === 'stream' && !derived).map(({ name }) => name);
-  }
-
-  /** Each stream that it reads can hold it back, so it reads no more than it must. One keeps its time going. */
-  #windowsFor(queries: readonly CompiledQuery[]): StreamWindow[] {
-    const read = queries.flatMap(({ program }) => program.windows);
-    const { streams } = this;
-    if (streams.length > 0) return streams.flatMap((name) => checkedWindows(name, read, this.#knowledge.catalog.tick));
-    const inputs = this.#inputs();
-    const stream = inputs.find((name) => read.some((window) => window.stream === name)) ?? inputs.at(0);
-    return stream === undefined ? [] : [{ stream, window: NOW_WINDOW }];
   }
 
   #exposedChecks(): readonly Exposed[] {
@@ -140,18 +137,17 @@ export class Violations {
     return this.#exposed;
   }
 
-  #staticParts(except: readonly Check[] = []): Plan[] {
-    const broken = [...this.#checks, this.#different].filter(
-      (check) => !except.includes(check) && this.#isBroken(check),
-    );
-    return broken.map((check) => described(check, check.clashes(this.#static)));
+  #ofStaticData(): CompiledQuery {
+    const broken = [...this.#checks, this.#different].filter((check) => this.#isBroken(check));
+    const parts = broken.map((check) => described(check, check.clashes(this.#static)));
+    return this.#report(parts, [], 'rstream');
   }
 
   /** By static data alone. */
   #isBroken(check: Check): boolean {
     if (!this.#broken.has(check)) {
       const plan = check.clashes(this.#static);
-      this.#broken.set(check, !isEmpty(plan) && answerOf(this.#select(plan, variablesOf(plan), [])).rows.size > 0);
+      this.#broken.set(check, !isEmpty(plan) && staticRowsOf(this.#select(plan, variablesOf(plan), [])).size > 0);
     }
     return this.#broken.get(check) === true;
   }
@@ -162,7 +158,9 @@ export class Violations {
     const query = this.#select(plan, VARIABLES, windows, { operator, order });
     // Answers with and without an instant come from different plans, and are written alike.
     const outputs = query.program.outputs.map((output) => ({ ...output, expr: call('term', output.expr) }));
-    return { ...query, columns: VIOLATIONS_SOURCE.columns, program: { ...query.program, outputs } };
+    const program = { ...query.program, outputs };
+    // Any axiom or fact may bring in a check that the plan now lacks.
+    return { ...query, columns: VIOLATIONS_SOURCE.columns, program, vocabulary: 'all', isBuiltIn: true };
   }
 
   #select(

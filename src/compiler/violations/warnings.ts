@@ -1,6 +1,7 @@
 // Violations in static data as warnings, for those who do not listen to the stream.
 
 import type { Answer } from '../../engine/answer.js';
+import { difference } from '../../engine/difference.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
@@ -30,16 +31,27 @@ function warningsAbout({ rows }: Answer, { ontology, catalog }: Knowledge): Diag
   return [...listed, { message: `static data has ${rows.size - MOST_LISTED} more violations`, hint }];
 }
 
-export function violationWarnings(violations: Violations, knowledge: Knowledge): Diagnostic[] {
+/** About all that static data has, or those that it did not have `before`. It pauses often. */
+export function* violationWarnings(
+  violations: Violations,
+  knowledge: Knowledge,
+  before?: Violations,
+): Generator<void, Diagnostic[]> {
   const warnings: Diagnostic[] = [];
-  if (knowledge.ontology.constraints.length > 0 && !hasViolations(knowledge.catalog)) {
+  if (knowledge.ontology.constraints.length > 0 && !hasViolations(knowledge.catalog) && !before?.hasChecks) {
     warnings.push({
       message: `the project has its own ${VIOLATIONS}, so rows that break the ontology's constraints are not reported`,
       hint: 'Rename it to get the built-in stream.',
     });
   }
   try {
-    return [...warnings, ...warningsAbout(violations.inStaticData, knowledge)];
+    yield* violations.checkStaticData();
+    let found = violations.inStaticData;
+    if (before && found.rows.size > 0) {
+      yield* before.checkStaticData();
+      found = difference(before.inStaticData, found).added;
+    }
+    return [...warnings, ...warningsAbout(found, knowledge)];
   } catch (error) {
     if (!(error instanceof OntideError)) throw error;
     return [...warnings, { message: `static data is not checked for violations: ${error.message}`, hint: error.hint }];

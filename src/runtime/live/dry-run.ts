@@ -26,7 +26,7 @@ export interface Effect {
   readonly removed: Answer;
 }
 
-function* answerAt(program: Program, moment: Moment | undefined): Work<Answer> {
+export function* answerAt(program: Program, moment: Moment | undefined): Work<Answer> {
   const nothing = emptyAnswer(answerColumns(program));
   if (!moment) return nothing;
   const { time, history, began } = moment;

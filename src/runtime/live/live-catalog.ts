@@ -12,6 +12,8 @@ import type { Recipe, Version } from './version.js';
 export interface Candidate {
   readonly timeline: Timeline;
   readonly output: Source | undefined;
+  /** It is to give the instants after this time, even if they are past. */
+  readonly after?: number;
 }
 
 export function describeShape({ rdf, columns }: Source): string {
@@ -41,7 +43,7 @@ export class LiveCatalog {
 
   constructor(version: Version) {
     this.version = version;
-    this.#fixed = version.project.catalog.sources.filter(({ derived }) => !derived);
+    this.#fixed = version.project.catalog.sources.filter(({ derived, builtIn }) => !derived || builtIn);
   }
 
   /** For a query of the project itself. */
@@ -65,7 +67,7 @@ export class LiveCatalog {
   }
 
   set(name: string, output: Source | undefined): void {
-    if (output) this.#outputs.set(name, output);
+    if (output && !output.builtIn) this.#outputs.set(name, output);
     else this.#outputs.delete(name);
   }
 

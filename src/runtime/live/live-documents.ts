@@ -13,6 +13,7 @@ import { revised, type Revision } from '../project/revise.js';
 import type { Effect } from './dry-run.js';
 import { Impact } from './impact.js';
 import type { LiveCatalog } from './live-catalog.js';
+import type { LiveViolations } from './live-violations.js';
 import { checkName } from './names.js';
 import { Replanning, type ReplanningContext } from './replanning.js';
 
@@ -48,10 +49,12 @@ function warningsAbout(before: Project, after: Project, document: ProjectDocumen
 
 export class LiveDocuments {
   readonly #catalog: LiveCatalog;
+  readonly #violations: LiveViolations;
   readonly #context: ReplanningContext;
   #lastChange: Promise<unknown> = Promise.resolve();
 
-  constructor(catalog: LiveCatalog, context: ReplanningContext) {
+  constructor(catalog: LiveCatalog, violations: LiveViolations, context: ReplanningContext) {
+    this.#violations = violations;
     this.#catalog = catalog;
     this.#context = context;
   }
@@ -112,11 +115,12 @@ export class LiveDocuments {
     const project = await scheduler.run(revised(before, revision));
     const version = { number: number + 1, project, compiler: await scheduler.call(() => compilerFor(project)) };
     const impact = await scheduler.run(Impact.of(current, version, revision));
+    const violations = await this.#violations.warnings(version, current);
     const replanning = new Replanning(this.#context, version, impact, project.ontology !== before.ontology);
     let effects: Effect[] | undefined;
     if (dryRun) effects = await replanning.effects();
-    else await replanning.carryOut(() => (this.#catalog.version = version));
-    const warnings = [...warningsAbout(before, project, revision.next), ...replanning.warnings];
+    else await this.#violations.through(version, () => replanning.carryOut(() => (this.#catalog.version = version)));
+    const warnings = [...warningsAbout(before, project, revision.next), ...violations, ...replanning.warnings];
     return { version: dryRun ? number : version.number, replanned: replanning.replanned, warnings, effects };
   }
 }

@@ -43,6 +43,8 @@ export function stoppedMessage(name: string, { diagnostic }: Ending): string {
 }
 
 export class LiveQueries {
+  /** Called before a query starts, for an upstream query that runs only on demand. */
+  onStart: ((query: CompiledQuery, after?: number) => Promise<void>) | undefined;
   readonly #evaluations: Evaluations;
   readonly #catalog: LiveCatalog;
   readonly #tick: Tick;
@@ -62,13 +64,14 @@ export class LiveQueries {
     this.#tick = tick;
   }
 
+  /** By users. */
   get registered(): RegisteredQuery[] {
-    return [...this.#registered.values()];
+    return [...this.#registered.values()].filter(({ query }) => !query.isBuiltIn);
   }
 
   /** By its name or its alias. */
   get(name: string): RegisteredQuery {
-    const found = this.#registered.get(findQuery(this.#compiled(), name)?.name ?? name);
+    const found = this.#registered.get(name) ?? this.#registered.get(findQuery(this.#compiled(), name)?.name ?? name);
     if (!found) throw unknownQuery(name, [...this.#registered.keys()]);
     return found;
   }
@@ -99,6 +102,7 @@ export class LiveQueries {
     const { name } = query;
     const old = this.#registered.get(name);
     if (old) await old.letFinish();
+    await this.onStart?.(query);
     this.#assertCanRead(query, true);
     await this.#evaluations.wantOutputs(query);
     const { after, history, stream } = await this.#startOf(candidate);
@@ -179,9 +183,9 @@ export class LiveQueries {
   }
 
   /** A replacement takes up the output stream where it stands, if there are queries to keep going. */
-  async #startOf({ timeline: { query }, output }: Candidate): Promise<Start> {
+  async #startOf({ timeline: { query }, output, after: asked = Infinity }: Candidate): Promise<Start> {
     const evaluations = this.#evaluations;
-    const present = evaluations.present(query);
+    const present = Math.min(evaluations.present(query), asked);
     const stream = evaluations.output(query.name);
     if (stream && evaluations.readersOf(query.name).length > 0) {
       const after = Math.min(present, stream.promised - 1);
@@ -225,6 +229,7 @@ export class LiveQueries {
   ): Promise<Evaluation> {
     const timeline = this.#catalog.compile(name, { name, text });
     const { query } = timeline;
+    await this.onStart?.(query, after);
     this.#assertCanRead(query, false);
     await this.#evaluations.wantOutputs(query);
     return this.#startOwn({ name: query.alias ?? name, timeline, whole: takesChanges && hidesChanges(query) }, after);

@@ -14,7 +14,7 @@ import { choices } from '../../values/suggest.js';
 import { FIRST_VERSION } from '../answers/answer-text.js';
 import type { BadRowReporter } from '../intake/bad-rows.js';
 import { millisToTicks, type WallClock } from '../clock.js';
-import { compileChosen, compilerFor, mappingChecks, projectWarnings, withUpstream } from '../compilation.js';
+import { compileChosen, compilerFor, compileWarnings, mappingChecks, withUpstream } from '../compilation.js';
 import { Evaluations } from './evaluations.js';
 import { Followers } from './followers.js';
 import { idleMoves, type StreamState } from './idle.js';
@@ -23,6 +23,7 @@ import { LiveCatalog } from './live-catalog.js';
 import { LiveDocuments } from './live-documents.js';
 import { LiveQueries } from './live-queries.js';
 import { LiveStream, type StreamStatus } from './live-stream.js';
+import { LiveViolations } from './live-violations.js';
 import type { Project } from '../project/project.js';
 import { checkName } from './names.js';
 import type { RegisteredQuery } from './registered-query.js';
@@ -57,12 +58,15 @@ export class Service {
   readonly documents: LiveDocuments;
   /** To look at. Changes go through the service. */
   readonly queries: Pick<LiveQueries, 'get' | 'registered' | 'readersOf' | 'warningsOf'>;
+  /** The built-in query, which `queries` leaves out. */
+  readonly violations: Pick<LiveViolations, 'isNamed' | 'standing' | 'look'>;
 
   readonly #options: ServiceOptions;
   readonly #clock: WallClock;
   readonly #catalog: LiveCatalog;
   readonly #evaluations: Evaluations;
   readonly #queries: LiveQueries;
+  readonly #violations: LiveViolations;
   readonly #streams: readonly LiveStream[];
   readonly #scheduler = new Scheduler();
   readonly #stop = new AbortController();
@@ -100,7 +104,15 @@ export class Service {
       onFault: (error, query) => onFault?.(error, `query ${query}`),
     });
     this.queries = this.#queries = new LiveQueries(this.#evaluations, this.#catalog, tick, inTurn);
-    this.documents = new LiveDocuments(this.#catalog, {
+    this.violations = this.#violations = new LiveViolations({
+      catalog: this.#catalog,
+      queries: this.#queries,
+      evaluations: this.#evaluations,
+      scheduler: this.#scheduler,
+      inTurn: (change) => this.#inTurn(change),
+      inBackground: (change) => this.#inBackground('query violations', change),
+    });
+    this.documents = new LiveDocuments(this.#catalog, this.#violations, {
       evaluations: this.#evaluations,
       scheduler: this.#scheduler,
       inTurn: (change) => this.#inTurn(change),
@@ -122,25 +134,31 @@ export class Service {
     const service = new Service(project, options);
     const { compiler } = service.version;
     for (const query of withUpstream(project, compiler, compileChosen(project, compiler))) {
-      await service.#inTurn(() => service.#queries.register(service.#catalog.candidateOf(query)));
+      if (!query.isBuiltIn) await service.#inTurn(() => service.#queries.register(service.#catalog.candidateOf(query)));
     }
+    await service.#inTurn(() => service.#violations.review());
     return service;
   }
 
   /** Reads the streams' files, and resolves when they are caught up. From then on it follows them. */
-  start(): Promise<void> {
+  async start(): Promise<void> {
     if (this.#streams.some(({ intake }) => intake.stampsOnArrival || intake.definition.idle !== undefined)) {
       this.#timer = setInterval(() => {
         this.readClock().catch((error: unknown) => this.#options.onFault?.(error, 'the clock'));
       }, CLOCK_INTERVAL);
     }
-    return (this.#caughtUp = this.#followers.catchUp(this.#streams));
+    this.#caughtUp = this.#followers.catchUp(this.#streams);
+    // Static data is checked beside the service's other work, since a large model takes a while.
+    const checked = this.#violations
+      .warnings(this.version)
+      .then((all) => all.forEach((each) => this.#options.onWarning?.(each)));
+    await Promise.all([this.#caughtUp, checked]);
   }
 
   /** About the project and its registered queries. */
   get warnings(): Diagnostic[] {
     const queries = this.#queries.registered.map(({ query }) => query);
-    return projectWarnings(this.project, this.version.compiler, queries);
+    return compileWarnings(this.project, this.version.compiler, queries);
   }
 
   get ontologyReport(): OntologyReport {
@@ -151,7 +169,7 @@ export class Service {
   /** Those of the project, then the outputs of queries. */
   get streams(): StreamStatus[] {
     const outputs = this.#evaluations.outputs.map((output) => output.status(this.project.catalog.tick));
-    return [...this.#streams.map(({ status }) => status), ...outputs];
+    return [...this.#streams.map(({ status }) => status), ...outputs, ...this.#violations.statusAtRest];
   }
 
   /** The watermark, if any, follows the rows. If `decode` throws, nothing has changed. */
@@ -192,18 +210,24 @@ export class Service {
   register(name: string, text: string): Promise<{ entry: RegisteredQuery; replaced: boolean }> {
     return this.#inTurn(async () => {
       checkName(name, 'a query');
+      this.#violations.assertIsNot(name);
+      this.#violations.reviewSoon();
       const replaced = this.#queries.has(name);
       return { entry: await this.#queries.register(this.#catalog.candidate(name, { name, text })), replaced };
     });
   }
 
   remove(name: string): Promise<void> {
-    return this.#inTurn(() => this.#queries.remove(name));
+    return this.#inTurn(() => {
+      this.#violations.assertIsNot(name);
+      this.#violations.reviewSoon();
+      this.#queries.remove(name);
+    });
   }
 
   /** Gives the way to end the subscription. */
   subscribe(request: SubscriptionRequest, subscriber: Subscriber): Promise<() => void> {
-    return this.#inTurn(() => this.#queries.subscribe(request, subscriber));
+    return this.#inTurn(() => this.#violations.subscribe(request, subscriber));
   }
 
   /** Moves the watermarks that follow the clock. A timer calls this. */
@@ -255,7 +279,7 @@ export class Service {
   #stream(name: string): LiveStream {
     const stream = this.#streams.find(({ intake }) => intake.name === name);
     if (stream) return stream;
-    if (this.#evaluations.output(name)) {
+    if (this.#evaluations.output(name) ?? this.#violations.isNamed(name)) {
       const hint = 'Push to a stream that the query reads.';
       throw new OntideError(
         'invalid',

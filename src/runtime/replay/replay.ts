@@ -4,16 +4,16 @@
 // abreast, a slow reader of answers slows the reading of rows, and memory stays flat.
 
 import type { CompiledQuery, Compiler } from '../../compiler/compiler.js';
-import { VIOLATIONS_TEXT } from '../../compiler/violations/stream.js';
 import type { Answer } from '../../engine/answer.js';
 import { RunningQuery } from '../../engine/running-query.js';
 import type { Chunk } from '../../sources/chunk.js';
 import { replayStream } from '../../sources/files/stream-files.js';
+import type { TimedBatch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
 import { millisToTicks } from '../clock.js';
 import { mappingChecks, withUpstream } from '../compilation.js';
 import type { BadRowReporter } from '../intake/bad-rows.js';
-import { Intake, type RowCounts } from '../intake/intake.js';
+import { Intake, type Admission, type RowCounts } from '../intake/intake.js';
 import type { Project } from '../project/project.js';
 import { leastBy, Stage } from './stage.js';
 
@@ -22,13 +22,25 @@ export interface QueryAnswer {
   readonly answer: Answer;
 }
 
+/** Hears of every row that a query is given. */
+export interface ReplayObserver {
+  admitted(stream: Intake, admission: Admission): void;
+  gave(query: string, events: TimedBatch): void;
+}
+
+interface ReplayOptions {
+  readonly until?: number;
+  readonly badRows?: BadRowReporter;
+  readonly observer?: ReplayObserver;
+}
+
 function intakesFor(project: Project, compiler: Compiler, queries: readonly CompiledQuery[]): Intake[] {
   return project.streams.flatMap((stream) => {
     const { name } = stream.source;
     const readers = queries.filter((query) => query.streams.includes(name));
     if (readers.length === 0) return [];
     // `violations` checks what rows there are, and a stream with no file has none.
-    const reader = readers.find(({ source }) => source !== VIOLATIONS_TEXT);
+    const reader = readers.find(({ isBuiltIn }) => !isBuiltIn);
     if (reader && stream.files.length === 0) {
       const message = `query ${reader.name} reads the stream ${name}, which has no file to replay`;
       const hint = `Its rows are pushed to a server. Name a file with --source ${name}=PATH.`;
@@ -41,11 +53,13 @@ function intakesFor(project: Project, compiler: Compiler, queries: readonly Comp
 export class Replay {
   /** The chosen queries, and those whose outputs they need. */
   readonly queries: readonly CompiledQuery[];
-  readonly #intakes: readonly Intake[];
+  /** Those of the streams that the queries read. */
+  readonly intakes: readonly Intake[];
   readonly #chunks = new Map<Intake, AsyncIterator<Chunk>>();
   readonly #stages: Stage[] = [];
   readonly #chosen: readonly Stage[];
   readonly #badRows: BadRowReporter | undefined;
+  readonly #observer: ReplayObserver | undefined;
   readonly #stop = new AbortController();
   /** The stream without which no more answers can be given. */
   #wanted: Intake | undefined;
@@ -54,18 +68,19 @@ export class Replay {
     project: Project,
     compiler: Compiler,
     chosen: readonly CompiledQuery[],
-    { until, badRows }: { readonly until?: number; readonly badRows?: BadRowReporter },
+    { until, badRows, observer }: ReplayOptions,
   ) {
     this.queries = withUpstream(project, compiler, chosen);
     this.#badRows = badRows;
-    this.#intakes = intakesFor(project, compiler, this.queries);
+    this.#observer = observer;
+    this.intakes = intakesFor(project, compiler, this.queries);
     const now = millisToTicks(Date.now(), project.catalog.tick);
     for (const query of this.queries) {
       const runOn = this.queries.some(({ program }) => program.derived.includes(query.name));
       const running = new RunningQuery(query.program, { until, runOn, now });
-      const streams = this.#intakes.filter(({ name }) => query.streams.includes(name));
+      const streams = this.intakes.filter(({ name }) => query.streams.includes(name));
       const upstream = this.#stages.filter((stage) => query.program.derived.includes(stage.query.name));
-      const role = { isChosen: chosen.includes(query), hasUntil: until !== undefined };
+      const role = { isChosen: chosen.includes(query), hasUntil: until !== undefined, observer };
       this.#stages.push(new Stage(query, running, { streams, upstream }, role));
     }
     // Within an instant a cause comes before its effect.
@@ -74,7 +89,7 @@ export class Replay {
 
   /** By stream, for those that the queries read. */
   get counts(): ReadonlyMap<string, Readonly<RowCounts>> {
-    return new Map(this.#intakes.map(({ name, counts }) => [name, counts]));
+    return new Map(this.intakes.map(({ name, counts }) => [name, counts]));
   }
 
   /**
@@ -126,6 +141,7 @@ export class Replay {
     } else {
       const admission = intake.admit(next.value, 'recorded');
       this.#badRows?.stream(intake.definition, admission);
+      this.#observer?.admitted(intake, admission);
     }
     const released = intake.release();
     for (const stage of this.#stages) stage.hear(intake, released);
