@@ -29,6 +29,10 @@ export function isTransitivity({ first, second, sup }: Chain): boolean {
   return sameRole(first, sup) && sameRole(second, sup);
 }
 
+function bothWays(chain: Chain): Chain[] {
+  return [chain, { ...chain, first: inverted(chain.second), second: inverted(chain.first), sup: inverted(chain.sup) }];
+}
+
 /** A ⊑ ∃R.B and ∃R.B ⊑ C give A ⊑ C. */
 function fromChildren({ axioms, hierarchy, implied }: Completion): Axiom[] {
   return ofKind(axioms, 'qualified').flatMap(({ role, filler, sup, statement }) =>
@@ -41,10 +45,7 @@ function fromChildren({ axioms, hierarchy, implied }: Completion): Axiom[] {
 
 /** A ⊑ ∃S.B and R∘S ⊑ T give ∃R.A ⊑ ∃T.B. The helpers are named after B and T alone, so there are finitely many. */
 function throughChains(axioms: readonly Axiom[], hierarchy: Hierarchy): Axiom[] {
-  const chains = ofKind(axioms, 'chain').flatMap((chain) => [
-    chain,
-    { ...chain, first: inverted(chain.second), second: inverted(chain.first), sup: inverted(chain.sup) },
-  ]);
+  const chains = ofKind(axioms, 'chain').flatMap(bothWays);
   if (chains.length === 0) return [];
   const added: Axiom[] = [];
   const parents = new Set<Term>();
@@ -87,28 +88,49 @@ export function complete(given: readonly Axiom[]): Completion {
   }
 }
 
-function shortfallOf(axiom: Axiom, { hierarchy, implied }: Completion): Shortfall | undefined {
-  const leadsDown = (role: Role, each: Implied): boolean => hierarchy.isSubrole(each.axiom.role, role);
-  const leadsUp = (role: Role, each: Implied): boolean => leadsDown(inverted(role), each);
+function leadsDown(role: Role, { axiom }: Implied, hierarchy: Hierarchy): boolean {
+  return hierarchy.isSubrole(axiom.role, role);
+}
+
+/** Undefined if the chain never meets an implied individual. Else whether only a pattern that goes on can miss it. */
+function chainIsOnlyOnward(chain: Chain, { axioms, hierarchy, implied }: Completion): boolean | undefined {
+  const below = (role: Role): Implied[] => implied.filter((each) => leadsDown(role, each, hierarchy));
+  const isMet = (role: Role): boolean =>
+    hierarchy.reflexive.has(role.property) || below(role).length + below(inverted(role)).length > 0;
+  if (isTransitivity(chain)) {
+    const returns = below(chain.sup).some((each) => leadsDown(inverted(chain.sup), each, hierarchy));
+    return isMet(chain.sup) ? !returns : undefined;
+  }
+  const lastStep = bothWays(chain).find(({ first }) => !isMet(first));
+  if (!lastStep) return false;
+  const ends = below(lastStep.second);
+  if (ends.length === 0) return undefined;
+  // The longer way leads to a copy of the individual, so what it adds to the copy is lost to the original.
+  const back = inverted(lastStep.sup);
+  const gained = [...hierarchy.aboveHolder(back).classes];
+  if (ofKind(axioms, 'qualified').some(({ role }) => hierarchy.isSubrole(back, role))) return false;
+  return ends.every(({ classes }) => gained.every((term) => classes.has(term)));
+}
+
+function shortfallOf(axiom: Axiom, completion: Completion): Shortfall | undefined {
   const always = (reason: string, test: (each: Implied) => boolean): Shortfall | undefined =>
-    implied.some(test) ? { reason, isOnlyOnward: false } : undefined;
+    completion.implied.some(test) ? { reason, isOnlyOnward: false } : undefined;
   switch (axiom.kind) {
     case 'qualified':
     case 'ifValue':
       return always(
         'it does not classify an implied individual by the one that implies it',
-        (each) => leadsUp(axiom.role, each) && each.classes.size > 0 && !each.classes.has(axiom.sup),
+        (each) =>
+          leadsDown(inverted(axiom.role), each, completion.hierarchy) &&
+          each.classes.size > 0 &&
+          !each.classes.has(axiom.sup),
       );
     case 'thenValue':
       return always('it gives no value to an implied individual', ({ classes }) => classes.has(axiom.sub));
     case 'chain': {
       const reason = 'it is followed down to an implied individual, but not onward from one';
-      const links = [axiom.first, axiom.second];
-      const loops = links.every(({ property }) => hierarchy.reflexive.has(property));
-      const isMet = (each: Implied): boolean => links.some((role) => leadsDown(role, each) || leadsUp(role, each));
-      if (!isTransitivity(axiom)) return always(reason, (each) => loops || isMet(each));
-      const returns = always(reason, (each) => leadsDown(axiom.sup, each) && leadsUp(axiom.sup, each));
-      return returns ?? (implied.some(isMet) ? { reason, isOnlyOnward: true } : undefined);
+      const isOnlyOnward = chainIsOnlyOnward(axiom, completion);
+      return isOnlyOnward === undefined ? undefined : { reason, isOnlyOnward };
     }
     default:
       return undefined;
