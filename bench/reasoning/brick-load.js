@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { printRow, whole } from '../report.js';
 import { writeProject } from '../workload.js';
 import { BRICK, BRICK_FILE, readSubclasses } from './brick.js';
-import { put, withServer } from './server.js';
+import { poll, put, withServer } from './server.js';
 
 const MOST_LOAD_MS = 3000;
 const MOST_REGISTER_MS = 1000;
@@ -27,15 +27,16 @@ function buildingOf(below) {
   return { things, answers, sizes: [points, equipment, locations].map(({ length }) => length) };
 }
 
-const objectMap = (predicate, template) =>
-  `rr:predicateObjectMap [ rr:predicate ${predicate} ; rr:objectMap [ rr:template "${template}" ] ]`;
+const objectMap = (predicate, object) =>
+  `rr:predicateObjectMap [ rr:predicate ${predicate} ; rr:objectMap [ ${object} ] ]`;
+const link = (property, column) => objectMap(`brick:${property}`, `rr:template "${EX}{${column}}"`);
 const triplesMap = (table, rest) =>
   `[] rr:logicalTable [ ${table} ] ; rr:subjectMap [ rr:template "${EX}{id}" ] ; ${rest} .`;
 const TYPE = '<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>';
 const THINGS = 'rr:tableName "things"';
 
 function mapped(things, typeMaps) {
-  const links = [objectMap('brick:isPointOf', `${EX}{owner}`), objectMap('brick:hasLocation', `${EX}{place}`)];
+  const links = [link('isPointOf', 'owner'), link('hasLocation', 'place')];
   const rows = things.map(({ id, kind, owner, place }) => [id, kind, owner, place].join());
   return {
     settings: { tables: { things: { from: 'things.csv', key: ['id'] } }, mappings: ['mapping.ttl'] },
@@ -49,20 +50,21 @@ function mapped(things, typeMaps) {
 const FORMS = {
   'static RDF': (things) => {
     const facts = things.flatMap(({ id, kind, owner, place }) => [
-      `:${id} a <${BRICK}${kind}> .`,
+      `:${id} a <${kind}> .`,
       ...(owner ? [`:${id} brick:isPointOf :${owner} .`] : []),
       ...(place ? [`:${id} brick:hasLocation :${place} .`] : []),
     ]);
     return { settings: { data: ['data.ttl'] }, files: { 'data.ttl': PREFIXES + facts.join('\n') } };
   },
-  'a column of classes': (things) => mapped(things, [triplesMap(THINGS, objectMap(TYPE, `${BRICK}{kind}`))]),
+  'a column of classes': (things) =>
+    mapped(things, [triplesMap(THINGS, objectMap(TYPE, 'rr:column "kind" ; rr:termType rr:IRI'))]),
   'a map for each class': (things) =>
     mapped(
       things,
       [...new Set(things.map(({ kind }) => kind))].map((kind) =>
         triplesMap(
           `rr:sqlQuery "SELECT id FROM things WHERE kind = '${kind}'"`,
-          `rr:predicateObjectMap [ rr:predicate ${TYPE} ; rr:object <${BRICK}${kind}> ]`,
+          objectMap(TYPE, `rr:constant <${kind}>`),
         ),
       ),
     ),
@@ -73,7 +75,7 @@ function loadAndRegister(project) {
   return withServer(project, async (url) => {
     const loaded = performance.now();
     await put(`${url}/queries/points`, 'application/sparql-query', QUERY);
-    const { bindings } = await (await fetch(`${url}/queries/points/results`)).json();
+    const { bindings } = JSON.parse(await poll(`${url}/queries/points/results`));
     const register = performance.now() - loaded;
     const given = bindings.map(({ p, e, l }) => [p, e, l].map(({ value }) => value.slice(EX.length)).join(' '));
     return { load: loaded - started, register, given };

@@ -13,7 +13,7 @@ export const BRICK = 'https://brickschema.org/schema/Brick#';
 const SUBCLASS = 'http://www.w3.org/2000/01/rdf-schema#subClassOf';
 const EQUIVALENT = 'http://www.w3.org/2002/07/owl#equivalentClass';
 
-/** Gives a function from the local name of a class to those of Brick's classes at or below it. */
+/** Gives a function from the local name of one of Brick's classes to the IRIs of the classes at or below it. */
 export function readSubclasses(suites) {
   const store = new Store(new Parser().parse(readFileSync(join(suites, BRICK_FILE), 'utf8')));
   return (root) => {
@@ -22,7 +22,7 @@ export function readSubclasses(suites) {
       const below = [SUBCLASS, EQUIVALENT].flatMap((property) => store.getSubjects(property, each));
       for (const { value } of [...below, ...store.getObjects(each, EQUIVALENT)]) found.add(value);
     }
-    return [...found].filter((iri) => iri.startsWith(BRICK)).map((iri) => iri.slice(BRICK.length));
+    return [...found];
   };
 }
 
@@ -47,7 +47,7 @@ export function brickWorkload(suites) {
     const [id, kind, room] = row.split(',');
     const isInAir = kind === 'Thermocouple';
     const classes = isInAir ? air : water;
-    return { isInAir, row: [id, classes[index % classes.length], room].join() };
+    return { isInAir, row: [id, classes[index % classes.length].replace(BRICK, ''), room].join() };
   });
   const settings = parseYaml(read('ontide.yaml'));
   settings.ontologies.push(join(suites, BRICK_FILE));

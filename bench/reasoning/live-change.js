@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { printRow, whole } from '../report.js';
 import { SENSORS, writeProject } from '../workload.js';
 import { BRICK, brickWorkload } from './brick.js';
-import { connect, put, withServer } from './server.js';
+import { put, withServer } from './server.js';
 
 const MOST_DELAY_MS = 250;
 const QUERY_COUNT = 100;
@@ -41,9 +41,9 @@ WHERE {
 }
 
 /** Gives the list to which the subscription's instants are added as they arrive. */
-async function subscribe(url, { name, text }) {
+async function subscribe(url, connect, { name, text }) {
   await put(`${url}/queries/${name}`, 'application/sparql-query', text);
-  const socket = await connect(url);
+  const socket = await connect();
   socket.send(JSON.stringify({ type: 'subscribe', id: name, query: name }));
   await once(socket, 'message');
   const instants = [];
@@ -71,11 +71,11 @@ async function until(what, holds) {
 }
 
 /** Fills the windows, then pushes rows at the clock's pace, and adds the axiom meanwhile. */
-async function watch(url, queries) {
+async function watch(url, connect, queries) {
   const subscriptions = [];
-  for (const query of queries) subscriptions.push(await subscribe(url, query));
+  for (const query of queries) subscriptions.push(await subscribe(url, connect, query));
   const allReach = (time) => until('answers', () => subscriptions.every((each) => each.at(-1)?.time >= time));
-  const producer = await connect(url);
+  const producer = await connect();
   for (let time = 0; time < FILLED; time += 1000) {
     push(producer, time, time + 1000);
     await allReach(time + 1000);
@@ -124,7 +124,9 @@ export async function* liveChange({ folder, suites }) {
   const live = { ...settings, streams: { readings }, ontologies, queries: undefined };
   const project = writeProject(folder, live, { ...files, 'monitored.ttl': FIRST_AXIOM });
   const queries = Array.from({ length: QUERY_COUNT }, (_, index) => queryOf(index));
-  const { subscriptions, zero, asked, replied, version } = await withServer(project, (url) => watch(url, queries));
+  const { subscriptions, zero, asked, replied, version } = await withServer(project, (url, connect) =>
+    watch(url, connect, queries),
+  );
 
   const paced = subscriptions.flat().filter(({ time }) => time > FILLED);
   const longest = (instants) => instants.reduce((most, { time, arrived }) => Math.max(most, arrived - zero - time), 0);

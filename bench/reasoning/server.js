@@ -6,22 +6,42 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
 import { COMMAND } from '../workload.js';
 
-/** Calls `use` with the server's URL once it is ready, and stops the server afterwards. */
+/** The body of the first reply that is neither "not ready" nor "no answer yet". */
+export async function poll(url) {
+  for (; ; await sleep(10)) {
+    const response = await fetch(url);
+    const text = await response.text();
+    if (response.status === 200) return text;
+    if (response.status !== 204 && response.status !== 503) throw new Error(`${url} gave ${response.status}: ${text}`);
+  }
+}
+
+/** Calls `use` once the server is ready, with its URL and a function that opens a WebSocket. Then stops it. */
 export async function withServer(project, use) {
   const child = spawn(process.execPath, [COMMAND, 'serve', project, '--port', '0']);
   const closed = once(child, 'close');
+  const stop = () => child.kill();
+  process.once('exit', stop);
   let log = '';
   child.stderr.on('data', (text) => (log += text));
   const failed = closed.then(() => Promise.reject(new Error(`the server stopped:\n${log}`)));
+  const sockets = [];
   const serve = async () => {
     const [url] = /http:\S+/.exec(await once(child.stdout, 'data'));
-    while (!(await fetch(`${url}/readyz`)).ok) await sleep(10);
-    return use(url);
+    await poll(`${url}/readyz`);
+    return use(url, async () => {
+      const socket = new WebSocket(`${url.replace('http', 'ws')}/ws`);
+      sockets.push(socket);
+      await once(socket, 'open');
+      return socket;
+    });
   };
   try {
     return await Promise.race([serve(), failed]);
   } finally {
-    child.kill();
+    for (const socket of sockets) socket.removeAllListeners('message').terminate();
+    process.off('exit', stop);
+    stop();
     await closed;
   }
 }
@@ -30,10 +50,4 @@ export async function put(url, type, body) {
   const response = await fetch(url, { method: 'PUT', headers: { 'Content-Type': type }, body });
   const text = await response.text();
   if (!response.ok) throw new Error(`PUT ${url} gave ${response.status}: ${text}`);
-}
-
-export async function connect(url) {
-  const socket = new WebSocket(`${url.replace('http', 'ws')}/ws`);
-  await once(socket, 'open');
-  return socket;
 }
