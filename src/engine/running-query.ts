@@ -146,7 +146,7 @@ export class RunningQuery {
 
   /** Once `next` has given nothing: whether no instant up to `limit` is still to come. */
   isThrough(limit: number): boolean {
-    return this.done || this.#instants.firstIncomplete > limit;
+    return this.done || limit === -Infinity || this.#instants.firstIncomplete > limit;
   }
 
   /** A standby gives the instants after this time. The first is never skipped, and is compared with `before`. */

@@ -22,7 +22,7 @@ function report(scenario: Scenario, fault: unknown): string {
 }
 
 /** Random choices that stay the same while the scenario shrinks. */
-class Throws extends fc.Arbitrary<() => Dice> {
+export class Throws extends fc.Arbitrary<() => Dice> {
   generate(random: fc.Random): fc.Value<() => Dice> {
     const start = random.clone();
     return new fc.Value(() => new Dice(start.clone()), undefined);

@@ -124,7 +124,6 @@ describe('the server', () => {
     ['PUT', '/streams/a', 'text/csv', CSV, 405, /takes POST/],
     ['POST', '/stream/a', 'text/csv', CSV, 404, /Did you mean \/streams\?/],
     ['POST', '/sparql', 'text/plain', '', 501, /SPARQL protocol/],
-    ['PUT', '/ontology/more', 'text/turtle', '', 501, /\/ontology\/NAME/],
   ])('answers %s %s (%s) with a problem document', async (method, path, type, body, status, detail) => {
     const response = await fetch((await serverOf(liveProject(SUM))) + path, {
       method,

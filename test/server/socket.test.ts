@@ -52,7 +52,7 @@ describe('the WebSocket', () => {
     [{ type: 'subscribe', id: 'x', query: 7 }, 'invalid', /must be a string/],
     [{ type: 'subscribe', id: 'x', query: 'qq' }, 'unknown', /Did you mean q\?/],
     [{ type: 'subscribe', id: 'x', query: 'q', after: 'noon' }, 'invalid', /"noon" is not a time/],
-    [{ type: 'subscribe', id: 'x', query: 'q', mode: 'changes' }, 'unsupported', /"changes"/],
+    [{ type: 'subscribe', id: 'x', query: 'q', mode: 'change' }, 'invalid', /Did you mean changes\?/],
     [{ type: 'subscribe', id: 'x', text: 'SELECT WHERE' }, 'syntax', /./],
     [{ type: 'unsubscribe', id: 'x' }, 'unknown', /unknown subscription/],
     [{ type: 'push', id: 'x', stream: 'aa', rows: [] }, 'unknown', /Did you mean a\?/],

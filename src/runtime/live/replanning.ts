@@ -99,7 +99,8 @@ export class Replanning {
       throw error;
     }
     const { number } = this.#version;
-    await waitUntil(() => evaluations.all.every(({ version }) => version >= number), PATIENCE.finish);
+    const running = evaluations.all;
+    await waitUntil(() => running.every(({ version, ending }) => version >= number || ending), PATIENCE.finish);
   }
 
   async #compileAll(): Promise<void> {

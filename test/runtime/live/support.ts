@@ -8,6 +8,7 @@ import type { Ending, QueryHeading, Subscriber, SubscriptionRequest } from '../.
 import { loadProject } from '../../../src/runtime/project/project.js';
 import { decodeObjects } from '../../../src/sources/decode.js';
 import type { MemoryLog } from '../../../src/store/memory-log.js';
+import type { Diagnostic } from '../../../src/values/errors.js';
 import { DEFAULT_TICK } from '../../../src/values/time.js';
 import { linesOf } from '../../support/readings.js';
 import { readings } from '../live-project.js';
@@ -30,6 +31,9 @@ export class Recorder implements Subscriber {
   progress(time: string): void {
     this.progressed = time;
   }
+  warned({ message }: Diagnostic): void {
+    this.warnings.push(message);
+  }
   ended(ending: Ending): void {
     this.ending = ending;
   }
@@ -41,13 +45,13 @@ export class Recorder implements Subscriber {
 export const START = 1_000_000;
 
 /** A service whose clock stands at second `START` until the test moves it. */
-export async function serviceOf(folder: string, log?: MemoryLog) {
+export async function serviceOf(folder: string, log?: MemoryLog, rowsOf: (rows: string) => object[] = readings) {
   let now = START * 1000;
   const service = await Service.open(await loadProject(folder), { clock: () => now, log });
   onTestFinished(() => service.close());
   await service.start();
   const send = (rows: string, stream = 'a'): Promise<Receipt> =>
-    service.push(stream, (shape, clock) => decodeObjects(shape, readings(rows), clock));
+    service.push(stream, (shape, clock) => decodeObjects(shape, rowsOf(rows), clock));
   return {
     service,
     send,
