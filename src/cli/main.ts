@@ -8,6 +8,7 @@ import { OntideError } from '../values/errors.js';
 import { EXIT, reportFault, UsageError } from './report.js';
 import type { RunOptions } from './run.js';
 import type { ServeOptions } from './serve.js';
+import type { WhyOptions } from './why.js';
 
 // Rows outlive the young generation and then die with their window. By default V8 would let that garbage grow to
 // four times the live heap.
@@ -91,6 +92,20 @@ program
   .action(async (project: string, { query }: { query?: string[] }) =>
     (await import('./explain.js')).explainQueries(project, query),
   );
+
+program
+  .command('why')
+  .description("explain a query's answer, or why it is missing")
+  .usage('[project] [options] [var=term]...')
+  .argument('[arguments...]', `${PROJECT[1]}, then the answer as VAR=TERM`)
+  .option('--query <name>', 'the query; not needed if there is just one')
+  .option('--at <time>', 'the instant; by default the last one with such an answer')
+  .addOption(new Option('--time <time>').hideHelp())
+  .option('--answer <var=term>', 'a value of the answer, or a binding in JSON; may be repeated', collect)
+  .addOption(new Option('--format <format>', 'text by default').choices(['text', 'json', 'ndjson']))
+  .option('--source <name=path>', 'read a stream or table from this file; may be repeated', collectSource)
+  .addHelpText('after', example('ontide why plant --query hotRooms --at 2026-03-01T10:00:10Z room=:hall'))
+  .action(async (args: string[], options: WhyOptions) => (await import('./why.js')).why(args, options));
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   // Whoever read the output has all that they want, as `head` does.

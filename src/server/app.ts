@@ -10,6 +10,7 @@ import { refusalOfOrigin } from './origin.js';
 import { allowOnly, answerWithProblem, HttpError } from './problems.js';
 import { queryRoutes } from './query-routes.js';
 import { streamRoutes } from './stream-routes.js';
+import { whyRoute } from './why-route.js';
 
 export const SOCKET_PATH = '/ws';
 
@@ -41,7 +42,7 @@ function readiness(service: Service): object {
 
 export function createApp(service: Service, onFault: (error: unknown) => void): Express {
   const app = express().disable('x-powered-by').disable('etag');
-  app.use(refuseOtherSites, streamRoutes(service), queryRoutes(service), documentRoutes(service));
+  app.use(refuseOtherSites, streamRoutes(service), queryRoutes(service), whyRoute(service), documentRoutes(service));
 
   const documentsOf = (kind: DocumentKind): object => ({
     version: service.version.number,

@@ -69,12 +69,16 @@ export function allowOnly(...methods: string[]): RequestHandler {
   };
 }
 
-/** A misspelt parameter is an error, since leaving it out would change the answer. */
-export function parametersOf(request: Request, known: readonly string[]): Map<string, string> {
+export function queryOf(request: Request): URLSearchParams {
   const start = request.originalUrl.indexOf('?');
   const query = start < 0 ? '' : request.originalUrl.slice(start);
   // A bare plus sign in a time's offset is meant as one, not as a space.
-  const parameters = new Map(new URLSearchParams(query.replace(/\+(?=\d\d(:|%3A)\d\d(&|$))/gi, '%2B')));
+  return new URLSearchParams(query.replace(/\+(?=\d\d(:|%3A)\d\d(&|$))/gi, '%2B'));
+}
+
+/** A misspelt parameter is an error, since leaving it out would change the answer. */
+export function parametersOf(request: Request, known: readonly string[]): Map<string, string> {
+  const parameters = new Map(queryOf(request));
   for (const name of parameters.keys()) {
     if (known.includes(name)) continue;
     throw new OntideError('invalid', `unknown parameter ${name}`, undefined, choices('This route has', name, known));

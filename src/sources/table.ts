@@ -15,6 +15,8 @@ export interface TableReport {
   readonly size: number;
   readonly rejected: readonly RejectedRow[];
   readonly duplicates: readonly RejectedRow[];
+  /** Where one of its rows was read from. */
+  readonly placeOf: (row: number) => { file?: string; line: number };
 }
 
 type KeyTree = Map<Value, KeyTree | null>;
@@ -49,6 +51,8 @@ export async function loadTable(
   const batches: Batch[] = [];
   const rejected: RejectedRow[] = [];
   const duplicates: RejectedRow[] = [];
+  const lines: number[] = [];
+  const starts: { row: number; file?: string }[] = [];
   for await (const chunk of decodeFiles(shape, files)) {
     const { size, vectors } = chunk.rows;
     const keyVectors = places.map((place) => vectors[place]);
@@ -62,9 +66,15 @@ export async function loadTable(
         duplicates.push({ file: chunk.file, line: chunk.lines[row], message });
       }
     }
+    starts.push({ row: lines.length, file: chunk.file });
+    for (const row of kept) lines.push(chunk.lines[row]);
     if (kept.length > 0) batches.push(kept.length === size ? { size, vectors } : gather(chunk.rows, kept));
     for (const row of chunk.rejected) rejected.push(row);
   }
   const rows = concat(batches, columns.length);
-  return { rows, report: { name, size: rows.size, rejected, duplicates } };
+  const placeOf: TableReport['placeOf'] = (row) => ({
+    file: starts.findLast((start) => start.row <= row)?.file,
+    line: lines[row],
+  });
+  return { rows, report: { name, size: rows.size, rejected, duplicates, placeOf } };
 }

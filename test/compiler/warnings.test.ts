@@ -67,11 +67,6 @@ test.each([
     'SELECT (SUM(NOW() - ?t) AS ?age) ON keyed { WINDOW :w { AT ?t { ?o :by ?s } } }',
     /Divide it by/,
   ],
-  [
-    'a question about the axioms',
-    'SELECT ?c { ?c rdfs:subClassOf+ :Thermometer }',
-    /can match \[\] rdfs:subClassOf \[\].*are not data/s,
-  ],
   ['a graph that is not there', 'SELECT ?s { GRAPH :g { ?s :limit ?limit } }', /unknown graph/],
 ])('%s gets a warning', (_, query, warning) => {
   expect(warningsOf(query)).toEqual([expect.stringMatching(warning)]);

@@ -8,11 +8,11 @@ import type { Query } from '../../plan/plan.js';
 import { ExprPrinter } from '../../plan/print-expr.js';
 import { knownHead } from '../../plan/same-term.js';
 import { exprsOf, nodesOf } from '../../plan/walk.js';
-import type { Diagnostic } from '../../values/errors.js';
 import { rankOf } from '../../values/numeric.js';
 import { datatypeOf, kindOf, withHead } from '../../values/term.js';
 import { XSD } from '../../values/vocabulary.js';
-import type { Matches } from './unmatched.js';
+import type { Finding } from './finding.js';
+import type { Matches } from './matches.js';
 
 const COMPARISONS = new Set(['=', '!=', '<', '<=', '>', '>=']);
 const ROUNDINGS = new Set(['abs', 'round', 'floor', 'ceil']);
@@ -39,7 +39,7 @@ function sortOf(term: Expr): string | undefined {
 }
 
 class Checker {
-  readonly warnings = new Map<string, Diagnostic>();
+  readonly warnings = new Map<string, Finding>();
   readonly #query: Query;
   /** What the mappings, or the query itself, give each variable. */
   readonly #values = new Map<string, Expr[]>();
@@ -50,7 +50,8 @@ class Checker {
       const isSelf = value.kind === 'column' && value.name === name;
       if (!isSelf && !isNull(value)) this.#values.set(name, [...(this.#values.get(name) ?? []), value]);
     };
-    for (const way of [...matches.values()].flat()) for (const [name, term] of way) note(name, term);
+    for (const way of [...matches.values()].flatMap(({ ways }) => ways))
+      for (const [name, term] of way) note(name, term);
     for (const node of nodesOf(query.plan)) {
       if (node.kind === 'clock') note(node.name, constant('timestamp', 0));
       if (node.kind === 'project') for (const { name, expr } of node.outputs) note(name, expr);
@@ -105,11 +106,16 @@ class Checker {
   }
 
   #warn(message: string, at: Expr, hint: string | undefined): void {
-    this.warnings.set(message, { message, location: this.#query.locate(columnsIn(at)[0]?.name ?? ''), hint });
+    this.warnings.set(message, {
+      code: 'type-mismatch',
+      message,
+      location: this.#query.locate(columnsIn(at)[0]?.name ?? ''),
+      hint,
+    });
   }
 }
 
-export function mismatchedTypes(query: Query, matches: Matches): Diagnostic[] {
+export function mismatchedTypes(query: Query, matches: Matches): Finding[] {
   const checker = new Checker(query, matches);
   for (const node of nodesOf(query.plan)) {
     for (const expr of exprsOf(node)) checker.visit(expr);

@@ -1,161 +1,203 @@
 // Warns of patterns that no row can ever match, which would otherwise be an empty answer with no reason given.
 
+import type { Tables } from '../../engine/program.js';
 import type { SaturatedMappings } from '../../mapping/saturate.js';
-import { derivationsOf } from '../../mapping/unfold/triple.js';
+import { namedBy } from '../../ontology/clauses.js';
+import { isHelper, spellName } from '../../ontology/helper-terms.js';
 import { streamScans } from '../../plan/analyses/streams.js';
 import type { Catalog } from '../../plan/catalog.js';
+import { DEFAULT_GRAPH, STATIC_TRIPLES } from '../../plan/catalog.js';
 import type { Expr } from '../../plan/expr.js';
-import { constantTerm, FALSE } from '../../plan/expr.js';
-import { Names } from '../../plan/names.js';
-import type { Pattern, Plan, Query, TriplePattern } from '../../plan/plan.js';
-import type { Scope } from '../../plan/scope.js';
+import { constantTerm, variable } from '../../plan/expr.js';
+import type { Pattern, Query, TriplePattern } from '../../plan/plan.js';
 import { ExprPrinter } from '../../plan/print-expr.js';
-import { sameTerm } from '../../plan/same-term.js';
-import { inputsOf, nodesOf } from '../../plan/walk.js';
-import type { Diagnostic } from '../../values/errors.js';
-import { spellTerm } from '../../values/spell.js';
-import { nearest } from '../../values/suggest.js';
+import type { Scope } from '../../plan/scope.js';
+import { nodesOf } from '../../plan/walk.js';
+import { NOW_WINDOW } from '../../plan/window.js';
+import { listSome, nearest } from '../../values/suggest.js';
 import type { Term } from '../../values/term.js';
-import { RDF_TYPE, textOf } from '../../values/term.js';
+import { kindOf, RDF_TYPE, textOf } from '../../values/term.js';
+import type { Finding } from './finding.js';
+import type { Matcher, Matches } from './matches.js';
+import { graphsElsewhere } from './other-graph.js';
 
-/** The terms that each way of matching a triple pattern gives its variables. */
-export type Matches = ReadonlyMap<TriplePattern, readonly ReadonlyMap<string, Expr>[]>;
+type Cause = Pick<Finding, 'code' | 'hint'>;
 
 export function patternsOf({ plan, windows }: Query): Pattern[] {
   const plans = [plan, ...windows.flatMap(({ window }) => window.selection?.plan ?? [])];
   return plans.flatMap(nodesOf).filter((node) => node.kind === 'pattern');
 }
 
-export function matchesOf(query: Query, mappings: SaturatedMappings): Matches {
-  const names = new Names();
-  const entries = patternsOf(query).flatMap(({ triples, scope }) =>
-    triples.map((triple) => [triple, derivationsOf(triple, scope, mappings, names).map(({ terms }) => terms)] as const),
-  );
-  return new Map(entries);
+/** The class that a pattern asks for, or else its property. */
+export function nameOf(triple: TriplePattern): Term | undefined {
+  return namedBy(triple) ?? constantTerm(triple.predicate);
 }
 
-function localName(term: Term): string {
-  return textOf(term).replace(/^.*[#/]/, '');
+export function localName(term: Term): string {
+  return textOf(term).replace(/^.*[#/:]/, '');
 }
 
-/** A known class or property with nearly this name, perhaps in another namespace. */
+function namesake(term: Term, known: readonly Term[]): Term | undefined {
+  const name = localName(term);
+  return known.find((other) => other !== term && other.endsWith(name) && localName(other) === name);
+}
+
+/** One with this name in another namespace, or with nearly this name. */
+export function nearName(term: Term, candidates: readonly Term[]): Term | undefined {
+  const known = candidates.filter((other) => kindOf(other) === 'iri');
+  const same = namesake(term, known);
+  const near = same ? undefined : nearest(localName(term), known.map(localName));
+  return same ?? known.find((other) => localName(other) === near);
+}
+
+/** A term that the ontology has is spelt as it was meant, unless the data has it in another namespace. */
 function nearMiss(term: Term, { rules, hierarchy }: SaturatedMappings): Term | undefined {
   const mapped = rules.flatMap((rule) => [
     constantTerm(rule.predicate),
     constantTerm(rule.object),
     ...(rule.vocabulary ?? []),
   ]);
-  const inData = mapped.filter((other) => other !== undefined);
-  const namesake = inData.find((other) => other !== term && localName(other) === localName(term));
-  const known = [...inData, ...hierarchy.vocabulary];
-  if (namesake ?? known.includes(term)) return namesake;
-  const names = known.map(localName);
-  const near = names.includes(localName(term)) ? localName(term) : nearest(localName(term), names);
-  return known.find((other) => localName(other) === near);
+  const inData = mapped.filter((other) => other !== undefined && kindOf(other) === 'iri') as Term[];
+  const { vocabulary } = hierarchy;
+  return vocabulary.includes(term) ? namesake(term, inData) : nearName(term, [...inData, ...vocabulary]);
 }
 
 /** The helper variables of paths and windows show as the blank nodes that they stand for. */
-function spellTriple({ subject, predicate, object }: TriplePattern, { prefixes }: Query): string {
+export function spellTriple({ subject, predicate, object }: TriplePattern, { prefixes }: Query): string {
   const spell = (part: Expr): string =>
     part.kind === 'column' && /^(_:|\?\.)/.test(part.name) ? '[]' : new ExprPrinter(prefixes).print(part);
   return `${spell(subject)} ${constantTerm(predicate) === RDF_TYPE ? 'a' : spell(predicate)} ${spell(object)}`;
 }
 
-const SCHEMA_TERM =
-  /^<http:\/\/www\.w3\.org\/(2000\/01\/rdf-schema#(sub|domain|range)|2002\/07\/owl#(equivalent|inverse|Class))/;
+class Unmatched {
+  constructor(
+    readonly query: Query,
+    readonly matcher: Matcher,
+    readonly catalog: Catalog,
+  ) {}
 
-function unmappedHint({ windows }: Scope, { rules }: SaturatedMappings, catalog: Catalog): string | undefined {
-  const isMapped = (stream: string): boolean => rules.some(({ body }) => streamScans(body)[0]?.source.name === stream);
-  if (windows.length === 0 || windows.some(({ stream }) => isMapped(stream))) return undefined;
-  const { stream } = windows[0];
-  const isOutput = catalog.sources.some(({ name, derived }) => derived && name === stream);
-  return `No mapping reads ${stream}.${isOutput ? ' A SELECT gives rows: map them, or write it as a CONSTRUCT.' : ''}`;
-}
-
-function whyUnmatched(
-  triple: TriplePattern,
-  scope: Scope,
-  query: Query,
-  mappings: SaturatedMappings,
-  catalog: Catalog,
-): Diagnostic {
-  const [predicate, object] = [constantTerm(triple.predicate), constantTerm(triple.object)];
-  const named = (predicate === RDF_TYPE ? object : undefined) ?? predicate;
-  const streams = scope.windows.map(({ stream }) => stream);
-  const here = [...streams.map((stream) => `stream ${stream}`), ...(scope.data ? ['static data'] : [])];
-  const message = `nothing in ${here.join(' or ')} can match ${spellTriple(triple, query)}`;
-  const unmapped = scope.data ? undefined : unmappedHint(scope, mappings, catalog);
-  if (named === undefined || unmapped) return { message, location: named && query.locate(named), hint: unmapped };
-
-  const spelled = spellTerm(named, query.prefixes);
-  const sources = mappings.matching(predicate, object).map(({ body }) => streamScans(body).at(0)?.source);
-  // An RDF stream may hold anything, which says nothing of this term.
-  const origins = sources.filter((source) => !source?.rdf).map((source) => source?.name);
-  const places = [...new Set(origins.map((stream) => (stream === undefined ? 'static data' : `stream ${stream}`)))];
-  const near = nearMiss(named, mappings);
-  let hint = `The mappings give ${spelled} with other subjects or objects. Check the IRIs, and each literal's datatype.`;
-  if (places.length === 0 && SCHEMA_TERM.test(named)) {
-    hint =
-      "An ontology's axioms are applied, but are not data: `?x a :C` finds the members of subclasses too. To query them, list the file under `data` as well.";
-  } else if (places.length === 0) {
-    hint = `No mapping, static triple or axiom gives ${spelled}.`;
-    if (near) hint += ` Did you mean ${spellTerm(near, query.prefixes)}?`;
-  } else if (!places.some((place) => here.includes(place))) {
-    hint = `${spelled} is in ${places.join(' and ')}. Match a stream inside its WINDOW, and static data outside any.`;
+  spell(term: Term): string {
+    return spellName(term, this.query.prefixes);
   }
-  return { message, location: query.locate(named), hint };
+
+  finding(triple: TriplePattern, scope: Scope, cause = this.#cause(triple, scope)): Finding {
+    const graphs = scope.graphs?.map((graph) => `graph ${this.spell(graph)}`) ?? [
+      scope.graph ? 'a named graph' : 'static data',
+    ];
+    const here = [...scope.windows.map(({ stream }) => `stream ${stream}`), ...(scope.data ? graphs : [])];
+    const message = `nothing in ${here.join(' or ') || 'static data'} can match ${spellTriple(triple, this.query)}`;
+    const name = nameOf(triple);
+    return { ...cause, message, location: name && this.query.locate(name) };
+  }
+
+  impliedOnly(triple: TriplePattern, name: string): Finding {
+    const [spelt, location] = /^\?[^.]/.test(name) ? [name, name] : ['a step of the path', nameOf(triple) ?? name];
+    return {
+      code: 'implied-only',
+      message: `in ${spellTriple(triple, this.query)}, ${spelt} can match only individuals that the ontology implies, and those have no name to select, join or test`,
+      location: this.query.locate(location),
+      hint: 'To ask only whether there is one, leave the variable unused or write []. To name them, map them.',
+    };
+  }
+
+  inGraphs(name: Term, homes: readonly Term[]): Cause {
+    const named = homes.filter((graph) => graph !== DEFAULT_GRAPH).map((graph) => this.spell(graph));
+    const hint =
+      named.length > 0
+        ? `${this.spell(name)} is only in the named graph ${listSome(named)}. Match it inside GRAPH ${named[0]} { … }.`
+        : `${this.spell(name)} is only in the default graph. Match it outside any GRAPH.`;
+    return { code: 'wrong-place', hint };
+  }
+
+  #cause(triple: TriplePattern, scope: Scope): Cause {
+    const { mappings } = this.matcher;
+    const name = nameOf(triple);
+    const unmapped = scope.data ? undefined : this.#unmappedStream(scope);
+    if (name === undefined || unmapped) return { code: 'no-mapping', hint: unmapped };
+
+    const spelt = this.spell(name);
+    const isClass = name !== constantTerm(triple.predicate);
+    const any = { ...triple, subject: variable('?s'), object: isClass ? triple.object : variable('?o') };
+    const ways = this.matcher.mapped(any, scope);
+    if (ways.length > 0) return this.#otherTerms(triple, spelt, ways[0].terms);
+    const places = this.#placesOf(any, scope);
+    if (places.length > 0) {
+      const remedy =
+        'Match a stream inside its WINDOW, a named graph inside GRAPH, and other static data outside both.';
+      return { code: 'wrong-place', hint: `${spelt} is in ${places.join(' and ')}. ${remedy}` };
+    }
+    const none = `No mapping makes the ${isClass ? 'class' : 'property'} ${spelt}, and no static triple or axiom gives it.`;
+    const near = nearMiss(name, mappings);
+    if (near) {
+      const namespace = localName(near) === localName(name) ? ' The namespaces differ.' : '';
+      return { code: 'near-miss', hint: `${none}${namespace} Did you mean ${this.spell(near)}?` };
+    }
+    return { code: 'no-mapping', hint: `${none} ${this.#wouldGive(name, isClass)}` };
+  }
+
+  #unmappedStream({ windows }: Scope): string | undefined {
+    const { rules } = this.matcher.mappings;
+    const isMapped = (stream: string): boolean =>
+      rules.some(({ body }) => streamScans(body)[0]?.source.name === stream);
+    if (windows.length === 0 || windows.some(({ stream }) => isMapped(stream))) return undefined;
+    const { stream } = windows[0];
+    const isOutput = this.catalog.sources.some(({ name, derived }) => derived && name === stream);
+    return `No mapping reads ${stream}.${isOutput ? ' A SELECT gives rows: map them, or write it as a CONSTRUCT.' : ''}`;
+  }
+
+  #otherTerms({ subject, object }: TriplePattern, spelt: string, terms: ReadonlyMap<string, Expr>): Cause {
+    const printer = new ExprPrinter(this.query.prefixes);
+    const made = [...terms].map(([name, term]) => `${name === '?s' ? 'subject' : 'object'} ${printer.print(term)}`);
+    const isLiteral = [subject, object].map(constantTerm).some((term) => term && kindOf(term) === 'literal');
+    const hint = `The mappings give ${spelt} with the ${made.join(' and the ')}. Check the IRIs, and each literal's datatype.`;
+    return { code: isLiteral ? 'type-mismatch' : 'never-join', hint };
+  }
+
+  /** An RDF stream may hold anything, which says nothing of this pattern. */
+  #placesOf(triple: TriplePattern, own: Scope): string[] {
+    const streams = this.catalog.sources.filter(({ kind, rdf }) => kind === 'stream' && !rdf);
+    const scopes: (readonly [string, Scope])[] = [
+      ...streams.map(
+        ({ name }) => [`stream ${name}`, { windows: [{ stream: name, window: NOW_WINDOW }], data: false }] as const,
+      ),
+      ['static data', { windows: [], data: true, ontology: own.ontology }],
+    ];
+    const isIn = (scope: Scope): boolean =>
+      this.matcher.mapped(triple, scope).length > 0 || this.matcher.isDerived(triple, scope);
+    const places = scopes.filter(([, scope]) => isIn(scope)).map(([place]) => place);
+    return places.length === 0 && isIn({ windows: [], data: true, graph: variable('?g') }) ? ['a named graph'] : places;
+  }
+
+  #wouldGive(name: Term, isClass: boolean): string {
+    const { hierarchy } = this.matcher.reasoner;
+    const { classes, forward, backward } = isClass ? hierarchy.belowClass(name) : hierarchy.belowProperty(name);
+    const below = [...new Set([...classes, ...forward, ...backward])].filter(
+      (term) => term !== name && !isHelper(term),
+    );
+    if (below.length === 0) return 'Map it, or add an axiom that derives it from what is mapped.';
+    return `Map it, or one of those that it follows from: ${listSome(below.map((term) => this.spell(term)))}.`;
+  }
 }
 
 /** A language may lower one written triple once for each window or graph, and one match among those is enough. */
 export function unmatchedPatterns(
   query: Query,
   matches: Matches,
-  mappings: SaturatedMappings,
-  catalog: Catalog,
-): Diagnostic[] {
-  const constantsOf = ({ subject, predicate, object }: TriplePattern): string =>
-    JSON.stringify([subject, predicate, object].map(constantTerm));
-  const settled = new Set([...matches].filter(([, ways]) => ways.length > 0).map(([triple]) => constantsOf(triple)));
-  return patternsOf(query).flatMap(({ triples, scope }) =>
-    triples.flatMap((triple) => {
-      if (settled.has(constantsOf(triple))) return [];
-      settled.add(constantsOf(triple));
-      return [whyUnmatched(triple, scope, query, mappings, catalog)];
-    }),
-  );
-}
-
-/** Each set of triple patterns that must all match together. */
-function conjunctions(plan: Plan): TriplePattern[][] {
-  const others: TriplePattern[][] = [];
-  const gather = (node: Plan): readonly TriplePattern[] => {
-    if (node.kind === 'pattern') return node.triples;
-    if (node.kind === 'join' || node.kind === 'filter') return inputsOf(node).flatMap(gather);
-    others.push(...inputsOf(node).flatMap(conjunctions));
-    return [];
-  };
-  return [[...gather(plan)], ...others];
-}
-
-/** A variable that one pattern binds to terms that the other can never give. */
-export function unjoinableVariables(query: Query, matches: Matches): Diagnostic[] {
-  const warnings = new Map<string, Diagnostic>();
-  for (const triples of conjunctions(query.plan)) {
-    const seen = new Map<string, Expr[][]>();
-    for (const ways of triples.map((triple) => matches.get(triple) ?? [])) {
-      for (const name of ways[0]?.keys() ?? []) {
-        const terms = ways.map((way) => way.get(name) as Expr);
-        const apart = seen
-          .get(name)
-          ?.find((others) => others.every((a) => terms.every((b) => sameTerm(a, b) === FALSE)));
-        seen.set(name, [...(seen.get(name) ?? []), terms]);
-        if (!apart) continue;
-        const [a, b] = [apart[0], terms[0]].map((term) => new ExprPrinter(query.prefixes).print(term));
-        const message = `${name} is ${a} in one pattern and ${b} in another, which are never the same term`;
-        const hint = 'Those patterns cannot match together. Check the templates and datatypes of their mappings.';
-        warnings.set(name, { message, location: query.locate(name), hint });
-      }
-    }
+  matcher: Matcher,
+  { catalog, tables }: { readonly catalog: Catalog; readonly tables: Tables },
+): Finding[] {
+  const unmatched = new Unmatched(query, matcher, catalog);
+  const triples = catalog.graphs?.length ? tables.get(STATIC_TRIPLES.name) : undefined;
+  const findings = new Map<string, (() => Finding) | undefined>();
+  for (const [triple, { scope, ways, implied }] of matches) {
+    const key = JSON.stringify([triple.subject, triple.predicate, triple.object].map(constantTerm));
+    const homes = triples && ways.length > 0 ? graphsElsewhere(triple, scope, triples, matcher) : [];
+    if (ways.length > 0 && homes.length === 0) findings.set(key, undefined);
+    if (findings.has(key)) continue;
+    const cause = homes.length > 0 ? unmatched.inGraphs(nameOf(triple) as Term, homes) : undefined;
+    findings.set(key, () =>
+      implied ? unmatched.impliedOnly(triple, implied) : unmatched.finding(triple, scope, cause),
+    );
   }
-  return [...warnings.values()];
+  return [...findings.values()].flatMap((finding) => finding?.() ?? []);
 }

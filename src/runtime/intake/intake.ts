@@ -34,6 +34,8 @@ export interface Admission {
   readonly chunk: Chunk;
   /** In order of arrival. */
   readonly accepted: TimedBatch;
+  /** 1 for each row of the chunk that is not among them. */
+  readonly dropped: Uint8Array;
   readonly late: readonly number[];
   /** The watermark that each late row was behind. */
   readonly behind: readonly number[];
@@ -148,7 +150,7 @@ export class Intake {
     counts.rejected += rejected.length;
     counts.unmapped += this.#checks.countUnmapped(accepted);
     counts.incomplete += incomplete.length;
-    return { chunk, accepted, late, behind, duplicates, rejected, incomplete };
+    return { chunk, accepted, dropped: verdicts.dropped, late, behind, duplicates, rejected, incomplete };
   }
 
   /** One that a producer announces. Stamps never fall behind it, so it must not carry them far from the clock. */

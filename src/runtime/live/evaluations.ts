@@ -132,6 +132,11 @@ export class Evaluations {
     return { time, history: await this.history(query, time), began: firstEventOf(this.sourcesOf(query)) };
   }
 
+  /** How far the log has each stream that the query reads. */
+  logged(query: CompiledQuery): LoggedStream[] {
+    return this.#streamsOf(query);
+  }
+
   history(query: CompiledQuery, after: number): Promise<History> {
     return readHistory(this.#context.log, query, this.#streamsOf(query), after);
   }

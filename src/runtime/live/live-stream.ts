@@ -3,6 +3,7 @@
 import { formatTime } from '../../values/time.js';
 import { ticksToMillis, type WallClock } from '../clock.js';
 import type { Intake, RowCounts } from '../intake/intake.js';
+import { SetAside } from '../intake/set-aside.js';
 
 export interface StreamStatus extends Readonly<RowCounts> {
   readonly name: string;
@@ -18,6 +19,7 @@ export interface StreamStatus extends Readonly<RowCounts> {
 
 export class LiveStream {
   readonly intake: Intake;
+  readonly setAside = new SetAside();
   /** True while its files are being read for the first time. */
   catchingUp: boolean;
   /** Why its files are no longer followed. */

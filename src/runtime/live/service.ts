@@ -15,6 +15,7 @@ import { FIRST_VERSION } from '../answers/answer-text.js';
 import type { BadRowReporter } from '../intake/bad-rows.js';
 import { millisToTicks, type WallClock } from '../clock.js';
 import { compileChosen, compilerFor, compileWarnings, mappingChecks, withUpstream } from '../compilation.js';
+import { LiveWhy } from '../why/from-log.js';
 import { Evaluations } from './evaluations.js';
 import { Followers } from './followers.js';
 import { idleMoves, type StreamState } from './idle.js';
@@ -60,6 +61,8 @@ export class Service {
   readonly queries: Pick<LiveQueries, 'get' | 'registered' | 'readersOf' | 'warningsOf'>;
   /** The built-in query, which `queries` leaves out. */
   readonly violations: Pick<LiveViolations, 'isNamed' | 'standing' | 'look'>;
+  /** Explains the answers of queries. */
+  readonly why: LiveWhy;
 
   readonly #options: ServiceOptions;
   readonly #clock: WallClock;
@@ -111,6 +114,14 @@ export class Service {
       scheduler: this.#scheduler,
       inTurn: (change) => this.#inTurn(change),
       inBackground: (change) => this.#inBackground('query violations', change),
+    });
+    this.why = new LiveWhy({
+      log,
+      clock,
+      evaluations: this.#evaluations,
+      streams: this.#streams,
+      version: () => this.version,
+      inTurn: (change) => this.#inTurn(change),
     });
     this.documents = new LiveDocuments(this.#catalog, this.#violations, {
       evaluations: this.#evaluations,
@@ -320,6 +331,7 @@ export class Service {
   async #admit(stream: LiveStream, chunk: Chunk, watermark = -Infinity): Promise<Admission> {
     const { intake } = stream;
     const admission = intake.admit(chunk, stream.catchingUp ? 'recorded' : 'live');
+    stream.setAside.add(admission);
     if (admission.accepted.size + admission.late.length + admission.duplicates.length > 0 || watermark > -Infinity) {
       stream.heard();
     }

@@ -29,6 +29,13 @@ function reachedBy({ reached }: Stage): number {
   return reached;
 }
 
+interface Role {
+  readonly isChosen: boolean;
+  readonly hasUntil: boolean;
+  /** Of the rows that it gives to other queries. */
+  readonly observer?: { gave(query: string, events: TimedBatch): void };
+}
+
 export class Stage {
   readonly query: CompiledQuery;
   /** The streams that it reads, itself or through other queries. */
@@ -43,6 +50,7 @@ export class Stage {
   readonly #running: RunningQuery;
   readonly #isChosen: boolean;
   readonly #hasUntil: boolean;
+  readonly #observer: Role['observer'];
   readonly #upstream: readonly Stage[];
   readonly #readers: Stage[] = [];
   /** The least watermark of its sources. */
@@ -54,13 +62,14 @@ export class Stage {
     query: CompiledQuery,
     running: RunningQuery,
     reads: { readonly streams: readonly Intake[]; readonly upstream: readonly Stage[] },
-    { isChosen, hasUntil }: { readonly isChosen: boolean; readonly hasUntil: boolean },
+    { isChosen, hasUntil, observer }: Role,
   ) {
     this.query = query;
     this.sources = [...new Set([...reads.streams, ...reads.upstream.flatMap(({ sources }) => sources)])];
     this.#running = running;
     this.#isChosen = isChosen;
     this.#hasUntil = hasUntil;
+    this.#observer = observer;
     this.#upstream = reads.upstream;
     for (const stage of reads.upstream) stage.#readers.push(this);
     if (isChosen && query.timeless?.rows.size) this.answers.push(query.timeless);
@@ -121,6 +130,7 @@ export class Stage {
       if (answer && answer.rows.size > 0) reader.#running.append(this.query.name, (events ??= answer.events()));
       reader.#follow(this);
     }
+    if (events) this.#observer?.gave(this.query.name, events);
   }
 
   #isToBeGiven({ time, rows, pastEnd }: FreshAnswer): boolean {

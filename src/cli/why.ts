@@ -1,0 +1,54 @@
+// `ontide why`: replays a project's files, and explains an answer of one query, or its absence.
+
+import { existsSync } from 'node:fs';
+import { compileChosen, compilerFor } from '../runtime/compilation.js';
+import { loadProject } from '../runtime/project/project.js';
+import { whyInReplay } from '../runtime/why/from-replay.js';
+import { readAnswer } from '../runtime/why/question.js';
+import { explanationText } from '../runtime/why/text.js';
+import { QuestionError } from '../runtime/why/wanted.js';
+import { listSome } from '../values/suggest.js';
+import { reportWarning, UsageError } from './report.js';
+
+export interface WhyOptions {
+  readonly query?: string;
+  readonly at?: string;
+  readonly time?: string;
+  readonly answer?: readonly string[];
+  readonly format?: 'text' | 'json' | 'ndjson';
+  readonly source?: ReadonlyMap<string, string>;
+}
+
+function isAnswer(argument: string): boolean {
+  return /^\s*(\{|[?$]?[\p{L}\d_]+\s*=)/u.test(argument) && !existsSync(argument);
+}
+
+async function explain(args: readonly string[], options: WhyOptions): Promise<void> {
+  const [path = '.', named, ...extra] = args.filter((argument) => !isAnswer(argument));
+  if (extra.length > 0 || (named !== undefined && options.query !== undefined)) {
+    throw new UsageError(`${extra.at(0) ?? named} is not an answer`, 'Write it as VAR=TERM, and a time after --at.');
+  }
+  const answer = readAnswer([...(options.answer ?? []), ...args.filter(isAnswer)]);
+  const project = await loadProject(path, { sources: options.source });
+  const names = project.queries.map(({ name }) => name);
+  const name = options.query ?? named ?? (names.length === 1 ? names[0] : undefined);
+  if (name === undefined) {
+    const hint = names.length > 0 ? `Choose one with --query: ${listSome(names)}.` : undefined;
+    throw new UsageError(`why takes one query, and ${project.file} has ${names.length}`, hint);
+  }
+  const compiler = compilerFor(project);
+  const [query] = compileChosen(project, compiler, [name]);
+  const explanation = await whyInReplay(project, compiler, query, { time: options.at ?? options.time, answer });
+  query.warnings.forEach(reportWarning);
+  const { format = 'text' } = options;
+  const json = (): string => `${JSON.stringify(explanation, undefined, format === 'json' ? 2 : undefined)}\n`;
+  process.stdout.write(format === 'text' ? explanationText(explanation) : json());
+}
+
+export async function why(args: readonly string[], options: WhyOptions): Promise<void> {
+  try {
+    await explain(args, options);
+  } catch (error) {
+    throw error instanceof QuestionError ? new UsageError(error.message, error.hint) : error;
+  }
+}

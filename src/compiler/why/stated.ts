@@ -1,0 +1,201 @@
+// The triples that mappings and documents state at an instant, before any reasoning, each with the rows that make it.
+// A window's rows are read as a table, and each scan of a mapping carries the place of its row up to the triple.
+
+import { evaluate } from '../../engine/dataflow.js';
+import { contentsAt } from '../../engine/snapshot.js';
+import type { Rule } from '../../mapping/rule.js';
+import { notNullColumns } from '../../plan/analyses/not-null.js';
+import { streamScans } from '../../plan/analyses/streams.js';
+import { filter, keep, project } from '../../plan/build.js';
+import type { Source } from '../../plan/catalog.js';
+import { DEFAULT_GRAPH, readableColumns, TIME_COLUMN } from '../../plan/catalog.js';
+import { columnsOf } from '../../plan/columns.js';
+import type { Expr } from '../../plan/expr.js';
+import { and, call, column, constant, FALSE, member, termConstant } from '../../plan/expr.js';
+import { optimise } from '../../plan/optimise.js';
+import type { Plan } from '../../plan/plan.js';
+import { simplifyCondition } from '../../plan/simplify.js';
+import { transform } from '../../plan/walk.js';
+import type { StreamWindow } from '../../plan/window.js';
+import type { Batch, TimedBatch } from '../../values/batch.js';
+import { batchOf, gatherTimed, placesUpTo, rowsOf } from '../../values/batch.js';
+import type { Location } from '../../values/errors.js';
+import { unpackGraph } from '../../values/event-graph.js';
+import { fromTerm } from '../../values/lexical.js';
+import type { Term } from '../../values/term.js';
+import { ticksToMicros } from '../../values/time.js';
+import type { Value } from '../../values/value.js';
+import type { Probe, RowPlace } from './probe.js';
+
+/** The graph in which a pattern has matched. */
+export interface Graph {
+  readonly windows: readonly StreamWindow[];
+  /** The static graphs in it. */
+  readonly graphs: readonly Term[] | 'all';
+  /** The time of the one state that counts. */
+  readonly state?: Term;
+}
+
+export const ALL_DATA: Graph = { windows: [], graphs: 'all' };
+
+export interface StatedTriple {
+  readonly subject: Term;
+  readonly predicate: Term;
+  readonly object: Term;
+  /** That of its mapping, unless RDF states it. */
+  readonly location?: Location;
+  readonly rows: readonly RowPlace[];
+}
+
+export interface Lookup {
+  readonly subject?: Term;
+  readonly predicate: Term;
+  readonly object?: Term;
+}
+
+const PLACE = '\u{4}place';
+
+/** The body over tables alone, and the source of each column that holds a place. Those under an aggregate are lost. */
+function traced(body: Plan): { plan: Plan; places: Map<string, Source> } {
+  const places = new Map<string, Source>();
+  const placesIn = (plan: Plan): ReturnType<typeof keep> =>
+    keep(columnsOf(plan).filter(({ name }) => places.has(name)));
+  const plan = transform(body, (node): Plan => {
+    if (node.kind === 'project') return { ...node, outputs: [...node.outputs, ...placesIn(node.input)] };
+    if (node.kind === 'union') {
+      const padded = (input: Plan): Plan => {
+        const own = new Map(columnsOf(input).map((each) => [each.name, column(each)]));
+        const outputs = columnsOf(node).map(({ name, type }) => ({
+          name,
+          expr: own.get(name) ?? constant(type, null),
+        }));
+        return project(input, outputs);
+      };
+      return { ...node, inputs: node.inputs.map(padded) };
+    }
+    if (node.kind !== 'scan') return node;
+    const place = { name: PLACE + places.size, type: 'integer', from: PLACE } as const;
+    places.set(place.name, node.source);
+    const columns = [...readableColumns(node.source), { name: PLACE, type: place.type }];
+    const source = { kind: 'table', name: node.source.name, columns } as const;
+    return { kind: 'scan', source, columns: [...node.columns, place] };
+  });
+  return { plan, places };
+}
+
+/** A column holds values and not spellings. */
+function equals(term: Expr, wanted: Term): Expr {
+  const { type, value } = fromTerm(wanted);
+  return call('sameTerm', term, type === term.type ? constant(type, value) : termConstant(wanted));
+}
+
+export class Stated {
+  readonly #probe: Probe;
+  readonly #contents = new Map<StreamWindow, Promise<number[]>>();
+  readonly #tables = new Map<string, Batch>();
+  readonly #found = new Map<string, StatedTriple[]>();
+  readonly #windowIds = new Map<StreamWindow, number>();
+
+  constructor(probe: Probe) {
+    this.#probe = probe;
+  }
+
+  async find(graph: Graph, lookup: Lookup, most: number): Promise<StatedTriple[]> {
+    const key = JSON.stringify([this.#keyOf(graph), lookup, most]);
+    let found = this.#found.get(key);
+    if (found) return found;
+    found = [];
+    for (const rule of this.#probe.inquiry.rules) {
+      if (found.length >= most || rule.vocabulary?.has(lookup.predicate) === false) continue;
+      found.push(...(await this.#ofRule(rule, graph, lookup, most - found.length)));
+    }
+    this.#found.set(key, found);
+    return found;
+  }
+
+  #keyOf({ windows, graphs, state }: Graph): string {
+    for (const of of windows) if (!this.#windowIds.has(of)) this.#windowIds.set(of, this.#windowIds.size);
+    return JSON.stringify([windows.map((of) => this.#windowIds.get(of)), graphs, state]);
+  }
+
+  async #ofRule(rule: Rule, graph: Graph, lookup: Lookup, most: number): Promise<StatedTriple[]> {
+    const { inquiry } = this.#probe;
+    const stream = streamScans(rule.body).at(0)?.source;
+    if (stream && !graph.windows.some((of) => of.stream === stream.name)) return [];
+    const parts = ['subject', 'predicate', 'object'] as const;
+    const tests = parts.flatMap((part) => {
+      const wanted = lookup[part];
+      return [call('bound', rule[part]), ...(wanted === undefined ? [] : [equals(rule[part], wanted)])];
+    });
+    const home = call('term', rule.graph ?? termConstant(DEFAULT_GRAPH));
+    if (!stream && graph.graphs !== 'all') tests.push(member(home, graph.graphs));
+    const condition = simplifyCondition(and(tests), notNullColumns(rule.body));
+    if (condition === FALSE) return [];
+
+    const { plan, places } = traced(rule.body);
+    const tables = new Map<string, Batch>();
+    for (const source of places.values()) tables.set(source.name, await this.#table(source, graph));
+    const kept = columnsOf(plan).filter(({ name }) => places.has(name));
+    const terms = parts.map((name) => ({ name, expr: call('term', rule[name]) }));
+    const whole = optimise(project(filter(plan, condition), [...terms, ...keep(kept)]));
+    await inquiry.pause();
+    const rows = evaluate(whole, tables, inquiry.query.program.tick);
+    return rowsOf({ ...rows, size: Math.min(rows.size, most) }).map(([subject, predicate, object, ...at]) => ({
+      ...({ subject, predicate, object } as Record<(typeof parts)[number], Term>),
+      location: rule.location,
+      rows: kept.flatMap(({ name }, i) =>
+        at[i] === null ? [] : [{ source: places.get(name) as Source, row: Number(at[i]) }],
+      ),
+    }));
+  }
+
+  /** The columns that a scan can read, then each row's place. */
+  async #table(source: Source, graph: Graph): Promise<Batch> {
+    const key = source.kind === 'table' ? source.name : `${source.name} ${this.#keyOf(graph)}`;
+    let table = this.#tables.get(key);
+    if (table) return table;
+    if (source.kind === 'table') {
+      const { size, vectors } = this.#probe.inquiry.query.program.tables.get(source.name) as Batch;
+      table = { size, vectors: [...vectors, placesUpTo(size)] };
+    } else {
+      table = await this.#windowTable(source, graph);
+    }
+    this.#tables.set(key, table);
+    return table;
+  }
+
+  async #windowTable(source: Source, { windows, state }: Graph): Promise<Batch> {
+    const { inquiry, rows } = this.#probe;
+    const held = rows.get(source.name) as TimedBatch;
+    const timeOf = (row: number): Value => ticksToMicros(held.times[row], inquiry.query.program.tick);
+    const own = await Promise.all(windows.filter((of) => of.stream === source.name).map((of) => this.#rowsIn(of)));
+    const time = state && fromTerm(state).value;
+    const places = [...new Set(own.flat())].filter((row) => time === undefined || timeOf(row) === time);
+    if (!source.rdf) {
+      const { vectors } = gatherTimed({ ...held, vectors: held.vectors.slice(0, source.columns.length) }, places);
+      // A mapping reads `_time` as the event time, even where a column has that name.
+      const times = places.map(timeOf);
+      const columns = vectors.map((vector, i) => (source.columns[i].name === TIME_COLUMN.name ? times : vector));
+      return { size: places.length, vectors: [...columns, times, places] };
+    }
+    const triples: Value[][] = [];
+    for (const row of places) {
+      const terms = unpackGraph(held.vectors[0][row] as string);
+      for (let at = 0; at < terms.length; at += 3) triples.push([...terms.slice(at, at + 3), timeOf(row), row]);
+      if (row % 256 === 0) await inquiry.pause();
+    }
+    return batchOf(triples, readableColumns(source).length + 1);
+  }
+
+  #rowsIn(of: StreamWindow): Promise<number[]> {
+    const probe = this.#probe;
+    let places = this.#contents.get(of);
+    if (!places) {
+      const held = probe.rows.get(of.stream) as TimedBatch;
+      const numbered = new Map([[of.stream, { ...held, vectors: [...held.vectors, placesUpTo(held.size)] }]]);
+      const work = contentsAt(probe.inquiry.query.program, of, numbered, probe.instant);
+      this.#contents.set(of, (places = probe.finish(work).then((rows) => [...rows])));
+    }
+    return places;
+  }
+}

@@ -1,0 +1,61 @@
+// A program's answer at one instant, from rows that are all at hand. It runs the operators that a running query does.
+
+import type { StreamWindow } from '../plan/window.js';
+import type { TimedBatch } from '../values/batch.js';
+import { firstRowFrom, sliceTimed } from '../values/batch.js';
+import type { Answer } from './answer.js';
+import { Dataflow } from './dataflow.js';
+import { Output } from './output.js';
+import type { Program } from './program.js';
+import type { WindowFeed } from './windows/feed.js';
+
+/** By stream, in time order. A batch may have vectors after those of its columns. */
+export type HeldRows = ReadonlyMap<string, TimedBatch>;
+
+/** Work that pauses often, so that its caller can let other work run. */
+export type Pausing<T> = Generator<void, T>;
+
+const ROWS_BETWEEN_PAUSES = 512;
+
+/** Gives a window the rows that enter it between two instants. */
+function* fill(feed: WindowFeed, held: HeldRows, instant: number, previous?: number): Pausing<void> {
+  const rows = held.get(feed.stream);
+  if (!rows) return;
+  const { timing } = feed;
+  const start = Math.max(timing.start(instant), previous === undefined ? -Infinity : timing.end(previous));
+  const end = firstRowFrom(rows, timing.end(instant));
+  for (let row = firstRowFrom(rows, start); row < end; row += ROWS_BETWEEN_PAUSES) {
+    feed.append(sliceTimed(rows, row, Math.min(end, row + ROWS_BETWEEN_PAUSES)));
+    feed.feed(instant);
+    yield;
+  }
+}
+
+/** `previous` is the instant that ISTREAM and DSTREAM compare with, if there is one. */
+export function* answerAt(program: Program, held: HeldRows, instant: number, previous?: number): Pausing<Answer> {
+  const dataflow = new Dataflow(program.tables, program.tick, program.selections);
+  const feeds = new Set(program.windows.map((window) => dataflow.feedOf(window)));
+  const output = new Output(dataflow, program);
+  function* step(time: number, before?: number): Pausing<Answer> {
+    yield;
+    dataflow.open(time);
+    for (const feed of feeds) feed.expire(time);
+    for (const feed of feeds) yield* fill(feed, held, time, before);
+    dataflow.close(time);
+    return output.at(time, false);
+  }
+  if (previous !== undefined) yield* step(previous);
+  return yield* step(instant, previous);
+}
+
+/** The rows that one of the program's windows holds. The last vector of a held batch must tell its rows apart. */
+export function* contentsAt(program: Program, of: StreamWindow, held: HeldRows, instant: number): Pausing<Set<number>> {
+  const feed = new Dataflow(program.tables, program.tick, program.selections).feedOf(of);
+  const counts = new Map<number, number>();
+  feed.readers.push(({ size, vectors }, sign) => {
+    const ids = vectors[vectors.length - 1] as ArrayLike<number>;
+    for (let row = 0; row < size; row++) counts.set(ids[row], (counts.get(ids[row]) ?? 0) + sign);
+  });
+  yield* fill(feed, held, instant);
+  return new Set([...counts].filter(([, count]) => count > 0).map(([id]) => id));
+}
