@@ -43,8 +43,8 @@ describe('static data', () => {
       { '@id': 'e:A', 'http://www.w3.org/2000/01/rdf-schema#subClassOf': { '@id': 'e:B' } },
       { '@id': 'e:a', '@type': 'e:A' },
     ];
-    const { axioms, tables } = await load('ontologies: o.jsonld', { 'o.jsonld': JSON.stringify(nodes) });
-    expect([axioms.length, tables.get(STATIC_TRIPLES.name)?.size]).toEqual([1, 1]);
+    const { ontology, tables } = await load('ontologies: o.jsonld', { 'o.jsonld': JSON.stringify(nodes) });
+    expect([ontology.axioms.length, tables.get(STATIC_TRIPLES.name)?.size]).toEqual([1, 1]);
   });
 });
 
@@ -57,7 +57,7 @@ describe('the output of a query', () => {
       'd.rq': 'SELECT {',
       's.rq': 'ASK {}',
     });
-    expect(catalog.sources.filter(({ derived }) => derived)).toMatchObject([
+    expect(catalog.sources.filter(({ derived, builtIn }) => derived && !builtIn)).toMatchObject([
       { name: 'a', aliases: ['first', 'http://e/first'], columns: [{ name: 'x', type: 'term' }, { name: 'y' }] },
       { name: 'b', rdf: true, columns: GRAPH_COLUMNS },
       { name: 'c', aliases: [], columns: [{ name: 'boolean', type: 'term' }] },

@@ -37,6 +37,7 @@ describe('pushing rows', () => {
       { name: 'a', read: 6, accepted: 3, late: 1, duplicates: 1, rejected: 1, unmapped: 1, watermark: second(6) },
       { name: 'b', read: 0, watermark: null },
       { name: 'q', query: 'q', read: 0, watermark: second(10) },
+      { name: 'violations', query: 'violations', read: 0 },
     ]);
   });
 
@@ -46,7 +47,7 @@ describe('pushing rows', () => {
       post(`${url}/streams/a`, 'text/csv', body, { 'Idempotency-Key': 'k' });
     expect(await Promise.all([json(push(CSV)), json(push(CSV))])).toMatchObject([{ accepted: 2 }, { accepted: 2 }]);
     expect((await push(`${CSV}3,1,9\n`)).status).toBe(422);
-    expect(await json(fetch(`${url}/streams`))).toMatchObject([{ read: 2 }, {}, {}]);
+    expect(await json(fetch(`${url}/streams`))).toMatchObject([{ read: 2 }, {}, {}, {}]);
   });
 
   it('works for a client that offers to upgrade to HTTP/2', async () => {

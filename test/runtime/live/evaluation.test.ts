@@ -46,7 +46,7 @@ describe('an output that nothing has read', () => {
       }),
     );
     await push(`${Array.from({ length: 1000 }, (_, v) => `${v}@0`).join(' ')} 0@300`);
-    expect(service.streams.at(-1)).toMatchObject({ name: 'q', accepted: 300_000, watermark: second(301) });
+    expect(service.streams.at(-2)).toMatchObject({ name: 'q', accepted: 300_000, watermark: second(301) });
     const text = COUNT.replace('<a>', '<q>');
     expect((await subscribe({ name: 'x', text, after: second(280) })).lines).toEqual(['290: n=10000', '300: n=10000']);
     await expect(subscribe({ name: 'x', text, after: second(100) })).rejects.toThrow(/reaches back only to/);

@@ -35,6 +35,7 @@ describe('time in a live service', () => {
       { idle: false },
       { name: 'b', idle: true, watermark: second(35) },
       { query: 'q' },
+      { name: 'violations' },
     ]);
   });
 
