@@ -146,7 +146,8 @@ export class RunningQuery {
 
   /** Once `next` has given nothing: whether no instant up to `limit` is still to come. */
   isThrough(limit: number): boolean {
-    return this.done || limit === -Infinity || this.#instants.firstIncomplete > limit;
+    // Unlike `>`, this holds when both are infinite: before any watermark, and after the last window is over.
+    return this.done || this.#instants.firstIncomplete - 1 >= limit;
   }
 
   /** A standby gives the instants after this time. The first is never skipped, and is compared with `before`. */
@@ -156,7 +157,7 @@ export class RunningQuery {
     this.#handover = { before };
   }
 
-  /** For a probe. Undefined if it has had no instant. */
+  /** For a probe or a standby. Undefined if it has had no instant. */
   peek(): Answer | undefined {
     return this.#closed === -Infinity ? undefined : this.#output.at(this.#closed, false);
   }

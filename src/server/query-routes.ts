@@ -33,7 +33,9 @@ function describeWithText(service: Service, entry: RegisteredQuery): object {
   return { ...describe(service, entry), text: entry.query.source.text };
 }
 
-function sendLatest({ query, shared }: RegisteredQuery, response: Response): void {
+async function sendLatest(entry: RegisteredQuery, response: Response): Promise<void> {
+  await entry.answered();
+  const { query, shared } = entry;
   if (shared.ending) throw new HttpError(409, 'invalid', stoppedMessage(query.name, shared.ending));
   const { latest } = shared;
   if (latest) response.type('json').send(resultsMessage(latest));
@@ -101,7 +103,7 @@ export function queryRoutes(service: Service): Router {
       } else if (service.violations.isNamed(name)) {
         response.type('json').send(resultsMessage(await service.violations.standing()));
       } else {
-        sendLatest(service.queries.get(name), response);
+        await sendLatest(service.queries.get(name), response);
       }
     })
     .all(allowOnly('GET'));

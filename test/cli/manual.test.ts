@@ -37,9 +37,9 @@ describe('docs/api.md', () => {
     expect(replies).toEqual(blocks('api.md', 'json').map((block): unknown => JSON.parse(block)));
   });
 
-  it('shows what is said on a WebSocket', async () => {
+  it.each(blocks('api.md', 'text'))('shows what is said on a WebSocket', async (block) => {
     const client = await Client.connect(await serverOf(LIVE_PLANT));
-    for (const line of blocks('api.md', 'text')[0].trimEnd().split('\n')) {
+    for (const line of block.trimEnd().split('\n')) {
       if (line.startsWith('>')) client.send(line.slice(2));
       else expect(await client.next()).toEqual(JSON.parse(line.slice(2)));
     }

@@ -91,6 +91,13 @@ describe('a document', () => {
     expect(await latest()).toEqual([':p1', ':p3']);
   });
 
+  it('is seen by a request that follows the registration of a slow query at once', async () => {
+    const { send, latest } = await started();
+    await send('PUT', '/data/site', PREFIXES + Array.from({ length: 600 }, (_, at) => `:p${at} a :A .`).join('\n'));
+    await send('PUT', '/queries/q', `${PREFIXES}SELECT (COUNT(*) AS ?n) { ?p a :X . ?q a :X }`);
+    expect(await latest()).toEqual(['360000']);
+  });
+
   it('may go into a named graph', async () => {
     const { send, latest } = await started({ q: `${PREFIXES}SELECT ?g ?p { GRAPH ?g { ?p a :X } }` });
     await send('PUT', `/data/more?graph=${EX}g`, `${PREFIXES}:p3 a :A .`);

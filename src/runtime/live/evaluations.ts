@@ -173,9 +173,10 @@ export class Evaluations {
 
   /** Has an evaluation get a new plan ready. */
   async appoint(evaluation: Evaluation, era: Era): Promise<Successor> {
-    const { query, whole } = evaluation;
+    const { query, timeline, whole } = evaluation;
     const after = Math.max(this.present(query), evaluation.after);
-    const successor = new Successor(era, await this.history(query, after), { after, whole, now: this.#now() });
+    const start = { after, lastStep: timeline.latestStep(after), whole, now: this.#now() };
+    const successor = new Successor(era, await this.history(query, after), start);
     evaluation.appoint(successor);
     return successor;
   }

@@ -59,6 +59,11 @@ function termsIn(triples: readonly Triple[]): Set<Term> {
   return new Set(triples.map(({ predicate, object }) => (predicate === RDF_TYPE ? object : predicate)));
 }
 
+function omissionsKey({ usages }: Compiler): string {
+  const partial = usages.filter(({ omissions }) => omissions.length > 0);
+  return partial.map(({ statement, omissions }) => `${omissions.length} ${statement.text}`).join('\n');
+}
+
 function tablesRead({ plan, selections }: Program): Set<string> {
   const nodes = [plan, ...selections.values()].flatMap(nodesOf);
   return new Set(nodes.flatMap((node) => (node.kind === 'scan' && !node.window ? [node.source.name] : [])));
@@ -80,6 +85,8 @@ interface Differences {
   readonly conclusions: ReadonlySet<Term>;
   /** Some triple of an ontology has come or gone. */
   readonly isOntologyChanged: boolean;
+  /** What reasoning leaves out has changed, which changes no answer but may change a warning. */
+  readonly hasOtherOmissions: boolean;
   /** Which things are the same, or which graphs there are, has changed. */
   readonly isSweeping: boolean;
 }
@@ -104,6 +111,7 @@ export class Impact {
       facts: termsIn(facts),
       conclusions: new Set(axioms.flatMap((axiom) => termsOf(axiom).conclusions)),
       isOntologyChanged: was !== is && written.length > 0,
+      hasOtherOmissions: was !== is && omissionsKey(before.compiler) !== omissionsKey(after.compiler),
       isSweeping: !after.compiler.equality.equals(before.compiler.equality) || !isDeepStrictEqual(graphs[0], graphs[1]),
     };
     return new Impact(differences, after.compiler);
@@ -116,6 +124,11 @@ export class Impact {
     if (isSweeping || followsClock(program) || bearsOn(facts, vocabulary) || bearsOn(conclusions, vocabulary))
       return true;
     return isOntologyChanged && (vocabulary === 'all' || this.#compiler.readsOntology(query));
+  }
+
+  /** For a query that it does not touch. A warning may suggest any term, so one that there is may change. */
+  mayChangeWarnings({ warnings }: CompiledQuery): boolean {
+    return warnings.length > 0 || this.#differences.hasOtherOmissions;
   }
 
   /** For a query that it touches: whether the plan that runs would answer otherwise than `query` does. */

@@ -48,8 +48,9 @@ export class LiveCatalog {
 
   /** For a query of the project itself. */
   candidateOf(query: CompiledQuery): Candidate {
-    const output = this.version.project.catalog.sources.find(({ name, derived }) => derived && name === query.name);
-    const recipe: Recipe = ({ compiler }) => compiler.compile(query.name, query.source);
+    const { name, source } = query;
+    const output = this.version.project.catalog.sources.find((each) => each.derived && each.name === name);
+    const recipe: Recipe = ({ compiler }) => compiler.compile(name, source);
     return { timeline: new Timeline(recipe, this.version, query), output };
   }
 

@@ -116,7 +116,7 @@ export class LiveDocuments {
     const version = { number: number + 1, project, compiler: await scheduler.call(() => compilerFor(project)) };
     const impact = await scheduler.run(Impact.of(current, version, revision));
     const violations = await this.#violations.warnings(version, current);
-    const replanning = new Replanning(this.#context, version, impact, project.ontology !== before.ontology);
+    const replanning = new Replanning(this.#context, version, impact);
     let effects: Effect[] | undefined;
     if (dryRun) effects = await replanning.effects();
     else await this.#violations.through(version, () => replanning.carryOut(() => (this.#catalog.version = version)));

@@ -9,6 +9,9 @@ import type { Timeline } from './timeline.js';
 /** Milliseconds for which a replacement waits for its forerunner. No stream moves meanwhile. */
 const HANDOVER = 1000;
 
+/** Milliseconds to wait for the one answer of a query that reads no stream. */
+const LONGEST_ANSWER = 60_000;
+
 /** Whether the changes to its answer can be told only from an evaluation that gives whole answers. */
 export function hidesChanges({ program: { operator, windows } }: CompiledQuery): boolean {
   return windows.some(({ window }) => operator !== 'rstream' || window.momentary);
@@ -57,6 +60,17 @@ export class RegisteredQuery {
       if (own.whole && target.after > Math.max(own.after, own.progress ?? -Infinity)) continue;
       for (const member of own.audience.members) target.admit(member);
     }
+  }
+
+  /** Resolves when `shared.latest` reflects what has been pushed and changed, or when a busy query has had its chance. */
+  answered(): Promise<void> {
+    const isCurrent = (): boolean => {
+      const { isDrained, version, ending } = this.shared;
+      return (
+        ending !== undefined || (isDrained && (this.query.streams.length > 0 || version === this.timeline.version))
+      );
+    };
+    return waitUntil(isCurrent, this.query.streams.length > 0 ? HANDOVER : LONGEST_ANSWER);
   }
 
   /** Lets it give the instants that are complete, so that which text answers for them is not left to chance. */

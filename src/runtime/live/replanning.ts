@@ -45,16 +45,13 @@ export class Replanning {
   readonly #context: ReplanningContext;
   readonly #version: Version;
   readonly #impact: Impact;
-  readonly #hasNewRemarks: boolean;
   readonly #outcomes = new Map<Timeline, Outcome>();
   readonly #successors = new Map<Evaluation, Successor>();
 
-  /** `hasNewRemarks` is whether queries that the change does not touch may gain warnings by it. */
-  constructor(context: ReplanningContext, version: Version, impact: Impact, hasNewRemarks: boolean) {
+  constructor(context: ReplanningContext, version: Version, impact: Impact) {
     this.#context = context;
     this.#version = version;
     this.#impact = impact;
-    this.#hasNewRemarks = hasNewRemarks;
   }
 
   get replanned(): string[] {
@@ -107,7 +104,7 @@ export class Replanning {
     for (const { timeline, name } of this.#context.evaluations.all) {
       if (this.#outcomes.has(timeline)) continue;
       const isTouched = this.#impact.touches(timeline.query);
-      if (!isTouched && !this.#hasNewRemarks && timeline.query.warnings.length === 0) {
+      if (!isTouched && !this.#impact.mayChangeWarnings(timeline.query)) {
         this.#outcomes.set(timeline, { name });
         continue;
       }

@@ -15,6 +15,13 @@ export interface Reign {
   readonly running: RunningQuery;
 }
 
+interface Start extends RunOptions {
+  /** It fills its windows at this time. */
+  readonly after: number;
+  /** The last instant up to `after` that does not depend on rows. */
+  readonly lastStep?: number;
+}
+
 export class Successor {
   readonly era: Era;
   readonly history: History;
@@ -23,15 +30,14 @@ export class Successor {
   isReady = false;
   /** What stopped it before its change was made. */
   fault: { readonly error: unknown } | undefined;
-  /** It fills its windows at `after`. */
-  readonly #options: RunOptions & { readonly after: number };
+  readonly #options: Start;
   readonly #past: Iterator<Input>;
   readonly #inputs = new Queue<Input>();
   #standby: RunningQuery | undefined;
   /** ISTREAM and DSTREAM keep only changes, so the old plan runs once more, to tell its whole answer. */
   #probe: RunningQuery | undefined;
 
-  constructor(era: Era, history: History, options: RunOptions & { readonly after: number }) {
+  constructor(era: Era, history: History, options: Start) {
     this.era = era;
     this.history = history;
     this.#options = options;
@@ -76,7 +82,13 @@ export class Successor {
   /** Once `step` has no work left, and the plan before has given its last instant. */
   takeOver(predecessor: Reign): Reign {
     const running = this.#standby as RunningQuery;
-    running.takeOver(this.limit, this.#probe && this.#lastSolutions(predecessor, this.#probe));
+    // A subscription may start in the future, and then the instant before its first may be this plan's own.
+    const followsItself = (this.#options.lastStep ?? -Infinity) > this.era.after;
+    if (followsItself) running.resumedFrom = running.peek();
+    running.takeOver(
+      this.limit,
+      this.#probe && !followsItself ? this.#lastSolutions(predecessor, this.#probe) : undefined,
+    );
     return { era: this.era, running };
   }
 

@@ -79,6 +79,17 @@ describe('a change', () => {
     expect(subscriber.lines).toEqual(['10: v=1']);
   });
 
+  it('is old news to a subscription that starts two instants later', async () => {
+    const text = ofClass(':X', 'RANGE PT60S STEP PT10S', { operator: 'ISTREAM' });
+    const { push, put, until, subscribe } = await running({ q: text });
+    await push('A1@1 B2@2');
+    const subscriber = await subscribe({ text, name: 'own', after: second(20) });
+    await put(B_IS_X);
+    await push('B3@25');
+    await until(30);
+    expect(subscriber.lines).toEqual(['30: v=3']);
+  });
+
   it("reaches a window's own selection", async () => {
     const q = `${PREFIXES}SELECT ?v FROM NAMED WINDOW :w ON <a> [ROWS 1 STEP PT10S WHERE { ?e a :X }] { WINDOW :w { ?o :v ?v } }`;
     const { push, put, until, subscribe } = await running({ q });
