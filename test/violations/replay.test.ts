@@ -67,6 +67,11 @@ describe('each kind of constraint', () => {
       ['1 x a A', '2 x p y'],
       [expect.stringMatching(/^2 disjoint classes: x a A \. x a \(p some.*\) \.$/)],
     ],
+    [
+      ':q owl:inverseOf :p ; a owl:FunctionalProperty .',
+      ['1 x p z', '2 z q y', '3 x p y'],
+      ['2 functional: z q x . z q y .'],
+    ],
     ['', ['1 x a A', '1 x a B'], []],
   ])('%s', async (ontology, rows, expected) => {
     expect(await violationsOf({ ontology, rows })).toEqual(expected);
@@ -197,6 +202,18 @@ describe('its cost', () => {
     expect(await scansIn(projectOf({ ontology: allDisjoint(100) }))).toBeLessThanOrEqual(200);
     expect(await violationsOf({ ontology: allDisjoint(100), data: ':x a :C70 .', rows: ['1 x a C3'] })).toEqual([
       '1 disjoint classes: x a C3 . x a C70 .',
+    ]);
+  });
+
+  it('is linear in classes that are disjoint pair by pair, and names the axiom of each pair', async () => {
+    const names = [...'ABCDEF'];
+    const pairs = names.flatMap((a, i) => names.slice(i + 1).map((b) => `:${b} owl:disjointWith :${a} .`)).slice(1);
+    const parts = { ontology: pairs.join('\n'), data: ':y a :A, :F .', rows: ['1 x a A', '1 x a B', '2 x a E'] };
+    expect(await scansIn(projectOf({ ontology: parts.ontology }))).toBeLessThanOrEqual(2 * names.length);
+    const answers = await answersOf(projectOf(parts), ['violations']);
+    expect(answers.map(({ bindings }) => bindings.map(({ axiom }) => axiom.value))).toEqual([
+      [':F owl:disjointWith :A'],
+      [':E owl:disjointWith :A', ':E owl:disjointWith :B'],
     ]);
   });
 

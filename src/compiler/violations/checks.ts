@@ -25,6 +25,8 @@ interface Search {
   /** What the clashes are joined with for `fields`. */
   readonly tables?: readonly Plan[];
   readonly fields: Partial<Record<Field, Expr>>;
+  /** Those that it finds common members of. */
+  readonly classes?: readonly Term[];
 }
 
 export interface Check extends Search {
@@ -34,7 +36,7 @@ export interface Check extends Search {
 
 export const X = variable('?x');
 const [Y, Z] = ['?y', '?z'].map(variable);
-const [I, J] = ['?i', '?j'].map(variable);
+export const [I, J] = ['?i', '?j'].map(variable);
 
 /** With more classes or roles than this, they are made one input before they are paired, to keep the plan linear. */
 const MOST_PAIRED = 4;
@@ -94,10 +96,11 @@ function legend(place: ColumnRef, entries: readonly Role[]): { table: Plan; term
   return { table: { kind: 'values', columns, rows }, term, name, inverse };
 }
 
-function disjointClasses(classes: readonly Term[]): Search {
+export function disjointClasses(classes: readonly Term[]): Search {
   const [first, second] = [I, J].map((place) => legend(place, classes.map(forward)));
   const typed = ({ name }: typeof first): Expr => sentence(spelt(X), 'a', name, '.');
   return {
+    classes,
     clashes: (facts) => overlaps(classes.map((term) => facts.ofClass(term, X))),
     tables: [first.table, second.table],
     fields: { first: first.term, second: second.term, facts: sentence(typed(first), typed(second)) },
@@ -176,7 +179,7 @@ function searchesFor(constraint: Constraint): Search[] {
   switch (constraint.kind) {
     case 'disjointClasses': {
       const { classes } = constraint;
-      if (!classes.includes(THING)) return [disjointClasses(classes)];
+      if (!classes.includes(THING)) return [disjointClasses([...classes].sort())];
       return classes.filter((_, i) => i !== classes.indexOf(THING)).map(emptyClass);
     }
     case 'disjointRoles':
@@ -190,26 +193,6 @@ function searchesFor(constraint: Constraint): Search[] {
     default:
       return unreachable(constraint);
   }
-}
-
-/** Equal for constraints that say the same, in whatever order. */
-function meaningOf(constraint: Constraint): string {
-  if (constraint.kind === 'disjointClasses') return JSON.stringify([...constraint.classes].sort());
-  if (constraint.kind !== 'disjointRoles') return JSON.stringify({ ...constraint, statement: undefined });
-  const ways = [false, true].map((turned) =>
-    JSON.stringify(constraint.roles.map(({ property, inverse }) => [property, inverse !== turned]).sort()),
-  );
-  return ways.sort()[0];
-}
-
-/** Of several that say the same, the first. */
-export function distinctConstraints(constraints: readonly Constraint[]): Constraint[] {
-  const byMeaning = new Map<string, Constraint>();
-  for (const constraint of constraints) {
-    const meaning = meaningOf(constraint);
-    if (!byMeaning.has(meaning)) byMeaning.set(meaning, constraint);
-  }
-  return [...byMeaning.values()];
 }
 
 export function kindOfConstraint(constraint: Constraint): string {

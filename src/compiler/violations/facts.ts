@@ -3,14 +3,16 @@
 import { evaluate } from '../../engine/dataflow.js';
 import type { Rule } from '../../mapping/rule.js';
 import type { Role } from '../../ontology/axiom.js';
-import type { Dependencies } from '../../ontology/dependencies.js';
 import type { Equality } from '../../ontology/equality.js';
+import type { Reasoner } from '../../ontology/reasoner.js';
 import { isStatic, streamScans } from '../../plan/analyses/streams.js';
 import { distinct, empty, isEmpty, project } from '../../plan/build.js';
+import type { Source } from '../../plan/catalog.js';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
 import { call, columnsIn, FALSE, termConstant, TRUE, variable } from '../../plan/expr.js';
-import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
+import type { Pattern, Plan, Scan, TriplePattern } from '../../plan/plan.js';
 import { isOneOf, sameTerm } from '../../plan/same-term.js';
+import { nodesOf } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
 import type { Batch } from '../../values/batch.js';
 import { rowsOf } from '../../values/batch.js';
@@ -20,7 +22,7 @@ import type { CompiledQuery } from '../compiler.js';
 
 export interface FactsContext {
   readonly rules: readonly Rule[];
-  readonly dependencies: Dependencies;
+  readonly reasoner: Reasoner;
   readonly equality: Equality;
   readonly select: (plan: Plan, variables: readonly ColumnRef[], windows: readonly StreamWindow[]) => CompiledQuery;
 }
@@ -43,6 +45,14 @@ function mayGive({ vocabulary, predicate, object }: Rule, terms: ReadonlySet<Ter
   return mayBe(predicate) || (sameTerm(predicate, TYPE) !== FALSE && mayBe(object));
 }
 
+/** A property and its inverse are often both constrained, and one search does for the two. */
+function leastEquivalent(role: Role, { hierarchy }: Reasoner): Role {
+  const { backward } = hierarchy.belowProperty(role.property);
+  const isInverse = (other: Term): boolean => hierarchy.belowProperty(other).backward.has(role.property);
+  const other = [...backward].sort().find((term) => term < role.property && isInverse(term));
+  return other === undefined ? role : { property: other, inverse: !role.inverse };
+}
+
 /** In static data together with some windows. */
 export class Facts {
   readonly #windows: readonly StreamWindow[];
@@ -50,6 +60,7 @@ export class Facts {
   /** Those of the windows' streams, or with no windows, of static data. */
   readonly #rules: readonly Rule[];
   readonly #static: Facts;
+  readonly #scans = new Map<Plan, readonly Scan[]>();
   readonly #known = new Map<string, Plan>();
 
   constructor(context: FactsContext, windows: readonly StreamWindow[] = [], inStaticData?: Facts) {
@@ -68,9 +79,15 @@ export class Facts {
     return this.#matches(term, { subject: SUBJECT, predicate: TYPE, object: termConstant(term) }, [member]);
   }
 
-  ofRole({ property, inverse }: Role, holder: ColumnRef, value: ColumnRef): Plan {
+  ofRole(role: Role, holder: ColumnRef, value: ColumnRef): Plan {
+    const { property, inverse } = leastEquivalent(role, this.#context.reasoner);
     const triple = { subject: SUBJECT, predicate: termConstant(property), object: OBJECT };
     return this.#matches(property, triple, inverse ? [value, holder] : [holder, value]);
+  }
+
+  /** The streams that can give any of the facts from which a plan is made. */
+  streamsIn(plan: Plan): Source[] {
+    return nodesOf(plan).flatMap((node) => this.#scans.get(node)?.map(({ source }) => source) ?? []);
   }
 
   #matches(term: Term, triple: TriplePattern, variables: readonly ColumnRef[]): Plan {
@@ -85,7 +102,7 @@ export class Facts {
     const key = `${variables.length}${term}`;
     let plan = this.#known.get(key);
     if (plan) return plan;
-    const terms = this.#context.dependencies.behind([term]);
+    const terms = this.#context.reasoner.dependencies.behind([term]);
     if (terms === 'all' || this.#rules.some((rule) => mayGive(rule, terms))) plan = this.#ownPlan(triple, variables);
     plan ??= this.#static === this ? empty(variables) : this.#static.#planFor(term, triple, variables);
     this.#known.set(key, plan);
@@ -97,6 +114,7 @@ export class Facts {
     const pattern: Pattern = { kind: 'pattern', triples: [triple], scope: { windows, data: true } };
     const query = this.#context.select(pattern, variables, windows);
     if (windows.length > 0) {
+      this.#scans.set(pattern, streamScans(query.program.plan));
       return isStatic(query.program.plan) ? undefined : this.#underFirstNames(pattern, variables, query);
     }
     const found = staticRowsOf(query);

@@ -12,14 +12,14 @@ import { columnsOf } from '../../plan/columns.js';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
 import { call, column, constant, UNBOUND, variable } from '../../plan/expr.js';
 import type { Plan, Query, StreamOperator } from '../../plan/plan.js';
-import { nodesOf } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
 import type { Basis, Knowledge } from '../basis.js';
 import type { CompiledQuery } from '../compiler.js';
 import type { Check } from './checks.js';
-import { checksOf, differentIndividuals, distinctConstraints, X } from './checks.js';
+import { checksOf, differentIndividuals, X } from './checks.js';
 import { Facts, staticRowsOf } from './facts.js';
 import { impliedChecks } from './implied-checks.js';
+import { distinctConstraints, withPairsMerged } from './merge.js';
 import type { Field } from './stream.js';
 import { FIELDS, VIOLATIONS_SOURCE } from './stream.js';
 import { checkedWindows, lastTicks } from './windows.js';
@@ -63,7 +63,7 @@ export class Violations {
   constructor(knowledge: Knowledge, basis: Basis, rules: readonly Rule[], compile: (query: Query) => CompiledQuery) {
     const { equality, reasoner } = basis;
     this.#knowledge = knowledge;
-    this.#static = new Facts({ rules, equality, dependencies: reasoner.dependencies, select: this.#select.bind(this) });
+    this.#static = new Facts({ rules, equality, reasoner, select: this.#select.bind(this) });
     this.#compile = compile;
     const constraints = distinctConstraints(knowledge.ontology.constraints);
     this.#checks = [...constraints.flatMap(checksOf), ...impliedChecks(constraints, reasoner)];
@@ -110,7 +110,7 @@ export class Violations {
   over(windows: readonly StreamWindow[]): CompiledQuery {
     if (windows.length === 0) return this.#ofStaticData();
     const facts = this.#static.with(windows);
-    const parts = this.#exposedChecks().map(({ check }) => {
+    const parts = withPairsMerged(this.#exposedChecks().map(({ check }) => check)).map((check) => {
       const inputs = [check.clashes(facts), check.clashes(this.#static)];
       return described(check, this.#isBroken(check) ? { kind: 'minus', inputs } : inputs[0]);
     });
@@ -130,9 +130,12 @@ export class Violations {
     const facts = this.#static.with(windows);
     this.#exposed = (windows.length === 0 ? [] : this.#checks).flatMap((check) => {
       const plan = (check.suspects ?? check.clashes)(facts);
-      if (!nodesOf(plan).some((node) => node.kind === 'pattern' && node.scope.windows.length > 0)) return [];
-      const scans = streamScans(this.#select(plan, variablesOf(plan), windows).program.plan);
-      return scans.length === 0 ? [] : [{ check, streams: scans.map(({ source }) => source.name) }];
+      let sources = facts.streamsIn(plan);
+      // Templates and keys may rule a clash out, but an RDF stream can hold anything.
+      if (sources.some(({ rdf }) => !rdf)) {
+        sources = streamScans(this.#select(plan, variablesOf(plan), windows).program.plan).map(({ source }) => source);
+      }
+      return sources.length === 0 ? [] : [{ check, streams: sources.map(({ name }) => name) }];
     });
     return this.#exposed;
   }
