@@ -33,7 +33,7 @@ function readRequest(args) {
   const unknown = /[/\\]/.test(suites) || existsSync(suites) ? extra[0] : suites;
   if (unknown !== undefined) throw new Error(`Unknown part ${unknown}.`);
   const rows = Number(values.rows);
-  if (!(rows > SENSORS && rows % SENSORS === 0)) throw new Error(`--rows must be a multiple of ${SENSORS}, above it.`);
+  if (!(rows > 0 && rows % SENSORS === 0)) throw new Error(`--rows must be a positive multiple of ${SENSORS}.`);
   const named = positionals.filter((name) => PARTS.includes(name));
   const parts = (named.length > 0 ? named : PARTS).flatMap((name) => GROUPS[name] ?? name);
   return { suites: resolve(suites), rows, parts };

@@ -3,18 +3,18 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 
-const REPORT_MEMORY = new URL('report-memory.js', import.meta.url).href;
+const PROBE = new URL('probe.js', import.meta.url).href;
 
 /** Runs `node ...args` with its stdout in the file `output`. */
 export function measure(args, output) {
   const stdout = openSync(output, 'w');
   const start = performance.now();
-  const run = spawnSync(process.execPath, ['--import', REPORT_MEMORY, ...args], {
+  const run = spawnSync(process.execPath, ['--import', PROBE, ...args], {
     stdio: ['ignore', stdout, 'pipe', 'pipe'],
     encoding: 'utf8',
   });
   const seconds = (performance.now() - start) / 1000;
   closeSync(stdout);
   if (run.status !== 0) throw new Error(`${args.join(' ')} failed:\n${run.error ?? run.stderr}`);
-  return { seconds, megabytes: Number(run.output[3]) / 1024 };
+  return { seconds, ...JSON.parse(run.output[3]) };
 }

@@ -2,31 +2,29 @@
 
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { printRow, whole } from '../report.js';
 import { QUERIES } from '../sensors.js';
-import { readings, runOntide, SENSORS, WORKLOAD, writeProject } from '../workload.js';
+import { readings, runOntide, WORKLOAD, writeProject } from '../workload.js';
 import { brickWorkload } from './brick.js';
 
 const LEAST_RATIO = 0.8;
-const ROUNDS = 3;
+const ROUNDS = 5;
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
-/** The load time is that of the same command on one second's rows. */
+/** The CSV header is the first output. It is written when loading and compiling are over, before any row is replayed. */
 function timeOnce(project, query, { folder, rows }) {
   const output = join(folder, 'ontide.csv');
-  const load = runOntide(project, query, readings(folder, SENSORS), devNull).seconds;
-  const all = runOntide(project, query, readings(folder, rows), output).seconds;
+  const times = runOntide(project, query, readings(folder, rows), output);
   const answers = readFileSync(output);
   if (answers.indexOf('\n') === answers.length - 1) throw new Error(`${query} gave no answer in ${project}`);
-  return { load, all, digest: createHash('sha1').update(answers).digest('hex') };
+  return { ...times, digest: createHash('sha1').update(answers).digest('hex') };
 }
 
 function ratesOf(runs, rows) {
-  const [load, all] = ['load', 'all'].map((time) => median(runs.map((run) => run[time])));
-  return { 'with load': rows / all, 'after load': (rows - SENSORS) / (all - load) };
+  const rate = (time) => rows / median(runs.map((run) => run[time]));
+  return { 'with load': rate('seconds'), 'after load': rate('secondsOfOutput') };
 }
 
 /** Yields the targets that are missed. */
@@ -50,9 +48,7 @@ export function* brickSpeed(setting) {
       const hasTarget = span === 'after load';
       const figures = [whole(plain[span]), whole(brick[span]), ratio.toFixed(2), hasTarget ? `${LEAST_RATIO}` : '-'];
       printRow(`${query}, ${span}`, ...figures, agree ? 'agree' : 'differ');
-      if (!hasTarget) continue;
-      if (!(plain[span] > 0 && brick[span] > 0)) yield `${query}: there are too few rows to tell them from loading`;
-      else if (ratio < LEAST_RATIO) yield `${query}: ${ratio.toFixed(2)} of the speed without Brick`;
+      if (hasTarget && ratio < LEAST_RATIO) yield `${query}: ${ratio.toFixed(2)} of the speed without Brick`;
     }
     if (!agree) yield `${query}: the answers differ`;
   }
