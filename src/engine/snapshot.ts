@@ -32,7 +32,7 @@ function* fill(feed: WindowFeed, held: HeldRows, instant: number, previous?: num
 }
 
 /** `previous` is the instant that ISTREAM and DSTREAM compare with, if there is one. */
-export function* answerAt(program: Program, held: HeldRows, instant: number, previous?: number): Pausing<Answer> {
+export function* snapshotAt(program: Program, held: HeldRows, instant: number, previous?: number): Pausing<Answer> {
   const dataflow = new Dataflow(program.tables, program.tick, program.selections);
   const feeds = new Set(program.windows.map((window) => dataflow.feedOf(window)));
   const output = new Output(dataflow, program);

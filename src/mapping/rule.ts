@@ -17,6 +17,8 @@ export interface Rule {
   readonly object: Expr;
   /** The named graph of a static triple, by default none. A stream's triples go to their event whatever it is. */
   readonly graph?: Expr;
+  /** What its file calls the triples map. */
+  readonly name?: string;
   /** Where its subject is defined. Absent for static RDF, which maps to itself. */
   readonly location?: Location;
   /** All the predicates and classes that it gives, where they come from rows that are known. */

@@ -76,6 +76,7 @@ test.each([
   'SELECT ?s ?v ON keyed { ?s a :Thermometer WINDOW :w { ?o :by ?s ; :reads ?v ; :note ?n } FILTER (?v > 9 && ?n > "a") }',
   'SELECT (AVG(?v) AS ?m) ON keyed { WINDOW :w { ?o :reads ?v } } HAVING (AVG(?v) > 5)',
   'SELECT (AVG(?v) AS ?m) ON keyed { WINDOW :w { ?o :reads ?v } } HAVING (AVG(?v) < 5 && COUNT(*) > 0)',
+  'SELECT ?c { ?c rdfs:subClassOf+ :Thermometer }',
   'SELECT ?x ON keyed { { ?s :in ?x } UNION { WINDOW :w { ?o :by ?x } } }',
   'SELECT ?s ON keyed { WINDOW :w { ?o :by ?s } VALUES ?x { 1 "a" } FILTER (?x = 1 && STR(?s) != "a") }',
   'SELECT ?n ON keyed FROM NAMED WINDOW :v ON <plain> [NOW] { WINDOW ?w { ?o :note ?n } }',

@@ -22,15 +22,15 @@ test('an answer has its axioms in order, its mappings and its rows', async () =>
         :s1 a :Sensor
           by the axiom at ontology.ttl:3: :Pyrometer rdfs:subClassOf :Sensor
         :s1 a :Pyrometer
-          by the mapping at mapping.ttl:6
+          by the mapping :sensors at mapping.ttl:6
           from the row of table sensors, sensors.csv:2: id = s1, kind = Pyro, room = hall
       pattern ?o :by ?s
         <http://example.org/o/s1/2026-03-01T10%3A00%3A03Z> :by :s1
-          by the mapping at mapping.ttl:2
+          by the mapping :readings at mapping.ttl:2
           from the row of stream readings, readings.csv:4: ts = 2026-03-01T10:00:03Z, sensor = s1, value = 40, note = n40
       pattern ?o :reads ?v
         <http://example.org/o/s1/2026-03-01T10%3A00%3A03Z> :reads 40
-          by the mapping at mapping.ttl:2
+          by the mapping :readings at mapping.ttl:2
           from the row of stream readings, readings.csv:4: ts = 2026-03-01T10:00:03Z, sensor = s1, value = 40, note = n40
       ?v > 35 holds, with ?v = 40
     "

@@ -97,6 +97,12 @@ test.each([
     { answer: { object: ':Hot' } },
     /no triple of the CONSTRUCT template/,
   ],
+  [
+    'invalid-triple',
+    'CONSTRUCT { ?s :at ?r } { ?s a :Barometer OPTIONAL { ?s :in ?r } }',
+    {},
+    /no valid triple of it: \?s = :s3, \?r = unbound/,
+  ],
   ['other-value', 'ASK { ?s :in :lab }', { answer: { boolean: false } }, /\?boolean = true/],
   [
     'late-row',

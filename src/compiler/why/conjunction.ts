@@ -6,7 +6,7 @@ import { column, conjuncts } from '../../plan/expr.js';
 import type { Pattern, Plan } from '../../plan/plan.js';
 import type { Term } from '../../values/term.js';
 import type { Demand } from './demand.js';
-import { meeting, on, oneOf, withDemands } from './demand.js';
+import { meeting, on, oneOf, testsOf, withDemands } from './demand.js';
 import type { Probe } from './probe.js';
 import { findingsIn } from './probe.js';
 import type { Reason } from './report.js';
@@ -65,6 +65,10 @@ export class Conjunction {
       if (never) return (never.code === 'implied-only' && (await this.#impliedOnly(part, [], used))) || never;
       await this.probe.inquiry.pause();
     }
+    const findings = findingsIn(this.probe.inquiry, joined(open.filter(({ within }) => within)), used);
+    const apart = findings.find(({ code }) => code === 'never-join');
+    if (apart) return apart;
+
     let matched: Part[] = [];
     while (open.length > 0) {
       const known = namesOf(joined(matched));
@@ -86,8 +90,6 @@ export class Conjunction {
     const whole = joined([...matched, next]);
     const implied = next.within && (await this.#impliedOnly(whole, demands, used));
     if (implied) return implied;
-    const apart = matched.length > 0 && findingsIn(probe.inquiry, whole).find(({ code }) => code === 'never-join');
-    if (apart) return apart;
 
     const before = meeting(joined(matched), demands);
     const asked = on(next.plan, demands);
@@ -119,7 +121,7 @@ export class Conjunction {
       message: `${spelt} matches only an individual that the ontology implies, which has no name to select, join or test`,
       location: probe.inquiry.query.stages.parsed.locate(name),
       hint: `Leave ${spelt} unused, or write [] in its place, to ask only whether there is one.`,
-      because: await this.support.ofFirst(restricted, [], kept),
+      because: await this.support.ofFirst(plan, testsOf(on(plan, demands)), kept),
     };
   }
 

@@ -8,6 +8,7 @@ import { columnsIn, conjuncts, constantTerm, isCall, termConstant, TRUE, UNBOUND
 import type { Aggregate, Exists, Optional, Plan, Project } from '../../plan/plan.js';
 import { inputsOf, nodesOf } from '../../plan/walk.js';
 import type { Term } from '../../values/term.js';
+import { clauseLike } from './clauses.js';
 import { Conjunction } from './conjunction.js';
 import type { Demand } from './demand.js';
 import { meeting, on, oneOf, someOf, testsOf, withDemands } from './demand.js';
@@ -27,6 +28,14 @@ const MOST_BRANCHES = 8;
 function groupingBelow(plan: Plan): Aggregate | undefined {
   if (plan.kind === 'aggregate') return plan;
   return plan.kind === 'project' || plan.kind === 'filter' ? groupingBelow(plan.input) : undefined;
+}
+
+/** The path of no steps, in `p*` or `p?`, which is not worth a word. */
+function isStanding(plan: Plan): boolean {
+  if (plan.kind === 'filter') return isStanding(plan.input);
+  if (plan.kind !== 'project') return false;
+  const [from, to] = plan.outputs;
+  return (plan.outputs.length > 1 && from.name.startsWith('?.from') && from.expr === to.expr) || isStanding(plan.input);
 }
 
 export class Failure {
@@ -125,6 +134,7 @@ export class Failure {
     const isHaving = groupingBelow(input) !== undefined && because.some(({ kind }) => kind === 'group');
     const message = `${isHaving ? 'HAVING' : 'FILTER'} (${words.expr(test)}) rejects ${rejected || 'every solution'}`;
     const rows = rowsIn(because);
+    const location = this.#clause([isHaving ? 'HAVING' : 'FILTER'], words.expr(test)) ?? words.locate(test);
 
     const known = new Set(findingsIn(inquiry, input).map((finding) => finding.message));
     const asFound = columnsIn(test).map(({ name }) => {
@@ -137,7 +147,7 @@ export class Failure {
     );
     const mismatch =
       findings.at(0) ?? (isHaving && findingsIn(inquiry, input).find(({ code }) => code === 'type-mismatch'));
-    if (mismatch) return { ...mismatch, message: `${mismatch.message}: ${message}`, rows };
+    if (mismatch) return { ...mismatch, message: `${mismatch.message}: ${message}`, location, rows };
     const unbound = [...only(solution, namesIn(test))]
       .filter(([, term]) => term === null)
       .map(([name]) => words.variable(name));
@@ -145,7 +155,7 @@ export class Failure {
       unbound.length > 0
         ? `A test of ${unbound.join(' or ')} fails where it is unbound. Use BOUND or COALESCE.`
         : 'Change the condition, or ask about an instant with other values.';
-    return { code: isHaving ? 'having' : 'filter', message, location: words.locate(test), hint, rows };
+    return { code: isHaving ? 'having' : 'filter', message, location, hint, rows };
   }
 
   /** One solution of the left side has a match that it must not have, or lacks one that it must. */
@@ -165,10 +175,14 @@ export class Failure {
     return {
       code: 'not-exists',
       message: `NOT EXISTS ${patternsIn(probe, right, known)} removes it, since that has a match`,
-      location: this.#placeOf(right),
+      location: this.#clause(['NOT', 'MINUS'], patternsIn(probe, right)),
       hint: 'It is an answer only while nothing matches there.',
       because: match && (await this.#support.of(right, match)),
     };
+  }
+
+  #clause(keywords: readonly string[], text: string): Reason['location'] {
+    return clauseLike(this.#probe.inquiry.query.source, keywords, text);
   }
 
   #placeOf(plan: Plan): Reason['location'] {
@@ -242,20 +256,9 @@ export class Failure {
 
   async #union(plan: Plan, demands: readonly Demand[], used: Used): Promise<Reason> {
     const binds = (input: Plan): boolean => demands.every(({ of, term }) => !term || namesOf(input).has(of.name));
-    const branches = inputsOf(plan).filter(binds);
-    // Of `p*`, the path of no steps is not worth a word.
-    const paths = branches.filter((input) => nodesOf(input).some(({ kind }) => kind === 'closure'));
-    const isStar =
-      paths.length === 1 &&
-      nodesOf(plan).some(
-        (node) =>
-          node.kind === 'project' &&
-          !paths.includes(node) &&
-          /^\?\.from/.test(node.outputs.at(0)?.name ?? '') &&
-          !nodesOf(paths[0]).includes(node),
-      );
+    const branches = inputsOf(plan).filter((input) => binds(input) && !isStanding(input));
     const reasons: Reason[] = [];
-    for (const input of (isStar ? paths : branches).slice(0, MOST_BRANCHES)) {
+    for (const input of branches.slice(0, MOST_BRANCHES)) {
       reasons.push(await this.of(input, on(input, demands), used));
     }
     if (reasons.length > 0) return { ...reasons[0], others: reasons.length > 1 ? reasons.slice(1) : reasons[0].others };
@@ -271,14 +274,14 @@ export class Failure {
     if (plan.kind === 'limit') {
       const slice = [plan.offset > 0 && `OFFSET ${plan.offset}`, plan.count < Infinity && `LIMIT ${plan.count}`];
       const message = `${probe.words.values(solution) || 'it'} is a solution, but ${slice.filter(Boolean).join(' ')} leaves it out`;
-      const location = probe.words.locate(plan.order.at(0)?.expr ?? UNBOUND);
+      const location = this.#clause(['LIMIT', 'OFFSET'], `${plan.offset} ${plan.count}`);
       return { code: 'limit', message, location, hint: 'Raise the limit, or change the order.' };
     }
     const bound = new Map([...solution].filter(([, term]) => term !== null));
     return {
       code: 'minus',
       message: `MINUS ${patternsIn(probe, right, solution)} removes it, since that has a match`,
-      location: this.#placeOf(right),
+      location: this.#clause(['MINUS'], patternsIn(probe, right)),
       hint: 'It is an answer only while nothing matches there.',
       because: await this.#support.ofFirst(right, agreeing(right, bound, true), inside),
     };

@@ -3,7 +3,7 @@
 import type { Answer } from '../../engine/answer.js';
 import type { Program } from '../../engine/program.js';
 import type { HeldRows, Pausing } from '../../engine/snapshot.js';
-import { answerAt } from '../../engine/snapshot.js';
+import { snapshotAt } from '../../engine/snapshot.js';
 import type { Triple } from '../../languages/rdf/document.js';
 import type { Rule } from '../../mapping/rule.js';
 import type { Axiom } from '../../ontology/axiom.js';
@@ -123,7 +123,7 @@ export class Probe {
   }
 
   answer(program: Program, previous?: number): Promise<Answer> {
-    return this.finish(answerAt(program, this.rows, this.instant, previous));
+    return this.finish(snapshotAt(program, this.rows, this.instant, previous));
   }
 
   /** The first few solutions. Only the variables in `used` are given, and the others may match implied individuals. */

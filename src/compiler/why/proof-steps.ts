@@ -29,7 +29,7 @@ function originOf({ inquiry: { origins }, rows: held }: Probe, stated: StatedTri
   const rows = stated.rows.map((place) => origins.row(place, held));
   const given = rows.find((_, i) => stated.rows[i].source.derived);
   return {
-    mapping: stated.location && placeOf(stated.location),
+    mapping: stated.mapping,
     rows,
     upstream: given?.time === undefined ? undefined : { query: given.source, time: given.time },
   };

@@ -8,6 +8,7 @@ import { termsOf } from '../../ontology/dependencies.js';
 import { SAME_AS } from '../../ontology/equality.js';
 import type { Term } from '../../values/term.js';
 import { blank, kindOf, RDF_TYPE } from '../../values/term.js';
+import { isValueOf, isWithin } from '../../values/value-spaces.js';
 import type { Graph, Stated, StatedTriple } from './stated.js';
 import { ALL_DATA } from './stated.js';
 
@@ -199,6 +200,12 @@ export class Prover {
     if (axiom.kind === 'domain') this.values(term, axiom.role, 'any', only);
     if (axiom.kind === 'ifValue') {
       this.eachName(axiom.value, (name, links) => this.values(term, axiom.role, name, (_, edge) => by(...links, edge)));
+    }
+    if (axiom.kind === 'typedDomain') {
+      this.values(term, forward(axiom.property), 'all', (value, edge) => {
+        const datatype = this.implied.get(value)?.axiom.datatype;
+        if (datatype ? isWithin(datatype, axiom.datatype) : isValueOf(value, axiom.datatype)) by(edge);
+      });
     }
     if (axiom.kind === 'qualified') {
       this.values(term, axiom.role, 'all', (value, edge) => this.isA(value, axiom.filler, (_, type) => by(edge, type)));

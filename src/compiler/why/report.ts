@@ -22,6 +22,11 @@ export interface SourceRow {
   readonly note?: string;
 }
 
+export interface MappingUse extends Place {
+  /** Of the triples map, or its mappingId. */
+  readonly name?: string;
+}
+
 export interface AxiomUse extends Place {
   readonly kind: string;
   readonly text: string;
@@ -34,7 +39,7 @@ export interface Step {
   /** By which a fact follows from those in `because`. */
   readonly axiom?: AxiomUse;
   /** Which makes a fact of `rows`. */
-  readonly mapping?: Place;
+  readonly mapping?: MappingUse;
   readonly rows?: readonly SourceRow[];
   /** Where a static triple is written. */
   readonly document?: Place;
@@ -55,6 +60,7 @@ export type ReasonCode =
   | 'limit'
   | 'aggregate-value'
   | 'other-value'
+  | 'invalid-triple'
   | 'late-row'
   | 'duplicate-row'
   | 'window-open'

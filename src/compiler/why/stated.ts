@@ -19,13 +19,15 @@ import { transform } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
 import type { Batch, TimedBatch } from '../../values/batch.js';
 import { batchOf, gatherTimed, placesUpTo, rowsOf } from '../../values/batch.js';
-import type { Location } from '../../values/errors.js';
+
 import { unpackGraph } from '../../values/event-graph.js';
 import { fromTerm } from '../../values/lexical.js';
 import type { Term } from '../../values/term.js';
 import { ticksToMicros } from '../../values/time.js';
 import type { Value } from '../../values/value.js';
 import type { Probe, RowPlace } from './probe.js';
+import type { MappingUse } from './report.js';
+import { placeOf } from './report.js';
 
 /** The graph in which a pattern has matched. */
 export interface Graph {
@@ -42,8 +44,8 @@ export interface StatedTriple {
   readonly subject: Term;
   readonly predicate: Term;
   readonly object: Term;
-  /** That of its mapping, unless RDF states it. */
-  readonly location?: Location;
+  /** Unless RDF states it. */
+  readonly mapping?: MappingUse;
   readonly rows: readonly RowPlace[];
 }
 
@@ -142,7 +144,7 @@ export class Stated {
     const rows = evaluate(whole, tables, inquiry.query.program.tick);
     return rowsOf({ ...rows, size: Math.min(rows.size, most) }).map(([subject, predicate, object, ...at]) => ({
       ...({ subject, predicate, object } as Record<(typeof parts)[number], Term>),
-      location: rule.location,
+      mapping: rule.location && { name: rule.name, ...placeOf(rule.location) },
       rows: kept.flatMap(({ name }, i) =>
         at[i] === null ? [] : [{ source: places.get(name) as Source, row: Number(at[i]) }],
       ),

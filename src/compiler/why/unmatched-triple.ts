@@ -96,7 +96,7 @@ export class UnmatchedTriple {
   }
 
   async #outsideWindow(): Promise<Reason | undefined> {
-    const { words, inquiry, instant } = this.#probe;
+    const { inquiry, instant } = this.#probe;
     for (const of of this.#scope.windows) {
       const timing = new Timing(of.window, inquiry.query.program.tick);
       const [start, end] = [timing.start(instant), timing.end(instant)];
@@ -111,7 +111,7 @@ export class UnmatchedTriple {
       const after = await this.#nearest(of, end, Infinity, false);
       if (before.length + after.length === 0) continue;
       const sides = [...before.slice(0, 1), ...after.slice(0, 1)].map(({ time }) => time).join(' and at ');
-      const hint = `The nearest match outside ${words.window(of, instant).replace(/ on .*/, '')} is at ${sides}. Ask about another instant, or widen the window.`;
+      const hint = `The nearest rows that match are outside the window, at ${sides}. Ask about another instant, or widen the window.`;
       return this.#because('outside-window', hint, [...before, ...after]);
     }
     return undefined;

@@ -104,7 +104,7 @@ export class Wording {
     return shown.map(([name, term]) => `${this.variable(name)} = ${this.term(term)}`).join(', ');
   }
 
-  window({ stream, window }: StreamWindow, instant: number): string {
+  #window({ stream, window }: StreamWindow, instant: number): string {
     const timing = new Timing(window, this.#tick);
     const [start, end] = [timing.edge('start', instant), timing.edge('end', instant)];
     if (!Number.isFinite(end)) return `the window on ${stream}`;
@@ -114,7 +114,7 @@ export class Wording {
 
   scope({ windows, data, graph, graphs }: Scope, instant: number): string {
     const named = graphs?.map((name) => `graph ${this.term(name)}`) ?? [graph ? 'the named graphs' : 'static data'];
-    return [...windows.map((of) => this.window(of, instant)), ...(data ? named : [])].join(' or ') || 'no graph';
+    return [...windows.map((of) => this.#window(of, instant)), ...(data ? named : [])].join(' or ') || 'no graph';
   }
 
   /** Where a variable of the expression is written, or failing that the operand of an aggregate in it. */

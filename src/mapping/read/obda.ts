@@ -61,6 +61,7 @@ class ObdaReader {
       ids.add(name);
       const within = (offset: number): Location => this.#lines.locate(query.from + offset);
       return {
+        name,
         table: { kind: 'query', text: code.slice(query.from, query.to), locate: within },
         triples: readTarget({ lines: this.#lines, code, span: target, prefixes: this.#prefixes }),
       };

@@ -154,7 +154,11 @@ class TripleReader {
 export function readR2rml(sources: readonly SourceText[], warnings: Diagnostic[]): TriplesMap[] {
   const headings = sources.flatMap((source) => findTriplesMaps(source, warnings)).map(readHeading);
   const reader = new TripleReader(headings);
-  const maps = headings.map((heading) => ({ table: heading.table, triples: reader.triplesOf(heading) }));
+  const maps = headings.map((heading) => ({
+    name: kindOf(heading.node.term) === 'iri' ? heading.node.graph.spell(heading.node.term) : undefined,
+    table: heading.table,
+    triples: reader.triplesOf(heading),
+  }));
   headings.forEach((heading, i) => {
     if (maps[i].triples.length > 0 || reader.parents.has(heading)) return;
     const { node } = heading;

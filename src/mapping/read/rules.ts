@@ -39,8 +39,8 @@ class RuleMaker {
   }
 
   make(maps: readonly TriplesMap[]): Rules {
-    const rules = maps.flatMap(({ table, triples }) =>
-      this.#tables.rowsOf(table).flatMap((rows) => triples.flatMap((triple) => this.#rulesOf(rows, triple))),
+    const rules = maps.flatMap(({ name, table, triples }) =>
+      this.#tables.rowsOf(table).flatMap((rows) => triples.flatMap((triple) => this.#rulesOf(rows, triple, name))),
     );
     return { rules, warnings: [...this.#warnings.values()], streamIris: this.#streamIris };
   }
@@ -49,7 +49,7 @@ class RuleMaker {
     this.#warnings.set(JSON.stringify(warning), warning);
   }
 
-  #rulesOf(rows: Rows, triple: TripleMap): Rule[] {
+  #rulesOf(rows: Rows, triple: TripleMap, name: string | undefined): Rule[] {
     const { location } = triple;
     return this.#graphsOf(rows, triple).flatMap((graphMap) => {
       const row = new RowReader(rows, 'value');
@@ -57,7 +57,7 @@ class RuleMaker {
       const predicate = termOf(triple.predicate, row);
       const graph = graphMap && termOf(graphMap, row);
       return this.#objectsOf(rows, row, triple).map(({ body, object }) => {
-        return { body: this.#bodies.withLists(body, row.lists), subject, predicate, object, graph, location };
+        return { body: this.#bodies.withLists(body, row.lists), subject, predicate, object, graph, name, location };
       });
     });
   }

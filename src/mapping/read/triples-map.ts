@@ -83,6 +83,8 @@ export interface TripleMap {
 }
 
 export interface TriplesMap {
+  /** As its file spells it. */
+  readonly name?: string;
   readonly table: LogicalTable;
   readonly triples: readonly TripleMap[];
 }

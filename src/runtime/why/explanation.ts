@@ -4,12 +4,13 @@ import type { CompiledQuery, Compiler } from '../../compiler/compiler.js';
 import { violationRules } from '../../compiler/violations/stream.js';
 import type { Inquiry, Solution } from '../../compiler/why/probe.js';
 import { Probe } from '../../compiler/why/probe.js';
-import type { AxiomUse, Place, Reason, SourceRow, Step } from '../../compiler/why/report.js';
-import { allSteps, eachOnce, rowsIn } from '../../compiler/why/report.js';
+import type { AxiomUse, MappingUse, Place, Reason, SourceRow, Step } from '../../compiler/why/report.js';
+import { allSteps, eachOnce, placeOf, rowsIn } from '../../compiler/why/report.js';
 import { isWritten, Wording } from '../../compiler/why/wording.js';
 import { rdfStreamRules, staticRules } from '../../mapping/rdf-rules.js';
 import { STATIC_TRIPLES } from '../../plan/catalog.js';
 import { batchOf } from '../../values/batch.js';
+import type { Diagnostic } from '../../values/errors.js';
 import { bindingsWriter } from '../answers/answer-text.js';
 import { TextBuffer } from '../answers/text-buffer.js';
 import type { Project } from '../project/project.js';
@@ -27,7 +28,7 @@ export interface AnswerReport {
   readonly steps: readonly Step[];
   /** All that the steps have, each once. */
   readonly rows: readonly SourceRow[];
-  readonly mappings: readonly Place[];
+  readonly mappings: readonly MappingUse[];
   readonly axioms: readonly AxiomUse[];
 }
 
@@ -49,6 +50,8 @@ export interface Explanation {
   readonly reason?: ReasonReport;
   readonly answers: readonly AnswerReport[];
   readonly notes: readonly string[];
+  /** The query's, which may bear on the answer whatever the first step that fails. */
+  readonly warnings: readonly (Omit<Diagnostic, 'location'> & Partial<Place>)[];
 }
 
 function bindingOf(solution: Solution): unknown {
@@ -121,6 +124,10 @@ export class Why {
       reason: reason && reasonReport(reason),
       answers: answers.map((each) => answerReport(each, words)),
       notes,
+      warnings: inquiry.query.warnings.map(({ location, ...warning }) => ({
+        ...warning,
+        ...(location && placeOf(location)),
+      })),
     };
   }
 }

@@ -79,7 +79,8 @@ export class LiveWhy {
     const project = { ...stated, catalog: { ...stated.catalog, sources: [...others, ...outputs] } };
     const compiler = base.withCatalog(project.catalog);
     // A query that a change has not touched still has the tables of the version that it was compiled under.
-    const query = { ...entry.query, ...compileVariant({ compiler, query: entry.query }, entry.query.stages.parsed) };
+    const { program, stages } = compileVariant({ compiler, query: entry.query }, entry.query.stages.parsed);
+    const query = { ...entry.query, program, stages };
     const why = new Why(project, compiler, query, asking, pause);
     const recording = await inTurn(() => this.#record(query, project.catalog.sources, why.question.time));
     const changes = entry.timeline.erasFrom(-Infinity).map(({ after }) => after);

@@ -6,8 +6,9 @@ import type { Demand, Wanted } from '../../compiler/why/demand.js';
 import { testsOf } from '../../compiler/why/demand.js';
 import { variant } from '../../compiler/why/probe.js';
 import { filter } from '../../plan/build.js';
-import { columnsOf } from '../../plan/columns.js';
-import { and, column, constantTerm, or, TRUE } from '../../plan/expr.js';
+import { columnsOf, namesOf } from '../../plan/columns.js';
+import type { Expr } from '../../plan/expr.js';
+import { and, call, column, constantTerm, FALSE, or, readsOnly, TRUE } from '../../plan/expr.js';
 import type { Plan, Query, TriplePattern } from '../../plan/plan.js';
 import { simplifyCondition } from '../../plan/simplify.js';
 import { OntideError } from '../../values/errors.js';
@@ -87,6 +88,12 @@ function throughTemplate(triple: TriplePattern, wanted: ReadonlyMap<string, Want
   return needed;
 }
 
+/** CONSTRUCT leaves out a triple that is incomplete, or that RDF does not allow. */
+function isValid({ subject, predicate, object }: TriplePattern, plan: Plan): Expr {
+  const test = and([call('!', call('isliteral', subject)), call('isiri', predicate), call('bound', object)]);
+  return readsOnly(test, namesOf(plan)) ? test : FALSE;
+}
+
 export function readQuestion(query: CompiledQuery, asking: Asking, prefixes: Query['prefixes']): Question {
   const { parsed } = query.stages;
   const { plan, variables: all, used: variables = all } = solutionsOf(parsed);
@@ -107,18 +114,18 @@ export function readQuestion(query: CompiledQuery, asking: Asking, prefixes: Que
   }
   const needs =
     parsed.form.kind === 'construct'
-      ? parsed.form.template.map((triple) => throughTemplate(triple, wanted))
-      : [Array.from(wanted, ([name, each]) => [`?${name}`, each] as const)];
-  const ways = needs.flatMap((need) => {
+      ? parsed.form.template.map((triple) => ({ need: throughTemplate(triple, wanted), test: isValid(triple, plan) }))
+      : [{ need: Array.from(wanted, ([name, each]) => [`?${name}`, each] as const), test: TRUE }];
+  const ways = needs.flatMap(({ need, test }) => {
     const demands = need && demandsOn(plan, need);
-    return demands ? [demands] : [];
+    return demands ? [{ demands, test: and([...testsOf(demands), test]) }] : [];
   });
   return {
     time: typeof written === 'string' ? timeOf(written, query) : undefined,
     answer: Object.fromEntries(Array.from(wanted, ([name, { text }]) => [name, text])),
     plan,
     variables,
-    ways,
-    narrowed: variant(query, filter(plan, or(ways.map((way) => and(testsOf(way))))), variables),
+    ways: ways.map(({ demands }) => demands),
+    narrowed: variant(query, filter(plan, or(ways.map(({ test }) => test))), variables),
   };
 }

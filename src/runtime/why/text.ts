@@ -22,7 +22,7 @@ function rowText({ kind, source, file, line, time, values, note }: SourceRow): s
 function stepLines({ kind, text, axiom, mapping, rows = [], document, upstream, because = [] }: Step): string[] {
   const own = [
     ...(axiom ? [`by the axiom at ${at(axiom)}: ${axiom.text}`] : []),
-    ...(mapping ? [`by the mapping at ${at(mapping)}`] : []),
+    ...(mapping ? [`by the mapping ${mapping.name ? `${mapping.name} ` : ''}at ${at(mapping)}`] : []),
     ...rows.map((row) => `from the ${rowText(row)}`),
     ...(document ? [`stated at ${at(document)}`] : []),
     ...(upstream ? [`ask next why query ${upstream.query} gave that at ${upstream.time}`] : []),

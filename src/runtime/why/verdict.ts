@@ -1,11 +1,13 @@
 // Whether the wanted answer is given at one instant, and why or why not, as far as the rows at hand tell.
 
+import { meeting } from '../../compiler/why/demand.js';
 import { Facts } from '../../compiler/why/facts.js';
 import { Failure } from '../../compiler/why/failure.js';
 import type { Probe, Solution } from '../../compiler/why/probe.js';
 import { compileVariant, solutionsIn } from '../../compiler/why/probe.js';
 import type { Reason, Step } from '../../compiler/why/report.js';
 import { Support } from '../../compiler/why/support.js';
+import { violationSteps } from '../../compiler/why/violation.js';
 import type { Answer } from '../../engine/answer.js';
 import type { Program } from '../../engine/program.js';
 import type { Moments } from './moments.js';
@@ -101,6 +103,18 @@ export class Judge {
   /** Why the whole answer has no such row. */
   async failure(probe: Probe): Promise<Reason> {
     const { plan, ways, variables } = this.#question;
+    if (probe.inquiry.query.isBuiltIn) {
+      return { code: 'no-match', message: 'the static data and the windows break no constraint in that way' };
+    }
+    const solution =
+      probe.inquiry.query.program.template && ways.length > 0
+        ? await probe.first(meeting(plan, ways[0]), variables)
+        : undefined;
+    if (solution) {
+      const message = `there is a solution, but the template makes no valid triple of it: ${probe.words.values(solution)}`;
+      const hint = 'A triple needs all three terms, and its subject cannot be a literal.';
+      return { code: 'invalid-triple', message: message.replace(/: $/, ''), hint };
+    }
     if (ways.length > 0) return new Failure(probe, supportAt(probe)).of(plan, ways[0], new Set(variables));
     return {
       code: 'other-value',
@@ -116,7 +130,10 @@ export class Judge {
     const solutions = solutionsIn(given, variables, 10 * ANSWERS_SHOWN);
     const unlike = new Map(solutions.map((solution) => [JSON.stringify([...solution]), solution]));
     for (const solution of [...unlike.values()].slice(0, ANSWERS_SHOWN)) {
-      answers.push({ solution, steps: await new Support(probe, facts).of(plan, solution) });
+      const steps = probe.inquiry.query.isBuiltIn
+        ? violationSteps(probe, facts, solution)
+        : new Support(probe, facts).of(plan, solution);
+      answers.push({ solution, steps: await steps });
     }
     return { count: given.rows.size, answers, notes: [] };
   }

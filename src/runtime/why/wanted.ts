@@ -8,6 +8,7 @@ import { and, call, constant, member, or, termConstant } from '../../plan/expr.j
 import { OntideError } from '../../values/errors.js';
 import { fromTerm, parseValue, toTerm } from '../../values/lexical.js';
 import { spellTerm } from '../../values/spell.js';
+import { iriSafe } from '../../values/template.js';
 import type { Term } from '../../values/term.js';
 import { blank, iri, languageLiteral, literal } from '../../values/term.js';
 import { isNumeric } from '../../values/value.js';
@@ -61,24 +62,26 @@ function unescaped(text: string): string {
   }
 }
 
-/** A literal of any datatype with this text, or a name in one of the query's namespaces. */
-function bare(text: string, prefixes: Prefixes): Wanted {
+/** A literal of any datatype with this text, or an IRI that ends in it. */
+function bare(text: string): Wanted {
   const types = ['integer', 'decimal', 'double', 'timestamp'] as const;
   const [typed] = types.flatMap((type) => {
     const value = parseValue(type, text);
     return value === undefined ? [] : [toTerm(type, value)];
   });
-  const names = typed ? [] : Object.values(prefixes).map((namespace) => iri(namespace + text));
+  const endsIn = (value: Expr, mark: string): Expr =>
+    call('strends', call('str', value), constant('string', mark + iriSafe(text)));
   const test = (value: Expr): Expr =>
     or([
       and([call('isliteral', value), call('=', call('str', value), constant('string', text))]),
-      ...(typed ? equalTo(typed, value) : [member(call('term', value), names)]),
+      ...(typed ? equalTo(typed, value) : []),
+      ...(text === '' ? [] : [and([call('isiri', value), or([endsIn(value, '/'), endsIn(value, '#')])])]),
     ]);
   return { text: shortened(text), term: typed ?? literal(text), test };
 }
 
 function ofText(text: string, prefixes: Prefixes): Wanted {
-  if (text === '') return { text: 'unbound', test: (value) => or([isUnbound(value), bare('', {}).test(value)]) };
+  if (text === '') return { text: 'unbound', test: (value) => or([isUnbound(value), bare('').test(value)]) };
   if (text.startsWith('_:')) return exactly(blankOf(text.slice(2)), prefixes);
   const [quoted, double, single, language, datatype] = QUOTED.exec(text) ?? [];
   if (quoted) {
@@ -87,7 +90,7 @@ function ofText(text: string, prefixes: Prefixes): Wanted {
     return exactly(language ? languageLiteral(value, language) : literal(value, type), prefixes);
   }
   const name = expanded(text, prefixes) ?? (/^[a-z][a-z0-9+.-]*:\S*$/i.test(text) ? text : undefined);
-  if (name === undefined) return bare(text, prefixes);
+  if (name === undefined) return bare(text);
   const terms = [iri(name), literal(text), literal(text, `${XSD}anyURI`)];
   return { ...exactly(terms[0], prefixes), test: (value) => member(call('term', value), terms) };
 }
