@@ -101,6 +101,17 @@ describe('inference axioms', () => {
     expect(await ask(axioms, facts, 'SELECT ?c { :b a ?c }')).toBe('c=:Odd');
   });
 
+  test('many definitions read their classes and values together', async () => {
+    const numbers = Array.from({ length: 40 }, (_, i) => i);
+    const axioms = numbers.map(
+      (i) => `${both(`:C${i}`, `[ owl:onProperty :tag ; owl:hasValue :t${i} ]`)} rdfs:subClassOf :A .`,
+    );
+    const facts = numbers.map((i) => `:x${i} a :C${i} ; :tag :t${i % 37} .`);
+    const texts = [axioms.join('\n'), facts.join('\n'), 'SELECT (COUNT(?x) AS ?n) { ?x a :A }'] as const;
+    expect(await ask(...texts)).toBe('n=37');
+    expect((await kindsIn(...texts)).filter((kind) => kind === 'scan').length).toBeLessThan(10);
+  });
+
   test('one that no data can feed leaves the plan as it is', async () => {
     const texts = [':a a :Student .', 'SELECT ?x { ?x a :Student }'] as const;
     expect(await kindsIn(STUDENT, ...texts)).toEqual(await kindsIn('', ...texts));

@@ -8,17 +8,21 @@ import { call, columnsIn, constantTerm, exprKey, member } from '../../plan/expr.
 import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import type { Term } from '../../values/term.js';
+import { kindOf } from '../../values/term.js';
 import { THING } from '../axiom.js';
 import type { Clause, Conclusion, Slot } from '../clauses.js';
 import { namedBy, relationOf } from '../clauses.js';
 import { entailment } from '../entailment.js';
 import { isHelper } from '../helper-terms.js';
+import { connected } from './connected.js';
 import type { RewriteContext } from './context.js';
 import { pattern } from './context.js';
 import { LiveClauses } from './live-clauses.js';
 
 /** How many triple patterns the views for one may come to. */
 const MOST_IN_VIEWS = 32;
+
+const MOST_READ_APART = 16;
 
 const PLACES = ['subject', 'predicate', 'object'] as const;
 
@@ -134,6 +138,24 @@ class Inferrer {
     return input && this.#matched(goal, step, { kind: 'closure', input, from, to, partition: this.#threads });
   }
 
+  /** Patterns that differ only in their objects are read as one, where they are many. */
+  #reading(triples: readonly TriplePattern[]): [TriplePattern, Plan][] {
+    const isPlain = ({ subject, object }: TriplePattern): boolean => {
+      const term = constantTerm(object) ?? THING;
+      return (
+        subject.kind === 'column' && term !== THING && kindOf(term) === 'iri' && !this.#context.equality.names.has(term)
+      );
+    };
+    return connected(triples, (triple) => (isPlain(triple) ? [exprKey(triple.predicate)] : [])).flatMap(
+      (alike): [TriplePattern, Plan][] => {
+        if (alike.length <= MOST_READ_APART) return alike.map((triple) => [triple, pattern([triple], this.#scope)]);
+        const open = { ...alike[0], object: this.#context.fresh() };
+        const objects = alike.map(({ object }) => constantTerm(object) as Term);
+        return [[open, filter(pattern([open], this.#scope), member(open.object, objects))]];
+      },
+    );
+  }
+
   #fixpoint(goal: TriplePattern): Plan {
     const heads = new Map<Clause, Set<TriplePattern>>();
     const read = new Map<string, TriplePattern>();
@@ -153,7 +175,7 @@ class Inferrer {
 
     const [subject, predicate, object] = PLACES.map(() => this.#context.fresh());
     const any = { subject, predicate, object };
-    const inputs = [...read.values()].map((triple) => this.#matched(any, triple, pattern([triple], this.#scope)));
+    const inputs = this.#reading([...read.values()]).map(([triple, rows]) => this.#matched(any, triple, rows));
     const rules = Array.from(heads, ([{ body }, own]) => ({ body, heads: [...own] }));
     const all: Plan = {
       kind: 'fixpoint',
