@@ -15,7 +15,7 @@ function fromRdfjs(term: RDF.Term): Term {
 }
 
 /** A Date would lose the microseconds. */
-function microsecondsOf(time: string): number {
+export function microsecondsOf(time: string): number {
   const [, whole, fraction = '0'] = /^(.*?)(\.\d+)?Z$/.exec(time) ?? [];
   return Date.parse(`${whole}Z`) * 1000 + Math.round(Number(fraction) * SECOND);
 }
@@ -48,7 +48,7 @@ function spell(solution: Solution): string {
   return `(${cells.sort().join(' ')})`;
 }
 
-function spellAnswer(answer: Answer | undefined, isOrdered: boolean): string {
+export function spellAnswer(answer: Answer | undefined, isOrdered: boolean): string {
   if (!answer) return 'nothing more';
   const rows = answer.solutions.map(spell);
   return [`at ${isoTime(answer.time)} (${answer.time / SECOND} s)`, ...(isOrdered ? rows : rows.sort())].join('\n  ');

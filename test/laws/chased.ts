@@ -7,7 +7,7 @@ import { writeProject } from '../support/project.js';
 import { collect, expectAmong, expectSameAnswers } from './answers.js';
 import { filesOf } from './files.js';
 
-async function replayed(scenario: Scenario): Promise<{ answers: Answer[]; isIncomplete: boolean }> {
+export async function replayed(scenario: Scenario): Promise<{ answers: Answer[]; isIncomplete: boolean }> {
   let isIncomplete = false;
   const answers = await collect(
     replay(writeProject(filesOf(scenario)), {
@@ -20,6 +20,11 @@ async function replayed(scenario: Scenario): Promise<{ answers: Answer[]; isInco
 
 export async function checkAgainstChase(scenario: Scenario): Promise<void> {
   expectSameAnswers(scenario.query, (await replayed(scenario)).answers, evaluate(scenario));
+}
+
+export async function checkUnlessIncomplete(scenario: Scenario): Promise<void> {
+  const { answers, isIncomplete } = await replayed(scenario);
+  if (!isIncomplete) expectSameAnswers(scenario.query, answers, evaluate(scenario), 'With no warning, Ontide');
 }
 
 /** For a query from which more facts never take an answer away. */

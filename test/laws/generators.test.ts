@@ -9,7 +9,7 @@ import { withRows } from './answers.js';
 import { filesOf } from './files.js';
 import { scenarios } from './generate/scenarios.js';
 
-const sample = fc.sample(scenarios, { seed: 1, numRuns: 150 });
+const sample = fc.sample(scenarios, { seed: 1, numRuns: 200 });
 const answered = sample.filter((scenario) => withRows(evaluate(scenario)).length > 0);
 
 describe('random scenarios', () => {

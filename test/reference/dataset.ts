@@ -1,7 +1,7 @@
 // The graphs that a query sees at an instant: static data, named graphs, and each window with its states.
 
 import { triplesOf } from './mapping.js';
-import { type Names, namesIn, underEachName } from './names.js';
+import { type Names, namesIn } from './names.js';
 import { Graph } from './reasoning.js';
 import { acceptedRows } from './rows.js';
 import type { Event, QueryHead, Term, Triple, World } from './scenario.js';
@@ -55,8 +55,8 @@ export function streamedGraph(world: World, triples: readonly Triple[]): Graph {
 function defaultGraphOf(world: World, { dataset, oneGraph }: QueryHead, streamed: readonly Triple[]): Graph {
   const { triples, names, defaultGraph } = staticPartOf(world);
   const chosen = dataset && world.graphs.filter(({ name }) => dataset.from.includes(name)).flatMap((it) => it.triples);
-  if (oneGraph) return streamedGraph(world, [...streamed, ...underEachName(chosen ?? triples, names)]);
-  return chosen ? staticGraph(world, chosen, names) : defaultGraph;
+  const graph = chosen ? staticGraph(world, chosen, names) : defaultGraph;
+  return oneGraph ? streamedGraph(world, [...streamed, ...(chosen ?? triples), ...graph.triples]) : graph;
 }
 
 /** Each of `contents` has only the events that its window holds. */

@@ -28,7 +28,7 @@ function emitted(operator: Query['operator'], before: Solution[], now: Solution[
   return operator === 'ISTREAM' ? bagDifference(now, before) : bagDifference(before, now);
 }
 
-function solutionsOf({ form }: Query, dataset: Dataset): Solution[] {
+export function solutionsOf({ form }: Query, dataset: Dataset): Solution[] {
   if (form.kind !== 'ask') return select(dataset, form.kind === 'select' ? form : solutionsQuery(form));
   return [{ '?boolean': literal(String(ask(dataset, form.where)), `<${XSD}boolean>`) }];
 }
@@ -99,12 +99,20 @@ export function hasOrder({ operator, form }: Query): boolean {
   return operator === 'RSTREAM' || form.orderBy.every(({ variable }) => selected.includes(variable));
 }
 
+function printed({ form }: Query, answers: Answer[]): Answer[] {
+  if (form.kind !== 'construct') return answers;
+  return answers.map(({ time, solutions }) => ({ time, solutions: constructed(form, solutions) }));
+}
+
 /** One answer for each instant of a replay, the empty ones too. */
 export function evaluate(scenario: Scenario, until?: number): Answer[] {
   const { query } = scenario;
-  const { form } = query;
-  return outputOf(query, timelineOf(scenario, query, until)).map(({ time, solutions }) => ({
-    time,
-    solutions: form.kind === 'construct' ? constructed(form, solutions) : solutions,
-  }));
+  return printed(query, outputOf(query, timelineOf(scenario, query, until)));
+}
+
+/** Whatever the stream operator, at each instant at which the answer can change. */
+export function wholeAnswers(scenario: Scenario, until: number): Answer[] {
+  const { query } = scenario;
+  const timeline = timelineOf(scenario, { ...query, operator: 'ISTREAM' }, until);
+  return printed(query, outputOf({ ...query, operator: 'RSTREAM' }, timeline));
 }

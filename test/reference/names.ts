@@ -16,9 +16,3 @@ export function namesIn(triples: readonly Triple[]): Names {
   }
   return namesOf;
 }
-
-export function underEachName(triples: readonly Triple[], names: Names): Triple[] {
-  return triples.flatMap(([subject, predicate, object]) =>
-    names(subject).flatMap((from) => names(object).map((to): Triple => [from, predicate, to])),
-  );
-}

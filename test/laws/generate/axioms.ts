@@ -156,16 +156,33 @@ function isSlender(axioms: readonly Axiom[], names: Vocabulary, most: number): b
   return depths.every((depth) => new Chase(facts, rules, { depth, names: namesIn([]) }).individuals.size <= most);
 }
 
-export function randomAxioms(dice: Dice, names: Vocabulary, profile: Profile): Axiom[] {
+/** Whether a fact about one individual leads to more when inference also reaches what it implies. */
+function infersThroughImplied(axioms: readonly Axiom[], { classes, links, things }: Vocabulary): boolean {
+  const facts = [
+    ...classes.map((name, at): Triple => [`_:member${at}`, TYPE, name]),
+    ...links.map((name, at): Triple => [things[at % things.length], name, `_:value${at}`]),
+  ];
+  const sizeOf = (infersAmongNamed: boolean): number =>
+    new Chase(facts, axioms.flatMap(rulesOf), { depth: 1, names: namesIn([]), infersAmongNamed }).triples().length;
+  return sizeOf(false) > sizeOf(true);
+}
+
+/** With `isAimed`, a mixture's inference axioms do reach its implied individuals. */
+export function randomAxioms(dice: Dice, names: Vocabulary, profile: Profile, isAimed: boolean): Axiom[] {
   const maker = new AxiomMaker(dice, names);
+  // Chains and fixed values are what most often make a mixture incomplete, and little can be asked of it then.
+  const isClassesOnly = profile === 'mixed' && dice.chance(0.6);
+  const inference = (): Axiom => {
+    const axiom = maker.inference(profile === 'mixed');
+    return isClassesOnly && /"(chain|Transitive|value)"/.test(JSON.stringify(axiom)) ? inference() : axiom;
+  };
   for (;;) {
     const axioms = [
       ...dice.list(0, dice.pick([2, 4]), () => maker.hierarchy()),
       ...(profile === 'inference' ? [] : dice.list(1, profile === 'ql' ? 4 : 2, () => maker.existential())),
-      ...(profile === 'ql'
-        ? []
-        : dice.list(1, profile === 'mixed' ? 2 : 4, () => maker.inference(profile === 'mixed'))),
+      ...(profile === 'ql' ? [] : dice.list(1, profile === 'mixed' ? 3 : 4, inference)),
     ];
+    if (isAimed && profile === 'mixed' && !infersThroughImplied(axioms, names)) continue;
     if (isSlender(axioms, names, profile === 'ql' ? 200 : 40)) return dice.some(axioms.length, axioms.length, axioms);
   }
 }

@@ -9,13 +9,38 @@ import { THING, TYPE, isBlank, isIri, isVariable } from '../../reference/terms.j
 import type { Dice } from './dice.js';
 import type { Vocabulary } from './vocabulary.js';
 
-/** A graph, and how a query gets at it. */
+/** A graph's chase, and how a query gets at it. */
 export interface Site {
-  readonly graph: Graph;
+  readonly facts: readonly Triple[];
+  /** Those that need the reasoning in question. */
+  readonly telling: ReadonlySet<Triple>;
   readonly enter: (where: Pattern[]) => Pattern[];
 }
 
 const endsOf = ([subject, predicate, object]: Triple): Term[] => (predicate === TYPE ? [subject] : [subject, object]);
+
+/** The same in every chase, however its individuals are numbered. */
+const shapeOf = (fact: Triple): string => fact.map((term) => (isImplied(term) ? '[]' : term)).join(' ');
+
+interface Place {
+  readonly graph: Graph;
+  readonly blocks: readonly (readonly [kind: 'WINDOW' | 'GRAPH' | 'AT', name: string])[];
+}
+
+function placesIn({ windows, namedGraphs, defaultGraph }: Dataset): Place[] {
+  const streamed = [...windows].flatMap(([name, { graph, states }]): Place[] => [
+    { graph, blocks: [['WINDOW', name]] },
+    ...states.map((state): Place => ({
+      graph: state.graph,
+      blocks: [
+        ['WINDOW', name],
+        ['AT', String(state.time)],
+      ],
+    })),
+  ]);
+  const named = [...namedGraphs].map(([name, graph]): Place => ({ graph, blocks: [['GRAPH', name]] }));
+  return [...streamed, { graph: defaultGraph, blocks: [] }, ...named];
+}
 
 export class ChaseWalk {
   /** Those that stood for an implied individual, which a query should mostly leave unused. */
@@ -27,28 +52,38 @@ export class ChaseWalk {
   readonly #variables = new Map<Term, string>();
   #count = 0;
 
-  constructor(dice: Dice, names: Vocabulary, { windows, namedGraphs, defaultGraph }: Dataset) {
+  /** The walk favours the facts that `plainer` lacks. */
+  constructor(dice: Dice, names: Vocabulary, dataset: Dataset, plainer?: Dataset) {
     this.#dice = dice;
     this.#names = names;
-    const block = (kind: 'WINDOW' | 'GRAPH' | 'AT', name: string, where: Pattern[]): Pattern[] => [
-      { kind, name, where },
-    ];
-    const streamed = [...windows].flatMap(([name, { graph, states }]): Site[] => {
-      const whole: Site = { graph, enter: (where) => block('WINDOW', name, where) };
-      const inState: Site['enter'] = (where) => whole.enter(block('AT', dice.pick(['?t0', '?t0', '?t1']), where));
-      return [whole, whole, whole, ...dice.some(1, 1, states).map((state) => ({ graph: state.graph, enter: inState }))];
+    const known = plainer && placesIn(plainer);
+    this.#sites = placesIn(dataset).flatMap(({ graph, blocks }): Site[] => {
+      const { triples: facts } = graph.chased(2);
+      const counterpart = known?.find((place) => place.blocks.join() === blocks.join());
+      const plain = new Set(counterpart?.graph.chased(2).triples.map(shapeOf));
+      const enter = (where: Pattern[]): Pattern[] =>
+        blocks.reduceRight<Pattern[]>((inner, [kind, name]) => {
+          const variable = kind === 'AT' ? dice.pick(['?t0', '?t0', '?t1']) : dice.pick([name, '?g']);
+          return [{ kind, name: kind === 'WINDOW' ? name : variable, where: inner }];
+        }, where);
+      const isDropped = facts.length === 0 || (blocks.length > 1 && dice.chance(0.7));
+      return isDropped ? [] : [{ facts, telling: new Set(facts.filter((fact) => !plain.has(shapeOf(fact)))), enter }];
     });
-    const named = [...namedGraphs].map(([name, graph]): Site => ({
-      graph,
-      enter: (where) => block('GRAPH', dice.pick([name, '?g']), where),
-    }));
-    const plain: Site = { graph: defaultGraph, enter: (where) => where };
-    this.#sites = [...streamed, plain, plain, ...named, ...named].filter(({ graph }) => graph.triples.length > 0);
   }
 
-  /** Undefined when every graph is empty. */
-  site(): Site | undefined {
-    return this.#sites.length > 0 ? this.#dice.pick(this.#sites) : undefined;
+  /** Undefined when no graph has a fact to ask about. */
+  firstSite(): Site | undefined {
+    return this.#dice
+      .some(
+        1,
+        1,
+        this.#sites.filter(({ telling }) => telling.size > 0),
+      )
+      .at(0);
+  }
+
+  anySite(): Site {
+    return this.#dice.pick(this.#sites);
   }
 
   fresh(): string {
@@ -56,20 +91,19 @@ export class ChaseWalk {
   }
 
   /** A tree, a cycle, or now and then several parts. It starts where an earlier pattern has been, if it can. */
-  pattern({ graph }: Site, most: number): Pattern {
+  pattern({ facts, telling }: Site, most: number): Pattern {
     const dice = this.#dice;
-    const { triples: facts } = graph.chased(2);
     const chosen: Triple[] = [];
     const reached = dice.chance(0.9) ? [...this.#variables.keys()].filter((term) => !isImplied(term)) : [];
     for (let left = dice.between(1, most); left > 0; left--) {
       const from = dice.chance(0.6) && chosen.length > 0 ? endsOf(chosen[chosen.length - 1]) : reached;
       const joined = facts.filter((fact) => endsOf(fact).some((term) => from.includes(term)));
       const near = joined.length > 0 && dice.chance(0.92) ? joined : facts;
-      const wantsImplied = dice.chance(0.6);
-      // The chase is mostly deep individuals, from which a walk would seldom come back to a named one.
+      const wantsTelling = dice.chance(0.6);
+      // A chase is mostly deep individuals, from which a walk would seldom come back to a named one.
       const isWanted = (fact: Triple): boolean =>
         !chosen.includes(fact) &&
-        fact.some(isImplied) === wantsImplied &&
+        telling.has(fact) === wantsTelling &&
         (near === joined || !endsOf(fact).every(isImplied));
       const wanted = dice.chance(0.8) ? near.filter(isWanted) : [];
       const fact = dice.pick(wanted.length > 0 ? wanted : near);

@@ -1,7 +1,8 @@
 // Random queries about reasoning: patterns from the chase, in every setting that decides which variables are used.
 
-import { timelineOf } from '../../reference/evaluate.js';
-import { ask, matches } from '../../reference/plain-sparql.js';
+import type { Dataset } from '../../reference/dataset.js';
+import { solutionsOf, timelineOf } from '../../reference/evaluate.js';
+import { matches } from '../../reference/plain-sparql.js';
 import type { Pattern, Query, Select, World } from '../../reference/scenario.js';
 import { boundBy } from '../../reference/scope.js';
 import { ChaseWalk, type Site } from './chase-walk.js';
@@ -11,8 +12,9 @@ import type { Pace } from './pace.js';
 import { mayReadOntology, randomHead } from './queries.js';
 import type { Vocabulary } from './vocabulary.js';
 
-export const BY_SECONDS: Pace = { start: 0, beat: 1 };
+const BY_SECONDS: Pace = { start: 0, beat: 1 };
 const MOST_MATCHES = 300;
+const MOST_TRIES = 4;
 
 interface Context {
   readonly dice: Dice;
@@ -46,7 +48,7 @@ function randomSelect(context: Context, where: Pattern[]): Select | undefined {
       : { kind: 'select', distinct: dice.chance(0.3), isStar, columns: plainColumns(variables), where };
   return dice.weighted(
     [12, () => plain(someVariables(context, where, 1, dice.pick([1, 2, 3])), false)],
-    [1, () => plain(all, true)],
+    [2, () => plain(all, true)],
     [isMonotone ? 0 : 4, counted],
   );
 }
@@ -58,7 +60,7 @@ function randomWhere(context: Context, site: Site): Pattern[] {
   const isTogether = dice.chance(0.5);
   const part = (at: Site): Pattern[] => (isTogether ? [walk.pattern(site, 3)] : at.enter([walk.pattern(at, 3)]));
   const first = part(site);
-  const next = (): Pattern[] => part(walk.site() ?? site);
+  const next = (): Pattern[] => part(walk.anySite());
   const filters = (): Pattern[] =>
     dice
       .some(1, 1, boundBy(first))
@@ -115,28 +117,42 @@ function randomForm(context: Context, where: Pattern[]): Query['form'] {
   return withBlankNodes(dice, form ?? { kind: 'ask', where });
 }
 
+export interface Aim {
+  readonly names: Vocabulary;
+  readonly streams: readonly string[];
+  readonly isMonotone: boolean;
+  /** The same world with less reasoning, in which the query must have another answer. */
+  readonly plainer?: World;
+}
+
 /** Undefined when the world gives nothing to ask about, or too much. */
 export function randomReasoningQuery(
   dice: Dice,
   world: World,
-  names: Vocabulary,
-  streams: readonly string[],
-  isMonotone: boolean,
+  { names, streams, isMonotone, plainer }: Aim,
 ): Query | undefined {
   const drawn = randomHead(dice, world, BY_SECONDS, streams);
-  const windows = drawn.windows.map((window) =>
-    isMonotone ? { ...window, where: undefined, partitionBy: undefined } : window,
-  );
+  const windows = drawn.windows.map((it) => (isMonotone ? { ...it, where: undefined, partitionBy: undefined } : it));
   const head = { ...drawn, windows, operator: isMonotone ? 'RSTREAM' : drawn.operator } as const;
   const timeline = timelineOf(world, head);
   if (timeline.instants.length === 0) return undefined;
   const dataset = timeline.datasetAt(dice.pick(timeline.instants));
-  const walk = new ChaseWalk(dice, names, dataset);
-  const site = walk.site();
-  if (!site) return undefined;
-  const context = { dice, walk, names, isMonotone };
-  const where = randomWhere(context, site);
-  if (mayReadOntology(where, world)) return undefined;
-  if (matches(timeline.everythingAt(dataset.instant), where, MOST_MATCHES).length === MOST_MATCHES) return undefined;
-  return ask(dataset, where) || dice.chance(0.5) ? { ...head, form: randomForm(context, where) } : undefined;
+  const other = plainer && timelineOf(plainer, head).datasetAt(dataset.instant);
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    const walk = new ChaseWalk(dice, names, dataset, other);
+    const site = walk.firstSite();
+    if (!site) return undefined;
+    const context = { dice, walk, names, isMonotone };
+    const where = randomWhere(context, site);
+    if (mayReadOntology(where, world)) continue;
+    if (matches(timeline.everythingAt(dataset.instant), where, MOST_MATCHES).length === MOST_MATCHES) continue;
+    const query = { ...head, form: randomForm(context, where) };
+    const answerIn = (at: Dataset): string =>
+      solutionsOf(query, at)
+        .map((it) => Object.entries(it).sort().join())
+        .sort()
+        .join('\n');
+    if (!other || answerIn(other) !== answerIn(dataset)) return query;
+  }
+  return undefined;
 }

@@ -8,7 +8,7 @@ import { randomLooseAxioms } from './axioms.js';
 import type { Dice } from './dice.js';
 import { randomData, randomGraphs } from './knowledge.js';
 import { randomMaps, randomOutputMap } from './mappings.js';
-import { type Pace, randomPace } from './pace.js';
+import { randomPace } from './pace.js';
 import { randomQuery } from './queries.js';
 import { smallerScenarios } from './shrink.js';
 import { randomSources } from './sources.js';
