@@ -4,6 +4,7 @@ import type { Term } from '../values/term.js';
 import { iri } from '../values/term.js';
 import type { Tick } from '../values/time.js';
 import type { Column } from '../values/value.js';
+import type { Residence } from './database.js';
 
 export interface Source {
   readonly kind: 'stream' | 'table';
@@ -20,6 +21,8 @@ export interface Source {
   readonly rdf?: boolean;
   /** The output of the query of this name. */
   readonly derived?: boolean;
+  /** A table whose rows stay in a database, and are not among a program's `tables`. */
+  readonly residence?: Residence;
   /** That query is Ontide's own `violations`. */
   readonly builtIn?: boolean;
 }

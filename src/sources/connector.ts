@@ -1,0 +1,33 @@
+// Where a live stream's rows come from, other than pushes: a file that grows, a broker or a database.
+
+import type { Diagnostic } from '../values/errors.js';
+import type { Chunk, Clock } from './chunk.js';
+import type { StreamDefinition } from './definition.js';
+
+export type SourceEvent =
+  | {
+      readonly kind: 'chunk';
+      readonly chunk: Chunk;
+      /** Where to go on from after these rows, in the connector's own terms. It is committed together with them. */
+      readonly offset?: string;
+      /** Called once they are durable, and in order. */
+      readonly acknowledge?: () => void;
+    }
+  | { readonly kind: 'warning'; readonly warning: Diagnostic }
+  /** All that was waiting at the start, or after an outage, has been given. */
+  | { readonly kind: 'caught-up' }
+  /** The source is out of reach until the next `caught-up`, and the connector keeps trying. The reason holds no secret. */
+  | { readonly kind: 'outage'; readonly reason: string };
+
+export interface FollowOptions {
+  /** The last one that was committed. */
+  readonly offset?: string;
+  /** Tells this store from others, for the names of sessions, consumers and slots. Absent if nothing is stored. */
+  readonly identity?: string;
+  readonly clock: Clock;
+  /** Ends the iteration, without an error. */
+  readonly signal: AbortSignal;
+}
+
+/** The consumer's pace holds the source back. It may ask for the next event before the last is acknowledged. */
+export type Connector = (stream: StreamDefinition, options: FollowOptions) => AsyncIterable<SourceEvent>;
