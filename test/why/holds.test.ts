@@ -287,3 +287,15 @@ test.each([
     ['?s = :s2, ?v = 31, ?n = "n31", ?r = unbound'],
   ]);
 });
+
+test('a group shows first the solution that has its MAX, and a shared fact once', async () => {
+  const query = 'SELECT (MAX(?v) AS ?top) ON { ?s :in ?r WINDOW :w { ?o :by ?s ; :reads ?v } }';
+  const { text } = await why(query, { rows: 's1:1@1 s1:2@2 s1:3@3 s1:9@4' });
+  expect(text).toMatch(/shown\n *solution [^\n]*\?v = 9\n.*:s1 :in :hall, as above/s);
+});
+
+test('a datatype on the left is met by the value that has it', async () => {
+  const axioms = `${some(':limit', 'xsd:integer')} rdfs:subClassOf :Capped .`;
+  const { text } = await why('SELECT ?x { ?x a :Capped }', { axioms, data: ':s1 :limit "high" , 30 .' });
+  expect(text).toContain(':s1 :limit 30');
+});

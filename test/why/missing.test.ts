@@ -22,6 +22,25 @@ test.each([
     { axioms: ':Gate rdfs:subClassOf :Valve .' },
     /follows from: :Gate/,
   ],
+  [
+    'no-mapping',
+    'SELECT ?s { ?s a :Gasflowmeter }',
+    {},
+    /No mapping makes the class :Gasflowmeter of the rows.*are :Barometer, :Pyrometer/,
+  ],
+  [
+    'near-miss',
+    'SELECT ?s { ?s a <http://example.com/Pyrometer> }',
+    {},
+    /namespaces differ. Did you mean :Pyrometer\?/,
+  ],
+  [
+    'near-miss',
+    'SELECT ?s { ?s a :Sensor }',
+    { axioms: '<http://example.com/Pyrometer> rdfs:subClassOf :Sensor .' },
+    /follows from <http:\/\/example.com\/Pyrometer>, but the data has :Pyrometer/,
+  ],
+  ['near-miss', 'SELECT ?s { ?s a :Pirometer }', {}, /Did you mean :Pyrometer\?/],
   ['near-miss', 'SELECT ?s { ?s <http://example.com/in> ?r }', {}, /namespaces differ. Did you mean :in\?/],
   [
     'near-miss',
@@ -242,3 +261,12 @@ test.each([
   [{ room: ':hall' }, /no variable room/],
   [{ s: [1] }, /not a term/],
 ])('the answer %j is refused', (answer, message) => expect(why(MEAN, { answer })).rejects.toThrow(message));
+
+test('patterns that only a filter joins are not multiplied out', async () => {
+  const rows = Array.from({ length: 20_000 }, (_, i) => `s${i}:${i}@1`).join(' ');
+  const query = 'SELECT ?a ON { WINDOW :w { ?a :reads ?v . ?b :note ?n } FILTER (STR(?v) > ?n && ?a = ?b) }';
+  expect((await why(query, { rows })).reason).toMatchObject({
+    code: 'filter',
+    message: expect.stringContaining('> ?n'),
+  });
+});

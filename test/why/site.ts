@@ -81,6 +81,6 @@ export async function why(
     answer,
   });
   const text = explanationText(explanation).replace(/\S*project-\w+\//g, '');
-  if (process.env.SHOW) console.log(`${query}\n${text}`);
+
   return { ...explanation, text };
 }

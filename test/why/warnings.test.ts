@@ -23,7 +23,7 @@ async function codesOf(query: string): Promise<unknown[]> {
 test.each([
   ['no-mapping', 'SELECT ?s { ?s a :Valve }'],
   ['no-mapping', 'SELECT ?s { ?s :drives [] }'],
-  ['near-miss', 'SELECT ?s { ?s a <http://example.com/Pyrometer> }'],
+  ['near-miss', 'SELECT ?s { ?s a <http://example.com/Barometer> }'],
   ['type-mismatch', 'SELECT ?n ON { WINDOW :w { ?o :note ?n } FILTER (?n > 9) }'],
   ['never-join', 'SELECT ?s ON { ?s :in [] WINDOW :w { ?o :device ?s ; :by ?s } }'],
   ['implied-only', 'SELECT ?s ?m { ?s :on ?m }'],

@@ -3,7 +3,7 @@
 import type { Tables } from '../../engine/program.js';
 import type { SaturatedMappings } from '../../mapping/saturate.js';
 import { namedBy } from '../../ontology/clauses.js';
-import { isHelper, spellName } from '../../ontology/helper-terms.js';
+import { spellName } from '../../ontology/helper-terms.js';
 import { streamScans } from '../../plan/analyses/streams.js';
 import type { Catalog } from '../../plan/catalog.js';
 import { DEFAULT_GRAPH, STATIC_TRIPLES } from '../../plan/catalog.js';
@@ -14,11 +14,13 @@ import { ExprPrinter } from '../../plan/print-expr.js';
 import type { Scope } from '../../plan/scope.js';
 import { nodesOf } from '../../plan/walk.js';
 import { NOW_WINDOW } from '../../plan/window.js';
-import { listSome, nearest } from '../../values/suggest.js';
+import { listSome } from '../../values/suggest.js';
 import type { Term } from '../../values/term.js';
-import { kindOf, RDF_TYPE, textOf } from '../../values/term.js';
+import { kindOf, RDF_TYPE } from '../../values/term.js';
 import type { Finding } from './finding.js';
 import type { Matcher, Matches } from './matches.js';
+import type { Sought } from './near-names.js';
+import { namesBelow, nearMiss } from './near-names.js';
 import { graphsElsewhere } from './other-graph.js';
 
 type Cause = Pick<Finding, 'code' | 'hint'>;
@@ -33,33 +35,16 @@ export function nameOf(triple: TriplePattern): Term | undefined {
   return namedBy(triple) ?? constantTerm(triple.predicate);
 }
 
-export function localName(term: Term): string {
-  return textOf(term).replace(/^.*[#/:]/, '');
+export function soughtBy(triple: TriplePattern): Sought | undefined {
+  const name = nameOf(triple);
+  return name && { name, isClass: name !== constantTerm(triple.predicate) };
 }
 
-function namesake(term: Term, known: readonly Term[]): Term | undefined {
-  const name = localName(term);
-  return known.find((other) => other !== term && other.endsWith(name) && localName(other) === name);
-}
-
-/** One with this name in another namespace, or with nearly this name. */
-export function nearName(term: Term, candidates: readonly Term[]): Term | undefined {
-  const known = candidates.filter((other) => kindOf(other) === 'iri');
-  const same = namesake(term, known);
-  const near = same ? undefined : nearest(localName(term), known.map(localName));
-  return same ?? known.find((other) => localName(other) === near);
-}
-
-/** A term that the ontology has is spelt as it was meant, unless the data has it in another namespace. */
-function nearMiss(term: Term, { rules, hierarchy }: SaturatedMappings): Term | undefined {
-  const mapped = rules.flatMap((rule) => [
-    constantTerm(rule.predicate),
-    constantTerm(rule.object),
-    ...(rule.vocabulary ?? []),
+function mappedNames({ rules }: SaturatedMappings): Term[] {
+  return rules.flatMap(({ predicate, object, vocabulary = [] }) => [
+    ...[predicate, object].flatMap((part) => constantTerm(part) ?? []),
+    ...vocabulary,
   ]);
-  const inData = mapped.filter((other) => other !== undefined && kindOf(other) === 'iri') as Term[];
-  const { vocabulary } = hierarchy;
-  return vocabulary.includes(term) ? namesake(term, inData) : nearName(term, [...inData, ...vocabulary]);
 }
 
 /** The helper variables of paths and windows show as the blank nodes that they stand for. */
@@ -111,12 +96,12 @@ class Unmatched {
 
   #cause(triple: TriplePattern, scope: Scope): Cause {
     const { mappings } = this.matcher;
-    const name = nameOf(triple);
+    const sought = soughtBy(triple);
     const unmapped = scope.data ? undefined : this.#unmappedStream(scope);
-    if (name === undefined || unmapped) return { code: 'no-mapping', hint: unmapped };
+    if (!sought || unmapped) return { code: 'no-mapping', hint: unmapped };
 
+    const { name, isClass } = sought;
     const spelt = this.spell(name);
-    const isClass = name !== constantTerm(triple.predicate);
     const any = { ...triple, subject: variable('?s'), object: isClass ? triple.object : variable('?o') };
     const ways = this.matcher.mapped(any, scope);
     if (ways.length > 0) return this.#otherTerms(triple, spelt, ways[0].terms);
@@ -127,12 +112,9 @@ class Unmatched {
       return { code: 'wrong-place', hint: `${spelt} is in ${places.join(' and ')}. ${remedy}` };
     }
     const none = `No mapping makes the ${isClass ? 'class' : 'property'} ${spelt}, and no static triple or axiom gives it.`;
-    const near = nearMiss(name, mappings);
-    if (near) {
-      const namespace = localName(near) === localName(name) ? ' The namespaces differ.' : '';
-      return { code: 'near-miss', hint: `${none}${namespace} Did you mean ${this.spell(near)}?` };
-    }
-    return { code: 'no-mapping', hint: `${none} ${this.#wouldGive(name, isClass)}` };
+    const near = nearMiss(sought, mappedNames(mappings), mappings.hierarchy, (term) => this.spell(term));
+    if (near) return { code: 'near-miss', hint: `${none} ${near}` };
+    return { code: 'no-mapping', hint: `${none} ${this.#wouldGive(sought)}` };
   }
 
   #unmappedStream({ windows }: Scope): string | undefined {
@@ -168,12 +150,8 @@ class Unmatched {
     return places.length === 0 && isIn({ windows: [], data: true, graph: variable('?g') }) ? ['a named graph'] : places;
   }
 
-  #wouldGive(name: Term, isClass: boolean): string {
-    const { hierarchy } = this.matcher.reasoner;
-    const { classes, forward, backward } = isClass ? hierarchy.belowClass(name) : hierarchy.belowProperty(name);
-    const below = [...new Set([...classes, ...forward, ...backward])].filter(
-      (term) => term !== name && !isHelper(term),
-    );
+  #wouldGive(sought: Sought): string {
+    const below = namesBelow(sought, this.matcher.reasoner.hierarchy);
     if (below.length === 0) return 'Map it, or add an axiom that derives it from what is mapped.';
     return `Map it, or one of those that it follows from: ${listSome(below.map((term) => this.spell(term)))}.`;
   }

@@ -61,7 +61,7 @@ export class Conjunction {
     const open = partsOf(plan, used);
     for (const { plan: part, within } of open) {
       const never =
-        within && new UnmatchedTriple(this.probe, (part as Pattern).triples[0], within.scope, []).never(used);
+        within && (await new UnmatchedTriple(this.probe, (part as Pattern).triples[0], within.scope, []).never(used));
       if (never) return (never.code === 'implied-only' && (await this.#impliedOnly(part, [], used))) || never;
       await this.probe.inquiry.pause();
     }

@@ -1,10 +1,10 @@
 // Explains a solution that is missing. It goes down the query's plan for as long as an input lacks it too, and so
 // ends at the first step that fails: the lowest one whose input still has what is asked for.
 
-import { distinct, filter, join, keep, project, UNIT } from '../../plan/build.js';
+import { filter, join } from '../../plan/build.js';
 import { columnsOf, namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
-import { columnsIn, conjuncts, constantTerm, isCall, termConstant, TRUE, UNBOUND } from '../../plan/expr.js';
+import { conjuncts, constantTerm, isCall, TRUE, UNBOUND } from '../../plan/expr.js';
 import type { Aggregate, Exists, Optional, Plan, Project } from '../../plan/plan.js';
 import { inputsOf, nodesOf } from '../../plan/walk.js';
 import type { Term } from '../../values/term.js';
@@ -13,22 +13,15 @@ import { Conjunction } from './conjunction.js';
 import type { Demand } from './demand.js';
 import { meeting, on, oneOf, someOf, testsOf, withDemands } from './demand.js';
 import type { Probe, Solution } from './probe.js';
-import { agreeing, findingsIn } from './probe.js';
+import { agreeing } from './probe.js';
+import { groupingBelow, mismatchesIn, rejectionReason } from './rejection.js';
 import type { Reason } from './report.js';
-import { rowsIn } from './report.js';
 import type { Support } from './support.js';
 import { beside, isPlumbing, only, patternsIn } from './support.js';
 import type { Used } from './usage.js';
 import { namesIn, usedInside } from './usage.js';
 
-const VALUES_SHOWN = 6;
 const MOST_BRANCHES = 8;
-
-/** The grouping that a HAVING stands over. */
-function groupingBelow(plan: Plan): Aggregate | undefined {
-  if (plan.kind === 'aggregate') return plan;
-  return plan.kind === 'project' || plan.kind === 'filter' ? groupingBelow(plan.input) : undefined;
-}
 
 /** The path of no steps, in `p*` or `p?`, which is not worth a word. */
 function isStanding(plan: Plan): boolean {
@@ -36,6 +29,11 @@ function isStanding(plan: Plan): boolean {
   if (plan.kind !== 'project') return false;
   const [from, to] = plan.outputs;
   return (plan.outputs.length > 1 && from.name.startsWith('?.from') && from.expr === to.expr) || isStanding(plan.input);
+}
+
+/** Tests of one variable go first, and then those that make a join of what would be a product. */
+function costOf(test: Expr): number {
+  return namesIn(test).length < 2 ? 0 : isCall(test, '=') || isCall(test, 'sameTerm') ? 1 : 2;
 }
 
 export class Failure {
@@ -89,14 +87,6 @@ export class Failure {
     return (await this.#probe.first(meeting(plan, demands), used)) !== undefined;
   }
 
-  /** A few of the values that the plan's solutions have for these variables. */
-  async #values(plan: Plan, names: readonly string[], used: Used): Promise<Solution[]> {
-    const columns = columnsOf(plan);
-    const counted = distinct(project(plan, keep(columns.filter(({ name }) => used.has(name) || names.includes(name)))));
-    const wanted = distinct(project(counted, keep(columns.filter(({ name }) => names.includes(name)))));
-    return this.#probe.solutions(wanted, names, VALUES_SHOWN);
-  }
-
   async #filter(input: Plan, condition: Expr, demands: readonly Demand[], used: Used): Promise<Reason> {
     const ties = conjuncts(condition).flatMap((test) => {
       const [end, term] = isCall(test, 'sameTerm') && isPlumbing(test) ? test.args : [];
@@ -110,7 +100,7 @@ export class Failure {
     if (ofGroups && !(await this.#has(grouping.input, [], ofGroups))) return this.of(grouping.input, [], ofGroups);
 
     let passing = meeting(input, asked);
-    for (const test of conjuncts(condition)) {
+    for (const test of conjuncts(condition).toSorted((a, b) => costOf(a) - costOf(b))) {
       if (!(await this.#has(filter(passing, test), [], used))) return this.#rejecting(input, passing, test, used);
       passing = filter(passing, test);
     }
@@ -120,7 +110,6 @@ export class Failure {
 
   /** `passing` has the solutions of `input` that reach the test. */
   async #rejecting(input: Plan, passing: Plan, test: Expr, used: Used): Promise<Reason> {
-    const { words, inquiry } = this.#probe;
     const solution = (await this.#probe.first(passing, used)) ?? new Map<string, Term | null>();
     const found = isCall(test, '!') ? test.args[0] : test;
     const exists = nodesOf(input).find(
@@ -128,34 +117,7 @@ export class Failure {
     );
     if (exists?.kind === 'exists') return this.#exists(exists, solution, found !== test, usedInside(exists, used));
 
-    const values = await this.#values(passing, namesIn(test), used);
-    const rejected = someOf(values.map((each) => words.values(each)).filter(Boolean), '; ');
-    const because = await this.#support.of(input, solution);
-    const isHaving = groupingBelow(input) !== undefined && because.some(({ kind }) => kind === 'group');
-    const message = `${isHaving ? 'HAVING' : 'FILTER'} (${words.expr(test)}) rejects ${rejected || 'every solution'}`;
-    const rows = rowsIn(because);
-    const location = this.#clause([isHaving ? 'HAVING' : 'FILTER'], words.expr(test)) ?? words.locate(test);
-
-    const known = new Set(findingsIn(inquiry, input).map((finding) => finding.message));
-    const asFound = columnsIn(test).map(({ name }) => {
-      const term = solution.get(name);
-      return { name, expr: term ? termConstant(term) : UNBOUND };
-    });
-    const isTyped = columnsIn(test).some(({ type }) => type !== 'term');
-    const findings = [filter(input, test), ...(isTyped ? [] : [filter(project(UNIT, asFound), test)])].flatMap((plan) =>
-      findingsIn(inquiry, plan).filter((finding) => finding.code === 'type-mismatch' && !known.has(finding.message)),
-    );
-    const mismatch =
-      findings.at(0) ?? (isHaving && findingsIn(inquiry, input).find(({ code }) => code === 'type-mismatch'));
-    if (mismatch) return { ...mismatch, message: `${mismatch.message}: ${message}`, location, rows };
-    const unbound = [...only(solution, namesIn(test))]
-      .filter(([, term]) => term === null)
-      .map(([name]) => words.variable(name));
-    const hint =
-      unbound.length > 0
-        ? `A test of ${unbound.join(' or ')} fails where it is unbound. Use BOUND or COALESCE.`
-        : 'Change the condition, or ask about an instant with other values.';
-    return { code: isHaving ? 'having' : 'filter', message, location, hint, rows };
+    return rejectionReason(this.#probe, this.#support, { input, test, reaching: passing, solution, used });
   }
 
   /** One solution of the left side has a match that it must not have, or lacks one that it must. */
@@ -199,7 +161,7 @@ export class Failure {
     const wrong: Demand[] = [];
     for (const demand of unmet) if (!(await this.#has(found, [demand], used))) wrong.push(demand);
     const shown = wrong.length > 0 ? wrong : unmet;
-    const values = await this.#values(
+    const values = await this.#probe.someValues(
       found,
       shown.map(({ of }) => of.name),
       used,
@@ -232,7 +194,7 @@ export class Failure {
     const onCalls = demands.filter((demand) => !onKeys.includes(demand));
     if (onCalls.length === 0 || !(await this.#has(plan.input, onKeys, inside)))
       return this.of(plan.input, onKeys, inside);
-    const mismatch = findingsIn(this.#probe.inquiry, plan).find(({ code }) => code === 'type-mismatch');
+    const mismatch = mismatchesIn(this.#probe.inquiry, plan).at(0);
     return mismatch ?? this.#otherValue(plan, onKeys, onCalls, namesOf(plan));
   }
 

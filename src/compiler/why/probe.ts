@@ -7,9 +7,9 @@ import { snapshotAt } from '../../engine/snapshot.js';
 import type { Triple } from '../../languages/rdf/document.js';
 import type { Rule } from '../../mapping/rule.js';
 import type { Axiom } from '../../ontology/axiom.js';
-import { keep, project } from '../../plan/build.js';
+import { distinct, keep, project } from '../../plan/build.js';
 import type { Source } from '../../plan/catalog.js';
-import { columnsOf } from '../../plan/columns.js';
+import { columnsOf, namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
 import { call, column, constant, or, substitute, termConstant, variable } from '../../plan/expr.js';
 import type { Plan, Query, SortKey } from '../../plan/plan.js';
@@ -22,7 +22,12 @@ import type { CompiledQuery, Compiler } from '../compiler.js';
 import type { Finding } from '../warnings/finding.js';
 import { isFinding } from '../warnings/finding.js';
 import type { Place, SourceRow } from './report.js';
+import { pinned, sample } from './sample.js';
 import type { Wording } from './wording.js';
+
+const SOLUTIONS_SAMPLED = 100;
+/** One more than a message shows, so that it knows when there are more. */
+const VALUES_GIVEN = 6;
 
 /** By variable. Null is unbound. */
 export type Solution = ReadonlyMap<string, Term | null>;
@@ -133,15 +138,26 @@ export class Probe {
     most: number,
     order: readonly SortKey[] = [],
   ): Promise<Solution[]> {
+    const { query, pause } = this.inquiry;
     const wanted = new Set(used);
-    const columns = columnsOf(plan).filter(({ name }) => wanted.has(name));
-    const input = project(plan, keep(columns));
-    const first: Plan = { kind: 'limit', input, partition: [], order, offset: 0, count: most };
-    const names = columns.map(({ name }) => name);
-    await this.inquiry.pause();
-    const parsed = variant(this.inquiry.query, most === Infinity ? input : first, names);
-    const { program } = compileVariant(this.inquiry, { ...parsed, operator: 'rstream', windows: windowsIn(plan) });
+    const names = [...namesOf(plan)].filter((name) => wanted.has(name));
+    const fixed = pinned(plan, this.instant, query.program.tick);
+    const parsed = variant(query, most === Infinity ? fixed : sample(fixed, wanted, most, order), names);
+    await pause();
+    const { program } = compileVariant(this.inquiry, {
+      ...parsed,
+      order,
+      operator: 'rstream',
+      windows: windowsIn(fixed),
+    });
     return solutionsIn(await this.answer(program), names);
+  }
+
+  /** A few of the values that the plan's solutions have for these variables. */
+  someValues(plan: Plan, names: readonly string[], used: Iterable<string>): Promise<Solution[]> {
+    const some = sample(plan, new Set([...used, ...names]), SOLUTIONS_SAMPLED);
+    const wanted = distinct(project(some, keep(columnsOf(some).filter(({ name }) => names.includes(name)))));
+    return this.solutions(wanted, names, VALUES_GIVEN);
   }
 
   async first(plan: Plan, used: Iterable<string>): Promise<Solution | undefined> {

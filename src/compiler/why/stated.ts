@@ -11,7 +11,7 @@ import type { Source } from '../../plan/catalog.js';
 import { DEFAULT_GRAPH, readableColumns, TIME_COLUMN } from '../../plan/catalog.js';
 import { columnsOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
-import { and, call, column, constant, FALSE, member, termConstant } from '../../plan/expr.js';
+import { and, call, column, constant, constantTerm, FALSE, member, termConstant } from '../../plan/expr.js';
 import { optimise } from '../../plan/optimise.js';
 import type { Plan } from '../../plan/plan.js';
 import { simplifyCondition } from '../../plan/simplify.js';
@@ -108,7 +108,11 @@ export class Stated {
     if (found) return found;
     found = [];
     for (const rule of this.#probe.inquiry.rules) {
-      if (found.length >= most || rule.vocabulary?.has(lookup.predicate) === false) continue;
+      const mayGive =
+        rule.vocabulary?.has(lookup.predicate) ??
+        (constantTerm(rule.predicate) ?? lookup.predicate) === lookup.predicate;
+      if (found.length >= most || !mayGive) continue;
+      await this.#probe.inquiry.pause();
       found.push(...(await this.#ofRule(rule, graph, lookup, most - found.length)));
     }
     this.#found.set(key, found);

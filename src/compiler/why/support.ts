@@ -172,10 +172,13 @@ export class Support {
     const group = (await probe.first(filter(counted, ...agreeing(plan, solution)), namesOf(counted))) ?? solution;
     const keys = only(group, namesIn(...plan.keys));
     const members = filter(plan.input, ...agreeing(plan.input, keys));
+    const order = plan.calls.flatMap(({ fn, args }) =>
+      fn === 'min' || fn === 'max' ? [{ expr: args[0], descending: fn === 'max' }] : [],
+    );
     // Solutions that differ only in variables which no aggregate uses would look alike without them.
-    const named = await probe.solutions(members, namesOf(plan.input), SOLUTIONS_SHOWN);
+    const named = await probe.solutions(members, namesOf(plan.input), SOLUTIONS_SHOWN, order);
     const because: Step[] = [];
-    for (const member of named.length > 0 ? named : await probe.solutions(members, inside, SOLUTIONS_SHOWN)) {
+    for (const member of named.length > 0 ? named : await probe.solutions(members, inside, SOLUTIONS_SHOWN, order)) {
       because.push({ kind: 'solution', text: probe.words.values(member), because: await this.of(plan.input, member) });
     }
     const size = Number(textOf(group.get(COUNT) ?? literal('0')));

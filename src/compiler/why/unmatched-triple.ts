@@ -8,28 +8,24 @@ import { call, constant, constantTerm, termConstant, variable } from '../../plan
 import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import type { StreamWindow } from '../../plan/window.js';
-import { THE_BEGINNING, THE_INSTANT } from '../../plan/window.js';
-import { firstRowFrom, sliceTimed } from '../../values/batch.js';
+import { firstRowFrom } from '../../values/batch.js';
 import type { Location } from '../../values/errors.js';
+import { listSome } from '../../values/suggest.js';
 import type { Term } from '../../values/term.js';
 import { kindOf, RDF_TYPE, textOf } from '../../values/term.js';
 import { Timing } from '../../windows/timing.js';
 import { Omissions } from '../warnings/incomplete.js';
-import { localName, nameOf, nearName } from '../warnings/unmatched.js';
+import { localName, namesBelow, nearMiss } from '../warnings/near-names.js';
+import { nameOf, soughtBy } from '../warnings/unmatched.js';
 import type { Demand } from './demand.js';
 import { meeting, on, someOf, withDemands } from './demand.js';
-import { Facts } from './facts.js';
+import { outsideWindow } from './outside-window.js';
 import type { Probe } from './probe.js';
 import { findingsIn } from './probe.js';
 import type { Reason, SourceRow } from './report.js';
-import { rowsIn } from './report.js';
 
-const [TIME, GRAPH, SUBJECT, OTHER, OBJECT] = ['time', 'graph', 'subject', 'other', 'object'].map((role) =>
-  variable(`?.${role}`),
-);
+const [GRAPH, SUBJECT, OTHER, OBJECT] = ['graph', 'subject', 'other', 'object'].map((role) => variable(`?.${role}`));
 const MOST_NAMES = 5000;
-/** On each side of a window. */
-const ROWS_NEARBY = 20_000;
 
 export function patternOf(triple: TriplePattern, scope: Scope): Pattern {
   return { kind: 'pattern', triples: [triple], scope };
@@ -58,18 +54,21 @@ export class UnmatchedTriple {
   }
 
   /** What can be said without data, if it can never match. */
-  never(used: Iterable<string>): Reason | undefined {
+  async never(used: Iterable<string>): Promise<Reason | undefined> {
     const finding = findingsIn(this.#probe.inquiry, patternOf(this.#triple, this.#scope), used).at(0);
-    const isUnmade = finding?.code === 'no-mapping' || finding?.code === 'near-miss';
-    return isUnmade ? (this.#unusedAxiom(finding.message) ?? finding) : finding;
+    if (finding?.code !== 'no-mapping' && finding?.code !== 'near-miss') return finding;
+    // Where a template makes classes of a column, only the rows tell which there are.
+    const near = finding.code === 'no-mapping' && this.#nearMiss(await this.#namesThere());
+    return this.#unusedAxiom(finding.message) ?? (near ? { ...finding, code: 'near-miss', hint: near } : finding);
   }
 
   async reason(): Promise<Reason> {
+    const outside = await outsideWindow(this.#probe, patternOf(this.#triple, this.#scope), this.#demands);
+    if (outside) return this.#because('outside-window', outside.hint, outside.rows);
     return (
-      (await this.#outsideWindow()) ??
       (await this.#elsewhere()) ??
       (await this.#lookalike()) ??
-      (await this.#misnamed()) ??
+      (await this.#unmade()) ??
       this.#unusedAxiom(this.#message) ??
       this.#because('no-match', await this.#instead())
     );
@@ -93,48 +92,6 @@ export class UnmatchedTriple {
         hint: `The unused part is ${leftOut(usage.omissions)}. State the facts that would follow, in the data or in a mapping.`,
       }
     );
-  }
-
-  async #outsideWindow(): Promise<Reason | undefined> {
-    const { inquiry, instant } = this.#probe;
-    for (const of of this.#scope.windows) {
-      const timing = new Timing(of.window, inquiry.query.program.tick);
-      const [start, end] = [timing.start(instant), timing.end(instant)];
-      const isSelective = of.window.rows !== undefined || of.window.selection !== undefined;
-      const inside = isSelective ? await this.#nearest(of, start, end, true) : [];
-      if (inside.length > 0) {
-        const clause =
-          of.window.selection?.whereText === undefined ? 'ROWS' : of.window.rows ? 'WHERE or ROWS' : 'WHERE';
-        return this.#because('outside-window', `A row matches, but the window's ${clause} leaves it out.`, inside);
-      }
-      const before = await this.#nearest(of, -Infinity, start, true);
-      const after = await this.#nearest(of, end, Infinity, false);
-      if (before.length + after.length === 0) continue;
-      const sides = [...before.slice(0, 1), ...after.slice(0, 1)].map(({ time }) => time).join(' and at ');
-      const hint = `The nearest rows that match are outside the window, at ${sides}. Ask about another instant, or widen the window.`;
-      return this.#because('outside-window', hint, [...before, ...after]);
-    }
-    return undefined;
-  }
-
-  /** The rows of the last or the first match in a stretch of time. */
-  async #nearest({ stream }: StreamWindow, start: number, end: number, isLast: boolean): Promise<SourceRow[]> {
-    const held = this.#probe.rows.get(stream);
-    if (!held) return [];
-    const [low, high] = [firstRowFrom(held, start), firstRowFrom(held, end)];
-    if (low >= high) return [];
-    const from = isLast ? Math.max(low, high - ROWS_NEARBY) : low;
-    const rows = sliceTimed(held, from, Math.min(high, from + ROWS_NEARBY));
-    const probe = this.#probe.at(rows.times[rows.size - 1], new Map([[stream, rows]]));
-    const windows = [{ stream, window: { from: THE_BEGINNING, to: THE_INSTANT, closed: 'both' } } as const];
-    const pattern = patternOf(this.#triple, { windows, data: false, state: TIME });
-    const order = [{ expr: TIME, descending: isLast }];
-    const [match] = await probe.solutions(meeting(pattern, this.#demands), [TIME.name, ...this.#demanded], 1, order);
-    return match ? rowsIn(await new Facts(probe).of(pattern, match)).filter(({ kind }) => kind === 'stream') : [];
-  }
-
-  get #demanded(): string[] {
-    return this.#demands.map(({ of }) => of.name);
   }
 
   /** An RDF stream or document may hold anything, so only its triples tell that a pattern is in the wrong place. */
@@ -193,21 +150,45 @@ export class UnmatchedTriple {
     return undefined;
   }
 
-  /** A class or property that the data does not have, though it has one with nearly its name. */
-  async #misnamed(): Promise<Reason | undefined> {
-    const name = this.#name;
+  /** The pattern with any subject, and this in the place of its class or property. */
+  #withName(part: TriplePattern['object']): Pattern {
+    const [predicate, object] = soughtBy(this.#triple)?.isClass ? [termConstant(RDF_TYPE), part] : [part, OBJECT];
+    return patternOf({ subject: SUBJECT, predicate, object }, this.#scope);
+  }
+
+  #namesThere(): Promise<Term[]> {
+    return this.#values(this.#withName(OTHER), OTHER, MOST_NAMES);
+  }
+
+  #nearMiss(names: readonly Term[]): string | undefined {
     const { words, inquiry } = this.#probe;
-    if (name === undefined || !inquiry.rules.some(({ location }) => !location)) return undefined;
-    const isClass = constantTerm(this.#triple.predicate) === RDF_TYPE && name !== RDF_TYPE;
-    const any = (part: TriplePattern['object']): Pattern => {
-      const [predicate, object] = isClass ? [termConstant(RDF_TYPE), part] : [part, OBJECT];
-      return patternOf({ subject: SUBJECT, predicate, object }, this.#scope);
-    };
-    if (await this.#probe.first(any(termConstant(name)), [])) return undefined;
-    const near = nearName(name, await this.#values(any(OTHER), OTHER, MOST_NAMES));
-    return (
-      near && this.#because('near-miss', `Nothing there has ${words.term(name)}. Did you mean ${words.term(near)}?`)
+    const sought = soughtBy(this.#triple);
+    const near = sought && nearMiss(sought, names, inquiry.query.stages.hierarchy, (term) => words.term(term));
+    return sought && near && `Nothing there has ${words.term(sought.name)}. ${near}`;
+  }
+
+  /** A class or property that a template or an RDF stream could give, and that no row does. */
+  async #unmade(): Promise<Reason | undefined> {
+    const { words, inquiry } = this.#probe;
+    const { hierarchy } = inquiry.query.stages;
+    const sought = soughtBy(this.#triple);
+    if (!sought) return undefined;
+    const own = new Set([sought.name, ...namesBelow(sought, hierarchy)]);
+    const isMapped = inquiry.rules.some((rule) =>
+      [rule.predicate, rule.object].some((part) => own.has(constantTerm(part) as Term)),
     );
+    if (isMapped || (await this.#probe.first(this.#withName(termConstant(sought.name)), []))) return undefined;
+    const names = await this.#namesThere();
+    const near = names.length > 0 && this.#nearMiss(names);
+    const unused = this.#unusedAxiom(this.#message);
+    if (unused ?? near) return unused ?? this.#because('near-miss', near || undefined);
+    const premise = await this.#missingPremise();
+    if (premise ?? names.length === 0) return undefined;
+    const [kind, kinds] = sought.isClass ? ['class', 'classes'] : ['property', 'properties'];
+    const hint = `No mapping makes the ${kind} ${words.term(sought.name)} of the rows there, and no triple or axiom gives it. The ${kinds} there are ${listSome(names.map((name) => words.term(name)))}.`;
+    // Another window may well have a class that the ontology knows.
+    const isLasting = this.#scope.windows.length === 0 || !hierarchy.vocabulary.includes(sought.name);
+    return this.#because(isLasting ? 'no-mapping' : 'no-match', hint);
   }
 
   /** What is there in place of what is wanted. */

@@ -95,17 +95,9 @@ export class LiveWhy {
     for (const logged of evaluations.logged(query)) {
       const source = all.find(({ name }) => name === logged.name) as Source;
       const around = time ?? evaluations.present(query);
-      const rows = await this.#read(logged, around, time ?? Infinity, 2 * query.reach);
+      const { batches, wholeFrom } = await this.#read(logged, around, time ?? Infinity, 2 * query.reach);
       const setAside = this.#context.streams.find(({ intake }) => intake.name === logged.name)?.setAside;
-      streams.push({
-        ...logged,
-        source,
-        setAside,
-        rows: inOrder(
-          source,
-          rows.map((batch) => withOrigins(batch)),
-        ),
-      });
+      streams.push({ source, setAside, wholeFrom, watermark: logged.watermark, rows: inOrder(source, batches) });
     }
     const sources = evaluations
       .sourcesOf(query)
@@ -114,13 +106,20 @@ export class LiveWhy {
   }
 
   /** The rows within `reach` of a stretch of time, and where those are few, some further off. */
-  async #read({ name, wholeFrom }: LoggedStream, from: number, to: number, reach: number): Promise<TimedBatch[]> {
+  async #read(
+    stream: LoggedStream,
+    from: number,
+    to: number,
+    reach: number,
+  ): Promise<{ batches: TimedBatch[]; wholeFrom: number }> {
     for (let margin = reach; ; margin *= WIDENING) {
       const batches: TimedBatch[] = [];
-      const start = Math.max(wholeFrom, from - margin);
-      for await (const rows of await this.#context.log.read(name, start, to + margin)) batches.push(rows);
-      if (margin > Number.MAX_SAFE_INTEGER || batches.reduce((sum, { size }) => sum + size, 0) >= FEW_ROWS)
-        return batches;
+      const isAll = margin > Number.MAX_SAFE_INTEGER;
+      const wholeFrom = isAll ? stream.wholeFrom : Math.max(stream.wholeFrom, from - margin);
+      for await (const rows of await this.#context.log.read(stream.name, wholeFrom, to + margin)) {
+        batches.push(withOrigins(rows));
+      }
+      if (isAll || batches.reduce((sum, { size }) => sum + size, 0) >= FEW_ROWS) return { batches, wholeFrom };
     }
   }
 }

@@ -27,6 +27,8 @@ class Recorder {
   readonly setAside = new SetAside();
   #batches: { readonly rows: TimedBatch; readonly first: number; readonly last: number }[] = [];
   #size = 0;
+  /** The last time of each batch that it has let go. */
+  readonly #gone: number[] = [];
 
   constructor(readonly source: Source) {}
 
@@ -45,17 +47,19 @@ class Recorder {
       const isNear = last >= from - reach || times.some((time) => last >= time - reach && first <= time + reach);
       if (isNear || this.#size <= SPARE_ROWS) return true;
       this.#size -= rows.size;
+      this.#gone.push(last);
       return false;
     });
   }
 
-  get recorded(): RecordedStream {
+  recorded(instant = Infinity): RecordedStream {
     const { source, setAside } = this;
     const rows = inOrder(
       source,
       this.#batches.map((batch) => batch.rows),
     );
-    return { source, rows, setAside, watermark: Infinity, wholeFrom: -Infinity };
+    const wholeFrom = this.#gone.reduce((from, last) => (last < instant ? Math.max(from, last + 1) : from), -Infinity);
+    return { source, rows, setAside, watermark: Infinity, wholeFrom };
   }
 }
 
@@ -89,7 +93,7 @@ export async function whyInReplay(
     const times = [time ?? lastAnswer ?? []].flat();
     for (const recorder of recorders.values()) recorder.trim(times, reach, time === undefined ? reached : Infinity);
   }
-  const streams = Array.from(recorders.values(), ({ recorded }) => recorded);
+  const streams = Array.from(recorders.values(), (recorder) => recorder.recorded(time ?? lastAnswer));
   const now = millisToTicks(Date.now(), tick);
   return why.explain({ streams, sources: replay.intakes, hasEnded: true, now }, time ?? lastAnswer);
 }

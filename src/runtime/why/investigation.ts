@@ -7,7 +7,7 @@ import { LostRows } from './lost-rows.js';
 import { Moments } from './moments.js';
 import type { Question } from './question.js';
 import type { Recording } from './recording.js';
-import { notAnInstant, notRetained, shortWindows, stillOpen } from './timing-reasons.js';
+import { notAnInstant, shortWindows, stillOpen } from './timing-reasons.js';
 import type { Verdict } from './verdict.js';
 import { Judge, missing } from './verdict.js';
 
@@ -36,7 +36,7 @@ export class Investigation {
     this.#probe = probe;
     this.#recording = recording;
     this.#moments = new Moments(probe.inquiry, recording);
-    this.#judge = new Judge(probe, question, this.#moments, recording.changes ?? []);
+    this.#judge = new Judge(probe, question, this.#moments, recording);
     this.#lost = new LostRows(recording.streams, this.#moments, this.#judge);
   }
 
@@ -48,7 +48,7 @@ export class Investigation {
     const [probe, moments] = [this.#probe.at(instant), this.#moments];
     if (!moments.couldBeInstant(instant))
       return { instant, ...missing(await notAnInstant(instant, moments, probe.words)) };
-    const gone = notRetained(probe, (await this.#judge.previous(instant)) ?? instant, this.#recording, moments);
+    const gone = await this.#judge.shortfall(probe);
     if (gone) return { instant, ...missing(gone) };
 
     const isInstant = (await moments.atOrBefore(instant)) === instant;
@@ -82,9 +82,9 @@ export class Investigation {
     const pending = this.#recording.hasEnded ? [] : await this.#pending(latest);
     for (const instant of pending) if (await this.#judge.isGiven(probe.at(instant))) return this.#open(instant);
     for (const instant of this.#lost.instants) {
-      const lost = (await this.#judge.isGiven(probe.at(instant)))
-        ? undefined
-        : await this.#lost.reason(probe.at(instant));
+      const then = probe.at(instant);
+      if ((await this.#judge.shortfall(then)) ?? (await this.#judge.isGiven(then))) continue;
+      const lost = await this.#lost.reason(then);
       if (lost) return { instant, ...missing(lost) };
     }
     if (!found) return this.#open(pending.at(0));
@@ -94,6 +94,7 @@ export class Investigation {
     const entry = time === undefined ? undefined : moments.entryOf(row.source, time);
     if (entry === undefined || entry >= (latest ?? entry)) return found;
     const earlier = await this.at(entry);
+    if (earlier.reason?.code === 'not-retained') return found;
     return {
       ...earlier,
       notes: ['No instant has such an answer. This one is the last to bring a row that fits.', ...earlier.notes],

@@ -19,7 +19,12 @@ function rowText({ kind, source, file, line, time, values, note }: SourceRow): s
 }
 
 /** A fact with one premise is followed by it at the same depth, so that a chain of axioms reads as a list. */
-function stepLines({ kind, text, axiom, mapping, rows = [], document, upstream, because = [] }: Step): string[] {
+function stepLines(step: Step, shown: Set<string>): string[] {
+  const { kind, text, axiom, mapping, rows = [], document, upstream, because = [] } = step;
+  // The solutions of a group mostly share their static facts.
+  const fact = kind === 'pattern' ? because.at(0)?.text : undefined;
+  if (fact !== undefined && shown.has(text + fact)) return [`pattern ${text}: ${fact}, as above`];
+  if (fact !== undefined) shown.add(text + fact);
   const own = [
     ...(axiom ? [`by the axiom at ${at(axiom)}: ${axiom.text}`] : []),
     ...(mapping ? [`by the mapping ${mapping.name ? `${mapping.name} ` : ''}at ${at(mapping)}`] : []),
@@ -28,10 +33,15 @@ function stepLines({ kind, text, axiom, mapping, rows = [], document, upstream, 
     ...(upstream ? [`ask next why query ${upstream.query} gave that at ${upstream.time}`] : []),
   ];
   if (kind === 'axiom') return own;
-  const below = because.flatMap(stepLines);
+  const below = because.flatMap((each) => stepLines(each, shown));
   const title = kind === 'pattern' ? `pattern ${text}` : kind === 'solution' ? `solution ${text}`.trimEnd() : text;
   const isLink = kind === 'fact' && axiom !== undefined && because.length === 1;
   return isLink ? [title, ...indented(own), ...below] : [title, ...indented([...own, ...below])];
+}
+
+function treeLines(steps: readonly Step[]): string[] {
+  const shown = new Set<string>();
+  return steps.flatMap((step) => stepLines(step, shown));
 }
 
 function reasonLines(reason: ReasonReport): string[] {
@@ -39,7 +49,7 @@ function reasonLines(reason: ReasonReport): string[] {
   return [
     `${file === undefined ? '' : `${file}:${line}:${column}: `}${message} [${code}]`,
     ...(hint ? [hint] : []),
-    ...indented([...rows.map(rowText), ...because.flatMap(stepLines)]),
+    ...indented([...rows.map(rowText), ...treeLines(because)]),
     ...others.flatMap((other) => ['In another branch:', ...indented(reasonLines(other))]),
   ];
 }
@@ -75,7 +85,7 @@ export function explanationText({
     [`${where} has ${has}${asked.length > 0 ? ` with ${asked.join(', ')}` : ''}${shown}.`],
     reason ? reasonLines(reason) : [],
     notes,
-    ...answers.map(({ text, steps }) => [text || 'The answer', ...indented(steps.flatMap(stepLines))]),
+    ...answers.map(({ text, steps }) => [text || 'The answer', ...indented(treeLines(steps))]),
   ];
   return `${blocks
     .filter(({ length }) => length > 0)

@@ -12,6 +12,8 @@ import type { Answer } from '../../engine/answer.js';
 import type { Program } from '../../engine/program.js';
 import type { Moments } from './moments.js';
 import type { Question } from './question.js';
+import type { Recording } from './recording.js';
+import { notRetained } from './timing-reasons.js';
 
 const ANSWERS_SHOWN = 3;
 /** How far back the instant is sought at which ISTREAM gave an answer. */
@@ -41,15 +43,15 @@ function supportAt(probe: Probe): Support {
 export class Judge {
   readonly #question: Question;
   readonly #moments: Moments;
-  readonly #changes: readonly number[];
+  readonly #recording: Recording;
   readonly #given: Program;
   readonly #whole: Program;
 
-  constructor({ inquiry }: Probe, question: Question, moments: Moments, changes: readonly number[]) {
+  constructor({ inquiry }: Probe, question: Question, moments: Moments, recording: Recording) {
     const { narrowed } = question;
     this.#question = question;
     this.#moments = moments;
-    this.#changes = changes;
+    this.#recording = recording;
     this.#given = compileVariant(inquiry, narrowed).program;
     const isWhole = narrowed.operator === 'rstream' || narrowed.windows.length === 0;
     this.#whole = isWhole ? this.#given : compileVariant(inquiry, { ...narrowed, operator: 'rstream' }).program;
@@ -58,6 +60,11 @@ export class Judge {
   /** The instant that ISTREAM and DSTREAM compare with. */
   async previous(instant: number): Promise<number | undefined> {
     return this.#given === this.#whole ? undefined : this.#moments.atOrBefore(instant - 1);
+  }
+
+  /** Why the rows at hand cannot tell what the query gives at this instant, if they cannot. */
+  async shortfall(probe: Probe): Promise<Reason | undefined> {
+    return notRetained(probe, (await this.previous(probe.instant)) ?? probe.instant, this.#recording, this.#moments);
   }
 
   async isGiven(probe: Probe): Promise<boolean> {
@@ -73,7 +80,7 @@ export class Judge {
       const whole = previous === undefined ? given : await probe.answer(this.#whole);
       if (previous === undefined || whole.rows.size === 0) return missing(await this.failure(probe));
       const explained = await this.#explained(probe, whole);
-      if (!this.#changes.some((after) => previous <= after && after < instant)) {
+      if (!this.#recording.changes?.some((after) => previous <= after && after < instant)) {
         return { ...explained, count: 0, reason: await this.#givenEarlier(probe, previous) };
       }
       const note =
@@ -142,6 +149,7 @@ export class Judge {
     const message = `it held at ${probe.words.time(previous)} already, and ISTREAM gives an answer only when it is new`;
     let instant: number | undefined = previous;
     for (let tried = 0; instant !== undefined && tried < MOST_INSTANTS; tried++) {
+      if (await this.shortfall(probe.at(instant))) break;
       if (await this.isGiven(probe.at(instant))) {
         return {
           code: 'given-earlier',
