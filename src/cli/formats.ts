@@ -6,6 +6,7 @@ import { csvHeader, csvWriter, plainText, resultsWriter } from '../runtime/answe
 import type { QueryAnswer } from '../runtime/replay/replay.js';
 import type { TextBuffer } from '../runtime/answers/text-buffer.js';
 import { unreachable } from '../values/errors.js';
+import { printable } from '../values/spell.js';
 import { formatTime, type Tick } from '../values/time.js';
 import { isNumeric } from '../values/value.js';
 import { UsageError } from './report.js';
@@ -31,13 +32,6 @@ function csvPrinter(queries: readonly CompiledQuery[], tick: Tick): Printer {
 function ndjsonPrinter(queries: readonly CompiledQuery[], tick: Tick): Printer {
   const writers = queries.map(({ name, columns }) => resultsWriter(name, columns, tick));
   return { header: '', print: (out, { query, answer }) => writers[queries.indexOf(query)](out, answer) };
-}
-
-/** A value must not break its line or steer the terminal. */
-function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (control) =>
-    control === '\n' ? '\\n' : `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }
 
 function table({ columns, rows }: Answer): string {

@@ -47,3 +47,10 @@ export function spellTerm(term: Term, prefixes: Prefixes = {}): string {
   if (languageOf(term)) return `${quoted}@${languageOf(term)}`;
   return datatype === `${XSD}string` ? quoted : `${quoted}^^${spellIri(datatype, prefixes)}`;
 }
+
+/** A value must not break its line or steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (control) =>
+    control === '\n' ? '\\n' : `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}

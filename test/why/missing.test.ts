@@ -2,7 +2,7 @@
 
 import { expect, test } from 'vitest';
 import { PREFIXES } from '../support/project.js';
-import { second, why } from './site.js';
+import { queryText, second, why } from './site.js';
 
 const READS = 'WINDOW :w { ?o :by ?s ; :reads ?v }';
 const MEAN = `SELECT ?s (AVG(?v) AS ?m) ON { ${READS} } GROUP BY ?s`;
@@ -250,6 +250,13 @@ test.each([
 test('an answer that holds says what its window lacks', async () => {
   const { holds, notes } = await why(MEAN, { rows: 's1:1@1 s1:1@12 s1:7@5', at: 10 });
   expect([holds, notes]).toEqual([true, [expect.stringMatching(/lack 1 late row, such as .*readings.csv:4/)]]);
+});
+
+test('what a query upstream did not give is to be asked of that query', async () => {
+  const files = { 'hot.rq': queryText(`CONSTRUCT { ?s a :Hot } ON { ${READS} FILTER (?v > 35) }`) };
+  const query = 'SELECT ?s FROM NAMED WINDOW :w ON <hot> [RANGE PT30S STEP PT30S] { WINDOW :w { ?s a :Hot } }';
+  const { reason } = await why(query, { files, answer: { s: ':s2' } });
+  expect(reason).toMatchObject({ code: 'no-match', upstream: { query: 'hot' } });
 });
 
 test('a replay with no row has no instant', async () => {

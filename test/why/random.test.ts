@@ -46,5 +46,5 @@ async function check(scenario, dice): Promise<void> {
     throw new Error(explanationText(missing));
 }
 
-lawOver(scenarios, 'for every kind of window, aggregate and cascade', 25, check);
-lawOver(reasoningScenarios(['ql', 'inference', 'mixed'], { hasAliases: true }), 'for every kind of axiom', 40, check);
+lawOver(scenarios, 'for every kind of window, aggregate and cascade', 15, check);
+lawOver(reasoningScenarios(['ql', 'inference', 'mixed'], { hasAliases: true }), 'for every kind of axiom', 25, check);

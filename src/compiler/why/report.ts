@@ -76,6 +76,8 @@ export interface Reason extends Diagnostic {
   readonly rows?: readonly SourceRow[];
   /** The streams that hold a window open. */
   readonly streams?: readonly string[];
+  /** The query to ask about next. */
+  readonly upstream?: { readonly query: string };
   /** Those nearest to a time that is none. */
   readonly instants?: readonly string[];
   /** What matches, where that is the trouble. */

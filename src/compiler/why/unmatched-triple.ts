@@ -64,14 +64,29 @@ export class UnmatchedTriple {
 
   async reason(): Promise<Reason> {
     const outside = await outsideWindow(this.#probe, patternOf(this.#triple, this.#scope), this.#demands);
-    if (outside) return this.#because('outside-window', outside.hint, outside.rows);
+    if (outside) return this.#passedUp(this.#because('outside-window', outside.hint, outside.rows));
     return (
       (await this.#elsewhere()) ??
       (await this.#lookalike()) ??
       (await this.#unmade()) ??
       this.#unusedAxiom(this.#message) ??
-      this.#because('no-match', await this.#instead())
+      this.#passedUp(this.#because('no-match', await this.#instead()))
     );
+  }
+
+  /** The window that reads another query's output, if the pattern has one. */
+  get #upstream(): StreamWindow | undefined {
+    return this.#scope.windows.find(({ stream }) => this.#probe.inquiry.query.program.derived.includes(stream));
+  }
+
+  #passedUp(reason: Reason): Reason {
+    const query = this.#upstream?.stream;
+    if (query === undefined) return reason;
+    return {
+      ...reason,
+      hint: `${reason.hint} Ask next why query ${query} gave no such answer in that window.`,
+      upstream: { query },
+    };
   }
 
   #because(code: Reason['code'], hint: string | undefined, rows?: readonly SourceRow[]): Reason {
@@ -183,7 +198,7 @@ export class UnmatchedTriple {
     const unused = this.#unusedAxiom(this.#message);
     if (unused ?? near) return unused ?? this.#because('near-miss', near || undefined);
     const premise = await this.#missingPremise();
-    if (premise ?? names.length === 0) return undefined;
+    if (premise ?? this.#upstream ?? names.length === 0) return undefined;
     const [kind, kinds] = sought.isClass ? ['class', 'classes'] : ['property', 'properties'];
     const hint = `No mapping makes the ${kind} ${words.term(sought.name)} of the rows there, and no triple or axiom gives it. The ${kinds} there are ${listSome(names.map((name) => words.term(name)))}.`;
     // Another window may well have a class that the ontology knows.

@@ -1,5 +1,6 @@
 // Settles which instant a question is about, and whether time or the query is to blame for a missing answer.
 
+import { isFinding } from '../../compiler/warnings/finding.js';
 import type { Probe } from '../../compiler/why/probe.js';
 import type { ReasonCode } from '../../compiler/why/report.js';
 import { parseTime } from '../../values/time.js';
@@ -123,7 +124,12 @@ export class Investigation {
     const probe = this.#probe.at(instant ?? this.#recording.now);
     const open = stillOpen(instant, this.#recording, this.#moments, probe.words);
     const { reason, count, answers } = await this.#judge.at(probe);
-    if (reason && LASTING.includes(reason.code)) return { instant, ...missing(reason, `Also, ${open.message}.`) };
+    // A class that no row has had so far may yet come, unless the mappings alone rule that out.
+    const isSure =
+      reason?.code !== 'no-mapping' ||
+      probe.inquiry.query.warnings.filter(isFinding).some(({ code }) => code === reason.code);
+    if (reason && isSure && LASTING.includes(reason.code))
+      return { instant, ...missing(reason, `Also, ${open.message}.`) };
     if (count > 0)
       return {
         instant,

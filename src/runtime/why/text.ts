@@ -1,6 +1,7 @@
 // An explanation for people to read.
 
 import type { Place, SourceRow, Step } from '../../compiler/why/report.js';
+import { printable } from '../../values/spell.js';
 import type { Explanation, ReasonReport } from './explanation.js';
 
 function indented(lines: readonly string[]): string[] {
@@ -52,15 +53,6 @@ function reasonLines(reason: ReasonReport): string[] {
     ...indented([...rows.map(rowText), ...treeLines(because)]),
     ...others.flatMap((other) => ['In another branch:', ...indented(reasonLines(other))]),
   ];
-}
-
-/** A value must not steer the terminal. */
-function printable(line: string): string {
-  return line.replace(/\p{Cc}/gu, (control) =>
-    JSON.stringify(control)
-      .slice(1, -1)
-      .replace(/\p{Cc}/u, '?'),
-  );
 }
 
 export function explanationText({
