@@ -3,6 +3,7 @@
 import type { Source } from '../plan/catalog.js';
 import type { Term } from '../values/term.js';
 import type { Tick, Zone } from '../values/time.js';
+import type { Connector } from './connector.js';
 
 export const FORMATS = ['csv', 'tsv', 'json', 'ndjson', 'trig', 'nquads', 'jsonld'] as const;
 
@@ -73,6 +74,8 @@ export interface Pipe {
 export interface StreamDefinition extends RowShape {
   /** Read as one, in this order. None for a stream that is only pushed to. */
   readonly files: readonly InputFile[];
+  /** For a stream from a database or broker, which has no files. */
+  readonly connector?: Connector;
   /** Absent unless the project sets it. Live rows then have a lateness of 0, and files are replayed in time order. */
   readonly lateness?: number;
   readonly idle?: number;

@@ -7,6 +7,8 @@ import { fifo, standardInput } from '../../sources/files/pipe.js';
 import { OntideError } from '../../values/errors.js';
 import { distinctFiles, extensionOf, findSomeFiles } from './files.js';
 import type { FoundFile } from './files.js';
+import { addressIn } from './remote.js';
+import type { Remote } from './remote.js';
 import { oneOf } from './schema.js';
 import type { TableSettings } from './schema.js';
 import type { Path, ProjectText } from './text.js';
@@ -36,8 +38,17 @@ export class ProjectInputs {
     this.#overrides = overrides;
   }
 
+  /** Undefined unless the source's rows are behind a URL. */
+  remoteOf<Settings extends TableSettings>(name: string, path: Path, settings: Settings): Remote<Settings> | undefined {
+    const override = this.#overrides.get(name);
+    const location = override === undefined ? this.#text.locate([...path, 'from']) : undefined;
+    const address = addressIn(override === undefined ? (settings.from ?? []) : [override], settings, location);
+    return address && { name, address, settings, path, location, text: this.#text, folder: this.#folder };
+  }
+
   /** `path` leads to the settings of the source with this name. `piped` is the format of a pipe that states none. */
   filesOf(name: string, path: Path, settings: TableSettings, piped: Format): InputFile[] {
+    if (this.remoteOf(name, path, settings)) return [];
     const declared = this.#declaredFormat([...path, 'format'], settings.format);
     const override = this.#overrides.get(name);
     const patterns = override === undefined ? (settings.from ?? []) : [override];

@@ -41,6 +41,8 @@ const SOURCE_KEYS = {
   columns: named(text),
   key: list(text),
   zone: optionalText,
+  user: optionalText,
+  password: optionalText,
 };
 
 const TABLE = section(SOURCE_KEYS, 'from');

@@ -15,6 +15,7 @@ import type { Column } from '../../values/value.js';
 import { settleColumns } from './columns.js';
 import type { ColumnsRequest } from './columns.js';
 import type { ProjectInputs } from './inputs.js';
+import { openRemoteStream, withFound } from './remote.js';
 import { checkIri, oneOf } from './schema.js';
 import type { StreamSettings, TableSettings } from './schema.js';
 import type { Path, ProjectText } from './text.js';
@@ -70,8 +71,11 @@ export class ProjectSources {
     return { ...table, source: { ...table.source, key } };
   }
 
-  async stream(name: string, settings: StreamSettings): Promise<StreamDefinition> {
+  async stream(name: string, declared: StreamSettings): Promise<StreamDefinition> {
     const path = ['streams', name];
+    const remote = this.#inputs.remoteOf(name, path, declared);
+    const opened = remote && (await openRemoteStream(remote));
+    const settings = withFound(declared, opened);
     if (settings.history !== undefined) {
       throw this.#text.keyError('unsupported', [...path, 'history'], 'history is not supported');
     }
@@ -91,6 +95,7 @@ export class ProjectSources {
     return {
       ...stream,
       source: { ...stream.source, aliases },
+      connector: opened?.connector,
       lateness,
       idle,
       future: future ?? Math.ceil(DEFAULT_FUTURE_NANOS / this.tick),

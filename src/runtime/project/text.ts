@@ -13,6 +13,13 @@ export type Path = readonly PropertyKey[];
 const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
 const MASKED_VARIABLE = /\$\uE000(\w+)\uE001/g;
 const YAML_NULL = /^(|~|null)$/;
+const MAY_HOLD_SECRET = /:\/\/.*[@?=;]|\b(password|token|secret)["']?\s*:/i;
+
+/** A password may hold any characters, so one that goes into a URL is escaped. */
+function fitInto(before: string, value: string, after: string): string {
+  const isPassword = /:\/\/[^/@:]*:[^/@]*$/.test(before) && /^[^/]*@/.test(after);
+  return isPassword || /:\/\/.*[?&]\w*(password|token)=$/.test(before) ? encodeURIComponent(value) : value;
+}
 
 export class ProjectText {
   readonly name: string;
@@ -79,9 +86,9 @@ export class ProjectText {
       scalar.value = null;
       return;
     }
-    scalar.value = scalar.value.replace(MASKED_VARIABLE, (_, name: string) => {
+    scalar.value = scalar.value.replace(MASKED_VARIABLE, (masked, name: string, at: number, whole: string) => {
       const value = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
-      if (value !== undefined) return value;
+      if (value !== undefined) return fitInto(whole.slice(0, at), value, whole.slice(at + masked.length));
       const location = this.#locateOffset(this.#source.text.indexOf(`\${${name}}`, scalar.range?.[0]));
       const hint = didYouMean(name, Object.keys(process.env));
       throw new OntideError('unknown', `the environment variable ${name} is not set`, location, hint);
@@ -98,9 +105,9 @@ export class ProjectText {
     return this.#locateOffset((isNode(node) ? node.range?.[0] : undefined) ?? 0);
   }
 
-  /** A line that may hold credentials, in a URL's user or query part, is never shown. */
+  /** A line that may hold credentials, in a URL or under a key such as `password`, is never shown. */
   #locateOffset(offset: number): Location {
     const { excerpt = '', ...place } = locate(this.#source, Math.max(0, offset));
-    return /:\/\/.*[@?=;]/.test(excerpt) ? place : { ...place, excerpt };
+    return MAY_HOLD_SECRET.test(excerpt) ? place : { ...place, excerpt };
   }
 }
