@@ -1,17 +1,19 @@
 // Builds the operators of a plan, and moves them from instant to instant.
 
 import { isStatic, retracts } from '../plan/analyses/streams.js';
+import { readsResident, residentScans } from '../plan/analyses/resident.js';
 import { columnsOf } from '../plan/columns.js';
 import { conjuncts, isVolatile } from '../plan/expr.js';
 import type { SplitJoin } from '../plan/join-keys.js';
 import { keyedBy, splitJoin } from '../plan/join-keys.js';
+import { isSummary } from '../plan/passes/keep-growing-state.js';
 import type * as P from '../plan/plan.js';
 import { eventScope } from '../plan/scope.js';
 import type { StreamWindow } from '../plan/window.js';
 import { windowKey } from '../plan/window.js';
 import type { Batch } from '../values/batch.js';
 import { batchOf, concat } from '../values/batch.js';
-import { unreachable } from '../values/errors.js';
+import { OntideError, unreachable } from '../values/errors.js';
 import type { Tick } from '../values/time.js';
 import type { Column } from '../values/value.js';
 import { accumulatorFor, divisibleFor } from './accumulators/choose.js';
@@ -19,7 +21,7 @@ import { compileFunction, compilePipeline, compileTest } from './codegen/pipelin
 import type { Stage } from './codegen/stages.js';
 import type { Layout } from './layout.js';
 import { layoutOf, placesIn, sideBySide } from './layout.js';
-import type { Holder, Operator, Sink } from './operator.js';
+import type { Holder, Operator, Restorable, Sink } from './operator.js';
 import { Aggregate } from './operators/aggregate.js';
 import { Closure } from './operators/closure.js';
 import { Fixpoint } from './operators/fixpoint.js';
@@ -33,6 +35,9 @@ import { clock, fixedRows } from './operators/sources.js';
 import { starJoin } from './operators/star-join.js';
 import { Tally } from './operators/tally.js';
 import type { Selections, Tables } from './program.js';
+import type { Awaiting } from './resident/awaiting.js';
+import type { Fetching } from './resident/fetching.js';
+import { residentRows, ResidentJoin } from './resident/fetching.js';
 import { rowOrder } from './sort.js';
 import { StaticIndex } from './static-index.js';
 import { WindowFeed } from './windows/feed.js';
@@ -51,14 +56,23 @@ function argumentPlaces(input: P.Plan, call: P.AggregateCall): number[] {
 }
 
 export class Dataflow {
+  /** The operators whose state stands for the rows of windows that only grow. */
+  readonly summaries: Restorable[] = [];
   readonly #tables: Tables;
   readonly #tick: Tick;
   readonly #selections: Selections;
   readonly #feeds = new Map<string, WindowFeed>();
   /** Inputs come before the operators that they push to. */
   readonly #operators: Operator[] = [];
+  /** Those of them that wait for a database, and how many have closed the present instant. */
+  readonly #awaiting: Awaiting[] = [];
+  #closed = 0;
+  readonly #fetching: Fetching | undefined;
+  readonly #lookups = new Map<AnyJoin, { readonly stage: Stage; readonly resident?: ResidentJoin }>();
 
-  constructor(tables: Tables, tick: Tick, selections: Selections = new Map()) {
+  /** Without `fetching`, it cannot wait, and so cannot read a table that stays in a database. */
+  constructor(tables: Tables, tick: Tick, selections: Selections = new Map(), fetching?: Fetching) {
+    this.#fetching = fetching;
     this.#tables = tables;
     this.#tick = tick;
     this.#selections = selections;
@@ -79,8 +93,26 @@ export class Dataflow {
     for (const operator of this.#operators) operator.open?.(instant);
   }
 
-  close(instant: number): void {
-    for (const operator of this.#operators) operator.close?.(instant);
+  /** False if it has to wait for a database. It is then called again, after `resume`. */
+  close(instant: number): boolean {
+    while (!this.isBlocked && this.#closed < this.#operators.length) this.#operators[this.#closed++].close?.(instant);
+    if (this.isBlocked) return false;
+    this.#closed = 0;
+    return true;
+  }
+
+  get isBlocked(): boolean {
+    return this.#awaiting.length > 0 && this.#awaiting.some(({ isBlocked }) => isBlocked);
+  }
+
+  /** While it is blocked, resolves when `resume` can get further. */
+  get waiting(): Promise<void> | undefined {
+    const blocked = this.#awaiting.find(({ isBlocked }) => isBlocked);
+    return blocked && (blocked.ready ?? Promise.resolve());
+  }
+
+  resume(): void {
+    for (const operator of this.#awaiting) operator.resume();
   }
 
   /** Sends the plan's changes to `sink`. Under a `retain`, rows are only `entering`. */
@@ -147,9 +179,25 @@ export class Dataflow {
   #scan(scan: P.Scan, sink: Sink): void {
     const { source, window, columns } = scan;
     if (window) return void this.feedOf(window).readers.push(scanReader(scan, this.#tick, sink));
+    if (source.residence) {
+      const operator = residentRows(scan, this.#fetchingFor(scan), sink);
+      this.#awaiting.push(operator);
+      return this.#add(operator);
+    }
     const { size, vectors } = this.#tables.get(source.name) as Batch;
     const places = columns.map(({ from }) => source.columns.findIndex(({ name }) => name === from));
     this.#add(fixedRows({ size, vectors: places.map((place) => vectors[place]) }, sink));
+  }
+
+  #fetchingFor(plan: P.Plan): Fetching {
+    if (this.#fetching) return this.#fetching;
+    const message = `table ${residentScans(plan)[0].source.name} stays in its database, and cannot be read here`;
+    throw new OntideError(
+      'unsupported',
+      message,
+      undefined,
+      "A window's WHERE or PARTITION BY needs its tables loaded.",
+    );
   }
 
   #clock({ of }: P.Clock, sink: Sink): void {
@@ -173,6 +221,7 @@ export class Dataflow {
       operator = new Aggregate(placesIn(input, plan.keys), calls, plan.total, sink);
     }
     this.#above(input, operator, plan.kind === 'retain');
+    if (isSummary(plan)) this.summaries.push(operator);
     return operator;
   }
 
@@ -201,8 +250,10 @@ export class Dataflow {
         const split = splitJoin(plan);
         if (plan.kind === 'join') stages.unshift({ kind: 'filter', condition: split.rest });
         if (!isStatic(split.right)) return this.#changingJoin(plan, split, fused);
-        stages.unshift(this.#lookup(plan, split));
+        const { stage, resident } = this.#lookup(plan, split);
+        stages.unshift(stage);
         plan = split.left;
+        if (resident) return this.#gate(resident, plan, fused(layoutOf(plan)), entering);
       } else if (plan.kind === 'limit') {
         return this.#limit(plan, fused);
       } else {
@@ -211,13 +262,62 @@ export class Dataflow {
     }
   }
 
-  #lookup(join: AnyJoin, { right, leftKeys, rightKeys, rest }: SplitJoin): Stage {
-    const { plan, keys } = keyedBy(right, rightKeys, true);
-    const index = new StaticIndex(evaluate(plan, this.#tables, this.#tick), keys);
-    const lookup = { keys: leftKeys, index, layout: layoutOf(plan) };
-    if (join.kind === 'join') return { kind: 'lookup', ...lookup };
-    if (join.kind === 'optional') return { kind: 'optional', condition: rest, ...lookup };
-    return { kind: 'exists', condition: rest, name: join.name, ...lookup };
+  #lookup(join: AnyJoin, { right, leftKeys, rightKeys, rest }: SplitJoin): { stage: Stage; resident?: ResidentJoin } {
+    let known = this.#lookups.get(join);
+    if (known) return known;
+    const keyed = keyedBy(right, rightKeys, true);
+    const [tables, tick] = [this.#tables, this.#tick];
+    const resident = readsResident(right)
+      ? new ResidentJoin(
+          keyed,
+          leftKeys,
+          this.#fetchingFor(right),
+          (fetching) => new Dataflow(tables, tick, undefined, fetching),
+        )
+      : undefined;
+    const index = resident?.cache ?? new StaticIndex(evaluate(keyed.plan, tables, tick), keyed.keys);
+    const lookup = { keys: leftKeys, index, layout: layoutOf(keyed.plan), condition: rest };
+    const stage: Stage =
+      join.kind === 'exists'
+        ? { kind: 'exists', name: join.name, ...lookup }
+        : { kind: join.kind === 'join' ? 'lookup' : 'optional', ...lookup };
+    this.#lookups.set(join, (known = { stage, resident }));
+    return known;
+  }
+
+  #gate(resident: ResidentJoin, left: P.Plan, sink: Sink, entering: boolean): void {
+    const gate = resident.gate(left, !entering && retracts(left), this.#lookahead(left), sink);
+    this.connect(left, gate.push, entering);
+    this.#awaiting.push(gate);
+  }
+
+  /** For a plan that treats a window's rows one by one: what it will make of those that have yet to enter. */
+  #lookahead(top: P.Plan): (most: number) => Batch[] {
+    const stages: Stage[] = [];
+    let plan = top;
+    while (plan.kind !== 'scan') {
+      if (plan.kind === 'filter' || plan.kind === 'project') {
+        stages.unshift(plan);
+        plan = plan.input;
+      } else if ('condition' in plan && isStatic(plan.inputs[1])) {
+        stages.unshift(this.#lookup(plan, splitJoin(plan)).stage);
+        plan = plan.inputs[0];
+      } else {
+        return () => [];
+      }
+    }
+    if (!plan.window) return () => [];
+    const feed = this.feedOf(plan.window);
+    const batches: Batch[] = [];
+    const read = scanReader(
+      plan,
+      this.#tick,
+      compilePipeline(layoutOf(plan), stages, layoutOf(top), (rows) => batches.push(rows)),
+    );
+    return (most) => {
+      for (const rows of feed.upcoming(most)) read(rows, 1);
+      return batches.splice(0);
+    };
   }
 
   #changingJoin(join: AnyJoin, { left, right, leftKeys, rightKeys, rest }: SplitJoin, sinkFor: SinkFor): void {

@@ -26,6 +26,12 @@ export interface Holder {
   contents(): Batch;
 }
 
+/** State that a checkpoint holds. It is plain data, which is copied at once, and is restored to a new instance. */
+export interface Restorable {
+  save(): unknown;
+  restore(state: unknown): void;
+}
+
 export function added({ size, vectors }: Batch): Change {
   return { size, vectors, sign: 1 };
 }

@@ -4,6 +4,7 @@ import { streamScans } from '../plan/analyses/streams.js';
 import { TRIPLE_COLUMNS } from '../plan/catalog.js';
 import { columnsOf } from '../plan/columns.js';
 import type { Plan } from '../plan/plan.js';
+import { expiresByTime } from '../plan/window.js';
 import type { Batch, TimedBatch } from '../values/batch.js';
 import type { Column } from '../values/value.js';
 import type { Answer, FreshAnswer } from './answer.js';
@@ -45,7 +46,11 @@ function connect(dataflow: Dataflow, { operator, order, plan: solutions }: Progr
   }
   const finish = compileFunction(layoutOf(plan), stages, layoutOf(top));
   // One stream's rows stay in their own order. Any other order would depend on batches and on when the query began.
-  const isInOrder = operator === 'rstream' && plan.kind === 'retain' && streamScans(plan).length === 1;
+  const isInOrder =
+    operator === 'rstream' &&
+    plan.kind === 'retain' &&
+    expiresByTime(plan.window.window) &&
+    streamScans(plan).length === 1;
   if (isInOrder || order.length > 0) return (gained) => finish(rows(gained));
   const sort = sorter(columnsOf(plan));
   return (gained) => finish(sort(rows(gained)));

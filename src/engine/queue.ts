@@ -16,6 +16,11 @@ export class Queue<T> {
     return this.length === 0 ? undefined : this.#items[this.#items.length - 1];
   }
 
+  /** Counted from the first, and below the length. */
+  at(place: number): T {
+    return this.#items[this.#head + place] as T;
+  }
+
   push(item: T): void {
     this.#items.push(item);
   }

@@ -3,15 +3,19 @@
 
 import { isDecidedByClock, readsClock } from '../plan/analyses/clock.js';
 import { needsRows } from '../plan/analyses/needs-rows.js';
+import { residentScans } from '../plan/analyses/resident.js';
 import type { TimedBatch } from '../values/batch.js';
 import type { Answer, FreshAnswer } from './answer.js';
+import type { Checkpoint } from './checkpoint.js';
+import { forCheckpoints, restore, takeCheckpoint } from './checkpoint.js';
 import { Dataflow } from './dataflow.js';
 import { Instants } from './instants.js';
 import { Output } from './output.js';
 import type { Program } from './program.js';
+import type { Patience } from './resident/awaiting.js';
 import type { WindowFeed } from './windows/feed.js';
 
-export interface RunOptions {
+export interface RunOptions extends Pick<Patience, 'retry'> {
   /** Only later instants are given. The rows from the query's reach before it must be appended. */
   readonly after?: number;
   /** The time of the first event on the query's streams, where that is before the rows appended. */
@@ -34,6 +38,13 @@ export interface RunOptions {
    * stays at its last complete instant, so that `peek` can tell the answer there.
    */
   readonly role?: 'standby' | 'probe';
+  /** It will be asked for checkpoints. */
+  readonly givesCheckpoints?: boolean;
+  /**
+   * One of this program, from no later than `after`. Windows that it has need the rows from their `floors`, and the
+   * others those from their reach before its time.
+   */
+  readonly checkpoint?: Checkpoint;
 }
 
 export class RunningQuery {
@@ -54,6 +65,8 @@ export class RunningQuery {
   readonly #feeds: readonly WindowFeed[];
   readonly #instants: Instants;
   readonly #output: Output;
+  readonly #stop = new AbortController();
+  readonly #isSavable: boolean;
   /** RSTREAM gives its rows again when nothing has changed. */
   readonly #repeats: boolean;
   /** An instant may give rows though the last gave none and no window has changed. */
@@ -80,11 +93,22 @@ export class RunningQuery {
     const { after = -Infinity, began = Infinity, wholeFrom } = options;
     this.#program = program;
     this.#options = options;
-    this.#dataflow = new Dataflow(program.tables, program.tick, program.selections);
+    const savable =
+      !options.whole && (options.givesCheckpoints || options.checkpoint) ? forCheckpoints(program) : undefined;
+    if (options.checkpoint && !savable) throw new Error('this run cannot start from a checkpoint');
+    this.#isSavable = savable !== undefined;
+    this.#dataflow = new Dataflow(program.tables, program.tick, program.selections, {
+      retry: options.retry,
+      signal: this.#stop.signal,
+    });
     this.#feeds = [...new Set(program.windows.map((window) => this.#dataflow.feedOf(window)))];
     this.#instants = new Instants(this.#feeds);
     this.#instants.firstEvent = began;
-    this.#output = new Output(this.#dataflow, options.whole ? { ...program, operator: 'rstream' } : program);
+    this.#output = new Output(
+      this.#dataflow,
+      options.whole ? { ...program, operator: 'rstream' } : (savable ?? program),
+    );
+    if (options.checkpoint) restore(options.checkpoint, this.#dataflow, this.#feeds);
     this.#repeats = options.whole === true || program.operator === 'rstream';
     this.#role = options.role;
     const knowsItsRows = this.#repeats && !program.template && options.role !== 'probe';
@@ -129,9 +153,26 @@ export class RunningQuery {
     return this.done ? Infinity : this.#pending;
   }
 
-  /** The streams that hold back the next instant. */
+  /** The streams that hold back the next instant, or the tables that it is looking up. */
   get waitingFor(): string[] {
+    if (this.waiting) return [...new Set(residentScans(this.#program.plan).map(({ source }) => source.name))];
     return this.done ? [] : this.#instants.streamsBehind(this.#open ?? this.#upcoming());
+  }
+
+  /** Once `next` has given nothing: set if that is for want of rows from a database. Call it again when this resolves. */
+  get waiting(): Promise<void> | undefined {
+    return this.#dataflow.waiting;
+  }
+
+  /** Gives up what it has asked of a database. */
+  cancel(): void {
+    if (this.waiting) this.#stop.abort();
+  }
+
+  /** To be called straight after `next` has given an answer. Undefined if the plan needs none, or can give none. */
+  checkpoint(): Checkpoint | undefined {
+    if (!this.#isSavable || this.#open !== undefined || this.#passed !== this.#closed) return undefined;
+    return takeCheckpoint(this.#program, this.#closed, this.#dataflow, this.#feeds);
   }
 
   /** The last instant that it has worked out, whether or not it gave it. */
@@ -146,6 +187,7 @@ export class RunningQuery {
 
   /** Once `next` has given nothing: whether no instant up to `limit` is still to come. */
   isThrough(limit: number): boolean {
+    if (this.#dataflow.isBlocked && (this.#open ?? -Infinity) <= limit) return false;
     // Unlike `>`, this holds when both are infinite: before any watermark, and after the last window is over.
     return this.done || this.#instants.firstIncomplete - 1 >= limit;
   }
@@ -175,14 +217,19 @@ export class RunningQuery {
       if (this.#isBeyondEnd(time)) return undefined;
       if (this.#mayBeBeyondEnd(time)) return this.#waitAt(time);
       const isOpen = this.#open !== undefined || this.#tryOpen(time);
-      if (isOpen) for (const feed of this.#feeds) feed.feed(time);
-      if (!isOpen || !instants.isComplete(time)) return this.#waitAt(time);
+      if (!isOpen) return this.#waitAt(time);
+      const dataflow = this.#dataflow;
+      dataflow.resume();
+      for (const feed of this.#feeds) feed.feed(time, dataflow);
+      if (dataflow.isBlocked || !instants.isComplete(time)) return this.#waitAt(time);
 
+      const { checkpoint } = this.#options;
+      const isResuming = checkpoint ? time === checkpoint.time : time <= this.#silentUntil && instants.mayHaveForgotten;
+      const isInstant = isResuming || instants.isInstant(time, !this.#repeats || this.#options.whole === true);
+      if (isInstant && !dataflow.close(time)) return this.#waitAt(time);
       this.#open = undefined;
       this.#passed = time;
-      const isResuming = time <= this.#silentUntil && instants.mayHaveForgotten;
-      if (!isResuming && !instants.isInstant(time, !this.#repeats || this.#options.whole === true)) continue;
-      this.#dataflow.close(time);
+      if (!isInstant) continue;
       this.#closed = time;
       this.#settle(time, instants.after(time));
       if (this.#role) continue;
@@ -197,11 +244,12 @@ export class RunningQuery {
 
   #answerOnce(): FreshAnswer | undefined {
     if (this.done) return undefined;
+    const now = this.#options.now ?? 0;
+    if (this.#open === undefined) this.#dataflow.open((this.#open = now));
+    this.#dataflow.resume();
+    if (!this.#dataflow.close(now)) return undefined;
     this.done = this.pastEnd = true;
     this.#handover = undefined;
-    const now = this.#options.now ?? 0;
-    this.#dataflow.open(now);
-    this.#dataflow.close(now);
     return { ...this.#output.at(now, false), time: undefined };
   }
 
@@ -221,7 +269,7 @@ export class RunningQuery {
 
   /** The windows are filled at the last silent time, so that what comes next is a change from there. */
   #resumption(): number {
-    return this.#instants.atOrBefore(this.#silentUntil);
+    return this.#options.checkpoint?.time ?? this.#instants.atOrBefore(this.#silentUntil);
   }
 
   /** No instant will give rows until a window changes. */

@@ -18,7 +18,13 @@ export type Pausing<T> = Generator<void, T>;
 const ROWS_BETWEEN_PAUSES = 512;
 
 /** Gives a window the rows that enter it between two instants. */
-function* fill(feed: WindowFeed, held: HeldRows, instant: number, previous?: number): Pausing<void> {
+function* fill(
+  dataflow: Dataflow,
+  feed: WindowFeed,
+  held: HeldRows,
+  instant: number,
+  previous?: number,
+): Pausing<void> {
   const rows = held.get(feed.stream);
   if (!rows) return;
   const { timing } = feed;
@@ -26,22 +32,25 @@ function* fill(feed: WindowFeed, held: HeldRows, instant: number, previous?: num
   const end = firstRowFrom(rows, timing.end(instant));
   for (let row = firstRowFrom(rows, start); row < end; row += ROWS_BETWEEN_PAUSES) {
     feed.append(sliceTimed(rows, row, Math.min(end, row + ROWS_BETWEEN_PAUSES)));
-    feed.feed(instant);
+    for (feed.feed(instant, dataflow); dataflow.isBlocked; feed.feed(instant, dataflow)) {
+      yield;
+      dataflow.resume();
+    }
     yield;
   }
 }
 
 /** `previous` is the instant that ISTREAM and DSTREAM compare with, if there is one. */
 export function* snapshotAt(program: Program, held: HeldRows, instant: number, previous?: number): Pausing<Answer> {
-  const dataflow = new Dataflow(program.tables, program.tick, program.selections);
+  const dataflow = new Dataflow(program.tables, program.tick, program.selections, {});
   const feeds = new Set(program.windows.map((window) => dataflow.feedOf(window)));
   const output = new Output(dataflow, program);
   function* step(time: number, before?: number): Pausing<Answer> {
     yield;
     dataflow.open(time);
     for (const feed of feeds) feed.expire(time);
-    for (const feed of feeds) yield* fill(feed, held, time, before);
-    dataflow.close(time);
+    for (const feed of feeds) yield* fill(dataflow, feed, held, time, before);
+    for (; !dataflow.close(time); dataflow.resume()) yield;
     return output.at(time, false);
   }
   if (previous !== undefined) yield* step(previous);
@@ -50,12 +59,13 @@ export function* snapshotAt(program: Program, held: HeldRows, instant: number, p
 
 /** The rows that one of the program's windows holds. The last vector of a held batch must tell its rows apart. */
 export function* contentsAt(program: Program, of: StreamWindow, held: HeldRows, instant: number): Pausing<Set<number>> {
-  const feed = new Dataflow(program.tables, program.tick, program.selections).feedOf(of);
+  const dataflow = new Dataflow(program.tables, program.tick, program.selections);
+  const feed = dataflow.feedOf(of);
   const counts = new Map<number, number>();
   feed.readers.push(({ size, vectors }, sign) => {
     const ids = vectors[vectors.length - 1] as ArrayLike<number>;
     for (let row = 0; row < size; row++) counts.set(ids[row], (counts.get(ids[row]) ?? 0) + sign);
   });
-  yield* fill(feed, held, instant);
+  yield* fill(dataflow, feed, held, instant);
   return new Set([...counts].filter(([, count]) => count > 0).map(([id]) => id));
 }

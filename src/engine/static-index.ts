@@ -5,9 +5,16 @@ import type { Value } from '../values/value.js';
 import type { KeyTable } from './key-table.js';
 import { ABSENT, keyTable } from './key-table.js';
 
-export class StaticIndex {
+/** What generated code reads. It holds on to the arrays. */
+export interface RowIndex {
   readonly vectors: readonly Vector[];
   /** For each row, the next one with its key. */
+  readonly next: ArrayLike<number>;
+  first(key: readonly Value[]): number;
+}
+
+export class StaticIndex implements RowIndex {
+  readonly vectors: readonly Vector[];
   readonly next: Int32Array;
   readonly #keys: KeyTable;
   readonly #heads: Int32Array;

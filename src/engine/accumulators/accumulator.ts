@@ -3,8 +3,9 @@
 
 import type { Vector } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
+import type { Restorable } from '../operator.js';
 
-export interface Accumulator {
+export interface Accumulator extends Restorable {
   /** Makes room for the groups below `limit`. */
   reserve(limit: number): void;
   /** Adds or retracts one row for each of `groups`, skipping those with a null argument. */

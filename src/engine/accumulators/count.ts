@@ -30,4 +30,12 @@ export class Count implements Divisible {
     this.#counts[group] = 0;
     return count === 0 ? null : count;
   }
+
+  save(): Float64Array {
+    return this.#counts;
+  }
+
+  restore(state: Float64Array): void {
+    this.#counts = state;
+  }
 }

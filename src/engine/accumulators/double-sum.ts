@@ -51,7 +51,7 @@ function roundingError(a: number, b: number, sum: number): number {
 export class DoubleSum implements Divisible {
   #high: Float64Array = new Float64Array(0);
   #low: Float64Array = new Float64Array(0);
-  readonly #excess = new Map<number, Excess>();
+  #excess = new Map<number, Excess>();
 
   reserve(limit: number): void {
     this.#high = grownFloats(this.#high, limit);
@@ -102,6 +102,14 @@ export class DoubleSum implements Divisible {
     const part = special ?? Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, fromFixed(excess.fixed)));
     this.#setAside(group, part, -1);
     return part;
+  }
+
+  save(): [Float64Array, Float64Array, Map<number, Excess>] {
+    return [this.#high, this.#low, this.#excess];
+  }
+
+  restore(state: [Float64Array, Float64Array, Map<number, Excess>]): void {
+    [this.#high, this.#low, this.#excess] = state;
   }
 
   /** Goes back to two doubles once the wild values have left. */

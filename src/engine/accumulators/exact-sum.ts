@@ -10,7 +10,7 @@ import type { Divisible } from './accumulator.js';
 export class IntegerSum implements Divisible {
   #small: Float64Array = new Float64Array(0);
   /** What would take `small` beyond the safe integers. */
-  readonly #large = new Map<number, bigint>();
+  #large = new Map<number, bigint>();
 
   reserve(limit: number): void {
     this.#small = grownFloats(this.#small, limit);
@@ -39,6 +39,14 @@ export class IntegerSum implements Divisible {
     if (this.#large.size > 0) this.#large.delete(group);
     return sum === 0 ? null : sum;
   }
+
+  save(): [Float64Array, Map<number, bigint>] {
+    return [this.#small, this.#large];
+  }
+
+  restore(state: [Float64Array, Map<number, bigint>]): void {
+    [this.#small, this.#large] = state;
+  }
 }
 
 export class DecimalSum implements Divisible {
@@ -66,5 +74,13 @@ export class DecimalSum implements Divisible {
     const sum = this.#sums[group];
     this.#sums[group] = null;
     return sum;
+  }
+
+  save(): Value[] {
+    return this.#sums;
+  }
+
+  restore(state: Value[]): void {
+    this.#sums = state;
   }
 }

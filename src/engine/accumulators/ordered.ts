@@ -5,7 +5,7 @@ import type { Value } from '../../values/value.js';
 import { sameValue } from '../../values/value.js';
 import { grownValues } from '../arrays.js';
 import { Queue } from '../queue.js';
-import { SortedBag } from '../sorted-bag.js';
+import { bagsOf, itemsOf, SortedBag } from '../sorted-bag.js';
 import type { Accumulator, Divisible } from './accumulator.js';
 
 type Comparator = (a: Value, b: Value) => number;
@@ -15,7 +15,7 @@ export class Ordered implements Accumulator {
   readonly #compare: Comparator;
   readonly #read: (values: SortedBag<Value>) => Value;
   readonly #ofNothing: Value;
-  readonly #bags: (SortedBag<Value> | undefined)[] = [];
+  #bags: (SortedBag<Value> | undefined)[] = [];
 
   constructor(compare: Comparator, read: (values: SortedBag<Value>) => Value, ofNothing: Value = null) {
     this.#compare = compare;
@@ -40,6 +40,14 @@ export class Ordered implements Accumulator {
   result(group: number): Value {
     const bag = this.#bags[group];
     return bag && bag.size > 0 ? this.#read(bag) : this.#ofNothing;
+  }
+
+  save(): Value[][] {
+    return itemsOf(this.#bags);
+  }
+
+  restore(state: Value[][]): void {
+    this.#bags = bagsOf(state, this.#compare);
   }
 }
 
@@ -77,6 +85,15 @@ export class SlidingExtreme implements Accumulator {
 
   result(group: number): Value {
     return this.#runs[group].first ?? null;
+  }
+
+  save(): Value[][] {
+    return this.#runs.map((run) => run.toArray());
+  }
+
+  restore(state: Value[][]): void {
+    this.reserve(state.length);
+    state.forEach((values, group) => values.forEach((value) => this.#runs[group].push(value)));
   }
 }
 
@@ -116,5 +133,13 @@ export class Extreme implements Divisible {
     const best = this.#best[group];
     this.#best[group] = null;
     return best;
+  }
+
+  save(): Value[] {
+    return this.#best;
+  }
+
+  restore(state: Value[]): void {
+    this.#best = state;
   }
 }

@@ -28,11 +28,12 @@ export class TermSum implements Divisible {
   readonly #exact = new DecimalSum();
   readonly #floats = new DoubleSum();
   readonly #doubles = new DoubleSum();
+  readonly #parts: readonly Divisible[] = [this.#exact, this.#floats, this.#doubles];
   /** How many values of each rank, four to a group. */
   #counts: Float64Array = new Float64Array(0);
 
   reserve(limit: number): void {
-    for (const sum of [this.#exact, this.#floats, this.#doubles]) sum.reserve(limit);
+    for (const sum of this.#parts) sum.reserve(limit);
     this.#counts = grownFloats(this.#counts, limit * 4);
   }
 
@@ -70,6 +71,15 @@ export class TermSum implements Divisible {
     if (!Object.is(value, part)) sums.add(group, (part as number) - (value as number), 1);
     if (sums.result(group) === 0) this.#counts[group * 4 + rank - INTEGER] = 0;
     return numericTerm(value as number, rank);
+  }
+
+  save(): [Float64Array, unknown[]] {
+    return [this.#counts, this.#parts.map((sum) => sum.save())];
+  }
+
+  restore(state: [Float64Array, unknown[]]): void {
+    this.#counts = state[0];
+    this.#parts.forEach((sum, i) => sum.restore(state[1][i]));
   }
 
   #widest(group: number): Rank | undefined {

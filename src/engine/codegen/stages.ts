@@ -7,14 +7,14 @@ import { newValues } from '../../values/batch.js';
 import { unreachable } from '../../values/errors.js';
 import { ABSENT } from '../key-table.js';
 import type { Layout } from '../layout.js';
-import type { StaticIndex } from '../static-index.js';
+import type { RowIndex } from '../static-index.js';
 import { Code } from './code.js';
 import type { Slot } from './expression.js';
 import { ExpressionWriter } from './expression.js';
 
 interface Lookup {
   readonly keys: readonly Expr[];
-  readonly index: StaticIndex;
+  readonly index: RowIndex;
   readonly layout: Layout;
 }
 

@@ -2,13 +2,13 @@
 // instant replaces the row of each group whose results changed.
 
 import type { Batch, Vector } from '../../values/batch.js';
-import { gatherVector, newValues } from '../../values/batch.js';
+import { gatherVector, newValues, placesUpTo } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
 import { sameValue } from '../../values/value.js';
 import type { Accumulator } from '../accumulators/accumulator.js';
 import { grownValues } from '../arrays.js';
 import { Groups } from '../groups.js';
-import type { Change, Holder, Operator, Sink } from '../operator.js';
+import type { Change, Holder, Operator, Restorable, Sink } from '../operator.js';
 import { added, retracted } from '../operator.js';
 
 /** An accumulator, and the places of its arguments among the input's columns. */
@@ -25,7 +25,7 @@ export function feed(calls: readonly Fed<Accumulator>[], groups: Int32Array, lim
   }
 }
 
-export class Aggregate implements Operator, Holder {
+export class Aggregate implements Operator, Holder, Restorable {
   readonly #keys: readonly number[];
   readonly #calls: readonly Fed<Accumulator>[];
   readonly #sink?: Sink;
@@ -65,6 +65,18 @@ export class Aggregate implements Operator, Holder {
       return vector;
     });
     return this.#rows(live, results);
+  }
+
+  /** Only for an input that never retracts: groups then get the same ids if they are counted in the same order. */
+  save(): [Batch, unknown[]] {
+    const keys = this.#groups.keysOf(placesUpTo(this.#groups.limit));
+    return [keys, this.#calls.map(({ accumulator }) => accumulator.save())];
+  }
+
+  restore(state: [Batch, unknown[]]): void {
+    const [keys, states] = state;
+    this.#groups.count(keys.vectors, keys.size, 1);
+    this.#calls.forEach(({ accumulator }, i) => accumulator.restore(states[i]));
   }
 
   #giveChanges(sink: Sink): void {

@@ -2,7 +2,7 @@
 
 import type { Batch, Vector } from '../../values/batch.js';
 import { concat, TINY_VECTOR } from '../../values/batch.js';
-import type { Change, Holder, Operator, Sink } from '../operator.js';
+import type { Change, Holder, Operator, Restorable, Sink } from '../operator.js';
 import { retracted } from '../operator.js';
 import { Queue } from '../queue.js';
 
@@ -13,11 +13,12 @@ function trimmed(vector: Vector, size: number): Vector {
   return allocated > 2 * size ? vector.slice(0, size) : vector;
 }
 
-export class Retain implements Operator, Holder {
+export class Retain implements Operator, Holder, Restorable {
   readonly #width: number;
   readonly #sink?: Sink;
   /** In order of exit. */
   readonly #held = new Queue<Change>();
+  #restored: Batch | undefined;
 
   constructor(width: number, sink?: Sink) {
     this.#width = width;
@@ -31,6 +32,8 @@ export class Retain implements Operator, Holder {
   };
 
   open(instant: number): void {
+    if (this.#restored?.size) this.push({ ...this.#restored, sign: 1, exit: Infinity });
+    this.#restored = undefined;
     for (let oldest; (oldest = this.#held.first) && (oldest.exit as number) <= instant; this.#held.shift()) {
       this.#sink?.(retracted(oldest));
     }
@@ -38,5 +41,14 @@ export class Retain implements Operator, Holder {
 
   contents(): Batch {
     return concat(this.#held.toArray(), this.#width);
+  }
+
+  /** Only for a window that never lets go. */
+  save(): Batch {
+    return this.contents();
+  }
+
+  restore(state: Batch): void {
+    this.#restored = state;
   }
 }

@@ -12,6 +12,15 @@ import type { Selector } from './selector.js';
 
 export type Reader = (rows: TimedBatch, sign: 1 | -1, exit?: number) => void;
 
+/** A window with a fixed start or none, in a checkpoint. */
+export interface SavedWindow {
+  /** The time of the first row that it has not had. */
+  readonly floor: number;
+  /** Those that a count window holds. */
+  readonly rows: TimedBatch | undefined;
+  readonly isEmpty: boolean;
+}
+
 export class WindowFeed {
   readonly stream: string;
   readonly window: Window;
@@ -28,6 +37,8 @@ export class WindowFeed {
   #taken = 0;
   /** When the rows in the window will leave, unless `lastRows` knows. */
   readonly #exits = new Queue<number>();
+  /** A checkpoint stands for the rows before this time. */
+  #floor = -Infinity;
 
   constructor({ stream, window }: StreamWindow, tick: Tick, select?: Selector) {
     this.stream = stream;
@@ -48,7 +59,29 @@ export class WindowFeed {
   append(rows: TimedBatch): void {
     const { ceiling } = this.timing;
     const size = ceiling === Infinity ? rows.size : firstRowFrom(rows, ceiling);
-    if (size > 0) this.#waiting.push(sliceTimed(rows, 0, size));
+    const from = this.#floor === -Infinity ? 0 : firstRowFrom(rows, this.#floor);
+    if (from < size) this.#waiting.push(sliceTimed(rows, from, size));
+  }
+
+  /** The next of the rows that have yet to enter. */
+  upcoming(most: number): TimedBatch[] {
+    const batches: TimedBatch[] = [];
+    for (let i = 0, left = most; i < this.#waiting.length && left > 0; i++) {
+      const [rows, from] = [this.#waiting.at(i), i === 0 ? this.#taken : 0];
+      batches.push(sliceTimed(rows, from, Math.min(rows.size, from + left)));
+      left -= rows.size - from;
+    }
+    return batches;
+  }
+
+  save(instant: number): SavedWindow {
+    return { floor: this.timing.end(instant), rows: this.#lastRows?.contents(), isEmpty: this.isEmpty };
+  }
+
+  restore({ floor, rows, isEmpty }: SavedWindow): void {
+    this.#floor = floor;
+    if (rows) this.#waiting.push(rows);
+    else if (!isEmpty) this.#exits.push(Infinity);
   }
 
   /** The first instant at which the window's content may change. */
@@ -66,11 +99,13 @@ export class WindowFeed {
   }
 
   /** Hands on the waiting rows that are in the window at `instant`, and drops those that it has already passed. */
-  feed(instant: number): void {
+  feed(instant: number, dataflow?: { readonly isBlocked: boolean }): void {
     if (this.#waiting.length === 0) return;
     const { timing } = this;
     const end = timing.end(instant);
     for (let rows; (rows = this.#waiting.first) && rows.times[this.#taken] < end;) {
+      // Panes must reach their `retain` in order, so none may overtake one that waits for a database.
+      if (dataflow?.isBlocked) return;
       const from = this.#taken;
       const exit = Math.max(instant, timing.exit(rows.times[from]));
       const to = firstRowFrom(rows, exit === Infinity ? end : Math.min(end, timing.start(exit)), from);

@@ -10,6 +10,7 @@ import type { Selected } from './selector.js';
 
 interface Event {
   readonly time: number;
+  readonly arrival: number;
   /** Copied out of its batch only if it outlasts that, so that the batch can go. */
   values: Value[] | undefined;
   /** How many partitions hold it. */
@@ -43,6 +44,7 @@ export class LastRows {
   /** In order of exit, for a window that has a range too. */
   #expiries = new Queue<Holding>();
   #held = 0;
+  #arrivals = 0;
 
   constructor(count: number) {
     this.#count = count;
@@ -57,6 +59,12 @@ export class LastRows {
     return this.#expiries.first?.exit ?? Infinity;
   }
 
+  /** In order of arrival. Adding these afresh gives the same partitions. */
+  contents(): TimedBatch | undefined {
+    const events = new Set(this.#partitions.flatMap((partition) => partition.toArray().map(({ event }) => event)));
+    return rowsOf([...events].sort((a, b) => a.arrival - b.arrival));
+  }
+
   /** An event that a later one of the same pane displaces is in neither batch. */
   add(pane: TimedBatch, exit: number, selected?: Selected): { entered: TimedBatch; displaced?: TimedBatch } {
     const { rows = placesUpTo(pane.size), partitions = [] } = selected ?? {};
@@ -64,7 +72,10 @@ export class LastRows {
     const events: Event[] = [];
     const displaced: Event[] = [];
     rows.forEach((row, i) => {
-      const event = row === rows[i - 1] ? events[i - 1] : { time: pane.times[row], values: undefined, holders: 0 };
+      const event =
+        row === rows[i - 1]
+          ? events[i - 1]
+          : { time: pane.times[row], arrival: this.#arrivals++, values: undefined, holders: 0 };
       const partition = (this.#partitions[ids[i]] ??= new Queue());
       events.push(event);
       event.holders++;

@@ -1,6 +1,7 @@
 // Turns each join into joins of two inputs. Static inputs are joined with each other first, once. Each window then
 // looks its rows up in them, which needs no state, before it meets another window.
 
+import { readsResident } from '../analyses/resident.js';
 import { isStatic } from '../analyses/streams.js';
 import { join, keep, project } from '../build.js';
 import { columnsOf, namesOf } from '../columns.js';
@@ -12,6 +13,8 @@ import { transform } from '../walk.js';
 
 /** More for a plan that is likely to have few rows. */
 function selectivity(plan: Plan): number {
+  // Last in a join, a large table is looked up by key and not read.
+  if (readsResident(plan)) return -1;
   if (plan.kind === 'filter') return conjuncts(plan.condition).length + selectivity(plan.input);
   if (plan.kind === 'values') return 100;
   return 'input' in plan ? selectivity(plan.input) : 0;

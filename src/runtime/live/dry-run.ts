@@ -26,16 +26,25 @@ export interface Effect {
   readonly removed: Answer;
 }
 
+/** `next`, with a pause for as long as it waits for a database. */
+function* patiently(running: RunningQuery, limit?: number): Work<Answer | undefined> {
+  for (;;) {
+    const answer = running.next(limit);
+    if (answer || !running.waiting) return answer;
+    yield;
+  }
+}
+
 export function* answerAt(program: Program, moment: Moment | undefined): Work<Answer> {
   const nothing = emptyAnswer(answerColumns(program));
   if (!moment) return nothing;
   const { time, history, began } = moment;
-  if (program.windows.length === 0) return new RunningQuery(program, { now: time, whole: true }).next() ?? nothing;
+  if (program.windows.length === 0) return (yield* patiently(new RunningQuery(program, { now: time, whole: true }))) ?? nothing;
   const probe = new RunningQuery(program, { after: time, began, whole: true, role: 'probe' });
   for (const input of replayOf(history)) {
     yield;
     apply(probe, input);
-    probe.next(time);
+    yield* patiently(probe, time);
   }
   return probe.peek() ?? nothing;
 }

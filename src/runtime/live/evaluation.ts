@@ -207,6 +207,7 @@ export class Evaluation implements Task {
     if (this.#ending) return;
     this.#ending = ending;
     this.#inbox.clear();
+    this.#plans.running.cancel();
     this.audience.end(ending);
   }
 
@@ -235,6 +236,7 @@ export class Evaluation implements Task {
       if (this.#ending) return 'done';
       const answer = this.#plans.next();
       if (answer) this.#give(answer);
+      else if (this.#plans.running.waiting) return 'blocked';
       else if (!this.#moveOn()) return 'done';
     } while (performance.now() < deadline);
     return 'busy';

@@ -8,6 +8,7 @@ import { Queue } from '../../engine/queue.js';
 import { RunningQuery, type RunOptions } from '../../engine/running-query.js';
 import { replayOf, type History } from './history.js';
 import { apply, type Input } from './inbox.js';
+import { retry } from './outage.js';
 import type { Era } from './timeline.js';
 
 export interface Reign {
@@ -58,21 +59,24 @@ export class Successor {
   step(predecessor: Reign, began: number): boolean {
     this.hasBegun = true;
     if (!this.#standby) {
-      const options = { ...this.#options, began, wholeFrom: this.history.wholeFrom, role: 'standby' } as const;
+      const options = { ...this.#options, began, wholeFrom: this.history.wholeFrom, role: 'standby', retry } as const;
       this.#standby = new RunningQuery(this.era.program, options);
     } else if (!this.#probe && this.#compares(predecessor.era.program)) {
       // The windows have not changed since its last instant, but NOW() has.
       const { lastInstant } = predecessor.running;
       const after = Math.min(this.#options.after, lastInstant === -Infinity ? Infinity : lastInstant);
       const program = { ...predecessor.era.program, template: undefined };
-      this.#probe = new RunningQuery(program, { after, began, whole: true, role: 'probe' });
+      this.#probe = new RunningQuery(program, { after, began, whole: true, role: 'probe', retry });
     } else {
-      const input = this.#nextInput();
+      const isWaiting = (): boolean => !!(this.#standby?.waiting ?? this.#probe?.waiting);
+      const wasWaiting = isWaiting();
+      const input = wasWaiting ? undefined : this.#nextInput();
       for (const running of this.#probe ? [this.#standby, this.#probe] : [this.#standby]) {
         running.notice(began, -Infinity);
         if (input) apply(running, input);
         running.next(this.limit);
       }
+      if (wasWaiting || isWaiting()) return true;
       this.isReady ||= !input;
       return input !== undefined;
     }

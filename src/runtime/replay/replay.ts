@@ -61,8 +61,8 @@ export class Replay {
   readonly #badRows: BadRowReporter | undefined;
   readonly #observer: ReplayObserver | undefined;
   readonly #stop = new AbortController();
-  /** The stream without which no more answers can be given. */
-  #wanted: Intake | undefined;
+  /** The stream or the look-up without which no more answers can be given. */
+  #wanted: Intake | Promise<void> | undefined;
 
   constructor(
     project: Project,
@@ -101,10 +101,11 @@ export class Replay {
       for (;;) {
         yield this.#readyAnswers();
         if (!this.#wanted) return;
-        await this.#read(this.#wanted);
+        await (this.#wanted instanceof Intake ? this.#read(this.#wanted) : this.#wanted);
       }
     } finally {
       this.#stop.abort();
+      for (const stage of this.#stages) stage.cancel();
       for (const chunks of this.#chunks.values()) await chunks.return?.();
     }
   }

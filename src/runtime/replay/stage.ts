@@ -98,14 +98,21 @@ export class Stage {
     this.#running.advance(source.name, source.watermark);
   }
 
-  /** Has it, or a query that it waits for, take a step. If none can, gives the stream to read. */
-  pull(): Intake | undefined {
-    if (!this.isWaiting) return void this.#step();
+  /** Has it, or a query that it waits for, take a step. If none can, gives the stream to read, or a look-up. */
+  pull(): Intake | Promise<void> | undefined {
+    if (!this.isWaiting) {
+      this.#step();
+      return this.#running.waiting;
+    }
     const stage = leastBy(this.#upstream, reachedBy);
     const source = leastBy(this.sources, watermarkOf);
     if (stage && stage.reached <= this.#leastWatermark()) return stage.pull();
     if (!source) throw new Error(`query ${this.query.name} waits for streams that have ended`);
     return source;
+  }
+
+  cancel(): void {
+    this.#running.cancel();
   }
 
   #isNeeded(): boolean {
@@ -118,6 +125,7 @@ export class Stage {
 
   #step(): void {
     const answer = this.#running.next();
+    if (!answer && this.#running.waiting) return;
     this.isWaiting = answer === undefined;
     if (this.#running.done) this.reached = Infinity;
     else if (answer) this.reached = answer.time ?? Infinity;

@@ -3,7 +3,7 @@
 import type { Vector } from '../../../values/batch.js';
 import type { Value } from '../../../values/value.js';
 import { grownValues } from '../../arrays.js';
-import { SortedBag } from '../../sorted-bag.js';
+import { bagsOf, itemsOf, SortedBag } from '../../sorted-bag.js';
 import type { Accumulator } from '../accumulator.js';
 
 type Comparator = (a: Value, b: Value) => number;
@@ -23,7 +23,7 @@ interface Timed {
 export class EndOfRows implements Accumulator {
   readonly #compare: (a: Timed, b: Timed) => number;
   readonly #end: TimeOrder['end'];
-  readonly #bags: (SortedBag<Timed> | undefined)[] = [];
+  #bags: (SortedBag<Timed> | undefined)[] = [];
 
   constructor({ times, values, end }: TimeOrder) {
     this.#compare = (a, b) => times(a.time, b.time) || values(a.value, b.value);
@@ -48,6 +48,14 @@ export class EndOfRows implements Accumulator {
   result(group: number): Value {
     const bag = this.#bags[group];
     return bag && bag.size > 0 ? bag[this.#end].value : null;
+  }
+
+  save(): Timed[][] {
+    return itemsOf(this.#bags);
+  }
+
+  restore(state: Timed[][]): void {
+    this.#bags = bagsOf(state, this.#compare);
   }
 }
 
@@ -84,5 +92,13 @@ export class EndSoFar implements Accumulator {
 
   result(group: number): Value {
     return this.#values[group];
+  }
+
+  save(): Value[][] {
+    return [this.#times, this.#values];
+  }
+
+  restore(state: Value[][]): void {
+    [this.#times, this.#values] = state;
   }
 }

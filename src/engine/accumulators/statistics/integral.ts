@@ -5,10 +5,10 @@ import type { Vector } from '../../../values/batch.js';
 import { MICROS_PER_SECOND } from '../../../values/time.js';
 import type { Value } from '../../../values/value.js';
 import { grownFloats } from '../../arrays.js';
-import { SortedBag } from '../../sorted-bag.js';
+import { bagsOf, itemsOf, SortedBag } from '../../sorted-bag.js';
 import type { Accumulator } from '../accumulator.js';
 import { exactly, ratio } from './dyadic.js';
-import { ProductSums } from './product-sums.js';
+import { ProductSums, type SavedSums } from './product-sums.js';
 
 interface Point {
   readonly time: number;
@@ -23,7 +23,7 @@ function comparePoints(a: Point, b: Point): number {
 const DIVISOR = exactly(2 * MICROS_PER_SECOND);
 
 export class Integral implements Accumulator {
-  readonly #points: (SortedBag<Point> | undefined)[] = [];
+  #points: (SortedBag<Point> | undefined)[] = [];
   readonly #areas = new ProductSums();
   /** Rows with an infinity or NaN, which are only counted. */
   #notFinite: Float64Array = new Float64Array(0);
@@ -48,6 +48,16 @@ export class Integral implements Accumulator {
     const count = (this.#points[group]?.size ?? 0) + this.#notFinite[group];
     if (count <= 1) return count === 0 ? null : 0;
     return this.#notFinite[group] > 0 ? NaN : ratio(this.#areas.total(group), DIVISOR);
+  }
+
+  save(): [Point[][], SavedSums, Float64Array] {
+    return [itemsOf(this.#points), this.#areas.save(), this.#notFinite];
+  }
+
+  restore(state: [Point[][], SavedSums, Float64Array]): void {
+    this.#points = bagsOf(state[0], comparePoints);
+    this.#areas.restore(state[1]);
+    this.#notFinite = state[2];
   }
 
   #change(group: number, point: Point, sign: number): void {

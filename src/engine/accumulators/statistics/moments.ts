@@ -8,7 +8,7 @@ import { grownFloats } from '../../arrays.js';
 import type { Accumulator } from '../accumulator.js';
 import type { Dyadic } from './dyadic.js';
 import { exactly, minus, ratio, rootOfRatio, times } from './dyadic.js';
-import { ProductSums } from './product-sums.js';
+import { ProductSums, type SavedSums } from './product-sums.js';
 
 /** `count²` times the population covariance of two arguments, given by their places. */
 type Scatter = (first: number, second: number) => Dyadic;
@@ -115,5 +115,14 @@ export class Moments implements Accumulator {
     const scatter: Scatter = (first, second) =>
       minus(times(exactly(count), this.#products[first + second].total(group)), times(sums[first], sums[second]));
     return this.#formula.read(scatter, count);
+  }
+
+  save(): [Float64Array, Float64Array, SavedSums[]] {
+    return [this.#counts, this.#notFinite, this.#used.map((sums) => sums.save())];
+  }
+
+  restore(state: [Float64Array, Float64Array, SavedSums[]]): void {
+    [this.#counts, this.#notFinite] = state;
+    this.#used.forEach((sums, i) => sums.restore(state[2][i]));
   }
 }

@@ -35,9 +35,11 @@ function productError(a: number, b: number, product: number): number {
   return lowA * lowB - (product - highA * highB - lowA * highB - highA * lowB);
 }
 
+export type SavedSums = [Float64Array, Map<number, Dyadic>];
+
 export class ProductSums {
   #parts: Float64Array = new Float64Array(0);
-  readonly #excess = new Map<number, Dyadic>();
+  #excess = new Map<number, Dyadic>();
 
   reserve(limit: number): void {
     this.#parts = grownFloats(this.#parts, limit * PARTS);
@@ -61,6 +63,14 @@ export class ProductSums {
       if (this.#parts[at] !== 0) total = plus(total, exactly(this.#parts[at]));
     }
     return total;
+  }
+
+  save(): SavedSums {
+    return [this.#parts, this.#excess];
+  }
+
+  restore(state: SavedSums): void {
+    [this.#parts, this.#excess] = state;
   }
 
   #cascade(group: number, value: number, firstPart: number): void {

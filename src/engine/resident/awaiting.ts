@@ -1,0 +1,33 @@
+// Operators that need rows from a database. The dataflow stands still while one of them waits, and rows move on only
+// when it is resumed, never from a callback.
+
+export interface Awaiting {
+  /** It has something to give before the dataflow can go on. */
+  readonly isBlocked: boolean;
+  /** Resolves when `resume` can get further. It never rejects: `resume` throws. */
+  readonly ready: Promise<void> | undefined;
+  resume(): void;
+}
+
+export interface Patience {
+  readonly signal?: AbortSignal;
+  /** Called when a look-up has failed, which is tried again if this resolves. Without it, the failure stands. */
+  readonly retry?: (error: unknown) => Promise<void>;
+}
+
+/** One step of work at a time, whose failure is kept for the caller's next visit. */
+export class Errand {
+  ready: Promise<void> | undefined;
+  #failure: { readonly error: unknown } | undefined;
+
+  start(work: () => Promise<void>): void {
+    this.ready = work()
+      .catch((error: unknown) => void (this.#failure = { error }))
+      .finally(() => (this.ready = undefined));
+  }
+
+  isUnderWay(): boolean {
+    if (this.#failure) throw this.#failure.error;
+    return this.ready !== undefined;
+  }
+}

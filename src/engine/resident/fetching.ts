@@ -1,0 +1,122 @@
+// Reads tables that stay in a database: whole, or for a join, by the keys that it asks for.
+
+import { columnsOf } from '../../plan/columns.js';
+import type { Expr } from '../../plan/expr.js';
+import type { Residence } from '../../plan/database.js';
+import { residentScans } from '../../plan/analyses/resident.js';
+import type { Keyed } from '../../plan/join-keys.js';
+import type { Plan, Scan } from '../../plan/plan.js';
+import { selectFrom } from './select-from.js';
+import type { Batch } from '../../values/batch.js';
+import { concat } from '../../values/batch.js';
+import { OntideError } from '../../values/errors.js';
+import type { Value } from '../../values/value.js';
+import { compileFunction } from '../codegen/pipeline.js';
+import { layoutOf } from '../layout.js';
+import type { Sink } from '../operator.js';
+import type { Patience } from './awaiting.js';
+import { LookupCache } from './lookup-cache.js';
+import type { Lookup } from './lookup-gate.js';
+import { LookupGate } from './lookup-gate.js';
+import type { Narrowing } from './narrow.js';
+import { narrow } from './narrow.js';
+import { ResidentRows } from './resident-rows.js';
+
+/** That one look-up may bring into memory. */
+const MOST_FETCHED = 5_000_000;
+
+export interface Fetching extends Patience {
+  readonly narrowing?: Narrowing;
+}
+
+/** What a join needs of a dataflow, to work out its right side. */
+interface Evaluator {
+  readonly waiting: Promise<void> | undefined;
+  connect(plan: Plan, sink: Sink): void;
+  open(instant: number): void;
+  resume(): void;
+  close(instant: number): boolean;
+}
+
+export function residentRows(scan: Scan, { narrowing, signal }: Fetching, sink: Sink): ResidentRows {
+  const { database } = scan.source.residence as Residence;
+  const parts = narrowing?.get(scan);
+  const rows = parts?.[0].values
+    .map((_, row) => parts.map(({ values }) => values[row]))
+    .filter((key) => !key.includes(null));
+  const keys = parts && rows && { columns: parts.map(({ name }) => name), rows };
+  return new ResidentRows(() => database.query(selectFrom(scan, keys), signal), sink);
+}
+
+export class ResidentJoin {
+  readonly cache: LookupCache;
+  readonly #right: Keyed;
+  readonly #leftKeys: readonly Expr[];
+  readonly #fetching: Fetching;
+  readonly #evaluator: (fetching: Fetching) => Evaluator;
+
+  constructor(
+    right: Keyed,
+    leftKeys: readonly Expr[],
+    fetching: Fetching,
+    evaluator: (fetching: Fetching) => Evaluator,
+  ) {
+    this.cache = new LookupCache(columnsOf(right.plan).length, right.keys);
+    this.#right = right;
+    this.#leftKeys = leftKeys;
+    this.#fetching = fetching;
+    this.#evaluator = evaluator;
+  }
+
+  gate(left: Plan, retracts: boolean, upcoming: Lookup['upcoming'], sink: Sink): LookupGate {
+    const outputs = this.#leftKeys.map((expr, i) => ({ name: `key ${i}`, expr }));
+    const keys = { kind: 'project', input: left, outputs } as const;
+    const keysOf = compileFunction(layoutOf(left), [keys], layoutOf(keys));
+    const { signal, retry, narrowing } = this.#fetching;
+    // An outer look-up may have picked the table's rows already.
+    const isPicked = residentScans(this.#right.plan).every((scan) => narrowing?.has(scan));
+    const isWhole = isPicked || !this.#narrowed([]).isNarrowed;
+    const fetch = (wanted: readonly Value[][]): Promise<Batch> => this.#fetch(isWhole ? undefined : wanted);
+    return new LookupGate({ cache: this.cache, keysOf, upcoming, fetch, isWhole, retracts, signal, retry }, sink);
+  }
+
+  #narrowed(keys: readonly Value[][]): ReturnType<typeof narrow> {
+    const { plan, keys: places } = this.#right;
+    return narrow(
+      plan,
+      places.map((place, i) => ({ ...columnsOf(plan)[place], values: keys.map((key) => key[i]) })),
+    );
+  }
+
+  async #fetch(keys: readonly Value[][] | undefined): Promise<Batch> {
+    const { plan, narrowing = [] } = keys ? this.#narrowed(keys) : { plan: this.#right.plan, narrowing: undefined };
+    const stop = new AbortController();
+    const cancel = (): void => stop.abort();
+    const { signal, narrowing: outer = [] } = this.#fetching;
+    const evaluator = this.#evaluator({ signal: stop.signal, narrowing: new Map([...outer, ...narrowing]) });
+    const parts: Batch[] = [];
+    let size = 0;
+    evaluator.connect(plan, (rows) => (size += parts[parts.push(rows) - 1].size));
+    signal?.addEventListener('abort', cancel);
+    try {
+      for (evaluator.open(0); !evaluator.close(0); evaluator.resume()) {
+        if (size > MOST_FETCHED) throw tooMany(plan);
+        await evaluator.waiting;
+      }
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+      cancel();
+    }
+    return concat(parts, columnsOf(plan).length);
+  }
+}
+
+function tooMany(plan: Plan): OntideError {
+  const message = `a join needs more than ${MOST_FETCHED} rows of table ${residentScans(plan)[0].source.name} at once`;
+  return new OntideError(
+    'limit',
+    message,
+    undefined,
+    'Join it on a column, or through equal templates, so that it can be looked up.',
+  );
+}
