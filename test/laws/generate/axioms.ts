@@ -153,7 +153,12 @@ function isSlender(axioms: readonly Axiom[], names: Vocabulary, most: number): b
   ];
   const deepest = 5 + (rules.some(isInference) ? existentialsIn(rules).length : 0);
   const depths = Array.from({ length: deepest }, (_, index) => index + 1);
-  return depths.every((depth) => new Chase(facts, rules, { depth, names: namesIn([]) }).individuals.size <= most);
+  // Chains can link every individual to every other, and the chase then takes cubic time.
+  const mostFacts = rules.some(isInference) ? 3 * most : Infinity;
+  return depths.every((depth) => {
+    const chase = new Chase(facts, rules, { depth, names: namesIn([]) });
+    return chase.individuals.size <= most && chase.triples().length <= mostFacts;
+  });
 }
 
 /** Whether a fact about one individual leads to more when inference also reaches what it implies. */
