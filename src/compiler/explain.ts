@@ -10,6 +10,7 @@ import { PlanPrinter } from '../plan/print.js';
 import { nodesOf, transform } from '../plan/walk.js';
 import type { StreamWindow } from '../plan/window.js';
 import { windowKey } from '../plan/window.js';
+import { describeSql } from '../sql/write/index.js';
 import { listSome } from '../values/suggest.js';
 import type { Term } from '../values/term.js';
 import { RDF_TYPE } from '../values/term.js';
@@ -95,6 +96,7 @@ export function explain(query: CompiledQuery): string {
     ['Rewritten under the ontology', underOntology(query, printer())],
     ['Unfolded through the mappings', withTerms(stages.unfolded.plan)],
     ['Optimised, as it runs', withTerms(program.plan)],
+    ['Run as SQL, where the rows are', describeSql(program.plan)],
     ['Which events the windows let in', [...program.selections.values()].flatMap((plan) => printer().print(plan))],
     ['Costs', selfJoins(program.plan)],
   ];

@@ -1,5 +1,6 @@
 // Takes a parsed query through rewriting, unfolding and optimising.
 
+import { evaluate } from '../engine/dataflow.js';
 import type { Program, Tables } from '../engine/program.js';
 import { derivationsOf } from '../mapping/unfold/triple.js';
 import type { Dataset, Unfolded } from '../mapping/unfold/unfold.js';
@@ -18,6 +19,7 @@ import { EVENT } from '../plan/scope.js';
 import { simplify } from '../plan/simplify.js';
 import type { Selection } from '../plan/window.js';
 import { windowKey } from '../plan/window.js';
+import { pushDown } from '../sql/write/index.js';
 import type { Solutions } from './solutions.js';
 
 export interface Context extends Dataset {
@@ -69,7 +71,7 @@ export function lower(name: string, query: Query, solutions: Solutions, context:
   const template = form.kind === 'construct' ? form.template : undefined;
   const program: Program = {
     name,
-    plan: context.optimise(plan),
+    plan: pushDown(context.optimise(plan), (part) => evaluate(part, context.tables, tick)),
     operator,
     outputs: template ? outputs.map((output) => ({ ...output, expr: call('term', output.expr) })) : outputs,
     order: order.map((key) => ({ ...key, expr: simplify(inline(key.expr, terms), notNullColumns(plan)) })),

@@ -29,6 +29,10 @@ export interface ResidentColumn {
   readonly sql: string;
   /** It can be read, but SQL does not compare, order or add its values as we do. */
   readonly isOpaque?: boolean;
+  /** A timestamp that SQL has as a whole number of microseconds, or a date that it has as text. */
+  readonly isPlain?: boolean;
+  /** For an integer that may need more than 64 bits, how many. */
+  readonly bits?: number;
 }
 
 /** Where the rows of a table, or of a stream's history, stay. Names from users are quoted in its SQL already. */

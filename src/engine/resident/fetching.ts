@@ -6,7 +6,7 @@ import type { Residence } from '../../plan/database.js';
 import { residentScans } from '../../plan/analyses/resident.js';
 import type { Keyed } from '../../plan/join-keys.js';
 import type { Plan, Scan } from '../../plan/plan.js';
-import { selectFrom } from './select-from.js';
+import { selectFrom } from '../../sql/write/index.js';
 import type { Batch } from '../../values/batch.js';
 import { concat } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';

@@ -1,0 +1,22 @@
+// The SQL that a plan runs, for `explain`.
+
+import { residentScans } from '../../plan/analyses/resident.js';
+import type { Residence } from '../../plan/database.js';
+import type { Plan } from '../../plan/plan.js';
+import { DIALECTS } from './draft.js';
+import { selectFrom } from './statements.js';
+
+const LONGEST_SHOWN = 80;
+
+export function describeSql(plan: Plan): string[] {
+  return residentScans(plan).flatMap((scan) => {
+    const { name, numbersParameters } = DIALECTS[(scan.source.residence as Residence).dialect];
+    const { text, parameters } = selectFrom(scan);
+    const values = parameters.map(({ value }, i) => {
+      const whole = String(value);
+      const shown = whole.length > LONGEST_SHOWN ? `${whole.slice(0, LONGEST_SHOWN)}…` : whole;
+      return `${numbersParameters ? '$' : '?'}${i + 1} = ${shown}`;
+    });
+    return [`${scan.source.name}, in ${name}:`, ...[...text.split('\n'), ...values].map((line) => `  ${line}`)];
+  });
+}

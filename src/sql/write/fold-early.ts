@@ -1,0 +1,73 @@
+// Where the database cannot do a whole aggregate, it may still do the bulk of it: it groups its rows by all that is
+// read further up, and the aggregate adds up those partial results. γ(R ⋈ S) = γ'(γ(R) ⋈ S).
+
+import { readsResident } from '../../plan/analyses/resident.js';
+import { keep, project } from '../../plan/build.js';
+import { columnsOf, namesOf } from '../../plan/columns.js';
+import type { ColumnRef } from '../../plan/expr.js';
+import { column, columnsIn, isVolatile, readsOnly } from '../../plan/expr.js';
+import { inline } from '../../plan/passes/inline.js';
+import type { Aggregate, AggregateCall, Distinct, Plan } from '../../plan/plan.js';
+import { DIVISIBLE } from '../../plan/plan.js';
+import { exprsOf } from '../../plan/walk.js';
+import { writePlan } from './statements.js';
+
+/** Rows seldom agree on such a column, so grouping by it would save nothing. */
+function isScattered({ type }: ColumnRef): boolean {
+  return type === 'double' || type === 'timestamp';
+}
+
+/** A plan with at least the keys and the calls' partial results, whose lowest part can be written. */
+function folded(plan: Plan, keys: readonly ColumnRef[], calls: readonly AggregateCall[]): Plan | undefined {
+  const whole: Plan = { kind: 'aggregate', input: plan, keys, calls, total: false };
+  if (writePlan(whole)) return whole;
+  if (exprsOf(plan).some(isVolatile)) return undefined;
+  const below = (input: Plan, read: readonly ColumnRef[], parts = calls): Plan | undefined => {
+    const own = columnsIn(...read).filter(({ name }) => namesOf(input).has(name));
+    const added = own.filter(({ name }) => !keys.some((key) => key.name === name));
+    return added.some(isScattered) ? undefined : folded(input, own, parts);
+  };
+  switch (plan.kind) {
+    case 'filter': {
+      const input = below(plan.input, [...keys, ...columnsIn(plan.condition)]);
+      return input && { ...plan, input };
+    }
+    case 'project': {
+      const outputs = plan.outputs.filter(({ name }) => keys.some((key) => key.name === name));
+      const parts = calls.map((call) => ({ ...call, args: call.args.map((arg) => inline(arg, plan.outputs)) }));
+      const input = below(plan.input, columnsIn(...outputs.map(({ expr }) => expr)), parts);
+      return input && project(input, [...outputs, ...keep(calls)]);
+    }
+    case 'join':
+    case 'optional':
+    case 'exists': {
+      const args = calls.flatMap((call) => call.args);
+      const sides = plan.kind === 'join' ? plan.inputs : plan.inputs.slice(0, 1);
+      const place = sides.findIndex(
+        (side) => readsResident(side) && args.every((arg) => readsOnly(arg, namesOf(side))),
+      );
+      const input = place < 0 ? undefined : below(sides[place], [...keys, ...columnsIn(plan.condition)]);
+      return input && { ...plan, inputs: plan.inputs.with(place, input) };
+    }
+    default:
+      return undefined;
+  }
+}
+
+export function foldEarly(plan: Aggregate | Distinct): Plan | undefined {
+  if (plan.kind === 'distinct') {
+    const input = folded(plan.input, columnsOf(plan).map(column), []);
+    return input && { ...plan, input: project(input, keep(columnsOf(plan))) };
+  }
+  if (!plan.calls.every(({ fn, distinct }) => distinct || DIVISIBLE.has(fn))) return undefined;
+  const partOf = (whole: AggregateCall): AggregateCall => ({ ...whole, name: `partial ${whole.name}` });
+  // An aggregate of distinct values needs those values themselves.
+  const keys = columnsIn(...plan.keys, ...plan.calls.flatMap(({ distinct, args }) => (distinct ? args : [])));
+  const input = folded(plan.input, keys, plan.calls.filter(({ distinct }) => !distinct).map(partOf));
+  const calls = plan.calls.map((whole): AggregateCall => {
+    return whole.distinct
+      ? whole
+      : { ...whole, fn: whole.fn === 'count' ? 'sum' : whole.fn, args: [column(partOf(whole))] };
+  });
+  return input && { ...plan, input, calls };
+}

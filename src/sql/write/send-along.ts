@@ -1,0 +1,55 @@
+// Prepares a join of resident rows with rows in memory, so that the database can do it: the rows in memory become
+// constants, with all that the condition needs of them worked out already.
+
+import { extend, keep, project } from '../../plan/build.js';
+import { columnsOf, namesOf } from '../../plan/columns.js';
+import type { Expr } from '../../plan/expr.js';
+import { and, call, column, columnsIn, conjuncts, exprKey, isVolatile, mapArgs, readsOnly } from '../../plan/expr.js';
+import type { Exists, Join, Optional, Output, Plan, Values } from '../../plan/plan.js';
+import { exprsOf, nodesOf } from '../../plan/walk.js';
+import type { Batch } from '../../values/batch.js';
+import { rowsOf } from '../../values/batch.js';
+import { XSD } from '../../values/vocabulary.js';
+
+/** Works out a plan over tables in memory. */
+export type Evaluate = (plan: Plan) => Batch;
+
+const ORDERINGS = new Set(['<', '<=', '>', '>=']);
+
+/** The same each time that it is worked out. */
+export function isRepeatable(plan: Plan): boolean {
+  return !nodesOf(plan).flatMap(exprsOf).some(isVolatile);
+}
+
+/** Undefined if the side at `place` has more than `most` rows. */
+export function sendAlong(
+  plan: Join | Optional | Exists,
+  place: number,
+  most: number,
+  evaluate: Evaluate,
+): Plan | undefined {
+  const side = plan.inputs[place];
+  const names = namesOf(side);
+  const computed = new Map<string, Output>();
+  const isOwn = (expr: Expr): boolean => columnsIn(expr).length > 0 && readsOnly(expr, names) && !isVolatile(expr);
+  const hoist = (expr: Expr): Expr => {
+    if (expr.kind === 'column' || expr.kind === 'constant') return expr;
+    if (isOwn(expr)) {
+      const name = `sent ${exprKey(expr)}`;
+      computed.set(name, { name, expr });
+      return column({ name, type: expr.type });
+    }
+    // Against a double, a term is a double or an error. Unary plus fails on what is no number.
+    const meetsDouble = expr.kind === 'call' && ORDERINGS.has(expr.name) && expr.args.some((a) => a.type === 'double');
+    return mapArgs(expr, (arg) =>
+      hoist(meetsDouble && arg.type === 'term' && isOwn(arg) ? call(`${XSD}double`, call('+', arg)) : arg),
+    );
+  };
+  const condition = and(conjuncts(plan.condition).map(hoist));
+  const extended = extend(side, [...computed.values()]);
+  const rows = evaluate(extended);
+  if (rows.size > most) return undefined;
+  const columns = columnsOf(extended).map(({ name, type }) => ({ name, type }));
+  const values: Values = { kind: 'values', columns, rows: rowsOf(rows) };
+  return project({ ...plan, condition, inputs: plan.inputs.with(place, values) }, keep(columnsOf(plan)));
+}
