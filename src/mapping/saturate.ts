@@ -29,6 +29,8 @@ import { simplifyCondition } from '../plan/simplify.js';
 import { IS_VALUE_OF } from '../values/functions/reporting.js';
 import type { Term } from '../values/term.js';
 import { RDF_TYPE } from '../values/term.js';
+import type { PeeledRule } from './peel.js';
+import { peelAll } from './peel.js';
 import type { Rule } from './rule.js';
 
 /** A rule that holds for the rows that meet its conditions, under which none of its terms is null. */
@@ -40,12 +42,12 @@ type Triple = readonly [Expr, Expr, Expr];
 
 const TYPE = termConstant(RDF_TYPE);
 
-function mayUse({ vocabulary }: Rule, term: Term): boolean {
+function mayUse({ vocabulary }: PeeledRule, term: Term): boolean {
   return vocabulary?.has(term) ?? !isHelper(term);
 }
 
 /** For the rule's predicate, or the class that it states. */
-function isAmong(rule: Rule, term: Expr, terms: ReadonlySet<Term>): Expr {
+function isAmong(rule: PeeledRule, term: Expr, terms: ReadonlySet<Term>): Expr {
   // Most rules name their class or property, and a large project has thousands of them.
   if (term.kind === 'constant' && term.type === 'term') return terms.has(term.value as Term) ? TRUE : FALSE;
   const possible = [...terms].filter((candidate) => mayUse(rule, candidate));
@@ -58,7 +60,7 @@ function isListed(term: Term): boolean {
 }
 
 /** An ontology can put an individual in a class expression, which is then a helper class in the static data. */
-function showsNoHelper({ object, vocabulary = new Set() }: Rule): Expr[] {
+function showsNoHelper({ object, vocabulary = new Set() }: PeeledRule): Expr[] {
   const helpers = [...vocabulary].filter(isHelper);
   return helpers.length === 0 ? [] : [call('!', member(object, helpers))];
 }
@@ -68,11 +70,11 @@ function canBeSubject(term: Expr): Expr {
 }
 
 /** The rule's rows give `triple` where they give the rule's own, and the conditions hold. */
-function derive(rule: Rule, triple: Triple, conditions: readonly Expr[], body = rule.body): Derivation[] {
+function derive(rule: PeeledRule, triple: Triple, conditions: readonly Expr[], body = rule.body): Derivation[] {
   if (conditions.includes(FALSE)) return [];
   const graph = streamScans(body).length === 0 ? rule.graph : undefined;
   const own = [rule.subject, rule.predicate, rule.object, ...(graph ? [graph] : [])].map((term) => call('bound', term));
-  const condition = simplifyCondition(and([...conditions, ...own]), notNullColumns(body));
+  const condition = simplifyCondition(and([...rule.conditions, ...conditions, ...own]), notNullColumns(body));
   const [subject, predicate, object] = triple;
   return condition === FALSE ? [] : [{ body, subject, predicate, object, graph, conditions: conjuncts(condition) }];
 }
@@ -108,10 +110,12 @@ export class SaturatedMappings {
   readonly hierarchy: Hierarchy;
   /** The static rules hold under each of its names already. */
   readonly equality: Equality;
+  readonly #peeled: readonly PeeledRule[];
   readonly #known = new Map<string, Derivation[]>();
 
   constructor(rules: readonly Rule[], hierarchy: Hierarchy, equality = new Equality()) {
     this.rules = rules;
+    this.#peeled = peelAll(rules);
     this.equality = equality;
     this.hierarchy = hierarchy;
   }
@@ -119,7 +123,7 @@ export class SaturatedMappings {
   /** Every derivation that may give a triple with this predicate and object. Undefined stands for any. */
   matching(predicate: Term | undefined, object: Term | undefined): readonly Derivation[] {
     if (predicate === undefined) {
-      const types = object === undefined ? this.#anyClass : (rule: Rule) => this.#inClass(rule, object);
+      const types = object === undefined ? this.#anyClass : (rule: PeeledRule) => this.#inClass(rule, object);
       return this.#saturate(`any ${object}`, (rule) => [...this.#anyProperty(rule), ...types(rule)]);
     }
     if (predicate !== RDF_TYPE) return this.#saturate(predicate, (rule) => this.#hasProperty(rule, predicate));
@@ -130,13 +134,13 @@ export class SaturatedMappings {
     ]);
   }
 
-  #saturate(key: string, from: (rule: Rule) => Derivation[]): Derivation[] {
+  #saturate(key: string, from: (rule: PeeledRule) => Derivation[]): Derivation[] {
     let derivations = this.#known.get(key);
-    if (!derivations) this.#known.set(key, (derivations = merged(this.rules.flatMap(from))));
+    if (!derivations) this.#known.set(key, (derivations = merged(this.#peeled.flatMap(from))));
     return derivations;
   }
 
-  #hasProperty(rule: Rule, property: Term, conditions: readonly Expr[] = []): Derivation[] {
+  #hasProperty(rule: PeeledRule, property: Term, conditions: readonly Expr[] = []): Derivation[] {
     const { subject, predicate, object } = rule;
     const { forward, backward } = this.hierarchy.belowProperty(property);
     return [
@@ -153,16 +157,16 @@ export class SaturatedMappings {
   }
 
   /** A triple for each individual in the rule's own. A class is none. */
-  #ofIndividuals(rule: Rule, about: (individual: Expr) => Triple): Derivation[] {
+  #ofIndividuals(rule: PeeledRule, about: (individual: Expr) => Triple): Derivation[] {
     const isValue = [call('!', this.#statesType(rule)), canBeSubject(rule.object)];
     return [...derive(rule, about(rule.subject), []), ...derive(rule, about(rule.object), isValue)];
   }
 
-  #statesType(rule: Rule): Expr {
+  #statesType(rule: PeeledRule): Expr {
     return isAmong(rule, rule.predicate, this.hierarchy.belowProperty(RDF_TYPE).forward);
   }
 
-  #inClass(rule: Rule, iri: Term): Derivation[] {
+  #inClass(rule: PeeledRule, iri: Term): Derivation[] {
     const { subject, predicate, object } = rule;
     const { classes, forward, backward } = this.hierarchy.belowClass(iri);
     const typed = (term: Expr): Triple => [term, TYPE, termConstant(iri)];
@@ -177,7 +181,7 @@ export class SaturatedMappings {
   }
 
   /** The subject's classes by the datatype of its value. `wanted` picks them, given the one that an axiom names. */
-  #byDatatype(rule: Rule, wanted: (sup: Term) => Term[]): Derivation[] {
+  #byDatatype(rule: PeeledRule, wanted: (sup: Term) => Term[]): Derivation[] {
     return this.hierarchy.typedDomains.flatMap(({ property, datatype, sup }) =>
       wanted(sup).flatMap((iri) =>
         derive(
@@ -192,7 +196,7 @@ export class SaturatedMappings {
     );
   }
 
-  #anyProperty(rule: Rule): Derivation[] {
+  #anyProperty(rule: PeeledRule): Derivation[] {
     const { subject, predicate, object } = rule;
     const above = (property: Term, inverse: boolean): Term[] =>
       [...this.hierarchy.aboveRole({ property, inverse }).forward].filter(
@@ -216,7 +220,7 @@ export class SaturatedMappings {
   }
 
   /** The entailed types, without those that the rule states itself. */
-  readonly #anyClass = (rule: Rule): Derivation[] => {
+  readonly #anyClass = (rule: PeeledRule): Derivation[] => {
     const { subject, predicate, object } = rule;
     const hierarchy = this.hierarchy;
     const { subclasses, subproperties } = hierarchy;
@@ -235,7 +239,7 @@ export class SaturatedMappings {
 
 /** Joins a rule with a table of what each value of its `stated` term entails, which `triple` reads as ENTAILED. */
 function entailing(
-  rule: Rule,
+  rule: PeeledRule,
   stated: Expr,
   candidates: readonly Term[],
   entailedBy: (term: Term) => Term[],
