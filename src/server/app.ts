@@ -35,8 +35,11 @@ const refuseOtherSites: RequestHandler = (request, _, next) => {
 };
 
 function readiness(service: Service): object {
-  const behind = service.streams.filter(({ ready }) => !ready).map(({ name }) => name);
-  if (behind.length > 0) throw new HttpError(503, 'io', `still reading the files of ${behind.join(', ')}`);
+  const behind = service.streams.filter(({ ready }) => !ready);
+  const faulty = behind.find(({ error }) => error !== undefined);
+  if (faulty) throw new HttpError(503, 'io', `stream ${faulty.name} takes no rows: ${faulty.error}`);
+  const names = behind.map(({ name }) => name).join(', ');
+  if (behind.length > 0) throw new HttpError(503, 'io', `still reading the sources of ${names}`);
   return { status: 'ready' };
 }
 

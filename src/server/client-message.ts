@@ -15,6 +15,8 @@ export type ClientMessage =
       readonly stream: string;
       readonly rows: readonly unknown[];
       readonly watermark?: string;
+      /** As an Idempotency-Key. */
+      readonly key?: string;
     };
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -22,7 +24,7 @@ type Fields = Readonly<Record<string, unknown>>;
 const KEYS = {
   subscribe: ['type', 'id', 'query', 'text', 'after', 'mode'],
   unsubscribe: ['type', 'id'],
-  push: ['type', 'id', 'stream', 'rows', 'watermark'],
+  push: ['type', 'id', 'stream', 'rows', 'watermark', 'key'],
 };
 const TYPES = Object.keys(KEYS) as (keyof typeof KEYS)[];
 
@@ -75,7 +77,8 @@ function readPush(fields: Fields, id: Id | undefined): ClientMessage {
   const stream = optionalText(fields, 'stream');
   if (stream === undefined) throw invalid('push needs a "stream"');
   if (!Array.isArray(fields.rows)) throw invalid('push needs "rows", an array of objects');
-  return { type: 'push', id, stream, rows: fields.rows, watermark: optionalText(fields, 'watermark') };
+  const [watermark, key] = ['watermark', 'key'].map((name) => optionalText(fields, name));
+  return { type: 'push', id, stream, rows: fields.rows, watermark, key };
 }
 
 export function readClientMessage(value: unknown): ClientMessage {

@@ -1,13 +1,15 @@
-// One WebSocket: its messages take effect one at a time, in order, and none of them can make it unusable.
+// One WebSocket: its messages take effect and are answered in order, and none of them can make it unusable. A push
+// does not wait for the one before to be durable, so that many share a flush.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
 import { FULL_BACKLOG } from '../runtime/live/audience.js';
+import { pushKey } from '../runtime/durable/receipts.js';
 import type { Service } from '../runtime/live/service.js';
 import { endingFor, type SubscriptionRequest } from '../runtime/live/subscriber.js';
 import { decodePushed } from '../sources/decode.js';
 import { parseJson } from '../languages/json.js';
-import { OntideError, unreachable } from '../values/errors.js';
+import { OntideError } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
 import { idOf, readClientMessage, type ClientMessage } from './client-message.js';
 import { MOST_SUBSCRIPTIONS_A_SOCKET } from './limits.js';
@@ -25,6 +27,7 @@ export class Connection {
   /** The way to end each. */
   readonly #subscriptions = new Map<Id, () => void>();
   #lastMessage = Promise.resolve();
+  #lastReply = Promise.resolve();
   #waitingBytes = 0;
 
   constructor(socket: WebSocket, service: Service, onFault: (error: unknown) => void) {
@@ -55,8 +58,10 @@ export class Connection {
       // Replies to a client that sends and never reads would otherwise pile up.
       while (this.#isOpen && this.#socket.bufferedAmount > 2 * FULL_BACKLOG) await sleep(20);
       await this.#handle(data);
-      this.#waitingBytes -= bytes;
-      if (this.#socket.isPaused && this.#waitingBytes <= MOST_WAITING_BYTES) this.#socket.resume();
+      this.#lastReply = this.#lastReply.then(() => {
+        this.#waitingBytes -= bytes;
+        if (this.#socket.isPaused && this.#waitingBytes <= MOST_WAITING_BYTES) this.#socket.resume();
+      });
     });
   }
 
@@ -65,27 +70,33 @@ export class Connection {
     try {
       const value = parseJson({ name: 'message', text: data.toString() });
       id = idOf(value);
-      await this.#obey(readClientMessage(value));
+      const message = readClientMessage(value);
+      if (message.type === 'push') return this.#reply(this.#push(message).catch((error) => this.#refusal(error, id)));
+      await this.#lastReply;
+      if (message.type === 'subscribe') await this.#subscribe(message.id, message.request, message.mode);
+      else this.#unsubscribe(message.id);
     } catch (error) {
-      if (!(error instanceof OntideError)) this.#onFault(error);
-      this.#send(errorMessage(endingFor(error), id));
+      this.#reply(this.#refusal(error, id));
     }
   }
 
-  async #obey(message: ClientMessage): Promise<void> {
-    switch (message.type) {
-      case 'subscribe':
-        return this.#subscribe(message.id, message.request, message.mode);
-      case 'unsubscribe':
-        return this.#unsubscribe(message.id);
-      case 'push': {
-        const { id, stream, rows, watermark } = message;
-        const receipt = await this.#service.push(stream, (shape, clock) => decodePushed(shape, rows, clock), watermark);
-        return this.#send(JSON.stringify({ type: 'ack', id, ...receipt }));
-      }
-      default:
-        return unreachable(message);
-    }
+  #reply(message: string | Promise<string>): void {
+    this.#lastReply = this.#lastReply.then(async () => this.#send(await message));
+  }
+
+  #refusal(error: unknown, id: Id | undefined): string {
+    if (!(error instanceof OntideError)) this.#onFault(error);
+    return errorMessage(endingFor(error), id);
+  }
+
+  async #push({ id, stream, rows, watermark, key }: ClientMessage & { type: 'push' }): Promise<string> {
+    const receipt = await this.#service.push(
+      stream,
+      (shape, clock) => decodePushed(shape, rows, clock),
+      watermark,
+      key ? pushKey(key, watermark, JSON.stringify(rows)) : undefined,
+    );
+    return JSON.stringify({ type: 'ack', id, ...receipt });
   }
 
   async #subscribe(id: Id, request: SubscriptionRequest, mode: Mode): Promise<void> {

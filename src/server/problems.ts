@@ -2,6 +2,8 @@
 
 import { STATUS_CODES } from 'node:http';
 import type { ErrorRequestHandler, Request, RequestHandler } from 'express';
+import { NotStored } from '../runtime/durable/journal.js';
+import { KeyReused } from '../runtime/durable/receipts.js';
 import { Conflict } from '../runtime/live/replanning.js';
 import { endingFor } from '../runtime/live/subscriber.js';
 import { OntideError, type ErrorCode } from '../values/errors.js';
@@ -36,6 +38,8 @@ function asOntideError(error: unknown): unknown {
 function statusOf(error: unknown, method: string): number {
   if (error instanceof HttpError) return error.status;
   if (error instanceof Conflict) return 409;
+  if (error instanceof KeyReused) return 422;
+  if (error instanceof NotStored) return 507;
   if (!(error instanceof OntideError)) return 500;
   // What a PUT finds unknown is named in its body, not by its path.
   return error.code === 'unknown' && !error.location && method !== 'PUT' ? 404 : 400;

@@ -1,14 +1,14 @@
 // The routes under /streams: rows and watermarks in, and how each stream is doing.
 
-import { createHash } from 'node:crypto';
 import { raw, Router, type Request } from 'express';
-import type { Receipt, Service } from '../runtime/live/service.js';
+import { pushKey } from '../runtime/durable/receipts.js';
+import type { Decode } from '../runtime/live/inflow.js';
+import type { Service } from '../runtime/live/service.js';
 import { decodeBody, decodePushed } from '../sources/decode.js';
 import { isRdf, type Format, type RowShape } from '../sources/definition.js';
 import { parseJson } from '../languages/json.js';
 import { OntideError } from '../values/errors.js';
 import { isObject } from './client-message.js';
-import { Receipts } from './idempotency.js';
 import { MOST_QUERY_BYTES, MOST_ROW_BYTES } from './limits.js';
 import { allowOnly, bodyOf, HttpError, mediaTypeOf, parametersOf } from './problems.js';
 
@@ -43,7 +43,6 @@ function announcedTime(body: Buffer): string {
 
 export function streamRoutes(service: Service): Router {
   const router = Router();
-  const receipts = new Receipts();
 
   router
     .route('/streams')
@@ -56,16 +55,11 @@ export function streamRoutes(service: Service): Router {
       const { name } = request.params;
       const watermark = parametersOf(request, ['watermark']).get('watermark');
       const body = bodyOf(request);
-      const push = (): Promise<Receipt> =>
-        service.push(
-          name,
-          (shape, clock) =>
-            body.length > 0 ? decodeBody(shape, formatOf(request, shape), body, clock) : decodePushed(shape, [], clock),
-          watermark,
-        );
-      const key = request.get('Idempotency-Key');
-      const digest = (): string => createHash('sha256').update(`${watermark}\n`).update(body).digest('base64');
-      response.json(await (key ? receipts.once(name, key, digest(), push) : push()));
+      const decode: Decode = (shape, clock) =>
+        body.length > 0 ? decodeBody(shape, formatOf(request, shape), body, clock) : decodePushed(shape, [], clock);
+      response.json(
+        await service.push(name, decode, watermark, pushKey(request.get('Idempotency-Key'), watermark, body)),
+      );
     })
     .all(allowOnly('POST'));
 

@@ -1,10 +1,12 @@
 // The door of a stream, for a replay and a service alike: it keeps the watermark, and decides of each row whether
 // it is accepted, late, a duplicate or too far ahead. Rows are judged one by one, so batching changes nothing.
+//
+// A service decides ahead of its store, and confirms what has become durable. Only that is seen from outside.
 
 import { TIME_COLUMN } from '../../plan/catalog.js';
 import type { Chunk, RejectedRow } from '../../sources/chunk.js';
 import type { StreamDefinition } from '../../sources/definition.js';
-import { gatherTimed, type Batch, type TimedBatch } from '../../values/batch.js';
+import { firstRowFrom, gatherTimed, sliceTimed, type Batch, type TimedBatch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
 import { formatDuration, formatTime } from '../../values/time.js';
 import { millisToTicks, readTime, type WallClock } from '../clock.js';
@@ -27,6 +29,13 @@ export interface RowCounts {
 
 export function noRows(): RowCounts {
   return { read: 0, accepted: 0, late: 0, duplicates: 0, rejected: 0, unmapped: 0, incomplete: 0 };
+}
+
+export interface IntakeState {
+  readonly watermark: number;
+  readonly earliest: number;
+  readonly latest: number;
+  readonly counts: Readonly<RowCounts>;
 }
 
 /** What became of a chunk. Rows that were set aside are given by their places in it. */
@@ -71,15 +80,16 @@ function withoutRows(rows: TimedBatch, { late, duplicates, ahead, dropped }: Ver
 
 export class Intake {
   readonly definition: StreamDefinition;
-  readonly counts = noRows();
 
   readonly #clock: WallClock;
   readonly #checks: MappingChecks;
-  readonly #keys: RecentKeys | undefined;
+  readonly #keyColumns: readonly number[] | undefined;
+  #keys: RecentKeys | undefined;
   readonly #buffer = new ReorderBuffer();
-  #watermark = -Infinity;
-  #earliest = Infinity;
-  #latest = -Infinity;
+  /** Under a key: the released rows that are stamped with the watermark, since a duplicate of one would be on time. */
+  #atWatermark: TimedBatch[] = [];
+  #state: IntakeState = { watermark: -Infinity, earliest: Infinity, latest: -Infinity, counts: noRows() };
+  #decided = this.#state;
 
   constructor(definition: StreamDefinition, clock: WallClock, checks: MappingChecks) {
     this.definition = definition;
@@ -89,7 +99,8 @@ export class Intake {
     // A mapping reads `_time` as the event time, even where a column has that name.
     const placeOf = (part: string): number =>
       part === TIME_COLUMN.name ? -1 : columns.findIndex(({ name }) => name === part);
-    this.#keys = key && new RecentKeys(key.map(placeOf));
+    this.#keyColumns = key?.map(placeOf);
+    this.#keys = this.#keyColumns && new RecentKeys(this.#keyColumns);
   }
 
   get name(): string {
@@ -98,17 +109,26 @@ export class Intake {
 
   /** -Infinity until there has been a row or a watermark. */
   get watermark(): number {
-    return this.#watermark;
+    return this.#state.watermark;
   }
 
   /** The least time of an accepted row, or Infinity. */
   get earliest(): number {
-    return this.#earliest;
+    return this.#state.earliest;
   }
 
   /** The greatest time of an accepted row, or -Infinity. */
   get latest(): number {
-    return this.#latest;
+    return this.#state.latest;
+  }
+
+  get counts(): Readonly<RowCounts> {
+    return this.#state.counts;
+  }
+
+  /** With all that has been decided, confirmed or not. */
+  get decided(): IntakeState {
+    return this.#decided;
   }
 
   get stampsOnArrival(): boolean {
@@ -116,10 +136,17 @@ export class Intake {
   }
 
   /** The stamp for a row that arrives now. It stands still when the clock is set back. */
-  readonly stamp = (): number => Math.max(this.#watermark, millisToTicks(this.#clock(), this.definition.tick));
+  readonly stamp = (): number => Math.max(this.#decided.watermark, millisToTicks(this.#clock(), this.definition.tick));
+
+  /** Decides and confirms at once. */
+  admit(chunk: Chunk, origin: 'live' | 'recorded'): Admission {
+    const admission = this.decide(chunk, origin);
+    this.confirm(this.#decided, [admission.accepted]);
+    return admission;
+  }
 
   /** `origin` is 'recorded' for the first reading of a file, whose rows may bear any date. */
-  admit(chunk: Chunk, origin: 'live' | 'recorded'): Admission {
+  decide(chunk: Chunk, origin: 'live' | 'recorded'): Admission {
     const { tick, future, lateness = 0 } = this.definition;
     const now = millisToTicks(this.#clock(), tick);
     let { rows } = chunk;
@@ -132,17 +159,16 @@ export class Intake {
       const horizon = origin === 'live' ? now + future : Infinity;
       verdicts = this.#judge(rows, chunk.watermark === undefined ? lateness : Infinity, horizon);
     }
-    if (chunk.watermark !== undefined) this.raise(chunk.watermark);
+    if (chunk.watermark !== undefined) this.decideWatermark(chunk.watermark);
 
     const accepted = withoutRows(rows, verdicts);
     const { late, behind, duplicates, ahead } = verdicts;
     const rejected = [...chunk.rejected, ...ahead.map((row) => this.#tooFarAhead(chunk, row))];
     if (ahead.length > 0) rejected.sort((a, b) => a.line - b.line);
-    this.#buffer.add(accepted);
     const invalid = this.#checks.findInvalid(rows).filter(({ row }) => verdicts.dropped[row] === 0);
     const incomplete = [...new Map(invalid.map((term) => [term.row, term])).values()].sort((a, b) => a.row - b.row);
 
-    const { counts } = this;
+    const counts = { ...this.#decided.counts };
     counts.read += rows.size + chunk.rejected.length;
     counts.accepted += accepted.size;
     counts.late += late.length;
@@ -150,6 +176,7 @@ export class Intake {
     counts.rejected += rejected.length;
     counts.unmapped += this.#checks.countUnmapped(accepted);
     counts.incomplete += incomplete.length;
+    this.#decided = { ...this.#decided, counts };
     return { chunk, accepted, dropped: verdicts.dropped, late, behind, duplicates, rejected, incomplete };
   }
 
@@ -164,18 +191,55 @@ export class Intake {
   }
 
   /** A watermark never goes back, so an earlier one changes nothing. */
-  raise(watermark: number): void {
-    if (watermark > this.#watermark) this.#watermark = watermark;
+  decideWatermark(watermark: number): void {
+    if (watermark > this.#decided.watermark) this.#decided = { ...this.#decided, watermark };
   }
 
-  /** The accepted rows that the watermark has reached since the last call, in time order. */
+  /** Decides and confirms at once. */
+  raise(watermark: number): void {
+    this.decideWatermark(watermark);
+    this.confirm(this.#decided, []);
+  }
+
+  /** In the order of the decisions: a state that was `decided`, and the rows accepted since the one before. */
+  confirm(state: IntakeState, accepted: readonly TimedBatch[]): void {
+    if (state.watermark > this.watermark && this.#atWatermark.length > 0) this.#atWatermark = [];
+    this.#state = state;
+    for (const rows of accepted) this.#buffer.add(rows);
+  }
+
+  /** Takes back the decisions that have not been confirmed. */
+  rollBack(): void {
+    if (this.#decided === this.#state) return;
+    this.#decided = this.#state;
+    if (!this.#keyColumns) return;
+    this.#keys = new RecentKeys(this.#keyColumns);
+    for (const rows of [...this.#atWatermark, ...this.#buffer.held]) {
+      this.#keys.duplicatesIn(rows, new Uint8Array(rows.size), this.watermark, Infinity);
+    }
+  }
+
+  /** Goes on from an earlier run. `rows` are the accepted ones from the watermark on. */
+  restore(state: IntakeState, rows: readonly TimedBatch[]): void {
+    this.confirm(state, rows);
+    this.release();
+    this.rollBack();
+  }
+
+  /** The confirmed rows that the watermark has reached since the last call, in time order. */
   release(): TimedBatch[] {
-    return this.#buffer.release(this.#watermark);
+    const { watermark } = this;
+    const released = this.#buffer.release(watermark);
+    for (const rows of this.#keys ? released : []) {
+      const from = firstRowFrom(rows, watermark);
+      if (from < rows.size) this.#atWatermark.push(sliceTimed(rows, from, rows.size));
+    }
+    return released;
   }
 
   /** A duplicate has the time of a row that was accepted, so it moves nothing, and can be looked for afterwards. */
   #judge(rows: TimedBatch, lateness: number, horizon: number): Verdicts {
-    const before = this.#watermark;
+    const before = this.#decided.watermark;
     const verdicts: Verdicts = { late: [], behind: [], duplicates: [], ahead: [], dropped: new Uint8Array(rows.size) };
     this.#judgeTimes(rows, lateness, horizon, verdicts);
     if (this.#keys) verdicts.duplicates = this.#keys.duplicatesIn(rows, verdicts.dropped, before, lateness);
@@ -184,9 +248,7 @@ export class Intake {
   }
 
   #judgeTimes({ times, size }: TimedBatch, lateness: number, horizon: number, verdicts: Verdicts): void {
-    let watermark = this.#watermark;
-    let earliest = this.#earliest;
-    let latest = this.#latest;
+    let { watermark, earliest, latest } = this.#decided;
     for (let row = 0; row < size; row++) {
       const time = times[row];
       if (time > horizon) {
@@ -202,9 +264,7 @@ export class Intake {
         if (time - lateness > watermark) watermark = time - lateness;
       }
     }
-    this.#watermark = watermark;
-    this.#earliest = earliest;
-    this.#latest = latest;
+    this.#decided = { watermark, earliest, latest, counts: this.#decided.counts };
   }
 
   #tooFarAhead({ rows, file, lines }: Chunk, row: number): RejectedRow {

@@ -28,6 +28,10 @@ function followOneAnother(pieces: readonly TimedBatch[]): boolean {
 export class ReorderBuffer {
   #runs: Run[] = [];
 
+  get held(): TimedBatch[] {
+    return this.#runs.map(restOf);
+  }
+
   add(rows: TimedBatch): void {
     if (rows.size > 0) this.#runs.push({ rows: inTimeOrder(rows), from: 0 });
   }

@@ -1,30 +1,26 @@
-// How rows and watermarks get into a live service: from pushes, from files that grow, and from the clock. Each goes
-// through its stream's intake to the row log, and from there to the queries.
+// How rows and watermarks get into a live service: from pushes, from sources that it follows, and from the clock. Each
+// is decided by its stream's intake and committed with all that belongs to it. Only then does it reach the queries.
 
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Chunk, Clock } from '../../sources/chunk.js';
+import type { SourceEvent } from '../../sources/connector.js';
 import type { StreamDefinition } from '../../sources/definition.js';
-import type { FollowEvent } from '../../sources/files/stream-files.js';
-import type { TimedBatch } from '../../values/batch.js';
-import type { Diagnostic } from '../../values/errors.js';
+import type { Write } from '../../store/store.js';
+import { unreachable, type Diagnostic } from '../../values/errors.js';
 import type { Tick } from '../../values/time.js';
 import { millisToTicks, type WallClock } from '../clock.js';
+import { NotStored, type Journal } from '../durable/journal.js';
+import type { PushKey, Receipt, Receipts } from '../durable/receipts.js';
+import { offsetWrite, rowWrites, stateWrite } from '../durable/stream-records.js';
 import type { BadRowReporter } from '../intake/bad-rows.js';
-import type { Admission, Intake } from '../intake/intake.js';
+import type { Admission } from '../intake/intake.js';
 import type { Evaluations } from './evaluations.js';
 import { Followers } from './followers.js';
 import { idleMoves, type StreamState } from './idle.js';
 import type { LiveStream, StreamStatus } from './live-stream.js';
 import { endingFor } from './subscriber.js';
 
-/** What became of the rows of one push. */
-export interface Receipt {
-  readonly accepted: number;
-  readonly late: number;
-  readonly duplicates: number;
-  /** For rows given as objects, `line` is the place in their list, from 1. */
-  readonly rejected: readonly { readonly line: number; readonly message: string }[];
-}
+export type Decode = (stream: StreamDefinition, clock: Clock) => Chunk | Promise<Chunk>;
 
 export interface InflowListeners {
   /** For the rows of files. Those of a push are in its receipt. */
@@ -38,12 +34,30 @@ interface Context extends InflowListeners {
   readonly clock: WallClock;
   readonly tick: Tick;
   readonly signal: AbortSignal;
-  /** Makes a change when no other is under way. */
-  readonly inTurn: <T>(change: () => T | Promise<T>) => Promise<T>;
+  readonly journal: Journal;
+  readonly receipts: Receipts;
+  /** A turn that does not wait for earlier changes to be durable. */
+  readonly inTurnAhead: <T>(change: () => T | Promise<T>) => Promise<T>;
 }
+
+type ChunkEvent = Extract<SourceEvent, { kind: 'chunk' }>;
 
 /** Milliseconds between looks at the clock, for streams that are idle or stamped on arrival. */
 const CLOCK_INTERVAL = 50;
+/**
+ * A watermark that follows the clock is stored so many milliseconds ahead, and needs no flush until it gets there.
+ * After a crash, it is as though that had come a moment later.
+ */
+const LEASE = 1000;
+
+function receiptOf({ accepted, late, duplicates, rejected }: Admission): Receipt {
+  return {
+    accepted: accepted.size,
+    late: late.length,
+    duplicates: duplicates.length,
+    rejected: rejected.map(({ line, message }) => ({ line, message })),
+  };
+}
 
 export class Inflow {
   readonly #streams: readonly LiveStream[];
@@ -51,6 +65,8 @@ export class Inflow {
   readonly #context: Context;
   readonly #started: number;
   readonly #followers: Followers;
+  /** The stored watermarks that are ahead of their streams. */
+  readonly #leases = new Map<LiveStream, number>();
   #caughtUp: Promise<void> = Promise.resolve();
   #clockReadAt = 0;
   #timer: NodeJS.Timeout | undefined;
@@ -62,8 +78,9 @@ export class Inflow {
     this.#started = context.clock();
     this.#followers = new Followers(
       {
-        take: (stream, event) => this.#takeEvent(stream, event),
+        take: (stream, events) => this.#takeEvents(stream, events),
         failed: (stream, error) => this.#cutOff(stream, error),
+        identity: context.journal.store?.identity,
       },
       context.signal,
     );
@@ -72,63 +89,77 @@ export class Inflow {
 
   /** Reads the streams' files, and resolves when they are caught up. From then on it follows them. */
   start(): Promise<void> {
-    if (this.#streams.some(({ intake }) => intake.stampsOnArrival || intake.definition.idle !== undefined)) {
+    const { journal, onFault, signal } = this.#context;
+    const needsClock = ({ intake }: LiveStream): boolean =>
+      intake.stampsOnArrival || intake.definition.idle !== undefined;
+    if (this.#streams.some(needsClock) && !signal.aborted) {
       this.#timer = setInterval(() => {
-        this.readClock().catch((error: unknown) => this.#context.onFault?.(error, 'the clock'));
+        // While producers are refused, time must not move on and make their rows late.
+        if (journal.fault) return this.#streams.forEach((stream) => stream.heard());
+        this.readClock().catch((error: unknown) => error instanceof NotStored || onFault?.(error, 'the clock'));
       }, CLOCK_INTERVAL);
     }
     this.#caughtUp = this.#followers.catchUp(this.#streams);
     return this.#caughtUp;
   }
 
-  /** Resolves once the signal has stopped all reading. */
+  /** Resolves once the signal has stopped all reading, and the store has the watermarks as they stand. */
   async stopped(): Promise<void> {
     await Promise.allSettled([this.#caughtUp]);
     await this.#followers.stopped();
+    const { journal } = this.#context;
+    await journal.drain();
+    const exact = [...this.#leases.keys()].map(({ intake }) => stateWrite(intake, intake.decided));
+    await journal.commit(exact).catch(() => undefined);
   }
 
-  /** The watermark, if any, follows the rows. If `decode` throws, nothing has changed. */
-  async push(
-    stream: LiveStream,
-    decode: (stream: StreamDefinition, clock: Clock) => Chunk | Promise<Chunk>,
-    watermark?: string | Date,
-  ): Promise<Receipt> {
+  /** Takes back all that has been decided and is not durable. */
+  rollBack(): void {
+    for (const { intake } of this.#streams) intake.rollBack();
+    this.#leases.clear();
+    this.#clockReadAt = Infinity;
+  }
+
+  /** The watermark, if any, follows the rows. If it rejects, nothing has changed. */
+  push(stream: LiveStream, decode: Decode, watermark?: string | Date, key?: PushKey): Promise<Receipt> {
     const { intake } = stream;
-    const ticks = watermark === undefined ? -Infinity : intake.readWatermark(watermark);
-    // It is awaited in its turn, so that pushes keep their order. A failure before then is not an unhandled one.
-    const chunk = Promise.resolve(decode(intake.definition, intake.stamp));
-    chunk.catch(() => undefined);
-    const { accepted, late, duplicates, rejected } = await this.#produce(stream, async () =>
-      this.#admit(stream, await chunk, ticks),
-    );
-    return {
-      accepted: accepted.size,
-      late: late.length,
-      duplicates: duplicates.length,
-      rejected: rejected.map(({ line, message }) => ({ line, message })),
+    const push = async (writesFor?: (receipt: Receipt) => Write[]): Promise<Receipt> => {
+      const ticks = watermark === undefined ? -Infinity : intake.readWatermark(watermark);
+      // It is awaited in its turn, so that pushes keep their order. A failure before then is not an unhandled one.
+      const decoded = Promise.resolve(decode(intake.definition, intake.stamp));
+      decoded.catch(() => undefined);
+      return this.#produce(stream, decoded, async (chunk) => {
+        const admission = this.#admit(stream, chunk, ticks);
+        const receipt = receiptOf(admission);
+        await this.#commit(stream, [admission], writesFor?.(receipt));
+        return receipt;
+      });
     };
+    return key ? this.#context.receipts.once(intake.name, key, push) : push();
   }
 
   /** A promise that no earlier row will come. */
   async announce(stream: LiveStream, time: string | Date): Promise<StreamStatus> {
-    const ticks = stream.intake.readWatermark(time);
-    await this.#produce(stream, () => {
+    await this.#produce(stream, stream.intake.readWatermark(time), (ticks) => {
       stream.heard();
-      return this.#move(stream.intake, ticks);
+      return this.#move(stream, ticks);
     });
     return stream.status;
   }
 
   /** Moves the watermarks that follow the clock. A timer calls this. */
-  readClock(): Promise<void> {
-    return this.#context.inTurn(async () => {
+  async readClock(): Promise<void> {
+    await this.#decide(undefined, () => {
       // Counted from the start, since nanoseconds from the epoch are too many for a double.
       const sinceStart = (millis: number): number => millisToTicks(millis - this.#started, this.#context.tick);
+      const moves: Promise<void>[] = [];
       const states = new Map<string, StreamState>();
-      for (const { intake, idleSince } of this.#streams) {
-        if (intake.stampsOnArrival) await this.#move(intake, intake.stamp());
+      for (const stream of this.#streams) {
+        const { intake, idleSince } = stream;
+        if (intake.stampsOnArrival) moves.push(this.#move(stream, intake.stamp(), true));
         const isIdle = idleSince !== undefined && !intake.stampsOnArrival;
-        states.set(intake.name, { watermark: intake.watermark, idleSince: isIdle ? sinceStart(idleSince) : undefined });
+        const { watermark } = intake.decided;
+        states.set(intake.name, { watermark, idleSince: isIdle ? sinceStart(idleSince) : undefined });
       }
       const readTogether = this.#evaluations.all.map(({ query }) =>
         this.#evaluations.sourcesOf(query).map(({ name }) => name),
@@ -137,15 +168,38 @@ export class Inflow {
       this.#clockReadAt = sinceStart(this.#context.clock());
       for (const [name, watermark] of idleMoves(states, readTogether, from, this.#clockReadAt)) {
         const stream = this.#streams.find(({ intake }) => intake.name === name);
-        if (stream) await this.#move(stream.intake, watermark);
+        // One that keeps up with another stream goes at that one's pace, which may be any.
+        const peers = readTogether.filter((names) => names.includes(name)).flat();
+        const followsClock = peers.every((peer) => states.get(peer)?.idleSince !== undefined);
+        if (stream) moves.push(this.#move(stream, watermark, followsClock));
       }
+      return Promise.all(moves);
     });
   }
 
+  /** The turn lasts until `decide` first waits, which must be for its commit. So the next is decided during the flush. */
+  async #decide<Input, T>(input: Input | Promise<Input>, decide: (input: Input) => Promise<T>): Promise<T> {
+    const { journal, inTurnAhead } = this.#context;
+    const { outcome } = await inTurnAhead(async () => {
+      const ready = await input;
+      while (journal.isBroken) await journal.drain();
+      const outcome = decide(ready);
+      outcome.catch(() => undefined);
+      return { outcome };
+    });
+    return outcome;
+  }
+
   /** A producer goes after the stream's files, whose rows it would make late, and at a pace that queries can keep. */
-  async #produce<T>(stream: LiveStream, change: () => Promise<T>): Promise<T> {
-    if (stream.catchingUp) await this.#caughtUp;
-    const result = await this.#context.inTurn(change);
+  async #produce<Input, T>(
+    stream: LiveStream,
+    input: Input | Promise<Input>,
+    decide: (input: Input) => Promise<T>,
+  ): Promise<T> {
+    const { fault } = this.#context.journal;
+    if (stream.catchingUp && fault) throw fault;
+    if (stream.hasFiles) await this.#caughtUp;
+    const result = await this.#decide(input, decide);
     await this.#letQueriesCatchUp(stream);
     return result;
   }
@@ -155,27 +209,50 @@ export class Inflow {
     while (readers.some(({ isCrowded }) => isCrowded)) await sleep(1);
   }
 
-  async #admit(stream: LiveStream, chunk: Chunk, watermark = -Infinity): Promise<Admission> {
-    const { intake } = stream;
-    const admission = intake.admit(chunk, stream.catchingUp ? 'recorded' : 'live');
-    stream.setAside.add(admission);
+  #admit(stream: LiveStream, chunk: Chunk, watermark = -Infinity): Admission {
+    const admission = stream.intake.decide(chunk, stream.catchingUp ? 'recorded' : 'live');
     if (admission.accepted.size + admission.late.length + admission.duplicates.length > 0 || watermark > -Infinity) {
       stream.heard();
     }
-    intake.raise(watermark);
-    await this.#passOn(intake, admission.accepted);
+    stream.intake.decideWatermark(watermark);
     return admission;
   }
 
-  async #move(intake: Intake, watermark: number): Promise<void> {
-    if (watermark <= intake.watermark) return;
-    intake.raise(watermark);
-    await this.#passOn(intake);
+  #move(stream: LiveStream, watermark: number, followsClock = false): Promise<void> {
+    const { journal } = this.#context;
+    // One that moves nothing still rests on those before it.
+    if (watermark <= stream.intake.decided.watermark) return journal.enter([], () => undefined);
+    stream.intake.decideWatermark(watermark);
+    return this.#commit(stream, [], [], followsClock);
   }
 
-  async #passOn(intake: Intake, rows?: TimedBatch): Promise<void> {
-    await this.#evaluations.log(intake.name, { rows, watermark: intake.watermark });
-    this.#evaluations.feed(intake.name, intake.release(), intake.watermark);
+  /** Commits what the stream's intake has just decided, and then passes it on. */
+  #commit(
+    stream: LiveStream,
+    admissions: readonly Admission[],
+    others: readonly Write[] = [],
+    followsClock = stream.intake.stampsOnArrival,
+  ): Promise<void> {
+    const { intake } = stream;
+    const { journal, tick } = this.#context;
+    const { name, decided } = intake;
+    const { watermark } = decided;
+    const writes: Write[] = [];
+    const isLeased = admissions.length === 0 && watermark <= (this.#leases.get(stream) ?? -Infinity);
+    if (journal.store && !isLeased) {
+      const lease = watermark + (followsClock ? millisToTicks(LEASE, tick) : 0);
+      if (followsClock) this.#leases.set(stream, lease);
+      else this.#leases.delete(stream);
+      for (const admission of admissions) writes.push(...rowWrites(name, admission));
+      writes.push(stateWrite(intake, { ...decided, watermark: lease }));
+    }
+    return journal.enter(writes.concat(others), () => {
+      const accepted = admissions.map((admission) => admission.accepted);
+      intake.confirm(decided, accepted);
+      for (const admission of admissions) stream.setAside.add(admission);
+      for (const rows of accepted.length > 0 ? accepted : [undefined]) this.#evaluations.log(name, { rows, watermark });
+      this.#evaluations.feed(name, intake.release(), watermark);
+    });
   }
 
   #cutOff(stream: LiveStream, error: unknown): void {
@@ -183,20 +260,47 @@ export class Inflow {
     this.#context.onFault?.(error, `stream ${stream.intake.name}`);
   }
 
-  async #takeEvent(stream: LiveStream, event: FollowEvent): Promise<void> {
+  async #takeEvents(stream: LiveStream, events: readonly SourceEvent[]): Promise<void> {
     const { intake } = stream;
-    if (event.kind === 'warning') {
-      this.#context.onWarning?.(event.warning);
-    } else if (event.kind === 'chunk') {
-      const admission = await this.#context.inTurn(() => this.#admit(stream, event.chunk));
-      this.#context.badRows?.stream(intake.definition, admission);
-      await nextTurn();
-      await this.#letQueriesCatchUp(stream);
-    } else {
-      // From here on the rows are live, and the watermark is what they would have made it.
-      await this.#context.inTurn(() => this.#move(intake, intake.latest - (intake.definition.lateness ?? 0)));
-      stream.catchingUp = false;
-      stream.heard();
+    const [event] = events;
+    switch (event.kind) {
+      case 'chunk':
+        return this.#takeChunks(stream, events as readonly ChunkEvent[]);
+      case 'warning':
+        return this.#context.onWarning?.(event.warning);
+      case 'outage':
+        if (stream.outage === undefined) {
+          this.#context.onWarning?.({
+            message: `the source of stream ${intake.name} is out of reach: ${event.reason}`,
+          });
+        }
+        stream.outage = event.reason;
+        stream.isBehind = true;
+        return;
+      case 'caught-up':
+        // From here on the rows are live, and the watermark is what they would have made it.
+        await this.#decide(undefined, () =>
+          this.#move(stream, intake.decided.latest - (intake.definition.lateness ?? 0)),
+        );
+        stream.isBehind = false;
+        stream.outage = undefined;
+        return stream.heard();
+      default:
+        return unreachable(event);
     }
+  }
+
+  async #takeChunks(stream: LiveStream, events: readonly ChunkEvent[]): Promise<void> {
+    const { name, definition } = stream.intake;
+    const offset = events.findLast((event) => event.offset !== undefined)?.offset;
+    const admissions = await this.#decide(undefined, async () => {
+      const admissions = events.map(({ chunk }) => this.#admit(stream, chunk));
+      await this.#commit(stream, admissions, offset === undefined ? [] : [offsetWrite(name, offset)]);
+      return admissions;
+    });
+    for (const { acknowledge } of events) acknowledge?.();
+    for (const admission of admissions) this.#context.badRows?.stream(definition, admission);
+    await nextTurn();
+    await this.#letQueriesCatchUp(stream);
   }
 }

@@ -11,29 +11,40 @@ export interface StreamStatus extends Readonly<RowCounts> {
   readonly query?: string;
   readonly watermark: string | null;
   readonly idle: boolean;
-  /** False while its files are being read for the first time. */
+  /** False until it has caught up with its source, during an outage, and while the store refuses rows. */
   readonly ready: boolean;
-  /** Why its files are no longer followed. */
+  /** Why rows cannot come in. */
   readonly error?: string;
 }
 
 export class LiveStream {
   readonly intake: Intake;
   readonly setAside = new SetAside();
-  /** True while its files are being read for the first time. */
-  catchingUp: boolean;
-  /** Why its files are no longer followed. */
+  /** Regular ones. A pipe is live from the start. */
+  readonly hasFiles: boolean;
+  /** Its source has rows that it has not yet taken, or may have. */
+  isBehind: boolean;
+  /** Its source's offset at the end of the last run. */
+  resumesFrom: string | undefined;
+  /** Why its source is out of reach for now. */
+  outage: string | undefined;
+  /** Why its source is no longer followed. */
   fault: string | undefined;
   readonly #clock: WallClock;
   #lastHeard: number;
 
   constructor(intake: Intake, clock: WallClock) {
     this.intake = intake;
-    const { files } = intake.definition;
-    // A pipe is live from the start.
-    this.catchingUp = files.length > 0 && files.every(({ bytes }) => bytes.kind === 'file');
+    const { files, connector } = intake.definition;
+    this.hasFiles = files.length > 0 && files.every(({ bytes }) => bytes.kind === 'file');
+    this.isBehind = this.hasFiles || connector !== undefined;
     this.#clock = clock;
     this.#lastHeard = clock();
+  }
+
+  /** True while its files are being read for the first time. */
+  get catchingUp(): boolean {
+    return this.hasFiles && this.isBehind;
   }
 
   /** Its producer has moved it on, so its silence starts anew. */
@@ -44,7 +55,7 @@ export class LiveStream {
   /** When it became idle, by the clock. One that is catching up or cut off is not silent by its own doing. */
   get idleSince(): number | undefined {
     const { idle, tick } = this.intake.definition;
-    if (idle === undefined || this.catchingUp || this.fault !== undefined) return undefined;
+    if (idle === undefined || this.isBehind || this.fault !== undefined) return undefined;
     const since = this.#lastHeard + ticksToMillis(idle, tick);
     return since <= this.#clock() ? since : undefined;
   }
@@ -60,8 +71,8 @@ export class LiveStream {
       ...counts,
       watermark: watermark === -Infinity ? null : formatTime(watermark, definition.tick),
       idle: this.idleSince !== undefined,
-      ready: !this.catchingUp,
-      error: this.fault,
+      ready: !this.isBehind,
+      error: this.fault ?? this.outage,
     };
   }
 }

@@ -3,18 +3,20 @@
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { reportOn, type OntologyReport } from '../../ontology/report.js';
-import type { Chunk, Clock } from '../../sources/chunk.js';
-import type { StreamDefinition } from '../../sources/definition.js';
 import { MemoryLog } from '../../store/memory-log.js';
-import type { RowLog } from '../../store/row-log.js';
+import { RowLog } from '../../store/row-log.js';
+import type { Store } from '../../store/store.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
 import { FIRST_VERSION } from '../answers/answer-text.js';
 import type { WallClock } from '../clock.js';
 import { compileChosen, compilerFor, compileWarnings, mappingChecks, withUpstream } from '../compilation.js';
+import { Journal } from '../durable/journal.js';
+import { Receipts, type PushKey, type Receipt } from '../durable/receipts.js';
+import { assertSameTick, restoreStreams } from '../durable/stream-records.js';
 import { LiveWhy } from '../why/from-log.js';
 import { Evaluations } from './evaluations.js';
-import { Inflow, type InflowListeners, type Receipt } from './inflow.js';
+import { Inflow, type Decode, type InflowListeners } from './inflow.js';
 import { Intake } from '../intake/intake.js';
 import { LiveCatalog } from './live-catalog.js';
 import { LiveDocuments } from './live-documents.js';
@@ -32,7 +34,10 @@ export type { Receipt };
 
 interface ServiceOptions extends InflowListeners {
   readonly clock?: WallClock;
-  readonly log?: RowLog;
+  /** For the newest rows. */
+  readonly log?: MemoryLog;
+  /** The service closes it. Without one, nothing outlives the process. */
+  readonly store?: Store;
 }
 
 export class Service {
@@ -44,8 +49,12 @@ export class Service {
   readonly violations: Pick<LiveViolations, 'isNamed' | 'standing' | 'look'>;
   /** Explains the answers of queries. */
   readonly why: LiveWhy;
+  readonly store: Store | undefined;
 
   readonly #options: ServiceOptions;
+  readonly #journal: Journal;
+  readonly #receipts: Receipts;
+  readonly #log: RowLog;
   readonly #inflow: Inflow;
   readonly #catalog: LiveCatalog;
   readonly #evaluations: Evaluations;
@@ -57,12 +66,20 @@ export class Service {
   #lastChange: Promise<unknown> = Promise.resolve();
 
   private constructor(project: Project, options: ServiceOptions) {
-    const { clock = Date.now, log = new MemoryLog(), onFault } = options;
+    const { clock = Date.now, onFault } = options;
+    const log = new RowLog(options.log ?? new MemoryLog(), options.store);
     const compiler = compilerFor(project);
     const intakes = project.streams.map(
       (stream) => new Intake(stream, clock, mappingChecks(project, compiler, stream.source.name)),
     );
     this.#options = options;
+    this.store = options.store;
+    this.#log = log;
+    this.#receipts = new Receipts(clock);
+    this.#journal = new Journal(options.store, {
+      rollBack: () => this.#inflow.rollBack(),
+      onRefusal: (fault) => options.onWarning?.(fault),
+    });
     this.#streams = intakes.map((intake) => new LiveStream(intake, clock));
     const { tick } = project.catalog;
     this.#catalog = new LiveCatalog({ number: FIRST_VERSION, project, compiler });
@@ -82,7 +99,9 @@ export class Service {
       clock,
       tick,
       signal: this.#stop.signal,
-      inTurn: (change) => this.#inTurn(change),
+      journal: this.#journal,
+      receipts: this.#receipts,
+      inTurnAhead: (change) => this.#inTurnAhead(change),
     });
     this.queries = this.#queries = new LiveQueries(this.#evaluations, this.#catalog, tick, inTurn);
     this.violations = this.#violations = new LiveViolations({
@@ -120,7 +139,12 @@ export class Service {
 
   /** Registers the project's queries. Nothing is read or timed until `start`. */
   static async open(project: Project, options: ServiceOptions = {}): Promise<Service> {
+    const { store } = options;
+    if (store) await assertSameTick(store, project.catalog.tick);
+    for (const { source } of project.streams) await store?.declare(source);
     const service = new Service(project, options);
+    if (store)
+      await Promise.all([restoreStreams(store, service.#streams, service.#log), service.#receipts.restore(store)]);
     const { compiler } = service.version;
     for (const query of withUpstream(project, compiler, compileChosen(project, compiler))) {
       if (!query.isBuiltIn) await service.#inTurn(() => service.#queries.register(service.#catalog.candidateOf(query)));
@@ -153,15 +177,14 @@ export class Service {
   /** Those of the project, then the outputs of queries. */
   get streams(): StreamStatus[] {
     const outputs = this.#evaluations.outputs.map((output) => output.status(this.project.catalog.tick));
-    return [...this.#streams.map(({ status }) => status), ...outputs, ...this.#violations.statusAtRest];
+    const error = this.#journal.fault?.message;
+    const own = this.#streams.map(({ status }) => (error === undefined ? status : { ...status, ready: false, error }));
+    return [...own, ...outputs, ...this.#violations.statusAtRest];
   }
 
-  async push(
-    name: string,
-    decode: (stream: StreamDefinition, clock: Clock) => Chunk | Promise<Chunk>,
-    watermark?: string | Date,
-  ): Promise<Receipt> {
-    return this.#inflow.push(this.#stream(name), decode, watermark);
+  /** Resolves once the rows are durable. Under a key that it has seen, it gives the first receipt again. */
+  async push(name: string, decode: Decode, watermark?: string | Date, key?: PushKey): Promise<Receipt> {
+    return this.#inflow.push(this.#stream(name), decode, watermark, key);
   }
 
   async announce(name: string, time: string | Date): Promise<StreamStatus> {
@@ -206,6 +229,7 @@ export class Service {
     do {
       change = this.#lastChange;
       await change;
+      await this.#journal.settled();
       await this.#scheduler.settled();
     } while (change !== this.#lastChange);
   }
@@ -213,9 +237,12 @@ export class Service {
   async close(): Promise<void> {
     this.#stop.abort();
     await this.#lastChange;
+    await this.#journal.settled();
     this.#queries.close();
     await this.documents.settled();
     await this.#inflow.stopped();
+    this.#journal.close();
+    await this.store?.close();
   }
 
   #stream(name: string): LiveStream {
@@ -234,7 +261,12 @@ export class Service {
     throw new OntideError('unknown', `unknown stream ${name}`, undefined, choices('This project has', name, names));
   }
 
+  /** In it, the store, the row log and the queries have the same rows. */
   #inTurn<T>(change: () => T | Promise<T>): Promise<T> {
+    return this.#inTurnAhead(() => this.#journal.drain().then(change));
+  }
+
+  #inTurnAhead<T>(change: () => T | Promise<T>): Promise<T> {
     if (this.#stop.signal.aborted) return Promise.reject(new OntideError('invalid', 'the service has stopped'));
     const result = this.#lastChange.then(change);
     this.#lastChange = result.catch(() => undefined);

@@ -1,0 +1,70 @@
+// What the store holds of a stream besides its rows, and how the stream goes on from that after a restart.
+
+import type { RowLog } from '../../store/row-log.js';
+import type { Store, Write } from '../../store/store.js';
+import { gatherTimed, type TimedBatch } from '../../values/batch.js';
+import { OntideError } from '../../values/errors.js';
+import { formatDuration, type Tick } from '../../values/time.js';
+import type { Admission, Intake, IntakeState } from '../intake/intake.js';
+import type { LiveStream } from '../live/live-stream.js';
+import { readRecords, recordWrite } from './records.js';
+
+const STATE = 'stream/';
+const OFFSET = 'offset/';
+const DROPPED = 'dropped/';
+const TICK = 'tick';
+
+interface StoredState extends IntakeState {
+  /** How many events have been given blank nodes. */
+  readonly labelled?: number;
+}
+
+export function stateWrite({ name, definition }: Intake, state: IntakeState): Write {
+  return recordWrite(STATE + name, { ...state, labelled: definition.rdf?.labelled.events } satisfies StoredState);
+}
+
+export function offsetWrite(stream: string, offset: string): Write {
+  return recordWrite(OFFSET + stream, offset);
+}
+
+export function rowWrites(stream: string, { accepted, chunk, late }: Admission): Write[] {
+  const writes: Write[] = [];
+  if (accepted.size > 0) writes.push({ kind: 'rows', stream, rows: accepted, isLate: false });
+  if (late.length > 0) writes.push({ kind: 'rows', stream, rows: gatherTimed(chunk.rows, late), isLate: true });
+  return writes;
+}
+
+/** `wholeFrom` is the greatest `before` so far. */
+export function dropWrites(stream: string, before: number, wholeFrom: number): Write[] {
+  return [{ kind: 'dropRows', stream, before }, recordWrite(DROPPED + stream, wholeFrom)];
+}
+
+/** Stored times are counts of ticks, so they would all mean other times under another. */
+export async function assertSameTick(store: Store, tick: Tick): Promise<void> {
+  const stored = (await readRecords<Tick>(store, TICK)).get('');
+  if (stored === undefined) return store.commit([recordWrite(TICK, tick)]);
+  if (stored === tick) return;
+  const [theirs, ours] = [stored, tick].map((each) => formatDuration(1, each));
+  const message = `the data folder counts time in ticks of ${theirs}, and the project in ticks of ${ours}`;
+  throw new OntideError('invalid', message, undefined, 'Set the tick as it was, or use another data folder.');
+}
+
+/** It reads only the rows that the watermark has not passed. */
+export async function restoreStreams(store: Store, streams: readonly LiveStream[], log: RowLog): Promise<void> {
+  const states = await readRecords<StoredState>(store, STATE);
+  const offsets = await readRecords<string>(store, OFFSET);
+  const dropped = await readRecords<number>(store, DROPPED);
+  for (const stream of streams) {
+    const { intake } = stream;
+    const { name, definition } = intake;
+    const stored = states.get(name);
+    if (!stored) continue;
+    const { labelled = 0, ...state } = stored;
+    const rows: TimedBatch[] = [];
+    for await (const batch of store.rows(name, { from: state.watermark, to: Infinity })) rows.push(batch);
+    intake.restore(state, rows);
+    if (definition.rdf) definition.rdf.labelled.events = labelled;
+    stream.resumesFrom = offsets.get(name);
+    log.resume(name, { watermark: state.watermark, wholeFrom: dropped.get(name), rows });
+  }
+}
