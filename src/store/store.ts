@@ -3,6 +3,14 @@
 import type { Source } from '../plan/catalog.js';
 import type { Residence } from '../plan/database.js';
 import type { TimedBatch } from '../values/batch.js';
+import { OntideError } from '../values/errors.js';
+
+/** A write found no room on the disk. Nothing of it was made, and the store takes writes again once there is room. */
+export class StoreFullError extends OntideError {
+  constructor(message: string) {
+    super('io', message, undefined, 'Free some space there, or shorten `retain`, and try again.');
+  }
+}
 
 /** What a registered query said at one instant. */
 export interface StoredAnswer {
