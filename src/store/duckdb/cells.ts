@@ -39,7 +39,7 @@ export function unescapeText(text: string): string {
 }
 
 export function toSideText(value: Value): string {
-  return Object.is(value, -0) ? '-0' : escapeText(String(value));
+  return escapeText(String(value));
 }
 
 export function fromSideText(text: string, type: ValueType): Value {

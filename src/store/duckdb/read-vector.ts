@@ -36,6 +36,14 @@ const plain =
     return (row) => numbers[row];
   };
 
+/** Adding zero turns a negative zero into zero. */
+const floating =
+  (kind: NumberArray): CellReader<number> =>
+  (vector, size) => {
+    const numbers = view(kind, vector, size);
+    return (row) => numbers[row] + 0;
+  };
+
 /** Integers of so many 32-bit words. */
 const wide =
   (width: number, isSigned: boolean): CellReader<Integer> =>
@@ -132,9 +140,9 @@ function naturalReader(type: duckdb.LogicalType): [ValueType, CellReader] | unde
     case Type.BOOLEAN:
       return ['boolean', mapped(plain(Uint8Array), (byte) => byte !== 0)];
     case Type.FLOAT:
-      return ['double', plain(Float32Array)];
+      return ['double', floating(Float32Array)];
     case Type.DOUBLE:
-      return ['double', plain(Float64Array)];
+      return ['double', floating(Float64Array)];
     case Type.DECIMAL: {
       const scale = duckdb.decimal_scale(type);
       const units = INTEGERS[duckdb.decimal_internal_type(type)];
@@ -213,10 +221,8 @@ function validityOf(vector: duckdb.Vector, size: number): Uint8Array | null {
 export function vectorReader(type: duckdb.LogicalType, wanted: ValueType): VectorReader {
   const reader = cellReader(type, wanted);
   const isNumber = wanted === 'integer' || wanted === 'decimal' || wanted === 'double' || wanted === 'timestamp';
-  const isDouble = wanted === 'double' && duckdb.get_type_id(type) === Type.DOUBLE;
   return (vector, size) => {
     const mask = validityOf(vector, size);
-    if (isDouble && !mask) return new Float64Array(view(Float64Array, vector, size));
     const cell = reader(vector, size);
     if (isNumber && !mask) {
       const numbers = new Float64Array(size);
