@@ -26,7 +26,6 @@ export class Instants {
   /** Those with instants of their own, and those whose instants are their changes. */
   readonly #scheduled: readonly WindowFeed[];
   readonly #unscheduled: readonly WindowFeed[];
-  readonly #watermarks = new Map<string, number>();
   /** The streams that have had no row. */
   readonly #unheard: Set<string>;
 
@@ -34,20 +33,15 @@ export class Instants {
     this.#feeds = feeds;
     this.#scheduled = feeds.filter(({ timing }) => timing.isScheduled);
     this.#unscheduled = feeds.filter(({ timing }) => !timing.isScheduled);
-    for (const { stream } of feeds) this.#watermarks.set(stream, -Infinity);
-    this.#unheard = new Set(this.#watermarks.keys());
+    this.#unheard = new Set(feeds.map(({ stream }) => stream));
   }
 
   hear(stream: string): void {
     this.#unheard.delete(stream);
   }
 
-  advance(stream: string, watermark: number): void {
-    if (watermark > (this.#watermarks.get(stream) ?? Infinity)) this.#watermarks.set(stream, watermark);
-  }
-
   get haveStreamsEnded(): boolean {
-    return this.#feeds.every((feed) => this.#watermarkOf(feed) === Infinity);
+    return this.#feeds.every((feed) => feed.watermark === Infinity);
   }
 
   /** The first instant at which a window's end has passed the first event. */
@@ -70,12 +64,12 @@ export class Instants {
 
   /** The first time that rows can still arrive for, among those that may be instants. */
   get firstIncomplete(): number {
-    return least(this.#feeds, (feed) => feed.timing.passing(this.#watermarkOf(feed)));
+    return least(this.#feeds, (feed) => feed.timing.passing(feed.watermark));
   }
 
   /** The first time at which a window's content may change. */
   get nextChange(): number {
-    return least(this.#feeds, (feed) => feed.nextChange(this.#watermarkOf(feed)));
+    return least(this.#feeds, (feed) => feed.nextChange);
   }
 
   /** Windows that are empty now may have had an instant before. Those that only grow, or count rows, cannot have. */
@@ -126,14 +120,10 @@ export class Instants {
   }
 
   #mayGiveFirstEvent(feed: WindowFeed): boolean {
-    return this.#unheard.has(feed.stream) && this.#watermarkOf(feed) < this.firstEvent;
+    return this.#unheard.has(feed.stream) && feed.watermark < this.firstEvent;
   }
 
   #completes(feed: WindowFeed, instant: number): boolean {
-    return feed.timing.horizon(instant) <= this.#watermarkOf(feed);
-  }
-
-  #watermarkOf({ stream }: WindowFeed): number {
-    return this.#watermarks.get(stream) as number;
+    return feed.timing.horizon(instant) <= feed.watermark;
   }
 }

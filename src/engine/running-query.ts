@@ -121,9 +121,9 @@ export class RunningQuery {
     this.firstWholeInstant = first > this.#instants.after(after) ? first : undefined;
   }
 
-  /** Rows must be on time and in time order. They are only queued. */
-  append(stream: string, rows: TimedBatch): void {
-    const feeds = this.#feeds.filter((feed) => feed.stream === stream);
+  /** Rows must be on time and in time order. They are only queued, for the `windows` with these keys or for all. */
+  append(stream: string, rows: TimedBatch, windows?: ReadonlySet<string>): void {
+    const feeds = this.#feedsOf(stream, windows);
     if (rows.size === 0 || this.done || feeds.length === 0) return;
     this.#instants.hear(stream);
     if (!this.#program.derived.includes(stream)) this.notice(rows.times[0], rows.times[rows.size - 1]);
@@ -143,9 +143,20 @@ export class RunningQuery {
     this.#haveSourcesEnded = true;
   }
 
-  /** Every row before `watermark` has been appended. Infinity ends a replay's stream. */
-  advance(stream: string, watermark: number): void {
-    this.#instants.advance(stream, watermark);
+  /**
+   * Every row before `watermark` has been appended. Infinity ends a replay's stream. Lagged windows may have had only
+   * the rows before `suppliedTo`, if those are all that their instants up to the watermark hold.
+   */
+  advance(stream: string, watermark: number, windows?: ReadonlySet<string>, suppliedTo = Infinity): void {
+    for (const feed of this.#feedsOf(stream, windows)) {
+      feed.watermark = Math.max(feed.watermark, watermark);
+      feed.suppliedTo = suppliedTo;
+    }
+  }
+
+  /** Before it has had rows or watermarks: it is to give no instant up to this time. */
+  skipTo(after: number): void {
+    this.#silentUntil = Math.max(this.#silentUntil, after);
   }
 
   /** That of its output stream: its next possible instant, as of the last call to `next`. */
@@ -240,6 +251,10 @@ export class RunningQuery {
       if (time >= this.#firstWhole) this.resumedFrom = answer;
     }
     return undefined;
+  }
+
+  #feedsOf(stream: string, windows: ReadonlySet<string> | undefined): WindowFeed[] {
+    return this.#feeds.filter((feed) => feed.stream === stream && (!windows || windows.has(feed.key)));
   }
 
   #answerOnce(): FreshAnswer | undefined {

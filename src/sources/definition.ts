@@ -1,8 +1,10 @@
 // What a project says about where the rows of a stream or table come from, and how to read them.
 
 import type { Source } from '../plan/catalog.js';
+import type { StreamHistory } from '../plan/history.js';
 import type { Term } from '../values/term.js';
 import type { Tick, Zone } from '../values/time.js';
+import type { Chunk, Clock } from './chunk.js';
 import type { Connector } from './connector.js';
 
 export const FORMATS = ['csv', 'tsv', 'json', 'ndjson', 'trig', 'nquads', 'jsonld'] as const;
@@ -76,6 +78,10 @@ export interface StreamDefinition extends RowShape {
   readonly files: readonly InputFile[];
   /** For a stream from a database or broker, which has no files. */
   readonly connector?: Connector;
+  /** Reads the rows that its database has now, in time order. */
+  readonly replay?: (stream: StreamDefinition, options: { clock: Clock; signal?: AbortSignal }) => AsyncIterable<Chunk>;
+  /** Opens its rows from before the service began. Whoever calls it closes them. */
+  readonly history?: (onRejected?: (chunk: Chunk) => void) => Promise<StreamHistory>;
   /** Absent unless the project sets it. Live rows then have a lateness of 0, and files are replayed in time order. */
   readonly lateness?: number;
   readonly idle?: number;

@@ -1,29 +1,30 @@
-// A row log in memory. It lets go of whole batches, oldest first, once nothing needs them.
+// The newest rows of each stream, in memory. It lets go of whole batches, oldest first, once nothing needs them.
 
-import { concatTimed, firstRowFrom, sliceTimed, type TimedBatch } from '../values/batch.js';
-import type { LogEntry, RowLog } from './row-log.js';
-import { mergeInTimeOrder } from './time-order.js';
+import { concatTimed, type TimedBatch } from '../values/batch.js';
+import { mergeRuns, pageOf, timeOfLast, type Page } from './runs.js';
+import { inTimeOrder, mergeInTimeOrder } from './time-order.js';
 
 const NEWEST_ROWS = 100_000;
 
 /** Smaller batches are joined, since each costs far more than a row does. */
 const SEGMENT_ROWS = 512;
 
-interface Segment {
-  readonly rows: TimedBatch;
-  readonly latest: number;
-}
-
-function latestTime({ times, size }: TimedBatch): number {
+/** Most are never read, so they are sorted only then. */
+function segmentOf(batch: TimedBatch): Page {
+  const { times, size } = batch;
+  let earliest = Infinity;
   let latest = -Infinity;
-  for (let row = 0; row < size; row++) if (times[row] > latest) latest = times[row];
-  return latest;
+  for (let row = 0; row < size; row++) {
+    if (times[row] < earliest) earliest = times[row];
+    if (times[row] > latest) latest = times[row];
+  }
+  let rows = batch;
+  return { earliest, latest, size, load: () => (rows = inTimeOrder(rows)) };
 }
 
 class StreamLog {
-  keep = 0;
-  wholeFrom: number | undefined;
-  readonly #segments: Segment[] = [];
+  wholeFrom = -Infinity;
+  readonly #segments: Page[] = [];
   /** The newest batches, which are too few rows for a segment. */
   #tail: TimedBatch[] = [];
   #tailSize = 0;
@@ -37,67 +38,70 @@ class StreamLog {
     if (this.#tailSize >= SEGMENT_ROWS) this.#seal();
   }
 
-  trim(watermark: number, newestRows: number): void {
-    // A query starts just before the watermark, since the instant at the watermark may be still to come.
-    const needed = watermark - 1 - this.keep;
+  trim(needed: number, newestRows: number): void {
     let dropped = 0;
-    for (const { rows, latest } of this.#segments) {
-      if (latest >= needed || this.#size - rows.size < newestRows) break;
-      this.wholeFrom = Math.max(this.wholeFrom ?? -Infinity, latest + 1);
-      this.#size -= rows.size;
+    for (const { size, latest } of this.#segments) {
+      if (latest >= needed || this.#size - size < newestRows) break;
+      this.wholeFrom = Math.max(this.wholeFrom, latest + 1);
+      this.#size -= size;
       dropped++;
     }
     if (dropped > 0) this.#segments.splice(0, dropped);
   }
 
-  read(from: number, to: number): TimedBatch[] {
-    const segments = this.#segments.filter(({ latest }) => latest >= from);
-    const batches = [...segments.map(({ rows }) => rows), ...this.#tail];
-    if (batches.length === 0) return [];
-    const rows = mergeInTimeOrder(batches);
-    const start = firstRowFrom(rows, from);
-    const end = firstRowFrom(rows, to + 1, start);
-    return start < end ? [sliceTimed(rows, start, end)] : [];
+  runs(from: number): Page[][] {
+    const pages = this.#segments.filter(({ latest }) => latest >= from);
+    if (this.#tail.length > 0) pages.push(pageOf(mergeInTimeOrder(this.#tail)));
+    const runs: Page[][] = [];
+    pages.forEach((page, i) => {
+      if (i > 0 && pages[i - 1].latest <= page.earliest) runs[runs.length - 1].push(page);
+      else runs.push([page]);
+    });
+    return runs;
   }
 
   #seal(): void {
     if (this.#tail.length === 0) return;
-    const rows = concatTimed(this.#tail, this.#tail[0].vectors.length);
-    this.#segments.push({ rows, latest: latestTime(rows) });
+    this.#segments.push(segmentOf(concatTimed(this.#tail, this.#tail[0].vectors.length)));
     this.#tail = [];
     this.#tailSize = 0;
   }
 }
 
-export class MemoryLog implements RowLog {
+export class MemoryLog {
   readonly #streams = new Map<string, StreamLog>();
+  /** So many of a stream's newest rows are kept however old they are. */
   readonly newestRows: number;
 
   constructor(newestRows = NEWEST_ROWS) {
     this.newestRows = newestRows;
   }
 
-  append(stream: string, { rows, watermark }: LogEntry): Promise<void> {
+  /** `rows` are in order of arrival. Those from the time `needed` on are kept. */
+  append(stream: string, rows: TimedBatch | undefined, needed: number): void {
     const log = this.#of(stream);
     if (rows && rows.size > 0) log.add(rows);
-    log.trim(watermark, this.newestRows);
-    return Promise.resolve();
+    log.trim(needed, this.newestRows);
   }
 
-  read(stream: string, from: number, to: number): Promise<TimedBatch[]> {
-    return Promise.resolve(this.#of(stream).read(from, to));
+  /**
+   * The rows stamped from `from` to `to` inclusive as they are now, in time order, with equal times in order of arrival.
+   * With `last`, earlier ones than the last so many may be left out.
+   */
+  read(stream: string, from: number, to: number, last = Infinity): Iterable<TimedBatch> {
+    const runs = this.#of(stream).runs(from);
+    return mergeRuns(runs, last === Infinity ? from : Math.max(from, timeOfLast(runs, to, last)), to);
   }
 
-  keep(stream: string, ticks: number): void {
-    this.#of(stream).keep = ticks;
-  }
-
-  drop(stream: string): void {
+  /** Forgets a stream's rows. Those that come next will be all that there are from `wholeFrom` on. */
+  reset(stream: string, wholeFrom = -Infinity): void {
     this.#streams.delete(stream);
+    if (wholeFrom > -Infinity) this.#of(stream).wholeFrom = wholeFrom;
   }
 
-  wholeFrom(stream: string): number | undefined {
-    return this.#of(stream).wholeFrom;
+  /** The time from which it has all of the stream's rows. */
+  wholeFrom(stream: string): number {
+    return this.#streams.get(stream)?.wholeFrom ?? -Infinity;
   }
 
   #of(stream: string): StreamLog {

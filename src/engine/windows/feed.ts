@@ -2,6 +2,7 @@
 // into panes and marked with the instant at which they leave. A count window retracts its rows itself.
 
 import type { StreamWindow, Window } from '../../plan/window.js';
+import { windowKey } from '../../plan/window.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { firstRowFrom, gatherTimed, sliceTimed } from '../../values/batch.js';
 import type { Tick } from '../../values/time.js';
@@ -24,11 +25,15 @@ export interface SavedWindow {
 export class WindowFeed {
   readonly stream: string;
   readonly window: Window;
+  readonly key: string;
   readonly timing: Timing;
   readonly readers: Reader[] = [];
   /** The last instant at which the window gained rows, and at which it lost some. */
   gainedAt: number | undefined;
   lostAt: number | undefined;
+  /** Every row before `watermark` has come. For a lagged window that is fed by itself, only those before `suppliedTo`. */
+  watermark = -Infinity;
+  suppliedTo = Infinity;
 
   readonly #select: Selector | undefined;
   readonly #lastRows: LastRows | undefined;
@@ -43,6 +48,7 @@ export class WindowFeed {
   constructor({ stream, window }: StreamWindow, tick: Tick, select?: Selector) {
     this.stream = stream;
     this.window = window;
+    this.key = windowKey({ stream, window });
     this.timing = new Timing(window, tick);
     this.#select = select;
     this.#lastRows = window.rows === undefined ? undefined : new LastRows(window.rows);
@@ -85,8 +91,8 @@ export class WindowFeed {
   }
 
   /** The first instant at which the window's content may change. */
-  nextChange(watermark: number): number {
-    const nextRow = this.#waiting.first?.times[this.#taken] ?? watermark;
+  get nextChange(): number {
+    const nextRow = this.#waiting.first?.times[this.#taken] ?? Math.min(this.watermark, this.suppliedTo);
     return Math.min(this.timing.entry(nextRow), this.#nextExit);
   }
 

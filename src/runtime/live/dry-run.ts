@@ -5,9 +5,8 @@ import { difference } from '../../engine/difference.js';
 import { answerColumns } from '../../engine/output.js';
 import type { Program } from '../../engine/program.js';
 import { RunningQuery } from '../../engine/running-query.js';
-import type { Work } from '../work.js';
-import { replayOf, type History } from './history.js';
-import { apply } from './inbox.js';
+import type { History } from './history.js';
+import { Supply } from './supply.js';
 
 /** A query's latest instant, or for one that reads no stream the time by the clock, and what its windows then hold. */
 export interface Moment {
@@ -15,6 +14,8 @@ export interface Moment {
   readonly history: History;
   /** The time of the first event on its source streams. */
   readonly began: number;
+  /** Until this is called, the log keeps its rows. */
+  readonly release: () => void;
 }
 
 /** Whole answers are compared, whatever the stream operator. */
@@ -26,30 +27,40 @@ export interface Effect {
   readonly removed: Answer;
 }
 
+/** Work that may have to wait for the row log or a database. */
+type Reading<Result> = Generator<Promise<void> | undefined, Result>;
+
 /** `next`, with a pause for as long as it waits for a database. */
-function* patiently(running: RunningQuery, limit?: number): Work<Answer | undefined> {
+function* patiently(running: RunningQuery, limit?: number): Reading<Answer | undefined> {
   for (;;) {
     const answer = running.next(limit);
     if (answer || !running.waiting) return answer;
-    yield;
+    yield running.waiting;
   }
 }
 
-export function* answerAt(program: Program, moment: Moment | undefined): Work<Answer> {
+export function* answerAt(program: Program, moment: Moment | undefined): Reading<Answer> {
   const nothing = emptyAnswer(answerColumns(program));
   if (!moment) return nothing;
   const { time, history, began } = moment;
-  if (program.windows.length === 0) return (yield* patiently(new RunningQuery(program, { now: time, whole: true }))) ?? nothing;
-  const probe = new RunningQuery(program, { after: time, began, whole: true, role: 'probe' });
-  for (const input of replayOf(history)) {
-    yield;
-    apply(probe, input);
-    yield* patiently(probe, time);
+  if (program.windows.length === 0) {
+    return (yield* patiently(new RunningQuery(program, { now: time, whole: true }))) ?? nothing;
   }
-  return probe.peek() ?? nothing;
+  const probe = new RunningQuery(program, { after: time, began, whole: true, role: 'probe' });
+  const supply = new Supply(history, { after: time });
+  supply.attach(probe, program);
+  try {
+    for (let step; (step = supply.step(time));) {
+      yield step === true ? undefined : step;
+      yield* patiently(probe, time);
+    }
+    return probe.peek() ?? nothing;
+  } finally {
+    supply.close();
+  }
 }
 
-export function* effectOf(query: string, old: Program, next: Program, moment: Moment | undefined): Work<Effect> {
+export function* effectOf(query: string, old: Program, next: Program, moment: Moment | undefined): Reading<Effect> {
   const before = yield* answerAt(old, moment);
   yield;
   const after = yield* answerAt(next, moment);

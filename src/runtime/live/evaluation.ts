@@ -7,15 +7,17 @@ import type { TimedBatch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
 import type { Tick } from '../../values/time.js';
 import { millisToTicks, type WallClock } from '../clock.js';
+import type { Ledger } from '../ledger/ledger.js';
 import { Audience, type Member } from './audience.js';
 import { Delivery, Speller } from './delivery.js';
-import type { Shortfall } from './history.js';
+import type { History, Shortfall } from './history.js';
 import { Inbox, MOST_ROWS, type Item } from './inbox.js';
 import type { TimedAnswer } from './output-stream.js';
 import type { Scheduler, Task, TaskState } from './scheduler.js';
 import { endingFor, type Ending } from './subscriber.js';
 import type { Succession } from './succession.js';
 import type { Successor } from './successor.js';
+import type { Step } from './supply.js';
 import type { Timeline } from './timeline.js';
 
 export interface Assignment {
@@ -30,6 +32,9 @@ export interface Assignment {
 
 interface Run extends Assignment {
   readonly plans: Succession;
+  readonly history: History;
+  /** For a run that starts with the streams' own rows: what `after` comes to, once that is known. */
+  readonly opening?: () => number | undefined;
   /** The time of the first event on its source streams so far, or Infinity. */
   readonly began: () => number;
   /** Whether time on all its source streams now moves with the clock. */
@@ -74,12 +79,15 @@ function isTimed(answer: FreshAnswer): answer is TimedAnswer {
 export class Evaluation implements Task {
   readonly name: string;
   readonly timeline: Timeline;
-  readonly after: number;
+  readonly opening: Run['opening'];
   readonly whole: boolean;
   readonly audience: Audience;
   /** It has given every instant that belongs to an earlier version than this. */
   version = 0;
   outlet: Outlet | undefined;
+  /** Where its answers are stored, if they are. */
+  ledger: Ledger | undefined;
+  readonly #after: number;
   readonly #plans: Succession;
   readonly #began: () => number;
   readonly #followsClock: () => boolean;
@@ -97,11 +105,15 @@ export class Evaluation implements Task {
   constructor(run: Run, { tick, clock, scheduler }: EvaluationContext, events: EvaluationEvents) {
     this.name = run.name;
     this.timeline = run.timeline;
-    this.after = run.after;
+    this.#after = run.after;
+    this.opening = run.opening;
     this.whole = run.whole ?? false;
     this.audience = new Audience(tick, clock, {
+      after: run.after,
       onEmpty: () => events.deserted?.(),
-      isAwaited: () => this.outlet?.hasReaders() ?? false,
+      isStored: () => this.ledger !== undefined,
+      hasReaders: () => this.outlet?.hasReaders() ?? false,
+      isCrowded: () => this.isCrowded,
     });
     this.#plans = run.plans;
     this.#began = run.began;
@@ -109,12 +121,22 @@ export class Evaluation implements Task {
     this.#scheduler = scheduler;
     this.#events = events;
     this.#speller = new Speller(run.name, tick);
-    this.#inbox = new Inbox(clock);
+    this.#inbox = new Inbox(clock, run.history);
     scheduler.wake(this);
   }
 
   get query(): CompiledQuery {
     return this.timeline.query;
+  }
+
+  /** It gives only later instants. */
+  get after(): number {
+    return this.opening?.() ?? this.#after;
+  }
+
+  /** It waits for its streams' own rows, and has nothing to say of their `history`. */
+  get isDormant(): boolean {
+    return this.opening !== undefined && this.opening() === undefined;
   }
 
   /** Its windows that began without rows which the log had let go. */
@@ -175,26 +197,36 @@ export class Evaluation implements Task {
 
   /** Whether every instant later than `after` is still to come from it. */
   willGiveAllAfter(after: number): boolean {
-    return after >= Math.max(this.after, this.progress ?? -Infinity) && this.putOffUntil === undefined;
+    return !this.isDormant && after >= Math.max(this.after, this.progress ?? -Infinity) && this.putOffUntil === undefined;
   }
 
   feed(stream: string, batches: readonly TimedBatch[], watermark: number): void {
-    for (const rows of batches) this.#enqueue({ kind: 'rows', stream, rows });
-    if (watermark > -Infinity) this.#enqueue({ kind: 'watermark', stream, watermark });
+    if (this.#ending || watermark === -Infinity) return;
+    this.#inbox.feed(stream, batches, watermark);
+    this.#scheduler.wake(this);
     if (this.#inbox.isHopeless) {
       const message = `query ${this.#speller.query} fell more than ${MOST_ROWS} rows behind its streams`;
       this.#fail(new OntideError('limit', message, undefined, 'A longer STEP gives it fewer instants to answer.'));
     }
   }
 
+  /** Before it has worked. `latest` is the last that is stored of it. */
+  keepIn(ledger: Ledger, latest?: { readonly answer: Answer; readonly version: number }): void {
+    this.ledger = ledger;
+    ledger.onFault = (error) => this.#fail(error);
+    this.#latest = latest && new Delivery(latest.answer, this.#speller, latest.version);
+  }
+
   /** A member that is not yet listening starts to once all that has been fed so far is worked off. */
   admit(member: Member): void {
     this.audience.add(member);
     if (!member.listening) this.#enqueue({ kind: 'join', member });
+    else this.wake();
   }
 
   /** Its history must have all that has been fed so far. */
   appoint(successor: Successor): void {
+    if (this.#ending) successor.close();
     this.#enqueue({ kind: 'successor', successor });
   }
 
@@ -206,20 +238,25 @@ export class Evaluation implements Task {
   stop(ending: Ending): void {
     if (this.#ending) return;
     this.#ending = ending;
-    this.#inbox.clear();
-    this.#plans.running.cancel();
-    this.audience.end(ending);
+    this.#inbox.close();
+    this.#plans.close();
+    this.#seal();
+    if (this.ledger) void this.ledger.close().then(() => this.audience.end(ending));
+    else this.audience.end(ending);
   }
 
   work(deadline: number): TaskState {
     if (this.#ending) return 'done';
-    if (this.outlet?.isCrowded()) return 'blocked';
+    if (this.outlet?.isCrowded() || this.ledger?.isFull) return 'blocked';
     try {
       const state = this.#workUntil(deadline);
+      if (state === 'blocked') this.#inbox.isBehind = true;
       if (this.#ending) return 'done';
-      this.outlet?.take(this.#output, this.#plans.running.watermark);
+      const [answers, { watermark }] = [this.#output, this.#plans.running];
       this.#output = [];
+      this.#tell(() => this.outlet?.take(answers, watermark));
       if (state !== 'blocked') this.#reportProgress();
+      this.#seal();
       if (state !== 'done') return state;
       this.#events.drained?.();
     } catch (error) {
@@ -237,13 +274,16 @@ export class Evaluation implements Task {
       const answer = this.#plans.next();
       if (answer) this.#give(answer);
       else if (this.#plans.running.waiting) return 'blocked';
-      else if (!this.#moveOn()) return 'done';
+      else {
+        const step = this.#moveOn();
+        if (step !== true) return step || 'done';
+      }
     } while (performance.now() < deadline);
     return 'busy';
   }
 
   /** For when it has no answer to give. A plan that is not yet due gets only the time that is left over. */
-  #moveOn(): boolean {
+  #moveOn(): Step {
     const plans = this.#plans;
     if (plans.isDue) return plans.prepare();
     const { version, era, after } = this.timeline;
@@ -253,13 +293,29 @@ export class Evaluation implements Task {
       const latest = this.#latest;
       if (latest && latest.answer.time === undefined && latest.version < version) this.#publish(latest.answer);
     }
-    return this.#takeItem() || plans.prepare();
+    const step = plans.read();
+    this.#inbox.isBehind = step !== false;
+    return step || this.#takeItem() || plans.prepare();
   }
 
-  #publish(answer: Answer): void {
+  /** Nothing is told that a crash could take back. */
+  #tell(effect: () => void): void {
+    if (this.ledger) this.ledger.afterwards(effect);
+    else effect();
+  }
+
+  #seal(): void {
+    const latest = this.ledger && this.latest;
+    const time = latest?.answer.time;
+    this.ledger?.reach(this.progress, latest && time !== undefined ? { time, version: latest.version } : undefined);
+  }
+
+  #publish(answer: Answer | FreshAnswer): void {
     const previous = this.#latest?.answer ?? this.#plans.resumedFrom;
-    this.#latest = new Delivery(answer, this.#speller, this.#plans.era.versionAt(answer.time), previous);
-    this.audience.deliver(this.#latest);
+    const version = this.#plans.era.versionAt(answer.time);
+    const delivery = (this.#latest = new Delivery(answer, this.#speller, version, previous));
+    if ('events' in answer && isTimed(answer)) this.ledger?.add(answer, version, previous);
+    this.#tell(() => this.audience.deliver(delivery));
   }
 
   #deliveryAt(time: number, answer: Answer): Delivery {
@@ -279,7 +335,8 @@ export class Evaluation implements Task {
     if (progress === undefined || this.audience.members.size === 0) return;
     const instant = Math.max(this.#latest?.answer.time ?? -Infinity, this.timeline.latestStep(progress));
     const pause = this.#followsClock() ? millisToTicks(CLOCK_PROGRESS, query.program.tick) : 0;
-    this.audience.progress(progress, Math.max(instant - 1, progress - pause), this.timeline.versionAt(progress));
+    const version = this.timeline.versionAt(progress);
+    this.#tell(() => this.audience.progress(progress, Math.max(instant - 1, progress - pause), version));
   }
 
   #takeItem(): boolean {
@@ -292,12 +349,15 @@ export class Evaluation implements Task {
   }
 
   #startTelling(member: Member): void {
-    member.listening = true;
-    member.toldUpTo = Math.max(member.toldUpTo, this.progress ?? -Infinity);
-    if (this.query.streams.length > 0 && !member.needsSnapshot) return;
+    const { progress = -Infinity } = this;
     const { resumedFrom } = this.#plans;
     const snapshot = this.latest ?? (resumedFrom && this.#deliveryAt(resumedFrom.time ?? Infinity, resumedFrom));
-    if (snapshot) this.audience.hand(member, snapshot);
+    this.#tell(() => {
+      if (member.audience !== this.audience) return;
+      member.listening = true;
+      member.toldUpTo = Math.max(member.toldUpTo, progress);
+      if (snapshot && (this.query.streams.length === 0 || member.needsSnapshot)) this.audience.hand(member, snapshot);
+    });
   }
 
   #enqueue(item: Item): void {

@@ -5,6 +5,7 @@
 // meet with no gap or overlap.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
+import type { Checkpoint } from '../../engine/checkpoint.js';
 import { RunningQuery } from '../../engine/running-query.js';
 import type { Source } from '../../plan/catalog.js';
 import type { LogEntry, RowLog } from '../../store/row-log.js';
@@ -12,13 +13,16 @@ import type { TimedBatch } from '../../values/batch.js';
 import { Timing } from '../../windows/timing.js';
 import { millisToTicks } from '../clock.js';
 import type { Intake } from '../intake/intake.js';
+import { firstEventOf, firstEventWithHistory, movesOn, openingOf } from './beginning.js';
 import type { Moment } from './dry-run.js';
 import { Evaluation, type Assignment, type EvaluationContext, type EvaluationEvents } from './evaluation.js';
-import { readHistory, type History, type LoggedStream } from './history.js';
-import { OutputStream } from './output-stream.js';
+import { claimHistory, surveyHistory, type History, type LoggedStream } from './history.js';
+import { OutputStream, type StoredOutput } from './output-stream.js';
 import type { Ending } from './subscriber.js';
+import { retry } from './outage.js';
 import { Succession } from './succession.js';
 import { Successor } from './successor.js';
+import { Supply } from './supply.js';
 import type { Era } from './timeline.js';
 
 interface EvaluationsContext extends EvaluationContext {
@@ -34,10 +38,6 @@ interface EvaluationsContext extends EvaluationContext {
 interface Output {
   readonly stream: OutputStream;
   readonly writer: Evaluation;
-}
-
-function firstEventOf(sources: readonly Intake[]): number {
-  return Math.min(...sources.map(({ earliest }) => earliest));
 }
 
 export class Evaluations {
@@ -94,6 +94,8 @@ export class Evaluations {
   async wantOutputs({ program }: CompiledQuery): Promise<void> {
     for (const stream of this.outputs.filter(({ name, isWanted }) => !isWanted && program.derived.includes(name))) {
       stream.isWanted = true;
+      const source = stream.stored?.source;
+      if (source) this.#context.log.resume(stream.name, { watermark: stream.promised, rows: [], source });
       await this.#passOn(stream);
     }
   }
@@ -121,15 +123,26 @@ export class Evaluations {
 
   /** Whether it has given all its complete instants. */
   isUpToDate(evaluation: Evaluation): boolean {
-    const isIdle = ({ isDrained, ending }: Evaluation): boolean => isDrained || ending !== undefined;
+    const isIdle = ({ isDrained, ending, ledger }: Evaluation): boolean =>
+      (isDrained && ledger?.isFlushed !== false) || ending !== undefined;
     return [evaluation, ...this.upstreamOf(evaluation.query)].every(isIdle);
   }
 
   /** Undefined for one that has had no instant. */
   async latestMoment({ query, lastInstant }: Evaluation): Promise<Moment | undefined> {
     const time = query.streams.length === 0 ? this.#now() : lastInstant;
-    if (time === -Infinity) return undefined;
-    return { time, history: await this.history(query, time), began: firstEventOf(this.sourcesOf(query)) };
+    return time === -Infinity ? undefined : this.moment(query, time);
+  }
+
+  async moment(query: CompiledQuery, time: number): Promise<Moment> {
+    const history = await this.history(query, time);
+    return { time, history, began: this.#began(query), release: claimHistory(history, time) };
+  }
+
+  /** A run that is not asked for a stream's `history` gives no instant before this time. Infinity until that is known. */
+  firstLiveTime(query: CompiledQuery): number {
+    const opening = this.#openingOf(query);
+    return opening ? (opening() ?? Infinity) + 1 : -Infinity;
   }
 
   /** How far the log has each stream that the query reads. */
@@ -137,21 +150,24 @@ export class Evaluations {
     return this.#streamsOf(query);
   }
 
-  history(query: CompiledQuery, after: number): Promise<History> {
-    return readHistory(this.#context.log, query, this.#streamsOf(query), after);
+  history(query: CompiledQuery, after: number, checkpoint?: Checkpoint): Promise<History> {
+    return surveyHistory(this.#context.log, query, this.#streamsOf(query), after, checkpoint);
   }
 
-  /** Runs a query from the history that was read in this turn, so that it gives the instants later than `after`. */
+  /** Runs a query from the history that was surveyed in this turn, so that it gives the instants later than `after`. */
   start(assignment: Assignment, history: History, events: Omit<EvaluationEvents, 'failed'>): Evaluation {
     const { name, timeline, after, whole } = assignment;
     const { query } = timeline;
-    const { rows, wholeFrom, shortfalls } = history;
-    const began = (): number => firstEventOf(this.sourcesOf(query));
+    const { wholeFrom, shortfalls, checkpoint } = history;
+    const opening = after === -Infinity ? this.#openingOf(query) : undefined;
+    const began = (): number => this.#began(query);
     const followsClock = (): boolean => this.sourcesOf(query).every(({ name }) => this.#context.followsClock(name));
     const [era, ...later] = timeline.erasFrom(after);
-    const running = new RunningQuery(era.program, { after, whole, began: began(), wholeFrom, now: this.#now() });
-    const plans = new Succession({ era, running }, shortfalls);
-    const evaluation: Evaluation = new Evaluation({ ...assignment, plans, began, followsClock }, this.#context, {
+    const running = new RunningQuery(era.program, { after, whole, began: began(), wholeFrom, checkpoint, now: this.#now(), retry });
+    const supply = new Supply(history, { after, opening, retry });
+    supply.attach(running, era.program);
+    const plans = new Succession({ era, running, supply }, shortfalls);
+    const evaluation: Evaluation = new Evaluation({ ...assignment, plans, history, opening, began, followsClock }, this.#context, {
       ...events,
       failed: (error) => {
         this.#forget(evaluation);
@@ -159,13 +175,11 @@ export class Evaluations {
         this.#context.onFault(error, name);
       },
     });
-    // They are given the past as this evaluation is, so their own history is empty.
-    const empty = { ...history, rows: new Map(), watermarks: new Map() };
-    for (const next of later) plans.add(new Successor(next, empty, { after: Math.max(after, next.after), whole }));
-    for (const { name: stream, watermark } of this.#streamsOf(query)) {
-      this.#readers.set(stream, [...this.readersOf(stream), evaluation]);
-      evaluation.feed(stream, rows.get(stream) ?? [], watermark);
+    for (const next of later) {
+      const from = Math.max(after, next.after);
+      plans.add(new Successor(next, history, { after: from, opening, whole }));
     }
+    for (const { name: stream } of history.streams) this.#readers.set(stream, [...this.readersOf(stream), evaluation]);
     this.#running.add(evaluation);
     this.#updateRetention();
     return evaluation;
@@ -173,9 +187,11 @@ export class Evaluations {
 
   /** Has an evaluation get a new plan ready. */
   async appoint(evaluation: Evaluation, era: Era): Promise<Successor> {
-    const { query, timeline, whole } = evaluation;
-    const after = Math.max(this.present(query), evaluation.after);
-    const start = { after, lastStep: timeline.latestStep(after), whole, now: this.#now() };
+    const { query, timeline, whole, opening, progress = -Infinity } = evaluation;
+    const present = this.present(query);
+    // Before any watermark, a run may have given the instants of a stream's history.
+    const after = Math.max(present > -Infinity || opening ? present : progress, evaluation.after);
+    const start = { after, opening, lastStep: timeline.latestStep(after), whole, now: this.#now() };
     const successor = new Successor(era, await this.history(query, after), start);
     evaluation.appoint(successor);
     return successor;
@@ -187,9 +203,9 @@ export class Evaluations {
   }
 
   /** Writes to the row log, which keeps what the windows of the stream's readers hold. */
-  log(stream: string, entry: LogEntry): Promise<void> {
+  log(stream: string, entry: LogEntry): void {
     if (this.readersOf(stream).some(({ query }) => query.streams.length > 1)) this.#retain(stream, entry.watermark);
-    return this.#context.log.append(stream, entry);
+    this.#context.log.append(stream, entry);
   }
 
   feed(stream: string, batches: readonly TimedBatch[], watermark: number): void {
@@ -197,10 +213,11 @@ export class Evaluations {
   }
 
   /** Makes a stream of the output of an evaluation that has just been started. */
-  openOutput(source: Source, writer: Evaluation, after: number): void {
+  openOutput(source: Source, writer: Evaluation, after: number, stored?: StoredOutput): void {
     const hasMissedInstants = firstEventOf(this.sourcesOf(writer.query)) <= after;
     const start = {
       newestRows: this.#context.log.newestRows,
+      stored,
       watermark: after + 1,
       wholeFrom: writer.putOffUntil ?? (hasMissedInstants ? after + 1 : -Infinity),
     };
@@ -227,6 +244,16 @@ export class Evaluations {
     this.#context.log.drop(name);
   }
 
+  #began(query: CompiledQuery): number {
+    return firstEventWithHistory(this.#context.log, query, this.sourcesOf(query));
+  }
+
+  /** Undefined unless the query has a `history` to leave out. */
+  #openingOf(query: CompiledQuery): (() => number | undefined) | undefined {
+    const hasHistory = query.streams.some((name) => this.#context.log.prehistoryOf(name));
+    return hasHistory && movesOn(query.program) ? openingOf(query.program, () => this.sourcesOf(query)) : undefined;
+  }
+
   #now(): number {
     return millisToTicks(this.#context.clock(), this.#context.tick);
   }
@@ -234,7 +261,7 @@ export class Evaluations {
   #streamsOf({ streams }: CompiledQuery): LoggedStream[] {
     const { log, intakes } = this.#context;
     const logged = ({ name, watermark }: Intake | OutputStream, since: number): LoggedStream => {
-      return { name, watermark, wholeFrom: Math.max(since, log.wholeFrom(name) ?? -Infinity) };
+      return { name, watermark, wholeFrom: Math.max(since, log.wholeFrom(name)) };
     };
     return [
       ...intakes.map((intake) => logged(intake, -Infinity)),

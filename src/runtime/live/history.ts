@@ -1,14 +1,20 @@
-// What the row log holds for a query that starts after some time, and whether that is all that its windows need.
+// What the row log holds for a query that starts after some time, and whether that is all that its windows need. The
+// rows themselves are read later, by a `Supply`.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
-import type { Window } from '../../plan/window.js';
-import type { RowLog } from '../../store/row-log.js';
-import { firstRowFrom, sliceTimed, type TimedBatch } from '../../values/batch.js';
+import type { Checkpoint } from '../../engine/checkpoint.js';
+import { windowKey, type StreamWindow } from '../../plan/window.js';
+import { RETAIN_HINT, type RowLog } from '../../store/row-log.js';
 import { OntideError } from '../../values/errors.js';
 import { formatTime, type Tick } from '../../values/time.js';
 import { reachOf, Timing } from '../../windows/timing.js';
-import { STRIDE } from '../work.js';
-import type { Input } from './inbox.js';
+import type { Mark } from './mark.js';
+import { earliestNeeded, startOfFull } from './window-start.js';
+
+export { RETAIN_HINT };
+
+/** No stream moves while a count window is tried, so it is given up after this many rows. */
+const MOST_ROWS_TRIED = 100_000;
 
 export interface LoggedStream {
   readonly name: string;
@@ -24,59 +30,57 @@ export interface Shortfall {
 }
 
 export interface History {
-  readonly rows: ReadonlyMap<string, readonly TimedBatch[]>;
-  /** Those of the streams when it was read. */
-  readonly watermarks: ReadonlyMap<string, number>;
+  readonly log: RowLog;
+  readonly tick: Tick;
+  readonly windows: readonly StreamWindow[];
+  /** Each with how far it had been fed. */
+  readonly streams: readonly (LoggedStream & { readonly mark: Mark })[];
+  /** It stands for the older rows of the windows that have a fixed start, or none. */
+  readonly checkpoint?: Checkpoint;
   /** For the streams that lack rows which a window would hold. */
   readonly wholeFrom: ReadonlyMap<string, number>;
   readonly shortfalls: readonly Shortfall[];
 }
 
-export const RETAIN_HINT = "A stream's retain setting keeps its rows for longer.";
-
-function earliestNeeded(window: Window, after: number, tick: Tick): number {
-  return window.from.kind === 'at' ? window.from.time : after - reachOf(window, tick);
+/** The time from which a window's rows are all there. One that lies in a stream's `history` loses none to `retain`. */
+export function floorOf(log: RowLog, stream: LoggedStream, { window }: StreamWindow, tick: Tick): number {
+  const boundary = log.prehistoryOf(stream.name)?.boundary() ?? -Infinity;
+  return new Timing(window, tick).ceiling <= boundary ? -Infinity : stream.wholeFrom;
 }
 
-/** Whether a count window is full without the missing rows. With a selection, only running it would tell. */
-function isFilledBy(batches: readonly TimedBatch[], window: Window, after: number, tick: Tick): boolean {
-  if (window.rows === undefined || window.selection) return false;
-  const end = new Timing(window, tick).end(after);
-  return batches.reduce((count, rows) => count + firstRowFrom(rows, end), 0) >= window.rows;
-}
-
-export async function readHistory(
+/** To be called while no stream moves. */
+export async function surveyHistory(
   log: RowLog,
-  { program: { windows, tick } }: CompiledQuery,
-  streams: readonly LoggedStream[],
+  { program }: CompiledQuery,
+  logged: readonly LoggedStream[],
   after: number,
+  checkpoint?: Checkpoint,
 ): Promise<History> {
-  const history = { rows: new Map<string, TimedBatch[]>(), wholeFrom: new Map<string, number>() };
-  const shortfalls: Shortfall[] = [];
-  for (const { name, watermark, wholeFrom } of streams) {
-    const own = windows.filter(({ stream }) => stream === name).map(({ window }) => window);
-    const from = Math.min(...own.map((window) => earliestNeeded(window, after, tick)));
-    const batches: TimedBatch[] = [];
-    for await (const rows of await log.read(name, Math.max(from, wholeFrom), watermark)) batches.push(rows);
-    history.rows.set(name, batches);
-    if (wholeFrom > from) history.wholeFrom.set(name, wholeFrom);
-    const isShort = (window: Window): boolean =>
-      window.from.kind === 'at' && window.from.time < wholeFrom && !isFilledBy(batches, window, after, tick);
-    if (own.some(isShort)) shortfalls.push({ stream: name, wholeFrom });
+  const { windows, tick } = program;
+  const wholeFrom = new Map<string, number>();
+  const shortfalls = new Map<string, Shortfall>();
+  for (const stream of logged) {
+    const { name, watermark } = stream;
+    for (const window of windows.filter((each) => each.stream === name)) {
+      const from = floorOf(log, stream, window, tick);
+      if (from <= earliestNeeded(window, after, tick, checkpoint)) continue;
+      wholeFrom.set(name, from);
+      if (window.window.from.kind === 'ago') continue;
+      const search = { log, program, after, from, watermark, most: MOST_ROWS_TRIED };
+      const isFull = !checkpoint?.floors.has(windowKey(window)) && (await startOfFull(window, search)) !== undefined;
+      if (!isFull) shortfalls.set(name, { stream: name, wholeFrom: from });
+    }
   }
-  return { ...history, watermarks: new Map(streams.map(({ name, watermark }) => [name, watermark])), shortfalls };
+  const streams = logged.map((stream) => {
+    return { ...stream, mark: { time: stream.watermark, count: log.countAt(stream.name, stream.watermark) } };
+  });
+  return { log, tick, windows, streams, checkpoint, wholeFrom, shortfalls: [...shortfalls.values()] };
 }
 
-/** A few rows at a time, so that filling a window from them can be interrupted. */
-export function* replayOf({ rows, watermarks }: History): Generator<Input, void> {
-  for (const [stream, watermark] of watermarks) {
-    for (const batch of rows.get(stream) ?? []) {
-      for (let from = 0; from < batch.size; from += STRIDE) {
-        yield { kind: 'rows', stream, rows: sliceTimed(batch, from, Math.min(from + STRIDE, batch.size)) };
-      }
-    }
-    if (watermark > -Infinity) yield { kind: 'watermark', stream, watermark };
-  }
+/** Keeps in the log what a run that starts after this time would read. Gives the way to let it go. */
+export function claimHistory({ log, windows, tick }: History, after: number): () => void {
+  const releases = windows.map((each) => log.claim(each.stream, { neededFrom: earliestNeeded(each, after, tick) }));
+  return () => releases.forEach((release) => release());
 }
 
 /** Why a run from `after` would give other answers than an uninterrupted one, if it would. */

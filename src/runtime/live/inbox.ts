@@ -1,24 +1,33 @@
-// What an evaluation has been given and has not yet worked off, and whether that is too much.
+// What an evaluation has been given and has not yet worked off, and whether that is too much. With a store, one that
+// is behind keeps only how far its streams have come, and reads their rows from the log.
 
 import { Queue } from '../../engine/queue.js';
-import type { RunningQuery } from '../../engine/running-query.js';
 import type { TimedBatch } from '../../values/batch.js';
 import type { WallClock } from '../clock.js';
 import type { Member } from './audience.js';
+import type { History } from './history.js';
+import { markAfter, type Mark } from './mark.js';
 import type { Successor } from './successor.js';
 
 /** With more rows than this in its inbox, an evaluation makes producers wait, unless it is stuck. */
 export const CROWDED_ROWS = 250_000;
 /** Milliseconds spent on one item of the inbox, after which an evaluation counts as stuck. */
 export const STUCK_AFTER = 2000;
-/** With more rows than this in its inbox, a stuck evaluation is stopped. */
+/** With more rows than this in its inbox, a stuck evaluation is stopped, unless there is a store. */
 export const MOST_ROWS = 5_000_000;
+/** With a store, one that is behind or stuck keeps no more rows than this. */
+export const KEPT_ROWS = 65_536;
 /** An item takes the memory of about this many rows, even when it has none. */
 const ROWS_PER_ITEM = 16;
 
-export type Input =
-  | { readonly kind: 'rows'; readonly stream: string; readonly rows: TimedBatch }
-  | { readonly kind: 'watermark'; readonly stream: string; readonly watermark: number };
+/** A stream has moved on. */
+export interface Input {
+  readonly kind: 'input';
+  readonly stream: string;
+  readonly mark: Mark;
+  /** Those since its last input. Undefined if they are left in the row log. */
+  readonly rows: readonly TimedBatch[] | undefined;
+}
 
 export type Item =
   | Input
@@ -26,24 +35,26 @@ export type Item =
   /** Its history has all the inputs before this item. */
   | { readonly kind: 'successor'; readonly successor: Successor };
 
-export function apply(running: RunningQuery, input: Input): void {
-  if (input.kind === 'rows') running.append(input.stream, input.rows);
-  else running.advance(input.stream, input.watermark);
-}
-
 function weightOf(item: Item): number {
-  return ROWS_PER_ITEM + (item.kind === 'rows' ? item.rows.size : 0);
+  const batches = item.kind === 'input' ? (item.rows ?? []) : [];
+  return batches.reduce((sum, { size }) => sum + size, ROWS_PER_ITEM);
 }
 
 export class Inbox {
+  /** Its evaluation is reading the log, or waiting for a subscriber or a database. */
+  isBehind = false;
   readonly #clock: WallClock;
+  readonly #isStored: boolean;
+  readonly #marks: Map<string, Mark>;
   #items = new Queue<Item>();
   #rows = 0;
   /** When work began on the item that was taken last. Undefined while there is no work. */
   #busySince: number | undefined;
 
-  constructor(clock: WallClock) {
+  constructor(clock: WallClock, { log, streams }: History) {
     this.#clock = clock;
+    this.#isStored = log.isStored;
+    this.#marks = new Map(streams.map(({ name, mark }) => [name, mark]));
     this.#busySince = clock();
   }
 
@@ -53,7 +64,7 @@ export class Inbox {
 
   /** Whether producers should let it catch up. They do not wait for one that has a vast number of instants to give. */
   get isCrowded(): boolean {
-    return this.#rows > CROWDED_ROWS && !this.#isStuck;
+    return this.#rows > CROWDED_ROWS && !this.#isStuck && !(this.#isStored && this.isBehind);
   }
 
   get isHopeless(): boolean {
@@ -62,6 +73,13 @@ export class Inbox {
 
   get #isStuck(): boolean {
     return this.#busySince !== undefined && this.#clock() - this.#busySince > STUCK_AFTER;
+  }
+
+  feed(stream: string, rows: readonly TimedBatch[], watermark: number): void {
+    const mark = markAfter(this.#marks.get(stream) as Mark, rows, watermark);
+    this.#marks.set(stream, mark);
+    this.add({ kind: 'input', stream, mark, rows });
+    if (this.#isStored && this.#rows > KEPT_ROWS && (this.isBehind || this.#isStuck)) this.#dropRows();
   }
 
   add(item: Item): void {
@@ -80,8 +98,32 @@ export class Inbox {
     return item;
   }
 
-  clear(): void {
+  close(): void {
+    for (const item of this.#clear()) if (item.kind === 'successor') item.successor.close();
+  }
+
+  #clear(): Item[] {
+    const items = this.#items.toArray();
     this.#items = new Queue();
     this.#rows = 0;
+    return items;
+  }
+
+  /** Other items keep their places among the inputs. */
+  #dropRows(): void {
+    const latest = new Map<string, Input>();
+    const flush = (): void => {
+      for (const input of latest.values()) this.add({ ...input, rows: undefined });
+      latest.clear();
+    };
+    for (const item of this.#clear()) {
+      if (item.kind === 'input') {
+        latest.set(item.stream, item);
+      } else {
+        flush();
+        this.add(item);
+      }
+    }
+    flush();
   }
 }

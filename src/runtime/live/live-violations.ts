@@ -173,10 +173,12 @@ export class LiveViolations {
       const sources = evaluations.sourcesOf(query);
       const time = Math.min(evaluations.present(query), Math.max(...sources.map(({ latest }) => latest)));
       const began = Math.min(...sources.map(({ earliest }) => earliest));
-      const moment = time < began ? undefined : { time, began, history: await evaluations.history(query, time) };
+      const moment = time < began ? undefined : await evaluations.moment(query, time);
       return { query, moment, number };
     });
-    const timed = moment ? await scheduler.run(answerAt(query.program, moment)) : emptyAnswer(query.columns);
+    const timed = moment
+      ? await scheduler.run(answerAt(query.program, moment)).finally(moment.release)
+      : emptyAnswer(query.columns);
     const timeless = query.timeless ?? catalog.version.compiler.violations.inStaticData;
     return new Delivery(together({ ...timed, time: moment?.time }, timeless), this.#speller, number);
   }

@@ -11,7 +11,7 @@ import { shortfallWarning } from './query-warnings.js';
 import { waitUntil, type Scheduler } from './scheduler.js';
 import { endingFor } from './subscriber.js';
 import type { Successor } from './successor.js';
-import { Era, type Timeline } from './timeline.js';
+import { Era, type SavedEra, type Timeline } from './timeline.js';
 import type { Version } from './version.js';
 
 /** A registered query would not run under the next version. */
@@ -23,6 +23,8 @@ export interface ReplanningContext {
   /** Makes a change when no other is under way. */
   readonly inTurn: <T>(change: () => T | Promise<T>) => Promise<T>;
   readonly isRegistered: (timeline: Timeline) => boolean;
+  /** Makes a version durable, together with what becomes of these timelines. */
+  readonly persist: (version: Version, timelines: ReadonlyMap<Timeline, readonly SavedEra[]>) => Promise<void>;
 }
 
 /** What becomes of one query. */
@@ -72,7 +74,8 @@ export class Replanning {
       for (const shortfall of moment?.history.shortfalls ?? []) {
         this.#warn(name, shortfallWarning('its window', shortfall, era.program.tick));
       }
-      effects.push(await scheduler.run(effectOf(name, timeline.era.program, era.program, moment)));
+      const effect = scheduler.run(effectOf(name, timeline.era.program, era.program, moment));
+      effects.push(await effect.finally(moment?.release));
     }
     return effects;
   }
@@ -88,7 +91,7 @@ export class Replanning {
         // For those that have started meanwhile.
         await this.#compileAll();
         for (const evaluation of evaluations.all) await this.#appoint(evaluation);
-        this.#commit();
+        this.#commit(await this.#persist());
         adopt();
       });
     } catch (error) {
@@ -162,13 +165,24 @@ export class Replanning {
     return successor;
   }
 
-  #commit(): void {
+  /** Gives the time after which the version takes effect in each timeline. No stream moves in the meantime. */
+  async #persist(): Promise<Map<Timeline, number>> {
+    const { evaluations, persist } = this.#context;
+    const switches = new Map(evaluations.all.map(({ timeline, query }) => [timeline, evaluations.closedUpTo(query)]));
+    const timelines = new Map<Timeline, SavedEra[]>();
+    for (const [timeline, time] of switches) {
+      timelines.set(timeline, timeline.savedAfter(time, this.#version, this.#outcomes.get(timeline)?.era));
+    }
+    await persist(this.#version, timelines);
+    return switches;
+  }
+
+  #commit(switches: ReadonlyMap<Timeline, number>): void {
     const { evaluations } = this.#context;
     const running = evaluations.all;
-    const live = new Set(running.map(({ timeline }) => timeline));
     for (const [timeline, { query, era }] of this.#outcomes) {
-      if (live.has(timeline))
-        timeline.advance(evaluations.closedUpTo(timeline.query), this.#version.number, query, era);
+      const time = switches.get(timeline);
+      if (time !== undefined) timeline.advance(time, this.#version.number, query, era);
       else this.#outcomes.delete(timeline);
     }
     for (const evaluation of running) {

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** `blocked`: it has work, but must wait for something that gives no signal, so it is asked again shortly. */
-export type TaskState = 'busy' | 'blocked' | 'done';
+export type TaskState = 'busy' | 'blocked' | 'done' | Promise<void>;
 
 export interface Task {
   /** Works until `deadline`, as `performance.now` has it, or a little longer. */
@@ -26,6 +26,7 @@ export class Scheduler {
   readonly #ready = new Set<Task>();
   readonly #blocked = new Set<Task>();
   #turnIsDue = false;
+  #held = 0;
   readonly #waiters: (() => void)[] = [];
 
   wake(task: Task): void {
@@ -34,13 +35,16 @@ export class Scheduler {
     this.#requestTurn();
   }
 
-  /** Does the work as one task among the others. */
-  run<Result>(work: Iterator<void, Result>): Promise<Result> {
+  /** Does the work as one task among the others. Where it yields a promise, it is resumed after that. */
+  run<Result>(work: Iterator<void | Promise<void>, Result>): Promise<Result> {
     return new Promise((resolve, reject: (error: Error) => void) => {
       const slice = (deadline: number): TaskState => {
         try {
           let step;
-          while (!(step = work.next()).done) if (performance.now() >= deadline) return 'busy';
+          while (!(step = work.next()).done) {
+            if (step.value) return step.value;
+            if (performance.now() >= deadline) return 'busy';
+          }
           resolve(step.value);
         } catch (error) {
           reject(error as Error);
@@ -56,9 +60,20 @@ export class Scheduler {
     return this.run({ next: () => ({ done: true, value: work() }) });
   }
 
+  /** Counts work that goes on elsewhere as a task. */
+  async hold<Result>(work: Promise<Result>): Promise<Result> {
+    this.#held++;
+    try {
+      return await work;
+    } finally {
+      // What follows from the work has its turn first.
+      if (--this.#held === 0 && this.#waiters.length > 0) this.#requestTurn();
+    }
+  }
+
   /** Resolves when no task has work left. */
   settled(): Promise<void> {
-    if (this.#ready.size + this.#blocked.size === 0) return Promise.resolve();
+    if (this.#ready.size + this.#blocked.size + this.#held === 0) return Promise.resolve();
     return new Promise((resolve) => this.#waiters.push(resolve));
   }
 
@@ -77,18 +92,19 @@ export class Scheduler {
       this.#ready.delete(task);
       const state = task.work(now + SLICE);
       if (state === 'busy') this.#ready.add(task);
-      else if (state === 'blocked') this.#retryLater(task);
+      else if (state !== 'done') this.#retryAfter(task, state === 'blocked' ? sleep(RETRY_BLOCKED) : state);
     }
     this.#turnIsDue = false;
     if (this.#ready.size > 0) this.#requestTurn();
-    else if (this.#blocked.size === 0) for (const resolve of this.#waiters.splice(0)) resolve();
+    else if (this.#blocked.size + this.#held === 0) for (const resolve of this.#waiters.splice(0)) resolve();
   }
 
-  #retryLater(task: Task): void {
+  #retryAfter(task: Task, pause: Promise<void>): void {
     this.#blocked.add(task);
-    setTimeout(() => {
+    const retry = (): void => {
       this.#blocked.delete(task);
       this.wake(task);
-    }, RETRY_BLOCKED);
+    };
+    pause.then(retry, retry);
   }
 }

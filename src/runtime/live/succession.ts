@@ -4,8 +4,9 @@
 import type { Answer, FreshAnswer } from '../../engine/answer.js';
 import type { RunningQuery } from '../../engine/running-query.js';
 import type { Shortfall } from './history.js';
-import { apply, type Input } from './inbox.js';
+import type { Input } from './inbox.js';
 import type { Reign, Successor } from './successor.js';
+import type { Step } from './supply.js';
 import type { Era } from './timeline.js';
 
 export class Succession {
@@ -48,7 +49,7 @@ export class Succession {
   }
 
   get #successor(): Successor | undefined {
-    while (this.#successors[0]?.era.isCancelled) this.#successors.shift();
+    while (this.#successors[0]?.era.isCancelled) this.#successors.shift()?.close();
     return this.#successors[0];
   }
 
@@ -58,12 +59,23 @@ export class Succession {
   }
 
   add(successor: Successor): void {
+    for (const earlier of this.#successors) if (earlier.era.isCancelled) earlier.close();
     this.#successors = [...this.#successors.filter(({ era }) => !era.isCancelled), successor];
   }
 
   take(input: Input): void {
-    apply(this.running, input);
+    this.#reign.supply.take(input);
     for (const successor of this.#successors) successor.take(input);
+  }
+
+  /** Once `next` has given nothing: gives the plan in force a little from the row log, if it is behind. */
+  read(): Step {
+    return this.#reign.supply.step();
+  }
+
+  close(): void {
+    this.#reign.supply.close();
+    for (const successor of this.#successors.splice(0)) successor.close();
   }
 
   next(): FreshAnswer | undefined {
@@ -74,12 +86,13 @@ export class Succession {
   }
 
   /** Once `next` has given nothing: does a little for the next plan, if there is anything to do. */
-  prepare(): boolean {
+  prepare(): Step {
     const successor = this.#successor;
     if (!successor) return false;
     if (!successor.fault) {
       try {
-        if (successor.step(this.#reign, this.#began)) return true;
+        const step = successor.step(this.#reign, this.#began);
+        if (step) return step;
       } catch (error) {
         successor.fault = { error };
       }
@@ -88,7 +101,9 @@ export class Succession {
     if (successor.fault) throw successor.fault.error;
     this.#progress = this.progress;
     this.#resumedFrom = this.resumedFrom;
+    const { supply } = this.#reign;
     this.#reign = successor.takeOver(this.#reign);
+    supply.close();
     this.shortfalls = successor.history.shortfalls;
     this.#successors.shift();
     return true;

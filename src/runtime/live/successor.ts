@@ -6,19 +6,22 @@ import { solutionColumns } from '../../engine/output.js';
 import type { Program } from '../../engine/program.js';
 import { Queue } from '../../engine/queue.js';
 import { RunningQuery, type RunOptions } from '../../engine/running-query.js';
-import { replayOf, type History } from './history.js';
-import { apply, type Input } from './inbox.js';
+import type { History } from './history.js';
+import type { Input } from './inbox.js';
 import { retry } from './outage.js';
+import { Supply, type Step, type SupplyStart } from './supply.js';
 import type { Era } from './timeline.js';
+
+/** With more inputs than this waiting, it leaves their rows in the log. */
+const MOST_INPUTS = 64;
 
 export interface Reign {
   readonly era: Era;
   readonly running: RunningQuery;
+  readonly supply: Supply;
 }
 
-interface Start extends RunOptions {
-  /** It fills its windows at this time. */
-  readonly after: number;
+interface Start extends Pick<RunOptions, 'whole' | 'now'>, Pick<SupplyStart, 'after' | 'opening'> {
   /** The last instant up to `after` that does not depend on rows. */
   readonly lastStep?: number;
 }
@@ -32,7 +35,7 @@ export class Successor {
   /** What stopped it before its change was made. */
   fault: { readonly error: unknown } | undefined;
   readonly #options: Start;
-  readonly #past: Iterator<Input>;
+  readonly #supply: Supply;
   readonly #inputs = new Queue<Input>();
   #standby: RunningQuery | undefined;
   /** ISTREAM and DSTREAM keep only changes, so the old plan runs once more, to tell its whole answer. */
@@ -42,7 +45,7 @@ export class Successor {
     this.era = era;
     this.history = history;
     this.#options = options;
-    this.#past = replayOf(history);
+    this.#supply = new Supply({ ...history, checkpoint: undefined }, { ...options, retry });
   }
 
   /** The last time that is left to the plan before. */
@@ -53,34 +56,40 @@ export class Successor {
   /** For what comes after its history. */
   take(input: Input): void {
     this.#inputs.push(input);
+    if (this.#inputs.length <= MOST_INPUTS) return;
+    for (let next; (next = this.#inputs.first); this.#inputs.shift()) this.#supply.take({ ...next, rows: undefined });
   }
 
   /** Does a little work, if there is any. The plan in force must have given all that it can. */
-  step(predecessor: Reign, began: number): boolean {
+  step(predecessor: Reign, began: number): Step {
     this.hasBegun = true;
+    const { after, whole, now } = this.#options;
     if (!this.#standby) {
-      const options = { ...this.#options, began, wholeFrom: this.history.wholeFrom, role: 'standby', retry } as const;
-      this.#standby = new RunningQuery(this.era.program, options);
-    } else if (!this.#probe && this.#compares(predecessor.era.program)) {
+      const { wholeFrom } = this.history;
+      this.#standby = this.#run(this.era.program, { after, whole, now, began, wholeFrom, role: 'standby' });
+      return true;
+    }
+    if (!this.#probe && this.#compares(predecessor.era.program)) {
       // The windows have not changed since its last instant, but NOW() has.
       const { lastInstant } = predecessor.running;
-      const after = Math.min(this.#options.after, lastInstant === -Infinity ? Infinity : lastInstant);
+      const last = Math.min(after, lastInstant === -Infinity ? Infinity : lastInstant);
       const program = { ...predecessor.era.program, template: undefined };
-      this.#probe = new RunningQuery(program, { after, began, whole: true, role: 'probe', retry });
-    } else {
-      const isWaiting = (): boolean => !!(this.#standby?.waiting ?? this.#probe?.waiting);
-      const wasWaiting = isWaiting();
-      const input = wasWaiting ? undefined : this.#nextInput();
-      for (const running of this.#probe ? [this.#standby, this.#probe] : [this.#standby]) {
-        running.notice(began, -Infinity);
-        if (input) apply(running, input);
-        running.next(this.limit);
-      }
-      if (wasWaiting || isWaiting()) return true;
-      this.isReady ||= !input;
-      return input !== undefined;
+      this.#probe = this.#run(program, { after: last, began, whole: true, role: 'probe' });
+      return true;
     }
-    return true;
+    for (const running of this.#probe ? [this.#standby, this.#probe] : [this.#standby]) {
+      running.notice(began, -Infinity);
+      running.next(this.limit);
+      if (running.waiting) return running.waiting;
+    }
+    const step = this.#supply.step(this.limit) || this.#takeInput();
+    this.isReady ||= !step;
+    return step;
+  }
+
+  /** For one that will never take over. */
+  close(): void {
+    this.#supply.close();
   }
 
   /** Once `step` has no work left, and the plan before has given its last instant. */
@@ -93,7 +102,8 @@ export class Successor {
       this.limit,
       this.#probe && !followsItself ? this.#lastSolutions(predecessor, this.#probe) : undefined,
     );
-    return { era: this.era, running };
+    if (this.#probe) this.#supply.detach(this.#probe);
+    return { era: this.era, running, supply: this.#supply };
   }
 
   #compares({ operator, windows }: Program): boolean {
@@ -106,11 +116,17 @@ export class Successor {
     return solutions ?? emptyAnswer(solutionColumns(era.program));
   }
 
-  #nextInput(): Input | undefined {
-    const past = this.#past.next();
-    if (!past.done) return past.value;
+  #run(program: Program, options: RunOptions): RunningQuery {
+    const running = new RunningQuery(program, { ...options, retry });
+    this.#supply.attach(running, program);
+    return running;
+  }
+
+  #takeInput(): boolean {
     const input = this.#inputs.first;
-    if (input) this.#inputs.shift();
-    return input;
+    if (!input) return false;
+    this.#inputs.shift();
+    this.#supply.take(input);
+    return true;
   }
 }

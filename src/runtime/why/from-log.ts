@@ -116,7 +116,7 @@ export class LiveWhy {
       const batches: TimedBatch[] = [];
       const isAll = margin > Number.MAX_SAFE_INTEGER;
       const wholeFrom = isAll ? stream.wholeFrom : Math.max(stream.wholeFrom, from - margin);
-      for await (const rows of await this.#context.log.read(stream.name, wholeFrom, to + margin)) {
+      for await (const rows of this.#context.log.read(stream.name, wholeFrom, to + margin)) {
         batches.push(withOrigins(rows));
       }
       if (isAll || batches.reduce((sum, { size }) => sum + size, 0) >= FEW_ROWS) return { batches, wholeFrom };
