@@ -9,7 +9,7 @@ import { formatReport } from './ontology-report.js';
 import { BAD_ROWS_SHOWN, counted, EXIT, reportBadRow, reportFault, reportWarning } from './report.js';
 
 export async function check(path: string, listsAll = false): Promise<void> {
-  const project = await loadProject(path);
+  const project = await loadProject(path, { following: 'checked' });
   const compiler = compilerFor(project);
   const { queries, faults } = compileEach(project, compiler);
   faults.push(...cascadeFaults(queries));
@@ -24,7 +24,7 @@ export async function check(path: string, listsAll = false): Promise<void> {
 
   const contents = [
     counted(project.streams.length, 'stream'),
-    counted(project.tableReports.length, 'table'),
+    counted(project.tableReports.length + project.catalog.sources.filter(({ residence }) => residence).length, 'table'),
     counted(project.queries.length, 'query', 'queries'),
   ];
   const findings = [counted(faults.length, 'error'), counted(warnings.length, 'warning')];

@@ -29,6 +29,8 @@ export interface ResidentColumn {
   readonly sql: string;
   /** It can be read, but SQL does not compare, order or add its values as we do. */
   readonly isOpaque?: boolean;
+  /** Where `sql` hides an index: a test that uses it, and holds if the value is in column c0 of a query. */
+  readonly indexed?: (query: string) => string;
   /** A timestamp that SQL has as a whole number of microseconds, or a date that it has as text. */
   readonly isPlain?: boolean;
   /** For an integer that may need more than 64 bits, how many. */

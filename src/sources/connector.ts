@@ -14,6 +14,8 @@ export type SourceEvent =
       readonly acknowledge?: () => void;
     }
   | { readonly kind: 'warning'; readonly warning: Diagnostic }
+  /** Changes at the source that are not rows, such as updates. */
+  | { readonly kind: 'ignored'; readonly count: number }
   /** All that was waiting at the start, or after an outage, has been given. */
   | { readonly kind: 'caught-up' }
   /** The source is out of reach until the next `caught-up`, and the connector keeps trying. The reason holds no secret. */

@@ -44,6 +44,7 @@ async function* decodeFiles(shape: RowShape, files: readonly InputFile[]): Async
 export async function loadTable(
   shape: RowShape,
   files: readonly InputFile[],
+  chunks: AsyncIterable<Chunk> = decodeFiles(shape, files),
 ): Promise<{ rows: Batch; report: TableReport }> {
   const { name, columns, key = [] } = shape.source;
   const places = key.map((part) => columns.findIndex((column) => column.name === part));
@@ -53,7 +54,7 @@ export async function loadTable(
   const duplicates: RejectedRow[] = [];
   const lines: number[] = [];
   const starts: { row: number; file?: string }[] = [];
-  for await (const chunk of decodeFiles(shape, files)) {
+  for await (const chunk of chunks) {
     const { size, vectors } = chunk.rows;
     const keyVectors = places.map((place) => vectors[place]);
     const kept: number[] = [];

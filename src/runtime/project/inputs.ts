@@ -5,12 +5,13 @@ import { FORMATS } from '../../sources/definition.js';
 import type { Format, InputFile } from '../../sources/definition.js';
 import { fifo, standardInput } from '../../sources/files/pipe.js';
 import { OntideError } from '../../values/errors.js';
+import type { ProjectDatabases } from './databases.js';
 import { distinctFiles, extensionOf, findSomeFiles } from './files.js';
 import type { FoundFile } from './files.js';
 import { addressIn } from './remote.js';
 import type { Remote } from './remote.js';
 import { oneOf } from './schema.js';
-import type { TableSettings } from './schema.js';
+import type { StreamSettings, TableSettings } from './schema.js';
 import type { Path, ProjectText } from './text.js';
 
 const STANDARD_INPUT = ['-', '/dev/stdin'];
@@ -26,13 +27,15 @@ const UNSUPPORTED_EXTENSIONS = [...UNSUPPORTED_FORMATS, 'gz', 'zip', 'zst', 'bz2
 const FORMATS_HINT = `The formats are: ${FORMATS.join(', ')}.`;
 
 export class ProjectInputs {
+  readonly #databases: ProjectDatabases;
   readonly #text: ProjectText;
   readonly #folder: string;
   readonly #overrides: ReadonlyMap<string, string>;
   /** The source that reads each pipe. */
   readonly #pipes = new Map<string, string>();
 
-  constructor(text: ProjectText, folder: string, overrides: ReadonlyMap<string, string>) {
+  constructor(text: ProjectText, folder: string, overrides: ReadonlyMap<string, string>, databases: ProjectDatabases) {
+    this.#databases = databases;
     this.#text = text;
     this.#folder = folder;
     this.#overrides = overrides;
@@ -43,7 +46,27 @@ export class ProjectInputs {
     const override = this.#overrides.get(name);
     const location = override === undefined ? this.#text.locate([...path, 'from']) : undefined;
     const address = addressIn(override === undefined ? (settings.from ?? []) : [override], settings, location);
-    return address && { name, address, settings, path, location, text: this.#text, folder: this.#folder };
+    return address && { name, address, settings, path, location, ...this.#surroundings };
+  }
+
+  /** The same for a stream's history. What it leaves out it takes from a `from` on the same server. */
+  remoteHistoryOf(name: string, path: Path, settings: StreamSettings): Remote | undefined {
+    const { history = {}, from = [] } = settings;
+    const location = this.#text.locate([...path, 'history']);
+    const own = addressIn(history.from ?? [], history, location);
+    if (!own) return undefined;
+    const live = addressIn(from, settings, location);
+    const isBeside = live && JSON.stringify(live.hosts) === JSON.stringify(own.hosts);
+    const shared: { user?: string; password?: string } = isBeside ? live : live ? {} : settings;
+    const user = own.user ?? shared.user;
+    const password = own.password ?? (user === (shared.user ?? user) ? shared.password : undefined);
+    const table = history.table ?? (isBeside ? live.parameters.get('table') : undefined) ?? settings.table;
+    const address = { ...own, user, password };
+    return { name, address, settings: { ...settings, table }, path, location, ...this.#surroundings };
+  }
+
+  get #surroundings(): Pick<Remote, 'text' | 'folder' | 'databases'> {
+    return { text: this.#text, folder: this.#folder, databases: this.#databases };
   }
 
   /** `path` leads to the settings of the source with this name. `piped` is the format of a pipe that states none. */

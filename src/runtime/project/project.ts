@@ -17,6 +17,7 @@ import { invalidTermWarnings } from '../invalid-terms.js';
 import { finish } from '../work.js';
 import { loadMappings } from './mappings.js';
 import { findData, hierarchyWarnings, staticRows } from './data.js';
+import { ProjectDatabases, type DatabaseOptions } from './databases.js';
 import { loadDocuments, type ProjectDocument } from './documents.js';
 import { distinctFiles, findProjectFile, findSomeFiles, readText } from './files.js';
 import type { FoundFile } from './files.js';
@@ -37,7 +38,7 @@ export interface Project {
   readonly streams: readonly StreamDefinition[];
   /** By source name, with the static triples among them. Keys hold. */
   readonly tables: ReadonlyMap<string, Batch>;
-  /** One for each table of the project file. */
+  /** One for each table of the project file that does not stay in a database. */
   readonly tableReports: readonly TableReport[];
   readonly rules: readonly Rule[];
   /** Those that the ontology and the static triples are read from. */
@@ -45,9 +46,11 @@ export interface Project {
   readonly ontology: Ontology;
   readonly queries: readonly QueryFile[];
   readonly warnings: readonly Diagnostic[];
+  /** Ends its connections to databases. Idle ones do not keep the process alive. */
+  readonly close: () => Promise<void>;
 }
 
-export interface ProjectOptions {
+export interface ProjectOptions extends DatabaseOptions {
   /** Files to read in place of a stream's or table's `from`, by its name, relative to the working directory. */
   readonly sources?: ReadonlyMap<string, string>;
 }
@@ -81,6 +84,16 @@ function withAliases(source: Source, aliases: readonly string[] | undefined): So
 
 /** `path` is a project file, or a folder with an ontide.yaml. */
 export async function loadProject(path: string, options: ProjectOptions = {}): Promise<Project> {
+  const databases = new ProjectDatabases(options);
+  try {
+    return await readProject(path, options, databases);
+  } catch (error) {
+    await databases.close();
+    throw error;
+  }
+}
+
+async function readProject(path: string, options: ProjectOptions, databases: ProjectDatabases): Promise<Project> {
   const file = findProjectFile(path);
   const folder = dirname(file.path);
   const text = new ProjectText(readText(file));
@@ -97,7 +110,7 @@ export async function loadProject(path: string, options: ProjectOptions = {}): P
   const dataFiles = findData(text, folder, settings);
   const queries = readQueries(findQueries(text, folder, settings, warnings));
 
-  const sources = new ProjectSources(text, new ProjectInputs(text, folder, overrides), settings.tick);
+  const sources = new ProjectSources(text, new ProjectInputs(text, folder, overrides, databases), settings.tick);
   const streams: StreamDefinition[] = [];
   for (const [name, stream] of settings.streams ?? []) streams.push(await sources.stream(name, stream));
   const definitions = [];
@@ -128,7 +141,9 @@ export async function loadProject(path: string, options: ProjectOptions = {}): P
   const catalog = { ...mappable, sources: [...named, ...mappings.sources] };
 
   const loaded = [];
-  for (const table of definitions) loaded.push(await loadTable(table, table.files));
+  for (const table of definitions) {
+    if (!table.source.residence) loaded.push(await loadTable(table, table.files, table.chunks?.()));
+  }
   const tables = new Map([...loaded.map(({ rows, report }) => [report.name, rows] as const), ...mappings.tables]);
   tables.set(STATIC_TRIPLES.name, data.rows);
   return {
@@ -141,8 +156,10 @@ export async function loadProject(path: string, options: ProjectOptions = {}): P
     documents,
     ontology,
     queries,
+    close: () => databases.close(),
     warnings: [
       ...warnings,
+      ...databases.warnings,
       ...sources.warnings,
       ...mappings.warnings,
       ...invalidTermWarnings(tables, mappings.rules),

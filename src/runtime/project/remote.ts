@@ -2,11 +2,13 @@
 
 import { parseAddress, schemeOf } from '../../sources/address.js';
 import type { Address } from '../../sources/address.js';
+import type { DatabaseTable } from '../../sources/databases/table.js';
 import type { StreamDefinition } from '../../sources/definition.js';
 import { OntideError } from '../../values/errors.js';
 import type { Location } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
 import type { Column } from '../../values/value.js';
+import type { ProjectDatabases } from './databases.js';
 import type { StreamSettings, TableSettings } from './schema.js';
 import type { Path, ProjectText } from './text.js';
 
@@ -23,20 +25,25 @@ export interface Remote<Settings = StreamSettings> {
   readonly text: ProjectText;
   /** That of the project file. */
   readonly folder: string;
+  readonly databases: ProjectDatabases;
 }
 
-export interface RemoteStream extends Pick<StreamDefinition, 'connector'> {
+export interface RemoteStream extends Pick<StreamDefinition, 'connector' | 'replay'> {
   /** Those that the source knows of itself. A declared column of the same name wins. */
   readonly columns?: readonly Column[];
   /** Used if the project declares none. */
   readonly key?: readonly string[];
 }
 
-type StreamOpener = (remote: Remote) => Promise<RemoteStream>;
+/** `history` is the table of the stream's history, if that is in a database. */
+type StreamOpener = (remote: Remote, history?: DatabaseTable) => Promise<RemoteStream>;
+
+const postgres = async (): Promise<StreamOpener> => (await import('./postgres-streams.js')).openPostgres;
 
 /** By scheme. */
 const STREAM_OPENERS = new Map<string, () => Promise<StreamOpener>>([
-  // schemes
+  ['postgres', postgres],
+  ['postgresql', postgres],
 ]);
 
 /** Undefined if these are files. */
@@ -66,10 +73,10 @@ export function withFound<Settings extends TableSettings>(
   };
 }
 
-export async function openRemoteStream(remote: Remote): Promise<RemoteStream> {
+export async function openRemoteStream(remote: Remote, history?: DatabaseTable): Promise<RemoteStream> {
   const { scheme } = remote.address;
   const load = STREAM_OPENERS.get(scheme);
-  if (load) return (await load())(remote);
+  if (load) return (await load())(remote, history);
   const hint = choices('A stream can come from a file, or by', scheme, [...STREAM_OPENERS.keys()]);
   throw new OntideError('unsupported', `a stream from ${scheme}:// is not supported`, remote.location, hint);
 }

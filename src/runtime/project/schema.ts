@@ -43,9 +43,18 @@ const SOURCE_KEYS = {
   zone: optionalText,
   user: optionalText,
   password: optionalText,
+  table: optionalText,
 };
 
-const TABLE = section(SOURCE_KEYS, 'from');
+const TABLE = section({ ...SOURCE_KEYS, load: optionalText }, 'from');
+
+const HISTORY = z.preprocess(
+  (value) => (Array.isArray(value) ? { from: value } : value),
+  section(
+    { from: list(text), format: optionalText, table: optionalText, user: optionalText, password: optionalText },
+    'from',
+  ),
+);
 
 const STREAM = section(
   {
@@ -58,7 +67,9 @@ const STREAM = section(
     idle: optionalText,
     future: optionalText,
     retain: optionalText,
-    history: z.unknown().optional(),
+    history: HISTORY.optional(),
+    slot: optionalText,
+    publication: optionalText,
     iri: optionalText,
   },
   'from',

@@ -3,6 +3,7 @@
 import { nameHint } from '../../mapping/read/sql-name.js';
 import { GRAPH_COLUMNS, STATIC_TRIPLES, TIME_COLUMN } from '../../plan/catalog.js';
 import type { Source } from '../../plan/catalog.js';
+import type { Chunk } from '../../sources/chunk.js';
 import { FORMATS, isCsv, isRdf } from '../../sources/definition.js';
 import type { Format, InputFile, RowShape, StreamDefinition } from '../../sources/definition.js';
 import type { Diagnostic } from '../../values/errors.js';
@@ -14,6 +15,7 @@ import { isNumeric } from '../../values/value.js';
 import type { Column } from '../../values/value.js';
 import { settleColumns } from './columns.js';
 import type { ColumnsRequest } from './columns.js';
+import { findHistory, placeTable, refuseStrayKeys, tableAt } from './database-sources.js';
 import type { ProjectInputs } from './inputs.js';
 import { openRemoteStream, withFound } from './remote.js';
 import { checkIri, oneOf } from './schema.js';
@@ -31,6 +33,8 @@ const STREAM_NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u;
 
 export interface SourceDefinition extends RowShape {
   readonly files: readonly InputFile[];
+  /** The rows of a table that is loaded from a database. */
+  readonly chunks?: () => AsyncIterable<Chunk>;
 }
 
 type TimeSettings = NonNullable<ColumnsRequest['time']> & { readonly unit?: number; readonly zone?: Zone };
@@ -58,6 +62,12 @@ export class ProjectSources {
   async table(name: string, settings: TableSettings): Promise<SourceDefinition> {
     const path = ['tables', name];
     const files = this.#filesOf(name, path, settings, 'csv');
+    const remote = this.#inputs.remoteOf(name, path, settings);
+    if (remote) {
+      const table = await tableAt(remote);
+      return placeTable(remote, table, await this.#keyedTable(name, withFound(settings, table.found), files));
+    }
+    refuseStrayKeys(this.#text, path, settings);
     const graphs = files.find(({ format }) => isRdf(format));
     if (graphs) {
       const message = `${graphs.name} is RDF, and a table has rows`;
@@ -66,6 +76,11 @@ export class ProjectSources {
     if (files.length === 0) {
       throw this.#text.keyError('invalid', path, `table ${name} has no file`, 'Name one with "from".');
     }
+    return this.#keyedTable(name, settings, files);
+  }
+
+  async #keyedTable(name: string, settings: TableSettings, files: readonly InputFile[]): Promise<SourceDefinition> {
+    const path = ['tables', name];
     const table = await this.#define('table', name, settings, files);
     const key = this.#key(path, settings.key, table.source, table.source.columns);
     return { ...table, source: { ...table.source, key } };
@@ -74,9 +89,12 @@ export class ProjectSources {
   async stream(name: string, declared: StreamSettings): Promise<StreamDefinition> {
     const path = ['streams', name];
     const remote = this.#inputs.remoteOf(name, path, declared);
-    const opened = remote && (await openRemoteStream(remote));
-    const settings = withFound(declared, opened);
-    if (settings.history !== undefined) {
+    refuseStrayKeys(this.#text, path, declared);
+    const older = await findHistory(this.#inputs.remoteHistoryOf(name, path, declared));
+    const known = withFound(declared, older?.lent);
+    const opened = remote && (await openRemoteStream({ ...remote, settings: known }, older?.table));
+    const settings = withFound(known, opened);
+    if (settings.history !== undefined && !older) {
       throw this.#text.keyError('unsupported', [...path, 'history'], 'history is not supported');
     }
     const hasProperty = settings.time?.property !== undefined;
@@ -92,15 +110,17 @@ export class ProjectSources {
       hasProperty || formats.some(isRdf)
         ? this.#rdfStream(name, settings, files, formats)
         : await this.#rowStream(name, settings, files);
-    return {
+    const definition = {
       ...stream,
       source: { ...stream.source, aliases },
       connector: opened?.connector,
+      replay: opened?.replay,
       lateness,
       idle,
       future: future ?? Math.ceil(DEFAULT_FUTURE_NANOS / this.tick),
       retain,
     };
+    return older ? { ...definition, history: older.historyOf(definition) } : definition;
   }
 
   #rdfStream(

@@ -2,24 +2,21 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Chunk, Clock } from '../chunk.js';
-import { createStreamDecoder } from '../decode.js';
+import type { FollowOptions, SourceEvent } from '../connector.js';
+import { createStreamDecoder, createTimeDecoder } from '../decode.js';
 import { afresh } from '../definition.js';
 import type { StreamDefinition } from '../definition.js';
 import { readBlocks, readInput } from './bytes.js';
-import { GrowingFile, warningOf } from './growing-file.js';
+import { FollowedFiles } from './followed-files.js';
 import type { FileEvent } from './growing-file.js';
-import { findTimeOrder, isStored } from './time-order.js';
+import { findTimeOrder, isReadInTimeOrder, isStored } from './time-order.js';
+import type { Stretch } from './time-order.js';
 
 export interface ReadOptions {
   readonly clock: Clock;
   /** Ends the iteration, without an error. */
   readonly signal?: AbortSignal;
 }
-
-export type FollowEvent =
-  | FileEvent
-  /** Comes once, when all that was there at the start has been given. Later chunks are live, with no watermark. */
-  | { readonly kind: 'caught-up' };
 
 const POLL_MS = 100;
 
@@ -33,8 +30,15 @@ function* untilFault(chunk: Chunk): Generator<Chunk> {
   if (chunk.fault) throw chunk.fault;
 }
 
+function* wholeFiles(stream: StreamDefinition): Generator<Stretch> {
+  for (const file of stream.files.filter(isStored)) {
+    const decoder = createTimeDecoder(stream, file, false);
+    yield { path: file.bytes.path, name: file.name, from: 0, decoder, ends: true };
+  }
+}
+
 async function* readFiles(stream: StreamDefinition, { clock, signal }: ReadOptions): AsyncGenerator<Chunk> {
-  const order = await findTimeOrder(stream, signal);
+  const order = isReadInTimeOrder(stream) ? await findTimeOrder(wholeFiles(stream), signal) : undefined;
   for (const [index, file] of stream.files.entries()) {
     const decoder = createStreamDecoder(stream, file, false, clock);
     const blocks =
@@ -51,36 +55,35 @@ async function* readFiles(stream: StreamDefinition, { clock, signal }: ReadOptio
 }
 
 /** Chunks in file order. They carry watermarks unless the stream sets `lateness`, has no time column or is a pipe. */
-export function replayStream(stream: StreamDefinition, options: ReadOptions): AsyncGenerator<Chunk> {
-  return readFiles(afresh(stream), options);
+export function replayStream(stream: StreamDefinition, options: ReadOptions): AsyncIterable<Chunk> {
+  return stream.replay?.(stream, options) ?? readFiles(afresh(stream), options);
 }
 
 /** As `replayStream`, then follows the files until the signal. A pipe is live from the start, and ends when it closes. */
-export async function* followStream(stream: StreamDefinition, options: ReadOptions): AsyncGenerator<FollowEvent> {
-  const { clock, signal } = options;
+export async function* followStream(
+  stream: StreamDefinition,
+  options: ReadOptions & Pick<FollowOptions, 'offset'>,
+): AsyncGenerator<SourceEvent> {
+  const { clock, signal, offset } = options;
   if (stream.files.length === 0 || !stream.files.every(isStored)) {
     yield { kind: 'caught-up' };
     for await (const chunk of readFiles(stream, options)) yield { kind: 'chunk', chunk };
     return;
   }
-  const files = stream.files.map((file) => new GrowingFile(stream, file, clock));
-  const order = await findTimeOrder(stream, signal, await Promise.all(files.map((file) => file.isSettled())));
-  for (const [index, file] of files.entries()) {
-    let block = 0;
-    for await (const decoded of file.catchUp(order?.sizes[index])) {
-      if (signal?.aborted) return;
-      const chunk = order?.mark(decoded, index, block++) ?? decoded;
-      if (saysSomething(chunk)) yield { kind: 'chunk', chunk };
-      if (chunk.fault) yield warningOf(chunk.fault);
-    }
+  const files = new FollowedFiles(stream, stream.files, clock, offset);
+  function* passOn(event: FileEvent): Generator<SourceEvent> {
+    if (event.kind === 'warning') yield event;
+    else if (saysSomething(event.chunk)) yield { ...event, offset: files.offset };
   }
-  yield { kind: 'caught-up' };
+  for await (const event of files.catchUp(signal)) {
+    if (signal?.aborted) return;
+    yield* passOn(event);
+  }
+  if (!signal?.aborted) yield { kind: 'caught-up' };
   while (!signal?.aborted) {
-    for (const file of files) {
-      for await (const event of file.poll()) {
-        if (signal?.aborted) return;
-        if (event.kind === 'warning' || saysSomething(event.chunk)) yield event;
-      }
+    for await (const event of files.poll()) {
+      if (signal?.aborted) return;
+      yield* passOn(event);
     }
     // The sleep fails only when the signal ends it.
     await sleep(POLL_MS, undefined, { signal }).catch(() => undefined);

@@ -11,7 +11,7 @@ import { pathReader } from './path.js';
 import type { PathReader } from './path.js';
 
 /** An integer or decimal may come in any notation that JSON has for its value. */
-function withoutExponent(text: string, type: 'integer' | 'decimal'): string {
+export function withoutExponent(text: string, type: 'integer' | 'decimal'): string {
   const fraction = /[.eE]/.test(text) ? parseFraction(text) : undefined;
   if (!fraction) return text;
   const { numerator, denominator } = fraction;

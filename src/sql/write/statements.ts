@@ -18,8 +18,8 @@ export interface Written {
 
 /** Undefined unless the plan's tables are all in one database, which does all of it as we would. */
 export function writePlan(plan: Plan): Written | undefined {
-  const [first, ...others] = residentScans(plan).map(({ source }) => source.residence as Residence);
-  if (!first || others.some(({ database }) => database !== first.database)) return undefined;
+  const [first, ...others] = residentScans(plan).map(({ source }) => source.residence);
+  if (!first || others.some((other) => other?.database !== first.database)) return undefined;
   const { database, dialect } = first;
   const draft = new Draft(DIALECTS[dialect]);
   return attempt(() => {
@@ -52,7 +52,11 @@ export function selectFrom(scan: Scan, keys: readonly KeyColumn[] = []): Stateme
   const testOf = (parts: readonly KeyColumn[], rows: readonly (readonly Value[])[]): string[] => {
     const subjects = parts.map(({ name }) => block.columns.get(name) as Sql);
     const values = parts.map((_, i) => rows.map((row) => row[i]));
-    return attempt(() => [among(subjects, values, draft).text]) ?? [];
+    const from = scan.columns.find(({ name }) => name === parts[0].name)?.from ?? '';
+    const indexed = parts.length === 1 ? scan.source.residence?.columns.get(from)?.indexed : undefined;
+    const byIndex = (): string[] =>
+      indexed ? [indexed(draft.dialect.rows([draft.cells('string', values[0])], draft.bind))] : [];
+    return attempt(() => [...byIndex(), among(subjects, values, draft).text]) ?? [];
   };
   const usable = keys.filter(({ name }) => !block.columns.get(name)?.isOpaque);
   // Each column by itself lets the database skip rows early. Only all together pick just the wanted ones.
