@@ -10,6 +10,15 @@ import { keyTable } from './key-table.js';
 
 type TermReader = (solutions: Batch, row: number, instant: number) => Term | null;
 
+/** `terms` has the subject, predicate and object of each triple in turn. */
+export function distinctTriples(terms: readonly Term[]): Batch {
+  const size = terms.length / 3;
+  const vectors = [0, 1, 2].map((place) => newValues(size).map((_, row) => terms[row * 3 + place]));
+  const set = keyTable(vectors.length);
+  set.intern(vectors, size);
+  return { size: set.limit, vectors: set.keys };
+}
+
 export class Construct {
   readonly #template: readonly (readonly TermReader[])[];
 
@@ -31,11 +40,7 @@ export class Construct {
   triples(solutions: Batch, instant: number): Batch {
     const terms: Term[] = [];
     for (let row = 0; row < solutions.size; row++) this.#fill(solutions, row, instant, terms);
-    const size = terms.length / 3;
-    const vectors = [0, 1, 2].map((place) => newValues(size).map((_, row) => terms[row * 3 + place]));
-    const set = keyTable(vectors.length);
-    set.intern(vectors, size);
-    return { size: set.limit, vectors: set.keys };
+    return distinctTriples(terms);
   }
 
   /** An event for each solution that makes a triple. */

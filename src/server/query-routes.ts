@@ -1,8 +1,8 @@
 // The routes under /queries: registering and removing them, how each is doing, and their answers.
 
 import { raw, Router, type Response } from 'express';
-import { stoppedMessage, varsOf } from '../runtime/live/live-queries.js';
-import type { RegisteredQuery } from '../runtime/live/registered-query.js';
+import { varsOf } from '../runtime/live/live-queries.js';
+import { stoppedMessage, type RegisteredQuery } from '../runtime/live/registered-query.js';
 import type { Service } from '../runtime/live/service.js';
 import { OntideError } from '../values/errors.js';
 import { formatTime } from '../values/time.js';
@@ -34,10 +34,9 @@ function describeWithText(service: Service, entry: RegisteredQuery): object {
 }
 
 async function sendLatest(entry: RegisteredQuery, response: Response): Promise<void> {
-  await entry.answered();
+  const latest = await entry.latest();
   const { query, shared } = entry;
   if (shared.ending) throw new HttpError(409, 'invalid', stoppedMessage(query.name, shared.ending));
-  const { latest } = shared;
   if (latest) response.type('json').send(resultsMessage(latest));
   else response.status(204).end();
 }

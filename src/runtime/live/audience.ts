@@ -1,8 +1,9 @@
 // The subscribers to one evaluation: who has been told what, and who is too slow to keep.
 //
-// An evaluation can give answers much faster than a socket takes them, so it pauses for a subscriber whose backlog
-// is full. If that subscriber does not then read a good part of it soon, it is dropped and told where to resume.
+// An evaluation can give answers much faster than a socket takes them. A subscriber whose backlog is full is taken off,
+// to catch up from history. Where that means evaluating again, it is first waited for a little, if nobody else waits.
 
+import type { Answer } from '../../engine/answer.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { formatTime, type Tick } from '../../values/time.js';
 import type { WallClock } from '../clock.js';
@@ -12,28 +13,53 @@ import type { Ending, Subscriber } from './subscriber.js';
 const MIB = 1 << 20;
 export const FULL_BACKLOG = 16 * MIB;
 const RELIEVED_BACKLOG = 12 * MIB;
+/** A subscriber with less than this to read would be kept waiting by a pause. */
+const HUNGRY_BACKLOG = MIB;
 
-/** Milliseconds that a full backlog may hold up other subscribers, and an evaluation that has no others. */
-const PATIENCE = { shared: 1000, alone: 10_000 };
+/** Milliseconds for which an evaluation pauses for each full backlog. */
+const PATIENCE = 1000;
 
 export interface Member {
   readonly subscriber: Subscriber;
-  /** Where it now listens. It moves when it has caught up, or when its query is replaced. */
+  /** Takes it off its audience, to go on elsewhere after `toldUpTo`. */
+  readonly moveOn: (member: Member) => void;
+  /** Whether the rows that it might need again are all stored. */
+  readonly isCovered: boolean;
+  /** Its subscription has been ended for it. */
+  readonly onEnd?: () => void;
+  /** Where it now listens. It moves when it has fallen behind or caught up, or when its query is replaced. */
   audience?: Audience;
   /** False while the instants that were complete when it subscribed are still being worked out. */
   listening: boolean;
   /** It needs no instant up to this one. */
   toldUpTo: number;
+  /** It needs no instant after this one from its present audience. */
+  until?: () => number;
   /** It takes changes, and has no answer yet to apply them to. */
   needsSnapshot: boolean;
+  /** The answer that it holds, where that is not the one from which the next is a change. */
+  holds?: Answer;
   fullSince?: number;
 }
 
 interface Owner {
+  /** It gives only later instants. */
+  readonly after: () => number;
   readonly onEmpty: () => void;
-  /** Whether queries downstream wait for the evaluation too. */
-  readonly isAwaited: () => boolean;
+  /** Whether its answers are stored. */
+  readonly isStored: () => boolean;
+  /** Whether queries downstream wait for it, and whether producers do. */
+  readonly hasReaders: () => boolean;
+  readonly isCrowded: () => boolean;
 }
+
+const NOBODY: Owner = {
+  after: () => -Infinity,
+  onEmpty: () => undefined,
+  isStored: () => false,
+  hasReaders: () => false,
+  isCrowded: () => false,
+};
 
 /** An empty answer gives no message, unless it is to a query that reads no stream. */
 function isNews({ subscriber, needsSnapshot }: Member, delivery: Delivery): boolean {
@@ -47,7 +73,8 @@ export class Audience {
   readonly #clock: WallClock;
   readonly #owner: Owner;
 
-  constructor(tick: Tick, clock: WallClock, owner: Owner) {
+  /** With no owner, it is of subscribers that are between evaluations. */
+  constructor(tick: Tick, clock: WallClock, owner = NOBODY) {
     this.#tick = tick;
     this.#clock = clock;
     this.#owner = owner;
@@ -66,12 +93,21 @@ export class Audience {
   }
 
   deliver(delivery: Delivery): void {
-    const { time } = delivery.answer;
+    const { time = Infinity } = delivery.answer;
     for (const member of this.members) {
-      if (!member.listening || (time ?? Infinity) <= member.toldUpTo || !isNews(member, delivery)) continue;
-      member.toldUpTo = time ?? -Infinity;
-      this.hand(member, delivery);
+      if (time > member.toldUpTo && this.#stays(member, time)) this.deliverTo(member, delivery);
     }
+  }
+
+  deliverTo(member: Member, given: Delivery): void {
+    const { time } = given.answer;
+    if (!member.listening || (time ?? Infinity) <= member.toldUpTo) return;
+    const delivery = member.holds ? given.since(member.holds) : given;
+    // A hole is evaluated afresh, and may end with another answer than the one that the query began from.
+    member.holds = member.until !== undefined && member.subscriber.changes ? given.answer : undefined;
+    if (!isNews(member, delivery)) return;
+    member.toldUpTo = time ?? -Infinity;
+    this.hand(member, delivery);
   }
 
   /** One that cannot take the answer is dismissed, and told how to resume after it. */
@@ -83,14 +119,14 @@ export class Audience {
       else subscriber.results(delivery);
     } catch (error) {
       if (!(error instanceof OntideError)) throw error;
-      this.#dismiss(member, { code: error.code, diagnostic: error, after: delivery.time });
+      this.dismiss(member, { code: error.code, diagnostic: error, after: delivery.time });
     }
   }
 
   /** Leaves in peace those that have been told of a time after `recent`. */
   progress(time: number, recent: number, version: number): void {
     for (const member of this.members) {
-      if (time <= member.toldUpTo || recent < member.toldUpTo) continue;
+      if (time <= member.toldUpTo || recent < member.toldUpTo || !this.#stays(member, time)) continue;
       member.toldUpTo = time;
       if (member.listening) member.subscriber.progress(formatTime(time, this.#tick), version);
     }
@@ -101,41 +137,54 @@ export class Audience {
   }
 
   end(ending: Ending): void {
-    for (const member of this.members) this.#dismiss(member, ending);
+    for (const member of this.members) this.dismiss(member, ending);
   }
 
-  /** Whether the next answer has to wait for a subscriber to read. Drops those that have kept it waiting too long. */
+  dismiss(member: Member, ending: Ending): void {
+    this.remove(member);
+    member.onEnd?.();
+    member.subscriber.ended(ending);
+  }
+
+  /** It has been given all the instants up to this time. */
+  release(member: Member, upTo = -Infinity): void {
+    member.toldUpTo = Math.max(member.toldUpTo, upTo, this.#owner.after());
+    member.moveOn(member);
+  }
+
+  /** Whether the next answer has to wait for a subscriber to read. Takes off those that may not be waited for. */
   isBackedUp(): boolean {
+    const owner = this.#owner;
+    if (owner.isStored()) return false;
     let full = 0;
+    let isAwaited = false;
     for (const member of this.members) {
-      const limit = member.fullSince === undefined ? FULL_BACKLOG : RELIEVED_BACKLOG;
-      const isFull = member.listening && member.subscriber.backlog() > limit;
+      const backlog = member.listening ? member.subscriber.backlog() : 0;
+      const isFull = backlog > (member.fullSince === undefined ? FULL_BACKLOG : RELIEVED_BACKLOG);
       member.fullSince = isFull ? (member.fullSince ?? this.#clock()) : undefined;
+      isAwaited ||= backlog < HUNGRY_BACKLOG;
       if (isFull) full++;
     }
     if (full === 0) return false;
-    const isShared = full < this.members.size || this.#owner.isAwaited();
-    const patience = isShared ? PATIENCE.shared : PATIENCE.alone;
+    isAwaited ||= owner.hasReaders();
     for (const member of this.members) {
       if (member.fullSince === undefined) continue;
       // A single answer may fill the backlog many times over, and then takes that much longer to read.
-      const backlogs = Math.max(1, Math.floor(member.subscriber.backlog() / FULL_BACKLOG));
-      if (this.#clock() - member.fullSince < Math.max(patience, backlogs * PATIENCE.shared)) continue;
-      this.#dismiss(member, this.#fellBehind(member));
+      const patience = PATIENCE * Math.max(1, Math.floor(member.subscriber.backlog() / FULL_BACKLOG));
+      const mayWait = !isAwaited && !(member.isCovered && owner.isCrowded());
+      if (mayWait && this.#clock() - member.fullSince < patience) continue;
+      this.release(member);
       full--;
     }
     return full > 0;
   }
 
-  #dismiss(member: Member, ending: Ending): void {
-    this.remove(member);
-    member.subscriber.ended(ending);
-  }
-
-  #fellBehind({ toldUpTo }: Member): Ending {
-    const after = toldUpTo === -Infinity ? undefined : formatTime(toldUpTo, this.#tick);
-    const message = `the subscription fell more than ${FULL_BACKLOG / MIB} MiB behind`;
-    const hint = after === undefined ? 'Subscribe again.' : `Subscribe again with after set to ${after}.`;
-    return { code: 'limit', diagnostic: { message, hint }, after };
+  /** Whether it is to be told of this time here. If not, it moves on. */
+  #stays(member: Member, time: number): boolean {
+    const until = member.until?.() ?? Infinity;
+    const isPast = time > until;
+    const isFull = this.#owner.isStored() && member.listening && member.subscriber.backlog() > FULL_BACKLOG;
+    if (isPast || isFull) this.release(member, isPast ? until : undefined);
+    return !isPast && !isFull;
   }
 }

@@ -81,6 +81,11 @@ export class Delivery {
     return unlessTooLarge((this.#bindings ??= this.#speller.bindings(this.answer)));
   }
 
+  /** As a change from another answer than the one before it. */
+  since(previous: Answer): Delivery {
+    return new Delivery(this.answer, this.#speller, this.version, previous);
+  }
+
   get hasChanges(): boolean {
     const { added, removed } = this.#compare();
     return added.rows.size + removed.rows.size > 0;

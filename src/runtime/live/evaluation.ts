@@ -109,7 +109,7 @@ export class Evaluation implements Task {
     this.opening = run.opening;
     this.whole = run.whole ?? false;
     this.audience = new Audience(tick, clock, {
-      after: run.after,
+      after: () => this.after,
       onEmpty: () => events.deserted?.(),
       isStored: () => this.ledger !== undefined,
       hasReaders: () => this.outlet?.hasReaders() ?? false,

@@ -10,6 +10,7 @@ import { formatTime, type Tick } from '../../values/time.js';
 import { reachOf, Timing } from '../../windows/timing.js';
 import type { Mark } from './mark.js';
 import { earliestNeeded, startOfFull } from './window-start.js';
+import { OutOfReach } from './subscriber.js';
 
 export { RETAIN_HINT };
 
@@ -102,5 +103,9 @@ export function gapIn(history: History, { program }: CompiledQuery, after: numbe
   }
   if (earliest === after) return undefined;
   const hint = `The earliest after for this query is ${formatTime(earliest, tick)}. ${RETAIN_HINT}`;
-  return new OntideError('limit', `the row log reaches back only to ${formatTime(reachesTo, tick)}`, undefined, hint);
+  return new OutOfReach(
+    `the row log reaches back only to ${formatTime(reachesTo, tick)}`,
+    hint,
+    formatTime(earliest, tick),
+  );
 }

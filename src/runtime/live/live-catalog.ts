@@ -1,9 +1,12 @@
 // The catalog of a live service, in which the outputs of queries come and go as they are registered and removed.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
+import type { GivenGraphs } from '../../languages/sparql/index.js';
 import type { Source } from '../../plan/catalog.js';
 import { nodesOf } from '../../plan/walk.js';
+import type { Write } from '../../store/store.js';
 import { OntideError, type SourceText } from '../../values/errors.js';
+import { iri } from '../../values/term.js';
 import { outputSource } from '../output-source.js';
 import { Timeline } from './timeline.js';
 import type { Recipe, Version } from './version.js';
@@ -14,6 +17,10 @@ export interface Candidate {
   readonly output: Source | undefined;
   /** It is to give the instants after this time, even if they are past. */
   readonly after?: number;
+  /** It ran before a restart, from `after`, and goes on from its stored answers. */
+  readonly resume?: boolean;
+  /** Makes these writes, with any of its own, before anything takes effect. It starts after `after`. */
+  readonly commit?: (after: number, writes: readonly Write[]) => Promise<void>;
 }
 
 export function describeShape({ rdf, columns }: Source): string {
@@ -23,6 +30,14 @@ export function describeShape({ rdf, columns }: Source): string {
 export function haveSameShape(a: Source, b: Source): boolean {
   const shape = ({ rdf = false, columns }: Source): string => JSON.stringify([rdf, columns]);
   return shape(a) === shape(b);
+}
+
+function continuous(query: CompiledQuery): CompiledQuery {
+  const [stream] = query.histories;
+  if (stream === undefined) return query;
+  const message = `the whole history of ${stream} is not supported in a query that is registered or subscribed to`;
+  const hint = `Send it to /sparql, or write FROM NAMED WINDOW :all ON <${stream}> [UNBOUNDED].`;
+  throw new OntideError('unsupported', message, query.stages.parsed.locate(iri(stream)), hint);
 }
 
 /** A name beats an alias, and of two equal aliases the first stands. */
@@ -67,6 +82,13 @@ export class LiveCatalog {
     return this.#compile(name, source, this.#outputs);
   }
 
+  /** For a one-shot query, which needs no timeline. */
+  compileOnce(source: SourceText, graphs?: GivenGraphs): CompiledQuery {
+    const { compiler, project } = this.version;
+    const sources = withoutClashes([...this.#fixed, ...this.#outputs.values()]);
+    return compiler.withCatalog({ ...project.catalog, sources }).compile(source.name, source, { graphs });
+  }
+
   set(name: string, output: Source | undefined): void {
     if (output && !output.builtIn) this.#outputs.set(name, output);
     else this.#outputs.delete(name);
@@ -76,7 +98,7 @@ export class LiveCatalog {
     const sources = withoutClashes([...this.#fixed, ...outputs.values()]);
     // Under a later version, the names in its text still mean the streams that they mean now.
     const recipe: Recipe = ({ compiler, project }) =>
-      compiler.withCatalog({ ...project.catalog, sources }).compile(name, source);
+      continuous(compiler.withCatalog({ ...project.catalog, sources }).compile(name, source));
     return new Timeline(recipe, this.version);
   }
 

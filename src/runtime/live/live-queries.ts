@@ -1,25 +1,35 @@
 // The registered queries of a live service, and their subscriptions. A registered query has one evaluation, which its
-// subscribers share and whose output is a stream. A subscriber that asks for the past has one of its own, fed from
-// the row log, until it has caught up.
+// subscribers share, whose output is a stream, and whose answers are stored where there is a store.
 //
 // The service calls these methods one at a time, and never while a stream moves.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
-import { readsClock } from '../../plan/analyses/clock.js';
+import type { Source } from '../../plan/catalog.js';
+import type { Store, Write } from '../../store/store.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
-import { type Tick } from '../../values/time.js';
 import { placeOfStream, upstreamFirst } from '../cascade.js';
-import { readTime } from '../clock.js';
+import { readTime, type WallClock } from '../clock.js';
 import { aliasWarnings, findQuery, unknownQuery } from '../compilation.js';
-import type { Member } from './audience.js';
-import type { Assignment, Evaluation, EvaluationEvents } from './evaluation.js';
+import { Ledger } from '../ledger/ledger.js';
+import { latestOf, openingFor, type Opening } from '../ledger/opening.js';
+import { outputsIn } from '../ledger/reading.js';
+import { forgetting, readStanding, skippingTo, standingWrite, type Standing } from '../ledger/standing.js';
+import { Admission, type AdmissionContext, type Place } from './admission.js';
+import { Audience, type Member } from './audience.js';
+import type { Evaluation } from './evaluation.js';
 import type { Evaluations } from './evaluations.js';
 import { gapIn, type History } from './history.js';
 import { describeShape, haveSameShape, type Candidate, type LiveCatalog } from './live-catalog.js';
 import type { OutputStream } from './output-stream.js';
 import { historyWarnings } from './query-warnings.js';
-import { hidesChanges, RegisteredQuery } from './registered-query.js';
-import type { Ending, Subscriber, SubscriptionRequest } from './subscriber.js';
+import { hidesChanges, RegisteredQuery, stoppedMessage } from './registered-query.js';
+import { CLOSED, type Ending, type Subscriber, type SubscriptionRequest } from './subscriber.js';
+import type { Timeline } from './timeline.js';
+
+interface Context extends AdmissionContext {
+  readonly clock: WallClock;
+  readonly store: Store | undefined;
+}
 
 /** Where a registered query starts. `stream` is its forerunner's output, if it is to carry that on. */
 interface Start {
@@ -28,7 +38,7 @@ interface Start {
   readonly stream?: OutputStream;
 }
 
-const CLOSED: Ending = { code: 'stopped', diagnostic: { message: 'the service has stopped' } };
+type Latest = Awaited<ReturnType<typeof latestOf>>;
 
 export function varsOf(query: CompiledQuery): string[] {
   return query.columns.map(({ name }) => name);
@@ -38,8 +48,11 @@ function replaced(name: string): Ending {
   return { code: 'replaced', diagnostic: { message: `query ${name} has been replaced`, hint: 'Subscribe again.' } };
 }
 
-export function stoppedMessage(name: string, { diagnostic }: Ending): string {
-  return `query ${name} has stopped: ${diagnostic.message}`;
+function unsubscriber(member: Member): () => void {
+  return () => {
+    member.audience?.remove(member);
+    member.onEnd?.();
+  };
 }
 
 export class LiveQueries {
@@ -47,21 +60,17 @@ export class LiveQueries {
   onStart: ((query: CompiledQuery, after?: number) => Promise<void>) | undefined;
   readonly #evaluations: Evaluations;
   readonly #catalog: LiveCatalog;
-  readonly #tick: Tick;
-  /** Makes a change when no other is under way. */
-  readonly #inTurn: (change: () => Promise<void>) => void;
+  readonly #context: Context;
+  readonly #admission: Admission;
   readonly #registered = new Map<string, RegisteredQuery>();
+  /** The subscriptions' own texts. */
+  readonly #texts = new Set<RegisteredQuery>();
 
-  constructor(
-    evaluations: Evaluations,
-    catalog: LiveCatalog,
-    tick: Tick,
-    inTurn: (change: () => Promise<void>) => void,
-  ) {
-    this.#inTurn = inTurn;
-    this.#evaluations = evaluations;
-    this.#catalog = catalog;
-    this.#tick = tick;
+  constructor(context: Context) {
+    this.#context = context;
+    this.#evaluations = context.evaluations;
+    this.#catalog = context.catalog;
+    this.#admission = new Admission(context);
   }
 
   /** By users. */
@@ -97,35 +106,13 @@ export class LiveQueries {
 
   /** Subscribers to a query of the same name go on with the new one if it has the same variables. */
   async register(candidate: Candidate): Promise<RegisteredQuery> {
-    const { timeline, output } = candidate;
-    const { query } = timeline;
-    const { name } = query;
-    const old = this.#registered.get(name);
-    if (old) await old.letFinish();
-    await this.onStart?.(query);
-    this.#assertCanRead(query, true);
-    await this.#evaluations.wantOutputs(query);
-    const { after, history, stream } = await this.#startOf(candidate);
-    const shared = this.#evaluations.start(
-      { name, timeline, after },
-      history,
-      this.#eventsOf(() => entry),
-    );
-    const entry: RegisteredQuery = new RegisteredQuery(shared);
-    this.#registered.set(name, entry);
-    this.#catalog.set(name, output);
-    if (old) this.#carryOver(old, entry);
-    if (stream) {
-      this.#evaluations.writeTo(stream, shared);
-    } else {
-      this.#evaluations.closeOutput(name, replaced(name));
-      if (output && query.streams.length > 0) this.#evaluations.openOutput(output, shared, after);
-    }
-    return entry;
+    const old = this.#registered.get(candidate.timeline.query.name);
+    await old?.letFinish();
+    return this.#whileStill(old, () => this.#register(candidate, old));
   }
 
   /** A subscription's own text does not keep a query from being removed. It ends with it. */
-  remove(nameOrAlias: string): void {
+  async remove(nameOrAlias: string, commit?: (writes: readonly Write[]) => Promise<void>): Promise<void> {
     const entry = this.get(nameOrAlias);
     const { name } = entry.query;
     const readers = this.readersOf(name).join(', ');
@@ -134,36 +121,73 @@ export class LiveQueries {
       throw new OntideError('invalid', message, undefined, `Remove ${readers} first.`);
     }
     const ending: Ending = { code: 'removed', diagnostic: { message: `query ${name} has been removed` } };
-    this.#registered.delete(name);
-    this.#catalog.set(name, undefined);
-    this.#retire(entry, ending);
-    this.#evaluations.closeOutput(name, ending);
+    await this.#whileStill(entry, async () => {
+      const writes = entry.shared.ledger ? forgetting(name) : [];
+      await (commit ? commit(writes) : this.#commit(writes));
+      this.#registered.delete(name);
+      this.#catalog.set(name, undefined);
+      this.#retire(entry, ending);
+      this.#evaluations.closeOutput(name, ending);
+    });
+  }
+
+  /** Drops what is stored of a query that is not running. */
+  forget(name: string, commit: (writes: readonly Write[]) => Promise<void>): Promise<void> {
+    return commit(forgetting(name));
+  }
+
+  /** Every instant up to this one is stored. Undefined for a query of which nothing is. */
+  async storedProgress(name: string): Promise<number | undefined> {
+    const { store } = this.#context;
+    const running = this.#registered.get(name)?.shared.ledger?.standing;
+    return (running ?? (store && (await readStanding(store, name))))?.progress;
+  }
+
+  /** With them go the rows of its output. The last one before that time stays. */
+  async dropAnswersBefore(name: string, time: number): Promise<void> {
+    const ledger = this.#registered.get(name)?.shared.ledger;
+    const stream = this.#evaluations.output(name);
+    await ledger?.dropBefore(time, (wholeFrom) => {
+      if (stream) stream.wholeFrom = Math.max(stream.wholeFrom, wholeFrom);
+    });
   }
 
   /** Gives the way to end the subscription. */
   async subscribe(request: SubscriptionRequest, subscriber: Subscriber): Promise<() => void> {
-    const asked = request.after === undefined ? undefined : readTime(request.after, 'after', this.#tick);
+    const { tick, store } = this.#context;
+    const asked = request.after === undefined ? undefined : readTime(request.after, 'after', tick);
     const takesChanges = subscriber.changes !== undefined;
-    const evaluation =
-      'query' in request
-        ? await this.#evaluationFor(this.get(request.query), asked, takesChanges)
-        : await this.#evaluationOfText(request, asked, takesChanges);
-    const after = evaluation.query.streams.length > 0 ? asked : undefined;
-    const listening = after !== undefined;
+    const isText = !('query' in request);
+    const entry = isText ? await this.#entryOfText(request, asked, takesChanges) : this.get(request.query);
+    const place: Place = isText
+      ? { evaluation: entry.shared }
+      : await this.#admission.placeFor(entry, asked, takesChanges);
+    const { query, timeline } = entry;
+    const after = query.streams.length > 0 ? asked : undefined;
+    const onEnd = (): void => {
+      if (this.#texts.delete(entry)) this.#retire(entry, CLOSED);
+    };
     const member: Member = {
       subscriber,
-      listening,
+      moveOn: this.#admission.moveOn,
+      isCovered: store !== undefined,
+      onEnd: isText ? onEnd : undefined,
+      listening: after !== undefined,
       toldUpTo: after ?? -Infinity,
-      needsSnapshot: takesChanges && !listening,
+      needsSnapshot: takesChanges && after === undefined,
     };
-    const { query, timeline } = evaluation;
-    subscriber.subscribed({ vars: varsOf(query), warnings: this.warningsOf(evaluation), version: timeline.version });
-    evaluation.admit(member);
-    return () => member.audience?.remove(member);
+    const warnings = this.warningsOf(place.evaluation);
+    subscriber.subscribed({ vars: varsOf(query), warnings, version: timeline.version });
+    this.#admission.seat(member, entry, place);
+    return unsubscriber(member);
   }
 
-  close(): void {
+  /** Resolves once what has been worked out is stored. */
+  async close(): Promise<void> {
+    const entries = [...this.#registered.values(), ...this.#texts];
+    for (const { away } of entries) away.end(CLOSED);
     for (const evaluation of this.#evaluations.all) this.#evaluations.stop(evaluation, CLOSED);
+    for (const { shared } of entries) await shared.ledger?.close();
   }
 
   #compiled(): CompiledQuery[] {
@@ -182,13 +206,111 @@ export class LiveQueries {
     }
   }
 
+  /** Makes a change while all that a query has given is stored, and it gives no more. */
+  async #whileStill<T>(entry: RegisteredQuery | undefined, change: () => Promise<T>): Promise<T> {
+    const ledger = entry?.shared.ledger;
+    await (entry?.shared.ending ? ledger?.close() : ledger?.pause());
+    try {
+      return await change();
+    } finally {
+      ledger?.resume();
+    }
+  }
+
+  async #commit(writes: readonly Write[]): Promise<void> {
+    if (writes.length > 0) await this.#context.store?.commit(writes);
+  }
+
+  async #register(candidate: Candidate, old: RegisteredQuery | undefined): Promise<RegisteredQuery> {
+    const { timeline, output, resume, commit } = candidate;
+    const { query } = timeline;
+    const { name } = query;
+    const { store } = this.#context;
+    const opening = await openingFor(store, query);
+    const stored = opening.isKept ? opening.standing?.progress : undefined;
+    // A text that was edited between runs also takes up where the stored answers end.
+    const goesOnAfter = resume ? Math.max(candidate.after ?? -Infinity, stored ?? -Infinity) : old ? undefined : stored;
+    await this.onStart?.(query, goesOnAfter);
+    this.#assertCanRead(query, true);
+    await this.#evaluations.wantOutputs(query);
+    const { after, history, stream } =
+      goesOnAfter === undefined
+        ? await this.#startOf(candidate, stored)
+        : { after: goesOnAfter, history: await this.#evaluations.history(query, goesOnAfter), stream: undefined };
+    const standing = this.#standingAt(after, opening, candidate, old);
+    const isNews = standing !== undefined && !(opening.isKept && standing === opening.standing);
+    const writes = [...opening.writes, ...(isNews ? [standingWrite(name, standing)] : [])];
+    const latest = store && standing && (await latestOf(store, query, standing));
+    await (commit ? commit(after, writes) : this.#commit(writes));
+
+    const shared = this.#startShared(() => entry, timeline, { after, history }, standing, latest);
+    const entry: RegisteredQuery = this.#entryFor(shared);
+    this.#registered.set(name, entry);
+    this.#catalog.set(name, output);
+    if (old) this.#carryOver(old, entry, opening.isKept);
+    if (stream) {
+      this.#evaluations.writeTo(stream, shared);
+    } else {
+      this.#evaluations.closeOutput(name, replaced(name));
+      if (output && query.streams.length > 0) this.#openOutput(output, shared);
+    }
+    return entry;
+  }
+
+  /** That of the stored answers, for a query that is to start after this time. */
+  #standingAt(after: number, opening: Opening, candidate: Candidate, old?: RegisteredQuery): Standing | undefined {
+    const { standing, isKept } = opening;
+    if (!standing || !isKept || candidate.resume) return standing && skippingTo(standing, after);
+    const isThrough = old !== undefined && old.shared.isDrained && !old.shared.ending;
+    const progress = Math.max(
+      standing.progress,
+      isThrough ? Math.min(after, this.#evaluations.present(old.query)) : -Infinity,
+    );
+    return skippingTo({ ...standing, progress, latest: undefined, textFrom: after + 1 }, after);
+  }
+
+  #entryFor(shared: Evaluation): RegisteredQuery {
+    return new RegisteredQuery(shared, new Audience(this.#context.tick, this.#context.clock));
+  }
+
+  #startShared(
+    entry: () => RegisteredQuery,
+    timeline: Timeline,
+    { after, history }: Start,
+    standing: Standing | undefined,
+    latest?: Latest,
+  ): Evaluation {
+    const { store, scheduler, inTurn } = this.#context;
+    const { name, program } = timeline.query;
+    const shared = this.#evaluations.start({ name, timeline, after }, history, {
+      drained: () => entry().merge(),
+      unheard: () => inTurn(() => this.#skipAhead(entry())),
+    });
+    if (!store || !standing) return shared;
+    const context = { store, hold: (work: Promise<void>) => scheduler.hold(work) };
+    shared.keepIn(new Ledger(context, name, standing, program.template !== undefined, latest?.answer), latest);
+    return shared;
+  }
+
+  #openOutput(output: Source, shared: Evaluation): void {
+    const { store } = this.#context;
+    const { ledger, after } = shared;
+    if (!store || !ledger) return this.#evaluations.openOutput(output, shared, after);
+    const { outputFrom } = ledger.standing;
+    this.#evaluations.openOutput(output, shared, after, { source: outputsIn(store), wholeFrom: outputFrom });
+    if (outputFrom === undefined) ledger.amend({ outputFrom: this.#evaluations.output(output.name)?.wholeFrom });
+  }
+
   /** A replacement takes up the output stream where it stands, if there are queries to keep going. */
-  async #startOf({ timeline: { query }, output, after: asked = Infinity }: Candidate): Promise<Start> {
+  async #startOf(
+    { timeline: { query }, output, after: asked = Infinity }: Candidate,
+    stored = -Infinity,
+  ): Promise<Start> {
     const evaluations = this.#evaluations;
-    const present = Math.min(evaluations.present(query), asked);
+    const present = Math.max(stored, Math.min(evaluations.present(query), asked));
     const stream = evaluations.output(query.name);
     if (stream && evaluations.readersOf(query.name).length > 0) {
-      const after = Math.min(present, stream.promised - 1);
+      const after = Math.max(stored, Math.min(present, stream.promised - 1));
       const history = await evaluations.history(query, after);
       let obstacle = gapIn({ ...history, shortfalls: [] }, query, after)?.message;
       if (query.streams.length === 0) obstacle = 'the new text reads no stream';
@@ -203,67 +325,23 @@ export class LiveQueries {
     return { after: present, history: await evaluations.history(query, present) };
   }
 
-  /** With `after`, it must give what an uninterrupted run would. */
-  async #startOwn(request: Omit<Assignment, 'after'>, after?: number, entry?: RegisteredQuery): Promise<Evaluation> {
-    const evaluations = this.#evaluations;
-    const { query } = request.timeline;
-    const run = { ...request, after: after ?? evaluations.present(query) };
-    const history = await evaluations.history(query, run.after);
-    const gap = after === undefined ? undefined : gapIn(history, query, after);
-    if (gap) throw gap;
-    const own = evaluations.start(run, history, {
-      drained: entry && (() => entry.merge()),
-      deserted: () => {
-        entry?.others.delete(own);
-        evaluations.stop(own, CLOSED);
-      },
-    });
-    entry?.others.add(own);
-    return own;
-  }
-
-  async #evaluationOfText(
+  /** It runs even while its subscriber is behind, so that its timeline follows the changes that are made meanwhile. */
+  async #entryOfText(
     { name, text }: { name: string; text: string },
     after: number | undefined,
     takesChanges: boolean,
-  ): Promise<Evaluation> {
+  ): Promise<RegisteredQuery> {
     const timeline = this.#catalog.compile(name, { name, text });
     const { query } = timeline;
     await this.onStart?.(query, after);
     this.#assertCanRead(query, false);
     await this.#evaluations.wantOutputs(query);
-    return this.#startOwn({ name: query.alias ?? name, timeline, whole: takesChanges && hidesChanges(query) }, after);
-  }
-
-  async #evaluationFor(entry: RegisteredQuery, after: number | undefined, takesChanges: boolean): Promise<Evaluation> {
-    const { query, timeline, shared } = entry;
-    const request = { name: query.name, timeline, whole: takesChanges && hidesChanges(query) };
-    if (shared.ending) {
-      const hint = 'Register it again to restart it.';
-      throw new OntideError('invalid', stoppedMessage(query.name, shared.ending), undefined, hint);
-    }
-    if (query.streams.length === 0) {
-      return readsClock(query.program.plan) ? this.#startOwn(request, undefined, entry) : shared;
-    }
-    const running = request.whole ? entry.sharedWhole : shared;
-    const present = this.#evaluations.present(query);
-    // One that was started for a later time would keep a newcomer waiting.
-    const isFit =
-      after === undefined ? !request.whole || (running && running.after <= present) : running?.willGiveAllAfter(after);
-    if (!running || !isFit) return this.#startOwn(request, after, entry);
-    const from = after ?? present;
-    return (await this.#historyToSkipTo(running, from)) ? this.#startOwn(request, from, entry) : running;
-  }
-
-  #eventsOf(entry: () => RegisteredQuery): Omit<EvaluationEvents, 'failed'> {
-    return { drained: () => entry().merge(), unheard: () => this.#inTurn(() => this.#skipAhead(entry())) };
-  }
-
-  /** For an evaluation that is far behind `after`, if one that started there would give the same answers. */
-  async #historyToSkipTo(evaluation: Evaluation, after: number): Promise<History | undefined> {
-    if (!evaluation.isFarBehind(after)) return undefined;
-    const history = await this.#evaluations.history(evaluation.query, after);
-    return gapIn(history, evaluation.query, after) ? undefined : history;
+    const request = { name: query.alias ?? name, timeline, whole: takesChanges && hidesChanges(query) };
+    const entry: RegisteredQuery = this.#entryFor(
+      await this.#admission.startAlone(request, after, () => entry.merge()),
+    );
+    this.#texts.add(entry);
+    return entry;
   }
 
   /** COUNT(*) has an answer at every instant of a long gap in time. If nobody takes them, the query goes to its end. */
@@ -271,39 +349,47 @@ export class LiveQueries {
     const evaluations = this.#evaluations;
     const { query, timeline, shared } = entry;
     const { name } = query;
-    if (shared.audience.members.size > 0 || evaluations.readersOf(name).length > 0) return;
+    if (shared.audience.members.size > 0 || evaluations.readersOf(name).length > 0 || shared.ledger?.failure) return;
     const after = timeline.latestStep(evaluations.present(query)) - 1;
-    const history = await this.#historyToSkipTo(shared, after);
+    const history = await this.#admission.historyToSkipTo(shared, after);
     if (!history) return;
-    const output = evaluations.output(name)?.source;
-    entry.shared = evaluations.start(
-      { name, timeline, after },
-      history,
-      this.#eventsOf(() => entry),
-    );
-    evaluations.stop(shared, CLOSED);
-    evaluations.closeOutput(name, CLOSED);
-    if (output) evaluations.openOutput(output, entry.shared, after);
+    await this.#whileStill(entry, async () => {
+      const standing = shared.ledger && skippingTo(shared.ledger.standing, after);
+      await this.#commit(standing ? [standingWrite(name, standing)] : []);
+      const output = evaluations.output(name)?.source;
+      entry.shared = this.#startShared(() => entry, timeline, { after, history }, standing);
+      // They have come meanwhile, from the stored answers.
+      for (const member of shared.audience.members) shared.audience.release(member);
+      evaluations.stop(shared, CLOSED);
+      evaluations.closeOutput(name, CLOSED);
+      if (output) this.#openOutput(output, entry.shared);
+    });
   }
 
-  #carryOver(old: RegisteredQuery, entry: RegisteredQuery): void {
-    const { query, shared } = entry;
+  /** `isStored` if the new query goes on from the stored answers of the old. */
+  #carryOver(old: RegisteredQuery, entry: RegisteredQuery, isStored: boolean): void {
+    const { query } = entry;
     const isTimed = query.streams.length > 0;
     const isAlike = varsOf(old.query).join(' ') === varsOf(query).join(' ') && isTimed === old.query.streams.length > 0;
-    for (const evaluation of isAlike ? old.evaluations : []) {
-      for (const member of evaluation.audience.members) {
-        // One that is still owed complete instants would miss them unawares, so it is told instead.
-        if (member.listening && !evaluation.isDrained) continue;
-        // Its changes would be from the answers to another text.
-        if (member.subscriber.changes) continue;
-        member.listening = false;
-        shared.admit(member);
+    // Changes would be from the answers to another text.
+    const staying = ({ members }: Audience): Member[] => [...members].filter(({ subscriber }) => !subscriber.changes);
+    for (const { audience, isDrained } of isAlike ? old.evaluations : []) {
+      for (const member of staying(audience)) {
+        if (isStored && member.listening) {
+          audience.release(member);
+        } else if (!member.listening || isDrained) {
+          // Any other is still owed complete instants and would miss them unawares, so it is told instead.
+          member.listening = false;
+          this.#admission.carry(member, entry, false);
+        }
       }
     }
+    for (const member of isStored ? staying(old.away) : []) this.#admission.carry(member, entry, true);
     this.#retire(old, replaced(query.name));
   }
 
-  #retire({ evaluations }: RegisteredQuery, ending: Ending): void {
+  #retire({ evaluations, away }: RegisteredQuery, ending: Ending): void {
+    away.end(ending);
     for (const evaluation of evaluations) this.#evaluations.stop(evaluation, ending);
   }
 }

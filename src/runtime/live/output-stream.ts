@@ -2,10 +2,12 @@
 // here for their turn to go through the row log to the queries downstream.
 //
 // To make rows of an answer can cost as much as the answer did, and most outputs are never read. So until one is, large
-// answers wait as they are, and those that the log would have let go by then never become rows.
+// answers wait as they are, and those that the log would have let go by then never become rows. Where
+// the answers are stored, nothing waits until then: the log reads them from there.
 
 import type { FreshAnswer } from '../../engine/answer.js';
 import type { Source } from '../../plan/catalog.js';
+import type { Store } from '../../store/store.js';
 import { concatTimed, type TimedBatch } from '../../values/batch.js';
 import { formatTime, type Tick } from '../../values/time.js';
 import { noRows } from '../intake/intake.js';
@@ -16,11 +18,18 @@ const MOST_WAITING_ANSWERS = 1000;
 
 export type TimedAnswer = FreshAnswer & { readonly time: number };
 
+export interface StoredOutput {
+  readonly source: Pick<Store, 'rows'>;
+  /** As it was, if the stream goes on from stored answers. */
+  readonly wholeFrom?: number;
+}
+
 interface Start {
   readonly watermark: number;
   readonly wholeFrom: number;
   /** How many rows the log would keep of a stream that nothing reads. */
   readonly newestRows: number;
+  readonly stored?: StoredOutput;
 }
 
 export class OutputStream {
@@ -31,6 +40,7 @@ export class OutputStream {
   wholeFrom: number;
   /** Set once a query is to read it. */
   isWanted = false;
+  readonly stored: StoredOutput | undefined;
   /** Asks for a turn in which to `release`. */
   readonly #onDue: () => void;
   readonly #newestRows: number;
@@ -41,10 +51,11 @@ export class OutputStream {
   /** The rows that no longer wait. */
   #goneRows = 0;
 
-  constructor(source: Source, { watermark, wholeFrom, newestRows }: Start, onDue: () => void) {
+  constructor(source: Source, { watermark, wholeFrom, newestRows, stored }: Start, onDue: () => void) {
     this.source = source;
     this.watermark = this.#promised = watermark;
-    this.wholeFrom = wholeFrom;
+    this.wholeFrom = stored?.wholeFrom ?? wholeFrom;
+    this.stored = stored;
     this.#newestRows = newestRows;
     this.#onDue = onDue;
   }
@@ -61,13 +72,18 @@ export class OutputStream {
   /** Answers behind the watermark are left out: only a replacement gives them, for a time that its forerunner covered. */
   take(answers: readonly TimedAnswer[], watermark: number): void {
     if (answers.length === 0 && watermark <= this.#promised) return;
+    const isLeftInStore = this.stored !== undefined && !this.isWanted;
     for (const answer of answers) {
       if (answer.time < this.#promised) continue;
-      this.#waiting.push(answer);
-      this.#waitingRows += answer.rows.size;
+      if (isLeftInStore) {
+        this.#goneRows += (this.source.rdf ? answer.events() : answer.rows).size;
+      } else {
+        this.#waiting.push(answer);
+        this.#waitingRows += answer.rows.size;
+      }
     }
     this.#promised = Math.max(this.#promised, watermark);
-    if (this.#isDue) return;
+    if (this.#isDue || isLeftInStore) return;
     // How many events a CONSTRUCT gives is not known until they are made.
     this.#isDue = this.isWanted || this.source.rdf === true || this.#waiting.length > MOST_WAITING_ANSWERS;
     if (this.#isDue) this.#onDue();

@@ -1,9 +1,12 @@
 // A registered query and its evaluations: one that its subscribers share and whose output is a stream, and others for
-// subscribers that need something else for a while.
+// subscribers that need something else for a while. A subscription's own text is held in the same way.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
+import type { Audience } from './audience.js';
+import type { Delivery } from './delivery.js';
 import type { Evaluation } from './evaluation.js';
 import { waitUntil } from './scheduler.js';
+import type { Ending } from './subscriber.js';
 import type { Timeline } from './timeline.js';
 
 /** Milliseconds for which a replacement waits for its forerunner. No stream moves meanwhile. */
@@ -17,17 +20,24 @@ export function hidesChanges({ program: { operator, windows } }: CompiledQuery):
   return windows.some(({ window }) => operator !== 'rstream' || window.momentary);
 }
 
-function hasWholeWindows({ ending, putOffUntil, shortfalls }: Evaluation): boolean {
-  return !ending && putOffUntil === undefined && shortfalls.length === 0;
+export function stoppedMessage(name: string, { diagnostic }: Ending): string {
+  return `query ${name} has stopped: ${diagnostic.message}`;
+}
+
+function hasWholeWindows({ ending, isDormant, putOffUntil, shortfalls }: Evaluation): boolean {
+  return !ending && !isDormant && putOffUntil === undefined && shortfalls.length === 0;
 }
 
 export class RegisteredQuery {
   shared: Evaluation;
   /** For subscribers that asked for the past, for a present that `shared` is far from, or for changes that it hides. */
   readonly others = new Set<Evaluation>();
+  /** The subscribers that read stored answers, or have yet to make room for more. */
+  readonly away: Audience;
 
-  constructor(shared: Evaluation) {
+  constructor(shared: Evaluation, away: Audience) {
     this.shared = shared;
+    this.away = away;
   }
 
   get timeline(): Timeline {
@@ -43,34 +53,39 @@ export class RegisteredQuery {
   }
 
   get subscribers(): number {
-    return this.evaluations.reduce((sum, { audience }) => sum + audience.members.size, 0);
+    return this.evaluations.reduce((sum, { audience }) => sum + audience.members.size, this.away.members.size);
   }
 
   /** The one that the subscribers share which need whole answers. */
   get sharedWhole(): Evaluation | undefined {
-    return [...this.others].find(({ whole, ending }) => whole && !ending);
+    return this.evaluations.find(({ whole, ending }) => whole && !ending);
   }
 
   /** Two runs of a query that began with whole windows and have worked off the same rows agree, so one will do. */
   merge(): void {
     for (const own of this.others) {
+      // One that fills a hole goes on to the stored answers.
+      if ([...own.audience.members].some(({ until }) => until)) continue;
       const target = own.whole ? this.sharedWhole : this.shared;
       if (!target || target === own || !own.isDrained || !target.isDrained || !hasWholeWindows(target)) continue;
       // One that began later may not have come to where the other's subscribers are.
-      if (own.whole && target.after > Math.max(own.after, own.progress ?? -Infinity)) continue;
+      if ((own.whole || target.ledger) && target.after > Math.max(own.after, own.progress ?? -Infinity)) continue;
       for (const member of own.audience.members) target.admit(member);
     }
   }
 
-  /** Resolves when `shared.latest` reflects what has been pushed and changed, or when a busy query has had its chance. */
-  answered(): Promise<void> {
+  /** Once that reflects what has been pushed and changed, or a busy query has had its chance. It is durable. */
+  async latest(): Promise<Delivery | undefined> {
     const isCurrent = (): boolean => {
       const { isDrained, version, ending } = this.shared;
       return (
         ending !== undefined || (isDrained && (this.query.streams.length > 0 || version === this.timeline.version))
       );
     };
-    return waitUntil(isCurrent, this.query.streams.length > 0 ? HANDOVER : LONGEST_ANSWER);
+    await waitUntil(isCurrent, this.query.streams.length > 0 ? HANDOVER : LONGEST_ANSWER);
+    const { latest, ledger, ending } = this.shared;
+    if (!ending) await ledger?.flushed();
+    return latest;
   }
 
   /** Lets it give the instants that are complete, so that which text answers for them is not left to chance. */

@@ -9,11 +9,12 @@ import type { Store } from '../../store/store.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
 import { FIRST_VERSION } from '../answers/answer-text.js';
-import type { WallClock } from '../clock.js';
+import { millisToTicks, type WallClock } from '../clock.js';
+import { oneShot, type OneShot, type OneShotOptions, type OneShotSetting } from '../one-shot/one-shots.js';
 import { compileChosen, compilerFor, compileWarnings, mappingChecks, withUpstream } from '../compilation.js';
 import { Journal } from '../durable/journal.js';
 import { Receipts, type PushKey, type Receipt } from '../durable/receipts.js';
-import { assertSameTick, restoreStreams } from '../durable/stream-records.js';
+import { restoreStreams } from '../durable/stream-records.js';
 import { LiveWhy } from '../why/from-log.js';
 import { Evaluations } from './evaluations.js';
 import { Inflow, type Decode, type InflowListeners } from './inflow.js';
@@ -38,6 +39,8 @@ interface ServiceOptions extends InflowListeners {
   readonly log?: MemoryLog;
   /** The service closes it. Without one, nothing outlives the process. */
   readonly store?: Store;
+  /** The folder of a store to open. */
+  readonly dataDir?: string;
 }
 
 export class Service {
@@ -103,7 +106,15 @@ export class Service {
       receipts: this.#receipts,
       inTurnAhead: (change) => this.#inTurnAhead(change),
     });
-    this.queries = this.#queries = new LiveQueries(this.#evaluations, this.#catalog, tick, inTurn);
+    this.queries = this.#queries = new LiveQueries({
+      evaluations: this.#evaluations,
+      catalog: this.#catalog,
+      scheduler: this.#scheduler,
+      store: options.store,
+      clock,
+      tick,
+      inTurn,
+    });
     this.violations = this.#violations = new LiveViolations({
       catalog: this.#catalog,
       queries: this.#queries,
@@ -124,6 +135,7 @@ export class Service {
       evaluations: this.#evaluations,
       scheduler: this.#scheduler,
       inTurn: (change) => this.#inTurn(change),
+      persist: () => Promise.resolve(),
       isRegistered: (timeline) => this.#queries.registered.some((entry) => entry.timeline === timeline),
     });
   }
@@ -139,8 +151,20 @@ export class Service {
 
   /** Registers the project's queries. Nothing is read or timed until `start`. */
   static async open(project: Project, options: ServiceOptions = {}): Promise<Service> {
+    let { store } = options;
+    if (options.dataDir !== undefined) {
+      store = await (await import('../../store/open.js')).openStore(options.dataDir, { tick: project.catalog.tick });
+    }
+    try {
+      return await Service.#resume(project, { ...options, store });
+    } catch (error) {
+      await store?.close();
+      throw error;
+    }
+  }
+
+  static async #resume(project: Project, options: ServiceOptions): Promise<Service> {
     const { store } = options;
-    if (store) await assertSameTick(store, project.catalog.tick);
     for (const { source } of project.streams) await store?.declare(source);
     const service = new Service(project, options);
     if (store)
@@ -191,6 +215,12 @@ export class Service {
     return this.#inflow.announce(this.#stream(name), time);
   }
 
+  /** Writes a folder that opens as a store, with all that has been acknowledged. The service goes on meanwhile. */
+  async backup(folder: string): Promise<void> {
+    if (this.store) return this.store.backup(folder);
+    throw new OntideError('invalid', 'nothing is stored, so there is no backup', undefined, 'Serve with --data-dir.');
+  }
+
   readClock(): Promise<void> {
     return this.#inflow.readClock();
   }
@@ -210,8 +240,20 @@ export class Service {
     return this.#inTurn(() => {
       this.#violations.assertIsNot(name);
       this.#violations.reviewSoon();
-      this.#queries.remove(name);
+      return this.#queries.remove(name);
     });
+  }
+
+  /** Compiles a query to be answered once. It waits for no turn, and holds up no other. */
+  query(text: string, options?: OneShotOptions): OneShot {
+    const { clock = Date.now } = this.#options;
+    const setting: OneShotSetting = {
+      compile: (source, graphs) => ({ query: this.#catalog.compileOnce(source, graphs), version: this.version.number }),
+      retained: this.retained,
+      now: () => millisToTicks(clock(), this.project.catalog.tick),
+      signal: this.#stop.signal,
+    };
+    return oneShot(text, setting, options);
   }
 
   /** Gives the way to end the subscription. */
@@ -238,10 +280,11 @@ export class Service {
     this.#stop.abort();
     await this.#lastChange;
     await this.#journal.settled();
-    this.#queries.close();
+    await this.#queries.close();
     await this.documents.settled();
     await this.#inflow.stopped();
     this.#journal.close();
+    await this.project.close();
     await this.store?.close();
   }
 

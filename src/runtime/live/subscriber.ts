@@ -15,11 +15,25 @@ export interface Ending {
   /** `internal` is a fault in Ontide. */
   readonly code: OntideError['code'] | 'removed' | 'replaced' | 'stopped' | 'internal';
   readonly diagnostic: Diagnostic;
-  /** For a subscriber that fell behind: the `after` with which it would miss nothing. */
+  /** The `after` with which it can subscribe again. */
   readonly after?: string;
 }
 
+export const CLOSED: Ending = { code: 'stopped', diagnostic: { message: 'the service has stopped' } };
+
+/** History does not reach back as far as was asked. */
+export class OutOfReach extends OntideError {
+  /** With which a subscription can be served. */
+  readonly after: string;
+
+  constructor(message: string, hint: string, after: string) {
+    super('limit', message, undefined, hint);
+    this.after = after;
+  }
+}
+
 export function endingFor(error: unknown): Ending {
+  if (error instanceof OutOfReach) return { code: error.code, diagnostic: error, after: error.after };
   if (error instanceof OntideError) return { code: error.code, diagnostic: error };
   const message = `a fault in Ontide: ${error instanceof Error ? error.message : String(error)}`;
   return { code: 'internal', diagnostic: { message } };

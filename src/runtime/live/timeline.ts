@@ -11,19 +11,41 @@ const MOST_ERAS = 32;
 const MOST_PAST_ROWS = 2_000_000;
 const MOST_VERSIONS_AN_ERA = 1000;
 
+/** An era without its plan, which can be made again under any of its versions. */
+export interface SavedEra {
+  readonly after: number;
+  readonly firstInstant: number;
+  readonly versions: readonly { readonly after: number; readonly version: number }[];
+}
+
 /** A plan, and the versions that have left it as it is. */
 export class Era {
   readonly program: Program;
   /** It stands for the instants after this time. Infinity while its change is being prepared. */
   after = Infinity;
-  /** The first instant that it is known to have answered. */
-  firstInstant = Infinity;
   /** Its change has been given up. */
   isCancelled = false;
-  #versions: { readonly after: number; readonly version: number }[] = [];
+  onFirstInstant: (() => void) | undefined;
+  #firstInstant = Infinity;
+  #versions: SavedEra['versions'] = [];
 
-  constructor(program: Program) {
+  constructor(program: Program, saved?: SavedEra) {
     this.program = program;
+    if (saved) [this.after, this.#firstInstant, this.#versions] = [saved.after, saved.firstInstant, saved.versions];
+  }
+
+  /** The first instant that it is known to have answered. */
+  get firstInstant(): number {
+    return this.#firstInstant;
+  }
+
+  set firstInstant(time: number) {
+    this.#firstInstant = time;
+    this.onFirstInstant?.();
+  }
+
+  get saved(): SavedEra {
+    return { after: this.after, firstInstant: this.#firstInstant, versions: this.#versions };
   }
 
   /** With no time, the latest. */
@@ -47,6 +69,8 @@ export class Timeline {
   after = -Infinity;
   /** Of its windows whose instants do not depend on their rows. */
   readonly schedules: readonly Timing[];
+  /** One of its eras has a new `firstInstant`. */
+  onFirstInstant: (() => void) | undefined;
   #eras: Era[];
 
   constructor(recipe: Recipe, version: Version, query = recipe(version)) {
@@ -74,15 +98,42 @@ export class Timeline {
     return Math.max(...this.schedules.map((timing) => timing.latest(time)));
   }
 
+  /** Whether there may be an instant after `after` and up to `upTo`. */
+  mayAnswerIn(after: number, upTo: number): boolean {
+    const isScheduled = this.schedules.length === this.query.program.windows.length;
+    return upTo === Infinity || (isScheduled ? this.latestStep(upTo) : upTo) > after;
+  }
+
   versionAt(time: number): number {
     return (this.#eras.findLast(({ after }) => after < time) ?? this.#eras[0]).versionAt(time);
   }
 
   /** The plan that gave the last answer up to `time`, and those after it. */
   erasFrom(time: number): Era[] {
-    const step = this.latestStep(time);
-    const last = this.#eras.findLastIndex(({ after, firstInstant }) => after < step || firstInstant <= time);
-    return this.#eras.slice(Math.max(0, last));
+    return this.#dueOf(this.#eras, time);
+  }
+
+  get saved(): SavedEra[] {
+    return this.#eras.map(({ saved }) => saved);
+  }
+
+  /** What `saved` would be after `advance`. It changes nothing. */
+  savedAfter(closedUpTo: number, version: Version, era?: Era): SavedEra[] {
+    const copy = new Timeline(this.recipe, version, this.query);
+    copy.after = this.after;
+    copy.#eras = this.#eras.map(({ program, saved }) => new Era(program, saved));
+    copy.advance(closedUpTo, version.number, this.query, era && new Era(era.program));
+    return copy.saved;
+  }
+
+  /** Takes up an earlier run's eras, as far as a run from `time` needs them. `planOf` is given a version's number. */
+  async restore(saved: readonly SavedEra[], time: number, planOf: (version: number) => Promise<Program>): Promise<void> {
+    const eras: Era[] = [];
+    for (const each of this.#dueOf(saved, time)) {
+      ({ after: this.after, version: this.version } = each.versions[each.versions.length - 1]);
+      eras.push(this.#watched(new Era(await planOf(this.version), each)));
+    }
+    this.#eras = eras;
   }
 
   /** A version takes effect for the instants after `closedUpTo`, with a new plan or with the one that there is. */
@@ -92,9 +143,20 @@ export class Timeline {
     this.after = Math.max(this.after, closedUpTo);
     // A query whose windows are all over has no next instant.
     if (era && this.after === Infinity) era.isCancelled = true;
-    else if (era) this.#eras = [...this.#eras.filter(({ after }) => after < this.after), era];
+    else if (era) this.#eras = [...this.#eras.filter(({ after }) => after < this.after), this.#watched(era)];
     this.era.extend(this.after, version);
     while (this.#eras.length > MOST_ERAS || this.#pastRows() > MOST_PAST_ROWS) this.#eras.shift();
+  }
+
+  #dueOf<Each extends Omit<SavedEra, 'versions'>>(eras: readonly Each[], time: number): Each[] {
+    const step = this.latestStep(time);
+    const last = eras.findLastIndex(({ after, firstInstant }) => after < step || firstInstant <= time);
+    return eras.slice(Math.max(0, last));
+  }
+
+  #watched(era: Era): Era {
+    era.onFirstInstant = () => this.onFirstInstant?.();
+    return era;
   }
 
   #pastRows(): number {
