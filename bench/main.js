@@ -4,6 +4,8 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { ingest } from './durable/ingest.js';
+import { restart } from './durable/restart.js';
 import { BRICK_FILE } from './reasoning/brick.js';
 import { brickLoad } from './reasoning/brick-load.js';
 import { brickSpeed } from './reasoning/brick-speed.js';
@@ -19,7 +21,8 @@ const REASONING = {
   'brick-speed': { run: brickSpeed, needs: BRICK_FILE },
   'live-change': { run: liveChange, needs: BRICK_FILE },
 };
-const GROUPS = { sensors: QUERIES, reasoning: Object.keys(REASONING) };
+const DURABLE = { ingest: { run: ingest }, restart: { run: restart } };
+const GROUPS = { sensors: QUERIES, reasoning: Object.keys(REASONING), durable: Object.keys(DURABLE) };
 const PARTS = Object.entries(GROUPS).flat(2);
 
 const DEFAULT_SUITES = join(import.meta.dirname, '../../shared/suites');
@@ -44,10 +47,10 @@ async function benchmark(setting) {
   const queries = QUERIES.filter((query) => setting.parts.includes(query));
   const missed = queries.length > 0 ? [...sensors(setting, queries)] : [];
   const skipped = [];
-  const chosen = Object.entries(REASONING).filter(([name]) => setting.parts.includes(name));
+  const chosen = Object.entries({ ...REASONING, ...DURABLE }).filter(([name]) => setting.parts.includes(name));
   for (const [name, { run, needs }] of chosen) {
-    const path = join(setting.suites, needs);
-    if (!existsSync(path)) skipped.push(`Skipped ${name}: there is no ${path}.`);
+    const path = needs && join(setting.suites, needs);
+    if (path && !existsSync(path)) skipped.push(`Skipped ${name}: there is no ${path}.`);
     else for await (const miss of run(setting)) missed.push(`${name}: ${miss}`);
   }
   const isMeasured = queries.length > 0 || skipped.length < chosen.length;

@@ -17,10 +17,10 @@ export async function poll(url) {
 }
 
 /** Calls `use` once the server is ready, with its URL and a function that opens a WebSocket. Then stops it. */
-export async function withServer(project, use) {
-  const child = spawn(process.execPath, [COMMAND, 'serve', project, '--port', '0']);
+export async function withServer(project, use, options = [], signal = 'SIGTERM') {
+  const child = spawn(process.execPath, [COMMAND, 'serve', project, '--port', '0', ...options]);
   const closed = once(child, 'close');
-  const stop = () => child.kill();
+  const stop = () => child.kill(signal);
   process.once('exit', stop);
   let log = '';
   child.stderr.on('data', (text) => (log += text));

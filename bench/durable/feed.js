@@ -1,0 +1,48 @@
+// The sensor workload as a server takes it: its project with a pushed stream, and its rows as CSV bodies.
+
+import { readFileSync } from 'node:fs';
+import { Agent, request } from 'node:http';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { QUERIES } from '../sensors.js';
+import { readings, WORKLOAD, writeProject } from '../workload.js';
+
+const ROWS_A_PUSH = 10_000;
+const HEADER = 'ts,sensor,value\n';
+
+export function pushedProject(folder, extraQueries = {}) {
+  const read = (name) => readFileSync(join(WORKLOAD, name), 'utf8');
+  const settings = parse(read('ontide.yaml'));
+  delete settings.streams.readings.from;
+  const names = ['sensors.csv', 'mapping.ttl', 'ontology.ttl', ...QUERIES.map((query) => `${query}.rq`)];
+  const files = Object.fromEntries(names.map((name) => [name, read(name)]));
+  files['average.rq'] = files['average.rq'].replace('STEP PT1S', 'STEP PT10S');
+  return writeProject(folder, settings, { ...files, ...extraQueries });
+}
+
+export function bodiesOf(folder, rows) {
+  const bytes = readFileSync(readings(folder, rows));
+  const bodies = [];
+  for (let from = HEADER.length, to = from; from < bytes.length; from = to) {
+    for (let row = 0; row < ROWS_A_PUSH && to < bytes.length; row++) to = bytes.indexOf(10, to) + 1;
+    bodies.push(Buffer.concat([Buffer.from(HEADER), bytes.subarray(from, to)]));
+  }
+  return bodies;
+}
+
+/** One producer, who waits for each push to be acknowledged before sending the next. Gives the rows accepted. */
+export async function pushAll(url, bodies) {
+  const agent = new Agent({ keepAlive: true });
+  const options = { method: 'POST', agent, headers: { 'Content-Type': 'text/csv' } };
+  let accepted = 0;
+  for (const body of bodies) {
+    const response = await new Promise((resolve, reject) => {
+      request(`${url}/streams/readings`, options, resolve).on('error', reject).end(body);
+    });
+    const text = Buffer.concat(await response.toArray()).toString();
+    if (response.statusCode !== 200) throw new Error(`a push gave ${response.statusCode}: ${text}`);
+    accepted += JSON.parse(text).accepted;
+  }
+  agent.destroy();
+  return accepted;
+}
