@@ -35,8 +35,24 @@ export interface Chunk {
 /** The time in ticks with which to stamp rows that arrive now. Asked only for a stream with no time column. */
 export type Clock = () => number;
 
+/** A place in an input from which another decoder can go on. It is stored as JSON. */
+export interface Mark<State = unknown> {
+  /** How many of the bytes that were pushed lie after it. */
+  readonly held: number;
+  readonly line: number;
+  /** What the bytes before it leave in force, such as a header or prefixes. */
+  readonly state: State;
+}
+
+export interface Resumable<State = unknown> {
+  /** The latest that there is. Undefined if only the start will do. */
+  readonly mark: Mark<State> | undefined;
+  /** Before any bytes. Those that the mark held must be pushed again, and may give rows that were given before. */
+  resume(mark: Mark<State>): void;
+}
+
 /** Decodes one input from bytes that may be cut anywhere. It keeps no hold on the bytes that it is given. */
-export interface Decoder {
+export interface Decoder extends Resumable {
   /** The rows that these bytes complete. */
   push(bytes: Buffer): Chunk;
   /** The rows that these last bytes, and the end of the input, complete. More lines may follow even so. */
@@ -46,7 +62,7 @@ export interface Decoder {
 }
 
 /** As a Decoder, but one for RDF takes its time. Its bytes must stay as they are until their chunk has come. */
-export interface StreamDecoder {
+export interface StreamDecoder extends Resumable {
   push(bytes: Buffer): Chunk | Promise<Chunk>;
   end(bytes?: Buffer): Chunk | Promise<Chunk>;
   readonly unfinishedLine: number | undefined;

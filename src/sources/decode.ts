@@ -26,7 +26,7 @@ function wrongFormat({ source, rdf }: RowShape, format: Format): OntideError {
 
 function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, positions?: readonly string[]): Decoder {
   const { name, format, lacks } = input;
-  if (isRdf(format)) throw wrongFormat(shape, format);
+  if (isRdf(format) || format === 'parquet') throw wrongFormat(shape, format);
   if (isCsv(format)) return new CsvDecoder(chunk, shape, { name, format, lacks, positions });
   const reader = new ObjectReader(chunk, shape.zone);
   const splitter = createJsonSplitter(format, name, {
@@ -48,6 +48,10 @@ function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, positio
     get unfinishedLine() {
       return splitter.unfinishedLine;
     },
+    get mark() {
+      return splitter.mark;
+    },
+    resume: (mark) => splitter.resume(mark),
   };
 }
 

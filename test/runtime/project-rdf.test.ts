@@ -6,7 +6,7 @@ import { loadProject } from '../../src/runtime/project/project.js';
 import type { Project } from '../../src/runtime/project/project.js';
 import type { Chunk } from '../../src/sources/chunk.js';
 import { followStream, replayStream } from '../../src/sources/files/stream-files.js';
-import type { FollowEvent } from '../../src/sources/files/stream-files.js';
+import type { SourceEvent } from '../../src/sources/connector.js';
 import { rowsOf } from '../../src/values/batch.js';
 import { iri } from '../../src/values/term.js';
 import { clock, folderWith, gathered } from '../sources/support.js';
@@ -106,7 +106,7 @@ describe('an RDF stream', () => {
     const events = followStream((await loadProject(folder)).streams[0], { clock });
     onTestFinished(async () => void (await events.return(undefined)));
     const next = async (): Promise<unknown> => {
-      const news = (await events.next()).value as FollowEvent;
+      const news = (await events.next()).value as SourceEvent;
       return news.kind === 'chunk' ? [...news.chunk.rows.times] : news.kind;
     };
     expect([await next(), await next()]).toEqual([[1], 'caught-up']);

@@ -7,7 +7,7 @@ import type { Chunk } from '../../src/sources/chunk.js';
 import type { StreamDefinition } from '../../src/sources/definition.js';
 import { fifo } from '../../src/sources/files/pipe.js';
 import { followStream, replayStream } from '../../src/sources/files/stream-files.js';
-import type { FollowEvent } from '../../src/sources/files/stream-files.js';
+import type { SourceEvent } from '../../src/sources/connector.js';
 import { Survey } from '../../src/sources/survey.js';
 import { clock, folderWith, gathered, shapeOf } from './support.js';
 
@@ -34,7 +34,7 @@ function follow(stream: StreamDefinition): () => Promise<string> {
     await events.return(undefined);
   });
   return async () => {
-    const event = (await events.next()).value as FollowEvent;
+    const event = (await events.next()).value as SourceEvent;
     if (event.kind !== 'chunk') return event.kind === 'warning' ? event.warning.message : event.kind;
     const { rows, lines } = gathered([event.chunk]);
     return rows.map((row, i) => `${row.join()} on line ${lines[i]}`).join('; ');

@@ -45,7 +45,7 @@ class Builder implements Factory {
   #lastLiteral: Token | undefined;
   #lastA: Token | undefined;
   #lastNode: Node | undefined;
-  #blanks = 0;
+  blanks = 0;
 
   constructor(sink: QuadSink, { base, blankPrefix }: TurtleOptions) {
     this.base = base;
@@ -74,7 +74,7 @@ class Builder implements Factory {
     return (this.#lastNode = { term: iri(value), value, at: this.token });
   }
 
-  blankNode(label = `${this.#blankPrefix}-${++this.#blanks}`): Node {
+  blankNode(label = `${this.#blankPrefix}-${++this.blanks}`): Node {
     return (this.#lastNode = { term: blank(label), value: label, at: this.token });
   }
 
@@ -111,6 +111,7 @@ export class TurtleParser {
   #text = '';
   #firstLine = 1;
   #failed = false;
+  #inBraces = false;
 
   constructor(options: TurtleOptions, sink: QuadSink) {
     const builder = new Builder(sink, options);
@@ -145,6 +146,20 @@ export class TurtleParser {
     return this.#firstLine + (this.#text.match(LINE_BREAK)?.length ?? 0);
   }
 
+  /** How many blank nodes with no label there have been. */
+  get blanks(): number {
+    return this.#builder.blanks;
+  }
+
+  set blanks(count: number) {
+    this.#builder.blanks = count;
+  }
+
+  get isBetweenStatements(): boolean {
+    const type = this.#builder.token?.type ?? '.';
+    return type === '}' || (type === '.' && !this.#inBraces);
+  }
+
   /** Whole lines, unless they are the last. */
   push(lines: string): void {
     this.#forgetBefore(this.#builder.token?.line ?? 1);
@@ -171,6 +186,7 @@ export class TurtleParser {
       const hint = 'A file with named graphs is TriG, and its name ends in .trig.';
       throw new OntideError('unsupported', 'named graphs are not supported in Turtle', this.#locate(token), hint);
     }
+    if (token.type === '{' || token.type === '}') this.#inBraces = token.type === '{';
     this.#builder.see(token);
   }
 

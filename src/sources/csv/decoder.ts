@@ -1,7 +1,7 @@
 // Decodes CSV and TSV into chunks.
 
 import { OntideError } from '../../values/errors.js';
-import type { Chunk, Decoder } from '../chunk.js';
+import type { Chunk, Decoder, Mark } from '../chunk.js';
 import type { ChunkBuilder, VectorBuilder } from '../chunk-builder.js';
 import { CsvColumn } from './column.js';
 import { headerHint, HeaderSink } from './header.js';
@@ -83,14 +83,18 @@ function checkHeader({ names, location }: Header, { source }: RowShape, lacks: r
 export class CsvDecoder implements Decoder {
   readonly #chunk: ChunkBuilder;
   readonly #splitter: CsvSplitter;
+  readonly #takeHeader: (header: Header) => void;
+  #header: Header | undefined;
 
   constructor(chunk: ChunkBuilder, shape: RowShape, { name, format, lacks, positions }: CsvOptions) {
     const delimiter = delimiterOf(format);
+    this.#takeHeader = (header) => {
+      checkHeader(header, shape, lacks);
+      this.#header = header;
+      this.#splitter.sink = new RowSink(chunk, shape, delimiter, header.names);
+    };
     const sink = shape.header
-      ? new HeaderSink(name, delimiter, (header) => {
-          checkHeader(header, shape, lacks);
-          this.#splitter.sink = new RowSink(chunk, shape, delimiter, header.names);
-        })
+      ? new HeaderSink(name, delimiter, this.#takeHeader)
       : new RowSink(chunk, shape, delimiter, positions ?? chunk.columns.map((column) => column.name));
     this.#chunk = chunk;
     this.#splitter = new CsvSplitter(name, delimiter, sink);
@@ -98,6 +102,15 @@ export class CsvDecoder implements Decoder {
 
   get unfinishedLine(): number | undefined {
     return this.#splitter.unfinishedLine;
+  }
+
+  get mark(): Mark<Header | undefined> {
+    return { ...this.#splitter.place, state: this.#header };
+  }
+
+  resume({ line, state }: Mark<Header | undefined>): void {
+    this.#splitter.startAt(line);
+    if (state) this.#takeHeader(state);
   }
 
   push(bytes: Buffer): Chunk {

@@ -64,6 +64,15 @@ export class CsvSplitter {
     return this.#pending.length > 0 ? this.#line : undefined;
   }
 
+  /** Where the first row that is not complete begins. */
+  get place(): { held: number; line: number } {
+    return { held: this.#pending.length, line: this.#line };
+  }
+
+  startAt(line: number): void {
+    this.#line = line;
+  }
+
   push(bytes: Buffer): void {
     const pending = this.#pending;
     pending.append(bytes);

@@ -1,21 +1,36 @@
-// Follows one file as it grows, and notices when it is truncated, rewritten or replaced.
+// Reads one file as it grows, under whatever name it comes to have, and can tell where it stands.
 
+import { createHash } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import { stat } from 'node:fs/promises';
-import { OntideError } from '../../values/errors.js';
-import type { Diagnostic } from '../../values/errors.js';
-import type { Chunk, Clock, StreamDecoder } from '../chunk.js';
-import { createStreamDecoder } from '../decode.js';
+import type { Diagnostic, OntideError } from '../../values/errors.js';
+import type { Chunk, Clock, Mark, StreamDecoder } from '../chunk.js';
+import { createStreamDecoder, createTimeDecoder } from '../decode.js';
 import type { RowShape } from '../definition.js';
-import { asReadError, readBlocks } from './bytes.js';
 import { CR, LF } from '../pending-bytes.js';
-import type { StoredFile } from './time-order.js';
+import { readBlocks } from './bytes.js';
+import type { StoredFile, Stretch } from './time-order.js';
 
 export type FileEvent =
   { readonly kind: 'chunk'; readonly chunk: Chunk } | { readonly kind: 'warning'; readonly warning: Diagnostic };
 
+/** How far a file has been read, as it is stored. */
+export interface FilePlace {
+  /** As the stream first had it. */
+  readonly file: StoredFile;
+  readonly inode: number;
+  readonly position: number;
+  /** A hash of the bytes before `position`. */
+  readonly tail: string;
+  readonly mark?: Mark;
+  /** The size at which its end also ends a row, until that has been read. */
+  readonly settledSize?: number;
+  readonly lineTaken: boolean;
+  readonly hasGivenRows: boolean;
+  readonly fault?: Diagnostic;
+}
+
 /** So many of the last bytes read must still be there for the file to count as the same. */
-const TAIL_SIZE = 256;
+const TAIL_SIZE = 1024;
 const SETTLED_MS = 60_000;
 /** A row that stays unfinished for this long is reported. */
 const UNFINISHED_MS = 2000;
@@ -28,146 +43,148 @@ const UNFINISHED_EVENT = {
   hint: 'An event is read once its graph and its last line have ended, and its time has come.',
 };
 
-export function warningOf({ message, location, hint }: OntideError): FileEvent {
+export function warningOf({ message, location, hint }: Diagnostic): FileEvent & { kind: 'warning' } {
   return { kind: 'warning', warning: { message, location, hint } };
 }
 
+function hashOf(bytes: Buffer): string {
+  return createHash('sha256').update(bytes).digest('base64').slice(0, 16);
+}
+
+/** The place of a file that has not been read. If it had long been left alone, its last row is taken to be whole. */
+export function startOf(file: StoredFile, { ino, size, mtimeMs }: Stats, maySettle: boolean): FilePlace {
+  const settledSize = maySettle && Date.now() - mtimeMs > SETTLED_MS ? size : undefined;
+  const tail = hashOf(Buffer.alloc(0));
+  return { file, inode: ino, position: 0, tail, settledSize, lineTaken: false, hasGivenRows: false };
+}
+
 export class GrowingFile {
+  /** Where it is now. */
+  path: string;
   readonly #shape: RowShape;
-  readonly #file: StoredFile;
   readonly #clock: Clock;
-  #decoder: StreamDecoder;
-  #position = 0;
+  #place: FilePlace;
+  #decoder: StreamDecoder | undefined;
   #tail = Buffer.alloc(0);
+  /** When it was last found to hold what has been read. */
   #seen: Stats | undefined;
-  #settled: boolean | undefined;
-  /** Whether the last line was taken as complete without its line end. */
-  #lineTaken = false;
   #unfinished: { readonly line: number; readonly since: number; reported: boolean } | undefined;
-  /** The fault that was reported last, while it lasts. */
-  #fault: string | undefined;
-  /** Whether the text is at fault, so that nothing more can be read until the file is written anew. */
-  #broken = false;
 
-  constructor(shape: RowShape, file: StoredFile, clock: Clock) {
+  constructor(shape: RowShape, place: FilePlace, clock: Clock) {
     this.#shape = shape;
-    this.#file = file;
+    this.#place = place;
     this.#clock = clock;
-    this.#decoder = createStreamDecoder(shape, file, true, clock);
+    this.path = place.file.bytes.path;
   }
 
-  /** Whether the file had long been left alone when this was first asked. Its last row is then taken to be whole. */
-  async isSettled(): Promise<boolean> {
-    this.#seen ??= await this.#stat();
-    return (this.#settled ??= Date.now() - this.#seen.mtimeMs > SETTLED_MS);
+  /** After the last chunk that was given. */
+  get place(): FilePlace {
+    return this.#place;
   }
 
-  /** A chunk for each block up to `size`, and perhaps one for the end. */
-  async *catchUp(size = Infinity): AsyncGenerator<Chunk> {
-    const settled = await this.isSettled();
-    for await (const block of this.#readBlocks(size)) {
-      const chunk = await this.#decoder.push(block);
-      this.#broken = chunk.fault !== undefined;
-      yield chunk;
-      if (this.#broken) return;
+  /** Whether that file holds what has been read. If so, reading goes on in it. */
+  async adopt(path: string, stats: Stats): Promise<boolean> {
+    const { position, tail, file } = this.#place;
+    const seen = this.#seen;
+    if (stats.size < position) return false;
+    if (stats.ino !== seen?.ino || stats.size !== seen.size || stats.mtimeMs !== seen.mtimeMs) {
+      const blocks: Buffer[] = [];
+      for await (const block of readBlocks(path, file.name, Math.max(0, position - TAIL_SIZE), position)) {
+        blocks.push(Buffer.from(block));
+      }
+      if (hashOf(Buffer.concat(blocks)) !== tail) return false;
+      this.#tail = Buffer.concat(blocks);
+      this.#place = { ...this.#place, inode: stats.ino };
     }
-    if (!settled || this.#position !== this.#seen?.size) return;
+    this.#seen = stats;
+    this.path = path;
+    return true;
+  }
+
+  /** What `read` has yet to read, for a first pass. */
+  async rest(): Promise<Stretch> {
+    const { file, position, settledSize, fault } = this.#place;
+    const decoder = createTimeDecoder(this.#shape, file, true);
+    if (!fault) await this.#bringUp(decoder);
+    const from = fault ? Number.MAX_SAFE_INTEGER : position;
+    return { path: this.path, name: file.name, from, decoder, ends: !fault && settledSize === this.#seen?.size };
+  }
+
+  /** A chunk for each block up to `size`, and perhaps one for the end. Once the text is at fault, nothing more. */
+  async *read(size = this.#seen?.size ?? 0): AsyncGenerator<FileEvent> {
+    const { file, position, settledSize } = this.#place;
+    if (position < size) {
+      for await (const block of readBlocks(this.path, file.name, position, size)) {
+        if (this.#place.fault) return;
+        const bytes = this.#place.lineTaken ? yield* this.#skipRestOfLine(block) : block;
+        yield* this.#decode(block, (decoder) => decoder.push(bytes));
+      }
+    }
+    if (settledSize === undefined || this.#place.fault) return;
+    this.#place = { ...this.#place, settledSize: undefined };
+    if (this.#place.position !== settledSize) return;
     const lastByte = this.#tail.at(-1) ?? LF;
-    this.#lineTaken = this.#hasLines() && lastByte !== LF && lastByte !== CR;
-    const last = await this.#decoder.end();
-    this.#broken = last.fault !== undefined;
-    yield last;
+    this.#place = { ...this.#place, lineTaken: this.#hasLines() && lastByte !== LF && lastByte !== CR };
+    yield* this.#decode(Buffer.alloc(0), (decoder) => decoder.end());
   }
 
-  /** What has happened since the last call. Faults come as warnings, since the file may yet be mended. */
-  async *poll(): AsyncGenerator<FileEvent> {
-    try {
-      yield* this.#readChanges();
-      this.#fault = undefined;
-      yield* this.#reportUnfinished();
-    } catch (error) {
-      if (!(error instanceof OntideError)) throw error;
-      this.#broken ||= error.code !== 'io';
-      if (this.#fault !== error.message) yield warningOf(error);
-      this.#fault = error.message;
-    }
+  /** Nothing more is read of it until it is written anew. */
+  giveUp(fault: OntideError): FileEvent {
+    const event = warningOf(fault);
+    this.#place = { ...this.#place, fault: event.warning };
+    return event;
   }
 
-  async *#readChanges(): AsyncGenerator<FileEvent> {
-    const now = await this.#stat();
-    const sameFile = now.ino === this.#seen?.ino;
-    if (sameFile && now.size === this.#position && now.mtimeMs === this.#seen?.mtimeMs) return;
-    if (!sameFile || !(await this.#tailIsThere())) {
-      const change = !sameFile ? 'replaced' : now.size < this.#position ? 'truncated' : 'rewritten';
-      yield { kind: 'warning', warning: { message: `${this.#file.name} was ${change}, and is read from its start` } };
-      this.#restart();
-    }
-    this.#seen = now;
-    for await (const block of this.#readBlocks(Infinity)) {
-      if (this.#broken) continue;
-      const bytes = this.#lineTaken ? yield* this.#skipRestOfLine(block) : block;
-      const chunk = await this.#decoder.push(bytes);
-      yield { kind: 'chunk', chunk };
-      if (chunk.fault) throw chunk.fault;
-    }
-  }
-
-  #hasLines(): boolean {
-    const { format } = this.#file;
-    return this.#shape.rdf ? format === 'trig' || format === 'nquads' : format !== 'json';
-  }
-
-  *#skipRestOfLine(block: Buffer): Generator<FileEvent, Buffer> {
-    if (block[0] !== LF && block[0] !== CR) {
-      const message = `the last line of ${this.#file.name} grew after it was read as a row, and the rest of it is skipped`;
-      yield { kind: 'warning', warning: { message } };
-    }
-    const end = block.indexOf(LF);
-    this.#lineTaken = end < 0;
-    return block.subarray(end < 0 ? block.length : end + 1);
-  }
-
-  *#reportUnfinished(): Generator<FileEvent> {
-    const line = this.#broken ? undefined : this.#decoder.unfinishedLine;
+  *reportUnfinished(): Generator<FileEvent> {
+    const line = this.#place.fault ? undefined : this.#decoder?.unfinishedLine;
     if (line !== this.#unfinished?.line) {
       this.#unfinished = line === undefined ? undefined : { line, since: performance.now(), reported: false };
     }
     const unfinished = this.#unfinished;
     if (!unfinished || unfinished.reported || performance.now() - unfinished.since < UNFINISHED_MS) return;
     unfinished.reported = true;
-    const location = { file: this.#file.name, line: unfinished.line, column: 1 };
-    yield { kind: 'warning', warning: { ...(this.#shape.rdf ? UNFINISHED_EVENT : UNFINISHED_ROW), location } };
+    const location = { file: this.#place.file.name, line: unfinished.line, column: 1 };
+    yield warningOf({ ...(this.#shape.rdf ? UNFINISHED_EVENT : UNFINISHED_ROW), location });
   }
 
-  async *#readBlocks(to: number): AsyncGenerator<Buffer> {
-    for await (const block of readBlocks(this.#file.bytes.path, this.#file.name, this.#position, to)) {
-      this.#position += block.length;
-      this.#tail = Buffer.concat([this.#tail, block.subarray(-TAIL_SIZE)]).subarray(-TAIL_SIZE);
-      yield block;
+  async *#decode(block: Buffer, step: (decoder: StreamDecoder) => Chunk | Promise<Chunk>): AsyncGenerator<FileEvent> {
+    this.#decoder ??= await this.#bringUp(createStreamDecoder(this.#shape, this.#place.file, true, this.#clock));
+    // It counts as read even if it is at fault, so that its being written anew is noticed.
+    this.#tail = Buffer.concat([this.#tail, block.subarray(-TAIL_SIZE)]).subarray(-TAIL_SIZE);
+    this.#place = { ...this.#place, position: this.#place.position + block.length, tail: hashOf(this.#tail) };
+    const chunk = await step(this.#decoder);
+    const hasGivenRows = this.#place.hasGivenRows || chunk.rows.size > 0;
+    this.#place = { ...this.#place, mark: this.#decoder.mark, hasGivenRows };
+    const warning = chunk.fault && this.giveUp(chunk.fault);
+    yield { kind: 'chunk', chunk };
+    if (warning) yield warning;
+  }
+
+  /** Brings a new decoder to where the last one stood. What it gives on the way was given then. */
+  async #bringUp(decoder: StreamDecoder): Promise<StreamDecoder> {
+    const { file, position, mark, lineTaken } = this.#place;
+    if (mark) decoder.resume(mark);
+    const from = mark ? position - mark.held : 0;
+    if (from === position) return decoder;
+    for await (const block of readBlocks(this.path, file.name, from, position)) await decoder.push(block);
+    if (lineTaken) await decoder.end();
+    return decoder;
+  }
+
+  #hasLines(): boolean {
+    const { format } = this.#place.file;
+    return this.#shape.rdf ? format === 'trig' || format === 'nquads' : format !== 'json';
+  }
+
+  *#skipRestOfLine(block: Buffer): Generator<FileEvent, Buffer> {
+    if (block[0] !== LF && block[0] !== CR) {
+      const { name } = this.#place.file;
+      yield warningOf({
+        message: `the last line of ${name} grew after it was read as a row, and the rest of it is skipped`,
+      });
     }
-  }
-
-  async #tailIsThere(): Promise<boolean> {
-    const from = this.#position - this.#tail.length;
-    for await (const block of readBlocks(this.#file.bytes.path, this.#file.name, from, this.#position)) {
-      return block.equals(this.#tail);
-    }
-    return this.#tail.length === 0;
-  }
-
-  #restart(): void {
-    this.#decoder = createStreamDecoder(this.#shape, this.#file, true, this.#clock);
-    this.#position = 0;
-    this.#tail = Buffer.alloc(0);
-    this.#lineTaken = this.#broken = false;
-    this.#unfinished = undefined;
-  }
-
-  async #stat(): Promise<Stats> {
-    try {
-      return await stat(this.#file.bytes.path);
-    } catch (error) {
-      throw asReadError(error, this.#file.name);
-    }
+    const end = block.indexOf(LF);
+    this.#place = { ...this.#place, lineTaken: end < 0 };
+    return block.subarray(end < 0 ? block.length : end + 1);
   }
 }

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Chunk, Clock } from '../chunk.js';
 import type { FollowOptions, SourceEvent } from '../connector.js';
 import { createStreamDecoder, createTimeDecoder } from '../decode.js';
-import { afresh } from '../definition.js';
+import { afresh, isParquet } from '../definition.js';
 import type { StreamDefinition } from '../definition.js';
 import { readBlocks, readInput } from './bytes.js';
 import { FollowedFiles } from './followed-files.js';
@@ -38,6 +38,8 @@ function* wholeFiles(stream: StreamDefinition): Generator<Stretch> {
 }
 
 async function* readFiles(stream: StreamDefinition, { clock, signal }: ReadOptions): AsyncGenerator<Chunk> {
+  if (isParquet(stream.files))
+    return yield* (await import('../parquet/stream.js')).readParquet(stream, { clock, signal });
   const order = isReadInTimeOrder(stream) ? await findTimeOrder(wholeFiles(stream), signal) : undefined;
   for (const [index, file] of stream.files.entries()) {
     const decoder = createStreamDecoder(stream, file, false, clock);
@@ -65,6 +67,7 @@ export async function* followStream(
   options: ReadOptions & Pick<FollowOptions, 'offset'>,
 ): AsyncGenerator<SourceEvent> {
   const { clock, signal, offset } = options;
+  if (isParquet(stream.files)) return yield* (await import('../parquet/stream.js')).followParquet(stream, options);
   if (stream.files.length === 0 || !stream.files.every(isStored)) {
     yield { kind: 'caught-up' };
     for await (const chunk of readFiles(stream, options)) yield { kind: 'chunk', chunk };

@@ -1,8 +1,7 @@
 // Lets files be replayed in time order in bounded memory. A first pass notes the least time in each chunk. The second
 // cuts the files into the same chunks, and so knows at each of them the least time that is still to come.
 
-import { createTimeDecoder } from '../decode.js';
-import type { Chunk } from '../chunk.js';
+import type { Chunk, StreamDecoder } from '../chunk.js';
 import type { InputFile, RegularFile, StreamDefinition } from '../definition.js';
 import { BLOCK_SIZE, readBlocks } from './bytes.js';
 
@@ -56,25 +55,33 @@ export class TimeOrder {
   }
 }
 
-/**
- * Undefined for a stream that is read in file order. `settled` is given for files that are followed, and tells for each
- * whether its end also ends a row.
- */
+/** What the first pass reads of one file. */
+export interface Stretch {
+  readonly path: string;
+  readonly name: string;
+  readonly from: number;
+  /** One for times, which stands at `from`. */
+  readonly decoder: StreamDecoder;
+  /** Whether the end of the file also ends a row. */
+  readonly ends: boolean;
+}
+
+export function isReadInTimeOrder({ files, lateness, source }: StreamDefinition): boolean {
+  return lateness === undefined && source.time !== undefined && files.every(isStored);
+}
+
+/** Undefined after the signal. */
 export async function findTimeOrder(
-  stream: StreamDefinition,
+  stretches: Iterable<Stretch> | AsyncIterable<Stretch>,
   signal: AbortSignal | undefined,
-  settled?: readonly boolean[],
 ): Promise<TimeOrder | undefined> {
-  const { files, lateness, source } = stream;
-  if (lateness !== undefined || source.time === undefined || !files.every(isStored)) return undefined;
   const sizes: number[] = [];
   const leastTimes: number[][] = [];
-  for (const [index, file] of files.entries()) {
-    const decoder = createTimeDecoder(stream, file, settled !== undefined);
+  for await (const { path, name, from, decoder, ends } of stretches) {
     const times: number[] = [];
-    let size = 0;
+    let size = from;
     let broken = false;
-    for await (const block of readBlocks(file.bytes.path, file.name)) {
+    for await (const block of readBlocks(path, name, from)) {
       if (signal?.aborted) return undefined;
       size += block.length;
       const chunk = await decoder.push(block);
@@ -83,8 +90,7 @@ export async function findTimeOrder(
       // What a writer adds after a short block would be cut differently the second time.
       if (broken || block.length < BLOCK_SIZE) break;
     }
-    const ends = !broken && (settled?.[index] ?? true);
-    times.push(ends ? least((await decoder.end()).rows.times) : Infinity);
+    times.push(ends && !broken ? least((await decoder.end()).rows.times) : Infinity);
     sizes.push(size);
     leastTimes.push(times);
   }

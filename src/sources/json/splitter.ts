@@ -3,6 +3,7 @@
 import { isUtf8 } from 'node:buffer';
 import { OntideError } from '../../values/errors.js';
 import type { Location, SourceText } from '../../values/errors.js';
+import type { Mark, Resumable } from '../chunk.js';
 import { NO_MATCH } from './layouts.js';
 import type { JsonLayouts } from './layouts.js';
 import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, isSpace, JsonCursor, OPEN_ARRAY, OPEN_OBJECT } from './cursor.js';
@@ -17,7 +18,7 @@ export interface JsonSink {
   readonly layouts?: JsonLayouts;
 }
 
-export interface JsonSplitter {
+export interface JsonSplitter extends Resumable {
   push(bytes: Buffer): void;
   end(): void;
   readonly unfinishedLine: number | undefined;
@@ -58,6 +59,14 @@ class LineSplitter implements JsonSplitter {
 
   get unfinishedLine(): number | undefined {
     return this.#pending.length > 0 ? this.#line : undefined;
+  }
+
+  get mark(): Mark {
+    return { held: this.#pending.length, line: this.#line, state: undefined };
+  }
+
+  resume({ line }: Mark): void {
+    this.#line = line;
   }
 
   push(bytes: Buffer): void {
@@ -108,6 +117,11 @@ class LineSplitter implements JsonSplitter {
 /** What may come next between the rows. */
 type Expecting = 'document' | 'first row' | 'row' | 'comma' | 'nothing';
 
+interface DocumentState {
+  readonly column: number;
+  readonly expecting: Expecting;
+}
+
 const EXPECTED: Record<Expecting, string> = {
   document: 'an array of objects, or one object',
   'first row': 'an object or "]"',
@@ -134,6 +148,17 @@ class DocumentSplitter implements JsonSplitter {
 
   get unfinishedLine(): number | undefined {
     return this.#row?.line;
+  }
+
+  get mark(): Mark<DocumentState> {
+    const { line, column } = this.#row ?? this.#cursor;
+    return { held: this.#cursor.pending.length, line, state: { column, expecting: this.#expecting } };
+  }
+
+  resume({ line, state }: Mark<DocumentState>): void {
+    this.#cursor.line = line;
+    this.#cursor.column = state.column;
+    this.#expecting = state.expecting;
   }
 
   push(bytes: Buffer): void {

@@ -3,6 +3,7 @@
 // An event is complete when its graph has ended and its time has come, in either order. Its name is then free for a
 // later event, so nothing is kept of it. Only graphs and times that still lack each other are remembered.
 
+import { deserialize, serialize } from 'node:v8';
 import { spellTerm } from '../../values/spell.js';
 import type { Term } from '../../values/term.js';
 import { kindOf } from '../../values/term.js';
@@ -30,10 +31,15 @@ interface TimedGraph {
   readonly stamp: Stamp;
 }
 
+type Waiting = [Graph | undefined, Map<Term, Graph>, Map<Term, Stamp[]>, Iterable<Stamp>];
+
 /** Input that is not live holds back so many complete events, in case more of their graphs follows. */
 const HELD_EVENTS = 1000;
 /** Live input has no end at which to give up on graphs with no time, or times with no graph. */
 const MOST_WAITING = 100_000;
+
+/** More would make every offset of a followed file large. */
+const MOST_SAVED = 100;
 
 function describe(name: Term): string {
   return kindOf(name) === 'blank' ? 'a graph named by a blank node' : `the graph ${spellTerm(name)}`;
@@ -64,6 +70,25 @@ export class EventGatherer {
   get waitingLine(): number | undefined {
     for (const { terms, line } of this.#timeless.values()) if (terms.length > 0) return line;
     return this.#open?.line;
+  }
+
+  /** Whether `save` would be small. */
+  get canSave(): boolean {
+    return this.#timeless.size + this.#stamps.size <= MOST_SAVED;
+  }
+
+  /** The graphs and times that wait for each other, of live input that is not within braces. */
+  save(): string {
+    const waiting: Waiting = [this.#open, this.#timeless, this.#stamps, this.#lapsing];
+    return serialize(waiting).toString('base64');
+  }
+
+  restore(saved: string): void {
+    const [open, timeless, stamps, lapsing] = deserialize(Buffer.from(saved, 'base64')) as Waiting;
+    this.#open = open;
+    this.#lapsing = lapsing;
+    for (const [name, graph] of timeless) this.#timeless.set(name, graph);
+    for (const [name, times] of stamps) this.#stamps.set(name, times);
   }
 
   openGraph(name: Term, line: number): void {

@@ -3,11 +3,12 @@
 import type { JsonLdReader, Quad } from '../../languages/rdf/json-ld.js';
 import { OntideError } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
+import type { Mark } from '../chunk.js';
 import type { QuadReader } from './decoder.js';
 import type { EventGatherer } from './event-gatherer.js';
 import type { EventRows } from './event-rows.js';
 import { JsonLdSplitter } from './json-ld-splitter.js';
-import type { Part } from './json-ld-splitter.js';
+import type { Part, SplitterState } from './json-ld-splitter.js';
 
 export class JsonLdEvents implements QuadReader {
   readonly #name: string;
@@ -26,6 +27,14 @@ export class JsonLdEvents implements QuadReader {
 
   get unfinishedLine(): number | undefined {
     return this.#splitter.unfinishedLine;
+  }
+
+  get mark(): Mark<SplitterState> {
+    return this.#splitter.mark;
+  }
+
+  resume(mark: Mark<SplitterState>): void {
+    this.#splitter.resume(mark);
   }
 
   async push(bytes: Buffer): Promise<void> {

@@ -5,6 +5,7 @@
 
 import { isJsonObject, parseJson } from '../../languages/json.js';
 import { OntideError } from '../../values/errors.js';
+import type { Mark } from '../chunk.js';
 import { parseJsonAt } from '../json/splitter.js';
 import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, isSpace, JsonCursor, OPEN_ARRAY, OPEN_OBJECT } from '../json/cursor.js';
 import type { Start } from '../json/cursor.js';
@@ -27,6 +28,12 @@ interface List {
 /** Outside any object, in a top-level array, in a list that is being split, or after such a list. */
 type Place = 'top' | 'array' | 'list' | 'after list';
 
+export interface SplitterState {
+  readonly column: number;
+  readonly places: readonly Place[];
+  readonly context: unknown;
+}
+
 export class JsonLdSplitter {
   readonly #name: string;
   readonly #cursor: JsonCursor;
@@ -48,6 +55,19 @@ export class JsonLdSplitter {
 
   get unfinishedLine(): number | undefined {
     return this.#object?.line;
+  }
+
+  get mark(): Mark<SplitterState> {
+    const { line, column } = this.#object ?? this.#cursor;
+    const state = { column, places: [...this.#places], context: this.#context };
+    return { held: this.#cursor.pending.length, line, state };
+  }
+
+  resume({ line, state }: Mark<SplitterState>): void {
+    this.#cursor.line = line;
+    this.#cursor.column = state.column;
+    this.#places.splice(0, Infinity, ...state.places);
+    this.#context = state.context;
   }
 
   push(bytes: Buffer): void {

@@ -3,14 +3,23 @@
 import type { TurtleSyntax } from '../../languages/rdf/n3.js';
 import { TurtleParser } from '../../languages/rdf/turtle-parser.js';
 import { OntideError } from '../../values/errors.js';
+import type { Mark } from '../chunk.js';
 import { decodeText, LF, PendingBytes } from '../pending-bytes.js';
 import type { QuadReader } from './decoder.js';
 import type { EventGatherer } from './event-gatherer.js';
+
+interface TurtleState {
+  /** The prefixes and the base in force, on one line. */
+  readonly directives: string;
+  readonly blanks: number;
+}
 
 export class TurtleEvents implements QuadReader {
   readonly #name: string;
   readonly #pending: PendingBytes;
   readonly #parser: TurtleParser;
+  /** How many more lines the input has had than the parser. */
+  #skipped = 0;
 
   constructor(name: string, syntax: TurtleSyntax, events: EventGatherer) {
     this.#name = name;
@@ -19,15 +28,29 @@ export class TurtleEvents implements QuadReader {
       { name, syntax, blankPrefix: 'b' },
       {
         quad: (subject, predicate, object, graph) =>
-          events.quad(subject.term, predicate.term, object.term, graph, object.at.line),
-        openGraph: (graph, line) => events.openGraph(graph, line),
+          events.quad(subject.term, predicate.term, object.term, graph, object.at.line + this.#skipped),
+        openGraph: (graph, line) => events.openGraph(graph, line + this.#skipped),
         closeGraph: () => events.closeGraph(),
       },
     );
   }
 
   get unfinishedLine(): number | undefined {
-    return this.#pending.length > 0 ? this.#parser.nextLine : undefined;
+    return this.#pending.length > 0 ? this.#parser.nextLine + this.#skipped : undefined;
+  }
+
+  get mark(): Mark<TurtleState> | undefined {
+    if (!this.#parser.isBetweenStatements) return undefined;
+    const { prefixes, base, blanks, nextLine } = this.#parser;
+    const declared = Object.entries(prefixes).map(([prefix, namespace]) => `@prefix ${prefix}: <${namespace}> .`);
+    const directives = [...declared, ...(base === undefined ? [] : [`@base <${base}> .`])].join(' ');
+    return { held: this.#pending.length, line: nextLine + this.#skipped, state: { directives, blanks } };
+  }
+
+  resume({ line, state }: Mark<TurtleState>): void {
+    this.#parser.push(`${state.directives}\n`);
+    this.#parser.blanks = state.blanks;
+    this.#skipped = line - this.#parser.nextLine;
   }
 
   push(bytes: Buffer): void {
@@ -44,7 +67,13 @@ export class TurtleEvents implements QuadReader {
   #parseLines(): void {
     const bytes = this.#pending.bytes.subarray(0, this.#pending.length);
     const limit = bytes.lastIndexOf(LF) + 1;
-    this.#parser.push(decodeText(bytes, 0, limit) ?? this.#failAtBadLine(bytes));
+    try {
+      this.#parser.push(decodeText(bytes, 0, limit) ?? this.#failAtBadLine(bytes));
+    } catch (error) {
+      if (!(error instanceof OntideError) || !error.location) throw error;
+      const location = { ...error.location, line: error.location.line + this.#skipped };
+      throw new OntideError(error.code, error.message, location, error.hint);
+    }
     this.#pending.consume(limit);
   }
 
