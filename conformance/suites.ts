@@ -3,8 +3,10 @@
 import { DIALECT_SUITES } from './dialects.js';
 import { LUBM } from './lubm.js';
 import { MAPPING_SUITES } from './mappings.js';
+import { STORED } from './stored.js';
 import type { Suite } from './suite.js';
 import { W3C_ENTAILMENT } from './w3c/entailment-suite.js';
+import { W3C_PROTOCOL } from './w3c/protocol-suite.js';
 import { W3C_SPARQL } from './w3c/static-suite.js';
 import { W3C_STREAMED } from './w3c/streamed-suite.js';
 
@@ -12,7 +14,9 @@ export const SUITES: readonly Suite[] = [
   W3C_SPARQL,
   W3C_STREAMED,
   W3C_ENTAILMENT,
+  W3C_PROTOCOL,
   LUBM,
   ...MAPPING_SUITES,
   ...DIALECT_SUITES,
+  STORED,
 ];

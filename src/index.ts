@@ -27,6 +27,11 @@ export interface Listeners {
   readonly onBadRow?: (row: BadRow) => void;
 }
 
+export interface OpenOptions extends Listeners {
+  /** A folder in which to store rows, answers, queries and documents, and from which to go on. */
+  readonly dataDir?: string;
+}
+
 export interface ReplayOptions extends Listeners {
   /** The names of the queries to run. By default, all. */
   readonly queries?: readonly string[];
@@ -45,6 +50,14 @@ export type SubscribeOptions = ({ readonly query: string } | { readonly text: st
 
 type Binding = Answer['bindings'][number];
 
+export interface QueryResult {
+  readonly vars: string[];
+  /** Of the ontology and static data. */
+  readonly version: number;
+  readonly bindings: Answer['bindings'];
+  readonly warnings: Diagnostic[];
+}
+
 /** A project that runs until it is closed, as under `ontide serve`. */
 export class Ontide {
   readonly #service: Service;
@@ -54,12 +67,12 @@ export class Ontide {
   }
 
   /** `path` is a project file, or a folder with an ontide.yaml. Resolves once the streams' files have been read. */
-  static async open(path: string, { onWarning, onBadRow }: Listeners = {}): Promise<Ontide> {
-    const project = await loadProject(path);
+  static async open(path: string, { dataDir, onWarning, onBadRow }: OpenOptions = {}): Promise<Ontide> {
+    const project = await loadProject(path, { following: 'required' });
     const badRows = onBadRow && new BadRowReporter(onBadRow);
     const onFault = (error: unknown, what: string): void =>
       onWarning?.({ message: `${what} has stopped: ${endingFor(error).diagnostic.message}` });
-    const service = await Service.open(project, { badRows, onWarning, onFault });
+    const service = await Service.open(project, { dataDir, badRows, onWarning, onFault });
     try {
       for (const warning of service.warnings) onWarning?.(warning);
       badRows?.tables(project.tableReports);
@@ -127,6 +140,19 @@ export class Ontide {
     if (typeof text === 'string' && query === undefined)
       return openSubscription(this.#service, { text, name: 'query', after });
     throw new OntideError('invalid', 'a subscription takes either query or text');
+  }
+
+  /** Copies the store to a new folder, which opens as a `dataDir`. Everything goes on meanwhile. */
+  backup(folder: string): Promise<void> {
+    return this.#service.backup(folder);
+  }
+
+  /** Answers a query once, over static data and history. */
+  async query(text: string, { signal }: { readonly signal?: AbortSignal } = {}): Promise<QueryResult> {
+    const { query, version, parts } = this.#service.query(text, { signal });
+    const bindings: Binding[][] = [];
+    for await (const part of parts) bindings.push(withTerms('', part, query.program.tick).bindings);
+    return { vars: varsOf(query), version, bindings: bindings.flat(), warnings: [...query.warnings] };
   }
 
   /** Resolves when every instant that is complete has been delivered to its subscriptions. */

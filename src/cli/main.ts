@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { OntideError } from '../values/errors.js';
+import type { BackupOptions } from './backup.js';
 import { EXIT, reportFault, UsageError } from './report.js';
 import type { RunOptions } from './run.js';
 import type { ServeOptions } from './serve.js';
@@ -71,9 +72,17 @@ program
   .argument(...PROJECT)
   .option('--port <port>', 'the port to listen on; 0 takes a free one', parsePort, 7878)
   .option('--host <host>', 'the address to listen on', '127.0.0.1')
-  .addOption(new Option('--data-dir <dir>').hideHelp())
-  .addHelpText('after', example('ontide serve plant --port 8080'))
+  .option('--data-dir <dir>', 'store rows, answers, queries and documents in this folder, and go on from it')
+  .addHelpText('after', example('ontide serve plant --port 8080 --data-dir data'))
   .action(async (project: string, options: ServeOptions) => (await import('./serve.js')).serve(project, options));
+
+program
+  .command('backup')
+  .description("copy a running server's store to a new folder")
+  .argument('<dir>', 'a new or empty folder, which serve then takes as --data-dir')
+  .option('--url <url>', "the server's address", 'http://127.0.0.1:7878')
+  .addHelpText('after', example('ontide backup backups/monday --url http://127.0.0.1:8080'))
+  .action(async (dir: string, options: BackupOptions) => (await import('./backup.js')).backup(dir, options));
 
 program
   .command('check')

@@ -4,7 +4,6 @@ import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import { loadProject } from '../runtime/project/project.js';
 import { Service } from '../runtime/live/service.js';
 import { listen } from '../server/server.js';
-import { OntideError } from '../values/errors.js';
 import { BAD_ROWS_SHOWN, reportBadRow, reportFault, reportWarning, say } from './report.js';
 
 export interface ServeOptions {
@@ -30,17 +29,17 @@ function signalled(): Promise<void> {
 }
 
 export async function serve(path: string, { port, host, dataDir }: ServeOptions): Promise<void> {
-  if (dataDir !== undefined) {
-    const hint = 'Nothing is stored on disk yet: the service keeps its row log in memory.';
-    throw new OntideError('unsupported', '--data-dir is not supported', undefined, hint);
-  }
-  const project = await loadProject(path);
+  const project = await loadProject(path, { following: 'required', onWait: reportWarning });
   const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN);
-  const service = await Service.open(project, { badRows, onWarning: reportWarning, onFault: reportStop });
+  const service = await Service.open(project, { dataDir, badRows, onWarning: reportWarning, onFault: reportStop });
   service.warnings.forEach(reportWarning);
   badRows.tables(project.tableReports);
 
-  const server = await listen(service, { port, host, onFault: reportFault });
+  const server = await listen(service, { port, host, onFault: reportFault }).catch(async (error: unknown) => {
+    await service.close();
+    throw error;
+  });
+  if (dataDir === undefined) say('Nothing is stored, so a restart begins afresh. To keep it all, give --data-dir.');
   const stopped = signalled();
   process.stdout.write(`${server.url}\n`);
   try {

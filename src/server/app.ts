@@ -4,11 +4,13 @@ import express, { type Express, type RequestHandler } from 'express';
 import type { Service } from '../runtime/live/service.js';
 import type { DocumentKind } from '../runtime/project/documents.js';
 import { didYouMean } from '../values/suggest.js';
+import { backupRoute } from './backup-route.js';
 import { documentList, documentRoutes } from './document-routes.js';
 import { ontologySummary } from './ontology-summary.js';
 import { refusalOfOrigin } from './origin.js';
 import { allowOnly, answerWithProblem, HttpError } from './problems.js';
 import { queryRoutes } from './query-routes.js';
+import { SPARQL_PATH, sparqlRoute } from './sparql-route.js';
 import { streamRoutes } from './stream-routes.js';
 import { whyRoute } from './why-route.js';
 
@@ -19,13 +21,13 @@ const LINKS = {
   queries: '/queries',
   ontology: '/ontology',
   data: '/data',
+  sparql: SPARQL_PATH,
   health: '/healthz',
   readiness: '/readyz',
   websocket: SOCKET_PATH,
 };
 
 const UNSUPPORTED = new Map([
-  ['/sparql', 'the SPARQL protocol, at /sparql,'],
   ['/metrics', '/metrics'],
   ['/openapi.json', '/openapi.json'],
 ]);
@@ -45,7 +47,8 @@ function readiness(service: Service): object {
 
 export function createApp(service: Service, onFault: (error: unknown) => void): Express {
   const app = express().disable('x-powered-by').disable('etag');
-  app.use(refuseOtherSites, streamRoutes(service), queryRoutes(service), whyRoute(service), documentRoutes(service));
+  app.use(refuseOtherSites, streamRoutes(service), queryRoutes(service), whyRoute(service), sparqlRoute(service), documentRoutes(service));
+  app.use(backupRoute(service));
 
   const documentsOf = (kind: DocumentKind): object => ({
     version: service.version.number,

@@ -3,6 +3,7 @@
 import { raw, Router, type Response } from 'express';
 import { varsOf } from '../runtime/live/live-queries.js';
 import { stoppedMessage, type RegisteredQuery } from '../runtime/live/registered-query.js';
+import { dormancyOf, type DormantQuery } from '../runtime/durable/definitions.js';
 import type { Service } from '../runtime/live/service.js';
 import { OntideError } from '../values/errors.js';
 import { formatTime } from '../values/time.js';
@@ -27,6 +28,11 @@ function describe(service: Service, { query, shared, subscribers }: RegisteredQu
     warnings: service.queries.warningsOf(shared).map(remark),
     error: ending && remark(ending.diagnostic).message,
   };
+}
+
+function describeDormant(query: DormantQuery): object {
+  const nothing = { vars: [], streams: [], readBy: [], progress: null, waitingFor: [], subscribers: 0, warnings: [] };
+  return { name: query.name, ...nothing, error: remark(dormancyOf(query)).message };
 }
 
 function describeWithText(service: Service, entry: RegisteredQuery): object {
@@ -68,7 +74,10 @@ export function queryRoutes(service: Service): Router {
 
   router
     .route('/queries')
-    .get((_, response) => response.json(service.queries.registered.map((entry) => describe(service, entry))))
+    .get((_, response) => {
+      const running = service.queries.registered.map((entry) => describe(service, entry));
+      response.json([...running, ...[...service.dormant.values()].map(describeDormant)]);
+    })
     .all(allowOnly('GET'));
 
   router
@@ -76,7 +85,9 @@ export function queryRoutes(service: Service): Router {
     .get(async ({ params: { name } }, response) => {
       const { violations, queries } = service;
       const show = (entry: RegisteredQuery): object => describeWithText(service, entry);
-      response.json(violations.isNamed(name) ? await violations.look(show) : show(queries.get(name)));
+      const dormant = service.dormant.get(name);
+      if (dormant) response.json({ ...describeDormant(dormant), text: dormant.text });
+      else response.json(violations.isNamed(name) ? await violations.look(show) : show(queries.get(name)));
     })
     .put(raw({ type: () => true, limit: MOST_QUERY_BYTES }), async (request, response) => {
       const { entry, replaced } = await service.register(request.params.name, bodyOf(request).toString());
@@ -94,6 +105,8 @@ export function queryRoutes(service: Service): Router {
       const { name } = request.params;
       const parameters = parametersOf(request, ['after', 'mode']);
       const mode = readMode(parameters.get('mode'));
+      const dormant = service.dormant.get(name);
+      if (dormant) throw new HttpError(409, 'invalid', dormancyOf(dormant).message);
       if (request.method === 'GET' && request.accepts(['json', EVENT_STREAM]) === EVENT_STREAM) {
         await sendEvents(service, name, request.get('Last-Event-ID') || parameters.get('after'), mode, response);
       } else if (parameters.has('after') || mode === 'changes') {

@@ -151,7 +151,7 @@ describe('ontide', () => {
     [['run', '--query', 'qq'], 1, /Did you mean q\?/],
     [['run', 'nowhere'], 1, /nowhere/],
     [['serve', '--port', '70000'], 2, /65535/],
-    [['serve', '--data-dir', 'data'], 1, /--data-dir is not supported/],
+    [['backup', 'copy', '--url', 'nowhere'], 2, /--url is not the URL of a server/],
   ])('%j exits with %i', async (args, status, text) => {
     const outcome = await runOntide(args, { cwd: recorded(SUM, '', { 'r.rq': COUNT }) });
     expect([outcome.status, outcome.stdout + outcome.stderr]).toEqual([status, expect.stringMatching(text)]);

@@ -35,6 +35,8 @@ export class Journal {
   #failure: NotStored | undefined;
   #probe: NodeJS.Timeout | undefined;
   #isClosed = false;
+  /** By the keys of their records. */
+  readonly #owed = new Map<string, Write & { kind: 'record' }>();
 
   constructor(store: Store | undefined, listeners: Listeners) {
     this.store = store;
@@ -49,6 +51,14 @@ export class Journal {
   /** For what is not decided ahead. It rejects with `NotStored`. */
   async commit(writes: readonly Write[]): Promise<void> {
     if (this.store && writes.length > 0) await this.#watch(this.store.commit(writes));
+  }
+
+  /** For a record that nobody waits for. If it is refused, it is offered again until it or a newer one is taken. */
+  insist(record: Write & { kind: 'record' }): void {
+    if (this.#isClosed) return;
+    this.#owed.set(record.key, record);
+    const paid = (): unknown => this.#owed.get(record.key) === record && this.#owed.delete(record.key);
+    this.commit([record]).then(paid, () => undefined);
   }
 
   /** To be called in a turn, which need not wait for it. `takeEffect` follows that of every earlier change. */
@@ -102,6 +112,7 @@ export class Journal {
     if (this.#isClosed) return;
     this.#probe ??= setTimeout(() => {
       this.#probe = undefined;
+      for (const record of this.#owed.values()) this.insist(record);
       if (!this.fault) return;
       this.commit([{ kind: 'record', key: PROBE.key, value: randomBytes(PROBE.bytes) }])
         .then(() => (this.#isClosed ? undefined : this.commit([removal(PROBE.key)])))

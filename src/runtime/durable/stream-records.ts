@@ -3,8 +3,6 @@
 import type { RowLog } from '../../store/row-log.js';
 import type { Store, Write } from '../../store/store.js';
 import { gatherTimed, type TimedBatch } from '../../values/batch.js';
-import { OntideError } from '../../values/errors.js';
-import { formatDuration, type Tick } from '../../values/time.js';
 import type { Admission, Intake, IntakeState } from '../intake/intake.js';
 import type { LiveStream } from '../live/live-stream.js';
 import { readRecords, recordWrite } from './records.js';
@@ -12,7 +10,6 @@ import { readRecords, recordWrite } from './records.js';
 const STATE = 'stream/';
 const OFFSET = 'offset/';
 const DROPPED = 'dropped/';
-const TICK = 'tick';
 
 interface StoredState extends IntakeState {
   /** How many events have been given blank nodes. */
@@ -37,16 +34,6 @@ export function rowWrites(stream: string, { accepted, chunk, late }: Admission):
 /** `wholeFrom` is the greatest `before` so far. */
 export function dropWrites(stream: string, before: number, wholeFrom: number): Write[] {
   return [{ kind: 'dropRows', stream, before }, recordWrite(DROPPED + stream, wholeFrom)];
-}
-
-/** Stored times are counts of ticks, so they would all mean other times under another. */
-export async function assertSameTick(store: Store, tick: Tick): Promise<void> {
-  const stored = (await readRecords<Tick>(store, TICK)).get('');
-  if (stored === undefined) return store.commit([recordWrite(TICK, tick)]);
-  if (stored === tick) return;
-  const [theirs, ours] = [stored, tick].map((each) => formatDuration(1, each));
-  const message = `the data folder counts time in ticks of ${theirs}, and the project in ticks of ${ours}`;
-  throw new OntideError('invalid', message, undefined, 'Set the tick as it was, or use another data folder.');
 }
 
 /** It reads only the rows that the watermark has not passed. */

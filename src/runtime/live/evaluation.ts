@@ -7,6 +7,7 @@ import type { TimedBatch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
 import type { Tick } from '../../values/time.js';
 import { millisToTicks, type WallClock } from '../clock.js';
+import { Checkpoints } from '../durable/checkpoints.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { Audience, type Member } from './audience.js';
 import { Delivery, Speller } from './delivery.js';
@@ -28,6 +29,8 @@ export interface Assignment {
   readonly after: number;
   /** It gives whole answers whatever the stream operator, for subscribers that take changes. */
   readonly whole?: boolean;
+  /** It is to be kept in a ledger. */
+  readonly givesCheckpoints?: boolean;
 }
 
 interface Run extends Assignment {
@@ -87,6 +90,7 @@ export class Evaluation implements Task {
   outlet: Outlet | undefined;
   /** Where its answers are stored, if they are. */
   ledger: Ledger | undefined;
+  readonly checkpoints: Checkpoints;
   readonly #after: number;
   readonly #plans: Succession;
   readonly #began: () => number;
@@ -115,6 +119,7 @@ export class Evaluation implements Task {
       hasReaders: () => this.outlet?.hasReaders() ?? false,
       isCrowded: () => this.isCrowded,
     });
+    this.checkpoints = new Checkpoints(run.plans.era, run.history.checkpoint);
     this.#plans = run.plans;
     this.#began = run.began;
     this.#followsClock = run.followsClock;
@@ -324,6 +329,7 @@ export class Evaluation implements Task {
 
   #give(answer: FreshAnswer): void {
     this.#publish(answer);
+    if (this.ledger) this.checkpoints.offer(this.#plans.running, this.#plans.era, this.ledger);
     if (!isTimed(answer) || answer.rows.size === 0) return;
     if (this.outlet) this.#output.push(answer);
     if (++this.#answersGiven % UNHEARD_ANSWERS === 0 && this.audience.members.size === 0) this.#events.unheard?.();

@@ -92,12 +92,16 @@ export class Evaluations {
 
   /** Brings up to date the outputs that a query reads. It comes before `present` and `history` for a new query. */
   async wantOutputs({ program }: CompiledQuery): Promise<void> {
-    for (const stream of this.outputs.filter(({ name, isWanted }) => !isWanted && program.derived.includes(name))) {
-      stream.isWanted = true;
-      const source = stream.stored?.source;
-      if (source) this.#context.log.resume(stream.name, { watermark: stream.promised, rows: [], source });
-      await this.#passOn(stream);
-    }
+    for (const name of program.derived) await this.wantOutput(name);
+  }
+
+  async wantOutput(name: string): Promise<void> {
+    const stream = this.output(name);
+    if (!stream || stream.isWanted) return;
+    stream.isWanted = true;
+    const source = stream.stored?.source;
+    if (source) this.#context.log.resume(name, { watermark: stream.promised, rows: [], source });
+    await this.#passOn(stream);
   }
 
   /** Every instant up to this time is complete. One at the watermark itself may not be. */
@@ -156,14 +160,14 @@ export class Evaluations {
 
   /** Runs a query from the history that was surveyed in this turn, so that it gives the instants later than `after`. */
   start(assignment: Assignment, history: History, events: Omit<EvaluationEvents, 'failed'>): Evaluation {
-    const { name, timeline, after, whole } = assignment;
+    const { name, timeline, after, whole, givesCheckpoints } = assignment;
     const { query } = timeline;
     const { wholeFrom, shortfalls, checkpoint } = history;
     const opening = after === -Infinity ? this.#openingOf(query) : undefined;
     const began = (): number => this.#began(query);
     const followsClock = (): boolean => this.sourcesOf(query).every(({ name }) => this.#context.followsClock(name));
     const [era, ...later] = timeline.erasFrom(after);
-    const running = new RunningQuery(era.program, { after, whole, began: began(), wholeFrom, checkpoint, now: this.#now(), retry });
+    const running = new RunningQuery(era.program, { after, whole, began: began(), wholeFrom, checkpoint, givesCheckpoints, now: this.#now(), retry });
     const supply = new Supply(history, { after, opening, retry });
     supply.attach(running, era.program);
     const plans = new Succession({ era, running, supply }, shortfalls);
@@ -177,7 +181,7 @@ export class Evaluations {
     });
     for (const next of later) {
       const from = Math.max(after, next.after);
-      plans.add(new Successor(next, history, { after: from, opening, whole }));
+      plans.add(new Successor(next, history, { after: from, opening, whole, givesCheckpoints }));
     }
     for (const { name: stream } of history.streams) this.#readers.set(stream, [...this.readersOf(stream), evaluation]);
     this.#running.add(evaluation);
@@ -192,7 +196,7 @@ export class Evaluations {
     // Before any watermark, a run may have given the instants of a stream's history.
     const after = Math.max(present > -Infinity || opening ? present : progress, evaluation.after);
     const start = { after, opening, lastStep: timeline.latestStep(after), whole, now: this.#now() };
-    const successor = new Successor(era, await this.history(query, after), start);
+    const successor = new Successor(era, await this.history(query, after), { ...start, givesCheckpoints: evaluation.ledger !== undefined });
     evaluation.appoint(successor);
     return successor;
   }

@@ -268,6 +268,9 @@ export class Inflow {
         return this.#takeChunks(stream, events as readonly ChunkEvent[]);
       case 'warning':
         return this.#context.onWarning?.(event.warning);
+      case 'ignored':
+        stream.ignored = (stream.ignored ?? 0) + event.count;
+        return;
       case 'outage':
         if (stream.outage === undefined) {
           this.#context.onWarning?.({

@@ -1,6 +1,7 @@
 // The catalog of a live service, in which the outputs of queries come and go as they are registered and removed.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
+import type { Checkpoint } from '../../engine/checkpoint.js';
 import type { GivenGraphs } from '../../languages/sparql/index.js';
 import type { Source } from '../../plan/catalog.js';
 import { nodesOf } from '../../plan/walk.js';
@@ -19,6 +20,8 @@ export interface Candidate {
   readonly after?: number;
   /** It ran before a restart, from `after`, and goes on from its stored answers. */
   readonly resume?: boolean;
+  /** To resume from, in place of the old rows. */
+  readonly checkpoint?: Checkpoint;
   /** Makes these writes, with any of its own, before anything takes effect. It starts after `after`. */
   readonly commit?: (after: number, writes: readonly Write[]) => Promise<void>;
 }

@@ -52,6 +52,7 @@ export class LiveDocuments {
   readonly #violations: LiveViolations;
   readonly #context: ReplanningContext;
   #lastChange: Promise<unknown> = Promise.resolve();
+  #changes = 0;
 
   constructor(catalog: LiveCatalog, violations: LiveViolations, context: ReplanningContext) {
     this.#violations = violations;
@@ -89,6 +90,10 @@ export class LiveDocuments {
     });
   }
 
+  get isChanging(): boolean {
+    return this.#changes > 0;
+  }
+
   /** Resolves when the changes that have been asked for so far are over. */
   async settled(): Promise<void> {
     await this.#lastChange;
@@ -99,7 +104,8 @@ export class LiveDocuments {
   }
 
   #inOrder(change: () => Promise<Change>): Promise<Change> {
-    const result = this.#lastChange.then(change);
+    this.#changes++;
+    const result = this.#lastChange.then(change).finally(() => this.#changes--);
     this.#lastChange = result.catch(() => undefined);
     return result;
   }

@@ -236,7 +236,7 @@ export class LiveQueries {
     const { after, history, stream } =
       goesOnAfter === undefined
         ? await this.#startOf(candidate, stored)
-        : { after: goesOnAfter, history: await this.#evaluations.history(query, goesOnAfter), stream: undefined };
+        : { after: goesOnAfter, history: await this.#evaluations.history(query, goesOnAfter, candidate.checkpoint), stream: undefined };
     const standing = this.#standingAt(after, opening, candidate, old);
     const isNews = standing !== undefined && !(opening.isKept && standing === opening.standing);
     const writes = [...opening.writes, ...(isNews ? [standingWrite(name, standing)] : [])];
@@ -282,7 +282,7 @@ export class LiveQueries {
   ): Evaluation {
     const { store, scheduler, inTurn } = this.#context;
     const { name, program } = timeline.query;
-    const shared = this.#evaluations.start({ name, timeline, after }, history, {
+    const shared = this.#evaluations.start({ name, timeline, after, givesCheckpoints: standing !== undefined }, history, {
       drained: () => entry().merge(),
       unheard: () => inTurn(() => this.#skipAhead(entry())),
     });

@@ -1,7 +1,7 @@
 // A running project, as the server and the library see it: rows come in, from pushes and from files that grow, and
 // answers go out to subscribers. Whatever changes it waits its turn, so that every query sees one order of events.
 
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { reportOn, type OntologyReport } from '../../ontology/report.js';
 import { MemoryLog } from '../../store/memory-log.js';
 import { RowLog } from '../../store/row-log.js';
@@ -11,10 +11,14 @@ import { choices } from '../../values/suggest.js';
 import { FIRST_VERSION } from '../answers/answer-text.js';
 import { millisToTicks, type WallClock } from '../clock.js';
 import { oneShot, type OneShot, type OneShotOptions, type OneShotSetting } from '../one-shot/one-shots.js';
-import { compileChosen, compilerFor, compileWarnings, mappingChecks, withUpstream } from '../compilation.js';
+import { compilerFor, compileWarnings, mappingChecks } from '../compilation.js';
+import { Definitions, dormancyOf, type DormantQuery } from '../durable/definitions.js';
 import { Journal } from '../durable/journal.js';
 import { Receipts, type PushKey, type Receipt } from '../durable/receipts.js';
+import { Retention } from '../durable/retention.js';
+import { StoredVersions } from '../durable/stored-versions.js';
 import { restoreStreams } from '../durable/stream-records.js';
+import { openHistory } from '../prehistory.js';
 import { LiveWhy } from '../why/from-log.js';
 import { Evaluations } from './evaluations.js';
 import { Inflow, type Decode, type InflowListeners } from './inflow.js';
@@ -27,6 +31,7 @@ import { LiveViolations } from './live-violations.js';
 import type { Project } from '../project/project.js';
 import { checkName } from './names.js';
 import type { RegisteredQuery } from './registered-query.js';
+import { RetainedRows } from './retained-rows.js';
 import { Scheduler } from './scheduler.js';
 import type { Subscriber, SubscriptionRequest } from './subscriber.js';
 import type { Version } from './version.js';
@@ -43,6 +48,9 @@ interface ServiceOptions extends InflowListeners {
   readonly dataDir?: string;
 }
 
+/** Milliseconds between looks for what `retain` lets go. */
+const SWEEP_INTERVAL = 2000;
+
 export class Service {
   /** The ontologies and static data, to look at and to change. */
   readonly documents: LiveDocuments;
@@ -52,10 +60,14 @@ export class Service {
   readonly violations: Pick<LiveViolations, 'isNamed' | 'standing' | 'look'>;
   /** Explains the answers of queries. */
   readonly why: LiveWhy;
+  /** For one-shot queries. */
+  readonly retained: RetainedRows;
   readonly store: Store | undefined;
 
   readonly #options: ServiceOptions;
   readonly #journal: Journal;
+  readonly #definitions: Definitions;
+  readonly #retention: Retention;
   readonly #receipts: Receipts;
   readonly #log: RowLog;
   readonly #inflow: Inflow;
@@ -68,10 +80,11 @@ export class Service {
   readonly #stop = new AbortController();
   #lastChange: Promise<unknown> = Promise.resolve();
 
-  private constructor(project: Project, options: ServiceOptions) {
+  private constructor(version: Version, versions: StoredVersions | undefined, options: ServiceOptions) {
+    const { project, compiler } = version;
     const { clock = Date.now, onFault } = options;
-    const log = new RowLog(options.log ?? new MemoryLog(), options.store);
-    const compiler = compilerFor(project);
+    const names = project.streams.map(({ source }) => source.name);
+    const log = new RowLog(options.log ?? new MemoryLog(), options.store, names);
     const intakes = project.streams.map(
       (stream) => new Intake(stream, clock, mappingChecks(project, compiler, stream.source.name)),
     );
@@ -85,7 +98,7 @@ export class Service {
     });
     this.#streams = intakes.map((intake) => new LiveStream(intake, clock));
     const { tick } = project.catalog;
-    this.#catalog = new LiveCatalog({ number: FIRST_VERSION, project, compiler });
+    this.#catalog = new LiveCatalog(version);
     const inTurn = (change: () => Promise<void>): void => this.#inBackground('the row log', change);
     this.#evaluations = new Evaluations({
       log,
@@ -115,6 +128,9 @@ export class Service {
       tick,
       inTurn,
     });
+    const parts = { queries: this.#queries, evaluations: this.#evaluations, journal: this.#journal };
+    this.#definitions = new Definitions({ ...parts, catalog: this.#catalog, versions });
+    this.#retention = new Retention({ ...parts, intakes, log });
     this.violations = this.#violations = new LiveViolations({
       catalog: this.#catalog,
       queries: this.#queries,
@@ -122,6 +138,13 @@ export class Service {
       scheduler: this.#scheduler,
       inTurn: (change) => this.#inTurn(change),
       inBackground: (change) => this.#inBackground('query violations', change),
+    });
+    this.retained = new RetainedRows({
+      log,
+      store: options.store,
+      streams: this.#streams,
+      evaluations: this.#evaluations,
+      inTurn: (change) => this.#inTurn(change),
     });
     this.why = new LiveWhy({
       log,
@@ -135,7 +158,7 @@ export class Service {
       evaluations: this.#evaluations,
       scheduler: this.#scheduler,
       inTurn: (change) => this.#inTurn(change),
-      persist: () => Promise.resolve(),
+      persist: (next, timelines) => this.#definitions.change(next, timelines),
       isRegistered: (timeline) => this.#queries.registered.some((entry) => entry.timeline === timeline),
     });
   }
@@ -149,7 +172,7 @@ export class Service {
     return this.version.project;
   }
 
-  /** Registers the project's queries. Nothing is read or timed until `start`. */
+  /** Registers the project's queries, and goes on from what the store has. Nothing is read or timed until `start`. */
   static async open(project: Project, options: ServiceOptions = {}): Promise<Service> {
     let { store } = options;
     if (options.dataDir !== undefined) {
@@ -166,20 +189,29 @@ export class Service {
   static async #resume(project: Project, options: ServiceOptions): Promise<Service> {
     const { store } = options;
     for (const { source } of project.streams) await store?.declare(source);
-    const service = new Service(project, options);
+    const versions = store && (await StoredVersions.open(store, project));
+    const version = (await versions?.resume()) ?? { number: FIRST_VERSION, project, compiler: compilerFor(project) };
+    const service = new Service(version, versions, options);
     if (store)
       await Promise.all([restoreStreams(store, service.#streams, service.#log), service.#receipts.restore(store)]);
-    const { compiler } = service.version;
-    for (const query of withUpstream(project, compiler, compileChosen(project, compiler))) {
-      if (!query.isBuiltIn) await service.#inTurn(() => service.#queries.register(service.#catalog.candidateOf(query)));
+    try {
+      for (const { intake } of service.#streams) {
+        const history = await openHistory(intake.definition, options.badRows);
+        if (history) service.#log.prepend(intake.name, { history, boundary: () => intake.earliest });
+      }
+      await service.#inTurn(() => service.#definitions.start());
+      await service.#inTurn(() => service.#violations.review());
+    } catch (error) {
+      await service.close();
+      throw error;
     }
-    await service.#inTurn(() => service.#violations.review());
     return service;
   }
 
   /** Reads the streams' files, and resolves when they are caught up. From then on it follows them. */
   async start(): Promise<void> {
     const caughtUp = this.#inflow.start();
+    if (this.#retention.isWanted) void this.#keepSweeping();
     // Static data is checked beside the service's other work, since a large model takes a while.
     const checked = this.#violations
       .warnings(this.version)
@@ -190,7 +222,15 @@ export class Service {
   /** About the project and its registered queries. */
   get warnings(): Diagnostic[] {
     const queries = this.#queries.registered.map(({ query }) => query);
-    return compileWarnings(this.project, this.version.compiler, queries);
+    return [
+      ...compileWarnings(this.project, this.version.compiler, queries),
+      ...[...this.dormant.values()].map(dormancyOf),
+    ];
+  }
+
+  /** By name, the stored queries that no longer compile. They are not among `queries`. */
+  get dormant(): ReadonlyMap<string, DormantQuery> {
+    return this.#definitions.dormant;
   }
 
   get ontologyReport(): OntologyReport {
@@ -221,6 +261,15 @@ export class Service {
     throw new OntideError('invalid', 'nothing is stored, so there is no backup', undefined, 'Serve with --data-dir.');
   }
 
+  /** Drops from the store what `retain` lets go. A timer calls this. */
+  async sweep(): Promise<void> {
+    // A new plan must find the same rows after a crash as it was filled from.
+    const { done } = await this.#inTurn(() => ({
+      done: this.documents.isChanging ? undefined : this.#retention.sweep(),
+    }));
+    await done;
+  }
+
   readClock(): Promise<void> {
     return this.#inflow.readClock();
   }
@@ -231,8 +280,8 @@ export class Service {
       checkName(name, 'a query');
       this.#violations.assertIsNot(name);
       this.#violations.reviewSoon();
-      const replaced = this.#queries.has(name);
-      return { entry: await this.#queries.register(this.#catalog.candidate(name, { name, text })), replaced };
+      const replaced = this.#queries.has(name) || this.dormant.has(name);
+      return { entry: await this.#definitions.register(this.#catalog.candidate(name, { name, text })), replaced };
     });
   }
 
@@ -240,7 +289,7 @@ export class Service {
     return this.#inTurn(() => {
       this.#violations.assertIsNot(name);
       this.#violations.reviewSoon();
-      return this.#queries.remove(name);
+      return this.#definitions.remove(name);
     });
   }
 
@@ -258,7 +307,10 @@ export class Service {
 
   /** Gives the way to end the subscription. */
   subscribe(request: SubscriptionRequest, subscriber: Subscriber): Promise<() => void> {
-    return this.#inTurn(() => this.#violations.subscribe(request, subscriber));
+    return this.#inTurn(() => {
+      if ('query' in request) this.#definitions.assertIsNotDormant(request.query);
+      return this.#violations.subscribe(request, subscriber);
+    });
   }
 
   /** Resolves when every instant that is complete has been given to its subscribers. */
@@ -284,8 +336,19 @@ export class Service {
     await this.documents.settled();
     await this.#inflow.stopped();
     this.#journal.close();
+    await this.#log.close();
     await this.project.close();
     await this.store?.close();
+  }
+
+  async #keepSweeping(): Promise<void> {
+    const { signal } = this.#stop;
+    while (await sleep(SWEEP_INTERVAL, true, { signal, ref: false }).catch(() => false)) {
+      await this.sweep().catch((error: unknown) => {
+        // A store that refuses says so elsewhere.
+        if (!signal.aborted && !(error instanceof OntideError)) this.#options.onFault?.(error, 'retain');
+      });
+    }
   }
 
   #stream(name: string): LiveStream {

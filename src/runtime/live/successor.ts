@@ -21,7 +21,7 @@ export interface Reign {
   readonly supply: Supply;
 }
 
-interface Start extends Pick<RunOptions, 'whole' | 'now'>, Pick<SupplyStart, 'after' | 'opening'> {
+interface Start extends Pick<RunOptions, 'whole' | 'now' | 'givesCheckpoints'>, Pick<SupplyStart, 'after' | 'opening'> {
   /** The last instant up to `after` that does not depend on rows. */
   readonly lastStep?: number;
 }
@@ -63,10 +63,10 @@ export class Successor {
   /** Does a little work, if there is any. The plan in force must have given all that it can. */
   step(predecessor: Reign, began: number): Step {
     this.hasBegun = true;
-    const { after, whole, now } = this.#options;
+    const { after, whole, now, givesCheckpoints } = this.#options;
     if (!this.#standby) {
       const { wholeFrom } = this.history;
-      this.#standby = this.#run(this.era.program, { after, whole, now, began, wholeFrom, role: 'standby' });
+      this.#standby = this.#run(this.era.program, { after, whole, now, givesCheckpoints, began, wholeFrom, role: 'standby' });
       return true;
     }
     if (!this.#probe && this.#compares(predecessor.era.program)) {

@@ -11,10 +11,12 @@ const MOST_ERAS = 32;
 const MOST_PAST_ROWS = 2_000_000;
 const MOST_VERSIONS_AN_ERA = 1000;
 
-/** An era without its plan, which can be made again under any of its versions. */
+/** An era without its plan. */
 export interface SavedEra {
   readonly after: number;
   readonly firstInstant: number;
+  /** The version under which to make the plan again. */
+  readonly plannedUnder: number;
   readonly versions: readonly { readonly after: number; readonly version: number }[];
 }
 
@@ -28,10 +30,12 @@ export class Era {
   onFirstInstant: (() => void) | undefined;
   #firstInstant = Infinity;
   #versions: SavedEra['versions'] = [];
+  #firstVersion: number | undefined;
 
   constructor(program: Program, saved?: SavedEra) {
     this.program = program;
     if (saved) [this.after, this.#firstInstant, this.#versions] = [saved.after, saved.firstInstant, saved.versions];
+    this.#firstVersion = saved?.plannedUnder;
   }
 
   /** The first instant that it is known to have answered. */
@@ -45,7 +49,10 @@ export class Era {
   }
 
   get saved(): SavedEra {
-    return { after: this.after, firstInstant: this.#firstInstant, versions: this.#versions };
+    // Any of its versions gives the same answers, but a checkpoint fits only the very same plan and tables.
+    const hasCheckpoints = this.program.windows.some(({ window }) => window.from.kind === 'at');
+    const plannedUnder = (hasCheckpoints ? this.#firstVersion : undefined) ?? this.versionAt();
+    return { after: this.after, firstInstant: this.#firstInstant, plannedUnder, versions: this.#versions };
   }
 
   /** With no time, the latest. */
@@ -55,6 +62,7 @@ export class Era {
 
   extend(after: number, version: number): void {
     this.after = Math.min(this.after, after);
+    this.#firstVersion ??= version;
     const earlier = this.#versions.filter((entry) => entry.after < after);
     this.#versions = [...earlier.slice(-MOST_VERSIONS_AN_ERA), { after, version }];
   }
@@ -127,11 +135,15 @@ export class Timeline {
   }
 
   /** Takes up an earlier run's eras, as far as a run from `time` needs them. `planOf` is given a version's number. */
-  async restore(saved: readonly SavedEra[], time: number, planOf: (version: number) => Promise<Program>): Promise<void> {
+  async restore(
+    saved: readonly SavedEra[],
+    time: number,
+    planOf: (version: number) => Promise<Program>,
+  ): Promise<void> {
     const eras: Era[] = [];
     for (const each of this.#dueOf(saved, time)) {
       ({ after: this.after, version: this.version } = each.versions[each.versions.length - 1]);
-      eras.push(this.#watched(new Era(await planOf(this.version), each)));
+      eras.push(this.#watched(new Era(await planOf(each.plannedUnder), each)));
     }
     this.#eras = eras;
   }
@@ -148,7 +160,7 @@ export class Timeline {
     while (this.#eras.length > MOST_ERAS || this.#pastRows() > MOST_PAST_ROWS) this.#eras.shift();
   }
 
-  #dueOf<Each extends Omit<SavedEra, 'versions'>>(eras: readonly Each[], time: number): Each[] {
+  #dueOf<Each extends Pick<SavedEra, 'after' | 'firstInstant'>>(eras: readonly Each[], time: number): Each[] {
     const step = this.latestStep(time);
     const last = eras.findLastIndex(({ after, firstInstant }) => after < step || firstInstant <= time);
     return eras.slice(Math.max(0, last));

@@ -5,7 +5,7 @@ import { readOntology } from '../../ontology/read.js';
 import { STATIC_TRIPLES } from '../../plan/catalog.js';
 import type { Work } from '../work.js';
 import { staticRows } from './data.js';
-import type { ProjectDocument } from './documents.js';
+import type { DocumentKind, ProjectDocument } from './documents.js';
 import type { Project } from './project.js';
 
 /** At least one of the two is there. */
@@ -23,16 +23,25 @@ function areSame(a: readonly Triple[], b: readonly Triple[]): boolean {
 export function* revised(project: Project, { old, next }: Revision): Work<Project> {
   const documents = project.documents.flatMap((document) => (document === old ? (next ?? []) : document));
   if (next && !old) documents.push(next);
-  const isData = (old ?? next)?.kind === 'data';
+  return yield* withDocuments(project, documents, (old ?? next)?.kind);
+}
+
+/** `changed` is the kind of those that differ, if they are all of one. */
+export function* withDocuments(
+  project: Project,
+  documents: readonly ProjectDocument[],
+  changed?: DocumentKind,
+): Work<Project> {
+  const isData = changed === 'data';
   const ontology = isData
     ? project.ontology
     : readOntology(documents.filter(({ kind }) => kind === 'ontology').map(({ rdf }) => rdf));
   yield;
   const outdated = new Set(project.ontology.warnings);
   const warnings = [...project.warnings.filter((warning) => !outdated.has(warning)), ...ontology.warnings];
-  const changed = { ...project, documents, ontology, warnings };
-  if (!isData && areSame(ontology.facts, project.ontology.facts)) return changed;
+  const next = { ...project, documents, ontology, warnings };
+  if (changed === 'ontology' && areSame(ontology.facts, project.ontology.facts)) return next;
   const { rows, graphs } = yield* staticRows(documents, ontology.facts);
   const tables = new Map(project.tables).set(STATIC_TRIPLES.name, rows);
-  return { ...changed, tables, catalog: { ...project.catalog, graphs } };
+  return { ...next, tables, catalog: { ...project.catalog, graphs } };
 }

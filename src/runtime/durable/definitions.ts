@@ -1,0 +1,196 @@
+// What defines a live service's answers: its queries and its version. Each change is durable before it takes effect,
+// and at a start the project's files and what the store holds are brought together.
+
+import type { CompiledQuery } from '../../compiler/compiler.js';
+import { fingerprintOf } from '../../engine/checkpoint.js';
+import type { Program } from '../../engine/program.js';
+import type { Write } from '../../store/store.js';
+import { OntideError, type Diagnostic, type SourceText } from '../../values/errors.js';
+import { withUpstream } from '../compilation.js';
+import { forgetting } from '../ledger/standing.js';
+import type { Evaluations } from '../live/evaluations.js';
+import type { Candidate, LiveCatalog } from '../live/live-catalog.js';
+import type { LiveQueries } from '../live/live-queries.js';
+import type { RegisteredQuery } from '../live/registered-query.js';
+import { Era, type SavedEra, type Timeline } from '../live/timeline.js';
+import type { Version } from '../live/version.js';
+import { readCheckpoint } from './checkpoints.js';
+import type { Journal } from './journal.js';
+import type { Amendment } from './records.js';
+import { StoredQueries } from './stored-queries.js';
+import type { StoredVersions } from './stored-versions.js';
+
+/** A stored query that cannot run under the project as it now is. It waits to be replaced or removed. */
+export interface DormantQuery {
+  readonly name: string;
+  readonly text: string;
+  readonly fault: OntideError;
+}
+
+interface Context {
+  readonly catalog: LiveCatalog;
+  readonly queries: LiveQueries;
+  readonly evaluations: Evaluations;
+  readonly journal: Journal;
+  /** Absent without a store. */
+  readonly versions: StoredVersions | undefined;
+}
+
+type Rebuild = (number: number) => Promise<Version | undefined>;
+
+export function dormancyOf({ name, fault }: DormantQuery): Diagnostic {
+  const message = `query ${name} has stopped, since it no longer compiles: ${fault.message}`;
+  return { message, hint: [fault.hint, 'It is kept until it is replaced or removed.'].join(' ').trim() };
+}
+
+/** The service calls its methods in turns. */
+export class Definitions {
+  readonly dormant = new Map<string, DormantQuery>();
+  readonly #context: Context;
+  readonly #stored: StoredQueries;
+
+  constructor(context: Context) {
+    this.#context = context;
+    this.#stored = new StoredQueries(context.journal, context.catalog.version.project);
+  }
+
+  /** Registers the project's queries and the stored ones. Only a fault in one of the project's own is fatal. */
+  async start(): Promise<void> {
+    const { catalog, journal, versions } = this.#context;
+    const stored = this.#stored;
+    if (journal.store) await stored.load(journal.store);
+    for (const name of [...stored.definitions.keys()]) if (stored.isOrphaned(name)) await this.#forget(name);
+
+    const { project, compiler } = catalog.version;
+    const others = new Map<string, SourceText>();
+    for (const [name, { text }] of stored.definitions) if (text !== undefined) others.set(name, { name, text });
+    const own: CompiledQuery[] = [];
+    for (const { name, source } of project.queries) {
+      if (!stored.isEdited(name) && stored.definitions.get(name)?.text !== source.text) continue;
+      own.push(compiler.compile(name, source));
+      others.set(name, source);
+    }
+    const rebuilt = new Map<number, Version | undefined>([[catalog.version.number, catalog.version]]);
+    const rebuild: Rebuild = async (number) => {
+      if (!rebuilt.has(number)) rebuilt.set(number, await versions?.rebuild(number));
+      return rebuilt.get(number);
+    };
+    const started = new Set<string>();
+    for (const query of withUpstream(project, compiler, own)) {
+      // One that reads a query which has been replaced or removed must be compiled against what there is.
+      const readsOwn = query.program.derived.every((name) => started.has(name));
+      if (query.isBuiltIn) started.add(query.name);
+      if (!own.includes(query) || !readsOwn) continue;
+      await this.#takeUp(catalog.candidateOf(query), rebuild);
+      started.add(query.name);
+      others.delete(query.name);
+    }
+    // Which of the others read which shows only when they compile, so they are tried for as long as any gets on.
+    for (let left = Infinity; others.size < left;) {
+      left = others.size;
+      for (const [name, source] of others) if (await this.#try(name, source, rebuild)) others.delete(name);
+    }
+  }
+
+  assertIsNotDormant(name: string): void {
+    const dormant = this.dormant.get(name);
+    if (!dormant) return;
+    const { message, hint } = dormancyOf(dormant);
+    throw new OntideError('invalid', message, undefined, hint);
+  }
+
+  async register(candidate: Candidate): Promise<RegisteredQuery> {
+    const { timeline } = candidate;
+    const { name, source } = timeline.query;
+    const commit = (after: number, writes: readonly Write[]): Promise<void> =>
+      this.#make(
+        [this.#stored.define(name, source.text, after, timeline)],
+        [...this.#stored.clearing(name), ...writes],
+      );
+    this.#stored.watch(name, timeline);
+    const entry = await this.#context.queries.register({ ...candidate, commit });
+    this.dormant.delete(name);
+    return entry;
+  }
+
+  async remove(nameOrAlias: string): Promise<void> {
+    if (this.dormant.has(nameOrAlias)) return this.#forget(nameOrAlias);
+    const { queries } = this.#context;
+    const { name } = queries.get(nameOrAlias).query;
+    await queries.remove(name, (writes) => this.#make([this.#stored.remove(name)], writes));
+  }
+
+  /** One commit has the version, and where it takes effect in each timeline. */
+  async change(version: Version, timelines: ReadonlyMap<Timeline, readonly SavedEra[]>): Promise<void> {
+    const { queries, versions } = this.#context;
+    if (!versions) return;
+    const changed = new Map<string, readonly SavedEra[]>();
+    for (const { timeline, query } of queries.registered) {
+      const eras = timelines.get(timeline);
+      if (eras) changed.set(query.name, eras);
+    }
+    const advances = [...changed].map(([name, eras]) => this.#stored.advance(name, eras));
+    await this.#make([versions.add(version, this.#stored.versionsNeeded(changed)), ...advances]);
+  }
+
+  async #make(amendments: readonly Amendment[], others: readonly Write[] = []): Promise<void> {
+    await this.#context.journal.commit([...amendments.flatMap(({ writes }) => writes), ...others]);
+    for (const { made } of amendments) made();
+  }
+
+  /** For one that is not running. */
+  async #forget(name: string): Promise<void> {
+    await this.#make([this.#stored.remove(name)], forgetting(name));
+    this.dormant.delete(name);
+  }
+
+  async #try(name: string, source: SourceText, rebuild: Rebuild): Promise<boolean> {
+    try {
+      await this.#takeUp(this.#context.catalog.candidate(name, source), rebuild);
+      this.dormant.delete(name);
+      return true;
+    } catch (error) {
+      if (!(error instanceof OntideError) || error.code === 'io') throw error;
+      this.dormant.set(name, { name, text: source.text, fault: error });
+      return false;
+    }
+  }
+
+  /** A query goes on from its last stored instant, even if its text has been edited. */
+  async #takeUp(candidate: Candidate, rebuild: Rebuild): Promise<void> {
+    const { catalog, evaluations, journal, queries } = this.#context;
+    const { timeline } = candidate;
+    const { query } = timeline;
+    const { name } = query;
+    const definition = this.#stored.definitions.get(name);
+    if (!journal.store || definition?.text === undefined) return void (await this.register(candidate));
+    const progress = await queries.storedProgress(name);
+    const after = Math.max(definition.after, progress ?? -Infinity);
+    if (definition.text !== query.source.text) {
+      return void (await this.register(progress === undefined ? candidate : { ...candidate, after }));
+    }
+
+    await timeline.restore(this.#stored.erasOf(name), after, async (number): Promise<Program> => {
+      const version = await rebuild(number);
+      try {
+        return version && version !== catalog.version ? timeline.recipe(version).program : query.program;
+      } catch (error) {
+        // Its documents do not go with today's mappings.
+        if (!(error instanceof OntideError)) throw error;
+        return query.program;
+      }
+    });
+    const { number } = catalog.version;
+    const isBehind = timeline.version < number;
+    if (isBehind) {
+      const isSamePlan = fingerprintOf(timeline.era.program) === fingerprintOf(query.program);
+      timeline.advance(evaluations.closedUpTo(query), number, query, isSamePlan ? undefined : new Era(query.program));
+    }
+    if (isBehind || this.#stored.isEdited(name)) {
+      await this.#make([this.#stored.define(name, definition.text, definition.after, timeline)]);
+    }
+    this.#stored.watch(name, timeline);
+    const checkpoint = await readCheckpoint(journal.store, name, timeline.erasFrom(after)[0].program);
+    await queries.register({ ...candidate, after, checkpoint, resume: true });
+  }
+}
