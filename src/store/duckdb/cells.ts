@@ -45,7 +45,7 @@ export function toSideText(value: Value): string {
 export function fromSideText(text: string, type: ValueType): Value {
   if (type === 'integer' || type === 'timestamp') return parseInteger(text) ?? null;
   if (type === 'decimal') return text.includes('e') ? Number(text) : (parseDecimal(text) ?? null);
-  return type === 'double' ? Number(text) : unescapeText(text);
+  return unescapeText(text);
 }
 
 /** One expression for a column and its side column, which is null where both are. */

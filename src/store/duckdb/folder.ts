@@ -87,5 +87,5 @@ export async function readManifest(folder: string, tick: Tick | undefined): Prom
     const message = `the store in ${folder} counts time with a tick of ${was}, and the project's tick is ${is}`;
     throw refusal(message, `Set \`tick: ${was}\` in the project file, or use another --data-dir.`);
   }
-  return { format, identity, tick: stored.tick ?? tick, isNew };
+  return { format, identity, tick: stored.tick, isNew };
 }

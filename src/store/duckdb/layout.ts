@@ -2,6 +2,7 @@
 // time order, and DuckDB can skip most of it. Tables and columns go by number, so users' names never reach SQL.
 
 import { TIME_COLUMN } from '../../plan/catalog.js';
+import type { Source } from '../../plan/catalog.js';
 import type { Residence, ResidentColumn } from '../../plan/database.js';
 import { OntideError } from '../../values/errors.js';
 import type { Column } from '../../values/value.js';
@@ -92,10 +93,13 @@ export function columnSql({ columns }: Layout, place: number): string {
   return columns[place].unfitUntil === undefined ? `c${place}` : sidedSql(`c${place}`, `s${place}`);
 }
 
+export function keyFields({ fields, key }: Layout): string[] {
+  return fields.filter((field) => key.includes(Number(field.slice(1))));
+}
+
 /** Leaves out a late row that repeats the key of a row that was on time, or of an earlier late one. */
 function firstOfEachKey(layout: Layout): string {
-  const places = layout.key;
-  const parts = ['time', ...layout.fields.filter((field) => places.includes(Number(field.slice(1))))];
+  const parts = ['time', ...keyFields(layout)];
   const [onTime, late] = tablesOf(layout);
   const same = parts.map(
     (part) => `${onTime}.${part} ${part === 'time' ? '=' : 'IS NOT DISTINCT FROM'} ${late}.${part}`,
@@ -104,13 +108,16 @@ function firstOfEachKey(layout: Layout): string {
   return `WHERE NOT EXISTS (SELECT 1 FROM ${onTime} WHERE ${same.join(' AND ')}) QUALIFY ${first}`;
 }
 
-export function residenceIn(layout: Layout): Pick<Residence, 'from' | 'columns'> {
+export function residenceIn(layout: Layout, kind: Source['kind']): Pick<Residence, 'from' | 'columns'> {
   const selected = ['time AS event_time', ...layout.current.map((place) => `${columnSql(layout, place)} AS c${place}`)];
-  const columns = new Map<string, ResidentColumn>([[TIME_COLUMN.name, { sql: 'event_time' }]]);
+  const columns = new Map<string, ResidentColumn>();
   for (const place of layout.current) {
     const { name, type, unfitUntil } = layout.columns[place];
     columns.set(name, { sql: `c${place}`, isOpaque: unfitUntil !== undefined || type === 'term' });
   }
   const [onTime, late] = tablesOf(layout).map((table) => `SELECT ${selected.join(', ')} FROM ${table}`);
+  if (kind === 'table') return { from: `(${onTime})`, columns };
+  // A time column may have this name itself, and holds microseconds.
+  columns.set(TIME_COLUMN.name, { sql: 'event_time' });
   return { from: `(${onTime} UNION ALL ${late} ${layout.key.length > 0 ? firstOfEachKey(layout) : ''})`, columns };
 }

@@ -13,7 +13,7 @@ import type { Session } from './session.js';
 import type { State } from './transaction.js';
 import { Transaction, readState } from './transaction.js';
 
-const SETTINGS = `SET checkpoint_threshold = '1000TB'; PRAGMA disable_checkpoint_on_shutdown`;
+const SETTINGS = `SET checkpoint_threshold = '1000TB'; SET fsync_mode = 'FULL'; PRAGMA disable_checkpoint_on_shutdown`;
 
 /** A start after a crash replays about this much of the log. */
 const CHECKPOINT_BYTES = 16 * 2 ** 20;

@@ -60,13 +60,14 @@ class StoreWorker implements Calls {
       await readManifest(folder, tick);
       this.#lock = await lockFolder(folder);
       // Another server may have made the store meanwhile.
-      const { isNew = false, ...manifest } = await readManifest(folder, tick);
+      const { isNew = false, ...stored } = await readManifest(folder, tick);
+      const manifest = { ...stored, tick: stored.tick ?? tick };
       if (isNew) {
         await writeManifest(folder, { ...manifest, isNew });
         for (const name of [DATABASE, LOG]) await rm(join(folder, name), { force: true });
       }
       this.#opened = { folder, manifest, writer: new Writer(folder, await StoreFile.open(folder, isNew)) };
-      if (isNew) await writeManifest(folder, manifest);
+      if (isNew || manifest.tick !== stored.tick) await writeManifest(folder, manifest);
       return manifest.identity;
     } catch (error) {
       throw unusable(folder, error);
@@ -89,7 +90,7 @@ class StoreWorker implements Calls {
   async residence(stream: string): Promise<Pick<Residence, 'from' | 'columns'>> {
     const layout = (await this.#store.writer.settled().catch(reading)).state.streams.get(stream);
     if (!layout) throw new OntideError('unknown', `the store has no stream ${stream}`);
-    return residenceIn(layout);
+    return residenceIn(layout, 'stream');
   }
 
   async start(cursor: number, { name, args }: Read): Promise<unknown> {
@@ -108,7 +109,7 @@ class StoreWorker implements Calls {
   async stop(cursor: number): Promise<void> {
     const read = this.#cursors.get(cursor);
     this.#cursors.delete(cursor);
-    read?.stopping.abort();
+    read?.stopping.abort(new OntideError('io', 'the store was closed while it was being read'));
     await read?.pages.return(undefined).catch(() => undefined);
   }
 

@@ -32,7 +32,7 @@ function decimalUnits(value: number | string): bigint | undefined {
   return fraction.length > DECIMAL_SCALE ? undefined : BigInt(whole + fraction.padEnd(DECIMAL_SCALE, '0'));
 }
 
-/** Whether the column for its type holds the value, and SQL treats it as we do. NaN is equal to itself there. */
+/** Whether the column for its type holds the value. */
 function fits(value: Exclude<Value, null>, type: ValueType): boolean {
   switch (type) {
     case 'integer':
@@ -42,7 +42,6 @@ function fits(value: Exclude<Value, null>, type: ValueType): boolean {
     case 'decimal':
       return decimalUnits(value as number | string) !== undefined;
     case 'double':
-      return value === value;
     case 'boolean':
       return true;
     case 'date':
@@ -55,10 +54,7 @@ function fits(value: Exclude<Value, null>, type: ValueType): boolean {
 /** The rows whose values need a side column. */
 export function unfitRows(values: Vector, size: number, type: ValueType): number[] {
   const rows: number[] = [];
-  if (values instanceof Float64Array && type !== 'decimal') {
-    if (type === 'double') for (let row = 0; row < size; row++) if (values[row] !== values[row]) rows.push(row);
-    return rows;
-  }
+  if (values instanceof Float64Array && type !== 'decimal') return rows;
   for (let row = 0; row < size; row++) {
     const value = values[row];
     if (value !== null && !fits(value, type)) rows.push(row);
