@@ -7,7 +7,7 @@ import type { Tick, Zone } from '../values/time.js';
 import type { Chunk, Clock } from './chunk.js';
 import type { Connector } from './connector.js';
 
-export const FORMATS = ['csv', 'tsv', 'json', 'ndjson', 'trig', 'nquads', 'jsonld'] as const;
+export const FORMATS = ['csv', 'tsv', 'json', 'ndjson', 'parquet', 'trig', 'nquads', 'jsonld'] as const;
 
 export type Format = (typeof FORMATS)[number];
 
@@ -17,6 +17,11 @@ export function isCsv(format: Format): format is 'csv' | 'tsv' {
 
 export function isRdf(format: Format): format is 'trig' | 'nquads' | 'jsonld' {
   return format === 'trig' || format === 'nquads' || format === 'jsonld';
+}
+
+/** DuckDB reads these. The files of one stream or table are all Parquet, or none is. */
+export function isParquet(files: readonly InputFile[]): boolean {
+  return files.at(0)?.format === 'parquet';
 }
 
 /** All that a decoder needs to turn text into rows. */

@@ -64,7 +64,7 @@ export class Survey {
   /** Waits for the first row of a pipe for at most `patience` milliseconds, if that is given. */
   async read(file: InputFile, patience?: number): Promise<void> {
     const { format, bytes } = file;
-    if (isRdf(format)) throw new Error(`${file.name} is RDF, which has no columns`);
+    if (isRdf(format) || format === 'parquet') throw new Error(`${file.name} is no text with columns`);
     const scan = isCsv(format) ? this.#scanCsv(file, format) : this.#scanJson(file, format);
     if (bytes.kind === 'pipe') return scanFirstChunk(scan, bytes, patience);
     let bytesRead = 0;

@@ -1,11 +1,14 @@
 // Loads a table whole, and enforces its key.
 
+import type { Source } from '../plan/catalog.js';
+import type { Residence } from '../plan/database.js';
 import { concat, gather } from '../values/batch.js';
 import type { Batch, Vector } from '../values/batch.js';
 import { lexical } from '../values/lexical.js';
 import type { Value } from '../values/value.js';
 import type { Chunk, RejectedRow } from './chunk.js';
 import { createDecoder } from './decode.js';
+import { isParquet } from './definition.js';
 import type { InputFile, RowShape } from './definition.js';
 import { readInput } from './files/bytes.js';
 
@@ -17,6 +20,24 @@ export interface TableReport {
   readonly duplicates: readonly RejectedRow[];
   /** Where one of its rows was read from. */
   readonly placeOf: (row: number) => { file?: string; line: number };
+}
+
+/** One that is too large to load. Its key holds, and its bad rows are left out. */
+export interface ResidentTable extends Pick<TableReport, 'size' | 'rejected' | 'duplicates'> {
+  readonly residence: Residence;
+}
+
+export function duplicateRow(
+  { columns, key = [] }: Source,
+  { vectors }: Batch,
+  row: number,
+  place: Pick<RejectedRow, 'file' | 'line'>,
+): RejectedRow {
+  const parts = key.map((part) => {
+    const at = columns.findIndex(({ name }) => name === part);
+    return `${part} = ${lexical(columns[at].type, vectors[at][row])}`;
+  });
+  return { ...place, message: `an earlier row has the same key (${parts.join(', ')})` };
 }
 
 type KeyTree = Map<Value, KeyTree | null>;
@@ -33,7 +54,8 @@ function addKey(keys: KeyTree, vectors: readonly Vector[], row: number): boolean
   return level.set(vectors[vectors.length - 1][row], null).size > size;
 }
 
-async function* decodeFiles(shape: RowShape, files: readonly InputFile[]): AsyncGenerator<Chunk> {
+export async function* decodeFiles(shape: RowShape, files: readonly InputFile[]): AsyncGenerator<Chunk> {
+  if (isParquet(files)) return yield* (await import('./parquet/table.js')).readParquetTable(shape, files);
   for (const file of files) {
     const decoder = createDecoder(shape, file);
     for await (const bytes of readInput(file)) yield decoder.push(bytes);
@@ -62,9 +84,7 @@ export async function loadTable(
       if (key.length === 0 || addKey(keys, keyVectors, row)) {
         kept.push(row);
       } else {
-        const parts = places.map((place, i) => `${key[i]} = ${lexical(columns[place].type, vectors[place][row])}`);
-        const message = `an earlier row has the same key (${parts.join(', ')})`;
-        duplicates.push({ file: chunk.file, line: chunk.lines[row], message });
+        duplicates.push(duplicateRow(shape.source, chunk.rows, row, { file: chunk.file, line: chunk.lines[row] }));
       }
     }
     starts.push({ row: lines.length, file: chunk.file });

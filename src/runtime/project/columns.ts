@@ -3,9 +3,10 @@
 import { TIME_COLUMN } from '../../plan/catalog.js';
 import type { ColumnTally } from '../../sources/column-tally.js';
 import { headerHint } from '../../sources/csv/header.js';
-import { isCsv } from '../../sources/definition.js';
+import { isCsv, isParquet } from '../../sources/definition.js';
 import type { InputFile } from '../../sources/definition.js';
 import { Survey } from '../../sources/survey.js';
+import { OntideError } from '../../values/errors.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
 import { COLUMN_TYPES } from '../../values/value.js';
@@ -86,7 +87,26 @@ function inferColumn(name: string, tally: ColumnTally, { time, key }: ColumnsReq
   return { name, type: tally.infer(key.includes(name) ? 'key' : 'other') ?? 'string' };
 }
 
+/** Parquet states its own types. */
+async function settleParquet(text: ProjectText, request: ColumnsRequest): Promise<SettledColumns> {
+  const { files, path } = request;
+  const declared = declaredColumns(text, request);
+  const { parquetColumns } = await import('../../sources/parquet/files.js');
+  const found = await parquetColumns(files).catch((error: unknown) => {
+    throw error instanceof OntideError ? text.error(error.code, [...path, 'from'], error.message) : error;
+  });
+  const names = found.map(({ name }) => name);
+  const unknown = declared.find(({ name }) => !names.includes(name))?.name;
+  if (unknown !== undefined) {
+    const message = `${files[0].name} has no column ${unknown}`;
+    throw text.keyError('unknown', [...path, 'columns', unknown], message, choices('It has', unknown, names));
+  }
+  const columns = [...declared, ...found.filter(({ name }) => !request.declared.has(name))];
+  return { columns, files, unreadPaths: [], warnings: [] };
+}
+
 export async function settleColumns(text: ProjectText, request: ColumnsRequest): Promise<SettledColumns> {
+  if (isParquet(request.files)) return settleParquet(text, request);
   const { name: source, path, declared, time, key } = request;
   const columns = declaredColumns(text, request);
   const needed = [...key, ...(time ? [time.name] : [])].filter((name) => name !== TIME_COLUMN.name);

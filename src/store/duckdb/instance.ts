@@ -5,7 +5,7 @@ import duckdb from '@duckdb/node-bindings';
 import type { Statement } from '../../plan/database.js';
 import type { Batch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
-import type { Gate } from './session.js';
+import { Gate } from './gate.js';
 import { Session, openInstance } from './session.js';
 
 const MEGABYTE = 2 ** 20;
@@ -17,31 +17,29 @@ function memoryLimit(): string {
   return process.env.ONTIDE_STORE_MEMORY ?? `${Math.round(Math.min(2048, Math.max(256, available / 4)))}MiB`;
 }
 
-function gateFor(places: number): Gate {
-  const waiting: (() => void)[] = [];
-  let free = places;
-  return async (call) => {
-    if (free > 0) free--;
-    else await new Promise<void>((resolve) => waiting.push(resolve));
-    try {
-      return await call();
-    } finally {
-      const next = waiting.shift();
-      if (next) next();
-      else free++;
-    }
-  };
-}
-
 // Node has four threads for such calls. Reads get three, so that a commit never waits for one.
-const STATEMENTS = gateFor(2);
-const PAGES = gateFor(1);
+const STATEMENTS = new Gate(2);
+const PAGES = new Gate(1);
+
+async function* results(
+  connecting: Promise<Session>,
+  statement: Statement,
+  signal: AbortSignal,
+): AsyncGenerator<Batch> {
+  const session = await connecting;
+  try {
+    yield* session.stream(statement, (call) => STATEMENTS.pass(call, signal));
+  } finally {
+    session.close();
+  }
+}
 
 export class Instance {
   readonly #database: duckdb.Database;
   readonly #closing = new AbortController();
-  /** Each ends one read, and resolves when it has let go of the database. */
-  readonly #reads = new Set<() => Promise<unknown>>();
+  readonly #uses = new Set<Promise<unknown>>();
+  /** Each ends one query, and resolves when it has let go of the database. */
+  readonly #queries = new Set<(reason: unknown) => Promise<void>>();
 
   private constructor(database: duckdb.Database) {
     this.#database = database;
@@ -70,53 +68,50 @@ export class Instance {
 
   /** For a short piece of work. */
   async use<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
-    const done = PAGES(async () => {
+    const done = PAGES.pass(async () => {
       this.#closing.signal.throwIfAborted();
       const session = await this.connect();
       return work(session).finally(() => session.close());
     });
-    const end = (): Promise<unknown> => done;
-    this.#reads.add(end);
-    return done.finally(() => this.#reads.delete(end));
+    this.#uses.add(done);
+    return done.finally(() => this.#uses.delete(done));
   }
 
   async *query(statement: Statement, signal?: AbortSignal): AsyncGenerator<Batch> {
-    const check = (): void => {
-      signal?.throwIfAborted();
-      this.#closing.signal.throwIfAborted();
-    };
-    check();
-    let session: Session | undefined;
-    const batches = async function* (connecting: Promise<Session>): AsyncGenerator<Batch> {
-      session = await connecting;
-      try {
-        yield* session.stream(statement, (call) => STATEMENTS(() => (check(), call())));
-      } finally {
-        session.close();
-        session = undefined;
-      }
-    }.call(undefined, this.connect());
-    const end = async (): Promise<void> => {
+    signal?.throwIfAborted();
+    this.#closing.signal.throwIfAborted();
+    const ending = new AbortController();
+    const connecting = this.connect();
+    const batches = results(connecting, statement, ending.signal);
+    const end = async (reason: unknown): Promise<void> => {
+      ending.abort(reason);
+      const session = await connecting.catch(() => undefined);
       // DuckDB forgets an interrupt that comes just before a statement starts.
       const timer = setInterval(() => session?.interrupt(), INTERRUPT_EVERY_MS);
       await batches.return(undefined).finally(() => clearInterval(timer));
     };
-    const abort = (): void => void end();
-    this.#reads.add(end);
+    const abort = (): void => void end(signal?.reason);
+    this.#queries.add(end);
     signal?.addEventListener('abort', abort);
     try {
       yield* batches;
     } finally {
-      this.#reads.delete(end);
+      this.#queries.delete(end);
       signal?.removeEventListener('abort', abort);
       // A result that was cut short must not pass for a whole one.
-      check();
+      ending.signal.throwIfAborted();
     }
   }
 
+  async endQueries(reason: OntideError): Promise<void> {
+    await Promise.allSettled([...this.#queries].map((end) => end(reason)));
+  }
+
   async close(): Promise<void> {
-    this.#closing.abort(new OntideError('io', 'the database was closed while it was being read'));
-    await Promise.allSettled([...this.#reads].map((end) => end()));
+    if (this.#closing.signal.aborted) return;
+    const reason = new OntideError('io', 'the database was closed while it was being read');
+    this.#closing.abort(reason);
+    await Promise.allSettled([...this.#uses, this.endQueries(reason)]);
     duckdb.close_sync(this.#database);
   }
 }

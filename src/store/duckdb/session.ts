@@ -85,11 +85,13 @@ function* chunksOf(result: duckdb.Result): Generator<duckdb.DataChunk> {
 }
 
 /** Runs a call that keeps one of Node's few threads busy. */
-export type Gate = <Result>(call: () => Promise<Result>) => Promise<Result>;
+type Gated = <Result>(call: () => Promise<Result>) => Promise<Result>;
 
 export class Session {
   readonly #connection: duckdb.Connection;
   readonly #appenders = new Map<string, { appender: duckdb.Appender; chunk: duckdb.DataChunk }>();
+
+  #isClosed = false;
 
   private constructor(connection: duckdb.Connection) {
     this.#connection = connection;
@@ -140,7 +142,7 @@ export class Session {
   }
 
   /** A result of any size, as it is computed. */
-  async *stream({ text, parameters, columns }: Statement, gate: Gate): AsyncGenerator<Batch> {
+  async *stream({ text, parameters, columns }: Statement, gate: Gated): AsyncGenerator<Batch> {
     const statement = await gate(() => duckdb.prepare(this.#connection, text));
     let result: duckdb.Result | undefined;
     try {
@@ -195,10 +197,11 @@ export class Session {
   }
 
   interrupt(): void {
-    duckdb.interrupt(this.#connection);
+    if (!this.#isClosed) duckdb.interrupt(this.#connection);
   }
 
   close(): void {
+    this.#isClosed = true;
     this.dropAppenders();
     duckdb.disconnect_sync(this.#connection);
   }

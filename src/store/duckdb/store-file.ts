@@ -5,6 +5,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { OntideError } from '../../values/errors.js';
 import { CREATE_ANSWERS } from './answers.js';
 import { DATABASE, LOG, SPILL, flush } from './folder.js';
 import { Instance } from './instance.js';
@@ -19,8 +20,15 @@ const SETTINGS = `SET checkpoint_threshold = '1000TB'; SET fsync_mode = 'FULL'; 
 const CHECKPOINT_BYTES = 16 * 2 ** 20;
 /** Replaying costs for each transaction too, however small. */
 const CHECKPOINT_COMMITS = 2000;
+/** Queries that keep the log from being emptied are ended when it is this long. */
+const MOST_LOG_BYTES = 512 * 2 ** 20;
 const SPARE_RECORD_BYTES = 2 ** 20;
 const GROUP_ROWS = 122_880;
+
+function heldUp(): OntideError {
+  const message = 'the query was ended, because the store cannot tidy its files while it is open';
+  return new OntideError('limit', message, undefined, 'Read its result faster, or ask for less at a time.');
+}
 
 export class StoreFile {
   readonly instance: Instance;
@@ -31,6 +39,8 @@ export class StoreFile {
   /** The log's size after the last checkpoint, or the last attempt at one. */
   #logBytes = 0;
   #isLogListed = false;
+  /** The last attempt at a checkpoint failed. */
+  #isHeldUp = false;
 
   private constructor(folder: string, instance: Instance, session: Session, state: State) {
     this.#folder = folder;
@@ -89,7 +99,7 @@ export class StoreFile {
     const { recordBytes, liveRecordBytes } = this.state;
     return (
       this.#commits >= CHECKPOINT_COMMITS ||
-      recordBytes > 2 * liveRecordBytes + SPARE_RECORD_BYTES ||
+      (!this.#isHeldUp && recordBytes > 2 * liveRecordBytes + SPARE_RECORD_BYTES) ||
       this.#logSize() - this.#logBytes >= CHECKPOINT_BYTES
     );
   }
@@ -97,9 +107,16 @@ export class StoreFile {
   /** Leaves out what is overwritten or deleted, and moves the log into the file. */
   async upkeep(): Promise<void> {
     try {
+      // DuckDB makes no checkpoint while a read is open that began before a deletion or a rewrite.
+      if (this.#isHeldUp) {
+        if (this.#logSize() > MOST_LOG_BYTES) await this.instance.endQueries(heldUp());
+        await this.instance.use(() => this.#session.run('CHECKPOINT'));
+      }
+      this.#isHeldUp = true;
       await this.#compactRecords();
       await this.#rewriteSparseTables();
       await this.#session.run('CHECKPOINT');
+      this.#isHeldUp = false;
     } finally {
       this.postponeUpkeep();
     }
