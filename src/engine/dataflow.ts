@@ -38,6 +38,7 @@ import type { Selections, Tables } from './program.js';
 import type { Awaiting } from './resident/awaiting.js';
 import type { Fetching } from './resident/fetching.js';
 import { residentRows, ResidentJoin } from './resident/fetching.js';
+import { lookahead } from './resident/lookahead.js';
 import { rowOrder } from './sort.js';
 import { StaticIndex } from './static-index.js';
 import { WindowFeed } from './windows/feed.js';
@@ -68,7 +69,6 @@ export class Dataflow {
   readonly #awaiting: Awaiting[] = [];
   #closed = 0;
   readonly #fetching: Fetching | undefined;
-  readonly #lookups = new Map<AnyJoin, { readonly stage: Stage; readonly resident?: ResidentJoin }>();
 
   /** Without `fetching`, it cannot wait, and so cannot read a table that stays in a database. */
   constructor(tables: Tables, tick: Tick, selections: Selections = new Map(), fetching?: Fetching) {
@@ -179,7 +179,7 @@ export class Dataflow {
   #scan(scan: P.Scan, sink: Sink): void {
     const { source, window, columns } = scan;
     if (window) return void this.feedOf(window).readers.push(scanReader(scan, this.#tick, sink));
-    if (source.residence) {
+    if (source.residence ?? source.read) {
       const operator = residentRows(scan, this.#fetchingFor(scan), sink);
       this.#awaiting.push(operator);
       return this.#add(operator);
@@ -253,7 +253,7 @@ export class Dataflow {
         const { stage, resident } = this.#lookup(plan, split);
         stages.unshift(stage);
         plan = split.left;
-        if (resident) return this.#gate(resident, plan, fused(layoutOf(plan)), entering);
+        if (resident) return this.#gate(resident, split, fused(layoutOf(plan)), entering);
       } else if (plan.kind === 'limit') {
         return this.#limit(plan, fused);
       } else {
@@ -263,8 +263,6 @@ export class Dataflow {
   }
 
   #lookup(join: AnyJoin, { right, leftKeys, rightKeys, rest }: SplitJoin): { stage: Stage; resident?: ResidentJoin } {
-    let known = this.#lookups.get(join);
-    if (known) return known;
     const keyed = keyedBy(right, rightKeys, true);
     const [tables, tick] = [this.#tables, this.#tick];
     const resident = readsResident(right)
@@ -281,43 +279,14 @@ export class Dataflow {
       join.kind === 'exists'
         ? { kind: 'exists', name: join.name, ...lookup }
         : { kind: join.kind === 'join' ? 'lookup' : 'optional', ...lookup };
-    this.#lookups.set(join, (known = { stage, resident }));
-    return known;
+    return { stage, resident };
   }
 
-  #gate(resident: ResidentJoin, left: P.Plan, sink: Sink, entering: boolean): void {
-    const gate = resident.gate(left, !entering && retracts(left), this.#lookahead(left), sink);
+  #gate(resident: ResidentJoin, { left, leftKeys }: SplitJoin, sink: Sink, entering: boolean): void {
+    const upcoming = lookahead(left, leftKeys, (window) => this.feedOf(window), this.#tick);
+    const gate = resident.gate(left, !entering && retracts(left), upcoming, sink);
     this.connect(left, gate.push, entering);
     this.#awaiting.push(gate);
-  }
-
-  /** For a plan that treats a window's rows one by one: what it will make of those that have yet to enter. */
-  #lookahead(top: P.Plan): (most: number) => Batch[] {
-    const stages: Stage[] = [];
-    let plan = top;
-    while (plan.kind !== 'scan') {
-      if (plan.kind === 'filter' || plan.kind === 'project') {
-        stages.unshift(plan);
-        plan = plan.input;
-      } else if ('condition' in plan && isStatic(plan.inputs[1])) {
-        stages.unshift(this.#lookup(plan, splitJoin(plan)).stage);
-        plan = plan.inputs[0];
-      } else {
-        return () => [];
-      }
-    }
-    if (!plan.window) return () => [];
-    const feed = this.feedOf(plan.window);
-    const batches: Batch[] = [];
-    const read = scanReader(
-      plan,
-      this.#tick,
-      compilePipeline(layoutOf(plan), stages, layoutOf(top), (rows) => batches.push(rows)),
-    );
-    return (most) => {
-      for (const rows of feed.upcoming(most)) read(rows, 1);
-      return batches.splice(0);
-    };
   }
 
   #changingJoin(join: AnyJoin, { left, right, leftKeys, rightKeys, rest }: SplitJoin, sinkFor: SinkFor): void {

@@ -13,6 +13,7 @@ import { Instants } from './instants.js';
 import { Output } from './output.js';
 import type { Program } from './program.js';
 import type { Patience } from './resident/awaiting.js';
+import { stopper } from './resident/fetching.js';
 import type { WindowFeed } from './windows/feed.js';
 
 export interface RunOptions extends Pick<Patience, 'retry'> {
@@ -65,7 +66,7 @@ export class RunningQuery {
   readonly #feeds: readonly WindowFeed[];
   readonly #instants: Instants;
   readonly #output: Output;
-  readonly #stop = new AbortController();
+  readonly #stop = stopper();
   readonly #isSavable: boolean;
   /** RSTREAM gives its rows again when nothing has changed. */
   readonly #repeats: boolean;

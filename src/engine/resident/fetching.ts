@@ -1,5 +1,6 @@
 // Reads tables that stay in a database: whole, or for a join, by the keys that it asks for.
 
+import { setMaxListeners } from 'node:events';
 import { columnsOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
 import type { Residence } from '../../plan/database.js';
@@ -15,6 +16,7 @@ import { compileFunction } from '../codegen/pipeline.js';
 import { layoutOf } from '../layout.js';
 import type { Sink } from '../operator.js';
 import type { Patience } from './awaiting.js';
+import { keysOver } from './lookahead.js';
 import { LookupCache } from './lookup-cache.js';
 import type { Lookup } from './lookup-gate.js';
 import { LookupGate } from './lookup-gate.js';
@@ -38,14 +40,34 @@ interface Evaluator {
   close(instant: number): boolean;
 }
 
+/** Each table of a plan listens to its signal. */
+export function stopper(): AbortController {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  return controller;
+}
+
 export function residentRows(scan: Scan, { narrowing, signal }: Fetching, sink: Sink): ResidentRows {
-  const { database } = scan.source.residence as Residence;
-  const parts = narrowing?.get(scan);
-  const rows = parts?.[0].values
-    .map((_, row) => parts.map(({ values }) => values[row]))
-    .filter((key) => !key.includes(null));
-  const keys = parts && rows && { columns: parts.map(({ name }) => name), rows };
-  return new ResidentRows(() => database.query(selectFrom(scan, keys), signal), sink);
+  const { residence, read, columns } = scan.source;
+  if (read) {
+    const places = scan.columns.map(({ from }) => columns.findIndex(({ name }) => name === from));
+    return new ResidentRows(() => picked(read(), places, signal), sink);
+  }
+  const { database } = residence as Residence;
+  return new ResidentRows(() => database.query(selectFrom(scan, narrowing?.get(scan)), signal), sink);
+}
+
+/** Nobody asks a cancelled query for its next batch, so the signal has to end the reading. */
+async function* picked(batches: AsyncIterable<Batch>, places: number[], signal?: AbortSignal): AsyncGenerator<Batch> {
+  const iterator = batches[Symbol.asyncIterator]();
+  const stop = (): void => void iterator.return?.().catch(() => undefined);
+  signal?.addEventListener('abort', stop);
+  for (let next; !(next = await iterator.next()).done;) {
+    const { size, vectors } = next.value;
+    yield { size, vectors: places.map((place) => vectors[place]) };
+  }
+  signal?.removeEventListener('abort', stop);
+  signal?.throwIfAborted();
 }
 
 export class ResidentJoin {
@@ -69,8 +91,7 @@ export class ResidentJoin {
   }
 
   gate(left: Plan, retracts: boolean, upcoming: Lookup['upcoming'], sink: Sink): LookupGate {
-    const outputs = this.#leftKeys.map((expr, i) => ({ name: `key ${i}`, expr }));
-    const keys = { kind: 'project', input: left, outputs } as const;
+    const keys = keysOver(left, this.#leftKeys);
     const keysOf = compileFunction(layoutOf(left), [keys], layoutOf(keys));
     const { signal, retry, narrowing } = this.#fetching;
     // An outer look-up may have picked the table's rows already.
@@ -90,7 +111,7 @@ export class ResidentJoin {
 
   async #fetch(keys: readonly Value[][] | undefined): Promise<Batch> {
     const { plan, narrowing = [] } = keys ? this.#narrowed(keys) : { plan: this.#right.plan, narrowing: undefined };
-    const stop = new AbortController();
+    const stop = stopper();
     const cancel = (): void => stop.abort();
     const { signal, narrowing: outer = [] } = this.#fetching;
     const evaluator = this.#evaluator({ signal: stop.signal, narrowing: new Map([...outer, ...narrowing]) });

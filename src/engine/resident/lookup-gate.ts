@@ -18,7 +18,7 @@ const MOST_CACHED = 400_000;
 export interface Lookup extends Patience {
   readonly cache: LookupCache;
   readonly keysOf: (rows: Batch) => Batch;
-  /** Rows that will probably come. */
+  /** The keys of rows that will probably come. */
   readonly upcoming: (most: number) => readonly Batch[];
   /** At least the rows with these keys. */
   readonly fetch: (keys: readonly Value[][]) => Promise<Batch>;
@@ -76,7 +76,7 @@ export class LookupGate implements Awaiting {
       cache.shed();
       this.#room = 2 * cache.size + MOST_CACHED;
     }
-    const wanted = [needed, ...[...this.#held.toArray().slice(1), ...upcoming(ROWS_AHEAD)].map(keysOf)];
+    const wanted = [needed, ...this.#held.toArray().slice(1).map(keysOf), ...upcoming(ROWS_AHEAD)];
     const unknown = cache.unknownAmong(concat(wanted, needed.vectors.length));
     const count = Math.min(unknown.length, Math.max(needed.size, KEYS_A_LOOKUP));
     for (let from = 0; from < count; from += KEYS_A_LOOKUP) {

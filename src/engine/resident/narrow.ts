@@ -52,7 +52,7 @@ export function narrow(top: Plan, key: readonly KeyPart[]): { plan: Plan; narrow
   let isNarrowed = false;
   const visit = (plan: Plan, all: readonly KeyPart[]): Plan => {
     const parts = all.filter(({ name }) => namesOf(plan).has(name));
-    if (parts.length === 0) return plan;
+    if (parts.length === 0 || (plan.kind === 'scan' && plan.source.read)) return plan;
     if (plan.kind === 'scan' || !readsResident(plan)) {
       isNarrowed = true;
       if (plan.kind === 'scan' && plan.source.residence) return (narrowing.set(plan, parts), plan);
