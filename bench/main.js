@@ -4,6 +4,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { historyQuery } from './durable/history-query.js';
 import { ingest } from './durable/ingest.js';
 import { restart } from './durable/restart.js';
 import { BRICK_FILE } from './reasoning/brick.js';
@@ -21,7 +22,7 @@ const REASONING = {
   'brick-speed': { run: brickSpeed, needs: BRICK_FILE },
   'live-change': { run: liveChange, needs: BRICK_FILE },
 };
-const DURABLE = { ingest: { run: ingest }, restart: { run: restart } };
+const DURABLE = { ingest: { run: ingest }, restart: { run: restart }, 'history-query': { run: historyQuery } };
 const GROUPS = { sensors: QUERIES, reasoning: Object.keys(REASONING), durable: Object.keys(DURABLE) };
 const PARTS = Object.entries(GROUPS).flat(2);
 
@@ -29,17 +30,17 @@ const DEFAULT_SUITES = join(import.meta.dirname, '../../shared/suites');
 const USAGE = `Usage: npm run bench -- [DIR] [PART]... [--rows N]\nThe parts are: ${PARTS.join(', ')}.`;
 
 function readRequest(args) {
-  const options = { rows: { type: 'string', default: '5000000' } };
+  const options = { rows: { type: 'string' } };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const [suites = DEFAULT_SUITES, ...extra] = positionals.filter((name) => !PARTS.includes(name));
   // A word that is neither a path nor a folder is a misspelt part.
   const unknown = /[/\\]/.test(suites) || existsSync(suites) ? extra[0] : suites;
   if (unknown !== undefined) throw new Error(`Unknown part ${unknown}.`);
-  const rows = Number(values.rows);
+  const rows = Number(values.rows ?? 5_000_000);
   if (!(rows > 0 && rows % SENSORS === 0)) throw new Error(`--rows must be a positive multiple of ${SENSORS}.`);
   const named = positionals.filter((name) => PARTS.includes(name));
   const parts = (named.length > 0 ? named : PARTS).flatMap((name) => GROUPS[name] ?? name);
-  return { suites: resolve(suites), rows, parts };
+  return { suites: resolve(suites), rows, givenRows: values.rows && rows, parts };
 }
 
 async function benchmark(setting) {

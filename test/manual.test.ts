@@ -38,3 +38,11 @@ test.each(['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/$
   const targets = found(page, /\]\((?!https?:)([^)#]+)[^)]*\)/g);
   expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
 });
+
+test('the one-shot query of the page on history has an answer and no warning', async () => {
+  const ontide = await Ontide.open(join(ROOT, 'examples/plant/live.yaml'));
+  await ontide.push('readings', [{ ts: '2026-03-01T10:00:00Z', sensor: 't1', value: 20 }]);
+  const text = blocks('docs/history.md', 'sparql').find((block) => block.includes('GRAPH <readings>'));
+  const { warnings, bindings } = await ontide.query(text).finally(() => ontide.close());
+  expect([warnings, bindings.map(({ mean }) => Number(mean.value))]).toEqual([[], [20]]);
+});

@@ -38,6 +38,9 @@ async function explain(args: readonly string[], options: WhyOptions): Promise<vo
   }
   const compiler = compilerFor(project);
   const [query] = compileChosen(project, compiler, [name]);
+  if (query.histories.length > 0) {
+    throw new UsageError(`why is not supported for query ${name}, which reads a whole history`, 'Give it a window.');
+  }
   const explanation = await whyInReplay(project, compiler, query, { time: options.at ?? options.time, answer });
   query.warnings.forEach(reportWarning);
   const { format = 'text' } = options;

@@ -3,7 +3,7 @@
 import type { Answer } from '../engine/answer.js';
 import { answerColumns } from '../engine/output.js';
 import type { Program } from '../engine/program.js';
-import { parseQuery } from '../languages/sparql/index.js';
+import { parseQuery, type GivenGraphs } from '../languages/sparql/index.js';
 import type { Dataset, Unfolded } from '../mapping/unfold/unfold.js';
 import { THING } from '../ontology/axiom.js';
 import { namedBy } from '../ontology/clauses.js';
@@ -25,8 +25,9 @@ import { reachOf } from '../windows/timing.js';
 import type { Knowledge } from './basis.js';
 import { Basis } from './basis.js';
 import { checkDataset, unknownGraphs } from './dataset.js';
+import { historiesIn } from './past.js';
 import { lower } from './program.js';
-import { sameAsOnStreams } from './same-as.js';
+import { unappliedSameAs } from './same-as.js';
 import { solutionsOf } from './solutions.js';
 import { checkStates } from './states.js';
 import { unmappedCounter } from './unmapped.js';
@@ -56,6 +57,8 @@ export interface CompiledQuery {
   /** Those of its answers. */
   readonly columns: readonly Column[];
   readonly streams: readonly string[];
+  /** The streams whose whole history it reads. With any, it has no `streams`, and runs only through `overPast`. */
+  readonly histories: readonly string[];
   /** How many ticks of rows before a watermark it needs, to start there with full windows. May be Infinity. */
   readonly reach: number;
   /** The same for just those of its windows that have a bound. */
@@ -76,6 +79,7 @@ interface CompileOptions {
   readonly optimise?: boolean;
   /** False for a query that no user wrote, whose patterns are not expected to match. */
   readonly warn?: boolean;
+  readonly graphs?: GivenGraphs;
 }
 
 /** What goes wrong past the parser has no place of its own in the text. */
@@ -105,7 +109,7 @@ export class Compiler {
     this.reasoner = basis.reasoner;
     this.equality = basis.equality;
     this.#dataset = { mappings: basis.mappingsFor(catalog), graphs: catalog.graphs ?? [] };
-    this.warnings = [...mergedReadings(rules), ...sameAsOnStreams(this.#dataset.mappings)];
+    this.warnings = [...mergedReadings(rules), ...unappliedSameAs(this.#dataset.mappings)];
   }
 
   /** What reasoning makes of each written axiom. */
@@ -127,7 +131,7 @@ export class Compiler {
   compile(name: string, source: SourceText, options: CompileOptions = {}): CompiledQuery {
     try {
       const catalog: Catalog = { ...this.#knowledge.catalog, namesOf: (term) => this.equality.namesOf(term) };
-      const { query, warnings } = parseQuery(source, catalog);
+      const { query, warnings } = parseQuery(source, catalog, options.graphs);
       const compiled = this.compileQuery(name, source, query, options);
       const incomplete = incompleteAnswers(compiled, this.#basis.omissions);
       return { ...compiled, warnings: [...warnings, ...compiled.warnings, ...incomplete] };
@@ -162,6 +166,7 @@ export class Compiler {
     };
     checkDataset(query, this.#dataset);
     checkStates(query, catalog.tick);
+    const histories = historiesIn(query, catalog.tick);
     const solutions = solutionsOf(query);
     const { rewritten, goesOnward, unfolded, program } = lower(name, query, solutions, context);
     const triples = patternsOf(query).flatMap((pattern) => pattern.triples);
@@ -171,7 +176,8 @@ export class Compiler {
       alias: query.alias,
       source,
       columns: answerColumns(program),
-      streams: [...new Set(query.windows.map(({ stream }) => stream))],
+      streams: histories.length > 0 ? [] : [...new Set(query.windows.map(({ stream }) => stream))],
+      histories,
       reach: Math.max(0, ...reaches),
       keep: Math.max(0, ...reaches.filter(Number.isFinite)),
       vocabulary: this.reasoner.dependencies.behind(triples.map((triple) => namedBy(triple) ?? THING)),

@@ -9,12 +9,13 @@ import type { Plan, TriplePattern } from '../plan/plan.js';
 import { PlanPrinter } from '../plan/print.js';
 import { nodesOf, transform } from '../plan/walk.js';
 import type { StreamWindow } from '../plan/window.js';
-import { windowKey } from '../plan/window.js';
+import { isWholeHistory, windowKey } from '../plan/window.js';
 import { describeSql } from '../sql/write/index.js';
 import { listSome } from '../values/suggest.js';
 import type { Term } from '../values/term.js';
 import { RDF_TYPE } from '../values/term.js';
 import { describeWindow, spellWindow } from '../windows/describe.js';
+import { asStored } from './past.js';
 import type { CompiledQuery } from './compiler.js';
 
 const OPERATORS = {
@@ -81,7 +82,8 @@ function selfJoins(plan: Plan): string[] {
 export function explain(query: CompiledQuery): string {
   const { program, stages } = query;
   const { tick } = program;
-  const window = (of: StreamWindow): string => `${of.stream} ${spellWindow(of.window, tick)}`;
+  const window = (of: StreamWindow): string =>
+    `${of.stream} ${isWholeHistory(of) ? '[all its history]' : spellWindow(of.window, tick)}`;
   const printer = (): PlanPrinter => new PlanPrinter({ prefixes: stages.parsed.prefixes, term: spellName, window });
   const withTerms = (plan: Plan): string[] => {
     const own = printer();
@@ -96,7 +98,7 @@ export function explain(query: CompiledQuery): string {
     ['Rewritten under the ontology', underOntology(query, printer())],
     ['Unfolded through the mappings', withTerms(stages.unfolded.plan)],
     ['Optimised, as it runs', withTerms(program.plan)],
-    ['Run as SQL, where the rows are', describeSql(program.plan)],
+    ['Run as SQL, where the rows are', describeSql(query.histories.length > 0 ? asStored(program) : program.plan)],
     ['Which events the windows let in', [...program.selections.values()].flatMap((plan) => printer().print(plan))],
     ['Costs', selfJoins(program.plan)],
   ];

@@ -1,5 +1,6 @@
 // What the compiler knows of a project's streams and tables: their shapes, never their rows.
 
+import type { Batch } from '../values/batch.js';
 import type { Term } from '../values/term.js';
 import { iri } from '../values/term.js';
 import type { Tick } from '../values/time.js';
@@ -23,6 +24,8 @@ export interface Source {
   readonly derived?: boolean;
   /** A table whose rows stay in a database, and are not among a program's `tables`. */
   readonly residence?: Residence;
+  /** The same for rows that SQL does not reach. They come in batches, with all of the columns. */
+  readonly read?: () => AsyncIterable<Batch>;
   /** That query is Ontide's own `violations`. */
   readonly builtIn?: boolean;
 }

@@ -68,6 +68,15 @@ export const THE_INSTANT = ago(ticks(0));
 export const THE_BEGINNING: Edge = { kind: 'at', time: -Infinity };
 export const NOW_WINDOW: Window = { from: THE_INSTANT, to: THE_INSTANT, closed: 'both', momentary: true };
 
+/** What GRAPH reads of a stream: all of its retained rows, late ones too. It gives no instants. */
+export function wholeHistory(stream: string): StreamWindow {
+  return { stream, window: { from: THE_BEGINNING, to: { kind: 'at', time: Infinity }, closed: 'both' } };
+}
+
+export function isWholeHistory({ window: { to } }: StreamWindow): boolean {
+  return to.kind === 'at' && to.time === Infinity;
+}
+
 function spanKey(span?: Span): number[] | undefined {
   return span && [span.months, span.days, span.ticks];
 }

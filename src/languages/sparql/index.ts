@@ -31,6 +31,20 @@ interface Outline {
   readonly aliasIri?: string;
 }
 
+/** IRIs, or names of streams, that a request gives in place of the query's FROM and FROM NAMED. */
+export interface GivenGraphs {
+  readonly defaults: readonly string[];
+  readonly named: readonly string[];
+}
+
+function withGraphs(clauses: StreamClauses, given: GivenGraphs | undefined): StreamClauses {
+  if (!given) return clauses;
+  const token = (name: string): Token => ({ ...clauses.rest[0], kind: 'iri', text: `<${name}>` });
+  const defaults = given.defaults.map((name) => ({ kind: 'graph' as const, name: token(name) }));
+  const named = given.named.map((name) => ({ kind: 'namedGraph' as const, name: token(name) }));
+  return { ...clauses, graphs: [...defaults, ...named] };
+}
+
 /** The offset at which each variable and IRI is first written. */
 function firstMentions({ rest, windows }: StreamClauses, names: Names): Map<string, number> {
   const selecting = windows.flatMap(({ written }): Token[] => [...written.partition, ...(written.where ?? [])]);
@@ -60,10 +74,14 @@ function checkTemplateGraph(keyword: Token, context: Context): void {
   context.warnings.add(keyword, "the name of a template's GRAPH is not kept", hint);
 }
 
-function read(written: SourceText, catalog?: Catalog): { query: Query; warnings: Diagnostic[]; aliasIri?: string } {
+function read(
+  written: SourceText,
+  catalog?: Catalog,
+  given?: GivenGraphs,
+): { query: Query; warnings: Diagnostic[]; aliasIri?: string } {
   const source = { name: written.name, text: written.text.replace(/^\uFEFF/, '') };
   const names = new Names(source);
-  const clauses = readStreamClauses(new Cursor(source, scanTokens(source)), names);
+  const clauses = withGraphs(readStreamClauses(new Cursor(source, scanTokens(source)), names), given);
   const warnings = new Warnings(source);
   const syntax = new Syntax(source, names, clauses.rest);
   const declarations = lowerDeclarations(clauses, source, names, warnings, catalog);
@@ -79,7 +97,8 @@ function read(written: SourceText, catalog?: Catalog): { query: Query; warnings:
   const query: Query = {
     ...lowered,
     operator: clauses.operator,
-    dataset: defaultGraphs && [...new Set([...defaultGraphs, ...namedGraphs])],
+    // By the protocol, a graph that is not there is empty.
+    dataset: given ? undefined : defaultGraphs && [...new Set([...defaultGraphs, ...namedGraphs])],
     windows: timed,
     alias: clauses.alias,
     prefixes: names.prefixes,
@@ -91,8 +110,12 @@ function read(written: SourceText, catalog?: Catalog): { query: Query; warnings:
   return { query, warnings: warnings.list, aliasIri: clauses.aliasIri };
 }
 
-export function parseQuery(source: SourceText, catalog: Catalog): { query: Query; warnings: Diagnostic[] } {
-  const { query, warnings } = read(source, catalog);
+export function parseQuery(
+  source: SourceText,
+  catalog: Catalog,
+  given?: GivenGraphs,
+): { query: Query; warnings: Diagnostic[] } {
+  const { query, warnings } = read(source, catalog, given);
   return { query, warnings };
 }
 

@@ -4,7 +4,7 @@ import type { Plan, Scan } from '../plan.js';
 import { inputsOf, perNode } from '../walk.js';
 
 export const residentScans: (plan: Plan) => readonly Scan[] = perNode((plan) =>
-  plan.kind === 'scan' && plan.source.residence ? [plan] : inputsOf(plan).flatMap(residentScans),
+  plan.kind === 'scan' && (plan.source.residence ?? plan.source.read) ? [plan] : inputsOf(plan).flatMap(residentScans),
 );
 
 export function readsResident(plan: Plan): boolean {

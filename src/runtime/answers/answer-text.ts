@@ -20,7 +20,7 @@ type Cell = (out: TextBuffer, value: Value) => void;
 
 const NEEDS_QUOTES = /[",\r\n]/;
 
-function csvField(text: string): string {
+export function csvField(text: string): string {
   return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

@@ -46,6 +46,8 @@ export function dormancyOf({ name, fault }: DormantQuery): Diagnostic {
 /** The service calls its methods in turns. */
 export class Definitions {
   readonly dormant = new Map<string, DormantQuery>();
+  /** The project's queries that read a whole history, and so are not registered. */
+  readonly oneShots: string[] = [];
   readonly #context: Context;
   readonly #stored: StoredQueries;
 
@@ -67,7 +69,13 @@ export class Definitions {
     const own: CompiledQuery[] = [];
     for (const { name, source } of project.queries) {
       if (!stored.isEdited(name) && stored.definitions.get(name)?.text !== source.text) continue;
-      own.push(compiler.compile(name, source));
+      const query = compiler.compile(name, source);
+      if (query.histories.length > 0) {
+        this.oneShots.push(name);
+        others.delete(name);
+        continue;
+      }
+      own.push(query);
       others.set(name, source);
     }
     const rebuilt = new Map<number, Version | undefined>([[catalog.version.number, catalog.version]]);

@@ -19,6 +19,7 @@ import { Retention } from '../durable/retention.js';
 import { StoredVersions } from '../durable/stored-versions.js';
 import { restoreStreams } from '../durable/stream-records.js';
 import { openHistory } from '../prehistory.js';
+import { Outputs } from '../outputs/outputs.js';
 import { LiveWhy } from '../why/from-log.js';
 import { Evaluations } from './evaluations.js';
 import { Inflow, type Decode, type InflowListeners } from './inflow.js';
@@ -62,6 +63,8 @@ export class Service {
   readonly why: LiveWhy;
   /** For one-shot queries. */
   readonly retained: RetainedRows;
+  /** Publishes the project's outputs, once it is started. */
+  readonly outputs: Outputs;
   readonly store: Store | undefined;
 
   readonly #options: ServiceOptions;
@@ -146,6 +149,12 @@ export class Service {
       evaluations: this.#evaluations,
       inTurn: (change) => this.#inTurn(change),
     });
+    this.outputs = new Outputs(project.outputs, {
+      store: options.store,
+      onWarning: options.onWarning,
+      subscribe: (request, subscriber) => this.subscribe(request, subscriber),
+      beginningOf: (name) => (this.#violations.isNamed(name) ? undefined : this.#queries.get(name).beginning),
+    });
     this.why = new LiveWhy({
       log,
       clock,
@@ -225,6 +234,10 @@ export class Service {
     return [
       ...compileWarnings(this.project, this.version.compiler, queries),
       ...[...this.dormant.values()].map(dormancyOf),
+      ...this.#definitions.oneShots.map((name) => ({
+        message: `query ${name} reads a stream's whole history, so it is not registered`,
+        hint: 'Send its text to /sparql.',
+      })),
     ];
   }
 
@@ -281,7 +294,9 @@ export class Service {
       this.#violations.assertIsNot(name);
       this.#violations.reviewSoon();
       const replaced = this.#queries.has(name) || this.dormant.has(name);
-      return { entry: await this.#definitions.register(this.#catalog.candidate(name, { name, text })), replaced };
+      const entry = await this.#definitions.register(this.#catalog.candidate(name, { name, text }));
+      this.outputs.review();
+      return { entry, replaced };
     });
   }
 
@@ -330,6 +345,7 @@ export class Service {
 
   async close(): Promise<void> {
     this.#stop.abort();
+    await this.outputs.close();
     await this.#lastChange;
     await this.#journal.settled();
     await this.#queries.close();

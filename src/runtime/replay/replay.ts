@@ -4,10 +4,12 @@
 // abreast, a slow reader of answers slows the reading of rows, and memory stays flat.
 
 import type { CompiledQuery, Compiler } from '../../compiler/compiler.js';
+import { overPast, type Past } from '../../compiler/past.js';
 import type { Answer } from '../../engine/answer.js';
 import { RunningQuery } from '../../engine/running-query.js';
 import type { Chunk } from '../../sources/chunk.js';
 import { replayStream } from '../../sources/files/stream-files.js';
+import { isStored } from '../../sources/files/time-order.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
 import { millisToTicks } from '../clock.js';
@@ -15,6 +17,8 @@ import { mappingChecks, withUpstream } from '../compilation.js';
 import type { BadRowReporter } from '../intake/bad-rows.js';
 import { Intake, type Admission, type RowCounts } from '../intake/intake.js';
 import type { Project } from '../project/project.js';
+import { filePast } from './file-past.js';
+import { fillFromHistory, hasOwnInput, historyAsInput } from './prologue.js';
 import { leastBy, Stage } from './stage.js';
 
 export interface QueryAnswer {
@@ -41,9 +45,10 @@ function intakesFor(project: Project, compiler: Compiler, queries: readonly Comp
     if (readers.length === 0) return [];
     // `violations` checks what rows there are, and a stream with no file has none.
     const reader = readers.find(({ isBuiltIn }) => !isBuiltIn);
-    if (reader && stream.files.length === 0) {
+    if (reader && !hasOwnInput(stream) && !stream.history) {
       const message = `query ${reader.name} reads the stream ${name}, which has no file to replay`;
-      const hint = `Its rows are pushed to a server. Name a file with --source ${name}=PATH.`;
+      const origin = stream.connector ? 'come from a broker, which only `ontide serve` follows' : 'are pushed to a server';
+      const hint = `Its rows ${origin}. Name a file with --source ${name}=PATH.`;
       throw new OntideError('invalid', message, undefined, hint);
     }
     return [new Intake(stream, Date.now, mappingChecks(project, compiler, name))];
@@ -56,6 +61,7 @@ export class Replay {
   /** Those of the streams that the queries read. */
   readonly intakes: readonly Intake[];
   readonly #chunks = new Map<Intake, AsyncIterator<Chunk>>();
+  readonly #pasts = new Map<string, { readonly intake: Intake; readonly past: Past }>();
   readonly #stages: Stage[] = [];
   readonly #chosen: readonly Stage[];
   readonly #badRows: BadRowReporter | undefined;
@@ -76,8 +82,10 @@ export class Replay {
     this.intakes = intakesFor(project, compiler, this.queries);
     const now = millisToTicks(Date.now(), project.catalog.tick);
     for (const query of this.queries) {
+      const pastOf = (stream: string): Past => this.#pastOf(stream, query, project, compiler);
+      const program = query.histories.length > 0 ? overPast(query.program, pastOf, now) : query.program;
       const runOn = this.queries.some(({ program }) => program.derived.includes(query.name));
-      const running = new RunningQuery(query.program, { until, runOn, now });
+      const running = new RunningQuery(program, { until, runOn, now });
       const streams = this.intakes.filter(({ name }) => query.streams.includes(name));
       const upstream = this.#stages.filter((stage) => query.program.derived.includes(stage.query.name));
       const role = { isChosen: chosen.includes(query), hasUntil: until !== undefined, observer };
@@ -89,7 +97,8 @@ export class Replay {
 
   /** By stream, for those that the queries read. */
   get counts(): ReadonlyMap<string, Readonly<RowCounts>> {
-    return new Map(this.intakes.map(({ name, counts }) => [name, counts]));
+    const all = [...Array.from(this.#pasts.values(), ({ intake }) => intake), ...this.intakes];
+    return new Map(all.map(({ name, counts }) => [name, counts]));
   }
 
   /**
@@ -98,6 +107,7 @@ export class Replay {
    */
   async *spells(): AsyncGenerator<Iterable<QueryAnswer>, void> {
     try {
+      await this.#fillWindows();
       for (;;) {
         yield this.#readyAnswers();
         if (!this.#wanted) return;
@@ -108,6 +118,28 @@ export class Replay {
       for (const stage of this.#stages) stage.cancel();
       for (const chunks of this.#chunks.values()) await chunks.return?.();
     }
+  }
+
+  #pastOf(name: string, query: CompiledQuery, project: Project, compiler: Compiler): Past {
+    const known = this.#pasts.get(name);
+    if (known) return known.past;
+    const [intake] = intakesFor(project, compiler, [{ ...query, streams: [name] }]);
+    const isReadElsewhere = this.intakes.some((other) => other.name === name);
+    if (!intake || (isReadElsewhere && !intake.definition.files.every(isStored))) {
+      const what = intake ? 'a pipe that another query reads' : 'the output of a query';
+      const message = `query ${query.name} reads the whole history of ${name}, which a replay does not keep for ${what}`;
+      throw new OntideError('unsupported', message, undefined, 'Send the query to /sparql on a server.');
+    }
+    const chunks = (): AsyncIterable<Chunk> => this.#chunksOf(intake);
+    const past = filePast(intake, chunks, (admission) => {
+      if (!isReadElsewhere) this.#badRows?.stream(intake.definition, admission);
+    });
+    this.#pasts.set(name, { intake, past });
+    return past;
+  }
+
+  #chunksOf({ definition, stamp }: Intake): AsyncIterable<Chunk> {
+    return replayStream(definition, { clock: stamp, signal: this.#stop.signal });
   }
 
   *#readyAnswers(): Generator<QueryAnswer, void> {
@@ -130,11 +162,26 @@ export class Replay {
     return leastBy(this.#chosen, (stage) => (stage.owesAnswers && !stage.answers.first ? stage.reached : Infinity));
   }
 
+  async #fillWindows(): Promise<void> {
+    const older = this.intakes.filter(({ definition }) => definition.history && hasOwnInput(definition));
+    if (older.length === 0) return;
+    for (const intake of this.intakes) while (intake.watermark < intake.earliest) await this.#admit(intake);
+    const context = { badRows: this.#badRows, observer: this.#observer };
+    for (const intake of older) await fillFromHistory(intake, this.#stages, context);
+    for (const intake of this.intakes) this.#passOn(intake);
+  }
+
   async #read(intake: Intake): Promise<void> {
+    await this.#admit(intake);
+    this.#passOn(intake);
+  }
+
+  async #admit(intake: Intake): Promise<void> {
+    const { definition } = intake;
     let chunks = this.#chunks.get(intake);
     if (!chunks) {
-      const options = { clock: intake.stamp, signal: this.#stop.signal };
-      this.#chunks.set(intake, (chunks = replayStream(intake.definition, options)[Symbol.asyncIterator]()));
+      const input = hasOwnInput(definition) ? this.#chunksOf(intake) : historyAsInput(definition, this.#badRows);
+      this.#chunks.set(intake, (chunks = input[Symbol.asyncIterator]()));
     }
     const next = await chunks.next();
     if (next.done) {
@@ -144,6 +191,9 @@ export class Replay {
       this.#badRows?.stream(intake.definition, admission);
       this.#observer?.admitted(intake, admission);
     }
+  }
+
+  #passOn(intake: Intake): void {
     const released = intake.release();
     for (const stage of this.#stages) stage.hear(intake, released);
   }

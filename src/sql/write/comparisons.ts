@@ -65,11 +65,18 @@ function isSafeText(value: Value | undefined): boolean {
   return typeof value === 'string' && ASCII.test(value);
 }
 
+/** The test that a column has one of some values, with what lets the database use its index. */
+function withIndex(test: string, { indexed, type }: Sql, values: readonly Value[], draft: Draft): Sql {
+  if (!indexed || values.length === 0) return truthOf(test);
+  return truthOf(`(${indexed(draft.dialect.rows([draft.cells(type, values)], draft.bind))} AND ${test})`);
+}
+
 export function identical(left: Sql, right: Sql, draft: Draft): Sql {
   const [a, b] = alike([left, right], draft);
   const exact = `${identityOf(a, draft)} = ${identityOf(b, draft)}`;
   const isLoose = identityOf(a, draft) !== a.text && (isSafeText(a.value) || isSafeText(b.value));
-  return truthOf(isLoose ? `(${a.text} = ${b.text} AND ${exact})` : `(${exact})`);
+  const test = isLoose ? `(${a.text} = ${b.text} AND ${exact})` : `(${exact})`;
+  return withIndex(test, a, b.value === undefined || b.value === null ? [] : [b.value], draft);
 }
 
 /** In a `test`, null may become false. */
@@ -93,6 +100,11 @@ export function compared(operator: string, left: Sql, right: Sql, test: boolean,
 
 /** Whether some values are those of one of the rows, given column by column. It is null only for a single null. */
 export function among(subjects: readonly Sql[], columns: readonly (readonly Value[])[], draft: Draft): Sql {
+  const { text } = inList(subjects, columns, draft);
+  return withIndex(text, subjects[0], subjects.length === 1 ? columns[0] : [], draft);
+}
+
+function inList(subjects: readonly Sql[], columns: readonly (readonly Value[])[], draft: Draft): Sql {
   const { dialect } = draft;
   const [first] = subjects.map(usable);
   const size = columns[0].length;

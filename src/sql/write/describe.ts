@@ -1,7 +1,6 @@
 // The SQL that a plan runs, for `explain`.
 
 import { residentScans } from '../../plan/analyses/resident.js';
-import type { Residence } from '../../plan/database.js';
 import type { Plan } from '../../plan/plan.js';
 import { DIALECTS } from './draft.js';
 import { selectFrom } from './statements.js';
@@ -10,7 +9,8 @@ const LONGEST_SHOWN = 80;
 
 export function describeSql(plan: Plan): string[] {
   return residentScans(plan).flatMap((scan) => {
-    const { name, numbersParameters } = DIALECTS[(scan.source.residence as Residence).dialect];
+    if (!scan.source.residence) return [];
+    const { name, numbersParameters } = DIALECTS[scan.source.residence.dialect];
     const { text, parameters } = selectFrom(scan);
     const values = parameters.map(({ value }, i) => {
       const whole = String(value);

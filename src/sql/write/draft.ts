@@ -1,6 +1,6 @@
 // One statement while it is written: its parameters, its aliases, and its constants.
 
-import type { Dialect, Parameter, Residence, Statement } from '../../plan/database.js';
+import type { Dialect, Parameter, Residence, ResidentColumn, Statement } from '../../plan/database.js';
 import { lexical } from '../../values/lexical.js';
 import type { Column, Value, ValueType } from '../../values/value.js';
 import type { Cells, SqlDialect } from './dialect.js';
@@ -37,6 +37,7 @@ export interface Sql {
   readonly isOpaque?: boolean;
   /** As in a `ResidentColumn`. */
   readonly isPlain?: boolean;
+  readonly indexed?: ResidentColumn['indexed'];
   /** For an integer, how many bits it may need beside the sign. Without this, it is a column's. */
   readonly bits?: number;
   /** What it is, if it is a constant. */

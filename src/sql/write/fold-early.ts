@@ -2,7 +2,7 @@
 // read further up, and the aggregate adds up those partial results. γ(R ⋈ S) = γ'(γ(R) ⋈ S).
 
 import { readsResident } from '../../plan/analyses/resident.js';
-import { keep, project } from '../../plan/build.js';
+import { keep, project, union } from '../../plan/build.js';
 import { columnsOf, namesOf } from '../../plan/columns.js';
 import type { ColumnRef } from '../../plan/expr.js';
 import { column, columnsIn, isVolatile, readsOnly } from '../../plan/expr.js';
@@ -48,6 +48,11 @@ function folded(plan: Plan, keys: readonly ColumnRef[], calls: readonly Aggregat
       );
       const input = place < 0 ? undefined : below(sides[place], [...keys, ...columnsIn(plan.condition)]);
       return input && { ...plan, inputs: plan.inputs.with(place, input) };
+    }
+    case 'union': {
+      const parts = plan.inputs.flatMap((input) => folded(input, keys, calls) ?? []);
+      const columns = keep([...keys, ...calls]);
+      return parts.length === plan.inputs.length ? union(parts.map((part) => project(part, columns))) : undefined;
     }
     default:
       return undefined;

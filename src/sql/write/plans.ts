@@ -20,13 +20,17 @@ export interface Block {
   readonly tail?: string;
   /** Its columns are worked out, so reading one twice would repeat that. */
   readonly computes?: boolean;
+  /** It reads one table, whose columns it writes with no alias. */
+  readonly isTable?: boolean;
 }
 
 /** No table has more than 2 to this power of rows. */
 const COUNT_BITS = 48;
 
-function indented(query: string): string {
-  return `(\n  ${query.replaceAll('\n', '\n  ')}\n)`;
+export function indented(query: string): string {
+  // A line break in a quoted name is part of the name.
+  const lines = query.replace(/"[^"]*"|'[^']*'|`[^`]*`|\n/g, (found) => (found === '\n' ? '\n  ' : found));
+  return `(\n  ${lines}\n)`;
 }
 
 export function textOf({ columns, from, where, tail }: Block): string {
@@ -86,7 +90,7 @@ export class PlanWriter {
     const columns = new Map(
       Array.from(inner, ([name, sql], i): [string, Sql] => [
         name,
-        { ...sql, text: `${alias}.c${i}`, value: undefined },
+        { ...sql, text: `${alias}.c${i}`, value: undefined, indexed: undefined },
       ]),
     );
     return { columns, from: `${indented(query)} AS ${alias}`, where: [] };
@@ -105,7 +109,7 @@ export class PlanWriter {
         return [name, { ...traits, type, text: /^(\w+|"[^"]*"|`[^`]*`)$/.test(sql) ? sql : `(${sql})` }];
       }),
     );
-    return { columns, from: `${this.#draft.from(residence)} AS ${this.#draft.alias()}`, where: [] };
+    return { columns, from: `${this.#draft.from(residence)} AS ${this.#draft.alias()}`, where: [], isTable: true };
   }
 
   #values({ columns, rows }: P.Values): Block {

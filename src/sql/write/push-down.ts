@@ -11,7 +11,7 @@ import { and, conjuncts, isVolatile } from '../../plan/expr.js';
 import { keyPair } from '../../plan/join-keys.js';
 import { pruneColumns } from '../../plan/passes/prune-columns.js';
 import type { Exists, Join, Optional, Output, Plan, Scan } from '../../plan/plan.js';
-import { mapInputs } from '../../plan/walk.js';
+import { mapInputs, nodesOf } from '../../plan/walk.js';
 import { DIALECTS } from './draft.js';
 import { foldEarly } from './fold-early.js';
 import type { Evaluate } from './send-along.js';
@@ -65,6 +65,9 @@ function prepared(node: Plan, evaluate: Evaluate): Plan {
   if (!isStatic(plan)) return plan;
   switch (plan.kind) {
     case 'filter': {
+      if (plan.input.kind === 'union' && !isWritable(plan.input) && plan.input.inputs.every(hasAllOf(plan.input))) {
+        return mapInputs(plan.input, (input) => prepared({ ...plan, input }, evaluate));
+      }
       const [down, up] = divided(plan.condition, (condition) => ({ ...plan, condition }));
       return above(filter(plan.input, ...down), up);
     }
@@ -96,13 +99,17 @@ function liftingFilters(plan: AnyJoin, evaluate: Evaluate): Plan | undefined {
   return joined && project(above(joined, lifted), keep(columnsOf(plan)));
 }
 
+function hasAllOf(whole: Plan): (part: Plan) => boolean {
+  return (part) => namesOf(part).size === namesOf(whole).size;
+}
+
 function isKept({ name, expr }: Output): boolean {
   return expr.kind === 'column' && expr.name === name;
 }
 
 function asScans(plan: Plan): Plan {
   if (!readsResident(plan) || plan.kind === 'scan') return plan;
-  const residence = writePlan(plan)?.residence;
+  const residence = writePlan(plan);
   if (!residence) return mapInputs(plan, asScans);
   const columns = columnsOf(plan).map(({ name, type }) => ({ name, type }));
   const name = [...new Set(residentScans(plan).map(({ source }) => source.name))].join(' and ');
@@ -115,8 +122,9 @@ export function pushDown(plan: Plan, evaluate: Evaluate): Plan {
   return readsResident(plan) ? asScans(withoutUnread(prepared(plan, evaluate))) : plan;
 }
 
-/** Pruning knows nothing of where windows keep their state, so it is for the static parts. */
+/** Pruning knows nothing of where windows keep their state, and under a limit it could change how ties fall. */
 function withoutUnread(plan: Plan): Plan {
   if (!readsResident(plan)) return plan;
-  return isStatic(plan) ? pruneColumns(plan) : mapInputs(plan, withoutUnread);
+  const isSafe = isStatic(plan) && nodesOf(plan).every(({ kind }) => kind !== 'limit');
+  return isSafe ? pruneColumns(plan) : mapInputs(plan, withoutUnread);
 }

@@ -1,38 +1,33 @@
 // Whole statements: for a plan, and for the rows of one table.
 
 import { residentScans } from '../../plan/analyses/resident.js';
-import { columnsOf } from '../../plan/columns.js';
 import type { Residence, Statement } from '../../plan/database.js';
 import type { Plan, Scan } from '../../plan/plan.js';
 import type { Value } from '../../values/value.js';
 import { among } from './comparisons.js';
 import type { Sql } from './draft.js';
 import { attempt, DIALECTS, Draft } from './draft.js';
-import { PlanWriter, textOf } from './plans.js';
+import { indented, PlanWriter, textOf } from './plans.js';
 
-export interface Written {
-  readonly statement: Statement;
-  /** With `from` as the statement, and its result as the columns. */
-  readonly residence: Residence;
-}
-
-/** Undefined unless the plan's tables are all in one database, which does all of it as we would. */
-export function writePlan(plan: Plan): Written | undefined {
+/** Where its rows can be read. Undefined unless the plan's tables are all in one database, which does all of it as we would. */
+export function writePlan(plan: Plan): Residence | undefined {
   const [first, ...others] = residentScans(plan).map(({ source }) => source.residence);
   if (!first || others.some((other) => other?.database !== first.database)) return undefined;
   const { database, dialect } = first;
   const draft = new Draft(DIALECTS[dialect]);
   return attempt(() => {
     const block = new PlanWriter(draft).write(plan);
-    const statement = draft.statement(textOf(block), columnsOf(plan));
+    // A table that is only filtered keeps its own columns, and so their indexes.
+    const isBare = block.isTable && !block.tail && !block.computes;
+    const where = block.where.length > 0 ? ` WHERE ${block.where.join(' AND ')}` : '';
+    const { text, parameters } = draft.statement(isBare ? `SELECT * FROM ${block.from}${where}` : textOf(block), []);
     const columns = new Map(
-      Array.from(block.columns, ([name, { isOpaque, isPlain, bits }], i) => [
+      Array.from(block.columns, ([name, { text: sql, isOpaque, isPlain, bits, indexed }], i) => [
         name,
-        { sql: `c${i}`, isOpaque, isPlain, bits },
+        { isOpaque, isPlain, bits, ...(isBare ? { sql, indexed } : { sql: `c${i}` }) },
       ]),
     );
-    const { text, parameters } = statement;
-    return { statement, residence: { database, dialect, from: `(${text})`, parameters, columns } };
+    return { database, dialect, from: indented(text), parameters, columns };
   });
 }
 
@@ -52,11 +47,7 @@ export function selectFrom(scan: Scan, keys: readonly KeyColumn[] = []): Stateme
   const testOf = (parts: readonly KeyColumn[], rows: readonly (readonly Value[])[]): string[] => {
     const subjects = parts.map(({ name }) => block.columns.get(name) as Sql);
     const values = parts.map((_, i) => rows.map((row) => row[i]));
-    const from = scan.columns.find(({ name }) => name === parts[0].name)?.from ?? '';
-    const indexed = parts.length === 1 ? scan.source.residence?.columns.get(from)?.indexed : undefined;
-    const byIndex = (): string[] =>
-      indexed ? [indexed(draft.dialect.rows([draft.cells('string', values[0])], draft.bind))] : [];
-    return attempt(() => [...byIndex(), among(subjects, values, draft).text]) ?? [];
+    return attempt(() => [among(subjects, values, draft).text]) ?? [];
   };
   const usable = keys.filter(({ name }) => !block.columns.get(name)?.isOpaque);
   // Each column by itself lets the database skip rows early. Only all together pick just the wanted ones.

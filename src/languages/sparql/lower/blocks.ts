@@ -55,10 +55,8 @@ function lowerNamedGraph(block: Tree.GraphPattern, name: Tree.IriTerm, body: Bod
   if (windows.length > 0) return body(windowScope(windows));
 
   const graph = syntax.termOf(name);
-  if (catalog && !catalog.graphs?.includes(graph) && findStream(token, syntax.names, catalog)) {
-    const hint = `Read it through a window, such as FROM NAMED WINDOW :w ON ${token.text} [UNBOUNDED].`;
-    throw unsupported(syntax.source, token, "GRAPH over a stream's history", hint);
-  }
+  const stream = catalog && !catalog.graphs?.includes(graph) && findStream(token, syntax.names, catalog);
+  if (stream) return body({ windows: [context.historyOf(stream.name)], data: false });
   const isHidden = namedGraphs?.includes(graph) === false;
   if (isHidden) {
     const message = `the graph ${token.text} is not among those after FROM NAMED, so nothing matches in it`;

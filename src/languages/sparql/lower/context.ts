@@ -4,6 +4,7 @@ import type * as Tree from 'sparqljs';
 import type { ColumnRef, Expr } from '../../../plan/expr.js';
 import { variable } from '../../../plan/expr.js';
 import type { StreamWindow } from '../../../plan/window.js';
+import { isWholeHistory, wholeHistory } from '../../../plan/window.js';
 import { didYouMean } from '../../../values/suggest.js';
 import type { Token } from '../syntax/scanner.js';
 import type { Syntax } from '../syntax/syntax.js';
@@ -62,6 +63,12 @@ export class Context {
 
   blank(): ColumnRef {
     return variable(`_:b${++this.#blanks}`);
+  }
+
+  /** The same object each time, as equal windows are. */
+  historyOf(stream: string): StreamWindow {
+    const known = [...this.windowsRead].find((window) => window.stream === stream && isWholeHistory(window));
+    return known ?? wholeHistory(stream);
   }
 
   countLayer(node: object): void {

@@ -2,7 +2,7 @@
 
 import type { Catalog } from '../../../plan/catalog.js';
 import type { StreamWindow } from '../../../plan/window.js';
-import { NOW_WINDOW, windowKey } from '../../../plan/window.js';
+import { NOW_WINDOW, wholeHistory, windowKey } from '../../../plan/window.js';
 import type { SourceText } from '../../../values/errors.js';
 import type { Term } from '../../../values/term.js';
 import { iri } from '../../../values/term.js';
@@ -29,17 +29,11 @@ function isInDefaultGraph(clause: WindowClause, blocks: readonly Token[], names:
   return keywordOf(clause.written.start) === 'NOW' || !blocks.some(reads);
 }
 
-function checkClauses(clauses: StreamClauses, source: SourceText, names: Names, catalog?: Catalog): void {
+function checkClauses(clauses: StreamClauses, source: SourceText, names: Names): void {
   const seen = new Set<string>();
   for (const { name } of clauses.windows.filter(({ kind }) => kind === 'window')) {
     if (seen.has(names.iri(name))) throw fault(source, name, 'invalid', `the window ${name.text} is declared twice`);
     seen.add(names.iri(name));
-  }
-  for (const { name } of clauses.graphs) {
-    if (catalog && !catalog.graphs?.includes(iri(names.iri(name))) && findStream(name, names, catalog)) {
-      const hint = `Write FROM NAMED WINDOW :w ON ${name.text} [RANGE PT1M STEP PT10S].`;
-      throw fault(source, name, 'invalid', `${name.text} is a stream, which is read through a window`, hint);
-    }
   }
   if (clauses.period && clauses.windows.length === 0) {
     throw fault(source, clauses.period.token, 'invalid', 'COMPUTED EVERY needs a query that reads a stream');
@@ -54,7 +48,7 @@ export function lowerDeclarations(
   warnings: Warnings,
   catalog?: Catalog,
 ): Declarations {
-  checkClauses(clauses, source, names, catalog);
+  checkClauses(clauses, source, names);
   const timed = new Map<string, StreamWindow>();
   const once = (window: StreamWindow): StreamWindow => {
     const key = windowKey(window);
@@ -84,12 +78,21 @@ export function lowerDeclarations(
       isDefault: isInDefaultGraph(clause, graphBlocks, names, catalog),
     };
   });
+  // A stream's history comes on top of the static data, as a window does.
+  const histories = clauses.graphs.flatMap(({ kind, name }): DeclaredWindow[] => {
+    const stream = catalog && !catalog.graphs?.includes(iri(names.iri(name))) && findStream(name, names, catalog);
+    if (!stream) return [];
+    const isDefault = kind === 'graph';
+    const window = wholeHistory(stream.name);
+    return [{ kind: isDefault ? 'stream' : 'namedStream', name, iri: names.iri(name), window, isDefault }];
+  });
+  const statics = clauses.graphs.filter(({ name }) => !histories.some((history) => history.name === name));
   const graphs = (wanted: 'graph' | 'namedGraph'): Term[] | undefined => {
-    const given = clauses.graphs.filter(({ kind }) => kind === wanted).map(({ name }) => iri(names.iri(name)));
-    return clauses.graphs.length > 0 ? [...new Set(given)] : undefined;
+    const given = statics.filter(({ kind }) => kind === wanted).map(({ name }) => iri(names.iri(name)));
+    return statics.length > 0 ? [...new Set(given)] : undefined;
   };
   return {
-    windows,
+    windows: [...windows, ...histories],
     timed: [...timed.values()],
     defaultGraphs: graphs('graph'),
     namedGraphs: graphs('namedGraph'),

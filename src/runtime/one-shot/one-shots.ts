@@ -1,0 +1,73 @@
+// The one-shot queries of a running service: over static data and all retained rows, under today's ontology.
+
+import type { CompiledQuery } from '../../compiler/compiler.js';
+import { assertOneShot, overPast, type Past } from '../../compiler/past.js';
+import type { Answer } from '../../engine/answer.js';
+import type { GivenGraphs } from '../../languages/sparql/index.js';
+import { streamScans } from '../../plan/analyses/streams.js';
+import type { TimeRange } from '../../plan/history.js';
+import { sliceTimed, type TimedBatch } from '../../values/batch.js';
+import type { SourceText } from '../../values/errors.js';
+import { STRIDE } from '../work.js';
+import { answerOnce } from './answer-once.js';
+
+export interface OneShotSetting {
+  /** Under the version in force, whose number it gives too. */
+  compile(source: SourceText, graphs?: GivenGraphs): { readonly query: CompiledQuery; readonly version: number };
+  readonly retained: {
+    rows(stream: string, range: TimeRange): AsyncIterable<TimedBatch>;
+    residences(stream: string): Promise<Past['parts']>;
+  };
+  /** In ticks. */
+  now(): number;
+  /** The service is closing. */
+  readonly signal: AbortSignal;
+}
+
+export interface OneShotOptions {
+  /** In place of the query's FROM and FROM NAMED. */
+  readonly graphs?: GivenGraphs;
+  readonly signal?: AbortSignal;
+}
+
+export interface OneShot {
+  readonly query: CompiledQuery;
+  readonly version: number;
+  /** At least one. No row is read until the first is asked for. */
+  readonly parts: AsyncGenerator<Answer, void>;
+}
+
+export async function* inStrides(batches: AsyncIterable<TimedBatch>): AsyncGenerator<TimedBatch, void> {
+  for await (const rows of batches) {
+    for (let from = 0; from < rows.size; from += STRIDE)
+      yield sliceTimed(rows, from, Math.min(from + STRIDE, rows.size));
+  }
+}
+
+async function* partsOf(query: CompiledQuery, setting: OneShotSetting, given?: AbortSignal): OneShot['parts'] {
+  const { retained } = setting;
+  const stop = new AbortController();
+  const cancel = (): void => stop.abort();
+  const signals = given ? [given, setting.signal] : [setting.signal];
+  for (const signal of signals) signal.throwIfAborted();
+  for (const signal of signals) signal.addEventListener('abort', cancel);
+  try {
+    const pasts = new Map<string, Past>();
+    for (const name of new Set(streamScans(query.program.plan).map(({ source }) => source.name))) {
+      pasts.set(name, {
+        rows: (range) => inStrides(retained.rows(name, range)),
+        parts: await retained.residences(name),
+      });
+    }
+    const program = overPast(query.program, (name) => pasts.get(name) as Past, setting.now());
+    yield* answerOnce(program, stop.signal);
+  } finally {
+    for (const signal of signals) signal.removeEventListener('abort', cancel);
+  }
+}
+
+export function oneShot(text: string, setting: OneShotSetting, { graphs, signal }: OneShotOptions = {}): OneShot {
+  const { query, version } = setting.compile({ name: 'query', text }, graphs);
+  assertOneShot(query.program);
+  return { query, version, parts: partsOf(query, setting, signal) };
+}
