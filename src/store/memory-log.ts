@@ -24,18 +24,23 @@ function segmentOf(batch: TimedBatch): Page {
 
 class StreamLog {
   wholeFrom = -Infinity;
+  readonly #segmentRows: number;
   readonly #segments: Page[] = [];
   /** The newest batches, which are too few rows for a segment. */
   #tail: TimedBatch[] = [];
   #tailSize = 0;
   #size = 0;
 
+  constructor(segmentRows: number) {
+    this.#segmentRows = segmentRows;
+  }
+
   add(rows: TimedBatch): void {
-    if (rows.size >= SEGMENT_ROWS) this.#seal();
+    if (rows.size >= this.#segmentRows) this.#seal();
     this.#tail.push(rows);
     this.#tailSize += rows.size;
     this.#size += rows.size;
-    if (this.#tailSize >= SEGMENT_ROWS) this.#seal();
+    if (this.#tailSize >= this.#segmentRows) this.#seal();
   }
 
   trim(needed: number, newestRows: number): void {
@@ -73,7 +78,11 @@ export class MemoryLog {
   /** So many of a stream's newest rows are kept however old they are. */
   readonly newestRows: number;
 
-  constructor(newestRows = NEWEST_ROWS) {
+  readonly #segmentRows: number;
+
+  /** Rows are let go `segmentRows` or more at a time. */
+  constructor(newestRows = NEWEST_ROWS, segmentRows = SEGMENT_ROWS) {
+    this.#segmentRows = segmentRows;
     this.newestRows = newestRows;
   }
 
@@ -106,7 +115,7 @@ export class MemoryLog {
 
   #of(stream: string): StreamLog {
     let log = this.#streams.get(stream);
-    if (!log) this.#streams.set(stream, (log = new StreamLog()));
+    if (!log) this.#streams.set(stream, (log = new StreamLog(this.#segmentRows)));
     return log;
   }
 }

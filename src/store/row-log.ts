@@ -25,7 +25,7 @@ export interface Resumption {
   readonly wholeFrom?: number;
   /** All that are stamped with the watermark or later. */
   readonly rows: readonly TimedBatch[];
-  /** Where the rows are, if not among the store's own. */
+  /** Where the rows are, for a stream that the log was not made with. */
   readonly source?: Pick<Store, 'rows'>;
 }
 
@@ -49,17 +49,17 @@ interface Tier extends TimeRange {
 
 export class RowLog {
   readonly #memory: MemoryLog;
-  readonly #store: Store | undefined;
   readonly #prehistories = new Map<string, Prehistory>();
   readonly #keep = new Map<string, number>();
   readonly #claims = new Map<string, Set<Claim>>();
-  readonly #sources = new Map<string, Pick<Store, 'rows'>>();
+  /** For the streams that are stored. The others are only in memory. */
+  readonly #stores = new Map<string, Pick<Store, 'rows'>>();
   /** The time before which the store has no rows. */
   readonly #forgotten = new Map<string, number>();
 
-  constructor(memory: MemoryLog, store?: Store) {
+  constructor(memory: MemoryLog, store?: Store, stored: readonly string[] = []) {
     this.#memory = memory;
-    this.#store = store;
+    if (store) for (const stream of stored) this.#stores.set(stream, store);
   }
 
   /** So many of a stream's newest rows are in memory however old they are. */
@@ -67,9 +67,9 @@ export class RowLog {
     return this.#memory.newestRows;
   }
 
-  /** Whether rows cost no memory while they wait here. */
-  get isStored(): boolean {
-    return this.#store !== undefined;
+  /** Whether its rows cost no memory while they wait here. */
+  isStored(stream: string): boolean {
+    return this.#stores.has(stream);
   }
 
   prehistoryOf(stream: string): Prehistory | undefined {
@@ -84,18 +84,20 @@ export class RowLog {
   append(stream: string, { rows, watermark }: LogEntry): void {
     // A query starts just before the watermark, since the instant at the watermark may be still to come.
     const start = watermark - 1;
-    const needed = this.#store ? start : Math.min(start - (this.#keep.get(stream) ?? 0), this.neededFrom(stream));
+    const needed = this.isStored(stream)
+      ? start
+      : Math.min(start - (this.#keep.get(stream) ?? 0), this.neededFrom(stream));
     this.#memory.append(stream, rows, needed);
   }
 
   /** Lets go of what only a claim that has moved on was keeping. */
   trim(stream: string, watermark: number): void {
-    if (!this.#store) this.append(stream, { watermark });
+    if (!this.isStored(stream)) this.append(stream, { watermark });
   }
 
   /** Takes a stream up where the store has it. */
   resume(stream: string, { watermark, wholeFrom = -Infinity, rows, source }: Resumption): void {
-    if (source) this.#sources.set(stream, source);
+    if (source) this.#stores.set(stream, source);
     this.#memory.reset(stream, watermark);
     for (const batch of rows) this.#memory.append(stream, batch, -Infinity);
     this.#forgotten.set(stream, wholeFrom);
@@ -110,7 +112,7 @@ export class RowLog {
   drop(stream: string): void {
     this.#memory.reset(stream);
     this.#forgotten.delete(stream);
-    this.#sources.delete(stream);
+    this.#stores.delete(stream);
     this.#keep.delete(stream);
   }
 
@@ -137,7 +139,7 @@ export class RowLog {
 
   /** The time from which all of the stream's rows up to `to` are there. -Infinity if none has been let go. */
   wholeFrom(stream: string, to = Infinity): number {
-    const own = this.#store ? (this.#forgotten.get(stream) ?? -Infinity) : this.#memory.wholeFrom(stream);
+    const own = this.isStored(stream) ? (this.#forgotten.get(stream) ?? -Infinity) : this.#memory.wholeFrom(stream);
     const boundary = this.#prehistories.get(stream)?.boundary() ?? -Infinity;
     return to < boundary || own <= boundary ? -Infinity : own;
   }
@@ -164,12 +166,12 @@ export class RowLog {
       let reached = tier.from;
       if (tier.isOwn) check(reached);
       for await (const rows of tier.rows(tier)) {
-        if (tier.isOwn && this.#store) check(reached);
+        if (tier.isOwn && this.isStored(stream)) check(reached);
         if (rows.size === 0) continue;
         reached = rows.times[rows.size - 1];
         yield rows;
       }
-      if (tier.isOwn && this.#store) check(reached);
+      if (tier.isOwn && this.isStored(stream)) check(reached);
       if (tier.to >= to) return;
     }
   }
@@ -196,9 +198,14 @@ export class RowLog {
     return undefined;
   }
 
+  async close(): Promise<void> {
+    for (const { history } of this.#prehistories.values()) await history.close();
+    this.#prehistories.clear();
+  }
+
   /** Oldest first, each cut to the range. */
   #tiers(stream: string, from: number, to: number): Tier[] {
-    const store = this.#sources.get(stream) ?? this.#store;
+    const store = this.#stores.get(stream);
     const older = this.#prehistories.get(stream);
     const boundary = older?.boundary() ?? -Infinity;
     const inMemory = Math.max(boundary, store ? this.#memory.wholeFrom(stream) : -Infinity);

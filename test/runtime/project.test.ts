@@ -86,8 +86,7 @@ describe('a project file', () => {
     [stream('format: cvs'), /^4:13: unknown format cvs.*Did you mean csv\?/s],
     [stream('lateness: 5'), /^4:15: 5 is not a duration/],
     [stream('header: false'), /^2:3: stream s has no header, so it must declare its columns/],
-    [stream('format: parquet'), /^4:13: the format parquet is not supported/],
-    [stream('history: old.csv'), /^4:5: history is not supported/],
+    [stream('format: trace'), /^4:13: the format trace is not supported/],
     [`${stream('')}tables: { s: rows.csv }`, /^5:11: a stream is named s too/],
     ['streams:\n  s:', /^2:3: stream s has no file, so it must declare its columns/],
     ['tables: { t: { from: row.csv } }', /^1:22: there is no file .*row.csv.*Did you mean .*rows.csv\?/s],
@@ -102,8 +101,8 @@ describe('a project file', () => {
   });
 
   it('refuses a URL without showing its credentials', async () => {
-    const fault = await faultOf('streams: { s: { from: "mqtt://user:secret@broker.invalid/topic" } }');
-    expect(fault).toMatch(/^1:23: reading from mqtt:\/\/ is not supported/);
+    const fault = await faultOf('streams: { s: { from: "amqp://user:secret@broker.invalid/topic" } }');
+    expect(fault).toMatch(/^1:23: a stream from amqp:\/\/ is not supported/);
     expect(fault).not.toContain('secret');
   });
 

@@ -157,6 +157,7 @@ test('an instant whose rows the log has let go is said to be so', async () => {
     const rows = Array.from({ length: 600 }, (_, i) => ({ ts: second(block * 600 + i), sensor: 's1', value: 1 }));
     await service.push('readings', (stream, clock) => decodePushed(stream, rows, clock));
   }
+  await service.settled();
   const ask = (time) => service.why.ask(service.queries.get('q'), { time: second(time), answer: {} });
   expect([(await ask(10)).reason.code, (await ask(1790)).count]).toEqual(['not-retained', 10]);
   await service.close();

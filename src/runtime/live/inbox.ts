@@ -53,7 +53,7 @@ export class Inbox {
 
   constructor(clock: WallClock, { log, streams }: History) {
     this.#clock = clock;
-    this.#isStored = log.isStored;
+    this.#isStored = streams.every(({ name }) => log.isStored(name));
     this.#marks = new Map(streams.map(({ name, mark }) => [name, mark]));
     this.#busySince = clock();
   }

@@ -66,7 +66,15 @@ export class Successor {
     const { after, whole, now, givesCheckpoints } = this.#options;
     if (!this.#standby) {
       const { wholeFrom } = this.history;
-      this.#standby = this.#run(this.era.program, { after, whole, now, givesCheckpoints, began, wholeFrom, role: 'standby' });
+      this.#standby = this.#run(this.era.program, {
+        after,
+        whole,
+        now,
+        givesCheckpoints,
+        began,
+        wholeFrom,
+        role: 'standby',
+      });
       return true;
     }
     if (!this.#probe && this.#compares(predecessor.era.program)) {

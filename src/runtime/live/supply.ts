@@ -53,8 +53,8 @@ export class Supply {
     const windows = [...new Map(history.windows.map((window) => [windowKey(window), window])).values()];
     for (const stream of history.streams) {
       const older = log.prehistoryOf(stream.name);
-      // With no row of its own yet, a stream's past is its history.
-      const presumes = stream.watermark === -Infinity && !start.opening;
+      // For a run that is asked for the past, that of a stream with no row of its own yet is its history.
+      const presumes = stream.watermark === -Infinity && start.after > -Infinity && !start.opening;
       const add = (own: StreamWindow[], lag?: number): void => {
         const needs = own.map((each) => earliestNeeded(each, start.after, tick, checkpoint));
         const floor = Math.max(Math.min(...needs), floorOf(log, stream, own[0], tick));
@@ -67,7 +67,7 @@ export class Supply {
       const together: StreamWindow[] = [];
       for (const window of windows.filter((each) => each.stream === stream.name)) {
         // A log that is all in memory holds a lag's rows anyway.
-        const lag = log.isStored || older ? longLagOf(window, tick) : undefined;
+        const lag = log.isStored(stream.name) || older ? longLagOf(window, tick) : undefined;
         if (lag !== undefined || window.window.to.kind === 'at') add([window], lag);
         else together.push(window);
       }

@@ -13,7 +13,7 @@ const WIDENING = 8;
 
 export function earliestNeeded(window: StreamWindow, after: number, tick: Tick, checkpoint?: Checkpoint): number {
   const { from } = window.window;
-  if (from.kind === 'ago') return after - reachOf(window.window, tick);
+  if (from.kind === 'ago') return Math.min(after, checkpoint?.time ?? Infinity) - reachOf(window.window, tick);
   return Math.max(from.time, checkpoint?.floors.get(windowKey(window)) ?? -Infinity);
 }
 

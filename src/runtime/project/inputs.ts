@@ -21,8 +21,10 @@ const FORMAT_OF_EXTENSION = new Map<string, Format>([
   ...FORMATS.map((format) => [format, format] as const),
   ['jsonl', 'ndjson'],
   ['nq', 'nquads'],
+  ['parq', 'parquet'],
+  ['pq', 'parquet'],
 ]);
-const UNSUPPORTED_FORMATS = ['parquet', 'trace'];
+const UNSUPPORTED_FORMATS = ['trace'];
 const UNSUPPORTED_EXTENSIONS = [...UNSUPPORTED_FORMATS, 'gz', 'zip', 'zst', 'bz2', 'xz', 'xlsx'];
 const FORMATS_HINT = `The formats are: ${FORMATS.join(', ')}.`;
 
@@ -93,7 +95,35 @@ export class ProjectInputs {
     if (files.length > 1 && files.some((file) => file.bytes.kind === 'pipe')) {
       throw this.#text.error('unsupported', [...path, 'from'], 'a pipe together with other files is not supported');
     }
-    return files;
+    return this.#withParquetApart(files, [...path, 'from']);
+  }
+
+  /** Those of a stream's `history`, unless it is behind a URL. */
+  historyFilesOf(name: string, path: Path, { history, format: usual }: StreamSettings): InputFile[] {
+    const at = [...path, 'history'];
+    const patterns = history?.from ?? [];
+    if (history && patterns.length === 0) throw this.#text.keyError('invalid', at, 'history must name a file or a URL');
+    const declared = this.#declaredFormat([...at, 'format'], history?.format);
+    const found = patterns.flatMap((pattern, i) =>
+      findSomeFiles(this.#folder, pattern, this.#text.locate([...at, 'from', i])),
+    );
+    const files = distinctFiles(found).map((file) => {
+      const bytes = this.#bytesOf(file, name);
+      if (bytes.kind !== 'file') throw new OntideError('unsupported', 'a pipe cannot be a history', file.location);
+      const format = declared ?? formatByName(file) ?? this.#declaredFormat([...path, 'format'], usual);
+      if (format) return { name: file.name, format, bytes };
+      const hint = `Write history: { from: ${file.name}, format: csv }. ${FORMATS_HINT}`;
+      throw new OntideError('invalid', `the name of ${file.name} does not tell its format`, file.location, hint);
+    });
+    return this.#withParquetApart(files, at);
+  }
+
+  #withParquetApart(files: InputFile[], path: Path): InputFile[] {
+    const parquet = files.filter(({ format }) => format === 'parquet');
+    const isMixed = parquet.length < files.length;
+    if (parquet.length === 0 || (!isMixed && parquet[0].bytes.kind === 'file')) return files;
+    const message = `Parquet ${isMixed ? 'together with other formats' : 'from a pipe'} is not supported`;
+    throw this.#text.error('unsupported', path, message);
   }
 
   #declaredFormat(path: Path, format: string | undefined): Format | undefined {

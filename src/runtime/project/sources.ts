@@ -6,6 +6,7 @@ import type { Source } from '../../plan/catalog.js';
 import type { Chunk } from '../../sources/chunk.js';
 import { FORMATS, isCsv, isRdf } from '../../sources/definition.js';
 import type { Format, InputFile, RowShape, StreamDefinition } from '../../sources/definition.js';
+import type { TableReport } from '../../sources/table.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { didYouMean } from '../../values/suggest.js';
 import { iri } from '../../values/term.js';
@@ -16,7 +17,9 @@ import type { Column } from '../../values/value.js';
 import { settleColumns } from './columns.js';
 import type { ColumnsRequest } from './columns.js';
 import { findHistory, placeTable, refuseStrayKeys, tableAt } from './database-sources.js';
+import { historyInFiles } from './history.js';
 import type { ProjectInputs } from './inputs.js';
+import { placeFileTable } from './large-tables.js';
 import { openRemoteStream, withFound } from './remote.js';
 import { checkIri, oneOf } from './schema.js';
 import type { StreamSettings, TableSettings } from './schema.js';
@@ -35,6 +38,8 @@ export interface SourceDefinition extends RowShape {
   readonly files: readonly InputFile[];
   /** The rows of a table that is loaded from a database. */
   readonly chunks?: () => AsyncIterable<Chunk>;
+  /** Of a table in files that is too large to load. */
+  readonly report?: TableReport;
 }
 
 type TimeSettings = NonNullable<ColumnsRequest['time']> & { readonly unit?: number; readonly zone?: Zone };
@@ -76,7 +81,7 @@ export class ProjectSources {
     if (files.length === 0) {
       throw this.#text.keyError('invalid', path, `table ${name} has no file`, 'Name one with "from".');
     }
-    return this.#keyedTable(name, settings, files);
+    return placeFileTable(await this.#keyedTable(name, settings, files));
   }
 
   async #keyedTable(name: string, settings: TableSettings, files: readonly InputFile[]): Promise<SourceDefinition> {
@@ -92,11 +97,9 @@ export class ProjectSources {
     refuseStrayKeys(this.#text, path, declared);
     const older = await findHistory(this.#inputs.remoteHistoryOf(name, path, declared));
     const known = withFound(declared, older?.lent);
-    const opened = remote && (await openRemoteStream({ ...remote, settings: known }, older?.table));
+    const opened = remote && (await openRemoteStream({ ...remote, settings: known }, older?.history));
     const settings = withFound(known, opened);
-    if (settings.history !== undefined && !older) {
-      throw this.#text.keyError('unsupported', [...path, 'history'], 'history is not supported');
-    }
+    const pastFiles = older ? [] : this.#inputs.historyFilesOf(name, path, settings);
     const hasProperty = settings.time?.property !== undefined;
     const files = this.#filesOf(name, path, settings, hasProperty ? 'trig' : 'csv');
     const aliases = this.#aliases([...path, 'iri'], name, settings.iri);
@@ -105,13 +108,22 @@ export class ProjectSources {
     );
     if (idle === 0) throw this.#text.error('invalid', [...path, 'idle'], 'idle must be longer than zero');
 
-    const formats = [...files.map(({ format }) => format), ...FORMATS.filter((format) => format === settings.format)];
+    const formats = [...files, ...pastFiles].map(({ format }) => format);
+    formats.push(...FORMATS.filter((format) => format === settings.format));
+    // A history tells the columns only where nothing else does.
+    const isTold = files.length > 0 || settings.columns?.has(settings.time?.column ?? '');
     const stream =
       hasProperty || formats.some(isRdf)
         ? this.#rdfStream(name, settings, files, formats)
-        : await this.#rowStream(name, settings, files);
+        : await this.#rowStream(name, settings, isTold ? files : pastFiles);
+    if (pastFiles.length > 0 && stream.source.time === undefined) {
+      const message = `stream ${name} has no "time", so the rows of its history have none`;
+      throw this.#text.keyError('invalid', [...path, 'history'], message, 'Name its time column with "time".');
+    }
+    const isLent = !isTold && !stream.rdf;
     const definition = {
       ...stream,
+      files: isLent ? [] : stream.files,
       source: { ...stream.source, aliases },
       connector: opened?.connector,
       replay: opened?.replay,
@@ -120,7 +132,9 @@ export class ProjectSources {
       future: future ?? Math.ceil(DEFAULT_FUTURE_NANOS / this.tick),
       retain,
     };
-    return older ? { ...definition, history: older.historyOf(definition) } : definition;
+    if (older) return { ...definition, history: older.historyOf(definition) };
+    if (pastFiles.length === 0) return definition;
+    return { ...definition, history: historyInFiles(definition, isLent ? stream.files : pastFiles) };
   }
 
   #rdfStream(

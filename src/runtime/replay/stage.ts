@@ -88,6 +88,17 @@ export class Stage {
     return this.#isChosen && !running.done && !running.pastEnd && running.watermark <= this.#lastTime;
   }
 
+  /** Its windows are to be filled from a stream's history, whose first row is at `first`. */
+  openAfter(opening: number, first: number): void {
+    this.#running.skipTo(opening);
+    this.#running.notice(first, -Infinity);
+  }
+
+  fill(stream: string, rows: TimedBatch, opening: number): void {
+    this.#running.append(stream, rows);
+    if (opening > -Infinity) this.#running.next(opening);
+  }
+
   /** A stream has been read further, and these are the rows that its watermark has reached. */
   hear(source: Intake, released: readonly TimedBatch[]): void {
     if (!this.sources.includes(source) || !this.#isNeeded()) return;

@@ -29,7 +29,7 @@ export class Moments {
     this.instants.firstEvent = Math.min(...recording.sources.map(({ earliest }) => earliest));
     this.instants.lastEvent = Math.max(...recording.sources.map(({ latest }) => latest));
     for (const { source, rows, watermark } of recording.streams) {
-      this.instants.advance(source.name, watermark);
+      for (const feed of this.feeds) if (feed.stream === source.name) feed.watermark = watermark;
       if (rows.size > 0) this.instants.hear(source.name);
     }
     const unscheduled = windows.filter((_, i) => !this.feeds[i].timing.isScheduled);

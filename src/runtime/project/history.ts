@@ -1,0 +1,30 @@
+// A stream's `history` in files. Their rows may be in any order, so they are sorted when they are opened.
+
+import type { StreamHistory } from '../../plan/history.js';
+import type { Chunk } from '../../sources/chunk.js';
+import { isParquet } from '../../sources/definition.js';
+import type { InputFile, StreamDefinition } from '../../sources/definition.js';
+import { replayStream } from '../../sources/files/stream-files.js';
+import { SortedRows } from '../../store/spill.js';
+
+export function historyInFiles(stream: StreamDefinition, files: readonly InputFile[]): StreamDefinition['history'] {
+  // With a lateness, files are read once and as they are.
+  const recorded = { ...stream, files, lateness: 0, replay: undefined };
+  return async (onRejected?: (chunk: Chunk) => void): Promise<StreamHistory> => {
+    if (isParquet(files)) {
+      return (await import('../../sources/parquet/history.js')).openParquetHistory(stream, files, onRejected);
+    }
+    const rows = new SortedRows();
+    try {
+      for await (const chunk of replayStream(recorded, { clock: () => 0 })) {
+        if (chunk.rejected.length > 0) onRejected?.(chunk);
+        rows.add(chunk.rows);
+      }
+      rows.seal();
+      return rows;
+    } catch (error) {
+      await rows.close();
+      throw error;
+    }
+  };
+}
