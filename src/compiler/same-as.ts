@@ -8,6 +8,7 @@ import { SaturatedMappings } from '../mapping/saturate.js';
 import { unfold } from '../mapping/unfold/unfold.js';
 import { Equality, SAME_AS } from '../ontology/equality.js';
 import type { Hierarchy } from '../ontology/hierarchy.js';
+import { readsResident, residentScans } from '../plan/analyses/resident.js';
 import { streamScans } from '../plan/analyses/streams.js';
 import { project, union } from '../plan/build.js';
 import { OTHER_NAMES } from '../plan/catalog.js';
@@ -42,7 +43,8 @@ export interface Equated {
 }
 
 export function equated(rules: readonly Rule[], hierarchy: Hierarchy, tables: Tables, tick: Tick): Equated {
-  const equality = statedEquality(new SaturatedMappings(rules, hierarchy), tables, tick);
+  const atHand = rules.filter(({ body }) => !readsResident(body));
+  const equality = statedEquality(new SaturatedMappings(atHand, hierarchy), tables, tick);
   if (equality.names.size === 0) return { equality, rules, tables };
   return {
     equality,
@@ -51,11 +53,20 @@ export function equated(rules: readonly Rule[], hierarchy: Hierarchy, tables: Ta
   };
 }
 
-export function sameAsOnStreams({ rules, hierarchy }: SaturatedMappings): Diagnostic[] {
+export function unappliedSameAs({ rules, hierarchy }: SaturatedMappings): Diagnostic[] {
   const { forward, backward } = hierarchy.belowProperty(SAME_AS);
   return rules.flatMap(({ body, predicate, location }) => {
     const [stream, property] = [streamScans(body).at(0), constantTerm(predicate)];
-    if (!stream || property === undefined || !(forward.has(property) || backward.has(property))) return [];
+    if (property === undefined || !(forward.has(property) || backward.has(property))) return [];
+    if (!stream) {
+      return residentScans(body)
+        .slice(0, 1)
+        .map(({ source }) => ({
+          message: `owl:sameAs from table ${source.name} is not applied, since the table stays in its database`,
+          location,
+          hint: 'Set "load: always" on it, or map the equal names from a view that has only those.',
+        }));
+    }
     const message = `owl:sameAs from stream ${stream.source.name} is not applied: it is a triple like any other`;
     return [{ message, location, hint: 'State equal names in static data: an RDF file, or a mapping of a table.' }];
   });

@@ -93,7 +93,8 @@ export function compileReplayed(project: Project, compiler: Compiler, names: rea
   if (names.length > 0 || project.ontology.constraints.length === 0 || !hasViolations(project.catalog)) return queries;
   const { violations } = compiler;
   const isExposed = project.streams.some(
-    ({ source, files }) => files.length > 0 && violations.streams.includes(source.name),
+    ({ source, files, replay }) =>
+      (files.length > 0 || replay !== undefined) && violations.streams.includes(source.name),
   );
   return isExposed || queries.length === 0 ? [...queries, violationsBeside(queries, compiler)] : queries;
 }

@@ -4,6 +4,7 @@
 import { Code } from '../engine/codegen/code.js';
 import { ExpressionWriter } from '../engine/codegen/expression.js';
 import type { Rule } from '../mapping/rule.js';
+import type { Source } from '../plan/catalog.js';
 import { namesOf } from '../plan/columns.js';
 import type { Expr } from '../plan/expr.js';
 import { and, call, columnsIn, eachOnce, exprKey, readsOnly, substitute } from '../plan/expr.js';
@@ -88,8 +89,7 @@ function validated(term: Expr): Expr | undefined {
   return call(datatype, call('str', term));
 }
 
-/** It does no work for a mapping whose terms cannot fail, such as IRI templates and typed columns. */
-export function invalidTermFinder(source: string, rules: readonly Rule[]): (rows: Batch) => InvalidTerm[] {
+function checksFor(source: string, rules: readonly Rule[]): ((rows: Batch) => InvalidTerm[])[] {
   const checks = new Map<string, (rows: Batch) => InvalidTerm[]>();
   for (const { body, subject, predicate, object, graph, location } of rules) {
     for (const term of eachOnce(
@@ -102,8 +102,23 @@ export function invalidTermFinder(source: string, rules: readonly Rule[]): (rows
       }
     }
   }
-  const all = [...checks.values()];
+  return [...checks.values()];
+}
+
+/** It does no work for a mapping whose terms cannot fail, such as IRI templates and typed columns. */
+export function invalidTermFinder(source: string, rules: readonly Rule[]): (rows: Batch) => InvalidTerm[] {
+  const all = checksFor(source, rules);
   return (rows) => all.flatMap((check) => check(rows));
+}
+
+/** One for each table that stays in its database, and may have such rows. */
+export function uncheckedTermWarnings(sources: readonly Source[], rules: readonly Rule[]): Diagnostic[] {
+  return sources
+    .filter(({ name, residence }) => residence && checksFor(name, rules).length > 0)
+    .map(({ name }) => ({
+      message: `table ${name} stays in its database, so it is not searched for rows that make no valid term`,
+      hint: 'To search it, set "load: always".',
+    }));
 }
 
 /** One for each table that has such rows. */

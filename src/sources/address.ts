@@ -18,8 +18,8 @@ export interface Address {
 
 const SCHEME = /^\s*(?:jdbc:)?([a-z][a-z\d+.-]+):\/\//i;
 const HOST = /^(?:\[([\da-f:.]+)\]|([\p{L}\p{N}_.%-]*))(?::(\d{1,5}))?$/iu;
-/** What follows the first colon is no port, so it is a password, and may hold anything. */
-const USER_AND_PASSWORD = /^([^:/?[]*):(?!\d+(?:[/?,]|$))(.*)@(?=[^@/?]*(?:[/?]|$))/s;
+/** A password that is not escaped may hold anything. It ends at the last `@` that a host and a path follow. */
+const USER_AND_PASSWORD = /^([^:/?[]*):(?!\d+[,?]|\d+\/[^@]*[/?])(.*)@(?=[^@/?&=]*\/)/s;
 const USER = /^([^:/?]*)(?::([^/?]*))?@/;
 const SECRET_PARAMETER = /pass|pwd|secret|token/i;
 const CREDENTIALS_IN_URL = /([a-z][a-z\d+.-]*:\/\/)\S*@/gi;

@@ -5,11 +5,13 @@ import type { Rule } from '../../mapping/rule.js';
 import type { Role } from '../../ontology/axiom.js';
 import type { Equality } from '../../ontology/equality.js';
 import type { Reasoner } from '../../ontology/reasoner.js';
+import { readsResident } from '../../plan/analyses/resident.js';
 import { isStatic, streamScans } from '../../plan/analyses/streams.js';
-import { distinct, empty, isEmpty, project } from '../../plan/build.js';
+import { distinct, empty, filter, isEmpty, keep, project } from '../../plan/build.js';
 import type { Source } from '../../plan/catalog.js';
+import { columnsOf } from '../../plan/columns.js';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
-import { call, columnsIn, FALSE, termConstant, TRUE, variable } from '../../plan/expr.js';
+import { call, FALSE, member, termConstant, TRUE, variable } from '../../plan/expr.js';
 import type { Pattern, Plan, Scan, TriplePattern } from '../../plan/plan.js';
 import { isOneOf, sameTerm } from '../../plan/same-term.js';
 import { nodesOf } from '../../plan/walk.js';
@@ -27,7 +29,7 @@ export interface FactsContext {
   readonly select: (plan: Plan, variables: readonly ColumnRef[], windows: readonly StreamWindow[]) => CompiledQuery;
 }
 
-const [SUBJECT, OBJECT] = ['?subject', '?object'].map(variable);
+const [SUBJECT, PREDICATE, OBJECT] = ['?subject', '?predicate', '?object'].map(variable);
 const TYPE = termConstant(RDF_TYPE);
 
 /** So many static facts are found once and put in the plan, since a class may be in many constraints. */
@@ -53,6 +55,12 @@ function leastEquivalent(role: Role, { hierarchy }: Reasoner): Role {
   return other === undefined ? role : { property: other, inverse: !role.inverse };
 }
 
+/** Gives a plan's subject, object and predicate these names, as far as they go. */
+function renamed(plan: Plan, variables: readonly ColumnRef[]): Plan {
+  const outputs = variables.map(({ name }, i) => ({ name, expr: [SUBJECT, OBJECT, PREDICATE][i] }));
+  return isEmpty(plan) ? empty(variables) : project(plan, outputs);
+}
+
 /** In static data together with some windows. */
 export class Facts {
   readonly #windows: readonly StreamWindow[];
@@ -75,14 +83,30 @@ export class Facts {
     return new Facts(this.#context, windows, this.#static);
   }
 
-  ofClass(term: Term, member: ColumnRef): Plan {
-    return this.#matches(term, { subject: SUBJECT, predicate: TYPE, object: termConstant(term) }, [member]);
+  ofClass(term: Term, individual: ColumnRef): Plan {
+    const triple = { subject: SUBJECT, predicate: TYPE, object: termConstant(term) };
+    return renamed(this.#planFor(term, triple, [SUBJECT]), [individual]);
   }
 
   ofRole(role: Role, holder: ColumnRef, value: ColumnRef): Plan {
     const { property, inverse } = leastEquivalent(role, this.#context.reasoner);
-    const triple = { subject: SUBJECT, predicate: termConstant(property), object: OBJECT };
-    return this.#matches(property, triple, inverse ? [value, holder] : [holder, value]);
+    return renamed(this.#ofProperty(property), inverse ? [value, holder] : [holder, value]);
+  }
+
+  /** Those of many properties, with one pattern. */
+  ofProperties(properties: readonly Term[], holder: ColumnRef, property: ColumnRef, value: ColumnRef): Plan {
+    const triples = [{ subject: SUBJECT, predicate: PREDICATE, object: OBJECT }];
+    const all: Pattern = { kind: 'pattern', triples, scope: { windows: this.#windows, data: true } };
+    const links = filter(all, member(PREDICATE, properties));
+    return renamed(this.#underFirstNames(links, [SUBJECT, OBJECT]), [holder, value, property]);
+  }
+
+  /** False if it is known that no value of the role has one of its own, so that it never leads back. */
+  mayReturn(role: Role): boolean {
+    const facts = this.#ofProperty(leastEquivalent(role, this.#context.reasoner).property);
+    if (facts.kind !== 'values') return true;
+    const holders = new Set(facts.rows.map(([holder]) => holder));
+    return facts.rows.some(([, value]) => holders.has(value));
   }
 
   /** The streams that can give any of the facts from which a plan is made. */
@@ -90,11 +114,9 @@ export class Facts {
     return nodesOf(plan).flatMap((node) => this.#scans.get(node)?.map(({ source }) => source) ?? []);
   }
 
-  #matches(term: Term, triple: TriplePattern, variables: readonly ColumnRef[]): Plan {
-    const own = columnsIn(triple.subject, triple.object);
-    const plan = this.#planFor(term, triple, own);
-    const outputs = variables.map(({ name }, i) => ({ name, expr: own[i] }));
-    return isEmpty(plan) ? empty(variables) : project(plan, outputs);
+  #ofProperty(property: Term): Plan {
+    const triple = { subject: SUBJECT, predicate: termConstant(property), object: OBJECT };
+    return this.#planFor(property, triple, [SUBJECT, OBJECT]);
   }
 
   /** It reads no window unless a row can add to it, and is plainly empty for most terms of a large ontology. */
@@ -117,6 +139,7 @@ export class Facts {
       this.#scans.set(pattern, streamScans(query.program.plan));
       return isStatic(query.program.plan) ? undefined : this.#underFirstNames(pattern, variables, query);
     }
+    if (readsResident(query.program.plan)) return this.#underFirstNames(pattern, variables, query);
     const found = staticRowsOf(query);
     if (found.size > MOST_INLINED) return this.#underFirstNames(pattern, variables, query);
     const rows = (rowsOf(found) as Term[][]).filter((row) =>
@@ -126,16 +149,18 @@ export class Facts {
     return { kind: 'values', columns: variables, rows };
   }
 
-  #underFirstNames(pattern: Pattern, variables: readonly ColumnRef[], { program }: CompiledQuery): Plan {
+  #underFirstNames(pattern: Plan, variables: readonly ColumnRef[], query?: CompiledQuery): Plan {
     const { classes, names } = this.#context.equality;
     const rows = classes.flatMap(([first, ...others]) => others.map((other) => [other, first]));
     let plan: Plan = pattern;
     const outputs = variables.map((own, i) => {
-      if (isOneOf(program.outputs[i].expr, names) === FALSE) return { name: own.name, expr: own };
+      const mayHaveOthers = query ? isOneOf(query.program.outputs[i].expr, names) !== FALSE : rows.length > 0;
+      if (!mayHaveOthers) return { name: own.name, expr: own };
       const first = variable(`${own.name}Name`);
       plan = { kind: 'optional', inputs: [plan, { kind: 'values', columns: [own, first], rows }], condition: TRUE };
       return { name: own.name, expr: call('coalesce', first, own) };
     });
-    return plan === pattern ? pattern : distinct(project(plan, outputs));
+    const rest = keep(columnsOf(pattern).filter(({ name }) => name === PREDICATE.name));
+    return plan === pattern ? pattern : distinct(project(plan, [...outputs, ...rest]));
   }
 }

@@ -6,6 +6,7 @@
 import type { Answer } from '../../engine/answer.js';
 import { RunningQuery } from '../../engine/running-query.js';
 import type { Rule } from '../../mapping/rule.js';
+import { residentScans } from '../../plan/analyses/resident.js';
 import { streamScans } from '../../plan/analyses/streams.js';
 import { empty, isEmpty, join, project, union } from '../../plan/build.js';
 import { columnsOf } from '../../plan/columns.js';
@@ -13,13 +14,14 @@ import type { ColumnRef, Expr } from '../../plan/expr.js';
 import { call, column, constant, UNBOUND, variable } from '../../plan/expr.js';
 import type { Plan, Query, StreamOperator } from '../../plan/plan.js';
 import type { StreamWindow } from '../../plan/window.js';
+import { windowKey } from '../../plan/window.js';
 import type { Basis, Knowledge } from '../basis.js';
 import type { CompiledQuery } from '../compiler.js';
 import type { Check } from './checks.js';
 import { checksOf, differentIndividuals, X } from './checks.js';
 import { Facts, staticRowsOf } from './facts.js';
 import { impliedChecks } from './implied-checks.js';
-import { distinctConstraints, withPairsMerged } from './merge.js';
+import { distinctConstraints, mergedChecks } from './merge.js';
 import type { Field } from './stream.js';
 import { FIELDS, VIOLATIONS_SOURCE } from './stream.js';
 import { checkedWindows, lastTicks } from './windows.js';
@@ -57,8 +59,11 @@ export class Violations {
   readonly #different = differentIndividuals();
   readonly #static: Facts;
   readonly #broken = new Map<Check, boolean>();
+  readonly #skipped = new Map<Check, string>();
   #inStaticData: Answer | undefined;
   #exposed: readonly Exposed[] | undefined;
+  /** Each request for the violations that stand asks for it again. */
+  #latest: { readonly key: string; readonly query: CompiledQuery } | undefined;
 
   constructor(knowledge: Knowledge, basis: Basis, rules: readonly Rule[], compile: (query: Query) => CompiledQuery) {
     const { equality, reasoner } = basis;
@@ -71,6 +76,11 @@ export class Violations {
 
   get hasChecks(): boolean {
     return this.#checks.length > 0;
+  }
+
+  /** Those that would read all of a table that stays in its database, with its name. Known after `checkStaticData`. */
+  get skipped(): ReadonlyMap<Check, string> {
+    return this.#skipped;
   }
 
   /** Does most of the work of `inStaticData`, and pauses often so that a live service can go on meanwhile. */
@@ -109,12 +119,16 @@ export class Violations {
   /** Gives each violation when it arises. With no window, it gives those in static data. */
   over(windows: readonly StreamWindow[]): CompiledQuery {
     if (windows.length === 0) return this.#ofStaticData();
+    const key = windows.map(windowKey).join();
+    if (this.#latest?.key === key) return this.#latest.query;
     const facts = this.#static.with(windows);
-    const parts = withPairsMerged(this.#exposedChecks().map(({ check }) => check)).map((check) => {
-      const inputs = [check.clashes(facts), check.clashes(this.#static)];
-      return described(check, this.#isBroken(check) ? { kind: 'minus', inputs } : inputs[0]);
+    const parts = mergedChecks(this.#exposedChecks().map(({ check }) => check)).map((check) => {
+      const clashes = check.clashes(facts);
+      const isBroken = (check.parts ?? [check]).some((part) => this.#isBroken(part));
+      return described(check, isBroken ? { kind: 'minus', inputs: [clashes, check.clashes(this.#static)] } : clashes);
     });
-    return { ...this.#report(parts, windows, 'istream'), timeless: this.inStaticData };
+    this.#latest = { key, query: { ...this.#report(parts, windows, 'istream'), timeless: this.inStaticData } };
+    return this.#latest.query;
   }
 
   /** The outputs of queries are not checked, since a query may read this one's. */
@@ -135,7 +149,10 @@ export class Violations {
       if (sources.some(({ rdf }) => !rdf)) {
         sources = streamScans(this.#select(plan, variablesOf(plan), windows).program.plan).map(({ source }) => source);
       }
-      return sources.length === 0 ? [] : [{ check, streams: sources.map(({ name }) => name) }];
+      if (sources.length > 0) this.#isBroken(check);
+      return sources.length === 0 || this.#skipped.has(check)
+        ? []
+        : [{ check, streams: sources.map(({ name }) => name) }];
     });
     return this.#exposed;
   }
@@ -150,7 +167,10 @@ export class Violations {
   #isBroken(check: Check): boolean {
     if (!this.#broken.has(check)) {
       const plan = check.clashes(this.#static);
-      this.#broken.set(check, !isEmpty(plan) && staticRowsOf(this.#select(plan, variablesOf(plan), [])).size > 0);
+      const query = isEmpty(plan) ? undefined : this.#select(plan, variablesOf(plan), []);
+      const large = query && residentScans(query.program.plan).at(0);
+      if (large) this.#skipped.set(check, large.source.name);
+      this.#broken.set(check, query !== undefined && !large && staticRowsOf(query).size > 0);
     }
     return this.#broken.get(check) === true;
   }

@@ -31,6 +31,17 @@ function warningsAbout({ rows }: Answer, { ontology, catalog }: Knowledge): Diag
   return [...listed, { message: `static data has ${rows.size - MOST_LISTED} more violations`, hint }];
 }
 
+function skippedWarnings({ skipped }: Violations, before?: Violations): Diagnostic[] {
+  const told = new Set([...(before?.skipped.keys() ?? [])].map(({ statement }) => statement?.text));
+  const fresh = [...skipped].filter(([{ statement }]) => !told.has(statement?.text));
+  return [...new Set(fresh.map(([, table]) => table))].map((table) => {
+    const [first, ...others] = new Set(fresh.filter(([, name]) => name === table).map(([check]) => check.statement));
+    const which = others.length === 0 ? 'this constraint is' : `this constraint and ${others.length} more are`;
+    const message = `${which} not checked, since that would read all of table ${table} in its database`;
+    return { message, location: first?.location, hint: 'To check it, set "load: always" on the table.' };
+  });
+}
+
 /** About all that static data has, or those that it did not have `before`. It pauses often. */
 export function* violationWarnings(
   violations: Violations,
@@ -46,6 +57,7 @@ export function* violationWarnings(
   }
   try {
     yield* violations.checkStaticData();
+    warnings.push(...skippedWarnings(violations, before));
     let found = violations.inStaticData;
     if (before && found.rows.size > 0) {
       yield* before.checkStaticData();

@@ -17,6 +17,7 @@ import { nodesOf } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
 import { rowsOf } from '../../values/batch.js';
 import { fromTerm, toTerm } from '../../values/lexical.js';
+import type { Batch } from '../../values/batch.js';
 import type { Term } from '../../values/term.js';
 import type { CompiledQuery, Compiler } from '../compiler.js';
 import type { Finding } from '../warnings/finding.js';
@@ -36,6 +37,8 @@ export type Solution = ReadonlyMap<string, Term | null>;
 export interface RowPlace {
   readonly source: Source;
   readonly row: number;
+  /** For a table that stays in its database, the rows among which it is. */
+  readonly fetched?: Batch;
 }
 
 /** Where rows and triples were read from. */

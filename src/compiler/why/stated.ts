@@ -1,10 +1,12 @@
 // The triples that mappings and documents state at an instant, before any reasoning, each with the rows that make it.
 // A window's rows are read as a table, and each scan of a mapping carries the place of its row up to the triple.
 
-import { evaluate } from '../../engine/dataflow.js';
+import { Dataflow, evaluate } from '../../engine/dataflow.js';
+import type { Tables } from '../../engine/program.js';
 import { contentsAt } from '../../engine/snapshot.js';
 import type { Rule } from '../../mapping/rule.js';
 import { notNullColumns } from '../../plan/analyses/not-null.js';
+import { readsResident } from '../../plan/analyses/resident.js';
 import { streamScans } from '../../plan/analyses/streams.js';
 import { filter, keep, project } from '../../plan/build.js';
 import type { Source } from '../../plan/catalog.js';
@@ -17,8 +19,9 @@ import type { Plan } from '../../plan/plan.js';
 import { simplifyCondition } from '../../plan/simplify.js';
 import { transform } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
+import { pushDown } from '../../sql/write/index.js';
 import type { Batch, TimedBatch } from '../../values/batch.js';
-import { batchOf, gatherTimed, placesUpTo, rowsOf } from '../../values/batch.js';
+import { batchOf, concat, gatherTimed, placesUpTo, rowsOf } from '../../values/batch.js';
 
 import { unpackGraph } from '../../values/event-graph.js';
 import { fromTerm } from '../../values/lexical.js';
@@ -76,6 +79,16 @@ function traced(body: Plan): { plan: Plan; places: Map<string, Source> } {
       return { ...node, inputs: node.inputs.map(padded) };
     }
     if (node.kind !== 'scan') return node;
+    if (node.source.residence) {
+      // Its rows have no places, so they are carried up whole.
+      const cells = node.source.columns.map(({ name, type }, i) => ({
+        name: PLACE + (places.size + i),
+        type,
+        from: name,
+      }));
+      for (const { name } of cells) places.set(name, node.source);
+      return { ...node, columns: [...node.columns, ...cells] };
+    }
     const place = { name: PLACE + places.size, type: 'integer', from: PLACE } as const;
     places.set(place.name, node.source);
     const columns = [...readableColumns(node.source), { name: PLACE, type: place.type }];
@@ -83,6 +96,20 @@ function traced(body: Plan): { plan: Plan; places: Map<string, Source> } {
     return { kind: 'scan', source, columns: [...node.columns, place] };
   });
   return { plan, places };
+}
+
+/** `at` has the places, and the cells of rows that have none, which are all of these sources. */
+function rowsAt(sources: readonly Source[], at: readonly Value[]): RowPlace[] {
+  const rows: RowPlace[] = [];
+  for (let i = 0; i < sources.length;) {
+    const source = sources[i];
+    const own = at.slice(i, (i += source.residence ? source.columns.length : 1));
+    if (own.every((value) => value === null)) continue;
+    rows.push(
+      source.residence ? { source, row: 0, fetched: batchOf([own], own.length) } : { source, row: Number(own[0]) },
+    );
+  }
+  return rows;
 }
 
 /** A column holds values and not spellings. */
@@ -140,19 +167,42 @@ export class Stated {
 
     const { plan, places } = traced(rule.body);
     const tables = new Map<string, Batch>();
-    for (const source of places.values()) tables.set(source.name, await this.#table(source, graph));
+    for (const source of places.values()) {
+      if (!source.residence) tables.set(source.name, await this.#table(source, graph));
+    }
     const kept = columnsOf(plan).filter(({ name }) => places.has(name));
     const terms = parts.map((name) => ({ name, expr: call('term', rule[name]) }));
     const whole = optimise(project(filter(plan, condition), [...terms, ...keep(kept)]));
     await inquiry.pause();
-    const rows = evaluate(whole, tables, inquiry.query.program.tick);
+    const rows = await this.#evaluate(whole, tables, most);
+    const sources = kept.map(({ name }) => places.get(name) as Source);
     return rowsOf({ ...rows, size: Math.min(rows.size, most) }).map(([subject, predicate, object, ...at]) => ({
       ...({ subject, predicate, object } as Record<(typeof parts)[number], Term>),
       mapping: rule.location && { name: rule.name, ...placeOf(rule.location) },
-      rows: kept.flatMap(({ name }, i) =>
-        at[i] === null ? [] : [{ source: places.get(name) as Source, row: Number(at[i]) }],
-      ),
+      rows: rowsAt(sources, at),
     }));
+  }
+
+  /** From a database, it reads little more than the `most` rows that are wanted. */
+  async #evaluate(plan: Plan, tables: Tables, most: number): Promise<Batch> {
+    const { query, pause } = this.#probe.inquiry;
+    const { tick } = query.program;
+    if (!readsResident(plan)) return evaluate(plan, tables, tick);
+    const stop = new AbortController();
+    const dataflow = new Dataflow(tables, tick, undefined, { signal: stop.signal });
+    const parts: Batch[] = [];
+    let size = 0;
+    const pushed = pushDown(plan, (part) => evaluate(part, tables, tick));
+    dataflow.connect(pushed, (rows) => (size += parts[parts.push(rows) - 1].size));
+    try {
+      for (dataflow.open(0); !dataflow.close(0) && size < most; dataflow.resume()) {
+        await dataflow.waiting;
+        await pause();
+      }
+    } finally {
+      stop.abort();
+    }
+    return concat(parts, columnsOf(plan).length);
   }
 
   /** The columns that a scan can read, then each row's place. */

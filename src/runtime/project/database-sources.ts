@@ -6,8 +6,8 @@ import type { StreamDefinition } from '../../sources/definition.js';
 import { OntideError } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
 import { DATABASE_SCHEMES } from './databases.js';
-import type { Remote, RemoteStream } from './remote.js';
-import { oneOf } from './schema.js';
+import type { HistoryTable, Remote, RemoteStream } from './remote.js';
+import { BROKER_KEYS, oneOf } from './schema.js';
 import type { StreamSettings, TableSettings } from './schema.js';
 import type { SourceDefinition } from './sources.js';
 import type { Path, ProjectText } from './text.js';
@@ -25,6 +25,11 @@ export function refuseStrayKeys(text: ProjectText, path: Path, settings: TableSe
   ];
   const stray = keys.find((key) => settings[key] !== undefined);
   if (stray) throw text.keyError('invalid', [...path, stray], `"${stray}" needs the URL of a database in "from"`);
+  const scheme = schemeOf(settings.from?.[0] ?? '');
+  if (scheme !== undefined && !DATABASE_SCHEMES.includes(scheme)) return;
+  const [ofBroker] = Object.entries(settings).find(([key, value]) => key in BROKER_KEYS && value !== undefined) ?? [];
+  if (ofBroker)
+    throw text.keyError('invalid', [...path, ofBroker], `"${ofBroker}" needs the URL of a broker in "from"`);
 }
 
 export async function tableAt(remote: Remote<TableSettings>): Promise<DatabaseTable> {
@@ -51,7 +56,7 @@ export async function placeTable(
 }
 
 export interface FoundHistory {
-  readonly table: DatabaseTable;
+  readonly history: HistoryTable;
   /** The table's columns and key, for a stream that has none from elsewhere. */
   readonly lent?: Pick<RemoteStream, 'columns' | 'key'>;
   readonly historyOf: (stream: StreamDefinition) => StreamDefinition['history'];
@@ -68,9 +73,10 @@ export async function findHistory(remote: Remote | undefined): Promise<FoundHist
   const { postgresHistory } = await import('./postgres-streams.js');
   const schemes = settings.from?.map(schemeOf) ?? [];
   const tellsColumns = schemes.some((scheme) => scheme === undefined || POSTGRES.test(scheme));
+  const history = { table };
   return {
-    table,
+    history,
     lent: settings.columns || tellsColumns ? undefined : table.found,
-    historyOf: (stream) => postgresHistory(remote, table, stream),
+    historyOf: (stream) => postgresHistory(remote, history, stream),
   };
 }

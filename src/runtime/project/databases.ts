@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { nameHint } from '../../mapping/read/sql-name.js';
+import type { Database } from '../../plan/database.js';
 import { parameterOf, plainName, Unreachable } from '../../sources/databases/driver.js';
 import type { Driver } from '../../sources/databases/driver.js';
 import { Pool } from '../../sources/databases/pool.js';
@@ -42,6 +43,7 @@ export class ProjectDatabases {
   readonly options: DatabaseOptions;
   readonly warnings: Diagnostic[] = [];
   readonly #pools = new Map<string, Pool>();
+  readonly #adopted: Database[] = [];
 
   constructor(options: DatabaseOptions = {}) {
     this.options = options;
@@ -83,8 +85,13 @@ export class ProjectDatabases {
     }
   }
 
+  /** One that is to be closed with the others. */
+  adopt(database: Database): void {
+    this.#adopted.push(database);
+  }
+
   async close(): Promise<void> {
-    await Promise.all([...this.#pools.values()].map((pool) => pool.close()));
+    await Promise.all([...this.#pools.values(), ...this.#adopted].map((database) => database.close()));
   }
 
   /** Tables of one database share it, so that SQL can join them. */

@@ -7,7 +7,7 @@ import { replayTable, TimedTable } from '../../sources/databases/postgres/timed-
 import type { DatabaseTable } from '../../sources/databases/table.js';
 import type { StreamDefinition } from '../../sources/definition.js';
 import { OntideError } from '../../values/errors.js';
-import type { Remote, RemoteStream } from './remote.js';
+import type { HistoryTable, Remote, RemoteStream } from './remote.js';
 
 const SLOT_NAME = /^[a-z\d_]{1,63}$/;
 
@@ -21,7 +21,7 @@ function refuseRdf({ name, settings, text, path }: Remote): void {
   );
 }
 
-export async function openPostgres(remote: Remote, history?: DatabaseTable): Promise<RemoteStream> {
+export async function openPostgres(remote: Remote, history?: HistoryTable): Promise<RemoteStream> {
   const { address, settings, databases, text, path, location } = remote;
   refuseRdf(remote);
   const slot = settings.slot ?? parameterOf(address, 'slot');
@@ -40,20 +40,24 @@ export async function openPostgres(remote: Remote, history?: DatabaseTable): Pro
   const placeOf = ({ pool, found }: DatabaseTable): string =>
     JSON.stringify([pool.address.hosts, pool.address.path, found.sql]);
   const publication = settings.publication ?? parameterOf(address, 'publication');
-  const replication = { table, slot, publication, isOwnHistory: !!history && placeOf(history) === placeOf(table) };
+  const own = history && placeOf(history.table) === placeOf(table) ? history : undefined;
   return {
     columns: table.found.columns,
     key: table.found.key,
-    connector: (stream, options) => new Follower(replication, stream, options).events(),
+    connector: (stream, options) => {
+      const historyEnd = own && (own.latest ?? Infinity);
+      return new Follower({ table, slot, publication, historyEnd }, stream, options).events();
+    },
     replay: (stream, options) => replayTable(table, stream, options),
   };
 }
 
 export function postgresHistory(
   remote: Remote,
-  table: DatabaseTable,
+  older: HistoryTable,
   stream: StreamDefinition,
 ): StreamDefinition['history'] {
+  const { table } = older;
   const { name, columns, time } = stream.source;
   const refuse = (message: string, hint?: string): OntideError =>
     new OntideError('invalid', message, remote.location, hint);
@@ -63,5 +67,9 @@ export function postgresHistory(
   const lacking = columns.find((column) => !table.found.columns.some((found) => found.name === column.name));
   if (lacking)
     throw refuse(`${table.name} has no column ${lacking.name}`, 'A view can give it the columns of the stream.');
-  return (onRejected) => remote.databases.reach(remote, () => new TimedTable(table, stream).history(onRejected));
+  return async (onRejected) => {
+    const history = await remote.databases.reach(remote, () => new TimedTable(table, stream).history(onRejected));
+    older.latest = history.latest;
+    return history;
+  };
 }

@@ -13,7 +13,7 @@ import type { Batch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
-import { invalidTermWarnings } from '../invalid-terms.js';
+import { invalidTermWarnings, uncheckedTermWarnings } from '../invalid-terms.js';
 import { finish } from '../work.js';
 import { loadMappings } from './mappings.js';
 import { findData, hierarchyWarnings, staticRows } from './data.js';
@@ -23,6 +23,7 @@ import { distinctFiles, findProjectFile, findSomeFiles, readText } from './files
 import type { FoundFile } from './files.js';
 import { loadOntologies } from './imports.js';
 import { ProjectInputs } from './inputs.js';
+import type { OutputDefinition } from './outputs.js';
 import { findQueries, outputsOf, readQueries } from './queries.js';
 import type { QueryFile } from './queries.js';
 import { readSettings } from './schema.js';
@@ -45,6 +46,8 @@ export interface Project {
   readonly documents: readonly ProjectDocument[];
   readonly ontology: Ontology;
   readonly queries: readonly QueryFile[];
+  /** Only `serve` publishes them. */
+  readonly outputs: readonly OutputDefinition[];
   readonly warnings: readonly Diagnostic[];
   /** Ends its connections to databases. Idle ones do not keep the process alive. */
   readonly close: () => Promise<void>;
@@ -114,7 +117,11 @@ async function readProject(path: string, options: ProjectOptions, databases: Pro
   const streams: StreamDefinition[] = [];
   for (const [name, stream] of settings.streams ?? []) streams.push(await sources.stream(name, stream));
   const definitions = [];
-  for (const [name, table] of settings.tables ?? []) definitions.push(await sources.table(name, table));
+  for (const [name, table] of settings.tables ?? []) {
+    const definition = await sources.table(name, table);
+    if (definition.report && definition.source.residence) databases.adopt(definition.source.residence.database);
+    definitions.push(definition);
+  }
   const ontologies = await loadOntologies(folder, ontologyFiles);
   const ontology = readOntology(ontologies.map(({ rdf }) => rdf));
   const documents = [...ontologies, ...(await loadDocuments('data', dataFiles))];
@@ -128,6 +135,9 @@ async function readProject(path: string, options: ProjectOptions, databases: Pro
     sources: [...inputs, ...outputsOf(queries, inputs, warnings)],
     graphs: data.graphs,
   };
+  const hasOutputs = settings.outputs ?? settings.queries?.some((entry) => Object.keys(entry).length > 1);
+  const surroundings = { text, folder, queries, streams: mappable.sources, warnings };
+  const outputs = hasOutputs ? (await import('./outputs.js')).readOutputs(settings, surroundings) : [];
   const mappings = await loadMappings(
     mappingFiles.map((mapping) => ({ path: mapping.path, source: readText(mapping) })),
     mappable,
@@ -151,11 +161,12 @@ async function readProject(path: string, options: ProjectOptions, databases: Pro
     catalog,
     streams,
     tables,
-    tableReports: loaded.map(({ report }) => report),
+    tableReports: [...loaded, ...definitions].flatMap(({ report }) => report ?? []),
     rules: mappings.rules,
     documents,
     ontology,
     queries,
+    outputs,
     close: () => databases.close(),
     warnings: [
       ...warnings,
@@ -163,6 +174,7 @@ async function readProject(path: string, options: ProjectOptions, databases: Pro
       ...sources.warnings,
       ...mappings.warnings,
       ...invalidTermWarnings(tables, mappings.rules),
+      ...uncheckedTermWarnings(inputs, mappings.rules),
       ...ontology.warnings,
       ...(settings.ontologies ? [] : hierarchyWarnings(text, data.rows)),
     ],

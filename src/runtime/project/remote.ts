@@ -35,15 +35,26 @@ export interface RemoteStream extends Pick<StreamDefinition, 'connector' | 'repl
   readonly key?: readonly string[];
 }
 
-/** `history` is the table of the stream's history, if that is in a database. */
-type StreamOpener = (remote: Remote, history?: DatabaseTable) => Promise<RemoteStream>;
+/** The table of a stream's history. */
+export interface HistoryTable {
+  readonly table: DatabaseTable;
+  /** The time of its last row, once it has been opened. */
+  latest?: number;
+}
+
+type StreamOpener = (remote: Remote, history?: HistoryTable) => Promise<RemoteStream>;
 
 const postgres = async (): Promise<StreamOpener> => (await import('./postgres-streams.js')).openPostgres;
+const broker = (name: 'openMqtt' | 'openNats' | 'openKafka') => async (): Promise<StreamOpener> =>
+  (await import('./brokers.js'))[name];
 
 /** By scheme. */
 const STREAM_OPENERS = new Map<string, () => Promise<StreamOpener>>([
   ['postgres', postgres],
   ['postgresql', postgres],
+  ...['mqtt', 'mqtts', 'ws', 'wss'].map((scheme) => [scheme, broker('openMqtt')] as const),
+  ['nats', broker('openNats')],
+  ['kafka', broker('openKafka')],
 ]);
 
 /** Undefined if these are files. */
@@ -73,7 +84,7 @@ export function withFound<Settings extends TableSettings>(
   };
 }
 
-export async function openRemoteStream(remote: Remote, history?: DatabaseTable): Promise<RemoteStream> {
+export async function openRemoteStream(remote: Remote, history?: HistoryTable): Promise<RemoteStream> {
   const { scheme } = remote.address;
   const load = STREAM_OPENERS.get(scheme);
   if (load) return (await load())(remote, history);

@@ -13,7 +13,7 @@ export type Path = readonly PropertyKey[];
 const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
 const MASKED_VARIABLE = /\$\uE000(\w+)\uE001/g;
 const YAML_NULL = /^(|~|null)$/;
-const MAY_HOLD_SECRET = /:\/\/.*[@?=;]|\b(password|token|secret)["']?\s*:/i;
+const MAY_HOLD_SECRET = /:\/\/.*[@?=;]|(pas+w\w*|pass|pwd|token|secret)["']?\s*:/i;
 
 /** A password may hold any characters, so one that goes into a URL is escaped. */
 function fitInto(before: string, value: string, after: string): string {

@@ -93,7 +93,7 @@ export class ProjectOrigins implements Origins {
     this.#project = project;
   }
 
-  row({ source, row }: RowPlace, held: HeldRows): SourceRow {
+  row({ source, row, fetched }: RowPlace, held: HeldRows): SourceRow {
     const { tables, tableReports, catalog } = this.#project;
     const rows = held.get(source.name);
     if (source.kind === 'stream' && rows) return streamRow(source, rows, row, catalog.tick);
@@ -102,7 +102,7 @@ export class ProjectOrigins implements Origins {
       kind: 'table',
       source: source.name,
       ...place,
-      values: valuesOf(source, tables.get(source.name) as Batch, row),
+      values: valuesOf(source, fetched ?? (tables.get(source.name) as Batch), row),
     };
   }
 

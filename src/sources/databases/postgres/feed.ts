@@ -55,6 +55,8 @@ export class Feed {
       if (this.#fault) throw this.#fault;
       await new Promise<void>((resolve) => (this.#wake = resolve));
     }
+    // What the socket has ready is taken together, for fewer and larger chunks.
+    await new Promise(setImmediate);
     const messages = this.#messages;
     this.#messages = [];
     this.#bytes = 0;

@@ -8,7 +8,6 @@ import type { Chunk } from '../../chunk.js';
 import type { FollowOptions, SourceEvent } from '../../connector.js';
 import type { StreamDefinition } from '../../definition.js';
 import type { RowReader } from '../cells.js';
-import { PAGE_ROWS } from '../driver.js';
 import type { DatabaseTable } from '../table.js';
 import { Changes, formatOffset, parseOffset } from './changes.js';
 import type { Position } from './changes.js';
@@ -24,8 +23,8 @@ export interface Replication {
   readonly table: DatabaseTable;
   readonly slot?: string;
   readonly publication?: string;
-  /** The stream's history is this same table. */
-  readonly isOwnHistory: boolean;
+  /** If the stream's history is this same table, the time of its last row. */
+  readonly historyEnd?: number;
 }
 
 const FIRST_PAUSE_MS = 100;
@@ -121,7 +120,8 @@ export class Follower {
 
   /** Gives the position to go on from. */
   async *#takeSlot(session: PostgresSession, slot: string, origin: string): Events<Position> {
-    const { table, isOwnHistory } = this.#replication;
+    const { table, historyEnd } = this.#replication;
+    const isOwnHistory = historyEnd !== undefined;
     const stored = parseOffset(origin, this.#offset);
     const exists = await slotExists(session, slot, table);
     if (stored && !exists) throw lostSlot(slot, table, false);
@@ -144,7 +144,7 @@ export class Follower {
     const position = { lsn: parseLsn(start as string), changes: 0 };
     let first = this.#reader.read([]);
     if (this.#hasStarted && !this.#slot) yield* this.#makeUp(session);
-    else if (isOwnHistory && this.#seam) first = await this.#seam.newest(session);
+    else if (isOwnHistory && this.#seam) first = await this.#seam.newest(session, historyEnd);
     else if (!this.#slot) await this.#noteOldRows(session);
     await session.run('COMMIT');
     this.#isSeamed ||= isOwnHistory;
@@ -165,7 +165,7 @@ export class Follower {
   /** The last slot was temporary, so the table alone knows what has come since. */
   async *#makeUp(session: PostgresSession): Events {
     const seam = this.#isSeamed ? this.#seam : undefined;
-    for await (const chunk of seam?.missed(session, PAGE_ROWS) ?? []) {
+    for await (const chunk of seam?.missed(session) ?? []) {
       seam?.note(chunk);
       yield { kind: 'chunk', chunk };
     }

@@ -5,7 +5,7 @@
 
 import type { Chunk, Clock } from '../../chunk.js';
 import type { StreamDefinition } from '../../definition.js';
-import type { Cells } from '../driver.js';
+import { PAGE_ROWS } from '../driver.js';
 import type { DatabaseTable } from '../table.js';
 import type { PostgresSession } from './session.js';
 import { TimedTable } from './timed-table.js';
@@ -27,12 +27,13 @@ export class Seam {
     this.#timed = new TimedTable(table, stream);
   }
 
-  /** The table's newest rows. With them the stream has every row from its first on, and its history those before. */
-  async newest(session: PostgresSession): Promise<Chunk> {
+  /** The table's newest rows, and all that are later than its history's last. So the two have every row between them. */
+  async newest(session: PostgresSession, historyEnd = Infinity): Promise<Chunk> {
     const to = this.#horizon;
     const latest = await this.#timed.timeAt((sql) => session.run(sql), { from: -Infinity, to }, 'last');
-    const from = (latest ?? to) - (this.#stream.lateness ?? 0);
-    return this.#table.readerFor(this.#stream).read(await this.#cells(session, from, to));
+    const from = Math.min((latest ?? to) - (this.#stream.lateness ?? 0), historyEnd + 1);
+    const cells = await session.run(this.#table.select(this.#stream, this.#timed.clauses({ from, to })));
+    return this.#table.readerFor(this.#stream).read(cells);
   }
 
   note(chunk: Chunk): void {
@@ -45,7 +46,7 @@ export class Seam {
   }
 
   /** The rows that have come since those that were noted. It must be inside a transaction. */
-  async *missed(session: PostgresSession, pageRows: number): AsyncGenerator<Chunk> {
+  async *missed(session: PostgresSession): AsyncGenerator<Chunk> {
     const had = new Map<string, number>();
     for (const { chunk } of this.#recent) {
       for (const identity of this.#identities(chunk)) had.set(identity, (had.get(identity) ?? 0) + 1);
@@ -53,7 +54,7 @@ export class Seam {
     const select = this.#table.select(this.#stream, this.#timed.clauses({ from: this.#floor, to: this.#horizon }));
     await session.run(`DECLARE missed NO SCROLL CURSOR FOR ${select}`);
     const reader = this.#table.readerFor(this.#stream);
-    for (let page; (page = await session.run(`FETCH ${pageRows} FROM missed`)).length > 0;) {
+    for (let page; (page = await session.run(`FETCH ${PAGE_ROWS} FROM missed`)).length > 0;) {
       const fresh = page.filter((cells) => {
         const [identity] = this.#identities(reader.read([cells]));
         const times = had.get(identity) ?? 0;
@@ -71,10 +72,6 @@ export class Seam {
   /** Later rows are rejected, and do not move the watermark. */
   get #horizon(): number {
     return this.#clock() + this.#stream.future;
-  }
-
-  #cells(session: PostgresSession, from: number, to: number): Promise<readonly Cells[]> {
-    return session.run(this.#table.select(this.#stream, this.#timed.clauses({ from, to })));
   }
 
   #identities({ rows }: Chunk): string[] {
