@@ -40,7 +40,8 @@ class Runs {
   async run(mostChunks = Infinity): Promise<number[]> {
     const before = this.chunks.length;
     for await (const event of followStream(this.stream, { clock, offset: this.offset })) {
-      if (event.kind === 'warning') this.warnings.push(`${event.warning.location?.line ?? ''} ${event.warning.message}`);
+      if (event.kind === 'warning')
+        this.warnings.push(`${event.warning.location?.line ?? ''} ${event.warning.message}`);
       else if (event.kind !== 'chunk') break;
       else {
         this.offset = event.offset;

@@ -56,9 +56,22 @@ const HISTORY = z.preprocess(
   ),
 );
 
+const TLS = section({ enabled: optionalText, ca: optionalText, cert: optionalText, key: optionalText }, 'enabled');
+
+export const BROKER_KEYS = {
+  topic: list(text),
+  metadata: section({ topic: optionalText, time: optionalText, key: optionalText }).optional(),
+  start: optionalText,
+  tls: TLS.optional(),
+  client: optionalText,
+  stream: optionalText,
+  sasl: optionalText,
+};
+
 const STREAM = section(
   {
     ...SOURCE_KEYS,
+    ...BROKER_KEYS,
     time: section(
       { column: optionalText, unit: optionalText, zone: optionalText, property: optionalText },
       'column',
@@ -75,6 +88,10 @@ const STREAM = section(
   'from',
 );
 
+const OUTPUT_KEYS = { headers: named(text), user: optionalText, password: optionalText, tls: TLS.optional() };
+
+const OUTPUT = section({ query: optionalText, to: text, ...OUTPUT_KEYS }, 'to');
+
 const PROJECT = section({
   tick: optionalText,
   streams: named(STREAM),
@@ -82,11 +99,13 @@ const PROJECT = section({
   mappings: list(text),
   ontologies: list(text),
   data: list(section({ from: text, graph: optionalText }, 'from')),
-  queries: list(section({ from: text, on: optionalText }, 'from')),
+  queries: list(section({ from: text, on: optionalText, to: optionalText, ...OUTPUT_KEYS }, 'from')),
+  outputs: named(OUTPUT),
 });
 
 export type TableSettings = z.infer<typeof TABLE>;
 export type StreamSettings = z.infer<typeof STREAM>;
+export type OutputSettings = z.infer<typeof OUTPUT>;
 export type ProjectSettings = z.infer<typeof PROJECT>;
 
 const FORMS: Partial<Record<z.ZodParsedType, string>> = {

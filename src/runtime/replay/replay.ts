@@ -47,7 +47,9 @@ function intakesFor(project: Project, compiler: Compiler, queries: readonly Comp
     const reader = readers.find(({ isBuiltIn }) => !isBuiltIn);
     if (reader && !hasOwnInput(stream) && !stream.history) {
       const message = `query ${reader.name} reads the stream ${name}, which has no file to replay`;
-      const origin = stream.connector ? 'come from a broker, which only `ontide serve` follows' : 'are pushed to a server';
+      const origin = stream.connector
+        ? 'come from a broker, which only `ontide serve` follows'
+        : 'are pushed to a server';
       const hint = `Its rows ${origin}. Name a file with --source ${name}=PATH.`;
       throw new OntideError('invalid', message, undefined, hint);
     }

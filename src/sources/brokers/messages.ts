@@ -1,0 +1,144 @@
+// Makes one chunk of a batch of messages. A message that is at fault costs only itself, and is told by its topic.
+
+import { isJsonObject } from '../../languages/json.js';
+import { concatTimed } from '../../values/batch.js';
+import { OntideError } from '../../values/errors.js';
+import type { Chunk, Clock, RejectedRow } from '../chunk.js';
+import { ChunkBuilder } from '../chunk-builder.js';
+import { decodeBody } from '../decode.js';
+import { isCsv } from '../definition.js';
+import type { Format, RowShape } from '../definition.js';
+import { ObjectReader } from '../json/object-reader.js';
+import { readPayload } from './payloads.js';
+import type { PayloadShape } from './payloads.js';
+import type { TopicPattern } from './topics.js';
+
+export interface Message {
+  readonly topic: string;
+  readonly payload: Buffer;
+  /** Stands for its line in reports. */
+  readonly number: number;
+  /** How reports call its topic, if not by its name. */
+  readonly label?: string;
+  /** When the broker had it, in milliseconds. */
+  readonly time?: number;
+  readonly key?: Buffer | null;
+}
+
+export interface MessageLayout {
+  /** None where topics have no segments. */
+  readonly patterns: readonly TopicPattern[];
+  /** The columns that are filled from around the payload. */
+  readonly metadata: { readonly topic?: string; readonly time?: string; readonly key?: string };
+  readonly format?: Format;
+  readonly header?: boolean;
+}
+
+/** Topics of which it remembers the columns. */
+const MOST_TOPICS = 10_000;
+/** A column of this name has the topic, unless the payload has a value for it. */
+const TOPIC = 'topic';
+
+export class MessageDecoder {
+  readonly #shape: RowShape;
+  readonly #layout: MessageLayout;
+  readonly #name: string;
+  readonly #clock: Clock;
+  readonly #builder: ChunkBuilder;
+  readonly #reader: ObjectReader;
+  /** For each pattern. */
+  readonly #payloads: readonly PayloadShape[];
+  readonly #topics = new Map<string, { columns: object; shape: PayloadShape } | undefined>();
+
+  constructor(shape: RowShape, layout: MessageLayout, name: string, clock: Clock) {
+    const { patterns, metadata, format, header } = layout;
+    this.#shape = shape;
+    this.#layout = layout;
+    this.#name = name;
+    this.#clock = clock;
+    this.#builder = new ChunkBuilder(shape, name, clock);
+    this.#reader = new ObjectReader(this.#builder, shape.zone);
+    this.#payloads = (patterns.length > 0 ? patterns : [{ columns: [] }]).map((pattern) => {
+      const given = [...pattern.columns, ...Object.values(metadata), ...(format && isCsv(format) ? [] : [TOPIC])];
+      const columns = shape.source.columns.map((column) => column.name).filter((column) => !given.includes(column));
+      return { format, header, columns, nulls: shape.nulls };
+    });
+  }
+
+  /** Those whose topics match no pattern are left out. */
+  decode(messages: readonly Message[]): Chunk | Promise<Chunk> {
+    const wanted = messages.filter(({ topic }) => this.#about(topic));
+    return this.#shape.rdf ? this.#decodeEvents(wanted) : this.#decodeRows(wanted);
+  }
+
+  #about(topic: string): { columns: object; shape: PayloadShape } | undefined {
+    if (this.#topics.has(topic)) return this.#topics.get(topic);
+    const { patterns, metadata } = this.#layout;
+    const index = patterns.length > 0 ? patterns.findIndex((pattern) => pattern.match(topic)) : 0;
+    const pattern = patterns.at(index);
+    const entries = pattern?.match(topic)?.map((value, i) => [pattern.columns[i], value] as const) ?? [];
+    if (metadata.topic !== undefined) entries.push([metadata.topic, topic]);
+    const about = index < 0 ? undefined : { columns: Object.fromEntries(entries), shape: this.#payloads[index] };
+    if (this.#topics.size === MOST_TOPICS) this.#topics.clear();
+    this.#topics.set(topic, about);
+    return about;
+  }
+
+  /** Rows are first numbered by the place of their message in the batch. */
+  #decodeRows(messages: readonly Message[]): Chunk {
+    const { time: timeColumn, key: keyColumn } = this.#layout.metadata;
+    const hasTopic = this.#shape.source.columns.some(({ name }) => name === TOPIC);
+    for (const [place, { topic, payload, time, key }] of messages.entries()) {
+      const about = this.#about(topic);
+      if (!about) continue;
+      const row = (object: unknown): void => {
+        if (isJsonObject(object)) {
+          const filled: Record<string, unknown> = Object.assign(object, about.columns);
+          if (hasTopic) filled[TOPIC] ??= topic;
+          if (timeColumn !== undefined) filled[timeColumn] = time === undefined ? null : new Date(time);
+          if (keyColumn !== undefined) filled[keyColumn] = key?.toString();
+        }
+        this.#reader.read(object, place);
+      };
+      try {
+        readPayload(payload, about.shape, { row, brokenRow: (...fault) => this.#builder.rejectRow(place, ...fault) });
+      } catch (error) {
+        if (!(error instanceof OntideError)) throw error;
+        this.#builder.rejectRow(place, `cannot be read: ${error.message}`);
+      }
+    }
+    const chunk = this.#builder.take();
+    return {
+      ...chunk,
+      lines: chunk.lines.map((place) => messages[place].number),
+      rejected: chunk.rejected.map((row) => blame(messages[row.line], row)),
+    };
+  }
+
+  async #decodeEvents(messages: readonly Message[]): Promise<Chunk> {
+    const chunks: Chunk[] = [];
+    const lines: number[] = [];
+    const rejected: RejectedRow[] = [];
+    for (const message of messages) {
+      const { payload, number } = message;
+      const format =
+        this.#layout.format ?? (/^\s*(\[\s*)?\{/.test(payload.toString('utf8', 0, 64)) ? 'jsonld' : 'trig');
+      try {
+        const chunk = await decodeBody(this.#shape, format, payload, this.#clock);
+        chunks.push(chunk);
+        for (let row = 0; row < chunk.rows.size; row++) lines.push(number);
+        for (const row of chunk.rejected) rejected.push(blame(message, row));
+      } catch (error) {
+        if (!(error instanceof OntideError)) throw error;
+        rejected.push(blame(message, { message: error.message }));
+      }
+    }
+    const batches = chunks.map((chunk) => chunk.rows);
+    const rows = concatTimed(batches, this.#shape.source.columns.length);
+    return { rows, file: this.#name, lines: Float64Array.from(lines), rejected };
+  }
+}
+
+function blame({ topic, label, number }: Message, row: Omit<RejectedRow, 'line'>): RejectedRow {
+  return { ...row, file: label ?? topic, line: number };
+}

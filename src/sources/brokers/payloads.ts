@@ -1,0 +1,114 @@
+// Takes the payload of one message apart into objects, one for each row. With no format, its looks decide.
+
+import { parseJson } from '../../languages/json.js';
+import { OntideError } from '../../values/errors.js';
+import { CsvSplitter, delimiterOf, endOfCell } from '../csv/splitter.js';
+import type { CsvSink } from '../csv/splitter.js';
+import { isCsv } from '../definition.js';
+import type { Format } from '../definition.js';
+import { decodeText } from '../pending-bytes.js';
+
+export interface PayloadSink {
+  row(object: unknown): void;
+  brokenRow(problem: string, text?: string): void;
+}
+
+export interface PayloadShape {
+  readonly format?: Format;
+  /** Absent if a first line that names all the columns is to be taken for one. */
+  readonly header?: boolean;
+  /** The columns that a payload has to give, in order. */
+  readonly columns: readonly string[];
+  readonly nulls: readonly string[];
+}
+
+const LOOKS_LIKE_JSON = /^[{[]/;
+
+class Cells implements CsvSink {
+  readonly #shape: PayloadShape;
+  readonly #delimiter: number;
+  readonly #sink: PayloadSink;
+  #names: readonly string[] | undefined;
+  #cells: (string | null)[] = [];
+
+  constructor(shape: PayloadShape, delimiter: number, sink: PayloadSink) {
+    this.#shape = shape;
+    this.#delimiter = delimiter;
+    this.#sink = sink;
+  }
+
+  beginRow(): void {
+    this.#cells = [];
+  }
+
+  plainCell(index: number, bytes: Buffer, from: number): number {
+    const to = endOfCell(bytes, from, this.#delimiter);
+    const text = bytes.toString('utf8', from, to);
+    this.#cells[index] = this.#shape.nulls.includes(text) ? null : text;
+    return to;
+  }
+
+  quotedCell(index: number, bytes: Buffer, from: number, to: number): void {
+    this.#cells[index] = bytes.toString('utf8', from, to).replaceAll('""', '"');
+  }
+
+  endRow(): void {
+    const cells = this.#cells;
+    if (!this.#names) {
+      const { columns, header } = this.#shape;
+      const absent = columns.find((name) => !cells.includes(name));
+      const isHeader = header ?? absent === undefined;
+      if (isHeader && absent !== undefined) throw new OntideError('invalid', `its header has no column ${absent}`);
+      this.#names = isHeader ? cells.map((cell) => cell ?? '') : columns;
+      if (isHeader) return;
+    }
+    const { length } = this.#names;
+    if (cells.length === length) return this.#sink.row(Object.fromEntries(this.#names.map((n, i) => [n, cells[i]])));
+    const count = `${cells.length} ${cells.length === 1 ? 'cell' : 'cells'}`;
+    this.#sink.brokenRow(`has ${count} instead of ${length}, for ${this.#names.join(', ')}`, cells.join());
+  }
+
+  brokenRow(_line: number, problem: string, text: string): void {
+    this.#sink.brokenRow(problem, text);
+  }
+}
+
+/** The fault, if there is one. */
+function tryJson(text: string): unknown {
+  try {
+    return parseJson({ name: 'message', text });
+  } catch (error) {
+    if (error instanceof OntideError) return error;
+    throw error;
+  }
+}
+
+function readJson(text: string, { columns, format }: PayloadShape, sink: PayloadSink): void {
+  const give = (value: unknown, source: string): void => {
+    if (value instanceof OntideError) sink.brokenRow(`is ${value.message}`, source);
+    else if (Array.isArray(value)) for (const row of value) sink.row(row);
+    else sink.row(columns.length === 1 && !LOOKS_LIKE_JSON.test(source) ? { [columns[0]]: value } : value);
+  };
+  const whole = tryJson(text);
+  const lines = whole instanceof OntideError ? text.split('\n').map((line) => line.trim()) : [];
+  if (lines.length < 2 || (format !== 'ndjson' && tryJson(lines[0]) instanceof OntideError)) return give(whole, text);
+  for (const line of lines) if (line) give(tryJson(line), line);
+}
+
+/** It may throw an OntideError for what spoils the rest of the message. */
+export function readPayload(payload: Buffer, shape: PayloadShape, sink: PayloadSink): void {
+  const { format, columns, nulls } = shape;
+  const text = decodeText(payload, 0, payload.length)?.trim();
+  if (text === undefined) return sink.brokenRow('is not UTF-8');
+  if (text === '') return sink.brokenRow('is empty');
+  if (format ? !isCsv(format) : LOOKS_LIKE_JSON.test(text)) return readJson(text, shape, sink);
+  if (!format && columns.length === 0) return sink.row({});
+  if (!format && columns.length === 1 && !shape.header) {
+    if (/^(".*"|null)$/s.test(text)) return readJson(text, shape, sink);
+    return sink.row({ [columns[0]]: nulls.includes(text) ? null : text });
+  }
+  const delimiter = delimiterOf(format === 'tsv' ? 'tsv' : 'csv');
+  const splitter = new CsvSplitter('the message', delimiter, new Cells(shape, delimiter, sink));
+  splitter.push(payload);
+  splitter.end();
+}
