@@ -35,7 +35,8 @@ export async function serve(path: string, { port, host, dataDir }: ServeOptions)
   service.warnings.forEach(reportWarning);
   badRows.tables(project.tableReports);
 
-  const server = await listen(service, { port, host, onFault: reportFault }).catch(async (error: unknown) => {
+  const listening = service.outputs.start().then(() => listen(service, { port, host, onFault: reportFault }));
+  const server = await listening.catch(async (error: unknown) => {
     await service.close();
     throw error;
   });

@@ -25,13 +25,23 @@ function describe(service: Service, { query, shared, subscribers }: RegisteredQu
     progress: progress === undefined ? null : formatTime(progress, service.project.catalog.tick),
     waitingFor,
     subscribers,
+    outputs: service.outputs.statusOf([query.name, query.alias]),
     warnings: service.queries.warningsOf(shared).map(remark),
     error: ending && remark(ending.diagnostic).message,
   };
 }
 
 function describeDormant(query: DormantQuery): object {
-  const nothing = { vars: [], streams: [], readBy: [], progress: null, waitingFor: [], subscribers: 0, warnings: [] };
+  const nothing = {
+    vars: [],
+    streams: [],
+    readBy: [],
+    progress: null,
+    waitingFor: [],
+    subscribers: 0,
+    outputs: [],
+    warnings: [],
+  };
   return { name: query.name, ...nothing, error: remark(dormancyOf(query)).message };
 }
 

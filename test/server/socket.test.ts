@@ -70,7 +70,7 @@ describe('the WebSocket', () => {
     await expect(Client.connect(url, url)).resolves.toBeDefined();
   });
 
-  it('drops a client that does not read, and gives one that does all of a very long push', async () => {
+  it('gives all of a very long push to a client that reads, and later to one that did not', async () => {
     const padded = windowed(`(COUNT(*) AS ?n) ("${'x'.repeat(20_000)}" AS ?padding)`, 'RANGE PT1S STEP PT1S');
     const url = await serverOf(liveProject(padded));
     const [reader, sleeper] = [await Client.connect(url), await Client.connect(url)];
@@ -80,7 +80,7 @@ describe('the WebSocket', () => {
     expect(await reader.until(({ type, time }) => type === 'error' || time === second(2500))).toHaveLength(2500);
 
     sleeper.socket.resume();
-    const [last, error] = (await sleeper.until(({ type }) => type === 'error')).slice(-2);
-    expect(error).toMatchObject({ code: 'limit', after: last.time });
+    const missed = await sleeper.until(({ type, time }) => type === 'error' || time === second(2500));
+    expect(missed.map(({ time }) => time)).toEqual(Array.from({ length: 2500 }, (_, at) => second(at + 1)));
   }, 30_000);
 });

@@ -139,7 +139,8 @@ export class Ledger {
       kept = timeOfPageBefore(page);
       break;
     }
-    if (kept <= this.#next.droppedUpTo || this.#isClosed) return;
+    // A query that is being replaced hands its standing on as it is.
+    if (kept <= this.#next.droppedUpTo || this.#isPaused || this.#isClosed) return;
     this.attach({ kind: 'dropAnswers', query: this.query, before: kept });
     const { holes, outputFrom = -Infinity } = this.#next;
     onDrop(kept + 1);

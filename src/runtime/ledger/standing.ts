@@ -1,6 +1,7 @@
 // The record that is stored with a query's answers: how far they go, and where they have holes.
 
 import type { Store, Write } from '../../store/store.js';
+import { readRecords, recordWrite, removal } from '../durable/records.js';
 
 /** The instants after `after`, up to and including `upTo`. */
 export interface Span {
@@ -27,18 +28,12 @@ export interface Standing {
   readonly outputFrom?: number;
 }
 
-export function standingWrite(query: string, standing: Standing | undefined): Write {
-  const spelt = (_: string, value: unknown): unknown =>
-    typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
-  return { kind: 'record', key: `answers/${query}`, value: standing && Buffer.from(JSON.stringify(standing, spelt)) };
+export function standingWrite(query: string, standing: Standing): Write {
+  return recordWrite(`answers/${query}`, standing);
 }
 
 export async function readStanding(store: Store, query: string): Promise<Standing | undefined> {
-  const key = `answers/${query}`;
-  const bytes = (await store.records(key)).get(key);
-  const read = (_: string, value: unknown): unknown =>
-    value === 'Infinity' || value === '-Infinity' ? Number(value) : value;
-  return bytes && (JSON.parse(Buffer.from(bytes).toString(), read) as Standing);
+  return (await readRecords<Standing>(store, `answers/${query}`)).get('');
 }
 
 /** For a query that has given nothing. */
@@ -65,5 +60,5 @@ export function skippingTo(standing: Standing, after: number): Standing {
 
 /** Forgets a query's answers. */
 export function forgetting(query: string): Write[] {
-  return [{ kind: 'dropAnswers', query, before: Infinity }, standingWrite(query, undefined)];
+  return [{ kind: 'dropAnswers', query, before: Infinity }, removal(`answers/${query}`)];
 }

@@ -10,7 +10,8 @@ import { givenIn } from '../ledger/reading.js';
 import type { Span } from '../ledger/standing.js';
 import { FULL_BACKLOG, type Member } from './audience.js';
 import { Delivery, Speller } from './delivery.js';
-import type { Assignment, Evaluation } from './evaluation.js';
+import type { Assignment } from './assignment.js';
+import type { Evaluation } from './evaluation.js';
 import type { Evaluations } from './evaluations.js';
 import { gapIn, type History } from './history.js';
 import type { LiveCatalog } from './live-catalog.js';
@@ -177,9 +178,8 @@ export class Admission {
   /** The hole in which the next instant after this time may lie. */
   #holeAt(entry: RegisteredQuery, ledger: Ledger, time: number): Span | undefined {
     const { timeline } = entry;
-    return this.#holes(entry, ledger).find(
-      ({ after, upTo }) => after <= time && time < upTo && timeline.mayAnswerIn(time, upTo),
-    );
+    const holes = time === -Infinity ? ledger.standing.holes : this.#holes(entry, ledger);
+    return holes.find(({ after, upTo }) => after <= time && time < upTo && timeline.mayAnswerIn(time, upTo));
   }
 
   /** The time before it was registered is evaluated as new text would be. */

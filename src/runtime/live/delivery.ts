@@ -70,6 +70,11 @@ export class Delivery {
     return this.#speller.query;
   }
 
+  /** About how much memory its answer holds. */
+  get bytes(): number {
+    return 128 + 16 * this.answer.rows.size * this.answer.columns.length;
+  }
+
   /** Absent for a query that reads no stream. */
   get time(): string | undefined {
     const { time } = this.answer;

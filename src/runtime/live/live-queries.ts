@@ -131,11 +131,6 @@ export class LiveQueries {
     });
   }
 
-  /** Drops what is stored of a query that is not running. */
-  forget(name: string, commit: (writes: readonly Write[]) => Promise<void>): Promise<void> {
-    return commit(forgetting(name));
-  }
-
   /** Every instant up to this one is stored. Undefined for a query of which nothing is. */
   async storedProgress(name: string): Promise<number | undefined> {
     const { store } = this.#context;
@@ -155,7 +150,8 @@ export class LiveQueries {
   /** Gives the way to end the subscription. */
   async subscribe(request: SubscriptionRequest, subscriber: Subscriber): Promise<() => void> {
     const { tick, store } = this.#context;
-    const asked = request.after === undefined ? undefined : readTime(request.after, 'after', tick);
+    const first = request.fromFirst ? -Infinity : undefined;
+    const asked = request.after === undefined ? first : readTime(request.after, 'after', tick);
     const takesChanges = subscriber.changes !== undefined;
     const isText = !('query' in request);
     const entry = isText ? await this.#entryOfText(request, asked, takesChanges) : this.get(request.query);
@@ -236,7 +232,11 @@ export class LiveQueries {
     const { after, history, stream } =
       goesOnAfter === undefined
         ? await this.#startOf(candidate, stored)
-        : { after: goesOnAfter, history: await this.#evaluations.history(query, goesOnAfter, candidate.checkpoint), stream: undefined };
+        : {
+            after: goesOnAfter,
+            history: await this.#evaluations.history(query, goesOnAfter, candidate.checkpoint),
+            stream: undefined,
+          };
     const standing = this.#standingAt(after, opening, candidate, old);
     const isNews = standing !== undefined && !(opening.isKept && standing === opening.standing);
     const writes = [...opening.writes, ...(isNews ? [standingWrite(name, standing)] : [])];
@@ -282,10 +282,14 @@ export class LiveQueries {
   ): Evaluation {
     const { store, scheduler, inTurn } = this.#context;
     const { name, program } = timeline.query;
-    const shared = this.#evaluations.start({ name, timeline, after, givesCheckpoints: standing !== undefined }, history, {
-      drained: () => entry().merge(),
-      unheard: () => inTurn(() => this.#skipAhead(entry())),
-    });
+    const shared = this.#evaluations.start(
+      { name, timeline, after, givesCheckpoints: standing !== undefined },
+      history,
+      {
+        drained: () => entry().merge(),
+        unheard: () => inTurn(() => this.#skipAhead(entry())),
+      },
+    );
     if (!store || !standing) return shared;
     const context = { store, hold: (work: Promise<void>) => scheduler.hold(work) };
     shared.keepIn(new Ledger(context, name, standing, program.template !== undefined, latest?.answer), latest);

@@ -2,6 +2,7 @@
 // subscribers that need something else for a while. A subscription's own text is held in the same way.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
+import { formatTime } from '../../values/time.js';
 import type { Audience } from './audience.js';
 import type { Delivery } from './delivery.js';
 import type { Evaluation } from './evaluation.js';
@@ -46,6 +47,12 @@ export class RegisteredQuery {
 
   get query(): CompiledQuery {
     return this.timeline.query;
+  }
+
+  /** The time after which this run of it began to store answers, or null if that was before all. */
+  get beginning(): string | null | undefined {
+    const { ledger, after } = this.shared;
+    return ledger && (after === -Infinity ? null : formatTime(after, this.query.program.tick));
   }
 
   get evaluations(): Evaluation[] {

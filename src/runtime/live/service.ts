@@ -184,13 +184,13 @@ export class Service {
   /** Registers the project's queries, and goes on from what the store has. Nothing is read or timed until `start`. */
   static async open(project: Project, options: ServiceOptions = {}): Promise<Service> {
     let { store } = options;
-    if (options.dataDir !== undefined) {
-      store = await (await import('../../store/open.js')).openStore(options.dataDir, { tick: project.catalog.tick });
-    }
     try {
+      if (options.dataDir !== undefined) {
+        store = await (await import('../../store/open.js')).openStore(options.dataDir, { tick: project.catalog.tick });
+      }
       return await Service.#resume(project, { ...options, store });
     } catch (error) {
-      await store?.close();
+      await Promise.allSettled([store?.close(), project.close()]);
       throw error;
     }
   }

@@ -60,4 +60,8 @@ export type SubscriptionRequest = (
   | { readonly query: string }
   /** `name` is what messages call it, unless the text has a `REGISTER` name. */
   | { readonly text: string; readonly name: string }
-) & { readonly after?: string | Date };
+) & {
+  readonly after?: string | Date;
+  /** In place of `after`: from the first instant that a registered query gave. */
+  readonly fromFirst?: boolean;
+};

@@ -15,11 +15,6 @@ export interface Subscription extends AsyncIterable<Answer> {
   close(): void;
 }
 
-/** About how much memory an answer holds. */
-function bytesOf({ answer }: Delivery): number {
-  return 128 + 16 * answer.rows.size * answer.columns.length;
-}
-
 function errorFor({ code, diagnostic: { message, location, hint } }: Ending): Error | undefined {
   if (code === 'stopped') return undefined;
   if (code === 'internal') return new Error(message);
@@ -48,7 +43,7 @@ class AnswerQueue implements Subscriber {
 
   results(delivery: Delivery): void {
     this.#arriving.push(delivery);
-    this.#bytes += bytesOf(delivery);
+    this.#bytes += delivery.bytes;
     this.#wakeReaders();
   }
 
@@ -75,7 +70,7 @@ class AnswerQueue implements Subscriber {
       if (this.#leaving.length === 0) [this.#leaving, this.#arriving] = [this.#arriving.reverse(), []];
       const delivery = this.#leaving.pop();
       if (delivery) {
-        this.#bytes -= bytesOf(delivery);
+        this.#bytes -= delivery.bytes;
         yield { ...withTerms(delivery.query, delivery.answer, tick), version: delivery.version };
       } else if (this.#error) {
         throw this.#error;

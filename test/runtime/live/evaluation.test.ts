@@ -67,19 +67,20 @@ describe('progress', () => {
 });
 
 describe('a subscriber that is given one vast answer', () => {
-  it('has time to read it in proportion', async () => {
+  it('is waited for in proportion, if nobody else waits', async () => {
     const { service, send, subscribe, skip } = await serviceOf(liveProject(SUM));
-    const [slow, other] = [await subscribe(), await subscribe()];
+    const slow = await subscribe();
+    const { audience } = service.queries.get('q').shared;
     const looks = vi.spyOn(slow, 'backlog').mockReturnValue(5 * FULL_BACKLOG);
     await send('1@1 1@10');
     await vi.waitUntil(() => looks.mock.calls.length > 0);
     skip(4);
     looks.mockClear();
     await vi.waitUntil(() => looks.mock.calls.length > 0);
-    expect(slow.ending).toBeUndefined();
+    expect(audience.members.size).toBe(1);
     skip(1);
     await service.settled();
-    expect([slow.ending?.code, other.lines]).toEqual(['limit', ['10: sum=1']]);
+    expect([audience.members.size, slow.ending]).toEqual([0, undefined]);
   });
 });
 

@@ -166,17 +166,17 @@ describe('subscriptions', () => {
     expect((await subscribe()).lines).toEqual(['x=2']);
   });
 
-  it('wait for a reader with a full backlog, then drop it and say where to resume', async () => {
-    const { push, send, subscribe, wait } = await serviceOf(liveProject(SUM));
+  it('do not wait for a reader with a full backlog, which catches up once it has room', async () => {
+    const { service, push, subscribe } = await serviceOf(liveProject(SUM));
     const [slow, quick] = [await subscribe(), await subscribe()];
     await push('1@1 2@11');
     slow.unread = FULL_BACKLOG + 1;
-    await send('3@21');
-    await new Promise((resolve) => setTimeout(resolve, 20));
-    expect(slow.ending).toBeUndefined();
-    await wait(2);
-    expect(slow).toMatchObject({ lines: ['10: sum=1'], ending: { code: 'limit', after: second(10) } });
-    expect(quick.lines).toEqual(['10: sum=1', '20: sum=2']);
+    await push('3@21');
+    expect([slow.lines, quick.lines]).toEqual([['10: sum=1'], ['10: sum=1', '20: sum=2']]);
+    slow.unread = 0;
+    await vi.waitUntil(() => service.queries.get('q').shared.audience.members.size === 2);
+    await push('4@31');
+    expect([slow.lines, slow.ending]).toEqual([quick.lines, undefined]);
   });
 
   it('are served while another query has a billion instants to give', async () => {
