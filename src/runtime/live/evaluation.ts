@@ -5,13 +5,13 @@ import type { CompiledQuery } from '../../compiler/compiler.js';
 import { emptyAnswer, type Answer, type FreshAnswer } from '../../engine/answer.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
-import type { Tick } from '../../values/time.js';
-import { millisToTicks, type WallClock } from '../clock.js';
+import { millisToTicks } from '../clock.js';
 import { Checkpoints } from '../durable/checkpoints.js';
 import type { Ledger } from '../ledger/ledger.js';
+import type { EvaluationContext, EvaluationEvents, Outlet, Run } from './assignment.js';
 import { Audience, type Member } from './audience.js';
 import { Delivery, Speller } from './delivery.js';
-import type { History, Shortfall } from './history.js';
+import type { Shortfall } from './history.js';
 import { Inbox, MOST_ROWS, type Item } from './inbox.js';
 import type { TimedAnswer } from './output-stream.js';
 import type { Scheduler, Task, TaskState } from './scheduler.js';
@@ -20,53 +20,6 @@ import type { Succession } from './succession.js';
 import type { Successor } from './successor.js';
 import type { Step } from './supply.js';
 import type { Timeline } from './timeline.js';
-
-export interface Assignment {
-  /** What its answers call it. */
-  readonly name: string;
-  readonly timeline: Timeline;
-  /** It gives only later instants. */
-  readonly after: number;
-  /** It gives whole answers whatever the stream operator, for subscribers that take changes. */
-  readonly whole?: boolean;
-  /** It is to be kept in a ledger. */
-  readonly givesCheckpoints?: boolean;
-}
-
-interface Run extends Assignment {
-  readonly plans: Succession;
-  readonly history: History;
-  /** For a run that starts with the streams' own rows: what `after` comes to, once that is known. */
-  readonly opening?: () => number | undefined;
-  /** The time of the first event on its source streams so far, or Infinity. */
-  readonly began: () => number;
-  /** Whether time on all its source streams now moves with the clock. */
-  readonly followsClock: () => boolean;
-}
-
-export interface EvaluationContext {
-  readonly tick: Tick;
-  readonly clock: WallClock;
-  readonly scheduler: Scheduler;
-}
-
-/** Where the output stream of a registered query goes. */
-interface Outlet {
-  take(answers: readonly TimedAnswer[], watermark: number): void;
-  hasReaders(): boolean;
-  /** Whether it should wait for the queries downstream. */
-  isCrowded(): boolean;
-}
-
-export interface EvaluationEvents {
-  /** It has worked off all that it was given. */
-  readonly drained?: () => void;
-  /** Its last subscriber has gone. */
-  readonly deserted?: () => void;
-  /** It has given many answers, and has no subscriber. */
-  readonly unheard?: () => void;
-  readonly failed: (error: unknown) => void;
-}
 
 /** An evaluation with no subscribers says so each time that it has given this many answers. */
 const UNHEARD_ANSWERS = 20_000;
@@ -150,7 +103,9 @@ export class Evaluation implements Task {
   }
 
   get progress(): number | undefined {
-    return this.#plans.progress;
+    const { progress } = this.#plans;
+    // A run that resumed from within a history would go on to give its instants.
+    return this.opening && progress !== undefined && progress < this.after ? undefined : progress;
   }
 
   /** The last instant that it has worked out, or -Infinity. */
@@ -196,13 +151,16 @@ export class Evaluation implements Task {
     const { progress } = this;
     if (progress === undefined || this.isDrained || this.#ending) return false;
     return this.timeline.schedules.some(
-      (timing) => time - progress > FAR_BEHIND_STEPS * (timing.next(progress) - timing.latest(progress)),
+      (timing) =>
+        time - Math.max(progress, this.after) > FAR_BEHIND_STEPS * (timing.next(progress) - timing.latest(progress)),
     );
   }
 
   /** Whether every instant later than `after` is still to come from it. */
   willGiveAllAfter(after: number): boolean {
-    return !this.isDormant && after >= Math.max(this.after, this.progress ?? -Infinity) && this.putOffUntil === undefined;
+    return (
+      !this.isDormant && after >= Math.max(this.after, this.progress ?? -Infinity) && this.putOffUntil === undefined
+    );
   }
 
   feed(stream: string, batches: readonly TimedBatch[], watermark: number): void {
@@ -310,9 +268,18 @@ export class Evaluation implements Task {
   }
 
   #seal(): void {
-    const latest = this.ledger && this.latest;
+    const { ledger, progress } = this;
+    if (!ledger) return;
+    const { latest } = this;
     const time = latest?.answer.time;
-    this.ledger?.reach(this.progress, latest && time !== undefined ? { time, version: latest.version } : undefined);
+    // A look at the clock that brings no instant is not worth a flush of its own.
+    const pause = this.#followsClock() && !this.#ending ? millisToTicks(CLOCK_PROGRESS, this.query.program.tick) : 0;
+    const isNews =
+      (time ?? -Infinity) > ledger.standing.progress || (progress ?? -Infinity) >= ledger.standing.progress + pause;
+    ledger.reach(
+      isNews ? progress : undefined,
+      latest && time !== undefined ? { time, version: latest.version } : undefined,
+    );
   }
 
   #publish(answer: Answer | FreshAnswer): void {

@@ -52,6 +52,8 @@ interface ServiceOptions extends InflowListeners {
 /** Milliseconds between looks for what `retain` lets go. */
 const SWEEP_INTERVAL = 2000;
 
+const CONNECTING_MS = 3000;
+
 export class Service {
   /** The ontologies and static data, to look at and to change. */
   readonly documents: LiveDocuments;
@@ -226,6 +228,14 @@ export class Service {
       .warnings(this.version)
       .then((all) => all.forEach((each) => this.#options.onWarning?.(each)));
     await Promise.all([caughtUp, checked]);
+  }
+
+  /** After `start`. What is sent to a database or broker before it is followed may never come, so it is worth a short wait. */
+  async connected(): Promise<void> {
+    const isConnecting = ({ intake, isBehind, outage, fault }: LiveStream): boolean =>
+      intake.definition.connector !== undefined && isBehind && (outage ?? fault) === undefined;
+    const deadline = Date.now() + CONNECTING_MS;
+    while (this.#streams.some(isConnecting) && Date.now() < deadline && !this.#stop.signal.aborted) await sleep(10);
   }
 
   /** About the project and its registered queries. */
