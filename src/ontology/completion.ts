@@ -1,6 +1,7 @@
 // Inference axioms are applied to named individuals only. What they would conclude by way of an implied one is
 // worked out here, as further axioms, along with the cases in which that falls short.
 
+import { groupBy } from '../values/group-by.js';
 import type { Term } from '../values/term.js';
 import type { Axiom, Role, Statement } from './axiom.js';
 import { inverted, sameRole } from './axiom.js';
@@ -35,11 +36,12 @@ function bothWays(chain: Chain): Chain[] {
 
 /** A ⊑ ∃R.B and ∃R.B ⊑ C give A ⊑ C. */
 function fromChildren({ axioms, hierarchy, implied }: Completion): Axiom[] {
-  return ofKind(axioms, 'qualified').flatMap(({ role, filler, sup, statement }) =>
-    implied
-      .filter(({ axiom, classes }) => classes.has(filler) && hierarchy.isSubrole(axiom.role, role))
-      .filter(({ axiom }) => !hierarchy.aboveClass(axiom.sub).classes.has(sup))
-      .map(({ axiom }): Axiom => ({ kind: 'subclass', sub: axiom.sub, sup, statement })),
+  const byFiller = groupBy(ofKind(axioms, 'qualified'), ({ filler }) => filler);
+  return implied.flatMap(({ axiom: { sub, role }, classes }) =>
+    [...classes]
+      .flatMap((term) => byFiller.get(term) ?? [])
+      .filter((axiom) => hierarchy.isSubrole(role, axiom.role) && !hierarchy.aboveClass(sub).classes.has(axiom.sup))
+      .map(({ sup, statement }): Axiom => ({ kind: 'subclass', sub, sup, statement })),
   );
 }
 
@@ -88,17 +90,26 @@ export function complete(given: readonly Axiom[]): Completion {
   }
 }
 
-function leadsDown(role: Role, { axiom }: Implied, hierarchy: Hierarchy): boolean {
-  return hierarchy.isSubrole(axiom.role, role);
+/** The implied individuals that their parents have as values for a role. */
+type Below = (role: Role) => readonly Implied[];
+
+function belowIn({ hierarchy, implied }: Completion): Below {
+  const keyOf = ({ property, inverse }: Role): string => `${inverse}${property}`;
+  const alike = [...groupBy(implied, ({ axiom }) => keyOf(axiom.role)).values()];
+  const known = new Map<string, Implied[]>();
+  return (role) => {
+    const found = known.get(keyOf(role)) ?? alike.filter(([{ axiom }]) => hierarchy.isSubrole(axiom.role, role)).flat();
+    known.set(keyOf(role), found);
+    return found;
+  };
 }
 
 /** Undefined if the chain never meets an implied individual. Else whether only a pattern that goes on can miss it. */
-function chainIsOnlyOnward(chain: Chain, { axioms, hierarchy, implied }: Completion): boolean | undefined {
-  const below = (role: Role): Implied[] => implied.filter((each) => leadsDown(role, each, hierarchy));
+function chainIsOnlyOnward(chain: Chain, { axioms, hierarchy }: Completion, below: Below): boolean | undefined {
   const isMet = (role: Role): boolean =>
     hierarchy.reflexive.has(role.property) || below(role).length + below(inverted(role)).length > 0;
   if (isTransitivity(chain)) {
-    const returns = below(chain.sup).some((each) => leadsDown(inverted(chain.sup), each, hierarchy));
+    const returns = below(chain.sup).some(({ axiom }) => hierarchy.isSubrole(axiom.role, inverted(chain.sup)));
     return isMet(chain.sup) ? !returns : undefined;
   }
   const lastStep = bothWays(chain).find(({ first }) => !isMet(first));
@@ -112,24 +123,20 @@ function chainIsOnlyOnward(chain: Chain, { axioms, hierarchy, implied }: Complet
   return ends.every(({ classes }) => gained.every((term) => classes.has(term)));
 }
 
-function shortfallOf(axiom: Axiom, completion: Completion): Shortfall | undefined {
-  const always = (reason: string, test: (each: Implied) => boolean): Shortfall | undefined =>
-    completion.implied.some(test) ? { reason, isOnlyOnward: false } : undefined;
+function shortfallOf(axiom: Axiom, completion: Completion, below: Below): Shortfall | undefined {
   switch (axiom.kind) {
     case 'qualified':
     case 'ifValue':
-      return always(
-        'it does not classify an implied individual by the one that implies it',
-        (each) =>
-          leadsDown(inverted(axiom.role), each, completion.hierarchy) &&
-          each.classes.size > 0 &&
-          !each.classes.has(axiom.sup),
-      );
+      return below(inverted(axiom.role)).some(({ classes }) => classes.size > 0 && !classes.has(axiom.sup))
+        ? { reason: 'it does not classify an implied individual by the one that implies it', isOnlyOnward: false }
+        : undefined;
     case 'thenValue':
-      return always('it gives no value to an implied individual', ({ classes }) => classes.has(axiom.sub));
+      return completion.implied.some(({ classes }) => classes.has(axiom.sub))
+        ? { reason: 'it gives no value to an implied individual', isOnlyOnward: false }
+        : undefined;
     case 'chain': {
       const reason = 'it is followed down to an implied individual, but not onward from one';
-      const isOnlyOnward = chainIsOnlyOnward(axiom, completion);
+      const isOnlyOnward = chainIsOnlyOnward(axiom, completion, below);
       return isOnlyOnward === undefined ? undefined : { reason, isOnlyOnward };
     }
     default:
@@ -140,8 +147,9 @@ function shortfallOf(axiom: Axiom, completion: Completion): Shortfall | undefine
 export function shortfallsOf(given: readonly Axiom[], completion: Completion): Map<Statement, Shortfall> {
   const shortfalls = new Map<Statement, Shortfall>();
   if (completion.implied.length === 0) return shortfalls;
+  const below = belowIn(completion);
   for (const axiom of given) {
-    const shortfall = shortfallOf(axiom, completion);
+    const shortfall = shortfallOf(axiom, completion, below);
     if (shortfall && shortfalls.get(axiom.statement)?.isOnlyOnward !== false)
       shortfalls.set(axiom.statement, shortfall);
   }

@@ -139,13 +139,12 @@ export class Hierarchy {
 
   /** One class for the members of any of these, so that a pattern needs one set test and no union. */
   anyOf(classes: readonly Term[]): Term {
-    const members = [...new Set(classes)].sort();
-    const tops = members.filter((term, i) => {
-      const above = this.aboveClass(term).classes;
-      return !members.some(
-        (other, j) => j !== i && above.has(other) && (j < i || !this.aboveClass(other).classes.has(term)),
-      );
-    });
+    const members = new Set([...classes].sort());
+    const isUnder = (term: Term, other: Term): boolean =>
+      other !== term && members.has(other) && (other < term || !this.aboveClass(other).classes.has(term));
+    const tops = [...members].filter(
+      (term) => ![...this.aboveClass(term).classes].some((other) => isUnder(term, other)),
+    );
     if (tops.length === 1) return tops[0];
     const union = helper('any of', ...tops.map((term) => ({ term })));
     if (!this.#unions.has(union)) for (const term of tops) this.#down.add(classNode(union), classNode(term));

@@ -1,6 +1,7 @@
 // The individuals that existential axioms imply. Each such axiom gives every member of its subclass one child, whose
 // classes give it children in turn. So the unnamed part of a graph is a forest, and this is its grammar.
 
+import { groupBy } from '../values/group-by.js';
 import type { Term } from '../values/term.js';
 import type { Axiom, Role } from './axiom.js';
 import { inverted, THING } from './axiom.js';
@@ -14,6 +15,8 @@ export interface Implied {
   /** All that it is in, helpers and owl:Thing too. A literal is in none. */
   readonly classes: ReadonlySet<Term>;
   readonly children: readonly Implied[];
+  /** Those that have it as a child. */
+  readonly parents: readonly Implied[];
 }
 
 export function ofKind<Kind extends Axiom['kind']>(
@@ -64,20 +67,29 @@ export function impliedBy(axioms: readonly Axiom[], hierarchy: Hierarchy): Impli
   const existentials = ofKind(axioms, 'existential');
   if (existentials.length === 0) return [];
   const classifier = new Classifier(axioms, hierarchy);
-  const qualified = ofKind(axioms, 'qualified');
+  const qualified = groupBy(ofKind(axioms, 'qualified'), ({ filler }) => filler);
   const classesOf = ({ sub, role, filler }: Existential): Set<Term> => {
     if (filler === 'literal') return new Set();
     const own = classifier.ofValue(role, filler);
     // What every such parent is may put the child in more classes.
-    const upward = qualified.filter((axiom) => hierarchy.isSubrole(inverted(role), axiom.role));
-    if (upward.length === 0) return own;
-    const parent = classifier.of([sub]);
-    return classifier.of([...own, ...upward.filter((axiom) => parent.has(axiom.filler)).map(({ sup }) => sup)]);
+    const upward = [...(qualified.size > 0 ? classifier.of([sub]) : [])]
+      .flatMap((term) => qualified.get(term) ?? [])
+      .filter((axiom) => hierarchy.isSubrole(inverted(role), axiom.role));
+    return upward.length === 0 ? own : classifier.of([...own, ...upward.map(({ sup }) => sup)]);
   };
 
-  const all = existentials.map((axiom) => ({ axiom, classes: classesOf(axiom), children: [] as Implied[] }));
-  const bySub = new Map<Term, Implied[]>();
-  for (const each of all) if (!bySub.get(each.axiom.sub)?.push(each)) bySub.set(each.axiom.sub, [each]);
-  for (const each of all) each.children = [...each.classes].flatMap((term) => bySub.get(term) ?? []);
+  const all = existentials.map((axiom) => ({
+    axiom,
+    classes: classesOf(axiom),
+    children: [] as Implied[],
+    parents: [] as Implied[],
+  }));
+  const bySub = groupBy(all, ({ axiom }) => axiom.sub);
+  for (const each of all) {
+    for (const child of [...each.classes].flatMap((term) => bySub.get(term) ?? [])) {
+      each.children.push(child);
+      child.parents.push(each);
+    }
+  }
   return all;
 }

@@ -35,6 +35,9 @@ describe('implied individuals', () => {
     ['SELECT ?s { ?s :in/:of [ a :Building ] }', 's=:s1, s=:s2'],
     ['SELECT (COUNT(*) AS ?n) { ?s :in ?r }', 'n=2'],
     ['SELECT (COUNT(?s) AS ?n) { ?s :in ?r }', 'n=3'],
+    ['SELECT (COUNT(*) AS ?n) { ?s :in [] }', 'n=3'],
+    ['SELECT (COUNT(*) AS ?n) { ?s a :Sensor ; :in [ a :Room ] }', 'n=2'],
+    ['SELECT ?s (COUNT(*) AS ?n) { ?s :in ?r . ?r :of [] } GROUP BY ?s', 'n=1 s=:s1, n=1 s=:s2'],
     ['SELECT ?s { ?s :in ?r BIND(1 AS ?one) }', 's=:s1, s=:s2, s=:s2'],
     ['SELECT DISTINCT ?s { { ?s :in ?r } UNION { ?s :near ?r } }', 's=:s1, s=:s2'],
     ['SELECT DISTINCT ?s { SELECT ?s ?r { ?s :in ?r } }', 's=:s2'],
@@ -150,4 +153,29 @@ test.each([
   const expected = members.replace(/\w/g, 'x=:$&').replaceAll(' ', ', ');
   expect(await ask(axioms, facts, 'SELECT ?x { ?x a :A }')).toBe(expected);
   expect(await ask(axioms, facts, 'SELECT ?x { ?x a ?c FILTER(?c = :A) }')).toBe(expected);
+});
+
+// Each of these took minutes while some step was cubic, which the test's time limit would show.
+describe('a large ontology', () => {
+  const SIZE = 1500;
+  const lines = (line: (i: number, other: number) => string): string =>
+    Array.from(
+      { length: SIZE },
+      (_, i) => `:C${i + 1} rdfs:subClassOf :C${i >> 2} . ${line(i, (i * 7919) % SIZE)}`,
+    ).join('\n');
+  const existentials = lines((i, other) => `:C${i} rdfs:subClassOf ${some(`:p${i % 5}`, `:C${other}`)} .`);
+
+  test.each([
+    ['existentials', existentials],
+    ['existentials over a transitive property', `${existentials} :p0 a owl:TransitiveProperty .`],
+    [
+      'definitions',
+      lines((i, other) => `:D${i} owl:equivalentClass ${both(`:C${i}`, some(`:p${i % 5}`, `:C${other}`))} .`),
+    ],
+  ])('of %s is answered', async (_, axioms) => {
+    const query = 'SELECT ?x { ?x :p0 [ a :C0 ] FILTER EXISTS { [] :p1 [] } }';
+    expect(await ask(axioms, ':a a :C0, :D0 . :b a :C1, :D1 . :c :p0 :d .', `${query} ORDER BY ?x LIMIT 1`)).toBe(
+      'x=:a',
+    );
+  });
 });

@@ -53,12 +53,15 @@ function basicPatternText(pattern: readonly Triple[], { graph, scope, read }: Pl
   if (!graph || !scope || graph.isPlain(pattern, used)) return pattern.map((it) => `${it.join(' ')} .`).join(' ');
   const columns = [...new Set(pattern.flat())].filter((part) => used.has(part));
   const table = `<urn:table:${read.size}>`;
-  const rows = graph
-    .solutions(pattern, used)
-    .flatMap((solution, row): Triple[] => [
-      [`<urn:row:${row}>`, '<urn:in>', table],
-      ...columns.map((variable, at): Triple => [`<urn:row:${row}>`, `<urn:column:${at}>`, solution[variable]]),
-    ]);
+  const written = pattern.flat().filter((part) => isVariable(part) && !part.startsWith('?_'));
+  const inFull = scope.isCounted ? graph.solutions(pattern, new Set([...used, ...written])) : [];
+  const keyOf = (solution: Solution): string => columns.map((variable) => solution[variable]).join(' ');
+  const shown = new Set(inFull.map(keyOf));
+  const others = graph.solutions(pattern, used).filter((solution) => !shown.has(keyOf(solution)));
+  const rows = [...inFull, ...others].flatMap((solution, row): Triple[] => [
+    [`<urn:row:${row}>`, '<urn:in>', table],
+    ...columns.map((variable, at): Triple => [`<urn:row:${row}>`, `<urn:column:${at}>`, solution[variable]]),
+  ]);
   read.set(table, rows);
   const cells = columns.map((variable, at) => `; <urn:column:${at}> ${variable}`);
   return `GRAPH ${table} { [] <urn:in> ${table} ${cells.join(' ')} }`;

@@ -65,10 +65,16 @@ export interface Scope {
   readonly given: readonly string[];
   /** In an OPTIONAL, what its filters see of its left side. */
   readonly left?: readonly string[];
+  /** Whether COUNT(*) counts the group's solutions. */
+  readonly isCounted?: boolean;
 }
 
 /** The scope inside the pattern at `at`. */
-export function scopeWithin(where: readonly Pattern[], at: number, { used, given, left = [] }: Scope): Scope {
+export function scopeWithin(
+  where: readonly Pattern[],
+  at: number,
+  { used, given, left = [], isCounted }: Scope,
+): Scope {
   const pattern = where[at];
   const before = boundBy(where.slice(0, at));
   if (pattern.kind === 'MINUS') return { used: [...given, ...before], given };
@@ -78,8 +84,8 @@ export function scopeWithin(where: readonly Pattern[], at: number, { used, given
   }
   const readers = where.filter((other, index) => index > at || isFilter(other));
   const around = [...used, ...boundBy(where.toSpliced(at, 1)), ...readers.flatMap(readBy)];
-  if (pattern.kind === 'OPTIONAL') return { used: around, given, left: before };
-  return { used: 'name' in pattern ? [...around, pattern.name] : around, given };
+  if (pattern.kind === 'OPTIONAL') return { used: around, given, left: before, isCounted };
+  return { used: 'name' in pattern ? [...around, pattern.name] : around, given, isCounted };
 }
 
 export const countsDistinctRows = ({ columns, having }: Select): boolean =>
@@ -88,5 +94,6 @@ export const countsDistinctRows = ({ columns, having }: Select): boolean =>
 export function scopeOf(query: Select): Scope {
   const { columns, groupBy = [], having, orderBy = [], where } = query;
   const texts = [...columns.map((it) => it.expression ?? it.variable), ...orderBy.map((it) => it.variable), having];
-  return { used: countsDistinctRows(query) ? boundBy(where) : [...groupBy, ...variablesIn(...texts)], given: [] };
+  const used = countsDistinctRows(query) ? boundBy(where) : [...groupBy, ...variablesIn(...texts)];
+  return { used, given: [], isCounted: texts.some((text) => text?.includes('COUNT(*)')) };
 }

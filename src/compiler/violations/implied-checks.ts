@@ -73,9 +73,6 @@ function checkAlong(way: readonly Implied[], { terms, facts }: Impossibility, co
 }
 
 export function impliedChecks(constraints: readonly Constraint[], reasoner: Reasoner): Check[] {
-  const parents = new Map<Implied, Implied[]>(reasoner.implied.map((each) => [each, []]));
-  for (const each of reasoner.implied) for (const child of each.children) parents.get(child)?.push(each);
-
   return constraints.flatMap((constraint) => {
     // Breadth first and upwards, so each has its shortest way to one that is impossible.
     const doomed = new Map<Implied, { way: Implied[]; end: Impossibility }>();
@@ -84,8 +81,7 @@ export function impliedChecks(constraints: readonly Constraint[], reasoner: Reas
       if (end) doomed.set(each, { way: [each], end });
     }
     for (const [each, { way, end }] of doomed) {
-      for (const parent of parents.get(each) ?? [])
-        if (!doomed.has(parent)) doomed.set(parent, { way: [parent, ...way], end });
+      for (const parent of each.parents) if (!doomed.has(parent)) doomed.set(parent, { way: [parent, ...way], end });
     }
     return Array.from(doomed.values(), ({ way, end }) => checkAlong(way, end, constraint));
   });

@@ -3,11 +3,13 @@
 // Any match is some tree witnesses that share no triple pattern, and named matches of the other patterns. Witnesses
 // that do not overlap are chosen apart, so the plan is a join of small unions, and not a union of all combinations.
 
+import { isVisible } from '../../languages/sparql/lower/context.js';
 import { distinct, extend, filter, join, keep, project, union } from '../../plan/build.js';
 import { columnsOf, namesOf } from '../../plan/columns.js';
 import { columnsIn, FALSE, termConstant, TRUE, variable } from '../../plan/expr.js';
 import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
+import { groupBy } from '../../values/group-by.js';
 import type { Term } from '../../values/term.js';
 import type { Slot } from '../clauses.js';
 import { typed } from '../clauses.js';
@@ -41,10 +43,10 @@ function narrowed(plan: Plan, names: ReadonlySet<string>): Plan {
   return project(plan, keep(columnsOf(plan).filter(({ name }) => names.has(name))));
 }
 
-/** Those at or below which this one is. */
-function ancestorsOf(implied: Implied, all: readonly Implied[]): Implied[] {
-  const found = new Set([implied]);
-  for (const child of found) for (const each of all) if (each.children.includes(child)) found.add(each);
+/** Those at or below which one of these is. */
+function ancestorsOf(implied: readonly Implied[]): Implied[] {
+  const found = new Set(implied);
+  for (const child of found) for (const parent of child.parents) found.add(parent);
   return [...found];
 }
 
@@ -72,23 +74,17 @@ function optionOf(
   live: LiveClauses,
   context: RewriteContext,
 ): Option[] {
-  const { hierarchy, implied } = context.reasoner;
+  const { hierarchy } = context.reasoner;
   const [{ triples, roots, bindings }] = witnesses;
   const root = roots.find(({ kind }) => kind === 'constant') ?? roots.at(0) ?? context.fresh();
   const others = roots.filter((slot) => slot !== root);
   const names = [...bindings.keys()];
 
-  const parentsOf = new Map<string, Set<Term>>();
-  for (const witness of witnesses) {
-    const row = JSON.stringify(names.map((name) => witness.bindings.get(name)));
-    const parents = parentsOf.get(row) ?? new Set();
-    for (const { axiom } of roots.length > 0 ? [witness.top] : ancestorsOf(witness.top, implied))
-      parents.add(axiom.sub);
-    parentsOf.set(row, parents);
-  }
+  const byRow = groupBy(witnesses, ({ bindings: own }) => JSON.stringify(names.map((name) => own.get(name))));
   const rowsOf = new Map<Term, Term[][]>();
-  for (const [row, parents] of parentsOf) {
-    const parent = hierarchy.anyOf([...parents]);
+  for (const [row, alike] of byRow) {
+    const tops = alike.map(({ top }) => top);
+    const parent = hierarchy.anyOf((roots.length > 0 ? tops : ancestorsOf(tops)).map(({ axiom }) => axiom.sub));
     if (live.mayMatch(typed(root, parent)))
       rowsOf.set(parent, [...(rowsOf.get(parent) ?? []), JSON.parse(row) as Term[]]);
   }
@@ -159,9 +155,12 @@ export function withImpliedMatches(named: Pattern, use: Use, context: RewriteCon
   if (options.length === 0) return { plan: named, goesOnward };
 
   const answers = narrowed(join(new Cover(scope).of(triples, options, visible)), visible);
-  // An answer comes once for each of its named matches, or once if it has none.
-  return {
-    plan: use.isSet ? answers : { kind: 'optional', inputs: [distinct(answers), named], condition: TRUE },
-    goesOnward,
-  };
+  if (use.isSet) return { plan: answers, goesOnward };
+  const written = hidden.filter(isVisible);
+  const isFiner = use.isCounted && written.length > 0 && written.length < hidden.length;
+  const rows = isFiner
+    ? withImpliedMatches(named, { variables: new Set([...visible, ...written]), isSet: false }, context).plan
+    : named;
+  // An answer comes once for each of its named matches, or under COUNT(*) its rows in SELECT *; or once if it has none.
+  return { plan: { kind: 'optional', inputs: [distinct(answers), rows], condition: TRUE }, goesOnward };
 }

@@ -10,6 +10,8 @@ import { exprsOf, mapInputs } from '../../plan/walk.js';
 export interface Use {
   readonly variables: ReadonlySet<string>;
   readonly isSet: boolean;
+  /** COUNT(*) counts its solutions, which differ by any variable that the query's text has. */
+  readonly isCounted?: boolean;
 }
 
 const IGNORE_REPEATS: ReadonlySet<AggregateFunction> = new Set(['min', 'max', 'sample']);
@@ -21,7 +23,15 @@ function namesIn(exprs: readonly Expr[]): string[] {
 export function useOfInput(plan: Plan, index: number, use: Use): Use {
   const exprs = exprsOf(plan);
   const isSet = use.isSet && !exprs.some(isVolatile);
-  const reading = (names: Iterable<string>, asSet: boolean): Use => ({ variables: new Set(names), isSet: asSet });
+  const isCounted =
+    plan.kind === 'aggregate'
+      ? plan.calls.some(({ fn, args }) => fn === 'count' && args.length === 0)
+      : use.isCounted && !(plan.kind === 'project' && plan.selects);
+  const reading = (names: Iterable<string>, asSet: boolean): Use => ({
+    variables: new Set(names),
+    isSet: asSet,
+    isCounted,
+  });
   switch (plan.kind) {
     case 'project': {
       // Handing a variable on is no use of it, unless a subquery selects it.
