@@ -239,3 +239,38 @@ describe('its cost', () => {
     expect(await scansIn(folder(''))).toBeGreaterThan(0);
   });
 });
+
+describe('many asymmetric and irreflexive properties', () => {
+  const declared = (count: number): string =>
+    Array.from({ length: count }, (_, i) => `:p${i} a owl:AsymmetricProperty, owl:IrreflexiveProperty .\n`).join('');
+  const parts = (count: number) => ({
+    ontology: `:q owl:inverseOf :p1 . :r rdfs:subPropertyOf :p2 .\n${declared(count)}`,
+    data: ':u :p0 :v . :v :p0 :u . :m :p2 :n . :n owl:sameAs :o .',
+    rows: ['1 x p1 y', '2 x q y', '3 o r m', '4 z r z', '5 x p0 y', '6 v p0 u', '7 n p0 o', '8 k other k'],
+  });
+
+  it('give what a few do, with the same axioms', async () => {
+    const [few, many] = await Promise.all([3, 40].map((count) => answersOf(projectOf(parts(count)), ['violations'])));
+    const lines = (answers: typeof few): string[] =>
+      answers.flatMap(({ bindings }) => bindings.map(({ line }) => line.value));
+    expect(many.flatMap(linesOf)).toEqual(few.flatMap(linesOf));
+    expect(lines(many)).toEqual(lines(few));
+    expect(many.flatMap(linesOf)).toEqual([
+      'static asymmetric: u p0 v . v p0 u .',
+      '2 asymmetric: x p1 y . y p1 x .',
+      '3 asymmetric: m p2 n . n p2 m .',
+      '4 asymmetric: z p2 z .',
+      '4 irreflexive: z p2 z .',
+      '7 asymmetric: n p0 n .',
+      '7 irreflexive: n p0 n .',
+    ]);
+  });
+
+  it('do not make the plan grow', async () => {
+    const sizeOf = async (count: number): Promise<number> => {
+      const project = await loadProject(projectOf(parts(count)));
+      return nodesOf(compileChosen(project, compilerFor(project), ['violations'])[0].program.plan).length;
+    };
+    expect(await sizeOf(60)).toBe(await sizeOf(30));
+  });
+});

@@ -17,7 +17,7 @@ import { OWL } from '../../values/vocabulary.js';
 import type { Facts } from './facts.js';
 import type { Field } from './stream.js';
 
-interface Search {
+export interface Search {
   /** A row for each clash, with every variable bound. */
   readonly clashes: (facts: Facts) => Plan;
   /** More rows than those, in a plan from which the optimiser can better tell that there are none. */
@@ -27,16 +27,20 @@ interface Search {
   readonly fields: Partial<Record<Field, Expr>>;
   /** Those that it finds common members of. */
   readonly classes?: readonly Term[];
+  /** Those that it finds loops of. */
+  readonly properties?: readonly Term[];
 }
 
 export interface Check extends Search {
   readonly kind: string;
   readonly statement?: Statement;
+  /** The checks whose work it does. */
+  readonly parts?: readonly Check[];
 }
 
 export const X = variable('?x');
 const [Y, Z] = ['?y', '?z'].map(variable);
-export const [I, J] = ['?i', '?j'].map(variable);
+export const [I, J, P] = ['?i', '?j', '?p'].map(variable);
 
 /** With more classes or roles than this, they are made one input before they are paired, to keep the plan linear. */
 const MOST_PAIRED = 4;
@@ -148,29 +152,49 @@ function functional(role: Role, of: Term): Search {
   };
 }
 
-function asymmetric(role: Role): Search {
-  const [there, back] = [roleFact(role, X, Y), roleFact(role, Y, X)];
+/** The pairs that a property links, or that any of several does, which is then P. */
+interface Links {
+  readonly property: Expr;
+  readonly between: (facts: Facts, holder: ColumnRef, value: ColumnRef) => Plan;
+}
+
+function linksBy(properties: readonly Term[]): Links {
+  if (properties.length > 1) {
+    return { property: P, between: (facts, holder, value) => facts.ofProperties(properties, holder, P, value) };
+  }
+  const role = forward(properties[0]);
   return {
-    clashes: (facts) => all([facts.ofRole(role, X, Y), facts.ofRole(role, Y, X)], call('!', call(PRECEDES, Y, X))),
-    fields: {
-      property: termConstant(role.property),
-      first: X,
-      second: Y,
-      facts: call('if', call('sameTerm', X, Y), there, sentence(there, back)),
-    },
+    property: termConstant(role.property),
+    between: (facts, holder, value) => (facts.mayReturn(role) ? facts.ofRole(role, holder, value) : empty([])),
   };
 }
 
-function irreflexive(role: Role): Search {
+function asymmetric({ property, between }: Links): Search {
+  const [there, back] = [
+    [X, Y],
+    [Y, X],
+  ].map(([a, b]) => sentence(spelt(a), spelt(property), spelt(b), '.'));
   return {
-    clashes: (facts) => all([facts.ofRole(role, X, Y)], call('sameTerm', X, Y)),
-    fields: { property: termConstant(role.property), facts: roleFact(role, X, X) },
+    clashes: (facts) => all([between(facts, X, Y), between(facts, Y, X)], call('!', call(PRECEDES, Y, X))),
+    fields: { property, first: X, second: Y, facts: call('if', call('sameTerm', X, Y), there, sentence(there, back)) },
   };
+}
+
+function irreflexive({ property, between }: Links): Search {
+  return {
+    clashes: (facts) => all([between(facts, X, Y)], call('sameTerm', X, Y)),
+    fields: { property, facts: sentence(spelt(X), spelt(property), spelt(X), '.') },
+  };
+}
+
+/** For what leads back to where it started. */
+export function loops(kind: 'asymmetric' | 'irreflexive', properties: readonly Term[]): Search {
+  return { ...(kind === 'asymmetric' ? asymmetric : irreflexive)(linksBy(properties)), properties };
 }
 
 /** Under one name, two that are both the same and different are one that differs from itself. */
 export function differentIndividuals(): Check {
-  const { fields, clashes } = irreflexive(forward(iri(`${OWL}differentFrom`)));
+  const { fields, clashes } = loops('irreflexive', [iri(`${OWL}differentFrom`)]);
   const axiom = constant('string', 'owl:differentFrom, between names of one individual');
   return { kind: 'different individuals', clashes, fields: { ...fields, axiom } };
 }
@@ -187,9 +211,8 @@ function searchesFor(constraint: Constraint): Search[] {
     case 'functional':
       return [functional(constraint.role, constraint.of)];
     case 'asymmetric':
-      return [asymmetric(forward(constraint.property))];
     case 'irreflexive':
-      return [irreflexive(forward(constraint.property))];
+      return [loops(constraint.kind, [constraint.property])];
     default:
       return unreachable(constraint);
   }
