@@ -36,7 +36,7 @@ export function typed(subject: Slot, type: Term): TriplePattern {
   return { subject, predicate: TYPE, object: termConstant(type) };
 }
 
-function linked(from: Slot, { property, inverse }: Role, to: Slot): TriplePattern {
+export function linked(from: Slot, { property, inverse }: Role, to: Slot): TriplePattern {
   return { subject: inverse ? to : from, predicate: termConstant(property), object: inverse ? from : to };
 }
 

@@ -7,6 +7,7 @@ import { queryText, second, why } from './site.js';
 const READS = 'WINDOW :w { ?o :by ?s ; :reads ?v }';
 const MEAN = `SELECT ?s (AVG(?v) AS ?m) ON { ${READS} } GROUP BY ?s`;
 const AT_MAST = ':Barometer rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :in ; owl:someValuesFrom :Mast ] .';
+const only = (sub: string): string => `${sub} rdfs:subClassOf [ owl:onProperty :in ; owl:allValuesFrom :Hot ] .`;
 const EVENTS = {
   'ontide.yaml': 'streams: { readings: { from: events.trig } }\ndata: [data.trig]\nqueries: [q.rq]',
   'events.trig': `${PREFIXES}:e { :o <http://other.example/reads> 3 ; :by :s1 ; :level "7" }
@@ -166,6 +167,31 @@ test.each([
       answer: { r: ':hall' },
     },
     /allValuesFrom/,
+  ],
+  // The premises of these unused axioms do not hold, of anything or of what is asked about.
+  ['no-mapping', 'SELECT ?r { ?r a :Hot }', { axioms: only(':Furnace') }, /No mapping makes the class :Hot/],
+  ['no-mapping', 'SELECT ?r { ?r a :Hot }', { axioms: only(':Barometer') }, /No mapping makes the class :Hot/],
+  [
+    'no-match',
+    'SELECT ?r { ?r a :Hot }',
+    { axioms: only(':Pyrometer'), data: ':oven a :Hot . :yard a :Place .', answer: { r: ':yard' } },
+    /where the class is :Place/,
+  ],
+  [
+    'no-match',
+    'SELECT ?s { ?s a :Indoor }',
+    {
+      axioms: ':Pyrometer rdfs:subClassOf [ owl:unionOf ( :Indoor :Outdoor ) ] .',
+      data: ':s9 a :Indoor .',
+      answer: { s: ':s3' },
+    },
+    /where the class is :Barometer/,
+  ],
+  [
+    'unused-axiom',
+    'SELECT ?r { ?r a :Hot }',
+    { axioms: `${only(':Furnace')}\n${only(':Pyrometer')}` },
+    /ontology.ttl:3:\d+: .*:Pyrometer/,
   ],
   ['outside-window', MEAN, { at: 20, answer: { s: ':s2' } }, /\?o :by \?s with \?s = :s2.*readings.csv:3/s],
   [

@@ -14,7 +14,6 @@ import { listSome } from '../../values/suggest.js';
 import type { Term } from '../../values/term.js';
 import { kindOf, RDF_TYPE, textOf } from '../../values/term.js';
 import { Timing } from '../../windows/timing.js';
-import { Omissions } from '../warnings/incomplete.js';
 import { localName, namesBelow, nearMiss } from '../warnings/near-names.js';
 import { nameOf, soughtBy } from '../warnings/unmatched.js';
 import type { Demand } from './demand.js';
@@ -23,6 +22,7 @@ import { outsideWindow } from './outside-window.js';
 import type { Probe } from './probe.js';
 import { findingsIn } from './probe.js';
 import type { Reason, SourceRow } from './report.js';
+import { unusedAxiomFor } from './unused-axiom.js';
 
 const [GRAPH, SUBJECT, OTHER, OBJECT] = ['graph', 'subject', 'other', 'object'].map((role) => variable(`?.${role}`));
 const MOST_NAMES = 5000;
@@ -59,7 +59,8 @@ export class UnmatchedTriple {
     if (finding?.code !== 'no-mapping' && finding?.code !== 'near-miss') return finding;
     // Where a template makes classes of a column, only the rows tell which there are.
     const near = finding.code === 'no-mapping' && this.#nearMiss(await this.#namesThere());
-    return this.#unusedAxiom(finding.message) ?? (near ? { ...finding, code: 'near-miss', hint: near } : finding);
+    const unused = await this.#unusedAxiom(finding.message);
+    return unused ?? (near ? { ...finding, code: 'near-miss', hint: near } : finding);
   }
 
   async reason(): Promise<Reason> {
@@ -69,7 +70,7 @@ export class UnmatchedTriple {
       (await this.#elsewhere()) ??
       (await this.#lookalike()) ??
       (await this.#unmade()) ??
-      this.#unusedAxiom(this.#message) ??
+      (await this.#unusedAxiom(this.#message)) ??
       this.#passedUp(this.#because('no-match', await this.#instead()))
     );
   }
@@ -93,12 +94,8 @@ export class UnmatchedTriple {
     return { code, message: this.#message, location: this.#location, hint, rows };
   }
 
-  #unusedAxiom(message: string): Reason | undefined {
-    const { compiler, query } = this.#probe.inquiry;
-    if (this.#name === undefined) return undefined;
-    const behind = compiler.reasoner.dependencies.behind([this.#name]);
-    const vocabulary = behind === 'all' ? new Set([this.#name]) : behind;
-    const usage = new Omissions(compiler.usages).bearingOn({ vocabulary, goesOnward: query.goesOnward }).at(0);
+  async #unusedAxiom(message: string): Promise<Reason | undefined> {
+    const usage = await unusedAxiomFor(this.#probe, this.#triple, this.#scope, this.#demands);
     return (
       usage && {
         code: 'unused-axiom',
@@ -195,7 +192,7 @@ export class UnmatchedTriple {
     if (isMapped || (await this.#probe.first(this.#withName(termConstant(sought.name)), []))) return undefined;
     const names = await this.#namesThere();
     const near = names.length > 0 && this.#nearMiss(names);
-    const unused = this.#unusedAxiom(this.#message);
+    const unused = await this.#unusedAxiom(this.#message);
     if (unused ?? near) return unused ?? this.#because('near-miss', near || undefined);
     const premise = await this.#missingPremise();
     if (premise ?? this.#upstream ?? names.length === 0) return undefined;

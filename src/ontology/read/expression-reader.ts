@@ -119,7 +119,8 @@ export class ExpressionReader {
       case 'allValuesFrom': {
         const filler = this.isDataRange(object) ? undefined : this.class(object);
         if (object === rdfs('Literal') || (filler && isClass(filler, THING))) return named(THING);
-        return other('a universal restriction (owl:allValuesFrom)', filler && givenBy(filler));
+        const words = 'a universal restriction (owl:allValuesFrom)';
+        return filler ? { kind: 'other', words, gives: givenBy(filler), only: { role, filler } } : other(words);
       }
       default:
         return this.#cardinality(subject, role, name, object);

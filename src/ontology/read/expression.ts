@@ -53,7 +53,22 @@ export type Expression =
   /** Some literal of a data range that is not built in. */
   | { readonly kind: 'someTyped'; readonly role: Role }
   /** `gives` are the classes and properties of the facts that could follow from it as a superclass. */
-  | { readonly kind: 'other'; readonly words: string; readonly gives: readonly Term[] };
+  | { readonly kind: 'other'; readonly words: string; readonly gives: readonly Term[]; readonly only?: Only };
+
+/** A universal restriction. */
+interface Only {
+  readonly role: Role;
+  readonly filler: Expression;
+}
+
+/** What must hold of something for a part of an axiom to conclude anything. */
+export interface Premise {
+  readonly classes: readonly Term[];
+  /** It has a value for this role. */
+  readonly role?: Role;
+  /** All that follows is a class of that value, or with no role, of the thing itself. */
+  readonly isDirect: boolean;
+}
 
 /** A part of an axiom that reasoning does not use. */
 export interface Omission {
@@ -63,6 +78,7 @@ export interface Omission {
   readonly terms: readonly Term[];
   /** Only a pattern that goes on from an implied individual can miss it. */
   readonly isOnlyOnward?: boolean;
+  readonly premise?: Premise;
 }
 
 export const NOTHING = owl('Nothing');
@@ -99,6 +115,21 @@ export function givenBy(expression: Expression): Term[] {
     default:
       return unreachable(expression);
   }
+}
+
+function isOfClasses(expression: Expression): boolean {
+  return 'members' in expression ? expression.members.every(isOfClasses) : expression.kind === 'class';
+}
+
+/** As far as named classes say it. `part` is a conjunct of the superclass. */
+export function premiseOf(sub: Expression, part: Expression): Premise {
+  const classes = conjuncts(sub).flatMap((each) => (each.kind === 'class' ? each.term : []));
+  const only = part.kind === 'other' ? part.only : undefined;
+  return { classes, role: only?.role, isDirect: isOfClasses(only?.filler ?? part) };
+}
+
+export function conjuncts<Part extends Expression>(expression: Part): readonly Part[] {
+  return expression.kind === 'and' ? (expression.members as readonly Part[]) : [expression];
 }
 
 /** The class itself, or the helper that stands for the expression. */

@@ -9,16 +9,22 @@ import { forward, sameRole, THING } from '../axiom.js';
 import { helper } from '../helper-terms.js';
 import { owl } from '../owl-vocabulary.js';
 import type { Expression, Omission, Subclass, Superclass } from './expression.js';
-import { asSubclass, asSuperclass, givenBy, isClass, named, nameOf, NOTHING } from './expression.js';
+import {
+  asSubclass,
+  asSuperclass,
+  conjuncts,
+  givenBy,
+  isClass,
+  named,
+  nameOf,
+  NOTHING,
+  premiseOf,
+} from './expression.js';
 import { TOP_PROPERTIES } from './expression-reader.js';
 
 const BOTTOM_PROPERTIES = new Set([owl('bottomObjectProperty'), owl('bottomDataProperty')]);
 
 const EMPTY = named(NOTHING);
-
-function conjuncts(expression: Superclass): readonly Superclass[] {
-  return expression.kind === 'and' ? expression.members : [expression];
-}
 
 export class NormalForm {
   readonly axioms: (Inclusion | Inference)[] = [];
@@ -32,10 +38,14 @@ export class NormalForm {
 
   subclass(sub: Expression, sup: Expression): void {
     if (isClass(sub, NOTHING) || isClass(sup, THING)) return;
-    const left = asSubclass(sub, (part) => this.omit(part, givenBy(sup)));
-    const right = asSuperclass(sup, (omission) => this.omissions.push(omission));
+    const left = asSubclass(sub, (part) =>
+      this.omissions.push({ part, terms: givenBy(sup), premise: premiseOf(sub, sup) }),
+    );
+    const right = conjuncts(sup).flatMap((part) =>
+      conjuncts(asSuperclass(part, (omission) => this.omissions.push({ ...omission, premise: premiseOf(sub, part) }))),
+    );
     if (isClass(left, NOTHING)) return;
-    for (const part of conjuncts(right)) {
+    for (const part of right) {
       if (part.kind === 'class' && part.term !== NOTHING) this.#below(left, part.term);
       else if (isClass(part, NOTHING) && left.kind === 'and' && left.members.length === 2) this.#apart(left.members);
       else this.#above(this.#subclassName(left), part);
