@@ -61,15 +61,30 @@ export function rulesUnderOtherNames(rules: readonly Rule[], { names }: Equality
   };
 
   const typing = hierarchy.belowProperty(RDF_TYPE).forward;
-  const copies = rules
-    .filter(({ body }) => streamScans(body).length === 0)
-    .flatMap((rule) => {
-      const bySubject = renamed(rule, 'subject', [SAME_AS]);
-      return [...bySubject, ...[rule, ...bySubject].flatMap((each) => renamed(each, 'object', [SAME_AS, ...typing]))];
-    });
+  const stated = rules.filter(({ body }) => streamScans(body).length === 0);
+  const copies = stated.flatMap((rule) => {
+    const bySubject = renamed(rule, 'subject', [SAME_AS]);
+    return [...bySubject, ...[rule, ...bySubject].flatMap((each) => renamed(each, 'object', [SAME_AS, ...typing]))];
+  });
   const body = scan(OTHER_NAMES, 'same');
   const [subject, object] = body.columns.map(column);
   // What links a thing to itself links each of its names to the others.
-  const links = [SAME_AS, ...hierarchy.reflexive].filter((property) => !isHelper(property));
-  return [...copies, ...links.map((property) => ({ body, subject, predicate: termConstant(property), object }))];
+  const reflexive = [...hierarchy.reflexive].filter((property) => !isHelper(property)).map(termConstant);
+  const links = [termConstant(SAME_AS), ...reflexive].map((predicate) => ({ body, subject, predicate, object }));
+  // In a named graph, it does so of the things that the graph has.
+  const inGraphs = (reflexive.length > 0 ? stated : [])
+    .filter(({ graph }) => graph !== undefined)
+    .flatMap((rule) => [
+      ...renamed(rule, 'subject', []).map((copy) => ({ copy, other: copy.subject })),
+      ...renamed(rule, 'object', typing).map((copy) => ({ copy, other: copy.object })),
+    ])
+    .flatMap(({ copy, other }) => {
+      const complete = [copy.subject, copy.predicate, copy.object].map((term) => call('bound', term));
+      const pairs = join([copy.body, body], and([call('sameTerm', other, subject), ...complete]));
+      return reflexive.flatMap((predicate) => [
+        { body: pairs, subject, predicate, object, graph: copy.graph },
+        { body: pairs, subject: object, predicate, object: subject, graph: copy.graph },
+      ]);
+    });
+  return [...copies, ...links, ...inGraphs];
 }

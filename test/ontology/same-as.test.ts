@@ -64,6 +64,13 @@ test('a reflexive property links the names of one individual', async () => {
   expect(answers).toEqual(['y=:a', 'y=:b']);
 });
 
+test.each([':a :n 1', ':x :n :b', ':a a :C . :b a :C'])('so it does in a named graph with %s', async (facts) => {
+  const data = `:a owl:sameAs :b, :c . :d owl:sameAs :e . :g { ${facts} } :h { :d :n :x . :x a :a }`;
+  const query = 'SELECT * { GRAPH ?g { ?x :near ?y } FILTER (?x = :c || ?y = :c) }';
+  const pairs = ['x=:a y=:c', 'x=:b y=:c', 'x=:c y=:a', 'x=:c y=:b', 'x=:c y=:c'];
+  expect(await ask(data, query, ':near a owl:ReflexiveProperty .')).toEqual(pairs.map((pair) => `g=:g ${pair}`));
+});
+
 test('a literal is no name', async () => {
   expect(await ask(':a owl:sameAs "x" ; :n 1 . :b owl:sameAs "x" .', 'SELECT ?s { ?s :n 1 }')).toEqual(['s=:a']);
 });
