@@ -87,8 +87,7 @@ describe('pitfall 35: a slow client', () => {
           .join(' ')} 0@700`,
       ),
     );
-    // Once another has had them all, this one has long been left behind.
-    for await (const { time } of await ontide.subscribe({ query: 'q', after: second(699) })) if (time) break;
+    await ontide.settled();
     let count = 0;
     for await (const { time } of subscription) {
       expect(new Date(time ?? NaN).getTime()).toBe(1000 * ++count);

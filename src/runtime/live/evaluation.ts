@@ -56,6 +56,7 @@ export class Evaluation implements Task {
   /** For its output stream, from the present slice of time. */
   #output: TimedAnswer[] = [];
   #answersGiven = 0;
+  #hasFailed = false;
   #latest: Delivery | undefined;
   #ending: Ending | undefined;
 
@@ -268,10 +269,12 @@ export class Evaluation implements Task {
   }
 
   #seal(): void {
-    const { ledger, progress } = this;
+    const { ledger } = this;
     if (!ledger) return;
-    const { latest } = this;
+    const latest = this.#hasFailed ? this.#latest : this.latest;
     const time = latest?.answer.time;
+    // The instant at which it failed counts as passed, and has no answer.
+    const progress = this.#hasFailed ? time : this.progress;
     // A look at the clock that brings no instant is not worth a flush of its own.
     const pause = this.#followsClock() && !this.#ending ? millisToTicks(CLOCK_PROGRESS, this.query.program.tick) : 0;
     const isNews =
@@ -340,6 +343,7 @@ export class Evaluation implements Task {
   }
 
   #fail(error: unknown): void {
+    this.#hasFailed = true;
     this.stop(endingFor(error));
     this.#events.failed(error);
   }

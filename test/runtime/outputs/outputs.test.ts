@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -9,6 +9,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { OutputStatus } from '../../../src/runtime/outputs/publisher.js';
 import { loadProject } from '../../../src/runtime/project/project.js';
 import { Client } from '../../server/client.js';
+import { ROOT } from '../../support/command.js';
 import { writeProject } from '../../support/project.js';
 import { HOST, lacks, startServer } from '../../support/servers.js';
 import { served } from '../ledger/served.js';
@@ -197,6 +198,20 @@ outputs: { one: "https://${HOST}/hook?token=t", three: { query: tow, to: "mqtts:
       `two two mqtt://${HOST}/a/b`,
     ]);
     expect(warnings).toMatchObject([{ location: { line: 2 }, hint: expect.stringContaining('two') }]);
+  });
+
+  it("takes the manual's example", async () => {
+    const [, yaml] =
+      /^## Outputs[^]*?```yaml\n([^]*?)^```/m.exec(readFileSync(join(ROOT, 'docs/connectors.md'), 'utf8')) ?? [];
+    vi.stubEnv('HOOK_TOKEN', 'token');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { outputs, warnings } = await loadProject(
+      writeProject({ 'ontide.yaml': yaml, 'hotRooms.rq': 'ASK {}', 'failures.rq': 'ASK {}' }),
+    );
+    expect([outputs.map(({ name, query }) => `${name} ${query}`), warnings]).toEqual([
+      ['alarms hotRooms', 'failures failures'],
+      [],
+    ]);
   });
 
   it.each([
