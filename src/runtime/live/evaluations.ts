@@ -6,23 +6,21 @@
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
 import type { Checkpoint } from '../../engine/checkpoint.js';
-import { RunningQuery } from '../../engine/running-query.js';
 import type { Source } from '../../plan/catalog.js';
 import type { LogEntry, RowLog } from '../../store/row-log.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { Timing } from '../../windows/timing.js';
 import { millisToTicks } from '../clock.js';
 import type { Intake } from '../intake/intake.js';
+import type { Assignment, EvaluationContext, EvaluationEvents } from './assignment.js';
 import { firstEventOf, firstEventWithHistory, movesOn, openingOf } from './beginning.js';
 import type { Moment } from './dry-run.js';
-import { Evaluation, type Assignment, type EvaluationContext, type EvaluationEvents } from './evaluation.js';
+import { Evaluation } from './evaluation.js';
 import { claimHistory, surveyHistory, type History, type LoggedStream } from './history.js';
 import { OutputStream, type StoredOutput } from './output-stream.js';
+import { plansFor, successionTime, successorFor } from './plans.js';
 import type { Ending } from './subscriber.js';
-import { retry } from './outage.js';
-import { Succession } from './succession.js';
-import { Successor } from './successor.js';
-import { Supply } from './supply.js';
+import type { Successor } from './successor.js';
 import type { Era } from './timeline.js';
 
 interface EvaluationsContext extends EvaluationContext {
@@ -160,29 +158,22 @@ export class Evaluations {
 
   /** Runs a query from the history that was surveyed in this turn, so that it gives the instants later than `after`. */
   start(assignment: Assignment, history: History, events: Omit<EvaluationEvents, 'failed'>): Evaluation {
-    const { name, timeline, after, whole, givesCheckpoints } = assignment;
-    const { query } = timeline;
-    const { wholeFrom, shortfalls, checkpoint } = history;
-    const opening = after === -Infinity ? this.#openingOf(query) : undefined;
-    const began = (): number => this.#began(query);
-    const followsClock = (): boolean => this.sourcesOf(query).every(({ name }) => this.#context.followsClock(name));
-    const [era, ...later] = timeline.erasFrom(after);
-    const running = new RunningQuery(era.program, { after, whole, began: began(), wholeFrom, checkpoint, givesCheckpoints, now: this.#now(), retry });
-    const supply = new Supply(history, { after, opening, retry });
-    supply.attach(running, era.program);
-    const plans = new Succession({ era, running, supply }, shortfalls);
-    const evaluation: Evaluation = new Evaluation({ ...assignment, plans, history, opening, began, followsClock }, this.#context, {
+    const { query } = assignment.timeline;
+    const run = {
+      ...assignment,
+      history,
+      opening: assignment.after === -Infinity ? this.#openingOf(query) : undefined,
+      began: () => this.#began(query),
+      followsClock: () => this.sourcesOf(query).every(({ name }) => this.#context.followsClock(name)),
+    };
+    const evaluation: Evaluation = new Evaluation({ ...run, plans: plansFor(run, this.#now()) }, this.#context, {
       ...events,
       failed: (error) => {
         this.#forget(evaluation);
         this.#stopDownstream(evaluation);
-        this.#context.onFault(error, name);
+        this.#context.onFault(error, assignment.name);
       },
     });
-    for (const next of later) {
-      const from = Math.max(after, next.after);
-      plans.add(new Successor(next, history, { after: from, opening, whole, givesCheckpoints }));
-    }
     for (const { name: stream } of history.streams) this.#readers.set(stream, [...this.readersOf(stream), evaluation]);
     this.#running.add(evaluation);
     this.#updateRetention();
@@ -191,12 +182,9 @@ export class Evaluations {
 
   /** Has an evaluation get a new plan ready. */
   async appoint(evaluation: Evaluation, era: Era): Promise<Successor> {
-    const { query, timeline, whole, opening, progress = -Infinity } = evaluation;
-    const present = this.present(query);
-    // Before any watermark, a run may have given the instants of a stream's history.
-    const after = Math.max(present > -Infinity || opening ? present : progress, evaluation.after);
-    const start = { after, opening, lastStep: timeline.latestStep(after), whole, now: this.#now() };
-    const successor = new Successor(era, await this.history(query, after), { ...start, givesCheckpoints: evaluation.ledger !== undefined });
+    const { query } = evaluation;
+    const after = successionTime(evaluation, this.present(query));
+    const successor = successorFor(evaluation, era, await this.history(query, after), after, this.#now());
     evaluation.appoint(successor);
     return successor;
   }
@@ -280,12 +268,13 @@ export class Evaluations {
     return watermark < firstEventOf(sources) ? watermark : Infinity;
   }
 
-  async #passOn(stream: OutputStream): Promise<void> {
-    if (this.output(stream.name) !== stream) return;
+  #passOn(stream: OutputStream): Promise<void> {
+    if (this.output(stream.name) !== stream) return Promise.resolve();
     const rows = stream.release();
     const { name, watermark } = stream;
-    await this.log(name, { rows, watermark });
+    this.log(name, { rows, watermark });
     this.feed(name, rows ? [rows] : [], watermark);
+    return Promise.resolve();
   }
 
   #stopDownstream(failed: Evaluation): void {

@@ -1,0 +1,45 @@
+// Sets up the plans of an evaluation, each with its own way into the row log.
+
+import { RunningQuery } from '../../engine/running-query.js';
+import type { Assignment, Run } from './assignment.js';
+import type { Evaluation } from './evaluation.js';
+import type { History } from './history.js';
+import { retry } from './outage.js';
+import { Succession } from './succession.js';
+import { Successor } from './successor.js';
+import { Supply } from './supply.js';
+import type { Era } from './timeline.js';
+
+/** The plan that stood at `after`, and those that have followed it. `now` is in ticks. */
+export function plansFor(run: Assignment & Pick<Run, 'history' | 'opening' | 'began'>, now: number): Succession {
+  const { timeline, after, whole, givesCheckpoints, history, opening } = run;
+  const { wholeFrom, shortfalls, checkpoint } = history;
+  const [era, ...later] = timeline.erasFrom(after);
+  const options = { after, whole, began: run.began(), wholeFrom, checkpoint, givesCheckpoints, now, retry };
+  const running = new RunningQuery(era.program, options);
+  const supply = new Supply(history, { after, opening, retry });
+  supply.attach(running, era.program);
+  const plans = new Succession({ era, running, supply }, shortfalls);
+  for (const next of later) {
+    plans.add(new Successor(next, history, { after: Math.max(after, next.after), opening, whole, givesCheckpoints }));
+  }
+  return plans;
+}
+
+/** When a new plan fills its windows. Up to `present`, every instant is complete. */
+export function successionTime({ after, opening, progress = -Infinity }: Evaluation, present: number): number {
+  // Before any watermark, a run may have given the instants of a stream's history.
+  return Math.max(present > -Infinity || opening ? present : progress, after);
+}
+
+export function successorFor(
+  evaluation: Evaluation,
+  era: Era,
+  history: History,
+  after: number,
+  now: number,
+): Successor {
+  const { timeline, whole, opening, ledger } = evaluation;
+  const lastStep = timeline.latestStep(after);
+  return new Successor(era, history, { after, opening, lastStep, whole, now, givesCheckpoints: ledger !== undefined });
+}
