@@ -206,6 +206,24 @@ describe('a stream in Parquet', () => {
     await history.close();
   });
 
+  it('is the history of a stream that takes its columns from it', async () => {
+    const files = {
+      'old.parquet': 'FROM (VALUES (2, 0.5::DOUBLE), (1, 1.5)) v(ts, value)',
+      'other.parquet': 'SELECT 1 AS at_',
+    };
+    const project = (more: string) => load(folderWith(`tick: 1s\nstreams: { t: { time: ts, ${more} } }`, files));
+    const [stream] = (await project('history: old.parquet')).streams;
+    const history = await stream.history!();
+    expect(history.residence).toBeDefined();
+    expect((await all(history.rows({ from: 0, to: 9 }))).flatMap(rowsOf)).toEqual([
+      [1, 1.5],
+      [2, 0.5],
+    ]);
+    await history.close();
+    const [mistaken] = (await project('history: other.parquet, columns: { ts: integer }')).streams;
+    await expect(mistaken.history!()).rejects.toThrow(/the history of t, has no column ts/);
+  });
+
   it('is replayed in time order, or with a lateness in file order', async () => {
     const files = {
       'a.parquet': shuffled(0, 40_000),

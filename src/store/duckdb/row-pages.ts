@@ -55,15 +55,19 @@ export class RowPages {
     if (this.#last !== undefined) await this.#skipToLast(session, this.#last);
     // Rows lie nearly in time order, so the first that a scan meets tell how far a page reaches.
     const limit = this.#pageRows;
-    const sample = `SELECT time ${this.#rest(this.#to)} LIMIT ${limit}`;
+    const sampled = Math.ceil(limit * 0.75);
+    const sample = `SELECT time ${this.#rest(this.#to)} LIMIT ${sampled}`;
     const [count, most] = await session.numbers(`SELECT count(*), quantile_disc(time, 0.9) FROM (${sample})`, 2);
-    const until = count === limit && most !== null ? most : this.#to;
+    const until = count === sampled && most !== null ? most : this.#to;
 
     const { current, columns } = this.#layout;
     const selected = ['time', 'arrival', ...current.map((place) => columnSql(this.#layout, place))];
     const types: ValueType[] = ['integer', 'integer', ...current.map((place) => columns[place].type)];
-    const text = `SELECT ${selected.join(', ')} ${this.#rest(until)} ORDER BY time, arrival LIMIT ${limit}`;
-    const { size, vectors } = await session.all(text, types);
+    const text = `SELECT ${selected.join(', ')} ${this.#rest(until)}`;
+    // Picking the first rows costs several times more than sorting them, and is needed only if there are too many.
+    const sorted = await session.all(`FROM (${text} LIMIT ${limit}) ORDER BY time, arrival`, types);
+    const { size, vectors } =
+      sorted.size < limit ? sorted : await session.all(`${text} ORDER BY time, arrival LIMIT ${limit}`, types);
     const [times, arrivals] = vectors as Float64Array[];
     const page = { size, times, vectors: vectors.slice(2) };
 
