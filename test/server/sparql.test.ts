@@ -116,7 +116,9 @@ describe('/sparql', () => {
 });
 
 describe('pitfall 37: a snapshot plus all diffs is the one-shot answer', () => {
-  function applied(bag: string[], { added, removed }: Message): string[] {
+  const isAnswer = ({ type }: Message): boolean => type === 'results' || type === 'changes';
+
+  function applied(bag: string[], { bindings: snapshot, added = snapshot, removed = [] }: Message): string[] {
     const texts = (bindings: unknown): string[] => (bindings as object[]).map((binding) => JSON.stringify(binding));
     const kept = texts(removed).reduce((rest, gone) => rest.toSpliced(rest.indexOf(gone), 1), bag);
     return [...kept, ...texts(added)].sort();
@@ -135,8 +137,7 @@ describe('pitfall 37: a snapshot plus all diffs is the one-shot answer', () => {
     const url = await serverOf(writeProject(SITE));
     const client = await Client.connect(url);
     await client.ask({ type: 'subscribe', id: 'a', text: PREFIXES + query, mode: 'changes' });
-    const changes = async (): Promise<Message> =>
-      (await client.until(({ type }) => type === 'changes')).at(-1) as Message;
+    const changes = async (): Promise<Message> => (await client.until(isAnswer)).at(-1) as Message;
     let bag = applied([], await changes());
     expect(bag).toEqual(await oneShot(url, PREFIXES + query));
     for (const body of [':b a :Pump .', ':c a :Machine .', ':b a :Machine . :d a :Pump .']) {
@@ -156,7 +157,7 @@ describe('pitfall 37: a snapshot plus all diffs is the one-shot answer', () => {
     await client.ask({ type: 'subscribe', id: 'a', query: 'q', mode: 'changes' });
     const rows = JSON.stringify(readings('1@0 2@9 2@10 3@19 2@20 4@35'));
     await post(`${url}/streams/a?watermark=${second(50)}`, 'application/json', rows);
-    const messages = (await client.until(({ time }) => time === second(50))).filter(({ type }) => type === 'changes');
+    const messages = (await client.until(({ time }) => time === second(50))).filter(isAnswer);
     expect(messages).toHaveLength(5);
     let bag: string[] = [];
     for (const message of messages) {

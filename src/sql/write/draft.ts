@@ -54,6 +54,7 @@ const UNSENDABLE = /[\0\p{Surrogate}]/u;
 const COMMON_YEAR = /^[1-9]\d{3}-/;
 
 export function bitsOf(value: Value): number {
+  if (typeof value === 'number' && Math.abs(value) < 2 ** 32) return 32 - Math.clz32(Math.abs(value));
   return BigInt(value as number | bigint)
     .toString(2)
     .replace('-', '').length;

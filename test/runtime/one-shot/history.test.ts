@@ -42,7 +42,7 @@ data: [site.ttl]
 queries: ["*.rq"]`,
   'rows.csv': `sensor,t,v\n${ROWS.replaceAll(' ', '\n')}\n`,
   'sensors.csv': 'id,room\ns1,hall\ns2,hall\ns3,lab\n',
-  'events.trig': `${PREFIXES}:e { :x :v 1 ; :by :s1 } :e <http://www.w3.org/ns/prov#generatedAtTime> "${second(4)}"^^xsd:dateTime .`,
+  'events.trig': `${PREFIXES}:e { :x :v 1 ; :by :s1 } :e <http://www.w3.org/ns/prov#generatedAtTime> "${second(4)}"^^xsd:dateTime .\n`,
   'site.ttl': `${PREFIXES}:s1 :limit 15 . :s2 :limit 25.5 . :s3 :limit "none" .`,
   'o.ttl': `${PREFIXES}:v rdfs:subPropertyOf :value .`,
   'q.rq': 'ASK { GRAPH <readings> { ?s ?p ?o } }',
