@@ -272,11 +272,8 @@ describe('a failure', () => {
     await store.declare(streamOf('none', {}));
     const { database } = await store.residenceOf('none');
     const text = 'SELECT sum(hash(i)) FROM range(1000000000000000) r(i)';
-    const endless = (signal?: AbortSignal) =>
-      database
-        .query({ text, parameters: [], columns: [{ name: 'n', type: 'integer' }] }, signal)
-        [Symbol.asyncIterator]()
-        .next();
+    const statement = { text, parameters: [], columns: [{ name: 'n', type: 'integer' as const }] };
+    const endless = (signal?: AbortSignal) => database.query(statement, signal)[Symbol.asyncIterator]().next();
     const stopping = new AbortController();
     const outcomes = Promise.allSettled([endless(), ...[1, 2, 3, 4].map(() => endless(stopping.signal))]);
     for (let time = 0; time < 5; time++) await store.commit([rowsWrite('none', [[time]])]);
