@@ -77,6 +77,7 @@ export class Ontide {
       for (const warning of service.warnings) onWarning?.(warning);
       badRows?.tables(project.tableReports);
       await service.start();
+      await service.connected();
     } catch (error) {
       await service.close();
       throw error;

@@ -42,9 +42,11 @@ export async function serve(path: string, { port, host, dataDir }: ServeOptions)
   });
   if (dataDir === undefined) say('Nothing is stored, so a restart begins afresh. To keep it all, give --data-dir.');
   const stopped = signalled();
-  process.stdout.write(`${server.url}\n`);
   try {
-    await Promise.race([stopped, service.start().then(() => stopped)]);
+    const ended = Promise.race([stopped, service.start().then(() => stopped)]);
+    await Promise.race([ended, service.connected()]);
+    process.stdout.write(`${server.url}\n`);
+    await ended;
   } finally {
     await service.close();
     await server.close();

@@ -12,8 +12,8 @@ import type { WindowFeed } from './windows/feed.js';
 /** By stream, in time order. A batch may have vectors after those of its columns. */
 export type HeldRows = ReadonlyMap<string, TimedBatch>;
 
-/** Work that pauses often, so that its caller can let other work run. */
-export type Pausing<T> = Generator<void, T>;
+/** Work that pauses often, so that its caller can let other work run. It yields what it has to wait for. */
+export type Pausing<T> = Generator<Promise<void> | undefined, T>;
 
 const ROWS_BETWEEN_PAUSES = 512;
 
@@ -33,7 +33,7 @@ function* fill(
   for (let row = firstRowFrom(rows, start); row < end; row += ROWS_BETWEEN_PAUSES) {
     feed.append(sliceTimed(rows, row, Math.min(end, row + ROWS_BETWEEN_PAUSES)));
     for (feed.feed(instant, dataflow); dataflow.isBlocked; feed.feed(instant, dataflow)) {
-      yield;
+      yield dataflow.waiting;
       dataflow.resume();
     }
     yield;
@@ -50,7 +50,7 @@ export function* snapshotAt(program: Program, held: HeldRows, instant: number, p
     dataflow.open(time);
     for (const feed of feeds) feed.expire(time);
     for (const feed of feeds) yield* fill(dataflow, feed, held, time, before);
-    for (; !dataflow.close(time); dataflow.resume()) yield;
+    for (; !dataflow.close(time); dataflow.resume()) yield dataflow.waiting;
     return output.at(time, false);
   }
   if (previous !== undefined) yield* step(previous);

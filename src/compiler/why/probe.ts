@@ -127,6 +127,7 @@ export class Probe {
       await this.inquiry.pause();
       const next = work.next();
       if (next.done) return next.value;
+      await next.value;
     }
   }
 

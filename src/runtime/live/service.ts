@@ -35,6 +35,7 @@ import type { RegisteredQuery } from './registered-query.js';
 import { RetainedRows } from './retained-rows.js';
 import { Scheduler } from './scheduler.js';
 import type { Subscriber, SubscriptionRequest } from './subscriber.js';
+import { Turns } from './turns.js';
 import type { Version } from './version.js';
 
 export type { Receipt };
@@ -83,7 +84,7 @@ export class Service {
   readonly #streams: readonly LiveStream[];
   readonly #scheduler = new Scheduler();
   readonly #stop = new AbortController();
-  #lastChange: Promise<unknown> = Promise.resolve();
+  readonly #turns: Turns;
 
   private constructor(version: Version, versions: StoredVersions | undefined, options: ServiceOptions) {
     const { project, compiler } = version;
@@ -101,6 +102,7 @@ export class Service {
       rollBack: () => this.#inflow.rollBack(),
       onRefusal: (fault) => options.onWarning?.(fault),
     });
+    this.#turns = new Turns(this.#journal, this.#stop.signal);
     this.#streams = intakes.map((intake) => new LiveStream(intake, clock));
     const { tick } = project.catalog;
     this.#catalog = new LiveCatalog(version);
@@ -122,7 +124,7 @@ export class Service {
       signal: this.#stop.signal,
       journal: this.#journal,
       receipts: this.#receipts,
-      inTurnAhead: (change) => this.#inTurnAhead(change),
+      inTurnAhead: this.#turns.takeAhead,
     });
     this.queries = this.#queries = new LiveQueries({
       evaluations: this.#evaluations,
@@ -141,7 +143,7 @@ export class Service {
       queries: this.#queries,
       evaluations: this.#evaluations,
       scheduler: this.#scheduler,
-      inTurn: (change) => this.#inTurn(change),
+      inTurn: this.#turns.take,
       inBackground: (change) => this.#inBackground('query violations', change),
     });
     this.retained = new RetainedRows({
@@ -149,7 +151,7 @@ export class Service {
       store: options.store,
       streams: this.#streams,
       evaluations: this.#evaluations,
-      inTurn: (change) => this.#inTurn(change),
+      inTurn: this.#turns.take,
     });
     this.outputs = new Outputs(project.outputs, {
       store: options.store,
@@ -163,12 +165,12 @@ export class Service {
       evaluations: this.#evaluations,
       streams: this.#streams,
       version: () => this.version,
-      inTurn: (change) => this.#inTurn(change),
+      inTurn: this.#turns.take,
     });
     this.documents = new LiveDocuments(this.#catalog, this.#violations, {
       evaluations: this.#evaluations,
       scheduler: this.#scheduler,
-      inTurn: (change) => this.#inTurn(change),
+      inTurn: this.#turns.take,
       persist: (next, timelines) => this.#definitions.change(next, timelines),
       isRegistered: (timeline) => this.#queries.registered.some((entry) => entry.timeline === timeline),
     });
@@ -210,8 +212,8 @@ export class Service {
         const history = await openHistory(intake.definition, options.badRows);
         if (history) service.#log.prepend(intake.name, { history, boundary: () => intake.earliest });
       }
-      await service.#inTurn(() => service.#definitions.start());
-      await service.#inTurn(() => service.#violations.review());
+      await service.#turns.take(() => service.#definitions.start());
+      await service.#turns.take(() => service.#violations.review());
     } catch (error) {
       await service.close();
       throw error;
@@ -287,7 +289,7 @@ export class Service {
   /** Drops from the store what `retain` lets go. A timer calls this. */
   async sweep(): Promise<void> {
     // A new plan must find the same rows after a crash as it was filled from.
-    const { done } = await this.#inTurn(() => ({
+    const { done } = await this.#turns.take(() => ({
       done: this.documents.isChanging ? undefined : this.#retention.sweep(),
     }));
     await done;
@@ -299,7 +301,7 @@ export class Service {
 
   /** A text that does not compile leaves a query of the same name as it was. */
   register(name: string, text: string): Promise<{ entry: RegisteredQuery; replaced: boolean }> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       checkName(name, 'a query');
       this.#violations.assertIsNot(name);
       this.#violations.reviewSoon();
@@ -311,7 +313,7 @@ export class Service {
   }
 
   remove(name: string): Promise<void> {
-    return this.#inTurn(() => {
+    return this.#turns.take(() => {
       this.#violations.assertIsNot(name);
       this.#violations.reviewSoon();
       return this.#definitions.remove(name);
@@ -332,7 +334,7 @@ export class Service {
 
   /** Gives the way to end the subscription. */
   subscribe(request: SubscriptionRequest, subscriber: Subscriber): Promise<() => void> {
-    return this.#inTurn(() => {
+    return this.#turns.take(() => {
       if ('query' in request) this.#definitions.assertIsNotDormant(request.query);
       return this.#violations.subscribe(request, subscriber);
     });
@@ -346,17 +348,17 @@ export class Service {
     // What a query gives is a change for those downstream, which gives them work.
     let change;
     do {
-      change = this.#lastChange;
+      change = this.#turns.last;
       await change;
       await this.#journal.settled();
       await this.#scheduler.settled();
-    } while (change !== this.#lastChange);
+    } while (change !== this.#turns.last);
   }
 
   async close(): Promise<void> {
     this.#stop.abort();
     await this.outputs.close();
-    await this.#lastChange;
+    await this.#turns.last;
     await this.#journal.settled();
     await this.#queries.close();
     await this.documents.settled();
@@ -393,20 +395,8 @@ export class Service {
     throw new OntideError('unknown', `unknown stream ${name}`, undefined, choices('This project has', name, names));
   }
 
-  /** In it, the store, the row log and the queries have the same rows. */
-  #inTurn<T>(change: () => T | Promise<T>): Promise<T> {
-    return this.#inTurnAhead(() => this.#journal.drain().then(change));
-  }
-
-  #inTurnAhead<T>(change: () => T | Promise<T>): Promise<T> {
-    if (this.#stop.signal.aborted) return Promise.reject(new OntideError('invalid', 'the service has stopped'));
-    const result = this.#lastChange.then(change);
-    this.#lastChange = result.catch(() => undefined);
-    return result;
-  }
-
   #inBackground(what: string, change: () => Promise<void>): void {
     if (!this.#stop.signal.aborted)
-      this.#inTurn(change).catch((error: unknown) => this.#options.onFault?.(error, what));
+      this.#turns.take(change).catch((error: unknown) => this.#options.onFault?.(error, what));
   }
 }

@@ -6,6 +6,7 @@ import type { Ontology } from '../../ontology/read.js';
 import { readOntology } from '../../ontology/read.js';
 import { STATIC_TRIPLES } from '../../plan/catalog.js';
 import type { Catalog, Source } from '../../plan/catalog.js';
+import { schemeOf } from '../../sources/address.js';
 import type { StreamDefinition } from '../../sources/definition.js';
 import { loadTable } from '../../sources/table.js';
 import type { TableReport } from '../../sources/table.js';
@@ -78,7 +79,7 @@ function checkSourceNames(text: ProjectText, settings: ProjectSettings, overridd
 function pathsOf({ source, files }: SourceDefinition, settings: ProjectSettings, folder: string): string[] {
   const { from = [] } = (source.kind === 'stream' ? settings.streams : settings.tables)?.get(source.name) ?? {};
   const read = files.flatMap(({ bytes }) => (bytes.kind === 'file' ? [bytes.path] : []));
-  return [...new Set([...read, ...from.map((path) => resolve(folder, path))])];
+  return [...new Set([...read, ...from.flatMap((path) => (schemeOf(path) ? [] : resolve(folder, path)))])];
 }
 
 function withAliases(source: Source, aliases: readonly string[] | undefined): Source {

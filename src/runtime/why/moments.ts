@@ -88,8 +88,13 @@ export class Moments {
       running.advance(source.name, Infinity);
     }
     const times: number[] = [];
-    for (let answer; times.length < most && (answer = running.next()); await this.#pause())
-      times.push(answer.time ?? 0);
+    for (; times.length < most; await this.#pause()) {
+      const answer = running.next();
+      if (answer) times.push(answer.time ?? 0);
+      else if (running.waiting) await running.waiting;
+      else break;
+    }
+    running.cancel();
     return times;
   }
 }

@@ -42,10 +42,11 @@ export function quoteText(text: string): string {
 }
 
 /** Of a wall-clock time that occurs twice PostgreSQL takes the later, and we the earlier. */
-export function inZone(local: string, { name, toUtc }: Zone): string {
+export function inZone(local: string, zone: Zone): string {
+  const { name } = zone;
   if (name === UTC.name) return local;
   // As a name, `+02:00` would be two hours west.
-  if (!/^[a-z]/i.test(name)) return `((${local} + interval '${toUtc(0)} seconds') AT TIME ZONE 'UTC')`;
+  if (!/^[a-z]/i.test(name)) return `((${local} + interval '${zone.toUtc(0)} seconds') AT TIME ZONE 'UTC')`;
   const at = `AT TIME ZONE ${quoteText(name)}`;
   const earlier = `(((${local} - interval '24 hours') ${at}) + interval '24 hours')`;
   return `CASE WHEN ${earlier} ${at} = ${local} THEN ${earlier} ELSE ${local} ${at} END`;
