@@ -1,7 +1,6 @@
 // An offset is JSON with one key, which names its kind: a stream's `from` may have changed since it was stored.
 
 /** Undefined if there is none, or it is another connector's. */
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller knows what it stored
 export function readOffset<Place>(kind: string, offset: string | undefined): Place | undefined {
   if (!offset?.startsWith(`{${JSON.stringify(kind)}:`)) return undefined;
   return (JSON.parse(offset) as Record<string, Place>)[kind];

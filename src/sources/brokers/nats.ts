@@ -4,15 +4,16 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { AckPolicy, DeliverPolicy, jetstreamManager, RetentionPolicy } from '@nats-io/jetstream';
 import type { Consumer, ConsumerInfo, JetStreamManager, JsMsg, StreamInfo } from '@nats-io/jetstream';
-import { connect, nanos } from '@nats-io/transport-node';
+import { nanos } from '@nats-io/transport-node';
 import type { NatsConnection } from '@nats-io/transport-node';
 import type { Connector, FollowOptions, SourceEvent } from '../connector.js';
 import type { StreamDefinition } from '../definition.js';
 import { readOffset } from '../offset.js';
-import { CONNECT_PATIENCE, hostAndPort, hostsOf, reconnecting, unless, warning } from './broker.js';
+import { reconnecting, unless, warning } from './broker.js';
 import type { BrokerSource } from './broker.js';
 import { Mailbox } from './mailbox.js';
 import { MessageDecoder } from './messages.js';
+import { connectToNats, PING_INTERVAL } from './nats-link.js';
 
 export interface NatsSource extends BrokerSource {
   /** The JetStream stream, if the project names it. */
@@ -27,19 +28,10 @@ interface Place {
   readonly time?: number;
 }
 
-const USUAL_PORT = 4222;
 const PULLED_AT_ONCE = 1000;
 const MOST_UNACKNOWLEDGED = 100_000;
 /** Milliseconds. */
-const [PING_INTERVAL, CLOSING_PATIENCE, ACK_WAIT, ABANDONED_AFTER] = [5000, 500, 3_600_000, 600_000];
-
-function open({ address, tls }: NatsSource): Promise<NatsConnection> {
-  const { user, password, parameters } = address;
-  const login = user && password ? { user, pass: password } : { token: parameters.get('token') ?? password };
-  const servers = hostsOf(address, USUAL_PORT).map(hostAndPort);
-  const patience = { timeout: CONNECT_PATIENCE, pingInterval: PING_INTERVAL };
-  return connect({ servers, name: 'ontide', reconnect: false, ...login, ...patience, ...(tls && { tls }) });
-}
+const [CLOSING_PATIENCE, ACK_WAIT, ABANDONED_AFTER] = [500, 3_600_000, 600_000];
 
 async function findStream(manager: JetStreamManager, { stream, patterns }: NatsSource): Promise<StreamInfo> {
   if (stream !== undefined) {
@@ -93,7 +85,8 @@ class Reading {
   }
 
   async *follow(): AsyncGenerator<SourceEvent> {
-    const opening = open(this.#source);
+    const over = new AbortController();
+    const opening = connectToNats(this.#source, over.signal);
     try {
       const connection = await unless(this.#signal, opening);
       try {
@@ -102,6 +95,7 @@ class Reading {
         await unless(AbortSignal.timeout(CLOSING_PATIENCE), connection.flush()).catch(() => undefined);
       }
     } finally {
+      over.abort();
       opening.then((connection) => connection.close()).catch(() => undefined);
     }
   }

@@ -130,7 +130,8 @@ export class FollowedFiles {
       taken = await this.#locate();
     } catch (error) {
       if (!(error instanceof OntideError)) throw error;
-      return yield* this.#report('', error);
+      yield* this.#report('', error);
+      return;
     }
     const kept = new Set(taken.values());
     const warnings: string[] = [];

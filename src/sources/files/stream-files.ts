@@ -38,8 +38,10 @@ function* wholeFiles(stream: StreamDefinition): Generator<Stretch> {
 }
 
 async function* readFiles(stream: StreamDefinition, { clock, signal }: ReadOptions): AsyncGenerator<Chunk> {
-  if (isParquet(stream.files))
-    return yield* (await import('../parquet/stream.js')).readParquet(stream, { clock, signal });
+  if (isParquet(stream.files)) {
+    yield* (await import('../parquet/stream.js')).readParquet(stream, { clock, signal });
+    return;
+  }
   const order = isReadInTimeOrder(stream) ? await findTimeOrder(wholeFiles(stream), signal) : undefined;
   for (const [index, file] of stream.files.entries()) {
     const decoder = createStreamDecoder(stream, file, false, clock);
@@ -67,7 +69,10 @@ export async function* followStream(
   options: ReadOptions & Pick<FollowOptions, 'offset'>,
 ): AsyncGenerator<SourceEvent> {
   const { clock, signal, offset } = options;
-  if (isParquet(stream.files)) return yield* (await import('../parquet/stream.js')).followParquet(stream, options);
+  if (isParquet(stream.files)) {
+    yield* (await import('../parquet/stream.js')).followParquet(stream, options);
+    return;
+  }
   if (stream.files.length === 0 || !stream.files.every(isStored)) {
     yield { kind: 'caught-up' };
     for await (const chunk of readFiles(stream, options)) yield { kind: 'chunk', chunk };
