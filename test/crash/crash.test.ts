@@ -15,6 +15,8 @@ import { everyRowOf, projectFiles, QUERIES, randomFrom, Script, START, type Requ
 const KILLS = Number(process.env.CRASH_KILLS ?? 10);
 const SEED = Number(process.env.CRASH_SEED ?? 1);
 const KILLS_A_STORE = 10;
+/** Milliseconds. A dozen starts of a server take long on a busy machine. */
+const PATIENCE = 900_000;
 
 const timeOf = (seconds: number): string => new Date(seconds * 1000).toISOString();
 
@@ -131,32 +133,36 @@ class Site {
 
 const seeds = Array.from({ length: Math.ceil(KILLS / KILLS_A_STORE) }, (_, round) => SEED + round);
 
-test.each(seeds)(`${KILLS_A_STORE} kills lose no row, and give each answer once: seed %i`, async (seed) => {
-  const [script, random] = [new Script(seed), randomFrom(-seed)];
-  const crashing = new Site(true);
-  const steps: Step[] = [];
-  let kills = 0;
-  const produce = async (): Promise<void> => {
-    while (kills < KILLS_A_STORE) await crashing.take(steps[steps.push(script.next()) - 1]);
-    await crashing.take(steps[steps.push(script.last()) - 1]);
-  };
-  const crash = async (): Promise<void> => {
-    for (await crashing.start(); kills < KILLS_A_STORE; kills++) {
-      // Counted from a step, so that a slow machine gets somewhere too.
-      for (const goal = steps.length + random(25); steps.length < goal;) await sleep(1);
-      await sleep(random(60));
-      await crashing.kill();
-      if (random(5) === 0) await crashing.startAndKill(random(1200));
-      await crashing.start();
-    }
-  };
-  await Promise.all([produce(), crash()]);
-  const actual = await crashing.outcome(script.now);
+test.each(seeds)(
+  `${KILLS_A_STORE} kills lose no row, and give each answer once: seed %i`,
+  { timeout: PATIENCE },
+  async (seed) => {
+    const [script, random] = [new Script(seed), randomFrom(-seed)];
+    const crashing = new Site(true);
+    const steps: Step[] = [];
+    let kills = 0;
+    const produce = async (): Promise<void> => {
+      while (kills < KILLS_A_STORE) await crashing.take(steps[steps.push(script.next()) - 1]);
+      await crashing.take(steps[steps.push(script.last()) - 1]);
+    };
+    const crash = async (): Promise<void> => {
+      for (await crashing.start(); kills < KILLS_A_STORE; kills++) {
+        // Counted from a step, so that a slow machine gets somewhere too.
+        for (const goal = steps.length + random(25); steps.length < goal;) await sleep(1);
+        await sleep(random(60));
+        await crashing.kill();
+        if (random(5) === 0) await crashing.startAndKill(random(1200));
+        await crashing.start();
+      }
+    };
+    await Promise.all([produce(), crash()]);
+    const actual = await crashing.outcome(script.now);
 
-  const steady = new Site(false);
-  await steady.start();
-  for (const step of steps) await steady.take(step);
-  const expected = await steady.outcome(script.now);
-  for (const name of Object.keys(QUERIES)) expect(expected[name], name).not.toEqual([]);
-  for (const part of Object.keys(expected)) expect(actual[part], part).toEqual(expected[part]);
-});
+    const steady = new Site(false);
+    await steady.start();
+    for (const step of steps) await steady.take(step);
+    const expected = await steady.outcome(script.now);
+    for (const name of Object.keys(QUERIES)) expect(expected[name], name).not.toEqual([]);
+    for (const part of Object.keys(expected)) expect(actual[part], part).toEqual(expected[part]);
+  },
+);

@@ -61,11 +61,13 @@ export class Definitions {
     const { catalog, journal, versions } = this.#context;
     const stored = this.#stored;
     if (journal.store) await stored.load(journal.store);
-    for (const name of [...stored.definitions.keys()]) if (stored.isOrphaned(name)) await this.#forget(name);
 
     const { project, compiler } = catalog.version;
     const others = new Map<string, SourceText>();
-    for (const [name, { text }] of stored.definitions) if (text !== undefined) others.set(name, { name, text });
+    for (const [name, { text }] of stored.definitions) {
+      // An orphan's answers stay, so that a start with the wrong project costs nothing.
+      if (text !== undefined && !stored.isOrphaned(name)) others.set(name, { name, text });
+    }
     const own: CompiledQuery[] = [];
     for (const { name, source } of project.queries) {
       if (!stored.isEdited(name) && stored.definitions.get(name)?.text !== source.text) continue;
@@ -122,8 +124,9 @@ export class Definitions {
   }
 
   async remove(nameOrAlias: string): Promise<void> {
-    if (this.dormant.has(nameOrAlias)) return this.#forget(nameOrAlias);
     const { queries } = this.#context;
+    const isStored = this.#stored.definitions.get(nameOrAlias)?.text !== undefined || this.dormant.has(nameOrAlias);
+    if (isStored && !queries.has(nameOrAlias)) return this.#forget(nameOrAlias);
     const { name } = queries.get(nameOrAlias).query;
     await queries.remove(name, (writes) => this.#make([this.#stored.remove(name)], writes));
   }

@@ -56,7 +56,7 @@ export class StoredQueries {
   /** Whether all there was to it is a file that has left the project. */
   isOrphaned(name: string): boolean {
     const { text, file } = this.#definitions.get(name) ?? {};
-    return !this.#files.has(name) && (text === undefined || digestOf(text) === file);
+    return !this.#files.has(name) && text !== undefined && digestOf(text) === file;
   }
 
   /** As they were when the store was opened. */

@@ -163,7 +163,11 @@ describe('a query', () => {
     rmSync(join(folder, 's.rq'));
     await session(folder, async (site) => {
       expect(textsIn(site)).toEqual({ q: COUNT, n: COUNT });
-      expect([...(await site.disk.store.records('')).keys()].filter((key) => key.endsWith('/s'))).toEqual([]);
+      const keysOf = async (): Promise<string[]> =>
+        [...(await site.disk.store.records('')).keys()].filter((key) => key.endsWith('/s'));
+      expect(await keysOf()).toContain('answers/s');
+      await site.service.remove('s');
+      expect(await keysOf()).toEqual([]);
     });
     for (const file of ['q.rq', 'r.rq']) appendFileSync(join(folder, file), '#');
     expect(textsIn(await open(folder))).toEqual({ q: `${SUM}#`, r: `${SUM}#`, n: COUNT });
@@ -194,6 +198,25 @@ describe('a query', () => {
     const { push, subscribe } = await open(folder);
     await push('0@30');
     expect((await subscribe({ ...FROM_START, query: 'down' })).lines).toEqual(['30: sum=3']);
+  });
+
+  test('that reads violations goes on with full windows', async () => {
+    const text = `SELECT (COUNT(*) AS ?n) FROM NAMED WINDOW <e:w> ON <violations> [RANGE PT20S STEP PT10S]
+      WHERE { WINDOW <e:w> { ?violation ?p ?o } }`;
+    const files = { 'base.ttl': `${PREFIXES}:B rdfs:subClassOf :X ; owl:disjointWith :X .` };
+    const project = (): string => changingProject({ q: text, r: ofClass(':A', TUMBLING) }, files);
+    const [before, after] = ['B1@1 A2@5 B3@12 B4@23 A5@34', 'B6@35 A7@70'];
+    const steady = await serviceOf(project(), undefined, kindedRows);
+    const expected = await steady.subscribe(FROM_START);
+    await steady.service.announce('b', second(100));
+    for (const rows of [before, after]) await steady.push(rows);
+    expect(new Set(expected.lines.map((line) => line.split('=')[1])).size).toBeGreaterThan(1);
+
+    const folder = project();
+    await session(folder, ({ service, push }) => service.announce('b', second(100)).then(() => push(before)));
+    const { push, subscribe } = await changing(folder);
+    await push(after);
+    expect((await subscribe(FROM_START)).lines).toEqual(expected.lines);
   });
 
   test('that no longer compiles is kept and reported, and goes on when it does again', async () => {
