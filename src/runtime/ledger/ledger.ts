@@ -96,7 +96,8 @@ export class Ledger {
 
   /** Every answer up to `progress` has been added. */
   reach(progress: number | undefined, latest: Standing['latest']): void {
-    if (progress !== undefined && progress > this.#next.progress) this.amend({ progress, latest });
+    // While it is paused, its record may be replaced or removed.
+    if (!this.#isPaused && progress !== undefined && progress > this.#next.progress) this.amend({ progress, latest });
     else this.#flush();
   }
 

@@ -4,41 +4,27 @@
 // The service calls these methods one at a time, and never while a stream moves.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
-import type { Source } from '../../plan/catalog.js';
-import type { Store, Write } from '../../store/store.js';
+import type { Write } from '../../store/store.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { placeOfStream, upstreamFirst } from '../cascade.js';
 import { readTime, type WallClock } from '../clock.js';
 import { aliasWarnings, findQuery, unknownQuery } from '../compilation.js';
-import { Ledger } from '../ledger/ledger.js';
-import { latestOf, openingFor, type Opening } from '../ledger/opening.js';
-import { outputsIn } from '../ledger/reading.js';
-import { forgetting, readStanding, skippingTo, standingWrite, type Standing } from '../ledger/standing.js';
-import { Admission, type AdmissionContext, type Place } from './admission.js';
+import { latestOf, openingFor } from '../ledger/opening.js';
+import { forgetting, readStanding, standingWrite } from '../ledger/standing.js';
+import { Admission, type Place } from './admission.js';
 import { Audience, type Member } from './audience.js';
 import type { Evaluation } from './evaluation.js';
 import type { Evaluations } from './evaluations.js';
-import { gapIn, type History } from './history.js';
+import { gapIn } from './history.js';
 import { describeShape, haveSameShape, type Candidate, type LiveCatalog } from './live-catalog.js';
-import type { OutputStream } from './output-stream.js';
 import { historyWarnings } from './query-warnings.js';
 import { hidesChanges, RegisteredQuery, stoppedMessage } from './registered-query.js';
+import { SharedRuns, type RunsContext, type Start } from './shared-runs.js';
 import { CLOSED, type Ending, type Subscriber, type SubscriptionRequest } from './subscriber.js';
-import type { Timeline } from './timeline.js';
 
-interface Context extends AdmissionContext {
+interface Context extends RunsContext {
   readonly clock: WallClock;
-  readonly store: Store | undefined;
 }
-
-/** Where a registered query starts. `stream` is its forerunner's output, if it is to carry that on. */
-interface Start {
-  readonly after: number;
-  readonly history: History;
-  readonly stream?: OutputStream;
-}
-
-type Latest = Awaited<ReturnType<typeof latestOf>>;
 
 export function varsOf(query: CompiledQuery): string[] {
   return query.columns.map(({ name }) => name);
@@ -62,6 +48,7 @@ export class LiveQueries {
   readonly #catalog: LiveCatalog;
   readonly #context: Context;
   readonly #admission: Admission;
+  readonly #runs: SharedRuns;
   readonly #registered = new Map<string, RegisteredQuery>();
   /** The subscriptions' own texts. */
   readonly #texts = new Set<RegisteredQuery>();
@@ -71,6 +58,7 @@ export class LiveQueries {
     this.#evaluations = context.evaluations;
     this.#catalog = context.catalog;
     this.#admission = new Admission(context);
+    this.#runs = new SharedRuns(context, this.#admission);
   }
 
   /** By users. */
@@ -108,7 +96,7 @@ export class LiveQueries {
   async register(candidate: Candidate): Promise<RegisteredQuery> {
     const old = this.#registered.get(candidate.timeline.query.name);
     await old?.letFinish();
-    return this.#whileStill(old, () => this.#register(candidate, old));
+    return this.#runs.whileStill(old, () => this.#register(candidate, old));
   }
 
   /** A subscription's own text does not keep a query from being removed. It ends with it. */
@@ -121,9 +109,9 @@ export class LiveQueries {
       throw new OntideError('invalid', message, undefined, `Remove ${readers} first.`);
     }
     const ending: Ending = { code: 'removed', diagnostic: { message: `query ${name} has been removed` } };
-    await this.#whileStill(entry, async () => {
+    await this.#runs.whileStill(entry, async () => {
       const writes = entry.shared.ledger ? forgetting(name) : [];
-      await (commit ? commit(writes) : this.#commit(writes));
+      await (commit ? commit(writes) : this.#runs.commit(writes));
       this.#registered.delete(name);
       this.#catalog.set(name, undefined);
       this.#retire(entry, ending);
@@ -202,21 +190,6 @@ export class LiveQueries {
     }
   }
 
-  /** Makes a change while all that a query has given is stored, and it gives no more. */
-  async #whileStill<T>(entry: RegisteredQuery | undefined, change: () => Promise<T>): Promise<T> {
-    const ledger = entry?.shared.ledger;
-    await (entry?.shared.ending ? ledger?.close() : ledger?.pause());
-    try {
-      return await change();
-    } finally {
-      ledger?.resume();
-    }
-  }
-
-  async #commit(writes: readonly Write[]): Promise<void> {
-    if (writes.length > 0) await this.#context.store?.commit(writes);
-  }
-
   async #register(candidate: Candidate, old: RegisteredQuery | undefined): Promise<RegisteredQuery> {
     const { timeline, output, resume, commit } = candidate;
     const { query } = timeline;
@@ -237,13 +210,13 @@ export class LiveQueries {
             history: await this.#evaluations.history(query, goesOnAfter, candidate.checkpoint),
             stream: undefined,
           };
-    const standing = this.#standingAt(after, opening, candidate, old);
+    const standing = this.#runs.standingAt(after, opening, candidate, old);
     const isNews = standing !== undefined && !(opening.isKept && standing === opening.standing);
     const writes = [...opening.writes, ...(isNews ? [standingWrite(name, standing)] : [])];
     const latest = store && standing && (await latestOf(store, query, standing));
-    await (commit ? commit(after, writes) : this.#commit(writes));
+    await (commit ? commit(after, writes) : this.#runs.commit(writes));
 
-    const shared = this.#startShared(() => entry, timeline, { after, history }, standing, latest);
+    const shared = this.#runs.start(() => entry, timeline, { after, history }, standing, latest);
     const entry: RegisteredQuery = this.#entryFor(shared);
     this.#registered.set(name, entry);
     this.#catalog.set(name, output);
@@ -252,57 +225,13 @@ export class LiveQueries {
       this.#evaluations.writeTo(stream, shared);
     } else {
       this.#evaluations.closeOutput(name, replaced(name));
-      if (output && query.streams.length > 0) this.#openOutput(output, shared);
+      if (output && query.streams.length > 0) this.#runs.openOutput(output, shared);
     }
     return entry;
   }
 
-  /** That of the stored answers, for a query that is to start after this time. */
-  #standingAt(after: number, opening: Opening, candidate: Candidate, old?: RegisteredQuery): Standing | undefined {
-    const { standing, isKept } = opening;
-    if (!standing || !isKept || candidate.resume) return standing && skippingTo(standing, after);
-    const isThrough = old !== undefined && old.shared.isDrained && !old.shared.ending;
-    const progress = Math.max(
-      standing.progress,
-      isThrough ? Math.min(after, this.#evaluations.present(old.query)) : -Infinity,
-    );
-    return skippingTo({ ...standing, progress, latest: undefined, textFrom: after + 1 }, after);
-  }
-
   #entryFor(shared: Evaluation): RegisteredQuery {
     return new RegisteredQuery(shared, new Audience(this.#context.tick, this.#context.clock));
-  }
-
-  #startShared(
-    entry: () => RegisteredQuery,
-    timeline: Timeline,
-    { after, history }: Start,
-    standing: Standing | undefined,
-    latest?: Latest,
-  ): Evaluation {
-    const { store, scheduler, inTurn } = this.#context;
-    const { name, program } = timeline.query;
-    const shared = this.#evaluations.start(
-      { name, timeline, after, givesCheckpoints: standing !== undefined },
-      history,
-      {
-        drained: () => entry().merge(),
-        unheard: () => inTurn(() => this.#skipAhead(entry())),
-      },
-    );
-    if (!store || !standing) return shared;
-    const context = { store, hold: (work: Promise<void>) => scheduler.hold(work) };
-    shared.keepIn(new Ledger(context, name, standing, program.template !== undefined, latest?.answer), latest);
-    return shared;
-  }
-
-  #openOutput(output: Source, shared: Evaluation): void {
-    const { store } = this.#context;
-    const { ledger, after } = shared;
-    if (!store || !ledger) return this.#evaluations.openOutput(output, shared, after);
-    const { outputFrom } = ledger.standing;
-    this.#evaluations.openOutput(output, shared, after, { source: outputsIn(store), wholeFrom: outputFrom });
-    if (outputFrom === undefined) ledger.amend({ outputFrom: this.#evaluations.output(output.name)?.wholeFrom });
   }
 
   /** A replacement takes up the output stream where it stands, if there are queries to keep going. */
@@ -346,28 +275,6 @@ export class LiveQueries {
     );
     this.#texts.add(entry);
     return entry;
-  }
-
-  /** COUNT(*) has an answer at every instant of a long gap in time. If nobody takes them, the query goes to its end. */
-  async #skipAhead(entry: RegisteredQuery): Promise<void> {
-    const evaluations = this.#evaluations;
-    const { query, timeline, shared } = entry;
-    const { name } = query;
-    if (shared.audience.members.size > 0 || evaluations.readersOf(name).length > 0 || shared.ledger?.failure) return;
-    const after = timeline.latestStep(evaluations.present(query)) - 1;
-    const history = await this.#admission.historyToSkipTo(shared, after);
-    if (!history) return;
-    await this.#whileStill(entry, async () => {
-      const standing = shared.ledger && skippingTo(shared.ledger.standing, after);
-      await this.#commit(standing ? [standingWrite(name, standing)] : []);
-      const output = evaluations.output(name)?.source;
-      entry.shared = this.#startShared(() => entry, timeline, { after, history }, standing);
-      // They have come meanwhile, from the stored answers.
-      for (const member of shared.audience.members) shared.audience.release(member);
-      evaluations.stop(shared, CLOSED);
-      evaluations.closeOutput(name, CLOSED);
-      if (output) this.#openOutput(output, entry.shared);
-    });
   }
 
   /** `isStored` if the new query goes on from the stored answers of the old. */

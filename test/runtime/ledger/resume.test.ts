@@ -166,6 +166,23 @@ describe('an answer', () => {
   });
 });
 
+describe('a query that is removed', () => {
+  it('leaves nothing in the store, though the clock had moved it further than was stored', async () => {
+    let now = 1e9;
+    const project = liveProject(windowed('?v', 'RANGE PT100S'), ['idle: PT1S']);
+    const { service, store, push } = await storedService(project, dataFolder(), () => now);
+    await push('1@1');
+    for (const millis of [2000, 2000, 100]) {
+      now += millis;
+      await service.readClock();
+      await service.settled();
+    }
+    await service.remove('q');
+    await service.settled();
+    expect([...(await store.records('answers/')).keys()]).toEqual([]);
+  });
+});
+
 describe('a query downstream', () => {
   it('reads after a restart the very rows that were given upstream', async () => {
     const reader = `${PREFIXES}SELECT ?r FROM NAMED WINDOW :w ON <q> [RANGE PT100S STEP PT50S]

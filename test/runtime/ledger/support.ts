@@ -30,7 +30,7 @@ export function timeOf(message: string): string {
   return (JSON.parse(message) as { time: string }).time;
 }
 
-export async function storedService(folder: string, dataDir: string) {
+export async function storedService(folder: string, dataDir: string, clock?: () => number) {
   const project = await loadProject(folder);
   const store = await openStore(dataDir, { tick: project.catalog.tick });
   const commit = store.commit.bind(store);
@@ -41,7 +41,7 @@ export async function storedService(folder: string, dataDir: string) {
     disk.refusals++;
     return Promise.reject(new OntideError('io', 'the disk is full'));
   });
-  const service = await Service.open(project, { store });
+  const service = await Service.open(project, { store, clock });
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> => (closing ??= service.close());
   onTestFinished(close);
