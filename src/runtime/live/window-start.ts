@@ -28,7 +28,12 @@ export interface Search {
   readonly most?: number;
 }
 
-async function countHeld(window: StreamWindow, { log, program, after }: Search, from: number, to: number) {
+async function countHeld(
+  window: StreamWindow,
+  { log, program, after }: Search,
+  from: number,
+  to: number,
+): Promise<number> {
   const feed = new Dataflow(program.tables, program.tick, program.selections).feedOf(window);
   let held = 0;
   feed.readers.push(({ size }, sign) => (held += sign * size));

@@ -123,7 +123,9 @@ it("gives the manual's comparison with last week", async () => {
       events: { columns: { ts: timestamp, machine: string, kind: string }, time: ts }
 tables: { sensors: { from: sensors.csv, key: [id] } }
 mappings: [mapping.ttl]
+ontologies: [plant.ttl]
 queries: [q.rq]`,
+    'plant.ttl': readFileSync(join(ROOT, 'ontologies/plant.ttl')),
     'mapping.ttl': readFileSync(join(ROOT, 'examples/plant/mapping.ttl')),
     'sensors.csv': readFileSync(join(ROOT, 'examples/plant/sensors.csv')),
     'older/march.csv': 'ts,sensor,value\n2026-03-01T09:30:00Z,t1,20\n2026-03-01T09:40:00Z,t2,29\n',
