@@ -99,7 +99,10 @@ export class Replanning {
       throw error;
     }
     const { number } = this.#version;
-    const running = evaluations.all;
+    // One that starts later than the change has no instant to give under the old version.
+    const running = evaluations.all.filter(
+      ({ query, after, timeline }) => query.streams.length === 0 || after <= timeline.after,
+    );
     await waitUntil(() => running.every(({ version, ending }) => version >= number || ending), PATIENCE.finish);
   }
 

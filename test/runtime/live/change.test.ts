@@ -1,6 +1,6 @@
 // What a change to the ontology or to static data does to the queries that run.
 
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { decodeObjects } from '../../../src/sources/decode.js';
 import { MemoryLog } from '../../../src/store/memory-log.js';
 import { PREFIXES, type Files } from '../../support/project.js';
@@ -38,6 +38,22 @@ describe('a change', () => {
     await until(40);
     expect(subscriber.lines).toEqual(['10: sum=1', '20: sum=1111', '30: sum=1111', '40: sum=1100']);
     expect(versionsOf(subscriber)).toEqual([1, 2, 2, 2]);
+  });
+
+  it.each([
+    ['no row has come', SLIDING, undefined, undefined],
+    ['a fixed window is over', `FROM "${second(0)}" TO "${second(10)}"`, 'A1@1 A2@20', undefined],
+    ['a subscription starts later', SLIDING, 'A1@1', second(40)],
+  ])('does not wait for a timer when %s', async (_, window, rows, after) => {
+    const text = ofClass(':X', window);
+    const { push, put, subscribe } = await running({ q: text });
+    if (rows) await push(rows);
+    if (after) await subscribe({ text, name: 'own', after });
+    // With the clock stopped, a wait that only its deadline can end would never do so.
+    vi.useFakeTimers({ toFake: ['performance'] });
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await put(B_IS_X, 'more', true)).toMatchObject({ version: 1 });
+    expect(await put(B_IS_X)).toMatchObject({ version: 2 });
   });
 
   it('leaves to the old version the instants that were complete, though they had not been worked out', async () => {
