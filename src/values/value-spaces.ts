@@ -2,9 +2,10 @@
 
 import { formatDecimal } from './decimal.js';
 import { parseInteger } from './integer.js';
+import { fromTerm, toTerm } from './lexical.js';
 import { DECIMAL, INTEGER_RANGES, numberToDecimal, numericOf, rankOf } from './numeric.js';
 import type { Term } from './term.js';
-import { datatypeOf, textOf } from './term.js';
+import { datatypeOf, literal, textOf } from './term.js';
 import type { Decimal, Integer } from './value.js';
 import { OWL, RDF, XSD } from './vocabulary.js';
 
@@ -51,4 +52,11 @@ export function isValueOf(term: Term, datatype: string): boolean {
   if (!rank || !range || number === undefined) return false;
   const whole = parseInteger(formatDecimal(numberToDecimal(number, rank) as Decimal).replace(/\.0$/, ''));
   return whole !== undefined && range[0] <= whole && whole <= range[1];
+}
+
+/** The term that a column with this number or boolean gives. Any other term is itself. */
+export function canonical(term: Term): Term {
+  const isInteger = isWithin(datatypeOf(term) ?? '', `${XSD}integer`);
+  const { type, value } = fromTerm(isInteger ? literal(textOf(term), `${XSD}integer`) : term);
+  return ['integer', 'decimal', 'double', 'boolean'].includes(type) ? toTerm(type, value) : term;
 }

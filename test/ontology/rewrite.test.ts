@@ -179,3 +179,15 @@ describe('a large ontology', () => {
     );
   });
 });
+
+test.each([
+  ['"3"^^xsd:int', '3'],
+  ['"03"^^xsd:nonNegativeInteger', '3'],
+  ['2.50', '2.5'],
+  ['"1.0"^^xsd:double', '"1"^^xsd:double'],
+  ['"1"^^xsd:boolean', 'true'],
+])('owl:hasValue %s is met as it is written, and by %s', async (written, plain) => {
+  const axioms = `:On owl:equivalentClass [ owl:onProperty :v ; owl:hasValue ${written} ] .`;
+  const facts = `:a :v ${written} . :b :v ${plain} . :c :v 7 .`;
+  expect(await ask(axioms, facts, 'SELECT ?x { ?x a :On }')).toBe('x=:a, x=:b');
+});

@@ -4,6 +4,7 @@ import type { Triple } from '../../languages/rdf/document.js';
 import { unreachable } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
 import { RDF_TYPE, textOf } from '../../values/term.js';
+import { canonical } from '../../values/value-spaces.js';
 import type { Inclusion, Inference, Prohibition, Role } from '../axiom.js';
 import { forward, sameRole, THING } from '../axiom.js';
 import { helper } from '../helper-terms.js';
@@ -145,7 +146,10 @@ export class NormalForm {
         return;
       }
       case 'value':
-        this.axioms.push({ kind: 'ifValue', role: sub.role, value: sub.value, sup });
+        // Editors write "3"^^xsd:int or "1.0"^^xsd:double, which no column spells so.
+        for (const value of new Set([sub.value, canonical(sub.value)])) {
+          this.axioms.push({ kind: 'ifValue', role: sub.role, value, sup });
+        }
         return;
       case 'oneOf':
         for (const subject of sub.individuals) this.facts.push({ subject, predicate: RDF_TYPE, object: sup });
