@@ -110,6 +110,7 @@ program
   .option('--query <name>', 'the query; not needed if there is just one')
   .option('--at <time>', 'the instant; by default the last one with such an answer')
   .addOption(new Option('--time <time>').hideHelp())
+  .addOption(new Option('--instant <time>').hideHelp())
   .option('--answer <var=term>', 'a value of the answer, or a binding in JSON; may be repeated', collect)
   .addOption(new Option('--format <format>', 'text by default').choices(['text', 'json', 'ndjson']))
   .option('--source <name=path>', 'read a stream or table from this file; may be repeated', collectSource)

@@ -14,6 +14,7 @@ export interface WhyOptions {
   readonly query?: string;
   readonly at?: string;
   readonly time?: string;
+  readonly instant?: string;
   readonly answer?: readonly string[];
   readonly format?: 'text' | 'json' | 'ndjson';
   readonly source?: ReadonlyMap<string, string>;
@@ -23,8 +24,21 @@ function isAnswer(argument: string): boolean {
   return /^\s*(\{|[?$]?[\p{L}\d_]+\s*=)/u.test(argument) && !existsSync(argument);
 }
 
+function isTime(argument: string): boolean {
+  return /^\d{4}-\d\d-\d\dT/.test(argument) && !existsSync(argument);
+}
+
+/** In a project's folder, a word that is no path names a query. */
+function isQuery(argument = '.'): boolean {
+  return /^[^/\\.]+$/.test(argument) && !existsSync(argument) && existsSync('ontide.yaml');
+}
+
 async function explain(args: readonly string[], options: WhyOptions): Promise<void> {
-  const [path = '.', named, ...extra] = args.filter((argument) => !isAnswer(argument));
+  const [time, ...later] = [options.at ?? options.time ?? options.instant ?? [], args.filter(isTime)].flat();
+  if (later.length > 0) throw new UsageError(`why takes one time, and has ${time} and ${later[0]}`);
+  const words = args.filter((argument) => !isAnswer(argument) && !isTime(argument));
+  const [path = '.', named, ...extra] =
+    isQuery(words.at(0)) && words.length === 1 && options.query === undefined ? ['.', ...words] : words;
   if (extra.length > 0 || (named !== undefined && options.query !== undefined)) {
     throw new UsageError(`${extra.at(0) ?? named} is not an answer`, 'Write it as VAR=TERM, and a time after --at.');
   }
@@ -41,7 +55,7 @@ async function explain(args: readonly string[], options: WhyOptions): Promise<vo
   if (query.histories.length > 0) {
     throw new UsageError(`why is not supported for query ${name}, which reads a whole history`, 'Give it a window.');
   }
-  const explanation = await whyInReplay(project, compiler, query, { time: options.at ?? options.time, answer });
+  const explanation = await whyInReplay(project, compiler, query, { time, answer });
   query.warnings.forEach(reportWarning);
   const { format = 'text' } = options;
   const json = (): string => `${JSON.stringify(explanation, undefined, format === 'json' ? 2 : undefined)}\n`;

@@ -33,6 +33,8 @@ test.each([
   [['s=:s2'], 3],
   [['.', 'q', '--time', second(10), '--answer', `s=<${EX}s2>`, '?v=31'], 3],
   [['--query', 'q', JSON.stringify({ s: { type: 'uri', value: `${EX}s2` } })], 3],
+  [['q', second(10), 's=s2'], 3],
+  [['--instant', second(10), 's=s2'], 3],
   [['--source', 'readings=other.csv'], 2],
 ])('it takes %j', async (args, line) => {
   const { status, stdout } = await runOntide(['why', ...args, '--format', 'json'], { cwd });
@@ -45,6 +47,7 @@ test.each([
 test.each([
   [['room=:hall'], 2, /no variable room/],
   [['--at', 'noon'], 2, /not a time/],
+  [['--at', second(10), second(20)], 2, /takes one time/],
   [['--answer', 'hall'], 2, /VAR=TERM/],
   [[join(ROOT, 'examples/plant')], 2, /Choose one with --query/],
   [['--query', 'r'], 1, /unknown query r/],
