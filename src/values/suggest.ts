@@ -1,7 +1,7 @@
 // Near misses, for the "Did you mean" of an error.
 
 /** Edits between two words, with a swap of neighbours counting as one. */
-function distance(a: string, b: string): number {
+export function distance(a: string, b: string): number {
   let older: number[] = [];
   let last = Array.from({ length: b.length + 1 }, (_, j) => j);
   for (let i = 1; i <= a.length; i++) {

@@ -41,6 +41,12 @@ test.each([
     { axioms: '<http://example.com/Pyrometer> rdfs:subClassOf :Sensor .' },
     /follows from <http:\/\/example.com\/Pyrometer>, but the data has :Pyrometer/,
   ],
+  ...[
+    ':v a <x:1/Model#Valve> ; :tag <x:1/ModelTag#Valve> .',
+    ':v :tag <x:1/ModelTag#Valve> ; a <x:1/Model#Valve> .',
+  ].map(
+    (data) => ['near-miss', 'SELECT ?s { ?s a <x:Model#Valve> }', { data }, /Did you mean <x:1\/Model#Valve>/] as const,
+  ),
   ['near-miss', 'SELECT ?s { ?s a :Pirometer }', {}, /Did you mean :Pyrometer\?/],
   ['near-miss', 'SELECT ?s { ?s <http://example.com/in> ?r }', {}, /namespaces differ. Did you mean :in\?/],
   [

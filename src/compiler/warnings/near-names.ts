@@ -2,9 +2,12 @@
 
 import { isHelper } from '../../ontology/helper-terms.js';
 import type { Hierarchy } from '../../ontology/hierarchy.js';
-import { nearest } from '../../values/suggest.js';
+import { groupBy } from '../../values/group-by.js';
+import { distance, nearest } from '../../values/suggest.js';
 import type { Term } from '../../values/term.js';
 import { kindOf, textOf } from '../../values/term.js';
+
+const LONGEST_COMPARED = 64;
 
 export interface Sought {
   readonly name: Term;
@@ -13,6 +16,13 @@ export interface Sought {
 
 export function localName(term: Term): string {
   return textOf(term).replace(/^.*[#/:]/, '');
+}
+
+/** Of several with one local name, such as a class and a tag, the one whose namespace is likeliest to be meant. */
+function mostLike(name: Term, terms: readonly Term[]): Term {
+  const namespaceOf = (term: Term): string => textOf(term).slice(0, -localName(term).length).slice(-LONGEST_COMPARED);
+  const edits = (term: Term): number => distance(namespaceOf(name), namespaceOf(term));
+  return terms.reduce((best, term) => (edits(term) < edits(best) ? term : best));
 }
 
 /** The other classes and properties that the hierarchy lets give it. */
@@ -31,8 +41,10 @@ export function nearMiss(
   const { name } = sought;
   const below = namesBelow(sought, hierarchy);
   const own = new Set([name, ...below]);
-  const byName = (terms: readonly Term[]): Map<string, Term> =>
-    new Map(terms.filter((term) => kindOf(term) === 'iri' && !own.has(term)).map((term) => [localName(term), term]));
+  const byName = (terms: readonly Term[]): Map<string, Term> => {
+    const others = [...new Set(terms)].filter((term) => kindOf(term) === 'iri' && !own.has(term));
+    return new Map(Array.from(groupBy(others, localName), ([local, alike]) => [local, mostLike(name, alike)]));
+  };
   const inData = byName(given);
   const { vocabulary } = hierarchy;
   // A term that the ontology has is spelt as it was meant, unless the data has it in another namespace.
