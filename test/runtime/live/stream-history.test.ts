@@ -132,7 +132,8 @@ queries: [q.rq]`,
     'now.csv': 'ts,sensor,value\n2026-03-08T09:59:30Z,t1,30\n2026-03-08T09:59:30Z,t2,30\n',
     'q.rq': query,
   });
-  expect(await replayed(folder)).toEqual([expect.stringMatching(/t1\S* now=3\S+ then=2\S+$/)]);
+  const instant = Date.parse('2026-03-08T10:00:00Z') / 1000;
+  expect(await replayed(folder)).toEqual([`${instant}: now=30 sensor=:sensor/t1 then=20`]);
 });
 
 describe('a history in the project file', () => {
