@@ -2,7 +2,7 @@
 
 import { columnsOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
-import { column, conjuncts } from '../../plan/expr.js';
+import { column, columnsIn, conjuncts } from '../../plan/expr.js';
 import type * as P from '../../plan/plan.js';
 import { identityOf, isText, mixed, orderOf, truthOf, usable } from './comparisons.js';
 import type { Draft, Sql } from './draft.js';
@@ -138,6 +138,9 @@ export class PlanWriter {
     if (plan.kind === 'optional') {
       return { columns, from: `${left.from} LEFT JOIN ${right.from} ON ${condition}`, where: [] };
     }
+    // MariaDB remembers what a subquery gave for a text, and gives that again for any that it takes to be equal.
+    const readsText = columnsIn(plan.condition).some(({ name, type }) => isText(type) && left.columns.has(name));
+    if (readsText && this.#draft.dialect.strings.identity) refuse();
     const found = truthOf(`(EXISTS (SELECT 1 FROM ${right.from} WHERE ${condition}))`);
     return { ...left, columns: new Map(left.columns).set(plan.name, found), computes: true };
   }

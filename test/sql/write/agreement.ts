@@ -52,15 +52,18 @@ async function fetched(plan: Plan, tables: ReadonlyMap<string, Batch>): Promise<
 }
 
 /** One more table is in memory. Gives the share of the plans with resident tables that became a single statement. */
-export async function checkPlans(resident: readonly ResidentTable[]): Promise<number> {
+export async function checkPlans(
+  resident: readonly ResidentTable[],
+  only?: (sources: readonly Source[]) => Plan,
+): Promise<number> {
   const all = [...resident.map(({ rows }) => rows), randomRows(diceFor(SEED), 8, [])];
   const sources = all.map((_, i): Source => ({ kind: 'table', name: `t${i}`, columns: COLUMNS }));
   const tables = new Map(sources.map(({ name }, i) => [name, batchOf(all[i], COLUMNS.length)]));
   const rowsIn = (plan: Plan): Batch => evaluate(plan, tables, DEFAULT_TICK);
   let [tried, whole] = [0, 0];
-  for (let run = 0; run < RUNS; run++) {
+  for (let run = 0; run < (only ? 1 : RUNS); run++) {
     const dice = diceFor(SEED * 1_000_000 + run);
-    const plan = new RandomPlans(dice, sources).plan(dice.between(1, 3));
+    const plan = only?.(sources) ?? new RandomPlans(dice, sources).plan(dice.between(1, 3));
     const moved = transform(plan, (node) => {
       if (node.kind !== 'scan') return node;
       return { ...node, source: { ...node.source, residence: resident[sources.indexOf(node.source)]?.residence } };

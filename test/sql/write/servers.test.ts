@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { scan } from '../../../src/plan/build.js';
+import { call, column } from '../../../src/plan/expr.js';
 import { loadProject, type Project } from '../../../src/runtime/project/project.js';
 import { lexical } from '../../../src/values/lexical.js';
 import type { Value } from '../../../src/values/value.js';
@@ -69,6 +71,17 @@ for (const { name, programs, start, texts, types, doubles, quote, utc } of SERVE
     test('random plans give the rows that the engine does', async () => {
       expect(await checkPlans(tables)).toBeGreaterThan(0.4);
     });
+
+    test.each(['exists', 'optional', 'join'] as const)(
+      '%s tells apart texts that a collation does not',
+      async (kind) => {
+        await checkPlans(tables, ([a, b]) => {
+          const inputs = [scan(a, 'a'), scan(b, 'b')].map((rows) => ({ ...rows, columns: rows.columns.slice(0, 1) }));
+          const condition = call('sameTerm', ...inputs.map(({ columns }) => column(columns[0])));
+          return { kind, inputs, condition, name: 'found' };
+        });
+      },
+    );
 
     test('a look-up finds the rows with its keys', async () => {
       for (const table of tables) await checkLookups(table);
