@@ -113,7 +113,8 @@ describe('ontide serve', () => {
     const { server, url } = await serve(recorded(SUM, '1,5,1\n', {}, ['idle: PT1M']));
     const client = await Client.connect(url);
     await client.ask({ type: 'subscribe', id: 'a', query: 'q' });
-    expect(await server.stop(signal)).toEqual({ status: 0, stdout: `${url}\n`, stderr: '' });
+    const stderr: unknown = expect.stringMatching(/^Nothing is stored.*\n$/);
+    expect(await server.stop(signal)).toEqual({ status: 0, stdout: `${url}\n`, stderr });
     expect(await client.next()).toMatchObject({ type: 'error', code: 'stopped' });
   });
 
