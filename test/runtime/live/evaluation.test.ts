@@ -1,4 +1,4 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Ontide } from '../../../src/index.js';
 import { FULL_BACKLOG } from '../../../src/runtime/live/audience.js';
 import { PREFIXES, writeProject } from '../../support/project.js';
@@ -59,6 +59,9 @@ describe('progress', () => {
     const recorder = await subscribe();
     await push('5@0');
     await wait(1);
+    // Progress is also told where a slice of time ends, which would be left to chance.
+    const timer = vi.spyOn(performance, 'now').mockReturnValue(0);
+    onTestFinished(() => timer.mockRestore());
     const told = vi.spyOn(recorder, 'progress');
     for (let look = 0; look < 24; look++) await wait(0.125);
     // The third is the instant at which the window empties.
