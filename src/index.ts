@@ -1,6 +1,7 @@
 // The library: Ontide in your own process, with RDF/JS terms in its answers.
 
 import { withTerms, type Answer } from './runtime/answers/answer-terms.js';
+import { loadWithStore } from './runtime/durable/stored-project.js';
 import { BadRowReporter, type BadRow } from './runtime/intake/bad-rows.js';
 import { readTime } from './runtime/clock.js';
 import { compileReplayed, compilerFor, projectWarnings } from './runtime/compilation.js';
@@ -68,11 +69,11 @@ export class Ontide {
 
   /** `path` is a project file, or a folder with an ontide.yaml. Resolves once the streams' files have been read. */
   static async open(path: string, { dataDir, onWarning, onBadRow }: OpenOptions = {}): Promise<Ontide> {
-    const project = await loadProject(path, { following: 'required' });
+    const { project, store } = await loadWithStore(path, dataDir);
     const badRows = onBadRow && new BadRowReporter(onBadRow);
     const onFault = (error: unknown, what: string): void =>
       onWarning?.({ message: `${what} has stopped: ${endingFor(error).diagnostic.message}` });
-    const service = await Service.open(project, { dataDir, badRows, onWarning, onFault });
+    const service = await Service.open(project, { store, dataDir, badRows, onWarning, onFault });
     try {
       for (const warning of service.warnings) onWarning?.(warning);
       badRows?.tables(project.tableReports);

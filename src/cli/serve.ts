@@ -1,7 +1,7 @@
 // `ontide serve`: runs a project as a service until a signal stops it.
 
+import { loadWithStore } from '../runtime/durable/stored-project.js';
 import { BadRowReporter } from '../runtime/intake/bad-rows.js';
-import { loadProject } from '../runtime/project/project.js';
 import { Service } from '../runtime/live/service.js';
 import { listen } from '../server/server.js';
 import { BAD_ROWS_SHOWN, reportBadRow, reportFault, reportWarning, say } from './report.js';
@@ -29,9 +29,15 @@ function signalled(): Promise<void> {
 }
 
 export async function serve(path: string, { port, host, dataDir }: ServeOptions): Promise<void> {
-  const project = await loadProject(path, { following: 'required', onWait: reportWarning });
+  const { project, store } = await loadWithStore(path, dataDir, { onWait: reportWarning });
   const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN);
-  const service = await Service.open(project, { dataDir, badRows, onWarning: reportWarning, onFault: reportStop });
+  const service = await Service.open(project, {
+    store,
+    dataDir,
+    badRows,
+    onWarning: reportWarning,
+    onFault: reportStop,
+  });
   service.warnings.forEach(reportWarning);
   badRows.tables(project.tableReports);
 

@@ -31,11 +31,15 @@ interface Scan {
 
 /** Gathers what the files of one stream or table hold. */
 export class Survey {
-  /** In the order in which they were met. A declared column has no tally. */
+  /** In the order in which they were met. A column whose type is known has no tally. */
   readonly columns = new Map<string, ColumnTally | undefined>();
   /** Of the CSV files that have one. */
   readonly headers = new Map<InputFile, Header>();
   readonly #declared: ReadonlySet<string>;
+  /** The declared columns, and those whose types an earlier run has settled. */
+  readonly #known: ReadonlySet<string>;
+  /** The objects and arrays that the settled columns lie in. */
+  readonly #parents = new Set<string>();
   /** How far into each array the declared columns reach. */
   readonly #declaredElements = new Map<string, number>();
   readonly #nulls: readonly string[];
@@ -43,10 +47,12 @@ export class Survey {
   readonly #cutArrays = new Map<string, number>();
   /** The first paths for which there was no room. */
   readonly #crowdedOut = new Set<string>();
-  #hasUndeclared = false;
+  #hasUnknown = false;
 
-  constructor(declared: ReadonlySet<string>, nulls: readonly string[]) {
+  constructor(declared: ReadonlySet<string>, nulls: readonly string[], settled: readonly string[] = []) {
     this.#declared = declared;
+    this.#known = new Set([...declared, ...settled]);
+    for (const name of settled) for (const { index } of name.matchAll(/[.[]/g)) this.#parents.add(name.slice(0, index));
     this.#nulls = nulls;
     for (const name of declared) {
       for (const { 1: element, index } of name.matchAll(/\[(\d+)\]/g)) {
@@ -77,9 +83,9 @@ export class Survey {
 
   #meet(name: string): ColumnTally | undefined {
     if (!this.columns.has(name)) {
-      const declared = this.#declared.has(name);
-      this.columns.set(name, declared ? undefined : new ColumnTally());
-      this.#hasUndeclared ||= !declared;
+      const isKnown = this.#known.has(name);
+      this.columns.set(name, isKnown ? undefined : new ColumnTally());
+      this.#hasUnknown ||= !isKnown;
     }
     return this.columns.get(name);
   }
@@ -110,7 +116,7 @@ export class Survey {
         const hint = 'The first line must name the columns. Remove any title or comment above it.';
         throw new OntideError('invalid', 'the header has one cell, but most rows have more', header.location, hint);
       },
-      satisfied: () => sink !== undefined && !this.#hasUndeclared,
+      satisfied: () => sink !== undefined && !this.#hasUnknown,
       hasRow: () => sink !== undefined && sink.rows > 0,
     };
   }
@@ -126,7 +132,7 @@ export class Survey {
       for (let i = 0; i < count; i++) this.#tallyJson(`${name}[${i}]`, value[i], depth + 1);
     } else if (isJsonObject(value) && !declared) {
       for (const key of Object.keys(value)) this.#tallyJson(`${name}.${key}`, value[key], depth + 1);
-    } else {
+    } else if (value !== null || !this.#parents.has(name)) {
       const hasRoom = declared || this.columns.size < (depth === 0 ? MOST_JSON_COLUMNS : MOST_JSON_COLUMNS / 2);
       const tally = hasRoom ? this.#meet(name) : this.columns.get(name);
       if (!this.columns.has(name) && this.#crowdedOut.size < MOST_JSON_COLUMNS) this.#crowdedOut.add(name);
@@ -164,7 +170,7 @@ export class Survey {
         splitter.end();
         if (firstFault && this.columns.size + this.#declared.size === 0) throw firstFault;
       },
-      satisfied: (bytesRead) => bytesRead >= JSON_SAMPLE && rows > 0 && !this.#hasUndeclared,
+      satisfied: (bytesRead) => bytesRead >= JSON_SAMPLE && rows > 0 && !this.#hasUnknown,
       hasRow: () => rows > 0,
     };
   }

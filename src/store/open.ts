@@ -1,8 +1,11 @@
 // Opens the store in a folder, or makes one there.
 
+import { existsSync } from 'node:fs';
 import { mkdir, realpath } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Tick } from '../values/time.js';
 import { inUse, unusable } from './duckdb/faults.js';
+import { MANIFEST } from './duckdb/folder.js';
 import { ThreadedStore } from './duckdb/threaded-store.js';
 import type { Store } from './store.js';
 
@@ -14,6 +17,10 @@ export interface StoreOptions {
 /** A lock on a file keeps out only other processes. This is shared by all copies of the module. */
 const OPEN_FOLDERS = ((globalThis as Record<symbol, Set<string> | undefined>)[Symbol.for('ontide.stores')] ??=
   new Set());
+
+export function hasStore(folder: string): boolean {
+  return existsSync(join(folder, MANIFEST));
+}
 
 export async function openStore(folder: string, { tick }: StoreOptions = {}): Promise<Store> {
   const path = await mkdir(folder, { recursive: true })

@@ -4,6 +4,7 @@ import type { Source } from '../plan/catalog.js';
 import type { Residence } from '../plan/database.js';
 import type { TimedBatch } from '../values/batch.js';
 import { OntideError } from '../values/errors.js';
+import type { Column } from '../values/value.js';
 
 /** A write found no room on the disk. Nothing of it was made, and the store takes writes again once there is room. */
 export class StoreFullError extends OntideError {
@@ -49,6 +50,9 @@ export interface Store {
 
   /** Makes room for a stream's rows. It refuses a column whose type is not the stored one. */
   declare(source: Source): Promise<void>;
+
+  /** Those that a stream was last declared with. None if it never was. */
+  columnsOf(stream: string): Promise<readonly Column[]>;
 
   /**
    * Resolves once these are all durable, or rejects with none of them made. Commits are made in the order of the calls,

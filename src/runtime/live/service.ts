@@ -46,7 +46,7 @@ interface ServiceOptions extends InflowListeners {
   readonly log?: MemoryLog;
   /** The service closes it. Without one, nothing outlives the process. */
   readonly store?: Store;
-  /** The folder of a store to open. */
+  /** The folder of a store to open, unless `store` is that one. */
   readonly dataDir?: string;
 }
 
@@ -189,7 +189,7 @@ export class Service {
   static async open(project: Project, options: ServiceOptions = {}): Promise<Service> {
     let { store } = options;
     try {
-      if (options.dataDir !== undefined) {
+      if (!store && options.dataDir !== undefined) {
         store = await (await import('../../store/open.js')).openStore(options.dataDir, { tick: project.catalog.tick });
       }
       return await Service.#resume(project, { ...options, store });

@@ -20,6 +20,8 @@ export interface ColumnsRequest {
   readonly path: Path;
   readonly files: readonly InputFile[];
   readonly declared: ReadonlyMap<string, string>;
+  /** As an earlier run has stored them. They are not inferred again, so they cost no pass and cannot drift. */
+  readonly stored?: readonly Column[];
   readonly header: boolean;
   readonly nulls: readonly string[];
   readonly key: readonly string[];
@@ -111,10 +113,14 @@ export async function settleColumns(text: ProjectText, request: ColumnsRequest):
   const columns = declaredColumns(text, request);
   const needed = [...key, ...(time ? [time.name] : [])].filter((name) => name !== TIME_COLUMN.name);
   const sufficient = declared.size > 0 && needed.every((name) => declared.has(name));
-  const survey = new Survey(new Set(declared.keys()), request.nulls);
-  for (const file of request.files) {
-    if (request.header || !isCsv(file.format)) await survey.read(file, sufficient ? PIPE_PATIENCE_MS : undefined);
-  }
+  const stored = request.stored?.filter(({ name }) => !declared.has(name)) ?? [];
+  const survey = new Survey(
+    new Set(declared.keys()),
+    request.nulls,
+    stored.map(({ name }) => name),
+  );
+  const surveyed = request.files.filter(({ format }) => request.header || !isCsv(format));
+  for (const file of surveyed) await survey.read(file, sufficient || stored.length > 0 ? PIPE_PATIENCE_MS : undefined);
 
   const warnings = checkDeclared(text, request, survey);
   const from = [...path, 'from'];
@@ -122,6 +128,9 @@ export async function settleColumns(text: ProjectText, request: ColumnsRequest):
     const hint = 'For a stream of JSON-LD events, set "format: jsonld". List static JSON-LD under "data".';
     warnings.push(text.warning(from, `${source} looks like JSON-LD, but is read as rows of plain JSON`, hint));
   }
+  // Only a header shows that a column is gone. A key of JSON may lie beyond what was looked at.
+  const mayHideColumns = surveyed.some((file) => !survey.headers.has(file));
+  columns.push(...stored.filter(({ name }) => mayHideColumns || survey.columns.has(name)));
   for (const [name, tally] of survey.columns) {
     if (!tally) continue;
     // A null in place of an object says nothing of a column of its own.

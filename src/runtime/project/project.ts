@@ -10,10 +10,12 @@ import { schemeOf } from '../../sources/address.js';
 import type { StreamDefinition } from '../../sources/definition.js';
 import { loadTable } from '../../sources/table.js';
 import type { TableReport } from '../../sources/table.js';
+import type { Store } from '../../store/store.js';
 import type { Batch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
+import type { Tick } from '../../values/time.js';
 import { invalidTermWarnings, uncheckedTermWarnings } from '../invalid-terms.js';
 import { finish } from '../work.js';
 import { loadMappings } from './mappings.js';
@@ -57,6 +59,8 @@ export interface Project {
 export interface ProjectOptions extends DatabaseOptions {
   /** Files to read in place of a stream's or table's `from`, by its name, relative to the working directory. */
   readonly sources?: ReadonlyMap<string, string>;
+  /** Opens the store that an earlier run has left, if there is one. The caller closes it. */
+  readonly earlierStore?: (tick: Tick) => Promise<Pick<Store, 'columnsOf'> | undefined>;
 }
 
 function checkSourceNames(text: ProjectText, settings: ProjectSettings, overridden: Iterable<string>): void {
@@ -116,7 +120,10 @@ async function readProject(path: string, options: ProjectOptions, databases: Pro
 
   const sources = new ProjectSources(text, new ProjectInputs(text, folder, overrides, databases), settings.tick);
   const streams: StreamDefinition[] = [];
-  for (const [name, stream] of settings.streams ?? []) streams.push(await sources.stream(name, stream));
+  const store = await options.earlierStore?.(sources.tick);
+  for (const [name, stream] of settings.streams ?? []) {
+    streams.push(await sources.stream(name, stream, await store?.columnsOf(name)));
+  }
   const definitions = [];
   for (const [name, table] of settings.tables ?? []) {
     const definition = await sources.table(name, table);

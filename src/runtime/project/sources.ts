@@ -91,7 +91,7 @@ export class ProjectSources {
     return { ...table, source: { ...table.source, key } };
   }
 
-  async stream(name: string, declared: StreamSettings): Promise<StreamDefinition> {
+  async stream(name: string, declared: StreamSettings, stored?: readonly Column[]): Promise<StreamDefinition> {
     const path = ['streams', name];
     const remote = this.#inputs.remoteOf(name, path, declared);
     refuseStrayKeys(this.#text, path, declared);
@@ -115,7 +115,7 @@ export class ProjectSources {
     const stream =
       hasProperty || formats.some(isRdf)
         ? this.#rdfStream(name, settings, files, formats)
-        : await this.#rowStream(name, settings, isTold ? files : pastFiles);
+        : await this.#rowStream(name, settings, isTold ? files : pastFiles, stored);
     if (pastFiles.length > 0 && stream.source.time === undefined) {
       const message = `stream ${name} has no "time", so the rows of its history have none`;
       throw this.#text.keyError('invalid', [...path, 'history'], message, 'Name its time column with "time".');
@@ -172,10 +172,15 @@ export class ProjectSources {
     };
   }
 
-  async #rowStream(name: string, settings: StreamSettings, files: readonly InputFile[]): Promise<SourceDefinition> {
+  async #rowStream(
+    name: string,
+    settings: StreamSettings,
+    files: readonly InputFile[],
+    stored?: readonly Column[],
+  ): Promise<SourceDefinition> {
     const path = ['streams', name];
     const time = this.#timeSettings([...path, 'time'], settings);
-    const stream = await this.#define('stream', name, settings, files, time);
+    const stream = await this.#define('stream', name, settings, files, { time, stored });
     const { columns } = stream.source;
     if (time) this.#checkTimeColumn([...path, 'time'], stream.source, time);
     else this.#warnOfArrivalTime(path, stream);
@@ -212,13 +217,13 @@ export class ProjectSources {
     name: string,
     settings: TableSettings,
     files: readonly InputFile[],
-    time?: ColumnsRequest['time'],
+    ofStream?: Pick<ColumnsRequest, 'time' | 'stored'>,
   ): Promise<SourceDefinition> {
     const path = [`${kind}s`, name];
     const { columns: declared = new Map<string, string>(), nulls = [''], key = [] } = settings;
     const zone = this.#zone([...path, 'zone'], settings.zone) ?? UTC;
     const header = this.#flag([...path, 'header'], settings.header ?? 'true');
-    const settled = await settleColumns(this.#text, { name, path, files, declared, header, nulls, key, time });
+    const settled = await settleColumns(this.#text, { name, path, files, declared, header, nulls, key, ...ofStream });
     if (settled.columns.length === 0) {
       const reason = files.length === 0 ? 'has no file' : header ? 'has no rows' : 'has no header';
       const hint = 'For example: columns: { ts: timestamp, sensor: string, value: double }';

@@ -24,6 +24,7 @@ export interface Calls {
   /** Gives the store's identity. */
   open(folder: string, tick: Tick | undefined): Promise<string>;
   declare(shape: StreamShape): Promise<void>;
+  columns(stream: string): Promise<StreamShape['columns']>;
   /** `round` counts the failures that the caller has heard of. A commit that was sent in ignorance of one fails too. */
   commit(writes: readonly Write[], round: number): Promise<void>;
   records(prefix: string): Promise<Map<string, Uint8Array>>;

@@ -81,6 +81,10 @@ export class ThreadedStore implements Store {
     ]);
   }
 
+  columnsOf(stream: string): Promise<Source['columns']> {
+    return this.#call('columns', [stream]);
+  }
+
   commit(writes: readonly Write[]): Promise<void> {
     const moved: ArrayBuffer[] = [];
     return this.#call('commit', [writes.map((write) => packed(write, moved)), this.#round], moved);

@@ -87,6 +87,11 @@ class StoreWorker implements Calls {
     return instance.use((session) => readRecords(session, 'user', prefix)).catch(reading);
   }
 
+  async columns(stream: string): Promise<StreamShape['columns']> {
+    const layout = (await this.#store.writer.settled().catch(reading)).state.streams.get(stream);
+    return layout?.current.map((place) => layout.columns[place]).map(({ name, type }) => ({ name, type })) ?? [];
+  }
+
   async residence(stream: string): Promise<Pick<Residence, 'from' | 'columns'>> {
     const layout = (await this.#store.writer.settled().catch(reading)).state.streams.get(stream);
     if (!layout) throw new OntideError('unknown', `the store has no stream ${stream}`);
