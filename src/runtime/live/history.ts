@@ -14,6 +14,8 @@ import { OutOfReach } from './subscriber.js';
 
 export { RETAIN_HINT };
 
+const OUTPUT_HINT = "An output begins when its query is registered, and is kept as long as its streams' rows.";
+
 /** No stream moves while a count window is tried, so it is given up after this many rows. */
 const MOST_ROWS_TRIED = 100_000;
 
@@ -94,18 +96,17 @@ export function gapIn(history: History, { program }: CompiledQuery, after: numbe
     return new OntideError('limit', message, undefined, `Subscribe without after. ${RETAIN_HINT}`);
   }
   let earliest = after;
-  let reachesTo = -Infinity;
+  let short = { stream: '', wholeFrom: -Infinity };
   for (const { stream, window } of windows) {
     const wholeFrom = history.wholeFrom.get(stream);
     if (wholeFrom === undefined || window.from.kind === 'at' || wholeFrom + reachOf(window, tick) <= earliest) continue;
     earliest = wholeFrom + reachOf(window, tick);
-    reachesTo = wholeFrom;
+    short = { stream, wholeFrom };
   }
   if (earliest === after) return undefined;
-  const hint = `The earliest after for this query is ${formatTime(earliest, tick)}. ${RETAIN_HINT}`;
-  return new OutOfReach(
-    `the row log reaches back only to ${formatTime(reachesTo, tick)}`,
-    hint,
-    formatTime(earliest, tick),
-  );
+  const isOutput = program.derived.includes(short.stream);
+  const [reach, time] = [short.wholeFrom, earliest].map((each) => formatTime(each, tick));
+  const message = `the row log reaches back only to ${reach}${isOutput ? ` for the output of query ${short.stream}` : ''}`;
+  const hint = `The earliest after for this query is ${time}. ${isOutput ? OUTPUT_HINT : RETAIN_HINT}`;
+  return new OutOfReach(message, hint, time);
 }

@@ -17,7 +17,7 @@ import type { Evaluation } from './evaluation.js';
 import type { Evaluations } from './evaluations.js';
 import { gapIn } from './history.js';
 import { describeShape, haveSameShape, type Candidate, type LiveCatalog } from './live-catalog.js';
-import { historyWarnings } from './query-warnings.js';
+import { historyWarnings, upstreamHistoryWarning } from './query-warnings.js';
 import { hidesChanges, RegisteredQuery, stoppedMessage } from './registered-query.js';
 import { SharedRuns, type RunsContext, type Start } from './shared-runs.js';
 import { CLOSED, type Ending, type Subscriber, type SubscriptionRequest } from './subscriber.js';
@@ -161,6 +161,7 @@ export class LiveQueries {
       needsSnapshot: takesChanges && after === undefined,
     };
     const warnings = this.warningsOf(place.evaluation);
+    if (after !== undefined && !request.fromFirst) warnings.push(...this.#leftOutUpstream(query, after));
     subscriber.subscribed({ vars: varsOf(query), warnings, version: timeline.version });
     this.#admission.seat(member, entry, place);
     return unsubscriber(member);
@@ -176,6 +177,14 @@ export class LiveQueries {
 
   #compiled(): CompiledQuery[] {
     return this.registered.map(({ query }) => query);
+  }
+
+  /** An output has none of the instants of its streams' `history`. */
+  #leftOutUpstream(query: CompiledQuery, after: number): Diagnostic[] {
+    return this.#evaluations.upstreamOf(query).flatMap(({ query: upstream }) => {
+      const beginning = this.#evaluations.firstLiveTime(upstream);
+      return after + 1 < beginning ? upstreamHistoryWarning(upstream.name, beginning, this.#context.tick) : [];
+    });
   }
 
   #assertCanRead(query: CompiledQuery, isToBeRegistered: boolean): void {

@@ -32,3 +32,12 @@ export function historyWarnings(evaluation: Evaluation, upstream: readonly Evalu
   }
   return warnings;
 }
+
+/** For a subscriber that asks for instants which may lie in the `history` of a stream that an upstream query reads. */
+export function upstreamHistoryWarning(upstream: string, beginning: number, tick: Tick): Diagnostic {
+  const from = beginning === Infinity ? "its streams' own rows, of which none has come" : formatTime(beginning, tick);
+  return {
+    message: `the output of query ${upstream} begins with ${from}: the instants of a stream's history are left out`,
+    hint: `To evaluate them, subscribe to ${upstream} itself with after, or read the stream in this query.`,
+  };
+}
