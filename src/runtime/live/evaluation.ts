@@ -147,6 +147,12 @@ export class Evaluation implements Task {
     return this.#deliveryAt(time, emptyAnswer(query.columns, time));
   }
 
+  /** The latest answer, or before it has given one, the whole answer that its windows began with. */
+  get snapshot(): Delivery | undefined {
+    const { resumedFrom } = this.#plans;
+    return this.latest ?? (resumedFrom && this.#deliveryAt(resumedFrom.time ?? Infinity, resumedFrom));
+  }
+
   /** Whether it has a vast number of instants to give before it reaches this time. */
   isFarBehind(time: number): boolean {
     const { progress } = this;
@@ -325,14 +331,15 @@ export class Evaluation implements Task {
   }
 
   #startTelling(member: Member): void {
-    const { progress = -Infinity } = this;
-    const { resumedFrom } = this.#plans;
-    const snapshot = this.latest ?? (resumedFrom && this.#deliveryAt(resumedFrom.time ?? Infinity, resumedFrom));
+    const { progress = -Infinity, snapshot } = this;
+    // No instant is to come from fixed windows that are over, so a newcomer would otherwise hear nothing.
+    const isFinal = snapshot?.answer.rows.size && this.timeline.isOverBy(snapshot.answer.time ?? -Infinity);
+    const isOwed = this.query.streams.length === 0 || isFinal;
     this.#tell(() => {
       if (member.audience !== this.audience) return;
       member.listening = true;
       member.toldUpTo = Math.max(member.toldUpTo, progress);
-      if (snapshot && (this.query.streams.length === 0 || member.needsSnapshot)) this.audience.hand(member, snapshot);
+      if (snapshot && (isOwed || member.needsSnapshot)) this.audience.hand(member, snapshot);
     });
   }
 

@@ -90,9 +90,11 @@ export class RegisteredQuery {
       );
     };
     await waitUntil(isCurrent, this.query.streams.length > 0 ? HANDOVER : LONGEST_ANSWER);
-    const { latest, ledger, ending } = this.shared;
+    const { latest, snapshot, ledger, ending } = this.shared;
+    // A query that is new has a whole answer from the row log, which says nothing of what was added or removed.
+    const isWhole = !hidesChanges(this.query) || this.timeline.isOverBy(snapshot?.answer.time ?? -Infinity);
     if (!ending) await ledger?.flushed();
-    return latest;
+    return isWhole ? snapshot : latest;
   }
 
   /** Lets it give the instants that are complete, so that which text answers for them is not left to chance. */

@@ -106,6 +106,13 @@ export class Timeline {
     return Math.max(...this.schedules.map((timing) => timing.latest(time)));
   }
 
+  /** Whether its windows are all fixed, and have had their instants by this time. */
+  isOverBy(time: number): boolean {
+    const { windows } = this.query.program;
+    const over = this.schedules.filter((timing) => timing.next(time) === Infinity);
+    return Number.isFinite(time) && windows.length > 0 && over.length === windows.length;
+  }
+
   /** Whether there may be an instant after `after` and up to `upTo`. */
   mayAnswerIn(after: number, upTo: number): boolean {
     const isScheduled = this.schedules.length === this.query.program.windows.length;
