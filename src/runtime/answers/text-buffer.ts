@@ -1,5 +1,6 @@
 // Text that is put together as UTF-8 bytes. Joining strings and encoding them afterwards costs several times more.
 
+import { withRoom } from './grown-bytes.js';
 import { NUMBER_BYTES, writeNumber } from './number-text.js';
 
 /** For each ASCII character, 1 if it may be written as it is. */
@@ -15,7 +16,7 @@ const FIRST_CAPACITY = 1 << 10;
 const SHORT = 12;
 
 export class TextBuffer {
-  #bytes = Buffer.allocUnsafe(FIRST_CAPACITY);
+  #bytes: Buffer = Buffer.allocUnsafe(FIRST_CAPACITY);
   #length = 0;
 
   get length(): number {
@@ -79,11 +80,6 @@ export class TextBuffer {
   }
 
   #reserve(more: number): Buffer {
-    if (this.#length + more > this.#bytes.length) {
-      const larger = Buffer.allocUnsafe(2 * this.#length + more);
-      this.#bytes.copy(larger, 0, 0, this.#length);
-      this.#bytes = larger;
-    }
-    return this.#bytes;
+    return (this.#bytes = withRoom(this.#bytes, this.#length, more));
   }
 }

@@ -5,6 +5,7 @@
 
 import { newValues, type Vector } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
+import { withRoom } from '../answers/grown-bytes.js';
 
 const NULL = 0;
 const FALSE = 1;
@@ -25,7 +26,7 @@ const UNIT_BYTES = 3;
 const UNITS_AT_ONCE = 4096;
 
 export class CellWriter {
-  #bytes = Buffer.allocUnsafe(1 << 10);
+  #bytes: Buffer = Buffer.allocUnsafe(1 << 10);
   #length = 0;
 
   get length(): number {
@@ -100,12 +101,7 @@ export class CellWriter {
   }
 
   #reserve(more: number): Buffer {
-    if (this.#length + more > this.#bytes.length) {
-      const larger = Buffer.allocUnsafe(2 * this.#length + more);
-      this.#bytes.copy(larger, 0, 0, this.#length);
-      this.#bytes = larger;
-    }
-    return this.#bytes;
+    return (this.#bytes = withRoom(this.#bytes, this.#length, more));
   }
 }
 

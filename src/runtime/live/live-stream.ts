@@ -15,6 +15,8 @@ export interface StreamStatus extends Readonly<RowCounts> {
   readonly ready: boolean;
   /** Why rows cannot come in. */
   readonly error?: string;
+  /** Updates, deletes and truncates of its table, if there have been any. */
+  readonly ignored?: number;
 }
 
 export class LiveStream {
@@ -30,6 +32,7 @@ export class LiveStream {
   outage: string | undefined;
   /** Why its source is no longer followed. */
   fault: string | undefined;
+  ignored: number | undefined;
   readonly #clock: WallClock;
   #lastHeard: number;
 
@@ -73,6 +76,7 @@ export class LiveStream {
       idle: this.idleSince !== undefined,
       ready: !this.isBehind,
       error: this.fault ?? this.outage,
+      ignored: this.ignored,
     };
   }
 }

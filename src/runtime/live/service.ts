@@ -3,52 +3,33 @@
 
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { reportOn, type OntologyReport } from '../../ontology/report.js';
-import { MemoryLog } from '../../store/memory-log.js';
-import { RowLog } from '../../store/row-log.js';
 import type { Store } from '../../store/store.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
-import { choices } from '../../values/suggest.js';
 import { FIRST_VERSION } from '../answers/answer-text.js';
-import { millisToTicks, type WallClock } from '../clock.js';
+import { millisToTicks } from '../clock.js';
 import { oneShot, type OneShot, type OneShotOptions, type OneShotSetting } from '../one-shot/one-shots.js';
-import { compilerFor, compileWarnings, mappingChecks } from '../compilation.js';
-import { Definitions, dormancyOf, type DormantQuery } from '../durable/definitions.js';
-import { Journal } from '../durable/journal.js';
-import { Receipts, type PushKey, type Receipt } from '../durable/receipts.js';
-import { Retention } from '../durable/retention.js';
+import { compilerFor, compileWarnings } from '../compilation.js';
+import { dormancyOf, type DormantQuery } from '../durable/definitions.js';
+import type { PushKey, Receipt } from '../durable/receipts.js';
 import { StoredVersions } from '../durable/stored-versions.js';
 import { restoreStreams } from '../durable/stream-records.js';
 import { openHistory } from '../prehistory.js';
-import { Outputs } from '../outputs/outputs.js';
-import { LiveWhy } from '../why/from-log.js';
-import { Evaluations } from './evaluations.js';
-import { Inflow, type Decode, type InflowListeners } from './inflow.js';
-import { Intake } from '../intake/intake.js';
-import { LiveCatalog } from './live-catalog.js';
-import { LiveDocuments } from './live-documents.js';
-import { LiveQueries } from './live-queries.js';
-import { LiveStream, type StreamStatus } from './live-stream.js';
-import { LiveViolations } from './live-violations.js';
+import type { Outputs } from '../outputs/outputs.js';
+import type { LiveWhy } from '../why/from-log.js';
+import type { Decode } from './inflow.js';
+import type { LiveDocuments } from './live-documents.js';
+import type { LiveQueries } from './live-queries.js';
+import type { LiveStream, StreamStatus } from './live-stream.js';
+import type { LiveViolations } from './live-violations.js';
 import type { Project } from '../project/project.js';
 import { checkName } from './names.js';
+import { Parts, type ServiceOptions } from './parts.js';
 import type { RegisteredQuery } from './registered-query.js';
-import { RetainedRows } from './retained-rows.js';
-import { Scheduler } from './scheduler.js';
+import type { RetainedRows } from './retained-rows.js';
 import type { Subscriber, SubscriptionRequest } from './subscriber.js';
-import { Turns } from './turns.js';
 import type { Version } from './version.js';
 
 export type { Receipt };
-
-interface ServiceOptions extends InflowListeners {
-  readonly clock?: WallClock;
-  /** For the newest rows. */
-  readonly log?: MemoryLog;
-  /** The service closes it. Without one, nothing outlives the process. */
-  readonly store?: Store;
-  /** The folder of a store to open, unless `store` is that one. */
-  readonly dataDir?: string;
-}
 
 /** Milliseconds between looks for what `retain` lets go. */
 const SWEEP_INTERVAL = 2000;
@@ -71,114 +52,23 @@ export class Service {
   readonly store: Store | undefined;
 
   readonly #options: ServiceOptions;
-  readonly #journal: Journal;
-  readonly #definitions: Definitions;
-  readonly #retention: Retention;
-  readonly #receipts: Receipts;
-  readonly #log: RowLog;
-  readonly #inflow: Inflow;
-  readonly #catalog: LiveCatalog;
-  readonly #evaluations: Evaluations;
-  readonly #queries: LiveQueries;
-  readonly #violations: LiveViolations;
-  readonly #streams: readonly LiveStream[];
-  readonly #scheduler = new Scheduler();
-  readonly #stop = new AbortController();
-  readonly #turns: Turns;
+  readonly #parts: Parts;
 
   private constructor(version: Version, versions: StoredVersions | undefined, options: ServiceOptions) {
-    const { project, compiler } = version;
-    const { clock = Date.now, onFault } = options;
-    const names = project.streams.map(({ source }) => source.name);
-    const log = new RowLog(options.log ?? new MemoryLog(), options.store, names);
-    const intakes = project.streams.map(
-      (stream) => new Intake(stream, clock, mappingChecks(project, compiler, stream.source.name)),
-    );
+    const parts = (this.#parts = new Parts(version, versions, options));
     this.#options = options;
     this.store = options.store;
-    this.#log = log;
-    this.#receipts = new Receipts(clock);
-    this.#journal = new Journal(options.store, {
-      rollBack: () => this.#inflow.rollBack(),
-      onRefusal: (fault) => options.onWarning?.(fault),
-    });
-    this.#turns = new Turns(this.#journal, this.#stop.signal);
-    this.#streams = intakes.map((intake) => new LiveStream(intake, clock));
-    const { tick } = project.catalog;
-    this.#catalog = new LiveCatalog(version);
-    const inTurn = (change: () => Promise<void>): void => this.#inBackground('the row log', change);
-    this.#evaluations = new Evaluations({
-      log,
-      intakes,
-      clock,
-      tick,
-      scheduler: this.#scheduler,
-      followsClock: (name) => this.#stream(name).followsClock,
-      inTurn,
-      onFault: (error, query) => onFault?.(error, `query ${query}`),
-    });
-    this.#inflow = new Inflow(this.#streams, this.#evaluations, {
-      ...options,
-      clock,
-      tick,
-      signal: this.#stop.signal,
-      journal: this.#journal,
-      receipts: this.#receipts,
-      inTurnAhead: this.#turns.takeAhead,
-    });
-    this.queries = this.#queries = new LiveQueries({
-      evaluations: this.#evaluations,
-      catalog: this.#catalog,
-      scheduler: this.#scheduler,
-      store: options.store,
-      clock,
-      tick,
-      inTurn,
-    });
-    const parts = { queries: this.#queries, evaluations: this.#evaluations, journal: this.#journal };
-    this.#definitions = new Definitions({ ...parts, catalog: this.#catalog, versions });
-    this.#retention = new Retention({ ...parts, intakes, log });
-    this.violations = this.#violations = new LiveViolations({
-      catalog: this.#catalog,
-      queries: this.#queries,
-      evaluations: this.#evaluations,
-      scheduler: this.#scheduler,
-      inTurn: this.#turns.take,
-      inBackground: (change) => this.#inBackground('query violations', change),
-    });
-    this.retained = new RetainedRows({
-      log,
-      store: options.store,
-      streams: this.#streams,
-      evaluations: this.#evaluations,
-      inTurn: this.#turns.take,
-    });
-    this.outputs = new Outputs(project.outputs, {
-      store: options.store,
-      onWarning: options.onWarning,
-      subscribe: (request, subscriber) => this.subscribe(request, subscriber),
-      beginningOf: (name) => (this.#violations.isNamed(name) ? undefined : this.#queries.get(name).beginning),
-    });
-    this.why = new LiveWhy({
-      log,
-      clock,
-      evaluations: this.#evaluations,
-      streams: this.#streams,
-      version: () => this.version,
-      inTurn: this.#turns.take,
-    });
-    this.documents = new LiveDocuments(this.#catalog, this.#violations, {
-      evaluations: this.#evaluations,
-      scheduler: this.#scheduler,
-      inTurn: this.#turns.take,
-      persist: (next, timelines) => this.#definitions.change(next, timelines),
-      isRegistered: (timeline) => this.#queries.registered.some((entry) => entry.timeline === timeline),
-    });
+    this.documents = parts.documents;
+    this.queries = parts.queries;
+    this.violations = parts.violations;
+    this.why = parts.why;
+    this.retained = parts.retained;
+    this.outputs = parts.outputs;
   }
 
   /** The one in force, with its ontology, tables and compiler. */
   get version(): Version {
-    return this.#catalog.version;
+    return this.#parts.catalog.version;
   }
 
   get project(): Project {
@@ -206,14 +96,17 @@ export class Service {
     const version = (await versions?.resume()) ?? { number: FIRST_VERSION, project, compiler: compilerFor(project) };
     const service = new Service(version, versions, options);
     if (store)
-      await Promise.all([restoreStreams(store, service.#streams, service.#log), service.#receipts.restore(store)]);
+      await Promise.all([
+        restoreStreams(store, service.#parts.streams, service.#parts.log),
+        service.#parts.receipts.restore(store),
+      ]);
     try {
-      for (const { intake } of service.#streams) {
+      for (const { intake } of service.#parts.streams) {
         const history = await openHistory(intake.definition, options.badRows);
-        if (history) service.#log.prepend(intake.name, { history, boundary: () => intake.earliest });
+        if (history) service.#parts.log.prepend(intake.name, { history, boundary: () => intake.earliest });
       }
-      await service.#turns.take(() => service.#definitions.start());
-      await service.#turns.take(() => service.#violations.review());
+      await service.#parts.turns.take(() => service.#parts.definitions.start());
+      await service.#parts.turns.take(() => service.#parts.violations.review());
     } catch (error) {
       await service.close();
       throw error;
@@ -223,10 +116,10 @@ export class Service {
 
   /** Reads the streams' files, and resolves when they are caught up. From then on it follows them. */
   async start(): Promise<void> {
-    const caughtUp = this.#inflow.start();
-    if (this.#retention.isWanted) void this.#keepSweeping();
+    const caughtUp = this.#parts.inflow.start();
+    if (this.#parts.retention.isWanted) void this.#keepSweeping();
     // Static data is checked beside the service's other work, since a large model takes a while.
-    const checked = this.#violations
+    const checked = this.#parts.violations
       .warnings(this.version)
       .then((all) => all.forEach((each) => this.#options.onWarning?.(each)));
     await Promise.all([caughtUp, checked]);
@@ -237,16 +130,17 @@ export class Service {
     const isConnecting = ({ intake, isBehind, outage, fault }: LiveStream): boolean =>
       intake.definition.connector !== undefined && isBehind && (outage ?? fault) === undefined;
     const deadline = Date.now() + CONNECTING_MS;
-    while (this.#streams.some(isConnecting) && Date.now() < deadline && !this.#stop.signal.aborted) await sleep(10);
+    while (this.#parts.streams.some(isConnecting) && Date.now() < deadline && !this.#parts.stop.signal.aborted)
+      await sleep(10);
   }
 
   /** About the project and its registered queries. */
   get warnings(): Diagnostic[] {
-    const queries = this.#queries.registered.map(({ query }) => query);
+    const queries = this.#parts.queries.registered.map(({ query }) => query);
     return [
       ...compileWarnings(this.project, this.version.compiler, queries),
       ...[...this.dormant.values()].map(dormancyOf),
-      ...this.#definitions.oneShots.map((name) => ({
+      ...this.#parts.definitions.oneShots.map((name) => ({
         message: `query ${name} reads a stream's whole history, so it is not registered`,
         hint: 'Send its text to /sparql.',
       })),
@@ -255,7 +149,7 @@ export class Service {
 
   /** By name, the stored queries that no longer compile. They are not among `queries`. */
   get dormant(): ReadonlyMap<string, DormantQuery> {
-    return this.#definitions.dormant;
+    return this.#parts.definitions.dormant;
   }
 
   get ontologyReport(): OntologyReport {
@@ -265,19 +159,21 @@ export class Service {
 
   /** Those of the project, then the outputs of queries. */
   get streams(): StreamStatus[] {
-    const outputs = this.#evaluations.outputs.map((output) => output.status(this.project.catalog.tick));
-    const error = this.#journal.fault?.message;
-    const own = this.#streams.map(({ status }) => (error === undefined ? status : { ...status, ready: false, error }));
-    return [...own, ...outputs, ...this.#violations.statusAtRest];
+    const outputs = this.#parts.evaluations.outputs.map((output) => output.status(this.project.catalog.tick));
+    const error = this.#parts.journal.fault?.message;
+    const own = this.#parts.streams.map(({ status }) =>
+      error === undefined ? status : { ...status, ready: false, error },
+    );
+    return [...own, ...outputs, ...this.#parts.violations.statusAtRest];
   }
 
   /** Resolves once the rows are durable. Under a key that it has seen, it gives the first receipt again. */
   async push(name: string, decode: Decode, watermark?: string | Date, key?: PushKey): Promise<Receipt> {
-    return this.#inflow.push(this.#stream(name), decode, watermark, key);
+    return this.#parts.inflow.push(this.#parts.stream(name), decode, watermark, key);
   }
 
   async announce(name: string, time: string | Date): Promise<StreamStatus> {
-    return this.#inflow.announce(this.#stream(name), time);
+    return this.#parts.inflow.announce(this.#parts.stream(name), time);
   }
 
   /** Writes a folder that opens as a store, with all that has been acknowledged. The service goes on meanwhile. */
@@ -289,34 +185,34 @@ export class Service {
   /** Drops from the store what `retain` lets go. A timer calls this. */
   async sweep(): Promise<void> {
     // A new plan must find the same rows after a crash as it was filled from.
-    const { done } = await this.#turns.take(() => ({
-      done: this.documents.isChanging ? undefined : this.#retention.sweep(),
+    const { done } = await this.#parts.turns.take(() => ({
+      done: this.documents.isChanging ? undefined : this.#parts.retention.sweep(),
     }));
     await done;
   }
 
   readClock(): Promise<void> {
-    return this.#inflow.readClock();
+    return this.#parts.inflow.readClock();
   }
 
   /** A text that does not compile leaves a query of the same name as it was. */
   register(name: string, text: string): Promise<{ entry: RegisteredQuery; replaced: boolean }> {
-    return this.#turns.take(async () => {
+    return this.#parts.turns.take(async () => {
       checkName(name, 'a query');
-      this.#violations.assertIsNot(name);
-      this.#violations.reviewSoon();
-      const replaced = this.#queries.has(name) || this.dormant.has(name);
-      const entry = await this.#definitions.register(this.#catalog.candidate(name, { name, text }));
+      this.#parts.violations.assertIsNot(name);
+      this.#parts.violations.reviewSoon();
+      const replaced = this.#parts.queries.has(name) || this.dormant.has(name);
+      const entry = await this.#parts.definitions.register(this.#parts.catalog.candidate(name, { name, text }));
       this.outputs.review();
       return { entry, replaced };
     });
   }
 
   remove(name: string): Promise<void> {
-    return this.#turns.take(() => {
-      this.#violations.assertIsNot(name);
-      this.#violations.reviewSoon();
-      return this.#definitions.remove(name);
+    return this.#parts.turns.take(() => {
+      this.#parts.violations.assertIsNot(name);
+      this.#parts.violations.reviewSoon();
+      return this.#parts.definitions.remove(name);
     });
   }
 
@@ -324,20 +220,20 @@ export class Service {
   query(text: string, options?: OneShotOptions): OneShot {
     const { clock = Date.now } = this.#options;
     const setting: OneShotSetting = {
-      compile: (source, graphs) => ({ query: this.#catalog.compileOnce(source, graphs), version: this.version.number }),
+      compile: (source, graphs) => ({
+        query: this.#parts.catalog.compileOnce(source, graphs),
+        version: this.version.number,
+      }),
       retained: this.retained,
       now: () => millisToTicks(clock(), this.project.catalog.tick),
-      signal: this.#stop.signal,
+      signal: this.#parts.stop.signal,
     };
     return oneShot(text, setting, options);
   }
 
   /** Gives the way to end the subscription. */
   subscribe(request: SubscriptionRequest, subscriber: Subscriber): Promise<() => void> {
-    return this.#turns.take(() => {
-      if ('query' in request) this.#definitions.assertIsNotDormant(request.query);
-      return this.#violations.subscribe(request, subscriber);
-    });
+    return this.#parts.subscribe(request, subscriber);
   }
 
   /** Resolves when every instant that is complete has been given to its subscribers. */
@@ -348,55 +244,34 @@ export class Service {
     // What a query gives is a change for those downstream, which gives them work.
     let change;
     do {
-      change = this.#turns.last;
+      change = this.#parts.turns.last;
       await change;
-      await this.#journal.settled();
-      await this.#scheduler.settled();
-    } while (change !== this.#turns.last);
+      await this.#parts.journal.settled();
+      await this.#parts.scheduler.settled();
+    } while (change !== this.#parts.turns.last);
   }
 
   async close(): Promise<void> {
-    this.#stop.abort();
+    this.#parts.stop.abort();
     await this.outputs.close();
-    await this.#turns.last;
-    await this.#journal.settled();
-    await this.#queries.close();
+    await this.#parts.turns.last;
+    await this.#parts.journal.settled();
+    await this.#parts.queries.close();
     await this.documents.settled();
-    await this.#inflow.stopped();
-    this.#journal.close();
-    await this.#log.close();
+    await this.#parts.inflow.stopped();
+    this.#parts.journal.close();
+    await this.#parts.log.close();
     await this.project.close();
     await this.store?.close();
   }
 
   async #keepSweeping(): Promise<void> {
-    const { signal } = this.#stop;
+    const { signal } = this.#parts.stop;
     while (await sleep(SWEEP_INTERVAL, true, { signal, ref: false }).catch(() => false)) {
       await this.sweep().catch((error: unknown) => {
         // A store that refuses says so elsewhere.
         if (!signal.aborted && !(error instanceof OntideError)) this.#options.onFault?.(error, 'retain');
       });
     }
-  }
-
-  #stream(name: string): LiveStream {
-    const stream = this.#streams.find(({ intake }) => intake.name === name);
-    if (stream) return stream;
-    if (this.#evaluations.output(name) ?? this.#violations.isNamed(name)) {
-      const hint = 'Push to a stream that the query reads.';
-      throw new OntideError(
-        'invalid',
-        `stream ${name} is the output of a query, which alone writes to it`,
-        undefined,
-        hint,
-      );
-    }
-    const names = this.#streams.map(({ intake }) => intake.name);
-    throw new OntideError('unknown', `unknown stream ${name}`, undefined, choices('This project has', name, names));
-  }
-
-  #inBackground(what: string, change: () => Promise<void>): void {
-    if (!this.#stop.signal.aborted)
-      this.#turns.take(change).catch((error: unknown) => this.#options.onFault?.(error, what));
   }
 }

@@ -41,7 +41,7 @@ describe('stream clauses', () => {
   it('gives each pattern the scope of the innermost window, through subqueries', () => {
     const windows = `${WINDOW} FROM NAMED WINDOW :v ON <alarms> [RANGE PT1S STEP PT1S]`;
     expect(plan(`SELECT * ${windows} { ?s a :C WINDOW :w { { SELECT * { ?s :p 1 } } WINDOW :v { ?s :q 2 } } }`)).toBe(
-      'join(data{?s a :C}, join(readings{?s :p 1}, alarms{?s :q 2}))',
+      'join(data{?s a :C}, join(readings{?s :p 1} | project ?s, alarms{?s :q 2}))',
     );
   });
 });
@@ -94,7 +94,7 @@ describe('patterns', () => {
     ['VALUES $a { +1 }', 'values[?a](+1)'],
     ['VALUES ?a {}', 'values[?a]'],
     ['VALUES () { () () }', 'values[]()()'],
-    ['SELECT DISTINCT ?s { ?s :p ?o }', 'data{?s :p ?o} | project ?s | distinct'],
+    ['SELECT DISTINCT ?s { ?s :p ?o }', 'data{?s :p ?o} | project ?s | distinct | project ?s'],
   ])('lowers %s', (where, lowered) => expect(plan(`SELECT * { ${where} }`)).toBe(lowered));
 });
 

@@ -1,0 +1,179 @@
+// The parts of a live service, and how they are wired to each other.
+
+import { MemoryLog } from '../../store/memory-log.js';
+import { RowLog } from '../../store/row-log.js';
+import type { Store } from '../../store/store.js';
+import { OntideError } from '../../values/errors.js';
+import { choices } from '../../values/suggest.js';
+import type { WallClock } from '../clock.js';
+import { mappingChecks } from '../compilation.js';
+import { Definitions } from '../durable/definitions.js';
+import { Journal } from '../durable/journal.js';
+import { Receipts } from '../durable/receipts.js';
+import { Retention } from '../durable/retention.js';
+import type { StoredVersions } from '../durable/stored-versions.js';
+import { Outputs } from '../outputs/outputs.js';
+import { LiveWhy } from '../why/from-log.js';
+import { Evaluations } from './evaluations.js';
+import { Inflow, type InflowListeners } from './inflow.js';
+import { Intake } from '../intake/intake.js';
+import { LiveCatalog } from './live-catalog.js';
+import { LiveDocuments } from './live-documents.js';
+import { LiveQueries } from './live-queries.js';
+import { LiveStream } from './live-stream.js';
+import { LiveViolations } from './live-violations.js';
+import { RetainedRows } from './retained-rows.js';
+import { Scheduler } from './scheduler.js';
+import type { Subscriber, SubscriptionRequest } from './subscriber.js';
+import { Turns } from './turns.js';
+import type { Version } from './version.js';
+
+export interface ServiceOptions extends InflowListeners {
+  readonly clock?: WallClock;
+  /** For the newest rows. */
+  readonly log?: MemoryLog;
+  /** The service closes it. Without one, nothing outlives the process. */
+  readonly store?: Store;
+  /** The folder of a store to open, unless `store` is that one. */
+  readonly dataDir?: string;
+}
+
+export class Parts {
+  readonly journal: Journal;
+  readonly definitions: Definitions;
+  readonly retention: Retention;
+  readonly receipts: Receipts;
+  readonly log: RowLog;
+  readonly inflow: Inflow;
+  readonly catalog: LiveCatalog;
+  readonly evaluations: Evaluations;
+  readonly queries: LiveQueries;
+  readonly violations: LiveViolations;
+  readonly streams: readonly LiveStream[];
+  readonly scheduler = new Scheduler();
+  readonly stop = new AbortController();
+  readonly turns: Turns;
+  readonly documents: LiveDocuments;
+  readonly why: LiveWhy;
+  readonly retained: RetainedRows;
+  readonly outputs: Outputs;
+  readonly #options: ServiceOptions;
+
+  constructor(version: Version, versions: StoredVersions | undefined, options: ServiceOptions) {
+    const { project, compiler } = version;
+    const { clock = Date.now, onFault } = options;
+    const names = project.streams.map(({ source }) => source.name);
+    const log = new RowLog(options.log ?? new MemoryLog(), options.store, names);
+    const intakes = project.streams.map(
+      (stream) => new Intake(stream, clock, mappingChecks(project, compiler, stream.source.name)),
+    );
+    this.#options = options;
+    this.log = log;
+    this.receipts = new Receipts(clock);
+    this.journal = new Journal(options.store, {
+      rollBack: () => this.inflow.rollBack(),
+      onRefusal: (fault) => options.onWarning?.(fault),
+    });
+    this.turns = new Turns(this.journal, this.stop.signal);
+    this.streams = intakes.map((intake) => new LiveStream(intake, clock));
+    const { tick } = project.catalog;
+    this.catalog = new LiveCatalog(version);
+    const inTurn = (change: () => Promise<void>): void => this.#inBackground('the row log', change);
+    this.evaluations = new Evaluations({
+      log,
+      intakes,
+      clock,
+      tick,
+      scheduler: this.scheduler,
+      followsClock: (name) => this.stream(name).followsClock,
+      inTurn,
+      onFault: (error, query) => onFault?.(error, `query ${query}`),
+    });
+    this.inflow = new Inflow(this.streams, this.evaluations, {
+      ...options,
+      clock,
+      tick,
+      signal: this.stop.signal,
+      journal: this.journal,
+      receipts: this.receipts,
+      inTurnAhead: this.turns.takeAhead,
+    });
+    this.queries = new LiveQueries({
+      evaluations: this.evaluations,
+      catalog: this.catalog,
+      scheduler: this.scheduler,
+      store: options.store,
+      clock,
+      tick,
+      inTurn,
+    });
+    const parts = { queries: this.queries, evaluations: this.evaluations, journal: this.journal };
+    this.definitions = new Definitions({ ...parts, catalog: this.catalog, versions });
+    this.retention = new Retention({ ...parts, intakes, log });
+    this.violations = new LiveViolations({
+      catalog: this.catalog,
+      queries: this.queries,
+      evaluations: this.evaluations,
+      scheduler: this.scheduler,
+      inTurn: this.turns.take,
+      inBackground: (change) => this.#inBackground('query violations', change),
+    });
+    this.retained = new RetainedRows({
+      log,
+      store: options.store,
+      streams: this.streams,
+      evaluations: this.evaluations,
+      inTurn: this.turns.take,
+    });
+    this.outputs = new Outputs(project.outputs, {
+      store: options.store,
+      onWarning: options.onWarning,
+      subscribe: (request, subscriber) => this.subscribe(request, subscriber),
+      beginningOf: (name) => (this.violations.isNamed(name) ? undefined : this.queries.get(name).beginning),
+    });
+    this.why = new LiveWhy({
+      log,
+      clock,
+      evaluations: this.evaluations,
+      streams: this.streams,
+      version: () => this.catalog.version,
+      inTurn: this.turns.take,
+    });
+    this.documents = new LiveDocuments(this.catalog, this.violations, {
+      evaluations: this.evaluations,
+      scheduler: this.scheduler,
+      inTurn: this.turns.take,
+      persist: (next, timelines) => this.definitions.change(next, timelines),
+      isRegistered: (timeline) => this.queries.registered.some((entry) => entry.timeline === timeline),
+    });
+  }
+
+  /** Gives the way to end the subscription. */
+  subscribe(request: SubscriptionRequest, subscriber: Subscriber): Promise<() => void> {
+    return this.turns.take(() => {
+      if ('query' in request) this.definitions.assertIsNotDormant(request.query);
+      return this.violations.subscribe(request, subscriber);
+    });
+  }
+
+  stream(name: string): LiveStream {
+    const stream = this.streams.find(({ intake }) => intake.name === name);
+    if (stream) return stream;
+    if (this.evaluations.output(name) ?? this.violations.isNamed(name)) {
+      const hint = 'Push to a stream that the query reads.';
+      throw new OntideError(
+        'invalid',
+        `stream ${name} is the output of a query, which alone writes to it`,
+        undefined,
+        hint,
+      );
+    }
+    const names = this.streams.map(({ intake }) => intake.name);
+    throw new OntideError('unknown', `unknown stream ${name}`, undefined, choices('This project has', name, names));
+  }
+
+  #inBackground(what: string, change: () => Promise<void>): void {
+    if (!this.stop.signal.aborted)
+      this.turns.take(change).catch((error: unknown) => this.#options.onFault?.(error, what));
+  }
+}
