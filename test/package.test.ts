@@ -11,6 +11,7 @@ interface Manifest {
   bin: { ontide: string };
   exports: Record<string, Record<string, string>>;
   dependencies: Record<string, string>;
+  peerDependencies: Record<string, string>;
 }
 
 const read = (path: string): string => readFileSync(join(ROOT, path), 'utf8');
@@ -46,6 +47,8 @@ describe('the package', () => {
       .flatMap((file) => importsOf(read(file)))
       .filter((name) => !name.startsWith('.') && !isBuiltin(name))
       .map((name) => name.split('/', name.startsWith('@') ? 2 : 1).join('/'));
-    expect([...new Set(imported)].sort()).toEqual(Object.keys(manifest.dependencies).sort());
+    expect([...new Set(imported)].sort()).toEqual(
+      Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).sort(),
+    );
   });
 });
