@@ -164,7 +164,7 @@ export class Compiler {
       tables,
       optimise: options.optimise === false ? makeRunnable : optimise,
     };
-    checkDataset(query, this.#dataset);
+    checkDataset(query, this.#dataset, catalog);
     checkStates(query, catalog.tick);
     const histories = historiesIn(query, catalog.tick);
     const solutions = solutionsOf(query);
@@ -192,7 +192,7 @@ export class Compiler {
     const matcher = new Matcher(this.#dataset.mappings, this.reasoner);
     const matches = matcher.ofQuery(query, solutionsOf(query));
     return [
-      ...unknownGraphs(query, this.#dataset),
+      ...unknownGraphs(query, this.#dataset, this.#knowledge.catalog),
       ...unmatchedPatterns(query, matches, matcher, this.#knowledge),
       ...unjoinableVariables(query, matches),
       ...mismatchedTypes(query, matches),

@@ -1,37 +1,46 @@
 // FROM and GRAPH name graphs of the project, and never fetch one.
 
 import type { Dataset } from '../mapping/unfold/unfold.js';
+import type { Catalog } from '../plan/catalog.js';
 import { FALSE, termConstant } from '../plan/expr.js';
 import type { Query } from '../plan/plan.js';
 import { sameTerm } from '../plan/same-term.js';
 import type { Diagnostic } from '../values/errors.js';
 import { OntideError } from '../values/errors.js';
-import { choices } from '../values/suggest.js';
+import { choices, didYouMean } from '../values/suggest.js';
 import type { Term } from '../values/term.js';
 import { textOf } from '../values/term.js';
 import { patternsOf } from './warnings/unmatched.js';
 
-function faultsIn(names: readonly Term[], { locate }: Query, { mappings, graphs }: Dataset): Diagnostic[] {
+function faultsIn(
+  names: readonly Term[],
+  { locate }: Query,
+  { mappings, graphs }: Dataset,
+  catalog: Catalog,
+): Diagnostic[] {
   const mapped = mappings.rules.flatMap(({ graph, location }) => (graph && location ? [graph] : []));
   const isKnown = (name: Term): boolean =>
     graphs.includes(name) || mapped.some((graph) => sameTerm(graph, termConstant(name)) !== FALSE);
+  const streams = catalog.sources.filter(({ kind }) => kind === 'stream').map(({ name }) => name);
   return [...new Set(names)]
     .filter((name) => !isKnown(name))
     .map((name) => {
       const iri = textOf(name);
+      const stream = didYouMean(iri, streams, (other) => `the stream <${other}>`);
       const known = choices('This project has', iri, graphs.map(textOf), (other) => `<${other}>`);
-      const hint = `${known} A graph is never fetched: list its file under data, as { from: FILE, graph: "${iri}" }.`;
+      const hint =
+        stream ?? `${known} A graph is never fetched: list its file under data, as { from: FILE, graph: "${iri}" }.`;
       return { message: `unknown graph <${iri}>`, location: locate(name), hint };
     });
 }
 
-export function checkDataset(query: Query, dataset: Dataset): void {
-  const [fault] = faultsIn(query.dataset ?? [], query, dataset);
+export function checkDataset(query: Query, dataset: Dataset, catalog: Catalog): void {
+  const [fault] = faultsIn(query.dataset ?? [], query, dataset, catalog);
   if (fault) throw new OntideError('unknown', fault.message, fault.location, fault.hint);
 }
 
 /** After GRAPH, SPARQL takes a graph that is not there to have no matches, so it is only a warning. */
-export function unknownGraphs(query: Query, dataset: Dataset): Diagnostic[] {
+export function unknownGraphs(query: Query, dataset: Dataset, catalog: Catalog): Diagnostic[] {
   const names = patternsOf(query).flatMap(({ scope }) => scope.graphs ?? []);
-  return faultsIn(names, query, dataset);
+  return faultsIn(names, query, dataset, catalog);
 }

@@ -82,6 +82,11 @@ test.each([
   'SELECT ?n ON keyed FROM NAMED WINDOW :v ON <plain> [NOW] { WINDOW ?w { ?o :note ?n } }',
 ])('a sound query gets none: %s', (query) => expect(warningsOf(query)).toEqual([]));
 
+test('a graph whose name is nearly that of a stream gets that stream suggested', () => {
+  const [warning] = compile('SELECT ?o { GRAPH <keyd> { ?o :by ?s } }').warnings;
+  expect(warning.hint).toBe('Did you mean the stream <keyed>?');
+});
+
 test('FROM a graph that the project lacks is an error, and nothing is fetched', () => {
   expect(() => compile('SELECT * FROM <http://example.org/site> { ?s ?p ?o }')).toThrow('unknown graph');
 });
