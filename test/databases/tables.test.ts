@@ -115,8 +115,10 @@ for (const system of SYSTEMS) {
       const loaded = await open(`tables:
         upstairs: ${db.url}
         b: ${other}?table=UPSTAIRS
-        c: { from: "${db.url}", table: ${schema}.upstairs }`);
-      for (const name of ['upstairs', 'b', 'c']) expect(await rowsIn(loaded, name)).toEqual([['s2']]);
+        c: { from: "${db.url}", table: ${schema}.upstairs }
+        d: ${db.url}/upstairs
+        e: ${db.url}#upstairs`);
+      for (const name of ['upstairs', 'b', 'c', 'd', 'e']) expect(await rowsIn(loaded, name)).toEqual([['s2']]);
     });
 
     it('takes the example in the manual', async () => {

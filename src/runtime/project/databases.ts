@@ -36,6 +36,7 @@ const SCHEMA = ['schema', 'currentschema'];
 /** These do not bear on the connection. */
 const OWN_PARAMETERS = ['table', ...SCHEMA, 'slot', 'publication'];
 const CREDENTIALS = ['user', 'username', 'password'];
+const TABLE_IN_PATH = /^([^/#]+)[/#](.+)$/;
 const PATIENCE_S = 60;
 const PAUSE_MS = 500;
 
@@ -54,8 +55,10 @@ export class ProjectDatabases {
     const { name, address, settings, text, path } = remote;
     const driver = await DRIVERS.get(address.scheme)?.();
     if (!driver) return undefined;
-    const pool = this.#poolFor(driver, remote);
-    const written = parameterOf(address, 'table') ?? settings.table ?? name;
+    const given = parameterOf(address, 'table') ?? settings.table;
+    const [, database = address.path, inPath] = (given === undefined && TABLE_IN_PATH.exec(address.path)) || [];
+    const pool = this.#poolFor(driver, { ...remote, address: { ...address, path: database } });
+    const written = given ?? inPath ?? name;
     const table = await this.reach(remote, () => DatabaseTable.find(pool, written, parameterOf(address, ...SCHEMA)));
     const names = table.found.columns.map((column) => column.name);
     if (names.length === 0) throw new OntideError('invalid', `${table.name} has no columns`, remote.location);
