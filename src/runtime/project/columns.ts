@@ -71,8 +71,8 @@ function checkDeclared(text: ProjectText, { declared, path }: ColumnsRequest, su
       if (names.includes(name)) continue;
       throw text.keyError('unknown', at, `the header of ${file.name} has no column ${name}`, headerHint(name, names));
     }
-    // Where every key is declared there is no misspelling to suspect, and the survey may have stopped early.
-    if (!met.includes(name) && met.some((other) => !declared.has(other))) {
+    // Where every key is known there is no misspelling to suspect, and the survey may have stopped early.
+    if (!met.includes(name) && met.some((other) => survey.columns.get(other) !== undefined)) {
       const hint = choices('The rows have', name, met);
       warnings.push({ message: `no row has the key ${name}`, location: text.locate(at, 'key'), hint });
     }
