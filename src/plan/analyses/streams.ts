@@ -2,6 +2,7 @@
 
 import type { Plan, Scan } from '../plan.js';
 import { inputsOf, perNode } from '../walk.js';
+import type { StreamWindow } from '../window.js';
 import { onlyGrows } from '../window.js';
 
 export const streamScans: (plan: Plan) => readonly Scan[] = perNode((plan) =>
@@ -28,5 +29,26 @@ export const retracts: (plan: Plan) => boolean = perNode((plan) => {
       return true;
     default:
       return inputsOf(plan).some(retracts);
+  }
+});
+
+/** The windows, if each row of the plan comes from one row of one of them and lasts as long. Otherwise none. */
+export const windowsRowByRow: (plan: Plan) => readonly StreamWindow[] = perNode((plan) => {
+  switch (plan.kind) {
+    case 'scan':
+      return plan.window ? [plan.window] : [];
+    case 'filter':
+    case 'project':
+      return windowsRowByRow(plan.input);
+    case 'join':
+    case 'optional':
+    case 'exists':
+      return isStatic(plan.inputs[1]) ? windowsRowByRow(plan.inputs[0]) : [];
+    case 'union': {
+      const parts = plan.inputs.map(windowsRowByRow);
+      return parts.every(({ length }) => length > 0) ? parts.flat() : [];
+    }
+    default:
+      return [];
   }
 });

@@ -2,9 +2,9 @@
 // plan remembers of it must lie in operators that can be saved: an aggregate or DISTINCT straight over its rows, or
 // else a `retain` that never lets go.
 
-import { isStatic, streamScans } from '../analyses/streams.js';
+import { isStatic, streamScans, windowsRowByRow } from '../analyses/streams.js';
 import type { Plan } from '../plan.js';
-import { mapInputs, perNode } from '../walk.js';
+import { mapInputs } from '../walk.js';
 import type { StreamWindow } from '../window.js';
 import { onlyGrows } from '../window.js';
 
@@ -13,23 +13,10 @@ function growingWindowsOf(plan: Plan): StreamWindow[] {
 }
 
 /** Each of its rows comes from one row of a window that only grows. */
-const grows: (plan: Plan) => boolean = perNode((plan) => {
-  switch (plan.kind) {
-    case 'scan':
-      return growingWindowsOf(plan).length > 0;
-    case 'filter':
-    case 'project':
-      return grows(plan.input);
-    case 'join':
-    case 'optional':
-    case 'exists':
-      return isStatic(plan.inputs[1]) && grows(plan.inputs[0]);
-    case 'union':
-      return plan.inputs.every(grows);
-    default:
-      return false;
-  }
-});
+function grows(plan: Plan): boolean {
+  const windows = windowsRowByRow(plan);
+  return windows.length > 0 && windows.every(({ window }) => onlyGrows(window));
+}
 
 /** Its state stands for all the rows that windows which only grow have given it. */
 export function isSummary(plan: Plan): boolean {

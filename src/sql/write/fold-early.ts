@@ -6,9 +6,9 @@ import { keep, project, union } from '../../plan/build.js';
 import { columnsOf, namesOf } from '../../plan/columns.js';
 import type { ColumnRef } from '../../plan/expr.js';
 import { column, columnsIn, isVolatile, readsOnly } from '../../plan/expr.js';
+import { inParts } from '../../plan/partial-aggregates.js';
 import { inline } from '../../plan/passes/inline.js';
 import type { Aggregate, AggregateCall, Distinct, Plan } from '../../plan/plan.js';
-import { DIVISIBLE } from '../../plan/plan.js';
 import { exprsOf } from '../../plan/walk.js';
 import { writePlan } from './statements.js';
 
@@ -64,15 +64,7 @@ export function foldEarly(plan: Aggregate | Distinct): Plan | undefined {
     const input = folded(plan.input, columnsOf(plan).map(column), []);
     return input && { ...plan, input: project(input, keep(columnsOf(plan))) };
   }
-  if (!plan.calls.every(({ fn, distinct }) => distinct || DIVISIBLE.has(fn))) return undefined;
-  const partOf = (whole: AggregateCall): AggregateCall => ({ ...whole, name: `partial ${whole.name}` });
-  // An aggregate of distinct values needs those values themselves.
-  const keys = columnsIn(...plan.keys, ...plan.calls.flatMap(({ distinct, args }) => (distinct ? args : [])));
-  const input = folded(plan.input, keys, plan.calls.filter(({ distinct }) => !distinct).map(partOf));
-  const calls = plan.calls.map((whole): AggregateCall => {
-    return whole.distinct
-      ? whole
-      : { ...whole, fn: whole.fn === 'count' ? 'sum' : whole.fn, args: [column(partOf(whole))] };
-  });
-  return input && { ...plan, input, calls };
+  const parts = inParts(plan);
+  const input = parts && folded(plan.input, parts.fold.keys, parts.fold.calls);
+  return input && { ...plan, input, calls: parts.calls };
 }
