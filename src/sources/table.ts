@@ -55,7 +55,10 @@ function addKey(keys: KeyTree, vectors: readonly Vector[], row: number): boolean
 }
 
 export async function* decodeFiles(shape: RowShape, files: readonly InputFile[]): AsyncGenerator<Chunk> {
-  if (isParquet(files)) return yield* (await import('./parquet/table.js')).readParquetTable(shape, files);
+  if (isParquet(files)) {
+    yield* (await import('./parquet/table.js')).readParquetTable(shape, files);
+    return;
+  }
   for (const file of files) {
     const decoder = createDecoder(shape, file);
     for await (const bytes of readInput(file)) yield decoder.push(bytes);

@@ -12,7 +12,7 @@ const observations = (stream) => `
 
 const COLUMNS = 'columns: { ts: timestamp, sensor: string, value: double, note: string }, time: ts';
 
-export const project = await loadProject(
+const project = await loadProject(
   writeProject({
     'ontide.yaml': `
 streams:

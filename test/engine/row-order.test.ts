@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { RunningQuery } from '../../src/engine/running-query.js';
 import { batchOf, rowsOf } from '../../src/values/batch.js';
-import { compile, project } from '../compiler/plant.js';
+import { compile } from '../compiler/plant.js';
 
 const reading = fc.record({ sensor: fc.constantFrom('s1', 's2', 's3'), value: fc.nat(9), cut: fc.boolean() });
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { RunningQuery } from '../../src/engine/running-query.js';
 import { batchOf } from '../../src/values/batch.js';
-import { compile, project } from '../compiler/plant.js';
+import { compile } from '../compiler/plant.js';
 
 const at = (second) => ({ ...batchOf([[second * 1e6, 's1', 1, null]], 4), times: new Float64Array([second * 1e6]) });
 
