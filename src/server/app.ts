@@ -47,7 +47,14 @@ function readiness(service: Service): object {
 
 export function createApp(service: Service, onFault: (error: unknown) => void): Express {
   const app = express().disable('x-powered-by').disable('etag');
-  app.use(refuseOtherSites, streamRoutes(service), queryRoutes(service), whyRoute(service), sparqlRoute(service), documentRoutes(service));
+  app.use(
+    refuseOtherSites,
+    streamRoutes(service),
+    queryRoutes(service),
+    whyRoute(service),
+    sparqlRoute(service),
+    documentRoutes(service),
+  );
   app.use(backupRoute(service));
 
   const documentsOf = (kind: DocumentKind): object => ({
