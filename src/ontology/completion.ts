@@ -12,11 +12,17 @@ import { impliedBy, ofKind } from './implied.js';
 
 type Chain = Extract<Axiom, { kind: 'chain' }>;
 
+/** Past these, loading would take minutes, so the axioms are reported as partly used instead. */
+const MOST_THROUGH_CHAINS = 20_000;
+const MOST_ROUNDS = 64;
+
 export interface Completion {
   /** Those given, and those that follow. */
   readonly axioms: readonly Axiom[];
   readonly hierarchy: Hierarchy;
   readonly implied: readonly Implied[];
+  /** More would follow than is worth working out. */
+  readonly isCut: boolean;
 }
 
 /** Why an axiom may miss answers. */
@@ -56,7 +62,7 @@ function throughChains(axioms: readonly Axiom[], hierarchy: Hierarchy): Axiom[] 
       if (!hierarchy.isSubrole(existential.role, second)) continue;
       const sub = helper(sup, 'some', filler === 'literal' ? filler : { term: filler });
       added.push({ kind: 'qualified', role: first, filler: existential.sub, sup: sub, statement });
-      if (parents.has(sub)) continue;
+      if (parents.has(sub) || added.length > MOST_THROUGH_CHAINS) continue;
       parents.add(sub);
       const longer: Existential = { kind: 'existential', sub, role: sup, filler, statement };
       added.push(longer);
@@ -82,11 +88,14 @@ function throughChains(axioms: readonly Axiom[], hierarchy: Hierarchy): Axiom[] 
 export function complete(given: readonly Axiom[]): Completion {
   let hierarchy = new Hierarchy(given);
   let axioms = given;
-  for (let more = throughChains(given, hierarchy); ;) {
+  const longer = throughChains(given, hierarchy);
+  const isCut = longer.length > MOST_THROUGH_CHAINS;
+  for (let more = isCut ? [] : longer, round = 1; ; round++) {
     if (more.length > 0) hierarchy = new Hierarchy((axioms = [...axioms, ...more]));
-    const completion = { axioms, hierarchy, implied: impliedBy(axioms, hierarchy) };
+    const completion = { axioms, hierarchy, implied: impliedBy(axioms, hierarchy), isCut };
     more = fromChildren(completion);
     if (more.length === 0) return completion;
+    if (round === MOST_ROUNDS) return { ...completion, isCut: true };
   }
 }
 
@@ -149,7 +158,9 @@ export function shortfallsOf(given: readonly Axiom[], completion: Completion): M
   if (completion.implied.length === 0) return shortfalls;
   const below = belowIn(completion);
   for (const axiom of given) {
-    const shortfall = shortfallOf(axiom, completion, below);
+    const isCut = completion.isCut && (axiom.kind === 'chain' || axiom.kind === 'qualified');
+    const reason = 'there are too many ways to follow it through implied individuals';
+    const shortfall = isCut ? { reason, isOnlyOnward: false } : shortfallOf(axiom, completion, below);
     if (shortfall && shortfalls.get(axiom.statement)?.isOnlyOnward !== false)
       shortfalls.set(axiom.statement, shortfall);
   }

@@ -191,3 +191,13 @@ test.each([
   const facts = `:a :v ${written} . :b :v ${plain} . :c :v 7 .`;
   expect(await ask(axioms, facts, 'SELECT ?x { ?x a :On }')).toBe('x=:a, x=:b');
 });
+
+test('axioms with too many ways through implied individuals still load, and warn the queries that they touch', async () => {
+  const axioms = Array.from({ length: 300 }, (_, i) => {
+    const chain = `:p${i} owl:propertyChainAxiom (:p${(i + 1) % 300} :p${(i + 2) % 300}) .`;
+    return `${chain} :A${i} rdfs:subClassOf ${some(`:p${i}`, `:A${i + 1}`)} .`;
+  });
+  const texts = [axioms.join('\n'), ':a :p1 :b . :b :p2 :c .', 'SELECT * { ?x :p0 ?y }'] as const;
+  expect(await ask(...texts)).toBe('x=:a y=:c');
+  expect((await compiled(...texts)).warnings.map(({ message }) => message).join()).toMatch(/incomplete/);
+});
