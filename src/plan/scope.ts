@@ -36,3 +36,8 @@ export const EVENT = variable('?.event');
 export function eventScope(stream: string): Scope {
   return { windows: [{ stream, window: NOW_WINDOW }], data: false, event: EVENT };
 }
+
+/** The variables that say which graph, state or event a match lies in. */
+export function threadsOf({ graph, state, event }: Scope): ColumnRef[] {
+  return [graph, state, event].filter((part) => part?.kind === 'column');
+}

@@ -9,6 +9,7 @@ import { columnsOf, namesOf } from '../../plan/columns.js';
 import { columnsIn, FALSE, termConstant, TRUE, variable } from '../../plan/expr.js';
 import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
+import { threadsOf } from '../../plan/scope.js';
 import { groupBy } from '../../values/group-by.js';
 import type { Term } from '../../values/term.js';
 import type { Slot } from '../clauses.js';
@@ -140,16 +141,12 @@ export interface ImpliedMatches {
 export function withImpliedMatches(named: Pattern, use: Use, context: RewriteContext): ImpliedMatches {
   const { triples, scope } = named;
   const { hierarchy, implied } = context.reasoner;
-  const visible = new Set([...use.variables, ...namesOf(pattern([], scope))]);
+  const visible = new Set([...use.variables, ...threadsOf(scope).map(({ name }) => name)]);
   const hidden = variablesIn(triples).filter((name) => !visible.has(name));
   const search = new WitnessSearch(triples, hidden, implied, hierarchy, new Budget(MOST_SEARCH_STEPS));
   const { goesOnward } = search;
 
-  const shapes = new Map<string, TreeWitness[]>();
-  for (const witness of search.witnesses()) {
-    const shape = shapeOf(witness, triples);
-    if (!shapes.get(shape)?.push(witness)) shapes.set(shape, [witness]);
-  }
+  const shapes = groupBy(search.witnesses(), (witness) => shapeOf(witness, triples));
   const live = new LiveClauses(context, scope);
   const options = [...shapes.values()].flatMap((alike) => optionOf(alike, scope, live, context));
   if (options.length === 0) return { plan: named, goesOnward };

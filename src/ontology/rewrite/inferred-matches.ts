@@ -2,11 +2,11 @@
 // unfolds to joins on columns like any other pattern. Where clauses are recursive, or too many, a fixpoint is.
 
 import { distinct, filter, join, keep, project, union } from '../../plan/build.js';
-import { columnsOf } from '../../plan/columns.js';
-import type { Expr } from '../../plan/expr.js';
-import { call, columnsIn, constantTerm, exprKey, member } from '../../plan/expr.js';
+import type { ColumnRef, Expr } from '../../plan/expr.js';
+import { call, constantTerm, exprKey, member } from '../../plan/expr.js';
 import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
+import { threadsOf } from '../../plan/scope.js';
 import type { Term } from '../../values/term.js';
 import { kindOf } from '../../values/term.js';
 import { THING } from '../axiom.js';
@@ -38,14 +38,14 @@ class Inferrer {
   readonly #context: RewriteContext;
   readonly #scope: Scope;
   readonly #live: LiveClauses;
-  readonly #threads: ReturnType<typeof columnsIn>;
+  readonly #threads: readonly ColumnRef[];
   #room = 0;
 
   constructor(context: RewriteContext, scope: Scope) {
     this.#context = context;
     this.#scope = scope;
     this.#live = new LiveClauses(context, scope);
-    this.#threads = columnsIn(...keep(columnsOf(pattern([], scope))).map(({ expr }) => expr));
+    this.#threads = threadsOf(scope);
   }
 
   /** Undefined if no clause bears on it. */

@@ -6,10 +6,11 @@ import type { ColumnRef, Constant, Expr } from '../../../plan/expr.js';
 import { call, columnsIn, constantTerm, or, termConstant, variable } from '../../../plan/expr.js';
 import type { Plan, TriplePattern } from '../../../plan/plan.js';
 import type { Scope } from '../../../plan/scope.js';
+import { threadsOf } from '../../../plan/scope.js';
 import type { Term } from '../../../values/term.js';
 import type { Context } from './context.js';
 import type { Correlation, Place } from './place.js';
-import { bindingsOf, domainOf, restrict, threadsOf } from './place.js';
+import { bindingsOf, domainOf, restrict } from './place.js';
 
 export type Slot = ColumnRef | Constant;
 type Path = Tree.Triple['predicate'];

@@ -30,10 +30,6 @@ export function valueOrAbsent(name: string): Expr {
   return call('coalesce', variable(name), ABSENT);
 }
 
-export function threadsOf({ graph, state, event }: Scope): ColumnRef[] {
-  return [graph, state, event].filter((part) => part?.kind === 'column');
-}
-
 /** A row for each of the scope's graphs, states or events. */
 export function domainOf(scope: Scope): Plan {
   return { kind: 'pattern', triples: [], scope };

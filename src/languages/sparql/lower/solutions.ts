@@ -8,12 +8,13 @@ import { call, column, isVolatile, truth, UNBOUND, variable } from '../../../pla
 import type { Clock, Plan } from '../../../plan/plan.js';
 import type { Scope } from '../../../plan/scope.js';
 import { exprsOf, inputsOf, perNode } from '../../../plan/walk.js';
+import { threadsOf } from '../../../plan/scope.js';
 import type { Context } from './context.js';
 import { isVisible } from './context.js';
 import type { Environment } from './expressions.js';
 import { lowerExpression } from './expressions.js';
 import type { Correlation } from './place.js';
-import { bindingsOf, domainOf, threadsOf, valueOrAbsent } from './place.js';
+import { bindingsOf, domainOf, valueOrAbsent } from './place.js';
 import { clockOf, lowerTimestamp } from './time-functions.js';
 
 /** A correlated pattern holds a copy of the plan outside it, so nesting multiplies the nodes that later stages visit. */
