@@ -33,6 +33,12 @@ function derive(plan: Plan): readonly Column[] {
       return [plan.from, plan.to, ...plan.partition];
     case 'fixpoint':
       return [...plan.triple, ...plan.partition];
+    case 'numbered':
+      return [...columnsOf(plan.input), { name: plan.name, type: 'integer' }];
+    case 'lasting': {
+      const times = plan.times ? [plan.times.from, plan.times.until] : [];
+      return [...plan.fact, ...times.map((name): Column => ({ name, type: 'timestamp' }))];
+    }
     case 'scan':
     case 'values':
       return plan.columns;
@@ -45,6 +51,7 @@ function derive(plan: Plan): readonly Column[] {
       return plan.outputs.map(({ name, expr }) => ({ name, type: expr.type }));
     case 'join':
     case 'optional':
+    case 'nearest':
     case 'star':
     case 'union':
       return byName(plan.inputs.flatMap(columnsOf));

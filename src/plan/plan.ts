@@ -9,6 +9,7 @@ import type { Column, Value, ValueType } from '../values/value.js';
 import type { Source } from './catalog.js';
 import type { ColumnRef, Constant, Expr } from './expr.js';
 import type { Scope } from './scope.js';
+import type { Lasting, Nearest, Numbered } from './temporal.js';
 import type { StreamWindow } from './window.js';
 
 export interface TriplePattern {
@@ -247,6 +248,9 @@ export type Plan =
   | Star
   | Closure
   | Fixpoint
+  | Nearest
+  | Numbered
+  | Lasting
   | Limit
   | Union
   | Distinct
