@@ -1,6 +1,7 @@
 // The nodes of the algebra that order rows in time. Times in columns are timestamps, and lengths are whole ticks.
 
 import type { ColumnRef, Expr } from './expr.js';
+import { and, call, column, or } from './expr.js';
 import type { Plan } from './plan.js';
 import type { StreamWindow } from './window.js';
 
@@ -54,4 +55,10 @@ export interface Lasting {
   readonly window?: StreamWindow;
   /** Gives a row for each time that a fact held, with these timestamps. `until` is null if it holds at the window's end. */
   readonly times?: { readonly from: string; readonly until: string };
+}
+
+/** Whether a row of a `lasting` with these `times` holds at a time. */
+export function holdsAt(times: NonNullable<Lasting['times']>, time: Expr): Expr {
+  const [from, until] = [times.from, times.until].map((name) => column({ name, type: 'timestamp' }));
+  return and([call('<=', from, time), or([call('!', call('bound', until)), call('<', time, until)])]);
 }

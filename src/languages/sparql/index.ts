@@ -6,6 +6,7 @@ import type { Form, Query } from '../../plan/plan.js';
 import type { Diagnostic, SourceText } from '../../values/errors.js';
 import { locate } from '../../values/errors.js';
 import { iri, RDF_TYPE } from '../../values/term.js';
+import { readLastingClauses } from './clauses/lasting-clauses.js';
 import type { StreamClauses } from './clauses/stream-clauses.js';
 import { readStreamClauses } from './clauses/stream-clauses.js';
 import { Context } from './lower/context.js';
@@ -81,11 +82,13 @@ function read(
 ): { query: Query; warnings: Diagnostic[]; aliasIri?: string } {
   const source = { name: written.name, text: written.text.replace(/^\uFEFF/, '') };
   const names = new Names(source);
-  const clauses = withGraphs(readStreamClauses(new Cursor(source, scanTokens(source)), names), given);
+  const lasting = readLastingClauses(new Cursor(source, scanTokens(source)));
+  const clauses = withGraphs(readStreamClauses(new Cursor(source, lasting.tokens), names), given);
   const warnings = new Warnings(source);
   const syntax = new Syntax(source, names, clauses.rest);
   const declarations = lowerDeclarations(clauses, source, names, warnings, catalog);
   const context = new Context(syntax, declarations, warnings, lowerExists);
+  context.lastingClauses = lasting.clauses;
 
   if (clauses.templateGraph) checkTemplateGraph(clauses.templateGraph, context);
   const lowered = lowerForm(context);

@@ -6,6 +6,7 @@ import { variable } from '../../../plan/expr.js';
 import type { StreamWindow } from '../../../plan/window.js';
 import { isWholeHistory, wholeHistory } from '../../../plan/window.js';
 import { didYouMean } from '../../../values/suggest.js';
+import type { LastingClauses } from '../clauses/lasting-clauses.js';
 import type { Token } from '../syntax/scanner.js';
 import type { Syntax } from '../syntax/syntax.js';
 import { variableName } from '../syntax/syntax.js';
@@ -42,6 +43,7 @@ export class Context {
   readonly labels = new Map<string, Tree.BlankTerm>();
   /** For the thread of each AT ?t, that variable. */
   readonly stateVariables = new Map<string, string>();
+  lastingClauses: LastingClauses = new Map();
   #matched: ReadonlySet<string> | undefined;
   #helpers = 0;
   #blanks = 0;

@@ -7,9 +7,11 @@ import type { Expr } from '../../../plan/expr.js';
 import { and, call, or, TRUE, variable } from '../../../plan/expr.js';
 import type { Plan } from '../../../plan/plan.js';
 import { threadsOf } from '../../../plan/scope.js';
+import { keywordOf } from '../syntax/scanner.js';
 import { lowerBlock } from './blocks.js';
 import type { Context } from './context.js';
 import { isVisible } from './context.js';
+import { lowerLasting } from './lasting.js';
 import type { Lowered, Modified } from './modifiers.js';
 import { lowerModifiers, lowerValues } from './modifiers.js';
 import type { Place } from './place.js';
@@ -118,18 +120,21 @@ function apply(pattern: Tree.Pattern, solutions: Solutions, place: Place): void 
   else solutions.join(lowerOperand(pattern, place, context));
 }
 
+function lowerNamedGroup(block: Tree.GraphPattern, place: Place, context: Context): Plan {
+  const keyword = context.syntax.tokenOf(block.name, -1);
+  if (keywordOf(keyword) === 'HOLDS') {
+    return lowerLasting(block, place.scope, { group: lowerGroup, beside: lowerBeside }, context);
+  }
+  return lowerBlock(block, place.scope, (scope) => lowerGroup(block.patterns, { ...place, scope }, context), context);
+}
+
 /** A pattern that is joined with the rest of its group. */
 function lowerOperand(pattern: Tree.Pattern, place: Place, context: Context): Plan {
   switch (pattern.type) {
     case 'group':
       return lowerGroup(pattern.patterns, place, context);
     case 'graph':
-      return lowerBlock(
-        pattern,
-        place.scope,
-        (scope) => lowerGroup(pattern.patterns, { ...place, scope }, context),
-        context,
-      );
+      return lowerNamedGroup(pattern, place, context);
     case 'union':
       // A branch with one member comes without its group.
       return union(pattern.patterns.map((branch) => lowerGroup([branch], place, context)));

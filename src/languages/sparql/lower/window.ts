@@ -48,6 +48,15 @@ function spanOf(written: WrittenSpan, what: string, keepsDays: boolean, { source
   return span;
 }
 
+/** A positive length of time that is on no calendar, in ticks. */
+export function lengthOf(written: WrittenSpan, setting: Setting): number {
+  const { token, text, months } = written;
+  if (months > 0) throw unsupported(setting.source, token, `the duration ${text}, in months or years,`, MINUTES_HINT);
+  const length = spanOf(written, 'duration', false, setting).ticks;
+  if (length > 0) return length;
+  throw fault(setting.source, token, 'invalid', 'this duration must be longer than zero');
+}
+
 function spansOf({ from, to }: WrittenWindow): WrittenSpan[] {
   return [from, to].flatMap((edge) => (edge?.kind === 'ago' && edge.span ? [edge.span] : []));
 }

@@ -37,7 +37,7 @@ const SAME_NAME = new Set(
 );
 
 /** Each is followed by a name and a group, so the grammar reads them all as GRAPH. */
-const BLOCKS = new Set(['GRAPH', 'WINDOW', 'STREAM', 'AT']);
+const BLOCKS = new Set(['GRAPH', 'WINDOW', 'STREAM', 'AT', 'HOLDS']);
 
 function keywordTerminal(token: Token): string {
   const keyword = keywordOf(token);
