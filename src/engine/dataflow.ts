@@ -27,6 +27,8 @@ import { Closure } from './operators/closure.js';
 import { Fixpoint } from './operators/fixpoint.js';
 import { hashJoin } from './operators/hash-join.js';
 import { Limit } from './operators/limit.js';
+import { connectNearest } from './operators/nearest-join.js';
+import { Numbering } from './operators/numbering.js';
 import { OuterJoin } from './operators/outer-join.js';
 import { Panes } from './operators/panes.js';
 import { remember } from './operators/remember.js';
@@ -139,6 +141,12 @@ export class Dataflow {
         return this.#above(plan.input, new Closure(placesIn(plan.input, columnsOf(plan)), plan.start, sink));
       case 'fixpoint':
         return this.#above(plan.input, new Fixpoint(placesIn(plan.input, columnsOf(plan)), plan.rules, sink));
+      case 'nearest':
+        return connectNearest(plan, (input, push) => this.connect(input, push), sink);
+      case 'numbered':
+        return this.#above(plan.input, new Numbering(placesIn(plan.input, [plan.order])[0], sink));
+      case 'lasting':
+        throw new OntideError('unsupported', 'lasting facts are not supported');
       case 'panes':
         return this.#panes(plan, sink);
       case 'retain':

@@ -34,7 +34,7 @@ function derive(plan: Plan): readonly Column[] {
     case 'fixpoint':
       return [...plan.triple, ...plan.partition];
     case 'numbered':
-      return [...columnsOf(plan.input), { name: plan.name, type: 'integer' }];
+      return [plan.order, { name: plan.name, type: 'integer' }];
     case 'lasting': {
       const times = plan.times ? [plan.times.from, plan.times.until] : [];
       return [...plan.fact, ...times.map((name): Column => ({ name, type: 'timestamp' }))];

@@ -6,9 +6,11 @@ import { RDF_TYPE } from '../values/term.js';
 import type { Column } from '../values/value.js';
 import { isStatic } from './analyses/streams.js';
 import { ONTOLOGY_TRIPLES, OTHER_NAMES, STATIC_TRIPLES } from './catalog.js';
+import type { Expr } from './expr.js';
 import { conjuncts } from './expr.js';
 import type { Aggregate, Exists, Fixpoint, Join, Limit, Optional, Output, Panes, Plan, TriplePattern } from './plan.js';
 import type { Scope } from './scope.js';
+import type { Lasting } from './temporal.js';
 import { ExprPrinter } from './print-expr.js';
 import { inputsOf, nodesOf } from './walk.js';
 import type { StreamWindow } from './window.js';
@@ -17,6 +19,8 @@ export interface Spelling {
   readonly prefixes: Readonly<Record<string, string>>;
   readonly term?: (term: Term, prefixes?: Spelling['prefixes']) => string;
   readonly window: (window: StreamWindow) => string;
+  /** Spells a number of ticks. */
+  readonly length?: (ticks: number) => string;
 }
 
 const MOST_RULES = 12;
@@ -30,8 +34,10 @@ const BUILT_IN = new Map([
 export class PlanPrinter {
   readonly #exprs: ExprPrinter;
   readonly #window: Spelling['window'];
+  readonly #length: (ticks: number) => string;
 
-  constructor({ prefixes, term, window }: Spelling) {
+  constructor({ prefixes, term, window, length = (ticks) => `${ticks} ticks` }: Spelling) {
+    this.#length = length;
     this.#exprs = new ExprPrinter(prefixes, term);
     this.#window = window;
   }
@@ -124,6 +130,14 @@ export class PlanPrinter {
         const each = plan.partition.length > 0 ? `, for each ${this.#columns(plan.partition)}` : '';
         return `apply rules to the triples ${this.#columns(plan.triple)} until nothing is new${each}`;
       }
+      case 'nearest': {
+        const [own, other] = plan.positions.map((position) => exprs.print(position));
+        return `join each ${own} with the ${plan.side === 'later' ? 'next' : 'previous'} ${other}${this.#where(plan)}`;
+      }
+      case 'numbered':
+        return `${exprs.name(plan.name)} = the number of ${exprs.print(plan.order)}, in order`;
+      case 'lasting':
+        return this.#lasting(plan);
       case 'limit':
         return this.#limit(plan);
       case 'clock':
@@ -141,11 +155,28 @@ export class PlanPrinter {
     }
   }
 
+  #where({ condition }: { readonly condition: Expr }): string {
+    return conjuncts(condition).length > 0 ? ` where ${this.#exprs.print(condition)}` : '';
+  }
+
+  #lasting(plan: Lasting): string {
+    const { inputs, fact, delay, expiry, window, times } = plan;
+    const clauses = [
+      `hold ${this.#columns(fact)} from when the first gains it`,
+      delay !== undefined && `once gained again ${this.#length(delay)} later`,
+      inputs.length > 1 && `until the second gains a row${this.#where(plan)}`,
+      expiry !== undefined && `for at most ${this.#length(expiry)} more`,
+      window && `as seen in ${this.#window(window)}`,
+      times && `with the times ${this.#exprs.name(times.from)} and ${this.#exprs.name(times.until)}`,
+    ];
+    return clauses.filter(Boolean).join(', ');
+  }
+
   #join(plan: Join | Optional | Exists): string {
     const [left, right] = plan.inputs;
     const isLookup = plan.inputs.length === 2 && !isStatic(left) && isStatic(right) && right.kind !== 'pattern';
     const verb = isLookup ? 'look up in static rows' : 'join';
-    const on = conjuncts(plan.condition).length > 0 ? ` where ${this.#exprs.print(plan.condition)}` : '';
+    const on = this.#where(plan);
     if (plan.kind === 'exists') return `${this.#exprs.name(plan.name)} = whether the second has a match${on}`;
     return (plan.kind === 'optional' ? `optionally ${verb}` : verb) + on;
   }

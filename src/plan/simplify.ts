@@ -1,6 +1,7 @@
 // Simplifies expressions: folds constants, gives them their specific types, and decides what it can about terms
 // from how they are built.
 
+import { ORDER_CLASS, ORDER_CLASSES } from '../values/functions/comparison.js';
 import { converter } from '../values/functions/registry.js';
 import { fromTerm, toTerm } from '../values/lexical.js';
 import { fillTemplate } from '../values/template.js';
@@ -169,6 +170,8 @@ class Simplifier {
       return this.#connective('&&', [condition, this.#call('!', [value], true)], true);
     }
 
+    const orderClass = name === ORDER_CLASS ? ORDER_CLASSES[args[0].type] : undefined;
+    if (orderClass && isNeverNull(args[0], this.#notNull)) return constant('string', orderClass);
     const head = KIND_TESTS.has(name) ? knownHead(args[0]) : undefined;
     if (head !== undefined) return this.#whereBound(args, kindOf(head) === KIND_TESTS.get(name) ? TRUE : FALSE, test);
     const typed = BY_VALUE.has(name) ? args.map((arg) => byValue(arg, args, name)) : args;

@@ -19,9 +19,9 @@ export interface Nearest {
 }
 
 /**
- * The input's rows, each with an integer that counts the distinct values of `order` without gaps. Where the count
- * starts is left open, so that rows keep their numbers as a window slides: only differences mean anything. Equal nodes
- * in one plan agree.
+ * The distinct values of `order`, each with an integer that counts them without gaps. Where the count starts is left
+ * open, so that values keep their numbers as a window slides: only differences mean anything. Equal nodes in one plan
+ * agree.
  */
 export interface Numbered {
   readonly kind: 'numbered';

@@ -24,6 +24,9 @@ export function nodesOf(plan: Plan): Plan[] {
 
 /** The expressions of this node alone. */
 export function exprsOf(plan: Plan): readonly Expr[] {
+  if (plan.kind === 'nearest') return [plan.condition, ...plan.positions];
+  if (plan.kind === 'lasting') return [plan.condition, ...plan.fact];
+  if (plan.kind === 'numbered') return [plan.order];
   if ('condition' in plan) return [plan.condition];
   if ('calls' in plan) return [...plan.keys, ...plan.calls.flatMap(({ args }) => args)];
   if (plan.kind === 'limit') return [...plan.partition, ...plan.order.map(({ expr }) => expr)];
@@ -47,6 +50,17 @@ export function renameColumns(plan: Plan, rename: Renaming): Plan {
     if (node.kind === 'limit') {
       const order = node.order.map((key) => ({ ...key, expr: renamed(key.expr) }));
       return { ...node, partition: node.partition.map(named), order };
+    }
+    if (node.kind === 'lasting') {
+      const times = node.times && { from: rename(node.times.from), until: rename(node.times.until) };
+      return { ...node, fact: node.fact.map(named), condition: renamed(node.condition), times };
+    }
+    if (node.kind === 'closure') {
+      return { ...node, from: named(node.from), to: named(node.to), partition: node.partition.map(named) };
+    }
+    if (node.kind === 'fixpoint') {
+      const [subject, predicate, object] = node.triple.map(named);
+      return { ...node, triple: [subject, predicate, object], partition: node.partition.map(named) };
     }
     if ('condition' in node) return { ...node, condition: renamed(node.condition) };
     if (node.kind === 'project') {

@@ -4,6 +4,7 @@ import type { ColumnRef, Expr } from '../../plan/expr.js';
 import type { TriplePattern } from '../../plan/plan.js';
 import type { StreamWindow } from '../../plan/window.js';
 import type { Term } from '../../values/term.js';
+import type { Tick } from '../../values/time.js';
 import type { Location } from '../../values/errors.js';
 
 /** A variable that stands for a state's number, counted from 0. Its name starts with `#`, however it was written. */
@@ -52,6 +53,7 @@ export interface Sequencing {
   readonly stretch?: { readonly length: number; readonly origin: number };
   /** The static graphs that a state sees, by default the project's default graph. */
   readonly graphs?: readonly Term[];
+  readonly tick: Tick;
 }
 
 /** A variable as it was written: one that had to be renamed has a dot and a number after that. */

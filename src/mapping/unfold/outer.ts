@@ -17,11 +17,11 @@ import { agreement } from './join.js';
 /** What a pair of compatible solutions must also meet, over their branches' columns. */
 type Demand = (left: Branch, right: Branch, merged: ReadonlyMap<string, Expr>) => Expr;
 
-function meeting(condition: Expr): Demand {
+export function meeting(condition: Expr): Demand {
   return (_left, _right, merged) => substitute(condition, ({ name }) => merged.get(name) ?? UNBOUND);
 }
 
-function matchCondition(left: Branch, right: Branch, demand: Demand): Expr {
+export function matchCondition(left: Branch, right: Branch, demand: Demand): Expr {
   const { condition, terms } = agreement(left, right);
   const pairs = join([left.plan, right.plan]);
   const whole = simplifyCondition(and([condition, demand(left, right, terms)]), notNullColumns(pairs));
@@ -31,7 +31,7 @@ function matchCondition(left: Branch, right: Branch, demand: Demand): Expr {
 }
 
 /** The right branches that can match, as one. */
-function partner(left: Branch, rights: readonly Branch[], demand: Demand, names: Names): Branch | undefined {
+export function partner(left: Branch, rights: readonly Branch[], demand: Demand, names: Names): Branch | undefined {
   const possible = rights.filter((right) => matchCondition(left, right, demand) !== FALSE);
   return possible.length === 0 ? undefined : united(possible, variablesOf(possible), names);
 }

@@ -20,14 +20,14 @@ import {
 import type { Names } from '../../plan/names.js';
 import type { Plan, Scan, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
+import { stateTime } from '../../plan/scope.js';
 import { renameColumns, renameExpr, transform } from '../../plan/walk.js';
-import type { StreamWindow } from '../../plan/window.js';
 import { fromTerm } from '../../values/lexical.js';
 import type { Term } from '../../values/term.js';
 import type { Derivation, SaturatedMappings } from '../saturate.js';
 import { asSet } from './as-set.js';
 import type { Branch } from './branch.js';
-import { restricted, united } from './branch.js';
+import { restricted, united, withColumn } from './branch.js';
 import { underEquality } from './equal-names.js';
 
 /** A part of a pattern or of its scope, and the term that must match it. */
@@ -49,8 +49,9 @@ function inStaticData({ body, graph = termConstant(DEFAULT_GRAPH) }: Derivation,
   return { body, pairings: scope.graph ? [[scope.graph, graph]] : [], conditions };
 }
 
-function inWindow(body: Plan, stream: Scan, window: StreamWindow, { state, event }: Scope): Reading {
-  let scan: Scan = { ...stream, window };
+function inWindow(body: Plan, stream: Scan, place: number, scope: Scope): Reading {
+  const { state, event } = scope;
+  let scan: Scan = { ...stream, window: scope.windows[place] };
   if (event) {
     // An event is one row of a mapped stream, so patterns about it are one scan whether the stream has a key or not.
     const source = { ...scan.source, key: scan.source.rdf ? undefined : [EVENT_COLUMN.name] };
@@ -58,9 +59,9 @@ function inWindow(body: Plan, stream: Scan, window: StreamWindow, { state, event
   }
   const read = (name: string): ColumnRef[] => scan.columns.filter(({ from }) => from === name).map(column);
   const pairings: Pairing[] = [];
-  if (state) pairings.push([state, read(TIME_COLUMN.name)[0]]);
+  if (state) pairings.push([state, stateTime(scope, place, read(TIME_COLUMN.name)[0])]);
   if (event) pairings.push([event, read(EVENT_COLUMN.name)[0]]);
-  const needed = pairings.map(([, term]) => term as ColumnRef);
+  const needed = columnsIn(...pairings.map(([, term]) => term));
   const windowed = transform(body, (node) => {
     if (node === stream) return scan;
     if (node.kind !== 'project') return node;
@@ -74,8 +75,9 @@ function inWindow(body: Plan, stream: Scan, window: StreamWindow, { state, event
 function readings(derivation: Derivation, scope: Scope): Reading[] {
   const [stream] = streamScans(derivation.body);
   if (!stream) return scope.data ? [inStaticData(derivation, scope)] : [];
-  const windows = scope.windows.filter((window) => window.stream === stream.source.name);
-  return windows.map((window) => inWindow(derivation.body, stream, window, scope));
+  return scope.windows.flatMap((window, place) =>
+    window.stream === stream.source.name ? [inWindow(derivation.body, stream, place, scope)] : [],
+  );
 }
 
 /** A column holds values and not spellings, so `2.15e1` finds the row that says 21.5. */
@@ -95,7 +97,15 @@ function match(triple: TriplePattern, derivation: Derivation, reading: Reading, 
     if (required) conditions.push(call('sameTerm', term, required));
     else if (wanted.kind === 'column') terms.set(wanted.name, term);
   }
-  return restricted({ plan: renameColumns(reading.body, rename), terms }, and(conditions), names);
+  let branch: Branch = { plan: renameColumns(reading.body, rename), terms };
+  // A state's time that is worked out gets a column, since different events may give the same.
+  for (const [wanted, given] of reading.pairings) {
+    if (wanted.kind !== 'column' || given.kind !== 'call' || given.type !== 'timestamp') continue;
+    const [extended, time] = withColumn(branch, renameExpr(given, rename), names.fresh('state'));
+    branch = extended;
+    terms.set(wanted.name, time);
+  }
+  return restricted(branch, and(conditions), names);
 }
 
 function inOntology(triple: TriplePattern, scope: Scope, mappings: SaturatedMappings, names: Names): Branch[] {
@@ -136,5 +146,6 @@ export function derivationsOf(
 export function partsInUse(scope: Scope, mappings: SaturatedMappings, names: Names): Branch[] {
   const parts = columnsIn(...[scope.graph, scope.state, scope.event].filter((part) => part !== undefined));
   const variables = parts.map(({ name }) => name);
-  return derivationsOf(ANY_TRIPLE, scope, mappings, names).map((branch) => united([branch], variables, names));
+  const whole = scope.state ? { ...scope, ...scope.united, data: false } : scope;
+  return derivationsOf(ANY_TRIPLE, whole, mappings, names).map((branch) => united([branch], variables, names));
 }

@@ -1,5 +1,6 @@
 // Unfolding: from a plan over graph patterns to a plan over the rows of streams and tables.
 
+import { isStatic } from '../../plan/analyses/streams.js';
 import { UNIT } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
 import { column, columnsIn, constant, isVolatile, substitute } from '../../plan/expr.js';
@@ -17,17 +18,19 @@ import type {
   Values,
 } from '../../plan/plan.js';
 import { narrowed } from '../../plan/same-term.js';
+import type { Scope } from '../../plan/scope.js';
 import type { Term } from '../../values/term.js';
 import type { SaturatedMappings } from '../saturate.js';
 import { unfoldAggregate } from './aggregate.js';
 import { asSet } from './as-set.js';
 import type { Branch } from './branch.js';
-import { overColumns, restricted, termOf, united, variablesOf, withColumn } from './branch.js';
+import { isAlwaysBound, overColumns, restricted, termOf, united, variablesOf, withColumn } from './branch.js';
 import { withinBudget } from './budget.js';
 import { unfoldClosure } from './closure.js';
 import { unfoldFixpoint } from './fixpoint.js';
 import { joinAll } from './join.js';
 import { unfoldExists, unfoldMinus, unfoldOptional } from './outer.js';
+import { unfoldLasting, unfoldNearest, unfoldNumbered } from './temporal.js';
 import { derivationsOf, partsInUse } from './triple.js';
 
 const NO_PATTERN: Branch = { plan: UNIT, terms: new Map() };
@@ -65,6 +68,16 @@ class Unfolder {
         return unfoldClosure(plan, this.unfold(plan.input), names);
       case 'fixpoint':
         return unfoldFixpoint(plan, this.unfold(plan.input), names);
+      case 'nearest':
+        return unfoldNearest(plan, this.unfold(plan.inputs[0]), this.unfold(plan.inputs[1]), names);
+      case 'numbered':
+        return unfoldNumbered(plan, this.unfold(plan.input), names);
+      case 'lasting':
+        return unfoldLasting(
+          plan,
+          plan.inputs.map((input) => this.unfold(input)),
+          names,
+        );
       case 'limit':
         return [this.#limit(plan)];
       case 'values':
@@ -94,13 +107,27 @@ class Unfolder {
     const parts = [scope.graph, scope.state, scope.event].filter((part) => part !== undefined);
     if (triples.length > 0 || parts.length === 0) {
       const sets = triples.map((triple) => asSet(matches(triple), names));
-      return joinAll(sets, NO_PATTERN, names);
+      const joined = joinAll(sets, NO_PATTERN, names);
+      return scope.state && scope.data ? this.#inEachState(joined, sets, scope, scope.state) : joined;
     }
     // With no triples, it matches once in each graph, state or event that there is.
     const inUse = partsInUse(scope, this.#mappings, names);
     if (!scope.graph) return asSet(inUse, names);
     const rows = this.#graphs.filter((graph) => scope.graphs?.includes(graph) ?? true).map((graph) => [graph]);
     return asSet([...inUse, ...this.#values({ kind: 'values', columns: [scope.graph], rows })], names);
+  }
+
+  /** Static triples leave the state open, so a match that has no others holds in every state. */
+  #inEachState(matches: readonly Branch[], sets: readonly Branch[][], scope: Scope, state: Expr): readonly Branch[] {
+    const { names } = this;
+    const hasState = (branch: Branch): boolean => isAlwaysBound(branch, overColumns(state, branch));
+    const placed = matches.flatMap((match) =>
+      hasState(match)
+        ? [match]
+        : joinAll([[match], this.#pattern({ kind: 'pattern', triples: [], scope })], match, names),
+    );
+    const mayRepeat = sets.some((set) => !set.every(hasState) && !set.every(({ plan }) => isStatic(plan)));
+    return mayRepeat ? asSet(placed, names) : placed;
   }
 
   #outer(plan: Optional | Exists | Minus): Branch[] {

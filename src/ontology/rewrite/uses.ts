@@ -47,9 +47,13 @@ export function useOfInput(plan: Plan, index: number, use: Use): Use {
     case 'distinct':
     case 'closure':
       return reading(namesOf(plan), true);
+    case 'numbered':
+    case 'lasting':
+      return { variables: new Set(namesIn(exprs)), isSet: true };
     case 'limit':
       return reading([...use.variables, ...namesIn(exprs)], false);
     case 'join':
+    case 'nearest':
     case 'optional':
     case 'exists':
     case 'minus': {

@@ -19,7 +19,7 @@ export function isDecidedByClock(plan: Plan): boolean {
     if (node.kind === 'project') {
       for (const { name, expr } of node.outputs) if (columnsIn(expr).some(isTimed)) timed.add(name);
     } else {
-      const comparesRows = ['distinct', 'star', 'closure', 'fixpoint'].includes(node.kind);
+      const comparesRows = ['distinct', 'star', 'closure', 'fixpoint', 'lasting'].includes(node.kind);
       if ((comparesRows ? columnsOf(node) : columnsIn(...exprsOf(node))).some(isTimed)) return true;
     }
   }

@@ -67,7 +67,10 @@ export function identifies(columns: ReadonlySet<string>, plan: Plan): boolean {
       return true;
     case 'closure':
     case 'fixpoint':
+    case 'lasting':
       return columnsOf(plan).every(isKnown);
+    case 'numbered':
+      return columnsOf(plan).some(isKnown);
     case 'aggregate':
       return plan.keys.every(isKnown);
     default:

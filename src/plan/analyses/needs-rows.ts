@@ -10,7 +10,10 @@ export const needsRows: (plan: Plan) => boolean = perNode((plan) => {
       return plan.window !== undefined;
     case 'join':
     case 'star':
+    case 'nearest':
       return inputs.some(needsRows);
+    case 'lasting':
+      return false;
     case 'union':
       return inputs.every(needsRows);
     case 'aggregate':

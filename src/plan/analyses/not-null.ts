@@ -51,6 +51,7 @@ function derive(plan: Plan): readonly string[] {
   const of = (input: Plan): string[] => [...notNullColumns(input)];
   switch (plan.kind) {
     case 'pattern':
+    case 'numbered':
       return columnsOf(plan).map(({ name }) => name);
     case 'scan': {
       const { key = [], time } = plan.source;
@@ -65,6 +66,7 @@ function derive(plan: Plan): readonly string[] {
     case 'project':
       return plan.outputs.filter(({ expr }) => isNeverNull(expr, notNullColumns(plan.input))).map(({ name }) => name);
     case 'join':
+    case 'nearest':
       return [...plan.inputs.flatMap(of), ...requiredBy(plan.condition)];
     case 'union':
       return common(plan.inputs.map(of));
@@ -80,6 +82,10 @@ function derive(plan: Plan): readonly string[] {
     case 'fixpoint': {
       const keys = plan.partition.filter(({ name }) => notNullColumns(plan.input).has(name));
       return [...plan.triple, ...keys].map(({ name }) => name);
+    }
+    case 'lasting': {
+      const known = plan.fact.map(({ name }) => name).filter((name) => notNullColumns(plan.inputs[0]).has(name));
+      return plan.times ? [...known, plan.times.from] : known;
     }
     case 'closure':
     case 'limit':

@@ -10,9 +10,10 @@ export const streamScans: (plan: Plan) => readonly Scan[] = perNode((plan) =>
 );
 
 /** Its rows are the same at every instant. */
-export const isStatic: (plan: Plan) => boolean = perNode((plan) =>
-  plan.kind === 'scan' ? plan.source.kind === 'table' : plan.kind !== 'clock' && inputsOf(plan).every(isStatic),
-);
+export const isStatic: (plan: Plan) => boolean = perNode((plan) => {
+  if (plan.kind === 'scan') return plan.source.kind === 'table';
+  return plan.kind !== 'clock' && plan.kind !== 'lasting' && inputsOf(plan).every(isStatic);
+});
 
 /** A row that it has given may be taken back. */
 export const retracts: (plan: Plan) => boolean = perNode((plan) => {
@@ -26,6 +27,9 @@ export const retracts: (plan: Plan) => boolean = perNode((plan) => {
     case 'aggregate':
     case 'limit':
     case 'clock':
+    case 'nearest':
+    case 'numbered':
+    case 'lasting':
       return true;
     default:
       return inputsOf(plan).some(retracts);

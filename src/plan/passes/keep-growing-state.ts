@@ -41,7 +41,8 @@ export function keepGrowingState(top: Plan, fateOfRows: Exclude<Fate, 'folded'>)
       isPossible &&= fate !== 'folded';
       return fate === 'kept' ? { kind: 'retain', window, input: plan } : plan;
     }
-    const isLookup = 'condition' in plan && 'inputs' in plan && isStatic(plan.inputs[1]);
+    const isJoin = plan.kind === 'join' || plan.kind === 'optional' || plan.kind === 'exists';
+    const isLookup = isJoin && isStatic(plan.inputs[1]);
     const passesOn = isLookup || plan.kind === 'filter' || plan.kind === 'project' || plan.kind === 'union';
     const folds = plan.kind === 'aggregate' || plan.kind === 'distinct' || plan.kind === 'limit';
     return mapInputs(plan, (input) => visit(input, passesOn ? fate : folds ? 'folded' : 'kept'));

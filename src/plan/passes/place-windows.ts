@@ -42,8 +42,9 @@ function folded(input: Plan, { keys, calls }: Fold): Plan {
   ]);
 }
 
-/** Rows that carry their time seldom repeat, so folding them would save nothing. */
+/** Rows that carry their time, and more, seldom repeat, so folding them would save nothing. */
 function readsTime(plan: Plan): boolean {
+  if (columnsOf(plan).length === 1) return false;
   return streamScans(plan).some(({ source, columns }) =>
     columns.some(({ from }) => from === source.time || from === TIME_COLUMN.name),
   );

@@ -41,6 +41,7 @@ function atLeast(plan: Plan, needed: Needed): Plan {
     }
     case 'join':
     case 'optional':
+    case 'nearest':
     case 'limit':
     case 'union':
       return mapInputs(plan, (input) => exactly(input, new Set([...needed, ...readBy(plan)])));

@@ -44,7 +44,8 @@ function push(plan: Plan, conditions: readonly Expr[]): Plan {
       return join(inputs, and(open));
     }
     case 'optional':
-    case 'exists': {
+    case 'exists':
+    case 'nearest': {
       const [left, right] = plan.inputs;
       const [early, late] = split(conditions, namesOf(left));
       const [ofRight, ofPair] = split(conjuncts(plan.condition), namesOf(right));

@@ -17,13 +17,15 @@ function simplifyNode(plan: Plan): Plan {
     );
     return inputs.length === 0 ? nothing : union(inputs);
   }
-  const needed = plan.kind === 'optional' || plan.kind === 'exists' ? [plan.inputs[0]] : inputsOf(plan);
+  const isOuter = plan.kind === 'optional' || plan.kind === 'exists' || plan.kind === 'lasting';
+  const needed = isOuter ? [plan.inputs[0]] : inputsOf(plan);
   if (needed.some(isEmpty) && !(plan.kind === 'aggregate' && plan.total)) return nothing;
   if ('condition' in plan) {
     const notNull = new Set(inputsOf(plan).flatMap((input) => [...notNullColumns(input)]));
     const condition = simplifyCondition(plan.condition, notNull);
-    if (plan.kind === 'optional' || plan.kind === 'exists') return { ...plan, condition };
+    if (isOuter) return { ...plan, condition };
     if (condition === FALSE) return nothing;
+    if (plan.kind === 'nearest') return { ...plan, condition };
     return plan.kind === 'join' ? join(plan.inputs, condition) : filter(plan.input, condition);
   }
   if (plan.kind !== 'project') return plan;

@@ -11,7 +11,7 @@ import { DECIMAL, DOUBLE, higherRank, INTEGER, numericOf, promote, rankOf } from
 import { compareStrings } from '../order.js';
 import type { Term } from '../term.js';
 import { BOOLEAN_HEAD, STRING_HEAD, headLength, headOf, kindOf, languageOf } from '../term.js';
-import type { Decimal, Value } from '../value.js';
+import type { Decimal, Value, ValueType } from '../value.js';
 import { COLUMN_TYPES } from '../value.js';
 import type { Overload } from './overload.js';
 import type { FunctionTable } from './table.js';
@@ -107,6 +107,29 @@ function equalityKey(term: Term): string {
   return space === undefined || space === 'string' ? term : space;
 }
 
+/** Among the terms of one order class, comparisons are transitive, and either all fail or none. No query can spell it. */
+export const ORDER_CLASS = 'order class';
+/** The exception: P1M and P30D have no order, though each has one with P1D. */
+export const PARTLY_ORDERED = 'duration';
+
+/** Integers and decimals are rounded to meet a float, so a chain through both kinds may close a gap. */
+function orderClass(term: Term): string {
+  const space = equalsOnlyItself(term) ? undefined : valueSpaceOf(term);
+  if (space === 'numeric') return (rankOf(term) as Rank) <= DECIMAL ? 'exact' : 'floating';
+  return space === 'date' && momentOf(term)?.offset !== undefined ? 'date with zone' : (space ?? 'unordered');
+}
+
+/** The order class of all values of a type. */
+export const ORDER_CLASSES: Readonly<Partial<Record<ValueType, string>>> = {
+  string: 'string',
+  integer: 'exact',
+  decimal: 'exact',
+  double: 'floating',
+  boolean: 'boolean',
+  timestamp: 'dateTime',
+  date: 'date',
+};
+
 function not(value: boolean | null): boolean | null {
   return value === null ? null : !value;
 }
@@ -160,6 +183,7 @@ export const COMPARISONS: FunctionTable = {
   '=': [...equality('===', (a, b) => a === b), partial(['term', 'term'], 'boolean', equal)],
   '!=': [...equality('!==', (a, b) => a !== b), partial(['term', 'term'], 'boolean', (a, b) => not(equal(a, b)))],
   [EQUALITY_KEY]: [total(['term'], 'string', equalityKey)],
+  [ORDER_CLASS]: [total(['term'], 'string', orderClass)],
   '<': ordering('<', (a, b) => a < b),
   '<=': ordering('<=', (a, b) => a <= b),
   '>': ordering('>', (a, b) => a > b),

@@ -15,10 +15,10 @@ import { REPORTING } from './reporting.js';
 import { SQL } from './sql.js';
 import { STRINGS } from './strings.js';
 import { TERMS } from './terms.js';
-import { TIME_AXIS } from './time-axis.js';
+import { STATE_TIMES, TIME_AXIS } from './time-axis.js';
 
 const TABLES = [COMPARISONS, ARITHMETIC, TERMS, STRINGS, REGEXES, DATES, TIME_AXIS, CASTS];
-const FUNCTIONS = new Map([...TABLES, SQL, REPORTING].flatMap((table) => Object.entries(table)));
+const FUNCTIONS = new Map([...TABLES, SQL, REPORTING, STATE_TIMES].flatMap((table) => Object.entries(table)));
 
 /** Those that SPARQL can call. */
 export const FUNCTION_NAMES: readonly string[] = TABLES.flatMap((table) => Object.keys(table));
