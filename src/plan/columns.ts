@@ -21,7 +21,8 @@ function derive(plan: Plan): readonly Column[] {
     case 'pattern': {
       const { graph, state, event } = plan.scope;
       const parts = plan.triples.flatMap(({ subject, predicate, object }) => [subject, predicate, object]);
-      return columnsIn(...parts, ...[graph, state, event].filter((part) => part !== undefined));
+      const times = plan.triples.map(({ time }) => time);
+      return columnsIn(...parts, ...[...times, graph, state, event].filter((part) => part !== undefined));
     }
     case 'clock':
       return [{ name: plan.name, type: 'timestamp' }];

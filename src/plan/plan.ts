@@ -18,10 +18,18 @@ export interface TriplePattern {
   readonly object: ColumnRef | Constant;
 }
 
+export interface TimedTriple extends TriplePattern {
+  /**
+   * It matches in one state of its scope's windows, whichever the other triples do, and binds this to that state's time;
+   * or in static data, and leaves this unbound. Rewriting removes it.
+   */
+  readonly time?: ColumnRef;
+}
+
 /** A basic graph pattern, read under the ontology. Its columns are its and its scope's variables. Unfolding removes it. */
 export interface Pattern {
   readonly kind: 'pattern';
-  readonly triples: readonly TriplePattern[];
+  readonly triples: readonly TimedTriple[];
   readonly scope: Scope;
 }
 

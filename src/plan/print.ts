@@ -8,7 +8,19 @@ import { isStatic } from './analyses/streams.js';
 import { ONTOLOGY_TRIPLES, OTHER_NAMES, STATIC_TRIPLES } from './catalog.js';
 import type { Expr } from './expr.js';
 import { conjuncts } from './expr.js';
-import type { Aggregate, Exists, Fixpoint, Join, Limit, Optional, Output, Panes, Plan, TriplePattern } from './plan.js';
+import type {
+  Aggregate,
+  Exists,
+  Fixpoint,
+  Join,
+  Limit,
+  Optional,
+  Output,
+  Panes,
+  Plan,
+  TimedTriple,
+  TriplePattern,
+} from './plan.js';
 import type { Scope } from './scope.js';
 import type { Lasting } from './temporal.js';
 import { ExprPrinter } from './print-expr.js';
@@ -51,9 +63,10 @@ export class PlanPrinter {
     return this.#outline(plan);
   }
 
-  triple({ subject, predicate, object }: TriplePattern): string {
+  triple({ subject, predicate, object, time }: TimedTriple): string {
     const verb = predicate.kind === 'constant' && predicate.value === RDF_TYPE ? 'a' : this.#exprs.print(predicate);
-    return `${this.#exprs.print(subject)} ${verb} ${this.#exprs.print(object)}`;
+    const at = time ? ` at ${this.#exprs.print(time)}` : '';
+    return `${this.#exprs.print(subject)} ${verb} ${this.#exprs.print(object)}${at}`;
   }
 
   #scope({ windows, data, graphs, graph, state, ontology }: Scope): string {

@@ -161,6 +161,7 @@ class Simplifier {
     if (name === 'if' && isConstant(args[0])) {
       return isNull(args[0]) ? constant('term', null) : args[args[0].value ? 1 : 2];
     }
+    if (name === 'if' && this.#isSameEitherWay(args)) return args[1];
     if (name === 'if') return args.slice(1).every(isNull) ? args[1] : call(name, ...args);
     if (name === 'coalesce') return this.#coalesce(args);
     if (args.some(isNull)) return constant(call(name, ...args).type, null);
@@ -183,6 +184,11 @@ class Simplifier {
     }
     const rebuilt = call(name, ...typed);
     return isCall(rebuilt, name) ? this.#folded(rebuilt) : rebuilt;
+  }
+
+  #isSameEitherWay([condition, a, b]: readonly Expr[]): boolean {
+    const isSame = a.kind === 'column' && b.kind === 'column' && a.name === b.name;
+    return isSame && condition.type === 'boolean' && isNeverNull(condition, this.#notNull);
   }
 
   #sameTerm(a: Expr, b: Expr, test: boolean): Expr {

@@ -1,14 +1,14 @@
 // Whether two plans are the same but for the names of their variables.
 
 import type { Expr } from '../../plan/expr.js';
-import { exprKey } from '../../plan/expr.js';
+import { exprKey, UNBOUND } from '../../plan/expr.js';
 import type { Plan, TriplePattern } from '../../plan/plan.js';
 import { renameExpr } from '../../plan/walk.js';
 
 /** In an order that does not depend on names, as far as constants tell triples apart. */
 function sorted(triples: readonly TriplePattern[]): Expr[] {
-  const keyed = triples.map(({ subject, predicate, object }) => {
-    const terms = [predicate, subject, object];
+  const keyed = triples.map(({ subject, predicate, object, time }) => {
+    const terms = [predicate, subject, object, time ?? UNBOUND];
     return { terms, key: terms.map((term) => (term.kind === 'constant' ? exprKey(term) : '')).join(' ') };
   });
   return keyed.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key)).flatMap(({ terms }) => terms);
