@@ -12,6 +12,7 @@ import { brickLoad } from './reasoning/brick-load.js';
 import { brickSpeed } from './reasoning/brick-speed.js';
 import { liveChange } from './reasoning/live-change.js';
 import { requiem } from './reasoning/requiem.js';
+import { rise } from './rise.js';
 import { QUERIES, sensors } from './sensors.js';
 import { SENSORS } from './workload.js';
 
@@ -23,7 +24,13 @@ const REASONING = {
   'live-change': { run: liveChange, needs: BRICK_FILE },
 };
 const DURABLE = { ingest: { run: ingest }, restart: { run: restart }, 'history-query': { run: historyQuery } };
-const GROUPS = { sensors: QUERIES, reasoning: Object.keys(REASONING), durable: Object.keys(DURABLE) };
+const TIME = { rise: { run: rise } };
+const GROUPS = {
+  sensors: QUERIES,
+  reasoning: Object.keys(REASONING),
+  durable: Object.keys(DURABLE),
+  time: Object.keys(TIME),
+};
 const PARTS = Object.entries(GROUPS).flat(2);
 
 const DEFAULT_SUITES = join(import.meta.dirname, '../../shared/suites');
@@ -48,7 +55,7 @@ async function benchmark(setting) {
   const queries = QUERIES.filter((query) => setting.parts.includes(query));
   const missed = queries.length > 0 ? [...sensors(setting, queries)] : [];
   const skipped = [];
-  const chosen = Object.entries({ ...REASONING, ...DURABLE }).filter(([name]) => setting.parts.includes(name));
+  const chosen = Object.entries({ ...REASONING, ...DURABLE, ...TIME }).filter(([name]) => setting.parts.includes(name));
   for (const [name, { run, needs }] of chosen) {
     const path = needs && join(setting.suites, needs);
     if (path && !existsSync(path)) skipped.push(`Skipped ${name}: there is no ${path}.`);

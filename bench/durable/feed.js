@@ -2,20 +2,16 @@
 
 import { readFileSync } from 'node:fs';
 import { Agent, request } from 'node:http';
-import { join } from 'node:path';
-import { parse } from 'yaml';
 import { QUERIES } from '../sensors.js';
-import { readings, WORKLOAD, writeProject } from '../workload.js';
+import { readings, workloadFile, workloadParts, writeProject } from '../workload.js';
 
 const ROWS_A_PUSH = 10_000;
 const HEADER = 'ts,sensor,value\n';
 
 export function pushedProject(folder, extraQueries = {}) {
-  const read = (name) => readFileSync(join(WORKLOAD, name), 'utf8');
-  const settings = parse(read('ontide.yaml'));
+  const { settings, files } = workloadParts();
   delete settings.streams.readings.from;
-  const names = ['sensors.csv', 'mapping.ttl', 'ontology.ttl', ...QUERIES.map((query) => `${query}.rq`)];
-  const files = Object.fromEntries(names.map((name) => [name, read(name)]));
+  for (const query of QUERIES) files[`${query}.rq`] = workloadFile(`${query}.rq`);
   files['average.rq'] = files['average.rq'].replace('STEP PT1S', 'STEP PT10S');
   return writeProject(folder, settings, { ...files, ...extraQueries });
 }

@@ -1,12 +1,11 @@
 // Aggregates over stored rows through /sparql, against hand-written SQL on the same DuckDB file.
 
-import { mkdtempSync, readFileSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { parse } from 'yaml';
 import { withServer } from '../reasoning/server.js';
 import { printRow, whole } from '../report.js';
-import { WORKLOAD, writeProject } from '../workload.js';
+import { WORKLOAD, workloadParts, writeProject } from '../workload.js';
 import { bodiesOf, pushAll } from './feed.js';
 
 const ROWS = 50_000_000;
@@ -77,11 +76,9 @@ function agree(a, b) {
 }
 
 export async function* historyQuery({ folder, givenRows: rows = ROWS }) {
-  const read = (name) => readFileSync(join(WORKLOAD, name), 'utf8');
-  const settings = parse(read('ontide.yaml'));
+  const { settings, files } = workloadParts();
   delete settings.streams.readings.from;
   delete settings.queries;
-  const files = Object.fromEntries(['sensors.csv', 'mapping.ttl', 'ontology.ttl'].map((name) => [name, read(name)]));
   const project = writeProject(folder, settings, files);
   const store = mkdtempSync(join(folder, 'store-'));
   const options = ['--data-dir', store];

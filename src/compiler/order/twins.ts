@@ -2,11 +2,11 @@
 
 import type { Expr } from '../../plan/expr.js';
 import { exprKey, UNBOUND } from '../../plan/expr.js';
-import type { Plan, TriplePattern } from '../../plan/plan.js';
+import type { Plan, TimedTriple } from '../../plan/plan.js';
 import { renameExpr } from '../../plan/walk.js';
 
 /** In an order that does not depend on names, as far as constants tell triples apart. */
-function sorted(triples: readonly TriplePattern[]): Expr[] {
+function sorted(triples: readonly TimedTriple[]): Expr[] {
   const keyed = triples.map(({ subject, predicate, object, time }) => {
     const terms = [predicate, subject, object, time ?? UNBOUND];
     return { terms, key: terms.map((term) => (term.kind === 'constant' ? exprKey(term) : '')).join(' ') };
