@@ -3,7 +3,8 @@
 import type { Answer } from '../engine/answer.js';
 import { answerColumns } from '../engine/output.js';
 import type { Program } from '../engine/program.js';
-import { parseQuery, type GivenGraphs } from '../languages/sparql/index.js';
+import { readQuery } from '../languages/query.js';
+import type { GivenGraphs } from '../languages/sparql/index.js';
 import type { Dataset, Unfolded } from '../mapping/unfold/unfold.js';
 import { THING } from '../ontology/axiom.js';
 import { namedBy } from '../ontology/clauses.js';
@@ -20,11 +21,12 @@ import type { Plan, Query } from '../plan/plan.js';
 import type { Batch } from '../values/batch.js';
 import type { Diagnostic, SourceText } from '../values/errors.js';
 import { locate, OntideError } from '../values/errors.js';
+import type { Term } from '../values/term.js';
 import type { Column } from '../values/value.js';
 import { reachOf } from '../windows/timing.js';
 import type { Knowledge } from './basis.js';
 import { Basis } from './basis.js';
-import { checkDataset, unknownGraphs } from './dataset.js';
+import { checkDataset, hasGraph, unknownGraphs } from './dataset.js';
 import { historiesIn } from './past.js';
 import { lower } from './program.js';
 import { unappliedSameAs } from './same-as.js';
@@ -130,8 +132,12 @@ export class Compiler {
 
   compile(name: string, source: SourceText, options: CompileOptions = {}): CompiledQuery {
     try {
-      const catalog: Catalog = { ...this.#knowledge.catalog, namesOf: (term) => this.equality.namesOf(term) };
-      const { query, warnings } = parseQuery(source, catalog, options.graphs);
+      const catalog = {
+        ...this.#knowledge.catalog,
+        namesOf: (term: Term) => this.equality.namesOf(term),
+        hasGraph: (term: Term) => hasGraph(this.#dataset, term),
+      };
+      const { query, warnings } = readQuery(name, source, catalog, options.graphs);
       const compiled = this.compileQuery(name, source, query, options);
       const incomplete = incompleteAnswers(compiled, this.#basis.omissions);
       return { ...compiled, warnings: [...warnings, ...compiled.warnings, ...incomplete] };
@@ -165,7 +171,7 @@ export class Compiler {
       optimise: options.optimise === false ? makeRunnable : optimise,
     };
     checkDataset(query, this.#dataset, catalog);
-    checkStates(query, catalog.tick);
+    checkStates(query, source, catalog.tick);
     const histories = historiesIn(query, catalog.tick);
     const solutions = solutionsOf(query);
     const { rewritten, goesOnward, unfolded, program } = lower(name, query, solutions, context);

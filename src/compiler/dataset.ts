@@ -2,6 +2,7 @@
 
 import type { Dataset } from '../mapping/unfold/unfold.js';
 import type { Catalog } from '../plan/catalog.js';
+import { DEFAULT_GRAPH } from '../plan/catalog.js';
 import { FALSE, termConstant } from '../plan/expr.js';
 import type { Query } from '../plan/plan.js';
 import { sameTerm } from '../plan/same-term.js';
@@ -12,18 +13,17 @@ import type { Term } from '../values/term.js';
 import { textOf } from '../values/term.js';
 import { patternsOf } from './warnings/unmatched.js';
 
-function faultsIn(
-  names: readonly Term[],
-  { locate }: Query,
-  { mappings, graphs }: Dataset,
-  catalog: Catalog,
-): Diagnostic[] {
+/** Whether static data has a graph of this name, or a mapping may make one. */
+export function hasGraph({ mappings, graphs }: Dataset, name: Term): boolean {
   const mapped = mappings.rules.flatMap(({ graph, location }) => (graph && location ? [graph] : []));
-  const isKnown = (name: Term): boolean =>
-    graphs.includes(name) || mapped.some((graph) => sameTerm(graph, termConstant(name)) !== FALSE);
+  return graphs.includes(name) || mapped.some((graph) => sameTerm(graph, termConstant(name)) !== FALSE);
+}
+
+function faultsIn(names: readonly Term[], { locate }: Query, dataset: Dataset, catalog: Catalog): Diagnostic[] {
+  const { graphs } = dataset;
   const streams = catalog.sources.filter(({ kind }) => kind === 'stream').map(({ name }) => name);
   return [...new Set(names)]
-    .filter((name) => !isKnown(name))
+    .filter((name) => name !== DEFAULT_GRAPH && !hasGraph(dataset, name))
     .map((name) => {
       const iri = textOf(name);
       const stream = didYouMean(iri, streams, (other) => `the stream <${other}>`);

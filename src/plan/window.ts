@@ -26,6 +26,14 @@ export interface Selection {
   readonly whereText?: string;
 }
 
+/** STARQL's pulse: instants at the multiples of `every` from a window's origin, from `start` to `end` inclusive. */
+export interface Pulse {
+  readonly every: number;
+  /** It is the window's origin too. */
+  readonly start?: number;
+  readonly end?: number;
+}
+
 /** The events stamped in a stretch of time, or the last few of them. */
 export interface Window {
   readonly from: Edge;
@@ -40,6 +48,8 @@ export interface Window {
   readonly step?: Span;
   /** An instant that the steps count from. By default the epoch, or on a calendar the first midnight of 1970. */
   readonly origin?: number;
+  /** Gives the instants, in place of a step in ticks. At each, the window is as it was at its latest step. */
+  readonly pulse?: Pulse;
   /** A name that `parseZone` knows. */
   readonly zone?: string;
   /** Only the last so many events of the stretch, or of each partition. */
@@ -82,9 +92,26 @@ function spanKey(span?: Span): number[] | undefined {
 }
 
 export function windowKey({ stream, window }: StreamWindow): string {
-  const { from, to, closed, step, origin, zone, rows, selection, momentary = false } = window;
+  const { from, to, closed, step, origin, zone, rows, selection, momentary = false, pulse } = window;
   const edges = [from, to].map((edge) => (edge.kind === 'at' ? edge.time : spanKey(edge.span)));
-  return JSON.stringify([stream, edges, closed, spanKey(step), origin, zone, rows, selection?.key, momentary]);
+  const beats = pulse ? [pulse.every, pulse.start, pulse.end] : [];
+  return JSON.stringify([
+    stream,
+    edges,
+    closed,
+    spanKey(step),
+    origin,
+    zone,
+    rows,
+    selection?.key,
+    momentary,
+    ...beats,
+  ]);
+}
+
+/** The START of a query's pulse. It asks for the instants from then on, even if they are past. */
+export function pulseStart(windows: readonly StreamWindow[]): number | undefined {
+  return windows.at(0)?.window.pulse?.start;
 }
 
 /** When a row leaves is known as it enters, and there is such a time. */

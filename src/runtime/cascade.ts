@@ -7,11 +7,14 @@ import { locate, OntideError, type Location } from '../values/errors.js';
 type QueryFinder = (name: string) => CompiledQuery | undefined;
 
 const STREAM_NAME = /(?<=\b(?:ON|STREAM|FROM)\s{1,80})(?:<[^\s>]*>|[^\s:<]*:[^\s[]*)/gi;
+/** In STARQL, a word before a window or its lag. */
+const BARE_NAME = /(?<=(?:\b(?:STREAM|FROM)\s|,)\s{0,80})[\p{L}_][\p{L}\p{N}_.-]*(?=\s*[[\d"'])/giu;
 
 /** Where a query names another's output, or else where it starts. */
 export function placeOfStream({ source }: CompiledQuery, { name, alias }: CompiledQuery): Location {
-  const mention = [...source.text.matchAll(STREAM_NAME)].find(([written]) =>
-    [name, alias].includes(written.replace(/^.*[</#:]|>$/g, '')),
+  const names = [name, alias].map((each) => each?.toLowerCase());
+  const mention = [...source.text.matchAll(STREAM_NAME), ...source.text.matchAll(BARE_NAME)].find(([written]) =>
+    names.includes(written.replace(/^.*[</#:]|>$/g, '').toLowerCase()),
   );
   return locate(source, mention?.index ?? 0);
 }

@@ -3,7 +3,8 @@
 import { Compiler, type CompiledQuery } from '../compiler/compiler.js';
 import { hasViolations, VIOLATIONS } from '../compiler/violations/stream.js';
 import { violationWarnings } from '../compiler/violations/warnings.js';
-import { OntideError, type Diagnostic } from '../values/errors.js';
+import { isStarql } from '../languages/starql/index.js';
+import { formatDiagnostic, OntideError, type Diagnostic } from '../values/errors.js';
 import { choices, listSome } from '../values/suggest.js';
 import { upstreamFirst } from './cascade.js';
 import type { MappingChecks } from './intake/intake.js';
@@ -34,9 +35,18 @@ export function unknownQuery(name: string, names: readonly string[]): OntideErro
   return new OntideError('unknown', `unknown query ${name}`, undefined, choices('This project has', name, names));
 }
 
+/** The names of STARQL's streams ignore case. */
+function isCalled(query: Pick<CompiledQuery, 'name' | 'alias' | 'source'>, name: string): boolean {
+  return [query.name, query.alias].some((each) => each?.toLowerCase() === name.toLowerCase()) && isStarql(query.source);
+}
+
 /** A name beats an alias, and of two equal aliases the first stands. */
 export function findQuery(queries: readonly CompiledQuery[], name: string): CompiledQuery | undefined {
-  return queries.find((query) => query.name === name) ?? queries.find((query) => query.alias === name);
+  return (
+    queries.find((query) => query.name === name) ??
+    queries.find((query) => query.alias === name) ??
+    queries.find((query) => isCalled(query, name))
+  );
 }
 
 /** One warning for each `REGISTER` name of `some` that leads to another of `all`. */
@@ -58,7 +68,8 @@ export function compileEach(project: Project, compiler: Compiler): { queries: Co
       queries.push(compiler.compile(name, source));
     } catch (error) {
       if (!(error instanceof OntideError)) throw error;
-      faults.push(error);
+      // The streams of a script share its syntax errors.
+      if (!faults.some((other) => formatDiagnostic(other) === formatDiagnostic(error))) faults.push(error);
     }
   }
   return { queries, faults };
@@ -79,8 +90,11 @@ export function compileChosen(project: Project, compiler: Compiler, names: reado
       chosen.set(name, violationsBeside(compileEach(project, compiler).queries, compiler));
       continue;
     }
-    const source = project.queries.find((query) => query.name === name)?.source;
-    const query = source ? compiler.compile(name, source) : findQuery(compileEach(project, compiler).queries, name);
+    const file =
+      project.queries.find((each) => each.name === name) ?? project.queries.find((each) => isCalled(each, name));
+    const query = file
+      ? compiler.compile(file.name, file.source)
+      : findQuery(compileEach(project, compiler).queries, name);
     if (!query) throw unknownQuery(name, known);
     chosen.set(query.name, query);
   }

@@ -1,6 +1,6 @@
 // The output of a query, as a stream that other queries and mappings can read.
 
-import { outlineQuery } from '../languages/sparql/index.js';
+import { outlineOf, type Outline } from '../languages/query.js';
 import { GRAPH_COLUMNS } from '../plan/catalog.js';
 import type { Source } from '../plan/catalog.js';
 import { OntideError } from '../values/errors.js';
@@ -8,9 +8,9 @@ import type { SourceText } from '../values/errors.js';
 
 /** Undefined for a query that cannot be outlined. It reports its fault when it is compiled. */
 export function outputSource(name: string, source: SourceText): Source | undefined {
-  let outline: ReturnType<typeof outlineQuery>;
+  let outline: Outline;
   try {
-    outline = outlineQuery(source);
+    outline = outlineOf(name, source);
   } catch (error) {
     if (error instanceof OntideError) return undefined;
     throw error;

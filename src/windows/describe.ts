@@ -31,7 +31,7 @@ function spellStretch({ from, to, rows, momentary }: Window, tick: Tick): string
 
 /** As a query would write it. */
 export function spellWindow(window: Window, tick: Tick): string {
-  const { from, to, closed, step, origin, zone, rows, selection, momentary } = window;
+  const { from, to, closed, step, origin, zone, rows, selection, momentary, pulse } = window;
   const usual = step || to.kind === 'at' ? 'left' : from.kind === 'at' ? 'both' : 'right';
   const isUsual = closed === usual || momentary || (isBeginning(from) && !step);
   const clauses = [
@@ -41,15 +41,23 @@ export function spellWindow(window: Window, tick: Tick): string {
     step && `STEP ${spellSpan(step, tick)}`,
     !isUsual && `CLOSED ${closed.toUpperCase()}`,
     origin !== undefined && `ORIGIN "${formatTime(origin, tick)}"`,
+    pulse && pulse.every !== step?.ticks && `PULSE ${formatDuration(pulse.every, tick)}`,
+    pulse?.end !== undefined && `END "${formatTime(pulse.end, tick)}"`,
     zone !== undefined && `ZONE "${zone}"`,
     selection?.whereText && `WHERE ${selection.whereText}`,
   ];
   return `[${clauses.filter(Boolean).join(' ')}]`;
 }
 
-function describeInstants({ to, step, origin, zone }: Window, tick: Tick): string {
+function describeInstants({ to, step, origin, zone, pulse }: Window, tick: Tick): string {
   if (!step) return to.kind === 'at' ? 'at its end' : 'at each time c at which its content changes';
   const from = origin === undefined ? '' : ` from ${formatTime(origin, tick)}`;
+  if (pulse) {
+    const until = pulse.end === undefined ? '' : ` to ${formatTime(pulse.end, tick)}`;
+    const beats = `${formatDuration(pulse.every, tick)}${from}${until}`;
+    if (pulse.every === step.ticks) return `at each tick c of a pulse of ${beats}`;
+    return `at each tick of a pulse of ${beats}, where c is the latest multiple of ${spellSpan(step, tick)}${from}`;
+  }
   const calendar = step.ticks === 0 ? ` on the calendar of ${zone ?? 'UTC'}` : '';
   return `at each multiple c of ${spellSpan(step, tick)}${from}${calendar}`;
 }

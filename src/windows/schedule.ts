@@ -3,6 +3,7 @@
 import type { Span, Window } from '../plan/window.js';
 import type { Tick } from '../values/time.js';
 import { CalendarSchedule } from './calendar-schedule.js';
+import { PulsedSchedule } from './pulsed-schedule.js';
 
 /** It is asked only about finite times. */
 export interface Schedule {
@@ -49,7 +50,11 @@ function once(instant: number): Schedule {
 }
 
 /** A window without a step may change at any tick. */
-export function scheduleOf({ step, to, origin, zone }: Window, tick: Tick): Schedule {
+export function scheduleOf({ step, to, origin, zone, pulse }: Window, tick: Tick): Schedule {
   if (!step) return to.kind === 'at' ? once(to.time) : new EvenSchedule(1, 0);
+  if (pulse) {
+    const [steps, beats] = [step.ticks, pulse.every].map((length) => new EvenSchedule(length, origin ?? 0));
+    return new PulsedSchedule(steps, beats, pulse);
+  }
   return step.ticks > 0 ? new EvenSchedule(step.ticks, origin ?? 0) : new CalendarSchedule(step, tick, origin, zone);
 }

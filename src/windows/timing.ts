@@ -2,9 +2,12 @@
 // stretch `start <= t < end`, since times are whole ticks.
 
 import type { Edge, Span, Window } from '../plan/window.js';
+import { ticks } from '../plan/window.js';
 import type { Tick } from '../values/time.js';
 import type { Schedule } from './schedule.js';
 import { scheduleOf } from './schedule.js';
+
+const NO_LAG = ticks(0);
 
 /** No watermark gets beyond the safe integers, and arithmetic there is inexact. */
 function reachable(instant: number): number {
@@ -16,6 +19,8 @@ export class Timing {
   readonly isScheduled: boolean;
   /** No row from this time on ever enters. */
   readonly ceiling: number;
+  /** Its last instant, if a pulse has an end. Otherwise Infinity. */
+  readonly last: number;
   readonly #schedule: Schedule;
   readonly #from: Edge;
   readonly #to: Edge;
@@ -24,14 +29,15 @@ export class Timing {
   readonly #pastEnd: number;
 
   constructor(window: Window, tick: Tick) {
-    const { from, to, closed, step } = window;
+    const { from, to, closed, step, pulse } = window;
     this.#schedule = scheduleOf(window, tick);
     this.#from = from;
     this.#to = to;
     this.#pastStart = closed === 'right' ? 1 : 0;
     this.#pastEnd = closed === 'left' ? 0 : 1;
     this.isScheduled = step !== undefined || to.kind === 'at';
-    this.ceiling = to.kind === 'at' ? to.time + this.#pastEnd : Infinity;
+    this.last = pulse?.end === undefined ? Infinity : this.#schedule.latest(pulse.end);
+    this.ceiling = to.kind === 'at' ? to.time + this.#pastEnd : this.end(this.last);
   }
 
   /** Its last instant at or before `time`. Without a step, any tick may be one. */
@@ -47,7 +53,7 @@ export class Timing {
   /** Its edge as a query would state it, open or closed. */
   edge(which: 'start' | 'end', instant: number): number {
     const edge = which === 'start' ? this.#from : this.#to;
-    const own = this.latest(instant);
+    const own = this.latest(Math.min(instant, this.last));
     if (edge.kind === 'at') return which === 'start' ? edge.time : Math.min(own, edge.time);
     return Number.isFinite(own) ? this.#schedule.before(own, edge.span) : own;
   }
@@ -70,6 +76,11 @@ export class Timing {
     return this.next(time - this.#pastEnd);
   }
 
+  /** The first instant at which its end, lag aside, has passed `time`. Under a pulse, that may wait for a step. */
+  reaching(time: number): number {
+    return this.#firstPast(time - this.#pastEnd, NO_LAG);
+  }
+
   /** The first instant at which its end has passed `time`. */
   entry(time: number): number {
     if (time >= this.ceiling) return Infinity;
@@ -88,11 +99,13 @@ export class Timing {
 }
 
 /** Days and months are taken at their longest. */
-function longest({ months, days, ticks }: Span, tick: Tick): number {
-  return ticks + Math.ceil(((months * 31 + days) * 25 * 3600e9) / tick);
+function longest(span: Span, tick: Tick): number {
+  return span.ticks + Math.ceil(((span.months * 31 + span.days) * 25 * 3600e9) / tick);
 }
 
 /** How far before a time the rows go that the window held at its latest instant; Infinity if there is no bound. */
-export function reachOf({ from, step }: Window, tick: Tick): number {
-  return from.kind === 'at' ? Infinity : longest(from.span, tick) + (step ? longest(step, tick) : 1);
+export function reachOf({ from, step, pulse }: Window, tick: Tick): number {
+  if (from.kind === 'at') return Infinity;
+  const beat = step && pulse && pulse.every !== step.ticks ? pulse.every : 0;
+  return longest(from.span, tick) + (step ? longest(step, tick) : 1) + beat;
 }

@@ -109,6 +109,15 @@ export class Definitions {
     throw new OntideError('invalid', message, undefined, hint);
   }
 
+  /** The other streams of a STARQL script are registered too, under their own names, once all have compiled. */
+  async registerText(name: string, text: string, checkName: (name: string) => void): Promise<RegisteredQuery> {
+    const { catalog, queries } = this.#context;
+    const candidates = catalog.candidates(name, text);
+    for (const { timeline } of candidates) checkName(timeline.query.name);
+    for (const candidate of candidates) await this.register(candidate);
+    return queries.get(name);
+  }
+
   async register(candidate: Candidate): Promise<RegisteredQuery> {
     const { timeline } = candidate;
     const { name, source } = timeline.query;

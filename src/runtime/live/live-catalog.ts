@@ -3,12 +3,15 @@
 import type { CompiledQuery } from '../../compiler/compiler.js';
 import type { Checkpoint } from '../../engine/checkpoint.js';
 import type { GivenGraphs } from '../../languages/sparql/index.js';
+import { streamFor, streamsCreatedBy } from '../../languages/starql/index.js';
 import type { Source } from '../../plan/catalog.js';
 import { nodesOf } from '../../plan/walk.js';
 import type { Write } from '../../store/store.js';
 import { OntideError, type SourceText } from '../../values/errors.js';
 import { iri } from '../../values/term.js';
+import { upstreamFirst } from '../cascade.js';
 import { outputSource } from '../output-source.js';
+import type { Feeder } from './script-outputs.js';
 import { Timeline } from './timeline.js';
 import type { Recipe, Version } from './version.js';
 
@@ -58,6 +61,7 @@ export class LiveCatalog {
   version: Version;
   readonly #fixed: readonly Source[];
   readonly #outputs = new Map<string, Source>();
+  #texts = 0;
 
   constructor(version: Version) {
     this.version = version;
@@ -73,16 +77,55 @@ export class LiveCatalog {
   }
 
   /** The query sees its own output, so that reading it is reported as a cycle. */
-  candidate(name: string, source: SourceText): Candidate {
-    const output = this.#fixed.some((other) => other.name === name) ? undefined : outputSource(name, source);
-    const timeline = this.#compile(name, source, output ? new Map(this.#outputs).set(name, output) : this.#outputs);
+  candidate(name: string, source: SourceText, others: ReadonlyMap<string, Source> = this.#outputs): Candidate {
+    const output = this.#outputOf(name, source);
+    const timeline = this.#compile(name, source, output ? new Map(others).set(name, output) : others);
     if (output) this.#assertMappingsFit(output);
     return { timeline, output };
   }
 
-  /** For a query whose output nothing will read. */
-  compile(name: string, source: SourceText): Timeline {
-    return this.#compile(name, source, this.#outputs);
+  /**
+   * One for each stream of a STARQL script, after those that it reads. `name` goes to the stream of that name, or
+   * else to the last. A text in another language has just one.
+   */
+  candidates(name: string, text: string): Candidate[] {
+    const source = { name, text };
+    const streams = streamsCreatedBy(source);
+    if (streams.length < 2) return [this.candidate(name, source)];
+    const names = streams.map((stream) => (stream === streamFor(name, streams) ? name : stream));
+    const outputs = new Map(this.#outputs);
+    for (const each of names) {
+      const output = this.#outputOf(each, source);
+      if (output) outputs.set(each, output);
+    }
+    const all = names.map((each) => this.candidate(each, source, outputs));
+    const queries = all.map(({ timeline }) => timeline.query);
+    const ordered = upstreamFirst(queries, (each) => queries[names.indexOf(each)]);
+    return ordered.map((query) => all[queries.indexOf(query)]);
+  }
+
+  /** For a query whose output nothing will read. Its `feeders` are the streams of its own script that it needs. */
+  compile(name: string, source: SourceText): { timeline: Timeline; feeders: Feeder[] } {
+    const streams = streamsCreatedBy(source);
+    const others = streams.filter((stream) => stream !== streamFor(name, streams));
+    const isHidden = (output: Source): boolean =>
+      others.some((stream) => stream === output.name || output.aliases?.includes(stream));
+    const outputs = new Map([...this.#outputs].filter(([, output]) => !isHidden(output)));
+    const prefix = `subscription/${++this.#texts}/`;
+    for (const stream of others) {
+      const output = this.#outputOf(stream, source);
+      if (output) outputs.set(prefix + stream, { ...output, name: prefix + stream, aliases: [stream] });
+    }
+    const timelines = new Map(others.map((stream) => [prefix + stream, this.#compile(stream, source, outputs)]));
+    const timeline = this.#compile(name, source, outputs);
+    const needed = upstreamFirst([timeline.query], (each) => timelines.get(each)?.query).slice(0, -1);
+    const feeders = needed.map((query) => {
+      return {
+        timeline: timelines.get(prefix + query.name) as Timeline,
+        output: outputs.get(prefix + query.name) as Source,
+      };
+    });
+    return { timeline, feeders };
   }
 
   /** For a one-shot query, which needs no timeline. */
@@ -95,6 +138,10 @@ export class LiveCatalog {
   set(name: string, output: Source | undefined): void {
     if (output && !output.builtIn) this.#outputs.set(name, output);
     else this.#outputs.delete(name);
+  }
+
+  #outputOf(name: string, source: SourceText): Source | undefined {
+    return this.#fixed.some((other) => other.name === name) ? undefined : outputSource(name, source);
   }
 
   #compile(name: string, source: SourceText, outputs: ReadonlyMap<string, Source>): Timeline {

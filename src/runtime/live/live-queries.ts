@@ -12,18 +12,27 @@ import { aliasWarnings, findQuery, unknownQuery } from '../compilation.js';
 import { latestOf, openingFor } from '../ledger/opening.js';
 import { forgetting, readStanding, standingWrite } from '../ledger/standing.js';
 import { Admission, type Place } from './admission.js';
+import type { Assignment } from './assignment.js';
 import { Audience, type Member } from './audience.js';
 import type { Evaluation } from './evaluation.js';
 import type { Evaluations } from './evaluations.js';
 import { gapIn } from './history.js';
 import { describeShape, haveSameShape, type Candidate, type LiveCatalog } from './live-catalog.js';
+import { beforePastStart, beginAfter, type Beginning } from './past-start.js';
 import { historyWarnings, upstreamHistoryWarning } from './query-warnings.js';
 import { hidesChanges, RegisteredQuery, stoppedMessage } from './registered-query.js';
+import { ScriptOutputs } from './script-outputs.js';
 import { SharedRuns, type RunsContext, type Start } from './shared-runs.js';
 import { CLOSED, type Ending, type Subscriber, type SubscriptionRequest } from './subscriber.js';
 
 interface Context extends RunsContext {
   readonly clock: WallClock;
+}
+
+/** Where a subscriber begins. */
+interface Seat extends Omit<Beginning<unknown>, 'begun'> {
+  readonly entry: RegisteredQuery;
+  readonly place: Place;
 }
 
 export function varsOf(query: CompiledQuery): string[] {
@@ -51,7 +60,7 @@ export class LiveQueries {
   readonly #runs: SharedRuns;
   readonly #registered = new Map<string, RegisteredQuery>();
   /** The subscriptions' own texts. */
-  readonly #texts = new Set<RegisteredQuery>();
+  readonly #texts = new Map<RegisteredQuery, ScriptOutputs>();
 
   constructor(context: Context) {
     this.#context = context;
@@ -142,14 +151,15 @@ export class LiveQueries {
     const asked = request.after === undefined ? first : readTime(request.after, 'after', tick);
     const takesChanges = subscriber.changes !== undefined;
     const isText = !('query' in request);
-    const entry = isText ? await this.#entryOfText(request, asked, takesChanges) : this.get(request.query);
-    const place: Place = isText
-      ? { evaluation: entry.shared }
-      : await this.#admission.placeFor(entry, asked, takesChanges);
+    const { entry, place, ...start } = isText
+      ? await this.#seatForText(request, asked, takesChanges)
+      : await this.#seatForName(request.query, asked, takesChanges);
     const { query, timeline } = entry;
-    const after = query.streams.length > 0 ? asked : undefined;
+    const after = query.streams.length > 0 ? start.after : undefined;
     const onEnd = (): void => {
+      const outputs = this.#texts.get(entry);
       if (this.#texts.delete(entry)) this.#retire(entry, CLOSED);
+      outputs?.stop();
     };
     const member: Member = {
       subscriber,
@@ -160,7 +170,7 @@ export class LiveQueries {
       toldUpTo: after ?? -Infinity,
       needsSnapshot: takesChanges && after === undefined,
     };
-    const warnings = this.warningsOf(place.evaluation);
+    const warnings = [...this.warningsOf(place.evaluation), ...start.warnings];
     if (after !== undefined && !request.fromFirst) warnings.push(...this.#leftOutUpstream(query, after));
     subscriber.subscribed({ vars: varsOf(query), warnings, version: timeline.version });
     this.#admission.seat(member, entry, place);
@@ -169,7 +179,7 @@ export class LiveQueries {
 
   /** Resolves once what has been worked out is stored. */
   async close(): Promise<void> {
-    const entries = [...this.#registered.values(), ...this.#texts];
+    const entries = [...this.#registered.values(), ...this.#texts.keys()];
     for (const { away } of entries) away.end(CLOSED);
     for (const evaluation of this.#evaluations.all) this.#evaluations.stop(evaluation, CLOSED);
     for (const { shared } of entries) await shared.ledger?.close();
@@ -211,12 +221,13 @@ export class LiveQueries {
     await this.onStart?.(query, goesOnAfter);
     this.#assertCanRead(query, true);
     await this.#evaluations.wantOutputs(query);
+    const from = goesOnAfter ?? (old ? undefined : beforePastStart(query, this.#context));
     const { after, history, stream } =
-      goesOnAfter === undefined
+      from === undefined
         ? await this.#startOf(candidate, stored)
         : {
-            after: goesOnAfter,
-            history: await this.#evaluations.history(query, goesOnAfter, candidate.checkpoint),
+            after: from,
+            history: await this.#evaluations.history(query, from, candidate.checkpoint),
             stream: undefined,
           };
     const standing = this.#runs.standingAt(after, opening, candidate, old);
@@ -268,22 +279,52 @@ export class LiveQueries {
   }
 
   /** It runs even while its subscriber is behind, so that its timeline follows the changes that are made meanwhile. */
-  async #entryOfText(
+  async #seatForText(
     { name, text }: { name: string; text: string },
-    after: number | undefined,
+    asked: number | undefined,
     takesChanges: boolean,
-  ): Promise<RegisteredQuery> {
-    const timeline = this.#catalog.compile(name, { name, text });
+  ): Promise<Seat> {
+    const { timeline, feeders } = this.#catalog.compile(name, { name, text });
     const { query } = timeline;
-    await this.onStart?.(query, after);
+    const outputs = new ScriptOutputs({
+      evaluations: this.#evaluations,
+      run: async (own, from) => (await this.#runAlone({ name: own.query.name, timeline: own }, from, true)).begun,
+    });
+    try {
+      await outputs.start(feeders, query, asked);
+      const request = { name: query.alias ?? name, timeline, whole: takesChanges && hidesChanges(query) };
+      const { begun, ...start } = await this.#runAlone(request, asked, !takesChanges, () => entry.merge());
+      const entry: RegisteredQuery = this.#entryFor(begun);
+      this.#texts.set(entry, outputs);
+      return { entry, place: { evaluation: begun }, ...start };
+    } catch (error) {
+      outputs.stop();
+      throw error;
+    }
+  }
+
+  async #seatForName(name: string, asked: number | undefined, takesChanges: boolean): Promise<Seat> {
+    const entry = this.get(name);
+    const fallback = takesChanges ? undefined : beforePastStart(entry.query, this.#context);
+    const place = (after?: number): Promise<Place> => this.#admission.placeFor(entry, after, takesChanges);
+    const { begun, ...start } = await beginAfter(asked, fallback, this.#context.tick, place);
+    return { entry, place: begun, ...start };
+  }
+
+  async #runAlone(
+    request: Omit<Assignment, 'after'>,
+    asked: number | undefined,
+    heedsStart: boolean,
+    drained = (): void => undefined,
+  ): Promise<Beginning<Evaluation>> {
+    const { query } = request.timeline;
+    await this.onStart?.(query, asked);
     this.#assertCanRead(query, false);
     await this.#evaluations.wantOutputs(query);
-    const request = { name: query.alias ?? name, timeline, whole: takesChanges && hidesChanges(query) };
-    const entry: RegisteredQuery = this.#entryFor(
-      await this.#admission.startAlone(request, after, () => entry.merge()),
+    const fallback = heedsStart ? beforePastStart(query, this.#context) : undefined;
+    return beginAfter(asked, fallback, this.#context.tick, (after) =>
+      this.#admission.startAlone(request, after, drained),
     );
-    this.#texts.add(entry);
-    return entry;
   }
 
   /** `isStored` if the new query goes on from the stored answers of the old. */

@@ -1,7 +1,6 @@
 // The outputs of a project: which queries are published, and where.
 
 import { validateHeaderName, validateHeaderValue } from 'node:http';
-import { basename, extname } from 'node:path';
 import { VIOLATIONS } from '../../compiler/violations/stream.js';
 import type { Source } from '../../plan/catalog.js';
 import { parseAddress, type Address } from '../../sources/address.js';
@@ -138,8 +137,8 @@ export function readOutputs(settings: ProjectSettings, surroundings: Surrounding
       continue;
     }
     const target = targetOf(surroundings, ['queries', i], { ...rest, to });
-    for (const { path } of findFiles(folder, from, text.locate(['queries', i, 'from']))) {
-      const query = basename(path, extname(path));
+    const paths = findFiles(folder, from, text.locate(['queries', i, 'from'])).map(({ path }) => path);
+    for (const { name: query } of queries.filter(({ path }) => paths.includes(path))) {
       let name = query;
       for (let count = 2; outputs.has(name); count++) name = `${query}-${count}`;
       outputs.set(name, { name, query, ...target });

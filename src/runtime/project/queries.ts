@@ -2,6 +2,7 @@
 
 import { basename, extname } from 'node:path';
 import { VIOLATIONS, VIOLATIONS_SOURCE } from '../../compiler/violations/stream.js';
+import { streamsCreatedBy } from '../../languages/starql/index.js';
 import type { Source } from '../../plan/catalog.js';
 import { OntideError } from '../../values/errors.js';
 import type { Diagnostic, SourceText } from '../../values/errors.js';
@@ -15,10 +16,11 @@ import type { ProjectText } from './text.js';
 export interface QueryFile {
   readonly name: string;
   readonly source: SourceText;
+  /** Of its file, which a STARQL script's streams share. */
+  readonly path: string;
 }
 
 const UNSUPPORTED_LANGUAGES = new Map([
-  ['starql', 'STARQL'],
   ['sql', 'CQL'],
   ['tessla', 'TeSSLa'],
   ['lola', 'RTLola'],
@@ -38,7 +40,7 @@ export function findQueries(
       const language = UNSUPPORTED_LANGUAGES.get(extension);
       if (!language) continue;
       const message = `${name} is in ${language}, which is not supported`;
-      throw text.error('unsupported', at, message, 'Queries are in RSP-QL or SPARQL, in .rq files.');
+      throw text.error('unsupported', at, message, 'Queries are in RSP-QL or SPARQL, in .rq files, or in STARQL.');
     }
     if (on === undefined) return files;
     throw text.keyError('unsupported', ['queries', i, 'on'], '"on" is for monitors, which are not supported');
@@ -47,17 +49,22 @@ export function findQueries(
 }
 
 export function readQueries(files: readonly FoundFile[]): QueryFile[] {
-  const named = new Map<string, FoundFile>();
+  const named = new Map<string, QueryFile>();
   for (const file of files) {
-    const name = basename(file.path, extname(file.path));
-    const other = named.get(name);
-    if (other) {
-      const message = `two queries are named ${name}: ${other.name} and ${file.name}`;
-      throw new OntideError('invalid', message, file.location, 'A query is named after its file. Rename one of them.');
+    const { path } = file;
+    const source = readText(file);
+    const streams = streamsCreatedBy(source);
+    for (const name of streams.length > 0 ? streams : [basename(path, extname(path))]) {
+      const other = named.get(name);
+      if (other) {
+        const message = `two queries are named ${name}: ${other.source.name} and ${file.name}`;
+        const hint = `A query is named after its ${streams.length > 0 ? 'CREATE STREAM' : 'file'}. Rename one of them.`;
+        throw new OntideError('invalid', message, file.location, hint);
+      }
+      named.set(name, { name, source, path });
     }
-    named.set(name, file);
   }
-  return [...named].map(([name, file]) => ({ name, source: readText(file) }));
+  return [...named.values()];
 }
 
 /** The streams and tables of the project file keep their names, and a query that has one cannot be read by others. */
