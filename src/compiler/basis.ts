@@ -9,9 +9,12 @@ import { OwnTriples } from '../ontology/own-triples.js';
 import type { Ontology } from '../ontology/read.js';
 import { withShortfalls, type Usage } from '../ontology/read/usage.js';
 import { Reasoner } from '../ontology/reasoner.js';
+import type { Gap } from '../ontology/temporal/gaps.js';
+import { gapsIn, withGaps } from '../ontology/temporal/gaps.js';
 import type { Catalog } from '../plan/catalog.js';
 import { STATIC_TRIPLES } from '../plan/catalog.js';
 import { equated } from './same-as.js';
+import { TemporalRules } from './temporal/rules.js';
 import { violationRules } from './violations/stream.js';
 import { Omissions } from './warnings/incomplete.js';
 
@@ -20,6 +23,12 @@ export interface Knowledge {
   readonly rules: readonly Rule[];
   readonly ontology: Ontology;
   readonly tables: Tables;
+}
+
+interface Mapped {
+  readonly key: string;
+  readonly mappings: SaturatedMappings;
+  readonly gaps: readonly Gap[];
 }
 
 export class Basis {
@@ -31,7 +40,7 @@ export class Basis {
   /** With the built-in ones. */
   readonly tables: Tables;
   readonly #rules: readonly Rule[];
-  #latest: { readonly key: string; readonly mappings: SaturatedMappings } | undefined;
+  #latest: Mapped | undefined;
 
   constructor({ catalog, rules, ontology, tables }: Knowledge) {
     this.reasoner = new Reasoner(ontology.axioms);
@@ -39,22 +48,27 @@ export class Basis {
     const named = equated([...rules, ...staticRules(tables.get(STATIC_TRIPLES.name))], hierarchy, tables, catalog.tick);
     this.equality = named.equality;
     this.ownTriples = new OwnTriples(ontology, hierarchy);
-    this.usages = withShortfalls(ontology.usages, this.reasoner);
-    this.omissions = new Omissions(this.usages);
     this.tables = named.tables;
     this.#rules = named.rules;
+    const gaps = [...gapsIn(this.reasoner), ...this.#mapped(catalog).gaps];
+    this.usages = withGaps(withShortfalls(ontology.usages, this.reasoner), gaps);
+    this.omissions = new Omissions(this.usages);
+  }
+
+  mappingsFor(catalog: Catalog): SaturatedMappings {
+    return this.#mapped(catalog).mappings;
   }
 
   /** Catalogs differ by the outputs of queries, and only those in RDF bring rules. */
-  mappingsFor(catalog: Catalog): SaturatedMappings {
+  #mapped(catalog: Catalog): Mapped {
     const own = [...rdfStreamRules(catalog), ...violationRules(catalog)];
     const key = JSON.stringify([own.length, catalog.sources.filter(({ rdf }) => rdf)]);
     if (this.#latest?.key !== key) {
-      this.#latest = {
-        key,
-        mappings: new SaturatedMappings([...this.#rules, ...own], this.reasoner.hierarchy, this.equality),
-      };
+      const { reasoner, equality, tables } = this;
+      const given = [...this.#rules, ...own];
+      const { rules, gaps } = new TemporalRules(given, reasoner, equality, { tables, tick: catalog.tick });
+      this.#latest = { key, gaps, mappings: new SaturatedMappings([...given, ...rules], reasoner.hierarchy, equality) };
     }
-    return this.#latest.mappings;
+    return this.#latest;
   }
 }

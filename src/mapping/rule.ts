@@ -8,7 +8,8 @@ import type { Term } from '../values/term.js';
 /**
  * Each row of `body` makes one triple, unless one of the three terms is null for it. A body scans at most one stream,
  * once, and the triple then belongs to that row's event; with no stream it is static. Rules over the same logical
- * table share one `body` object, which is how they are known to read the same rows.
+ * table share one `body` object, which is how they are known to read the same rows. The rule of a temporal axiom
+ * is the exception: it reads its one stream below a `lasting` node, and its triple belongs to no event.
  */
 export interface Rule {
   readonly body: Plan;

@@ -5,6 +5,7 @@ import { Equality } from '../ontology/equality.js';
 import { THING } from '../ontology/axiom.js';
 import { isHelper } from '../ontology/helper-terms.js';
 import type { Hierarchy } from '../ontology/hierarchy.js';
+import type { ValueRange } from '../ontology/thresholds.js';
 import { notNullColumns } from '../plan/analyses/not-null.js';
 import { streamScans } from '../plan/analyses/streams.js';
 import { join } from '../plan/build.js';
@@ -24,7 +25,7 @@ import {
   UNBOUND,
 } from '../plan/expr.js';
 import type { Plan, Values } from '../plan/plan.js';
-import { sameTerm } from '../plan/same-term.js';
+import { narrowed, sameTerm } from '../plan/same-term.js';
 import { simplifyCondition } from '../plan/simplify.js';
 import { IS_VALUE_OF } from '../values/functions/reporting.js';
 import type { Term } from '../values/term.js';
@@ -67,6 +68,11 @@ function showsNoHelper({ object, vocabulary = new Set() }: PeeledRule): Expr[] {
 
 function canBeSubject(term: Expr): Expr {
   return call('!', call('isliteral', term));
+}
+
+function inRange(term: Expr, { datatype, bounds = [] }: ValueRange): Expr[] {
+  const tests = bounds.map(({ operator, value }) => call(operator, term, narrowed(termConstant(value))));
+  return datatype === undefined ? tests : [call(IS_VALUE_OF, term, constant('string', datatype)), ...tests];
 }
 
 /** The rule's rows give `triple` where they give the rule's own, and the conditions hold. */
@@ -180,16 +186,16 @@ export class SaturatedMappings {
     ];
   }
 
-  /** The subject's classes by the datatype of its value. `wanted` picks them, given the one that an axiom names. */
+  /** The subject's classes by the datatype or the size of its value. `wanted` picks them, given the one that an axiom names. */
   #byDatatype(rule: PeeledRule, wanted: (sup: Term) => Term[]): Derivation[] {
-    return this.hierarchy.typedDomains.flatMap(({ property, datatype, sup }) =>
-      wanted(sup).flatMap((iri) =>
+    return this.hierarchy.typedDomains.flatMap((test) =>
+      wanted(test.sup).flatMap((iri) =>
         derive(
           rule,
           [rule.subject, TYPE, termConstant(iri)],
           [
-            isAmong(rule, rule.predicate, this.hierarchy.belowProperty(property).forward),
-            call(IS_VALUE_OF, rule.object, constant('string', datatype)),
+            isAmong(rule, rule.predicate, this.hierarchy.belowProperty(test.property).forward),
+            ...inRange(rule.object, test),
           ],
         ),
       ),

@@ -5,6 +5,7 @@ import type { Location } from '../values/errors.js';
 import type { Term } from '../values/term.js';
 import { iri } from '../values/term.js';
 import { OWL } from '../values/vocabulary.js';
+import type { ValueRange } from './thresholds.js';
 
 export const THING = iri(`${OWL}Thing`);
 
@@ -29,16 +30,15 @@ export type Inclusion =
   | { readonly kind: 'subrole'; readonly sub: Role; readonly sup: Role }
   /** Whatever has a value for the role is a `sup`. A range is the domain of the inverse. */
   | { readonly kind: 'domain'; readonly role: Role; readonly sup: Term }
-  /** Whatever has a value of the datatype for the property is a `sup`. */
-  | { readonly kind: 'typedDomain'; readonly property: Term; readonly datatype: string; readonly sup: Term }
-  /** Each `sub` has some value for the role, perhaps an unnamed one: a `filler`, or a literal of the `datatype`. */
-  | {
+  /** Whatever has a value in the range for the property is a `sup`. */
+  | ({ readonly kind: 'typedDomain'; readonly property: Term; readonly sup: Term } & ValueRange)
+  /** Each `sub` has some value for the role, perhaps an unnamed one: a `filler`, or a literal in the range. */
+  | ({
       readonly kind: 'existential';
       readonly sub: Term;
       readonly role: Role;
       readonly filler: Term | 'literal';
-      readonly datatype?: string;
-    }
+    } & ValueRange)
   | { readonly kind: 'reflexive'; readonly property: Term };
 
 /** Beyond OWL 2 QL: each derives a fact from a join of facts, or gives a fixed value. */
@@ -53,6 +53,23 @@ export type Inference =
   | { readonly kind: 'thenValue'; readonly sub: Term; readonly role: Role; readonly value: Term }
   /** One role and then another lead where `sup` does. A transitive property is all three. */
   | { readonly kind: 'chain'; readonly first: Role; readonly second: Role; readonly sup: Role };
+
+export type TemporalOperator = 'was' | 'hasBeen' | 'from';
+
+/** Each gives facts that outlast the state which they follow from. */
+export type Temporal =
+  /** `sup` is the helper for the expression. `from` has two operands, and the others have a duration. */
+  | {
+      readonly kind: 'temporal';
+      readonly operator: TemporalOperator;
+      readonly operands: readonly Term[];
+      readonly duration?: string;
+      readonly sup: Term;
+    }
+  | { readonly kind: 'rigid'; readonly term: Term; readonly isProperty: boolean };
+
+/** An axiom that gives facts. */
+export type Implication = Inclusion | Inference | Temporal;
 
 /** What must not happen. It derives nothing, and is reported when it does happen. */
 export type Prohibition =
@@ -69,7 +86,7 @@ interface Stated {
   readonly statement: Statement;
 }
 
-export type Axiom = (Inclusion | Inference) & Stated;
+export type Axiom = Implication & Stated;
 export type Constraint = Prohibition & Stated;
 
 export function forward(property: Term): Role {

@@ -5,12 +5,12 @@ import { constantTerm, termConstant, variable } from '../plan/expr.js';
 import type { TriplePattern } from '../plan/plan.js';
 import type { Term } from '../values/term.js';
 import { kindOf, RDF_TYPE } from '../values/term.js';
-import { isValueOf } from '../values/value-spaces.js';
 import type { Axiom, Role } from './axiom.js';
 import { forward, inverted, THING } from './axiom.js';
 import { isTransitivity } from './completion.js';
 import { entailment } from './entailment.js';
 import type { Hierarchy } from './hierarchy.js';
+import { isInRange } from './thresholds.js';
 
 export type Slot = ColumnRef | Constant;
 
@@ -102,9 +102,7 @@ function consequences(fact: TriplePattern, hierarchy: Hierarchy): TriplePattern[
     ...memberships(object, hierarchy.aboveHolder(inverted(role)).classes),
     ...ofValue,
     ...hierarchy.typedDomains
-      .filter(
-        ({ property, datatype }) => above.forward.has(property) && isValueOf(constantTerm(object) ?? THING, datatype),
-      )
+      .filter((test) => above.forward.has(test.property) && isInRange(constantTerm(object) ?? THING, test))
       .flatMap(({ sup }) => memberships(subject, hierarchy.aboveClass(sup).classes)),
   ].filter((triple) => !isLiteral(triple.subject));
 }

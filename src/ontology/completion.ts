@@ -4,7 +4,7 @@
 import { groupBy } from '../values/group-by.js';
 import type { Term } from '../values/term.js';
 import type { Axiom, Role, Statement } from './axiom.js';
-import { inverted, sameRole } from './axiom.js';
+import { forward, inverted, sameRole } from './axiom.js';
 import { helper } from './helper-terms.js';
 import { Hierarchy } from './hierarchy.js';
 import type { Existential, Implied } from './implied.js';
@@ -85,12 +85,33 @@ function throughChains(axioms: readonly Axiom[], hierarchy: Hierarchy): Axiom[] 
   return added;
 }
 
+/** A mapping's own values are tested as they are read. R∘S ⊑ T and ∃T.range ⊑ C give ∃R.(∃S.range) ⊑ C. */
+function testsThroughChains(axioms: readonly Axiom[], hierarchy: Hierarchy): Axiom[] {
+  const chains = ofKind(axioms, 'chain').flatMap(bothWays);
+  const tests = chains.length === 0 ? [] : ofKind(axioms, 'typedDomain');
+  const added: Axiom[] = [];
+  const fillers = new Set<Term>();
+  for (const test of tests) {
+    for (const { first, second, sup, statement } of chains) {
+      if (second.inverse || !hierarchy.isSubrole(sup, forward(test.property))) continue;
+      const filler = helper(second, 'some', JSON.stringify([test.datatype, test.bounds]));
+      added.push({ kind: 'qualified', role: first, filler, sup: test.sup, statement });
+      if (fillers.has(filler)) continue;
+      fillers.add(filler);
+      const last = { ...test, property: second.property, sup: filler };
+      tests.push(last);
+      added.push(last);
+    }
+  }
+  return added;
+}
+
 export function complete(given: readonly Axiom[]): Completion {
   let hierarchy = new Hierarchy(given);
   let axioms = given;
   const longer = throughChains(given, hierarchy);
   const isCut = longer.length > MOST_THROUGH_CHAINS;
-  for (let more = isCut ? [] : longer, round = 1; ; round++) {
+  for (let more = [...(isCut ? [] : longer), ...testsThroughChains(given, hierarchy)], round = 1; ; round++) {
     if (more.length > 0) hierarchy = new Hierarchy((axioms = [...axioms, ...more]));
     const completion = { axioms, hierarchy, implied: impliedBy(axioms, hierarchy), isCut };
     more = fromChildren(completion);

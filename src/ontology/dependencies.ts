@@ -3,11 +3,11 @@
 import type { Term } from '../values/term.js';
 import { RDF_TYPE } from '../values/term.js';
 import { unreachable } from '../values/errors.js';
-import type { Inclusion, Inference } from './axiom.js';
+import type { Implication } from './axiom.js';
 import { THING } from './axiom.js';
 
 /** The classes and properties of the facts that an axiom reads, and of those that it gives. */
-export function termsOf(axiom: Inclusion | Inference): { premises: readonly Term[]; conclusions: readonly Term[] } {
+export function termsOf(axiom: Implication): { premises: readonly Term[]; conclusions: readonly Term[] } {
   switch (axiom.kind) {
     case 'subclass':
       return { premises: [axiom.sub], conclusions: [axiom.sup] };
@@ -32,6 +32,10 @@ export function termsOf(axiom: Inclusion | Inference): { premises: readonly Term
       return { premises: [axiom.sub], conclusions: [axiom.role.property] };
     case 'chain':
       return { premises: [axiom.first.property, axiom.second.property], conclusions: [axiom.sup.property] };
+    case 'temporal':
+      return { premises: axiom.operands, conclusions: [axiom.sup] };
+    case 'rigid':
+      return { premises: [axiom.term], conclusions: [axiom.term] };
     default:
       return unreachable(axiom);
   }
@@ -48,7 +52,7 @@ export function bearsOn(terms: Iterable<Term>, vocabulary: Vocabulary): boolean 
 export class Dependencies {
   readonly #premises = new Map<Term, Term[]>();
 
-  constructor(axioms: readonly (Inclusion | Inference)[]) {
+  constructor(axioms: readonly Implication[]) {
     for (const { premises, conclusions } of axioms.map(termsOf)) {
       for (const term of conclusions) {
         if (!this.#premises.get(term)?.push(...premises)) this.#premises.set(term, [...premises]);

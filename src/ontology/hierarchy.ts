@@ -1,10 +1,10 @@
 // What the inclusions entail about classes and properties of named things: their transitive closure, found on demand.
 
 import type { Term } from '../values/term.js';
-import { isWithin } from '../values/value-spaces.js';
-import type { Inclusion, Inference, Role } from './axiom.js';
+import type { Implication, Inclusion, Role } from './axiom.js';
 import { forward, inverted, THING } from './axiom.js';
 import { helper } from './helper-terms.js';
+import { isSubrange } from './thresholds.js';
 
 /** Classes and properties, helpers among them, by the way in which each gives a fact or follows from one. */
 export interface Entailing {
@@ -76,7 +76,7 @@ export class Hierarchy {
   readonly #up = new Closure();
   readonly #unions = new Map<Term, readonly Term[]>();
 
-  constructor(axioms: readonly (Inclusion | Inference)[]) {
+  constructor(axioms: readonly Implication[]) {
     for (const axiom of axioms) {
       if (axiom.kind === 'subclass') {
         this.#include(classNode(axiom.sub), classNode(axiom.sup));
@@ -97,10 +97,10 @@ export class Hierarchy {
       }
     }
     for (const axiom of axioms) {
-      if (axiom.kind === 'existential' && axiom.datatype !== undefined) {
-        for (const { property, datatype, sup } of this.typedDomains) {
-          const isMet = isWithin(axiom.datatype, datatype) && this.isSubrole(axiom.role, forward(property));
-          if (isMet) this.#include(classNode(axiom.sub), classNode(sup));
+      if (axiom.kind === 'existential' && (axiom.datatype ?? axiom.bounds)) {
+        for (const test of this.typedDomains) {
+          const isMet = isSubrange(axiom, test) && this.isSubrole(axiom.role, forward(test.property));
+          if (isMet) this.#include(classNode(axiom.sub), classNode(test.sup));
         }
       }
       const above = axiom.kind === 'reflexive' && this.aboveRole(forward(axiom.property));

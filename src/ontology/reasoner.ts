@@ -7,6 +7,7 @@ import { complete, shortfallsOf } from './completion.js';
 import { Dependencies } from './dependencies.js';
 import type { Hierarchy } from './hierarchy.js';
 import type { Implied } from './implied.js';
+import { Strata } from './temporal/strata.js';
 
 export class Reasoner {
   /** Those stated, and those that follow by way of implied individuals. */
@@ -15,6 +16,7 @@ export class Reasoner {
   readonly implied: readonly Implied[];
   readonly clauses: Clauses;
   readonly dependencies: Dependencies;
+  readonly strata: Strata;
   /** The statements that hold in full of named individuals, but not of implied ones. */
   readonly partial: ReadonlyMap<Statement, Shortfall>;
 
@@ -25,6 +27,7 @@ export class Reasoner {
     this.implied = completion.implied;
     this.clauses = new Clauses(this.axioms, this.hierarchy);
     this.dependencies = new Dependencies(stated);
+    this.strata = new Strata(stated, this.hierarchy, this.clauses);
     this.partial = shortfallsOf(stated, completion);
   }
 }

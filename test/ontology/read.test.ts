@@ -42,6 +42,10 @@ function show(item: Axiom | Constraint): string {
       return `apart ${item.roles.map(role).join(' ')}`;
     case 'functional':
       return `one ${role(item.role)} of ${name(item.of)}`;
+    case 'temporal':
+      return name(item.sup);
+    case 'rigid':
+      return `rigid ${name(item.term)}`;
     default:
       return `${item.kind} ${name(item.property)}`;
   }

@@ -6,9 +6,9 @@ import type { Axiom, Role } from '../../ontology/axiom.js';
 import { forward, inverted, sameRole, THING } from '../../ontology/axiom.js';
 import { termsOf } from '../../ontology/dependencies.js';
 import { SAME_AS } from '../../ontology/equality.js';
+import { isInRange, isSubrange } from '../../ontology/thresholds.js';
 import type { Term } from '../../values/term.js';
 import { blank, kindOf, RDF_TYPE } from '../../values/term.js';
-import { isValueOf, isWithin } from '../../values/value-spaces.js';
 import type { Graph, Stated, StatedTriple } from './stated.js';
 import { ALL_DATA } from './stated.js';
 
@@ -203,8 +203,8 @@ export class Prover {
     }
     if (axiom.kind === 'typedDomain') {
       this.values(term, forward(axiom.property), 'all', (value, edge) => {
-        const datatype = this.implied.get(value)?.axiom.datatype;
-        if (datatype ? isWithin(datatype, axiom.datatype) : isValueOf(value, axiom.datatype)) by(edge);
+        const known = this.implied.get(value)?.axiom;
+        if (known ? isSubrange(known, axiom) : isInRange(value, axiom)) by(edge);
       });
     }
     if (axiom.kind === 'qualified') {

@@ -5,6 +5,7 @@ import type { Term } from '../../values/term.js';
 import { iri, kindOf, RDF_TYPE, textOf } from '../../values/term.js';
 import { GEO, XSD } from '../../values/vocabulary.js';
 import { isReserved, owl, rdf, rdfs, SHACL, SWRL } from '../owl-vocabulary.js';
+import { ontide, TEMPORAL_TERMS } from '../temporal/vocabulary.js';
 
 /** `schema` is any class, property, ontology, shape or node of an expression. */
 export type Sort =
@@ -41,6 +42,7 @@ const SCHEMA_LINKS = new Set([
   ...['subClassOf', 'subPropertyOf', 'domain', 'range'].map(rdfs),
   ...['equivalentClass', 'equivalentProperty', 'inverseOf', 'onProperty', 'onClass'].map(owl),
   ...['someValuesFrom', 'allValuesFrom', 'disjointWith', 'propertyDisjointWith', 'complementOf'].map(owl),
+  ...['was', 'hasBeen', 'from', 'until'].map(ontide),
 ]);
 const INDIVIDUAL_TYPES = new Set([owl('NamedIndividual'), owl('Thing'), owl('Nothing'), rdfs('Resource'), rdf('List')]);
 const [RANGE, ON_DATATYPE] = [rdfs('range'), owl('onDatatype')];
@@ -53,7 +55,7 @@ function isBuiltInDatatype(term: Term): boolean {
 function isSchemaTerm(term: Term): boolean {
   if (kindOf(term) !== 'iri') return false;
   const text = textOf(term);
-  return isReserved(term) || text.startsWith(SHACL) || text.startsWith(SWRL);
+  return isReserved(term) || TEMPORAL_TERMS.has(term) || text.startsWith(SHACL) || text.startsWith(SWRL);
 }
 
 /** Whether a triple has the form of a fact, whatever its subject is. */

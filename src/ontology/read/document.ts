@@ -7,6 +7,7 @@ import type { Term } from '../../values/term.js';
 import { RDF_TYPE } from '../../values/term.js';
 import type { Axiom, Constraint, Prohibition, Statement } from '../axiom.js';
 import { termsOf } from '../dependencies.js';
+import { isTemporal } from '../temporal/strata.js';
 import type { Declared } from './declarations.js';
 import { Declarations, declaredIn } from './declarations.js';
 import { factsIn } from './facts.js';
@@ -44,7 +45,7 @@ function usageOf(statement: Statement, { axioms, constraints, facts, omissions }
     ...constraints.flatMap(checkedBy),
     ...facts.map(({ predicate, object }) => (predicate === RDF_TYPE ? object : predicate)),
   ];
-  return { statement, terms, omissions };
+  return { statement, terms, omissions, temporal: axioms.some(isTemporal) ? axioms : undefined };
 }
 
 function addNew<Item>(known: Map<string, Item & { statement: Statement }>, items: Item[], statement: Statement): void {

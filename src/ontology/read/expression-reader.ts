@@ -5,32 +5,32 @@ import type { Graph } from '../../languages/rdf/graph.js';
 import type { Term } from '../../values/term.js';
 import { kindOf, textOf } from '../../values/term.js';
 import { XSD } from '../../values/vocabulary.js';
-import type { Role } from '../axiom.js';
+import type { Role, TemporalOperator } from '../axiom.js';
 import { THING } from '../axiom.js';
 import { helper } from '../helper-terms.js';
 import { isReserved, owl, rdfs } from '../owl-vocabulary.js';
+import { COMPANIONS, FUTURE, ontide, THRESHOLDS } from '../temporal/vocabulary.js';
 import type { Declarations } from './declarations.js';
 import type { Expression } from './expression.js';
-import { givenBy, isClass, named } from './expression.js';
+import { givenBy, isClass, named, other } from './expression.js';
+import { datatypeRestriction, strayTerm, temporal, threshold } from './temporal-reader.js';
 
 /** The properties that make a node a class expression, with their local names. */
-export const CONSTRUCTORS: ReadonlyMap<Term, string> = new Map(
-  [
+export const CONSTRUCTORS: ReadonlyMap<Term, string> = new Map([
+  ...[
     ...['unionOf', 'intersectionOf', 'complementOf', 'oneOf', 'someValuesFrom', 'allValuesFrom', 'hasValue', 'hasSelf'],
     ...['minCardinality', 'maxCardinality', 'cardinality'],
     ...['minQualifiedCardinality', 'maxQualifiedCardinality', 'qualifiedCardinality'],
-  ].map((name) => [owl(name), name]),
-);
+  ].map((name) => [owl(name), name] as const),
+  ...[...Object.keys(COMPANIONS), ...FUTURE].map((name) => [ontide(name), name] as const),
+  ...[...THRESHOLDS.keys()].map((term) => [term, 'threshold'] as const),
+]);
 
 export const TOP_PROPERTIES: ReadonlySet<Term> = new Set([owl('topObjectProperty'), owl('topDataProperty')]);
 const CLASS_LINKS = new Set([rdfs('subClassOf'), owl('equivalentClass')]);
 
 /** Shared blank nodes can make a few triples spell an expression of any size. */
 const [MOST_NESTED, MOST_NODES] = [64, 10_000];
-
-function other(words: string, gives: readonly Term[] = []): Expression {
-  return { kind: 'other', words, gives };
-}
 
 const MALFORMED = other('a malformed class expression');
 
@@ -81,8 +81,13 @@ export class ExpressionReader {
     if (kindOf(term) === 'literal' || this.#open.has(term)) return MALFORMED;
     if (this.#open.size === 0) this.#nodes = 0;
     if (this.#open.size >= MOST_NESTED || ++this.#nodes > MOST_NODES) return other('an expression that is too large');
+    const stray = strayTerm(this.#graph, term);
+    if (stray) return stray;
     const about = this.#graph.about(term);
-    const constructors = about.filter(({ predicate }) => CONSTRUCTORS.has(predicate));
+    const bound = about.find(({ predicate }) => THRESHOLDS.has(predicate));
+    const constructors = about.filter((triple) =>
+      THRESHOLDS.has(triple.predicate) ? triple === bound : CONSTRUCTORS.has(triple.predicate),
+    );
     if (constructors.length === 0) {
       const isPlain = about.some(({ predicate }) => CLASS_LINKS.has(predicate));
       return isPlain && !this.#graph.object(term, owl('onProperty')) ? named(helper('class', { term })) : MALFORMED;
@@ -96,6 +101,8 @@ export class ExpressionReader {
   /** What one of the `CONSTRUCTORS` makes of its subject. */
   constructed({ subject, predicate, object }: Triple): Expression {
     const name = CONSTRUCTORS.get(predicate) ?? '';
+    if (FUTURE.includes(name)) return strayTerm(this.#graph, subject) ?? MALFORMED;
+    if (name in COMPANIONS) return temporal(this.#graph, subject, name as TemporalOperator, (term) => this.class(term));
     if (name === 'complementOf') return { kind: 'not', operand: this.class(object) };
     if (name.endsWith('Of')) {
       const members = this.#graph.list(object);
@@ -107,6 +114,7 @@ export class ExpressionReader {
         : { kind: 'oneOf', individuals: members };
     }
     const role = this.role(this.#graph.object(subject, owl('onProperty')));
+    if (name === 'threshold') return threshold(this.#graph, subject, role);
     if (!role) return MALFORMED;
     if (TOP_PROPERTIES.has(role.property)) return other('a restriction on the universal property');
     switch (name) {
@@ -140,7 +148,8 @@ export class ExpressionReader {
     const isEveryValue = isAny || filler === rdfs('Literal') || this.#declarations.is(`range ${filler}`, property);
     if (isEveryValue) return { kind: 'someLiteral', role };
     const isBuiltIn = kindOf(filler) === 'iri' && (isReserved(filler) || textOf(filler).startsWith(XSD));
-    return isBuiltIn ? { kind: 'someLiteral', role, datatype: filler } : { kind: 'someTyped', role };
+    if (isBuiltIn) return { kind: 'someLiteral', role, datatype: filler };
+    return datatypeRestriction(this.#graph, filler, role) ?? { kind: 'someTyped', role };
   }
 
   #cardinality(restriction: Term, role: Role, name: string, bound: Term): Expression {

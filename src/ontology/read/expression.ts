@@ -2,15 +2,17 @@
 
 import { unreachable } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
-import type { Role } from '../axiom.js';
+import type { Role, TemporalOperator } from '../axiom.js';
 import { THING } from '../axiom.js';
 import { SAME_AS } from '../equality.js';
 import { helper } from '../helper-terms.js';
 import { owl } from '../owl-vocabulary.js';
+import { COMPANIONS } from '../temporal/vocabulary.js';
+import type { Bound } from '../thresholds.js';
 
 type Simple =
   | { readonly kind: 'class'; readonly term: Term }
-  | { readonly kind: 'someLiteral'; readonly role: Role; readonly datatype?: Term }
+  | { readonly kind: 'someLiteral'; readonly role: Role; readonly datatype?: Term; readonly bounds?: readonly Bound[] }
   | { readonly kind: 'value'; readonly role: Role; readonly value: Term };
 
 interface And<Part> {
@@ -38,8 +40,14 @@ interface AtMostOne {
   readonly kind: 'atMostOne';
   readonly role: Role;
 }
+interface InTime<Part> {
+  readonly kind: 'temporal';
+  readonly operator: TemporalOperator;
+  readonly operands: readonly Part[];
+  readonly duration?: string;
+}
 
-export type Subclass = Simple | And<Subclass> | Some<Subclass> | Or<Subclass> | OneOf;
+export type Subclass = Simple | And<Subclass> | Some<Subclass> | Or<Subclass> | OneOf | InTime<Subclass>;
 export type Superclass = Simple | And<Superclass> | Some<Superclass> | Not<Subclass> | AtMostOne;
 
 export type Expression =
@@ -50,10 +58,11 @@ export type Expression =
   | OneOf
   | Not<Expression>
   | AtMostOne
+  | InTime<Expression>
   /** Some literal of a data range that is not built in. */
   | { readonly kind: 'someTyped'; readonly role: Role }
   /** `gives` are the classes and properties of the facts that could follow from it as a superclass. */
-  | { readonly kind: 'other'; readonly words: string; readonly gives: readonly Term[]; readonly only?: Only };
+  | { readonly kind: 'other'; readonly words: string; readonly gives: readonly Term[]; readonly only?: Only; readonly isFuture?: boolean };
 
 /** A universal restriction. */
 interface Only {
@@ -79,12 +88,18 @@ export interface Omission {
   /** Only a pattern that goes on from an implied individual can miss it. */
   readonly isOnlyOnward?: boolean;
   readonly premise?: Premise;
+  /** It could only be used by changing answers that have been given. */
+  readonly isRefused?: boolean;
 }
 
 export const NOTHING = owl('Nothing');
 
 export function named(term: Term): { kind: 'class'; term: Term } {
   return { kind: 'class', term };
+}
+
+export function other(words: string, gives: readonly Term[] = []): Expression {
+  return { kind: 'other', words, gives };
 }
 
 export function isClass(expression: Expression, term: Term): boolean {
@@ -105,6 +120,8 @@ export function givenBy(expression: Expression): Term[] {
     case 'someTyped':
     case 'value':
       return [expression.role.property];
+    case 'temporal':
+      return expression.operands.flatMap(givenBy);
     case 'oneOf':
       return [SAME_AS];
     case 'not':
@@ -144,8 +161,16 @@ export function nameOf(expression: Subclass | Superclass): Term {
       return joined(expression.members.map(nameOf), expression.kind);
     case 'some':
       return helper(expression.role, 'some', { term: nameOf(expression.filler) });
-    case 'someLiteral':
-      return helper(expression.role, 'some', expression.datatype ? { term: expression.datatype } : 'literal');
+    case 'someLiteral': {
+      const { role, datatype, bounds = [] } = expression;
+      const limits = bounds.flatMap(({ operator, value }) => [operator, { term: value }]);
+      return helper(role, 'some', datatype ? { term: datatype } : 'literal', ...limits);
+    }
+    case 'temporal': {
+      const { operator, operands, duration } = expression;
+      const [first, second] = operands.map((operand) => ({ term: nameOf(operand) }));
+      return helper(operator, first, COMPANIONS[operator], duration ?? second);
+    }
     case 'value':
       return helper(expression.role, 'value', { term: expression.value });
     case 'oneOf':
@@ -176,8 +201,30 @@ function wordsFor(expression: Expression): string {
   return words[expression.kind] ?? 'a cardinality restriction';
 }
 
+function partsOf(expression: Expression): readonly Expression[] {
+  if ('members' in expression) return expression.members;
+  if (expression.kind === 'temporal') return expression.operands;
+  if (expression.kind === 'other') return expression.only ? [expression.only.filler] : [];
+  return expression.kind === 'some' ? [expression.filler] : expression.kind === 'not' ? [expression.operand] : [];
+}
+
+type Lack = Pick<Omission, 'part' | 'isRefused'>;
+
+/** What is wrong with an expression that cannot stand on its side. */
+function lackOf(expression: Expression, side: 'subclass' | 'superclass'): Lack {
+  const all = [expression];
+  for (const each of all) all.push(...partsOf(each));
+  const future = all.find((each) => each.kind === 'other' && each.isFuture);
+  const past = side === 'superclass' ? all.find((each) => each.kind === 'temporal') : undefined;
+  const refused = future
+    ? `a future operator (${wordsFor(future)})`
+    : past && `a temporal operator (ontide:${past.operator}) as a superclass`;
+  if (!refused) return { part: `${wordsFor(expression)} as a ${side}` };
+  return { part: `${refused}, since answers already given would have to change`, isRefused: true };
+}
+
 /** The most that falls under the expression and can be a subclass. `omit` hears of each part that is left out. */
-export function asSubclass(expression: Expression, omit: (part: string) => void): Subclass {
+export function asSubclass(expression: Expression, omit: (lack: Lack) => void): Subclass {
   switch (expression.kind) {
     case 'class':
     case 'someLiteral':
@@ -196,8 +243,16 @@ export function asSubclass(expression: Expression, omit: (part: string) => void)
       const filler = asSubclass(expression.filler, omit);
       return isClass(filler, NOTHING) ? filler : { ...expression, filler };
     }
+    case 'temporal': {
+      // Less of an operand is not less of the whole: a fact would then end too late, or a sample fail.
+      const lacks: Lack[] = [];
+      const operands = expression.operands.map((operand) => asSubclass(operand, (lack) => lacks.push(lack)));
+      lacks.forEach((lack) => omit(lack));
+      const isSound = lacks.length === 0 || expression.operator === 'was';
+      return isSound && !isClass(operands[0], NOTHING) ? { ...expression, operands } : named(NOTHING);
+    }
     default:
-      omit(`${wordsFor(expression)} as a subclass`);
+      omit(lackOf(expression, 'subclass'));
       return named(NOTHING);
   }
 }
@@ -220,7 +275,7 @@ export function asSuperclass(expression: Expression, omit: (omission: Omission) 
     case 'some':
       return { ...expression, filler: asSuperclass(expression.filler, omit) };
     case 'not': {
-      const operand = asSubclass(expression.operand, (part) => omit({ part: `${part} of a complement`, terms: [] }));
+      const operand = asSubclass(expression.operand, (lack) => omit({ ...lack, part: lack.isRefused ? lack.part : `${lack.part} of a complement`, terms: [] }));
       return isClass(operand, NOTHING) ? named(THING) : { kind: 'not', operand };
     }
     default:
@@ -229,7 +284,7 @@ export function asSuperclass(expression: Expression, omit: (omission: Omission) 
         if (members.some((member) => isClass(member, THING))) return named(THING);
         if (members.length < 2) return asSuperclass(members[0] ?? named(NOTHING), omit);
       }
-      omit({ part: `${wordsFor(expression)} as a superclass`, terms: givenBy(expression) });
+      omit({ ...lackOf(expression, 'superclass'), terms: givenBy(expression) });
       return named(THING);
   }
 }

@@ -5,10 +5,11 @@ import { unreachable } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
 import { RDF_TYPE, textOf } from '../../values/term.js';
 import { canonical } from '../../values/value-spaces.js';
-import type { Inclusion, Inference, Prohibition, Role } from '../axiom.js';
+import type { Implication, Prohibition, Role } from '../axiom.js';
 import { forward, sameRole, THING } from '../axiom.js';
 import { helper } from '../helper-terms.js';
 import { owl } from '../owl-vocabulary.js';
+import type { ValueRange } from '../thresholds.js';
 import type { Expression, Omission, Subclass, Superclass } from './expression.js';
 import {
   asSubclass,
@@ -27,8 +28,12 @@ const BOTTOM_PROPERTIES = new Set([owl('bottomObjectProperty'), owl('bottomDataP
 
 const EMPTY = named(NOTHING);
 
+function rangeOf({ datatype, bounds }: Extract<Expression, { kind: 'someLiteral' }>): ValueRange {
+  return { datatype: datatype && textOf(datatype), bounds };
+}
+
 export class NormalForm {
-  readonly axioms: (Inclusion | Inference)[] = [];
+  readonly axioms: Implication[] = [];
   readonly constraints: Prohibition[] = [];
   readonly facts: Triple[] = [];
   readonly omissions: Omission[] = [];
@@ -39,8 +44,8 @@ export class NormalForm {
 
   subclass(sub: Expression, sup: Expression): void {
     if (isClass(sub, NOTHING) || isClass(sup, THING)) return;
-    const left = asSubclass(sub, (part) =>
-      this.omissions.push({ part, terms: givenBy(sup), premise: premiseOf(sub, sup) }),
+    const left = asSubclass(sub, (lack) =>
+      this.omissions.push({ ...lack, terms: givenBy(sup), premise: premiseOf(sub, sup) }),
     );
     const right = conjuncts(sup).flatMap((part) =>
       conjuncts(asSuperclass(part, (omission) => this.omissions.push({ ...omission, premise: premiseOf(sub, part) }))),
@@ -59,7 +64,7 @@ export class NormalForm {
   }
 
   disjointClasses(classes: readonly Expression[]): void {
-    const usable = classes.map((member) => asSubclass(member, (part) => this.omit(part)));
+    const usable = classes.map((member) => asSubclass(member, (lack) => this.omissions.push({ ...lack, terms: [] })));
     this.#apart(usable.filter((member) => !isClass(member, NOTHING)));
   }
 
@@ -137,8 +142,8 @@ export class NormalForm {
       case 'some':
       case 'someLiteral': {
         const { role } = sub;
-        if (sub.kind === 'someLiteral' && sub.datatype) {
-          this.axioms.push({ kind: 'typedDomain', property: role.property, datatype: textOf(sub.datatype), sup });
+        if (sub.kind === 'someLiteral' && (sub.datatype ?? sub.bounds)) {
+          this.axioms.push({ kind: 'typedDomain', property: role.property, ...rangeOf(sub), sup });
           return;
         }
         const filler = sub.kind === 'some' ? this.#subclassName(sub.filler) : THING;
@@ -151,6 +156,11 @@ export class NormalForm {
           this.axioms.push({ kind: 'ifValue', role: sub.role, value, sup });
         }
         return;
+      case 'temporal': {
+        const operands = sub.operands.map((operand) => this.#subclassName(operand));
+        this.axioms.push({ ...sub, operands, sup: nameOf(sub) });
+        return this.#below(named(nameOf(sub)), sup);
+      }
       case 'oneOf':
         for (const subject of sub.individuals) this.facts.push({ subject, predicate: RDF_TYPE, object: sup });
         return;
@@ -170,8 +180,8 @@ export class NormalForm {
       case 'some':
       case 'someLiteral': {
         const filler = sup.kind === 'some' ? this.#superclassName(sup.filler) : 'literal';
-        const datatype = sup.kind === 'someLiteral' ? sup.datatype && textOf(sup.datatype) : undefined;
-        this.axioms.push({ kind: 'existential', sub, role: sup.role, filler, datatype });
+        const range = sup.kind === 'someLiteral' ? rangeOf(sup) : {};
+        this.axioms.push({ kind: 'existential', sub, role: sup.role, filler, ...range });
         return;
       }
       case 'value':

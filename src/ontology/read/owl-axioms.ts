@@ -8,6 +8,7 @@ import type { Role } from '../axiom.js';
 import { inverted, THING } from '../axiom.js';
 import { SAME_AS } from '../equality.js';
 import { owl, rdfs, shacl, swrl } from '../owl-vocabulary.js';
+import { RIGID_CLASS, RIGID_PROPERTY } from '../temporal/vocabulary.js';
 import type { Declarations } from './declarations.js';
 import { givenBy, named, NOTHING } from './expression.js';
 import { CONSTRUCTORS, ExpressionReader } from './expression-reader.js';
@@ -22,6 +23,7 @@ const LONGEST_CHAIN = 256;
 type Meaning = readonly [kind: string, add: (form: NormalForm) => unknown];
 
 const CHARACTERISTICS = new Map<Term, readonly [string, (form: NormalForm, role: Role) => unknown]>([
+  [RIGID_PROPERTY, ['rigid property', (form, { property }) => form.axioms.push({ kind: 'rigid', term: property, isProperty: true })]],
   [owl('SymmetricProperty'), ['symmetric property', (form, role) => form.subrole(role, inverted(role))]],
   [owl('TransitiveProperty'), ['transitive property', (form, role) => form.chain([role, role], role)]],
   [
@@ -70,7 +72,8 @@ export class AxiomReader {
     if (!meaning) return undefined;
     const form = new NormalForm();
     meaning[1](form);
-    return { kind: meaning[0], form };
+    const isTemporal = meaning[0] === 'subclass' && form.axioms.some(({ kind }) => kind === 'temporal');
+    return { kind: isTemporal ? 'temporal subclass' : meaning[0], form };
   }
 
   #typed({ subject, object }: Triple): Meaning | undefined {
@@ -80,6 +83,9 @@ export class AxiomReader {
     if (characteristic)
       return this.#ofRoles(characteristic[0], [subject], (form, [role]) => characteristic[1](form, role));
     switch (object) {
+      case RIGID_CLASS:
+        if (kindOf(subject) !== 'iri') return unused('rigid class', 'a rigid class that has no name');
+        return ['rigid class', (form) => form.axioms.push({ kind: 'rigid', term: subject, isProperty: false })];
       case owl('AllDisjointClasses'):
         return this.#disjointClasses(this.#list(subject, owl('members')));
       case owl('AllDisjointProperties'):

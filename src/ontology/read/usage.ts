@@ -1,7 +1,7 @@
 // What reasoning makes of each written axiom: all of it, a part, or nothing.
 
 import type { Term } from '../../values/term.js';
-import type { Axiom, Statement } from '../axiom.js';
+import type { Axiom, Implication, Statement } from '../axiom.js';
 import type { Vocabulary } from '../dependencies.js';
 import { bearsOn, termsOf } from '../dependencies.js';
 import type { Reasoner } from '../reasoner.js';
@@ -12,6 +12,8 @@ export interface Usage {
   /** The classes and properties that the part in use gives facts of, or checks. None if no part is in use. */
   readonly terms: readonly Term[];
   readonly omissions: readonly Omission[];
+  /** Its normal form, if that is about time. Whether it can be used then depends on the other axioms. */
+  readonly temporal?: readonly Implication[];
 }
 
 export type Status = 'used' | 'partly used' | 'unused';

@@ -4,6 +4,7 @@ import type { Graph } from '../../languages/rdf/graph.js';
 import type { Diagnostic } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
 import { intendedTerm, isMisspelt } from '../owl-vocabulary.js';
+import { intendedTemporalTerm } from '../temporal/vocabulary.js';
 import type { Usage } from './usage.js';
 import { leftOut } from './usage.js';
 
@@ -40,10 +41,11 @@ export function misspellings(graph: Graph): Diagnostic[] {
   for (const triple of graph.document.triples) {
     for (const part of ['predicate', 'object'] as const) {
       const term = triple[part];
-      if (!isMisspelt(term) || found.has(term)) continue;
-      const intended = intendedTerm(term);
+      const ofTime = intendedTemporalTerm(term);
+      if (!(ofTime ?? isMisspelt(term)) || found.has(term)) continue;
+      const intended = ofTime ?? intendedTerm(term);
       found.set(term, {
-        message: `${graph.spell(term)} is not a term of RDFS or OWL, so it has no effect`,
+        message: `${graph.spell(term)} is not a term of ${ofTime ? 'Ontide' : 'RDFS or OWL'}, so it has no effect`,
         location: graph.document.locate(triple, part),
         hint: intended && `Did you mean ${graph.spell(intended)}?`,
       });
