@@ -3,6 +3,8 @@
 import type { Triple } from '../../languages/rdf/document.js';
 import { forward, inverted } from '../../ontology/axiom.js';
 import { bearsOn } from '../../ontology/dependencies.js';
+import type { TemporalAxiom } from '../../ontology/temporal/strata.js';
+import { headOf, OBJECT, SUBJECT } from '../../ontology/temporal/strata.js';
 import { filter } from '../../plan/build.js';
 import { DEFAULT_GRAPH } from '../../plan/catalog.js';
 import { namesOf } from '../../plan/columns.js';
@@ -12,6 +14,7 @@ import type { Pattern, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import type { Term } from '../../values/term.js';
 import { RDF_TYPE } from '../../values/term.js';
+import { describeOrigin, originsOf } from './lasted.js';
 import type { Probe, Solution } from './probe.js';
 import { agreeing } from './probe.js';
 import { stepOf } from './proof-steps.js';
@@ -37,9 +40,10 @@ function openIn({ subject, predicate, object }: TriplePattern, solution: Solutio
   return namesIn(subject, predicate, object).filter((name) => !solution.has(name));
 }
 
-export function graphOf({ windows, data, graph, graphs = [DEFAULT_GRAPH], state }: Scope, solution: Solution): Graph {
+export function graphOf(scope: Scope, solution: Solution): Graph {
+  const { windows, data, graph, graphs = [DEFAULT_GRAPH], state, lags, stretch } = scope;
   const named = valueOf(graph, solution);
-  return { windows, graphs: data ? (named ? [named] : graphs) : [], state: valueOf(state, solution) };
+  return { windows, graphs: data ? (named ? [named] : graphs) : [], state: valueOf(state, solution), lags, stretch };
 }
 
 /** The triple patterns that unnamed individuals tie together. Each other one is a group by itself. */
@@ -108,9 +112,12 @@ function match(
 export class Facts {
   readonly stated: Stated;
   readonly #probe: Probe;
+  /** The temporal axioms that are being explained already, of which the proof of an origin has no need. */
+  readonly #open: readonly TemporalAxiom[];
 
-  constructor(probe: Probe) {
+  constructor(probe: Probe, open: readonly TemporalAxiom[] = []) {
     this.#probe = probe;
+    this.#open = open;
     this.stated = new Stated(probe);
   }
 
@@ -157,7 +164,27 @@ export class Facts {
       const found = await this.#probe.solutions(plan, [MEMBER.name], MOST_MEMBERS);
       return found.map((each) => each.get(MEMBER.name) as Term);
     };
-    return { axioms, stated: this.stated, graph: graphOf(scope, solution), members, pause };
+    const graph = graphOf(scope, solution);
+    const lasting: World['lasting'] = (axiom, ...ends) => this.#lasting(axiom, scope, graph.state, ends);
+    return { axioms, stated: this.stated, graph, members, lasting, pause };
+  }
+
+  async #lasting(
+    axiom: TemporalAxiom,
+    scope: Scope,
+    state: Term | undefined,
+    ends: readonly (Term | undefined)[],
+  ): Promise<Proof[]> {
+    if (this.#open.includes(axiom)) return [];
+    const known = new Map([SUBJECT, OBJECT].flatMap(({ name }, i) => (ends[i] ? [[name, ends[i]] as const] : [])));
+    const proofs: Proof[] = [];
+    for (const origin of await originsOf(this.#probe, axiom, scope, state, known)) {
+      const [{ because }] = await new Facts(origin.probe, [...this.#open, axiom]).of(origin.pattern, origin.solution);
+      const [subject, predicate, object] = valuesIn(headOf(axiom), origin.solution) as Term[];
+      const earlier: Step = { kind: 'note', text: describeOrigin(axiom, origin), because };
+      proofs.push({ subject, predicate, object, axiom, premises: [], earlier });
+    }
+    return proofs;
   }
 
   async #prove(

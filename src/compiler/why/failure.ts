@@ -4,8 +4,9 @@
 import { filter, join } from '../../plan/build.js';
 import { columnsOf, namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
-import { conjuncts, constantTerm, isCall, TRUE, UNBOUND } from '../../plan/expr.js';
+import { and, call, conjuncts, constantTerm, isCall, TRUE, UNBOUND } from '../../plan/expr.js';
 import type { Aggregate, Exists, Optional, Plan, Project } from '../../plan/plan.js';
+import type { Nearest } from '../../plan/temporal.js';
 import { inputsOf, nodesOf } from '../../plan/walk.js';
 import type { Term } from '../../values/term.js';
 import { clauseLike } from './clauses.js';
@@ -75,6 +76,15 @@ export class Failure {
         return this.#removed(plan, demands, inside);
       case 'closure':
         return this.#path(plan.input, demands, inside);
+      case 'nearest':
+        return this.#nearest(plan, demands, inside);
+      case 'numbered':
+        return this.of(plan.input, on(plan.input, demands), inside);
+      case 'lasting': {
+        const fact = `HOLDS ${patternsIn(this.#probe, plan.inputs[0])}${withDemands(demands)}`;
+        const hint = 'Its pattern has not matched so far, or the fact has ended since.';
+        return { code: 'no-match', message: `no fact of ${fact} lasts here`, location: this.#placeOf(plan), hint };
+      }
       default: {
         const location = this.#probe.words.locate(demands.at(0)?.of ?? UNBOUND);
         const what = plan.kind === 'values' ? 'VALUES has no row' : 'the time is not that of a solution';
@@ -246,6 +256,18 @@ export class Failure {
       location: this.#clause(['MINUS'], patternsIn(probe, right)),
       hint: 'It is an answer only while nothing matches there.',
       because: await this.#support.ofFirst(right, agreeing(right, bound, true), inside),
+    };
+  }
+
+  async #nearest(plan: Nearest, demands: readonly Demand[], inside: Used): Promise<Reason> {
+    const pairs = join(plan.inputs, and([plan.condition, call(plan.side === 'later' ? '<' : '>', ...plan.positions)]));
+    if (!(await this.#has(pairs, demands, inside))) return this.of(pairs, demands, inside);
+    const right = patternsIn(this.#probe, plan.inputs[1]);
+    return {
+      code: 'no-match',
+      message: `${right} has such a match, but another one is nearer in time`,
+      location: this.#placeOf(plan.inputs[1]),
+      hint: 'Only the nearest match counts there.',
     };
   }
 

@@ -2,8 +2,8 @@
 
 import { variable } from '../../plan/expr.js';
 import type { Pattern } from '../../plan/plan.js';
-import { THE_BEGINNING, THE_INSTANT } from '../../plan/window.js';
-import { firstRowFrom, sliceTimed } from '../../values/batch.js';
+import { THE_INSTANT } from '../../plan/window.js';
+import { firstRowFrom } from '../../values/batch.js';
 import { Timing } from '../../windows/timing.js';
 import type { Demand } from './demand.js';
 import { meeting } from './demand.js';
@@ -33,9 +33,8 @@ async function nearest(
   const [low, high] = [start, end].map((time) => (held ? firstRowFrom(held, time) : 0));
   if (!held || low >= high) return [];
   const from = wanted === 'last' ? Math.max(low, high - ROWS_NEARBY) : low;
-  const rows = sliceTimed(held, from, Math.min(high, from + ROWS_NEARBY));
-  const probe = own.at(rows.times[rows.size - 1], new Map([[stream, rows]]));
-  const windows = [{ stream, window: { from: THE_BEGINNING, to: THE_INSTANT, closed: 'both' } } as const];
+  const probe = own.at(held.times[Math.min(high, from + ROWS_NEARBY) - 1]);
+  const windows = [{ stream, window: { from: { kind: 'at', time: held.times[from] }, to: THE_INSTANT, closed: 'both' } } as const];
   const pattern: Pattern = { kind: 'pattern', triples, scope: { windows, data: false, state: TIME } };
   const used = [TIME.name, ...demands.map(({ of }) => of.name)];
   const [match] = await probe.solutions(meeting(pattern, demands), used, 1, [

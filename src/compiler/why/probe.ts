@@ -13,7 +13,7 @@ import { columnsOf, namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
 import { call, column, constant, or, substitute, termConstant, variable } from '../../plan/expr.js';
 import type { Plan, Query, SortKey } from '../../plan/plan.js';
-import { nodesOf } from '../../plan/walk.js';
+import { inputsOf } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
 import { rowsOf } from '../../values/batch.js';
 import { fromTerm, toTerm } from '../../values/lexical.js';
@@ -89,10 +89,10 @@ export function solutionsIn({ columns, rows }: Answer, names: readonly string[],
 }
 
 function windowsIn(plan: Plan): StreamWindow[] {
-  return nodesOf(plan).flatMap((node) => {
-    if (node.kind === 'clock') return node.of?.window ?? [];
-    return node.kind === 'pattern' ? node.scope.windows : [];
-  });
+  if (plan.kind === 'clock') return plan.of ? [plan.of.window] : [];
+  if (plan.kind === 'lasting') return plan.window ? [plan.window] : [];
+  if (plan.kind !== 'pattern') return inputsOf(plan).flatMap(windowsIn);
+  return [...plan.scope.windows, ...(plan.scope.united?.windows ?? [])];
 }
 
 /** The query with another plan, of which these variables are selected. */

@@ -14,7 +14,8 @@ import type { StatedTriple } from './stated.js';
 /** Of one fact. A proof shares its parts, so as a tree it could be vast. */
 const MOST_STEPS = 60;
 
-function premisesOf({ axiom, premises }: Proof): Proof[] {
+function premisesOf({ axiom, premises, earlier }: Proof): (Proof | Step)[] {
+  if (earlier) return [earlier];
   const isPart = (premise: Proof): boolean =>
     axiom !== undefined &&
     premise.axiom?.statement === axiom.statement &&
@@ -49,7 +50,7 @@ export function stepOf(root: Proof, probe: Probe, implied: ReadonlyMap<Term, Imp
     const text = `${spell(subject)} ${words.property(predicate)} ${spell(object)}`;
     if (++steps > MOST_STEPS) return { kind: 'note', text: `${text}, by further steps that are not shown` };
     if (stated) return { kind: 'fact', text, ...originOf(probe, stated) };
-    const because = premisesOf(proof).map(visit);
+    const because = premisesOf(proof).map((premise) => ('text' in premise ? premise : visit(premise)));
     if (!axiom) return { kind: 'fact', text, because };
     const { kind, text: written, location } = axiom.statement;
     return { kind: 'fact', text, axiom: { kind, text: written, ...placeOf(location) }, because };

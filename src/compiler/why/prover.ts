@@ -6,9 +6,12 @@ import type { Axiom, Role } from '../../ontology/axiom.js';
 import { forward, inverted, sameRole, THING } from '../../ontology/axiom.js';
 import { termsOf } from '../../ontology/dependencies.js';
 import { SAME_AS } from '../../ontology/equality.js';
+import type { TemporalAxiom } from '../../ontology/temporal/strata.js';
+import { isTemporal } from '../../ontology/temporal/strata.js';
 import { isInRange, isSubrange } from '../../ontology/thresholds.js';
 import type { Term } from '../../values/term.js';
 import { blank, kindOf, RDF_TYPE } from '../../values/term.js';
+import type { Step } from './report.js';
 import type { Graph, Stated, StatedTriple } from './stated.js';
 import { ALL_DATA } from './stated.js';
 
@@ -20,6 +23,8 @@ export interface Proof {
   readonly axiom?: Axiom;
   readonly stated?: StatedTriple;
   readonly premises: readonly Proof[];
+  /** For a fact that lasts, how it came about in an earlier state. */
+  readonly earlier?: Step;
 }
 
 export type Existential = Axiom & { readonly kind: 'existential' };
@@ -71,6 +76,8 @@ export interface World {
   readonly graph: Graph;
   /** Some named members of a class. */
   readonly members: (of: Term) => Promise<Term[]>;
+  /** The facts that a temporal axiom gives, with these ends. */
+  readonly lasting: (axiom: TemporalAxiom, subject?: Term, object?: Term) => Promise<Proof[]>;
   readonly pause: () => Promise<void>;
 }
 
@@ -81,6 +88,8 @@ export class Prover {
   readonly #goals = new Map<string, Goal>();
   readonly #children = new Map<Existential, Map<Term, Term>>();
   readonly #agenda: (() => void | Promise<void>)[] = [];
+  /** A look into the past costs a query over all of it, so it waits until there is nothing else to try. */
+  readonly #lastResorts: (() => Promise<void>)[] = [];
 
   constructor(world: World) {
     this.#world = world;
@@ -94,6 +103,7 @@ export class Prover {
     for (let step = 0; results.length === 0 && step < Math.min(this.#agenda.length, MOST_STEPS); step++) {
       const work = this.#agenda[step]();
       if (work) await work;
+      if (step === this.#agenda.length - 1) this.#agenda.push(...this.#lastResorts.splice(0, 1));
       if (step % 1024 === 0) await this.#world.pause();
     }
     return results.at(0);
@@ -108,8 +118,10 @@ export class Prover {
       const implied = this.implied.get(term);
       if (implied?.axiom.filler === type) return by(implied.axiom, implied.membership);
       this.values(term, forward(RDF_TYPE), 'all', (stated, proof) => stated === type && give(term, proof));
-      for (const axiom of this.#index.get(type) ?? [])
-        this.#typeBy(axiom, term, (...premises) => by(axiom, ...premises));
+      for (const axiom of this.#index.get(type) ?? []) {
+        if (!isTemporal(axiom)) this.#typeBy(axiom, term, (...premises) => by(axiom, ...premises));
+        else if (!implied) this.#lasting(axiom, [term], (proof) => give(term, proof));
+      }
     });
   }
 
@@ -128,6 +140,11 @@ export class Prover {
         await this.#stated(this.#world.graph, term, role, target, give);
       for (const axiom of this.#index.get(role.property) ?? []) {
         if (axiom === skipped) continue;
+        if (axiom.kind === 'rigid' && !implied) {
+          const ends = [term, target === 'any' || target === 'all' ? undefined : target];
+          const take = (proof: Proof): void => give(role.inverse ? proof.subject : proof.object, proof);
+          this.#lasting(axiom, role.inverse ? ends.toReversed() : ends, take);
+        }
         const by = (value: Term, ...premises: Proof[]): void => give(value, link(term, role, value, premises, axiom));
         await this.#valueBy(axiom, term, role, target, by);
       }
@@ -192,6 +209,10 @@ export class Prover {
       const { subject, predicate, object } = stated;
       give(other ?? (inverse ? subject : object), { subject, predicate, object, stated, premises: [] });
     }
+  }
+
+  #lasting(axiom: TemporalAxiom, [subject, object]: readonly (Term | undefined)[], take: (proof: Proof) => void): void {
+    this.#lastResorts.push(async () => (await this.#world.lasting(axiom, subject, object)).forEach(take));
   }
 
   #typeBy(axiom: Axiom, term: Term, by: (...premises: Proof[]) => void): void {

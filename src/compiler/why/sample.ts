@@ -7,7 +7,7 @@ import { columnsOf, namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
 import { conjuncts } from '../../plan/expr.js';
 import type { Plan, SortKey } from '../../plan/plan.js';
-import { inputsOf, transform } from '../../plan/walk.js';
+import { inputsOf, mapInputs } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
 import type { Tick } from '../../values/time.js';
 import { Timing } from '../../windows/timing.js';
@@ -57,7 +57,13 @@ export function pinned(plan: Plan, instant: number, tick: Tick): Plan {
     if (!pins.has(of)) pins.set(of, of.window.from.kind === 'at' ? of : { ...of, window });
     return pins.get(of) as StreamWindow;
   };
-  return transform(plan, (node) =>
-    node.kind === 'pattern' ? { ...node, scope: { ...node.scope, windows: node.scope.windows.map(pin) } } : node,
-  );
+  const visit = (node: Plan): Plan => {
+    // The inputs of a lasting fact read every time up to the instant.
+    if (node.kind === 'lasting') return { ...node, window: node.window && pin(node.window) };
+    if (node.kind !== 'pattern') return mapInputs(node, visit);
+    const { windows, united } = node.scope;
+    const pinnedUnited = united && { ...united, windows: united.windows.map(pin) };
+    return { ...node, scope: { ...node.scope, windows: windows.map(pin), united: pinnedUnited } };
+  };
+  return visit(plan);
 }

@@ -16,6 +16,7 @@ import type { Expr } from '../../plan/expr.js';
 import { and, call, column, constant, constantTerm, FALSE, member, termConstant } from '../../plan/expr.js';
 import { optimise } from '../../plan/optimise.js';
 import type { Plan } from '../../plan/plan.js';
+import type { Scope } from '../../plan/scope.js';
 import { simplifyCondition } from '../../plan/simplify.js';
 import { transform } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
@@ -33,7 +34,7 @@ import type { MappingUse } from './report.js';
 import { placeOf } from './report.js';
 
 /** The graph in which a pattern has matched. */
-export interface Graph {
+export interface Graph extends Pick<Scope, 'lags' | 'stretch'> {
   readonly windows: readonly StreamWindow[];
   /** The static graphs in it. */
   readonly graphs: readonly Term[] | 'all';
@@ -146,9 +147,9 @@ export class Stated {
     return found;
   }
 
-  #keyOf({ windows, graphs, state }: Graph): string {
+  #keyOf({ windows, graphs, state, lags, stretch }: Graph): string {
     for (const of of windows) if (!this.#windowIds.has(of)) this.#windowIds.set(of, this.#windowIds.size);
-    return JSON.stringify([windows.map((of) => this.#windowIds.get(of)), graphs, state]);
+    return JSON.stringify([windows.map((of) => this.#windowIds.get(of)), graphs, state, String([lags, stretch?.length])]);
   }
 
   async #ofRule(rule: Rule, graph: Graph, lookup: Lookup, most: number): Promise<StatedTriple[]> {
@@ -220,13 +221,18 @@ export class Stated {
     return table;
   }
 
-  async #windowTable(source: Source, { windows, state }: Graph): Promise<Batch> {
+  async #windowTable(source: Source, { windows, state, lags, stretch }: Graph): Promise<Batch> {
     const { inquiry, rows } = this.#probe;
     const held = rows.get(source.name) as TimedBatch;
     const timeOf = (row: number): Value => ticksToMicros(held.times[row], inquiry.query.program.tick);
-    const own = await Promise.all(windows.filter((of) => of.stream === source.name).map((of) => this.#rowsIn(of)));
-    const time = state && fromTerm(state).value;
-    const places = [...new Set(own.flat())].filter((row) => time === undefined || timeOf(row) === time);
+    const inState = async (of: StreamWindow, place: number): Promise<number[]> => {
+      const all = of.stream === source.name ? await this.#rowsIn(of) : [];
+      if (!state) return all;
+      const start = Number(fromTerm(state).value) - Number(lags?.[place] ?? 0);
+      const end = start + Number(stretch?.length ?? 1);
+      return all.filter((row) => Number(timeOf(row)) >= start && Number(timeOf(row)) < end);
+    };
+    const places = [...new Set((await Promise.all(windows.map(inState))).flat())];
     if (!source.rdf) {
       const { vectors } = gatherTimed({ ...held, vectors: held.vectors.slice(0, source.columns.length) }, places);
       // A mapping reads `_time` as the event time, even where a column has that name.

@@ -6,7 +6,8 @@ import { namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
 import { conjuncts, isCall, isVolatile } from '../../plan/expr.js';
 import type { Aggregate, Closure, Exists, Optional, Plan, Project } from '../../plan/plan.js';
-import { nodesOf } from '../../plan/walk.js';
+import type { Lasting } from '../../plan/temporal.js';
+import { inputsOf, nodesOf } from '../../plan/walk.js';
 import type { Term } from '../../values/term.js';
 import { literal, textOf } from '../../values/term.js';
 import type { Facts } from './facts.js';
@@ -75,8 +76,9 @@ export class Support {
       case 'project':
         return this.#project(plan, solution, inside);
       case 'filter':
-      case 'join': {
-        const inputs = plan.kind === 'join' ? plan.inputs : [plan.input];
+      case 'join':
+      case 'nearest': {
+        const inputs = inputsOf(plan);
         const whole = await this.#widened(plan, solution, inside);
         const steps: Step[] = [];
         for (const input of inputs) steps.push(...(await this.#part(input, whole, inputs.length > 1)));
@@ -99,9 +101,15 @@ export class Support {
         return [await this.#group(plan, solution, inside)];
       case 'closure':
         return [await this.#path(plan, await this.#widened(plan, solution, inside))];
+      case 'lasting':
+        return [this.#lasting(plan, solution)];
       default:
         return [];
     }
+  }
+
+  #lasting({ inputs: [start] }: Lasting, solution: Solution): Step {
+    return { kind: 'note', text: `HOLDS ${patternsIn(this.#probe, start, solution)}: it has matched, and still lasts` };
   }
 
   async #widened(plan: Plan, solution: Solution, used: Used): Promise<Solution> {

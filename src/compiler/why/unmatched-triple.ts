@@ -1,5 +1,8 @@
 // Says why one triple pattern has no match. Each guess is put to the engine as a slightly different pattern.
 
+import { forward } from '../../ontology/axiom.js';
+import { linked } from '../../ontology/clauses.js';
+import { termsOf } from '../../ontology/dependencies.js';
 import { leftOut } from '../../ontology/read/usage.js';
 import { distinct, filter, keep, project } from '../../plan/build.js';
 import { namesOf } from '../../plan/columns.js';
@@ -18,6 +21,7 @@ import { localName, namesBelow, nearMiss } from '../warnings/near-names.js';
 import { nameOf, soughtBy } from '../warnings/unmatched.js';
 import type { Demand } from './demand.js';
 import { meeting, on, someOf, withDemands } from './demand.js';
+import { notLasting } from './not-lasting.js';
 import { outsideWindow } from './outside-window.js';
 import type { Probe } from './probe.js';
 import { findingsIn } from './probe.js';
@@ -64,6 +68,8 @@ export class UnmatchedTriple {
   }
 
   async reason(): Promise<Reason> {
+    const ofTime = await notLasting(this.#probe, this.#triple, this.#scope, this.#demands);
+    if (ofTime) return (await this.#unusedAxiom(this.#message)) ?? this.#because('no-match', ofTime);
     const outside = await outsideWindow(this.#probe, patternOf(this.#triple, this.#scope), this.#demands);
     if (outside) return this.#passedUp(this.#because('outside-window', outside.hint, outside.rows));
     return (
@@ -199,7 +205,8 @@ export class UnmatchedTriple {
     const [kind, kinds] = sought.isClass ? ['class', 'classes'] : ['property', 'properties'];
     const hint = `No mapping makes the ${kind} ${words.term(sought.name)} of the rows there, and no triple or axiom gives it. The ${kinds} there are ${listSome(names.map((name) => words.term(name)))}.`;
     // Another window may well have a class that the ontology knows.
-    const isLasting = this.#scope.windows.length === 0 || !hierarchy.vocabulary.includes(sought.name);
+    const isGiven = inquiry.axioms.some((axiom) => termsOf(axiom).conclusions.includes(sought.name));
+    const isLasting = this.#scope.windows.length === 0 || !(isGiven || hierarchy.vocabulary.includes(sought.name));
     return this.#because(isLasting ? 'no-mapping' : 'no-match', hint);
   }
 
@@ -234,7 +241,7 @@ export class UnmatchedTriple {
     if (this.#name === undefined || this.#name !== constantTerm(this.#triple.object)) return undefined;
     const { classes } = inquiry.query.stages.hierarchy.belowClass(this.#name);
     const axiom = inquiry.axioms.find((each) => each.kind === 'conjunction' && classes.has(each.sup));
-    if (axiom?.kind !== 'conjunction') return undefined;
+    if (axiom?.kind !== 'conjunction') return this.#unmetThreshold(classes);
     const triples: TriplePattern[] = [];
     for (const type of axiom.classes) {
       triples.push({ ...this.#triple, object: termConstant(type) });
@@ -242,6 +249,19 @@ export class UnmatchedTriple {
       if (await this.#probe.first(meeting(pattern, this.#demands), namesOf(pattern))) continue;
       const { text, location } = axiom.statement;
       return `The axiom at ${location.file}:${location.line} would give it, but ${words.term(type)} does not hold: ${text}`;
+    }
+    return undefined;
+  }
+
+  async #unmetThreshold(classes: ReadonlySet<Term>): Promise<string | undefined> {
+    const { words, inquiry } = this.#probe;
+    for (const axiom of inquiry.axioms) {
+      if (axiom.kind !== 'typedDomain' || !axiom.bounds || !classes.has(axiom.sup)) continue;
+      const valued = patternOf(linked(this.#triple.subject, forward(axiom.property), OTHER), this.#scope);
+      const values = (await this.#values(meeting(valued, this.#demands), OTHER, 6)).map((term) => words.term(term));
+      const { text, location } = axiom.statement;
+      if (values.length === 0) continue;
+      return `The threshold at ${location.file}:${location.line} is not met by ${someOf(values)}: ${text}`;
     }
     return undefined;
   }

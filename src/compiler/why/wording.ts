@@ -81,6 +81,11 @@ export class Wording {
     return formatTime(ticks, this.#tick);
   }
 
+  /** A state, which is known by its time as a term. */
+  state(time: Term): string {
+    return lexical('timestamp', fromTerm(time).value);
+  }
+
   variable(name: string): string {
     return this.#helpers.get(name) ?? name;
   }
