@@ -13,8 +13,8 @@ import { LiveClauses } from '../../ontology/rewrite/live-clauses.js';
 import { rewrite } from '../../ontology/rewrite/rewrite.js';
 import { readsResident } from '../../plan/analyses/resident.js';
 import { isStatic } from '../../plan/analyses/streams.js';
-import { empty, project } from '../../plan/build.js';
-import { columnsOf, namesOf } from '../../plan/columns.js';
+import { project, union } from '../../plan/build.js';
+import { namesOf } from '../../plan/columns.js';
 import { variable } from '../../plan/expr.js';
 import { Names } from '../../plan/names.js';
 import { optimise } from '../../plan/optimise.js';
@@ -91,8 +91,7 @@ export class Present {
 
   #withoutVoids(plan: Plan): Plan {
     if (isStatic(plan) || plan.kind === 'lasting') return plan;
-    return mapInputs(plan, (input) =>
-      plan.kind === 'union' && this.#isVoid(input) ? empty(columnsOf(input)) : this.#withoutVoids(input),
-    );
+    if (plan.kind !== 'union') return mapInputs(plan, (input) => this.#withoutVoids(input));
+    return union(plan.inputs.filter((input) => !this.#isVoid(input)).map((input) => this.#withoutVoids(input)));
   }
 }

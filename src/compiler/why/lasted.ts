@@ -60,7 +60,13 @@ export async function originsOf(
   const origins: Origin[] = [];
   for (const place of scope.windows.keys()) {
     const lags = scope.lags && [scope.lags[place]];
-    const one = { ...scope, windows: [scope.windows[place]], lags, united: scope.united ?? scope, data: false };
+    const one = {
+      ...scope,
+      windows: [scope.windows[place]],
+      lags,
+      united: scope.united ?? { windows: scope.windows, lags: scope.lags },
+      data: false,
+    };
     const names = namesOf({ kind: 'pattern', triples: [head], scope: { windows: [], data: true } });
     const [probe, past] = pastOf(own, scope, place, state);
     for (const fact of await own.solutions(matching([head], one, given), names, MOST_VALUES)) {

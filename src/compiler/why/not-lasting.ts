@@ -47,7 +47,9 @@ export async function notLasting(
     const seen: string[] = [];
     for (const type of termsOf(axiom).premises) seen.push(await lastSeen(type));
     const { text, location } = axiom.statement;
-    hints.push(`The axiom at ${location.file}:${location.line} does not give it here (${seen.join(', and ')}): ${text}`);
+    hints.push(
+      `The axiom at ${location.file}:${location.line} does not give it here (${seen.join(', and ')}): ${text}`,
+    );
   }
   return hints.length === 0 ? undefined : hints.join('\n');
 }

@@ -34,7 +34,9 @@ async function nearest(
   if (!held || low >= high) return [];
   const from = wanted === 'last' ? Math.max(low, high - ROWS_NEARBY) : low;
   const probe = own.at(held.times[Math.min(high, from + ROWS_NEARBY) - 1]);
-  const windows = [{ stream, window: { from: { kind: 'at', time: held.times[from] }, to: THE_INSTANT, closed: 'both' } } as const];
+  const windows = [
+    { stream, window: { from: { kind: 'at', time: held.times[from] }, to: THE_INSTANT, closed: 'both' } } as const,
+  ];
   const pattern: Pattern = { kind: 'pattern', triples, scope: { windows, data: false, state: TIME } };
   const used = [TIME.name, ...demands.map(({ of }) => of.name)];
   const [match] = await probe.solutions(meeting(pattern, demands), used, 1, [

@@ -29,7 +29,14 @@ async function inclusion(probe: Probe, sub: Term, sup: Term, isClass: boolean): 
   const find = (_: unknown, { subject = X, predicate, object = supposed.object }: Lookup): Promise<StatedTriple[]> =>
     Promise.resolve(subject === X && predicate === supposed.predicate && object === supposed.object ? [supposed] : []);
   const graph = { windows: [], graphs: [] };
-  const prover = new Prover({ axioms, pause, graph, stated: { find }, members: () => Promise.resolve([]) });
+  const prover = new Prover({
+    axioms,
+    pause,
+    graph,
+    stated: { find },
+    members: () => Promise.resolve([]),
+    lasting: () => Promise.resolve([]),
+  });
   const proof = await prover.search<Proof>((give) => {
     if (isClass) prover.isA(X, sup, (_, found) => give(found));
     else prover.values(X, forward(sup), Y, (_, found) => give(found));

@@ -149,7 +149,12 @@ export class Stated {
 
   #keyOf({ windows, graphs, state, lags, stretch }: Graph): string {
     for (const of of windows) if (!this.#windowIds.has(of)) this.#windowIds.set(of, this.#windowIds.size);
-    return JSON.stringify([windows.map((of) => this.#windowIds.get(of)), graphs, state, String([lags, stretch?.length])]);
+    return JSON.stringify([
+      windows.map((of) => this.#windowIds.get(of)),
+      graphs,
+      state,
+      String([lags, stretch?.length]),
+    ]);
   }
 
   async #ofRule(rule: Rule, graph: Graph, lookup: Lookup, most: number): Promise<StatedTriple[]> {

@@ -21,13 +21,17 @@ import type { Names } from '../../plan/names.js';
 import type { Plan, Scan, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import { stateTime } from '../../plan/scope.js';
+import { holdsAt } from '../../plan/temporal.js';
 import { renameColumns, renameExpr, transform } from '../../plan/walk.js';
+import { LATER } from '../../values/functions/time-axis.js';
 import { fromTerm } from '../../values/lexical.js';
 import type { Term } from '../../values/term.js';
+import type { Integer } from '../../values/value.js';
+import { hasLasting, seenThrough } from '../lasting.js';
 import type { Derivation, SaturatedMappings } from '../saturate.js';
 import { asSet } from './as-set.js';
 import type { Branch } from './branch.js';
-import { restricted, united, withColumn } from './branch.js';
+import { overColumns, restricted, united, withColumn } from './branch.js';
 import { underEquality } from './equal-names.js';
 
 /** A part of a pattern or of its scope, and the term that must match it. */
@@ -41,6 +45,8 @@ interface Reading {
 }
 
 const ANY_TRIPLE: TriplePattern = { subject: variable('_:.s'), predicate: variable('_:.p'), object: variable('_:.o') };
+
+const TIMES = { from: '?.from', until: '?.until' };
 
 function inStaticData({ body, graph = termConstant(DEFAULT_GRAPH) }: Derivation, scope: Scope): Reading {
   const isDefault = call('sameTerm', graph, termConstant(DEFAULT_GRAPH));
@@ -128,6 +134,54 @@ function inOntology(triple: TriplePattern, scope: Scope, mappings: SaturatedMapp
   );
 }
 
+function derivationsFor(triple: TriplePattern, mappings: SaturatedMappings, isLasting: boolean): Derivation[] {
+  return mappings
+    .matching(constantTerm(triple.predicate), constantTerm(triple.object))
+    .filter(({ body }) => hasLasting(body) === isLasting)
+    .map((derivation) => underEquality(triple, derivation, mappings.equality));
+}
+
+function inRows(triple: TriplePattern, scope: Scope, mappings: SaturatedMappings, names: Names): Branch[] {
+  const inData = derivationsFor(triple, mappings, false).flatMap((derivation) =>
+    readings(derivation, scope).flatMap((way) => match(triple, derivation, way, names)),
+  );
+  return [...inData, ...inOntology(triple, scope, mappings, names)];
+}
+
+/** A fact with its times, in each state at which it holds. A window's lag moves its facts as it does its events. */
+function inStates(fact: Branch, lag: Integer, scope: Scope, mappings: SaturatedMappings, names: Names): Branch[] {
+  const state = scope.state as ColumnRef | Constant;
+  const own = state.kind === 'column' ? state : variable('?.state');
+  const states = asSet(partsInUse({ ...scope, state: own }, mappings, names), names);
+  const [from, until] = [TIMES.from, TIMES.until].map((name) => (fact.terms.get(name) as ColumnRef).name);
+  const terms = [...fact.terms].filter(([name]) => name !== TIMES.from && name !== TIMES.until);
+  return states.flatMap((each) => {
+    const time = overColumns(own, each);
+    const tests = [holdsAt({ from, until }, lag ? call(LATER, time, constant('integer', -lag)) : time)];
+    const required = state.kind === 'constant' ? spelledAs(state, time) : fact.terms.get(state.name);
+    if (required) tests.push(call('sameTerm', time, required));
+    const bound = state.kind === 'column' ? [...terms, ...each.terms] : terms;
+    return restricted({ plan: join([fact.plan, each.plan]), terms: new Map(bound) }, and(tests), names);
+  });
+}
+
+/** The facts of temporal axioms belong to a stream, but to none of its events. */
+function inLasting(triple: TriplePattern, scope: Scope, mappings: SaturatedMappings, names: Names): Branch[] {
+  const times = scope.state && TIMES;
+  const pairings = Object.values(times ?? {}).map((name): Pairing => [
+    variable(name),
+    column({ name, type: 'timestamp' }),
+  ]);
+  return (scope.event ? [] : derivationsFor(triple, mappings, true)).flatMap((derivation) =>
+    scope.windows.flatMap((window, place) => {
+      if (window.stream !== streamScans(derivation.body).at(0)?.source.name) return [];
+      const body = seenThrough(derivation.body, { window, times });
+      const facts = match(triple, derivation, { body, pairings, conditions: [] }, names);
+      return times ? facts.flatMap((fact) => inStates(fact, scope.lags?.[place] ?? 0, scope, mappings, names)) : facts;
+    }),
+  );
+}
+
 /** Every way to match the pattern. One solution may come in several. */
 export function derivationsOf(
   triple: TriplePattern,
@@ -135,11 +189,7 @@ export function derivationsOf(
   mappings: SaturatedMappings,
   names: Names,
 ): Branch[] {
-  const inData = mappings.matching(constantTerm(triple.predicate), constantTerm(triple.object)).flatMap((given) => {
-    const derivation = underEquality(triple, given, mappings.equality);
-    return readings(derivation, scope).flatMap((way) => match(triple, derivation, way, names));
-  });
-  return [...inData, ...inOntology(triple, scope, mappings, names)];
+  return [...inRows(triple, scope, mappings, names), ...inLasting(triple, scope, mappings, names)];
 }
 
 /** The scope's graphs, states or events that have a triple. One may come several times. */
@@ -147,5 +197,5 @@ export function partsInUse(scope: Scope, mappings: SaturatedMappings, names: Nam
   const parts = columnsIn(...[scope.graph, scope.state, scope.event].filter((part) => part !== undefined));
   const variables = parts.map(({ name }) => name);
   const whole = scope.state ? { ...scope, ...scope.united, data: false } : scope;
-  return derivationsOf(ANY_TRIPLE, whole, mappings, names).map((branch) => united([branch], variables, names));
+  return inRows(ANY_TRIPLE, whole, mappings, names).map((branch) => united([branch], variables, names));
 }

@@ -62,7 +62,13 @@ export type Expression =
   /** Some literal of a data range that is not built in. */
   | { readonly kind: 'someTyped'; readonly role: Role }
   /** `gives` are the classes and properties of the facts that could follow from it as a superclass. */
-  | { readonly kind: 'other'; readonly words: string; readonly gives: readonly Term[]; readonly only?: Only; readonly isFuture?: boolean };
+  | {
+      readonly kind: 'other';
+      readonly words: string;
+      readonly gives: readonly Term[];
+      readonly only?: Only;
+      readonly isFuture?: boolean;
+    };
 
 /** A universal restriction. */
 interface Only {
@@ -275,7 +281,9 @@ export function asSuperclass(expression: Expression, omit: (omission: Omission) 
     case 'some':
       return { ...expression, filler: asSuperclass(expression.filler, omit) };
     case 'not': {
-      const operand = asSubclass(expression.operand, (lack) => omit({ ...lack, part: lack.isRefused ? lack.part : `${lack.part} of a complement`, terms: [] }));
+      const operand = asSubclass(expression.operand, (lack) =>
+        omit({ ...lack, part: lack.isRefused ? lack.part : `${lack.part} of a complement`, terms: [] }),
+      );
       return isClass(operand, NOTHING) ? named(THING) : { kind: 'not', operand };
     }
     default:

@@ -23,7 +23,10 @@ const LONGEST_CHAIN = 256;
 type Meaning = readonly [kind: string, add: (form: NormalForm) => unknown];
 
 const CHARACTERISTICS = new Map<Term, readonly [string, (form: NormalForm, role: Role) => unknown]>([
-  [RIGID_PROPERTY, ['rigid property', (form, { property }) => form.axioms.push({ kind: 'rigid', term: property, isProperty: true })]],
+  [
+    RIGID_PROPERTY,
+    ['rigid property', (form, { property }) => form.axioms.push({ kind: 'rigid', term: property, isProperty: true })],
+  ],
   [owl('SymmetricProperty'), ['symmetric property', (form, role) => form.subrole(role, inverted(role))]],
   [owl('TransitiveProperty'), ['transitive property', (form, role) => form.chain([role, role], role)]],
   [

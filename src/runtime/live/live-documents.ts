@@ -2,6 +2,7 @@
 // the work is done between the turns in which rows come in.
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { assertNoneRefused } from '../../ontology/read/refusals.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { isAbsoluteIri } from '../../values/iri.js';
 import { compilerFor } from '../compilation.js';
@@ -119,6 +120,7 @@ export class LiveDocuments {
       return { version: number, replanned: [], warnings, effects: dryRun ? [] : undefined };
     }
     const project = await scheduler.run(revised(before, revision));
+    assertNoneRefused(before.ontology.usages, project.ontology.usages);
     const version = { number: number + 1, project, compiler: await scheduler.call(() => compilerFor(project)) };
     const impact = await scheduler.run(Impact.of(current, version, revision));
     const violations = await this.#violations.warnings(version, current);
