@@ -1,19 +1,22 @@
 // A query after each stage of compiling, in words.
 
+import { lastingIn, lookBack } from '../engine/lasting/feeding.js';
+import type { Program } from '../engine/program.js';
 import { THING } from '../ontology/axiom.js';
 import { isHelper, spellName } from '../ontology/helper-terms.js';
 import type { Entailing, Hierarchy } from '../ontology/hierarchy.js';
 import { streamScans } from '../plan/analyses/streams.js';
 import { mergeProjections } from '../plan/passes/inline.js';
-import type { Plan, TriplePattern } from '../plan/plan.js';
+import type { Plan, Scan, TriplePattern } from '../plan/plan.js';
 import { PlanPrinter } from '../plan/print.js';
-import { nodesOf, transform } from '../plan/walk.js';
+import { inputsOf, nodesOf, transform } from '../plan/walk.js';
 import type { StreamWindow } from '../plan/window.js';
 import { isWholeHistory, windowKey } from '../plan/window.js';
 import { describeSql } from '../sql/write/index.js';
 import { listSome } from '../values/suggest.js';
 import type { Term } from '../values/term.js';
 import { RDF_TYPE } from '../values/term.js';
+import { formatDuration } from '../values/time.js';
 import { describeWindow, spellWindow } from '../windows/describe.js';
 import { asStored } from './past.js';
 import type { CompiledQuery } from './compiler.js';
@@ -61,11 +64,26 @@ function underOntology({ stages }: CompiledQuery, printer: PlanPrinter): string[
   return plan.length + lines.length > 0 ? [...plan, ...new Set(lines)] : ['No axiom bears on this query.'];
 }
 
+/** Those whose rows a join above them would meet. */
+function windowScans(plan: Plan): readonly Scan[] {
+  return plan.kind === 'scan' ? streamScans(plan) : plan.kind === 'lasting' ? [] : inputsOf(plan).flatMap(windowScans);
+}
+
+/** Says how far back lasting facts read, since a new or restarted query has to read that much. */
+function lastingCosts({ plan, tick }: Program): string[] {
+  const notes = lastingIn(plan).flatMap((node) => {
+    const back = lookBack(node);
+    const how = back === Infinity ? 'from its beginning' : `from ${formatDuration(back, tick)} before their window`;
+    return streamScans(node).map(({ source }) => `Lasting facts read stream ${source.name} ${how}.`);
+  });
+  return [...new Set(notes)];
+}
+
 /** Says where a window is joined with itself, and what would spare that. */
 function selfJoins(plan: Plan): string[] {
   const notes = nodesOf(plan).flatMap((node) => {
     if (node.kind !== 'join' && node.kind !== 'star') return [];
-    const [left, right] = node.inputs.map(streamScans);
+    const [left, right] = node.inputs.map(windowScans);
     const keys = new Set(left.map(({ window }) => windowKey(window as StreamWindow)));
     return right
       .filter(({ source, window }) => !source.rdf && keys.has(windowKey(window as StreamWindow)))
@@ -84,7 +102,9 @@ export function explain(query: CompiledQuery): string {
   const { tick } = program;
   const window = (of: StreamWindow): string =>
     `${of.stream} ${isWholeHistory(of) ? '[all its history]' : spellWindow(of.window, tick)}`;
-  const printer = (): PlanPrinter => new PlanPrinter({ prefixes: stages.parsed.prefixes, term: spellName, window });
+  const length = (ticks: number): string => formatDuration(ticks, tick);
+  const printer = (): PlanPrinter =>
+    new PlanPrinter({ prefixes: stages.parsed.prefixes, term: spellName, window, length });
   const withTerms = (plan: Plan): string[] => {
     const own = printer();
     const lines = own.print(plan);
@@ -100,7 +120,7 @@ export function explain(query: CompiledQuery): string {
     ['Optimised, as it runs', withTerms(program.plan)],
     ['Run as SQL, where the rows are', describeSql(query.histories.length > 0 ? asStored(program) : program.plan)],
     ['Which events the windows let in', [...program.selections.values()].flatMap((plan) => printer().print(plan))],
-    ['Costs', selfJoins(program.plan)],
+    ['Costs', [...selfJoins(program.plan), ...lastingCosts(program)]],
   ];
   const body = sections
     .filter(([, lines]) => lines.length > 0)

@@ -2,17 +2,21 @@
 // lie, and the plan is answered once.
 
 import { evaluate } from '../engine/dataflow.js';
+import { lastingIn } from '../engine/lasting/feeding.js';
+import { factsOver } from '../engine/lasting/past.js';
 import type { Program } from '../engine/program.js';
 import { scanReader } from '../engine/windows/scan.js';
 import { streamScans } from '../plan/analyses/streams.js';
 import { distinct, empty, filter, join, keep, project, union } from '../plan/build.js';
 import type { Source } from '../plan/catalog.js';
 import { readableColumns, TIME_COLUMN } from '../plan/catalog.js';
+import { columnsOf } from '../plan/columns.js';
 import type { Residence, ResidentColumn } from '../plan/database.js';
 import { and, call, column, constant } from '../plan/expr.js';
 import type { TimeRange } from '../plan/history.js';
 import type { Clock, Plan, Query, Scan, Star } from '../plan/plan.js';
-import { transform } from '../plan/walk.js';
+import type { Lasting } from '../plan/temporal.js';
+import { mapInputs } from '../plan/walk.js';
 import type { StreamWindow, Window } from '../plan/window.js';
 import { isWholeHistory } from '../plan/window.js';
 import { pushDown } from '../sql/write/index.js';
@@ -41,7 +45,8 @@ function isFixed({ to, step, rows, selection }: Window): boolean {
 
 /** The streams whose whole history the query reads. It cannot be a continuous one too. */
 export function historiesIn(query: Query, tick: Tick): string[] {
-  const windows = patternsOf(query).flatMap(({ scope }) => scope.windows);
+  const shown = lastingIn(query.plan).flatMap(({ window }) => window ?? []);
+  const windows = [...patternsOf(query).flatMap(({ scope }) => scope.windows), ...shown];
   const streams = [...new Set(windows.filter(isWholeHistory).map(({ stream }) => stream))];
   const moving = query.windows.find(({ window }) => !isFixed(window));
   if (streams.length === 0 || !moving) return streams;
@@ -111,6 +116,15 @@ function tableFor(scan: Scan, past: Past, tick: Tick): Plan {
   return parts.length > 0 ? union(parts) : empty(scan.columns);
 }
 
+/** Lasting facts need their rows in time order, so the engine works them out, and they are then a table too. */
+function factsTable(plan: Lasting, program: Program, pastOf: (stream: string) => Past): Scan {
+  const pasts = new Map(streamScans(plan).map(({ source: { name } }) => [name, pastOf(name)]));
+  const read = (): AsyncIterable<Batch> =>
+    factsOver(plan, program, (stream, range) => (pasts.get(stream) as Past).rows(range));
+  const columns = columnsOf(plan).map(({ name, type }) => ({ name, type, from: name }));
+  return { kind: 'scan', source: { kind: 'table', name: 'lasting facts', columns, read }, columns };
+}
+
 /** What a star means, in words that a database has. */
 function asJoin({ inputs, keys }: Star): Plan {
   return inputs.map(distinct).reduce((joined, arm, i) => {
@@ -127,11 +141,14 @@ export function overPast(program: Program, pastOf: (stream: string) => Past, now
     const value = Number.isFinite(time) ? ticksToMicros(time, tick) : null;
     return { kind: 'values', columns: [{ name, type: 'timestamp' }], rows: [[value]] };
   };
-  const plan = transform(program.plan, (node) => {
+  const fixed = (part: Plan): Plan => {
+    if (part.kind === 'lasting') return factsTable(part, program, pastOf);
+    const node = mapInputs(part, fixed);
     if (node.kind === 'scan' && node.window) return tableFor(node, pastOf(node.window.stream), tick);
     return node.kind === 'clock' ? stopped(node) : node.kind === 'star' ? asJoin(node) : node;
-  });
-  return { ...program, plan: pushDown(plan, (part) => evaluate(part, tables, tick)), windows: [], derived: [] };
+  };
+  const plan = pushDown(fixed(program.plan), (part) => evaluate(part, tables, tick));
+  return { ...program, plan, windows: [], feeding: [], derived: [] };
 }
 
 /** For `explain`: the plan as it would be over a store, if that called its tables and columns as the project does. */

@@ -20,6 +20,7 @@ import { simplify } from '../plan/simplify.js';
 import type { Selection } from '../plan/window.js';
 import { windowKey } from '../plan/window.js';
 import { pushDown } from '../sql/write/index.js';
+import { checkSelection, feedingOf } from './lasting.js';
 import type { Solutions } from './solutions.js';
 
 export interface Context extends Dataset {
@@ -52,6 +53,7 @@ function selectionPlan({ plan, partition }: Selection, context: Context): Implie
   const variables = [EVENT, ...partition].map(({ name }) => name);
   const matches = rewritten(plan, variables, context);
   const unfolded = unfold(matches.plan, variables, context);
+  checkSelection(unfolded.plan);
   const [event, ...keys] = unfolded.outputs;
   const parts = columnsIn(...keys.map(({ expr }) => expr));
   return { ...matches, plan: context.optimise(distinct(project(unfolded.plan, [event, ...keep(parts)]))) };
@@ -69,16 +71,20 @@ export function lower(name: string, query: Query, solutions: Solutions, context:
   const { plan, outputs: terms } = unfold(matches.plan, [...new Set([...variables, ...sortedBy])], context);
   const outputs = terms.slice(0, variables.length);
   const template = form.kind === 'construct' ? form.template : undefined;
+  const runnable = pushDown(context.optimise(plan), (part) => evaluate(part, context.tables, tick));
+  const feeding = feedingOf(query.plan, runnable);
+  const streams = new Set([...windows, ...feeding].map(({ stream }) => stream));
   const program: Program = {
     name,
-    plan: pushDown(context.optimise(plan), (part) => evaluate(part, context.tables, tick)),
+    plan: runnable,
     operator,
     outputs: template ? outputs.map((output) => ({ ...output, expr: call('term', output.expr) })) : outputs,
     order: order.map((key) => ({ ...key, expr: simplify(inline(key.expr, terms), notNullColumns(plan)) })),
     template,
     windows,
+    feeding,
     selections: new Map(selections.map((selection) => [selection.key, selection.plan])),
-    derived: sources.filter((s) => s.derived && windows.some(({ stream }) => stream === s.name)).map((s) => s.name),
+    derived: sources.filter((s) => s.derived && streams.has(s.name)).map((s) => s.name),
     tables: context.tables,
     tick,
   };

@@ -1,15 +1,14 @@
-// What a query remembers of windows with a fixed start or none, so that it can go on without their old rows. Sliding
-// windows are not in it: they are refilled from the row log.
+// What a query remembers of windows with a fixed start or none, and of the lasting facts that they feed, so that it
+// can go on without their old rows. Sliding windows are not in it: they are refilled from the row log.
 
-import { createHash } from 'node:crypto';
 import { deserialize, serialize } from 'node:v8';
 import { keepGrowingState } from '../plan/passes/keep-growing-state.js';
-import { nodesOf } from '../plan/walk.js';
-import { windowKey } from '../plan/window.js';
-import type { Batch } from '../values/batch.js';
 import type { Dataflow } from './dataflow.js';
+import { fingerprint } from './fingerprint.js';
+import type { Legacy } from './lasting/chronicles.js';
 import type { Program } from './program.js';
-import type { SavedWindow, WindowFeed } from './windows/feed.js';
+import { windowsRead } from './program.js';
+import type { SavedWindow, Supplied, WindowFeed } from './windows/feed.js';
 
 /** Raise it when an operator saves its state differently. Older checkpoints then fit no plan, and rows are replayed. */
 const LAYOUT = 1;
@@ -24,69 +23,54 @@ export interface Checkpoint {
   readonly state: Uint8Array;
 }
 
-const digests = new WeakMap<Batch, string>();
-
-function digestOf(table: Batch): string {
-  let digest = digests.get(table);
-  if (digest === undefined) {
-    const hash = createHash('sha256');
-    for (const vector of table.vectors) hash.update(JSON.stringify(Array.from(vector.slice(0, table.size), spelt)));
-    digests.set(table, (digest = hash.digest('hex')));
-  }
-  return digest;
-}
-
-function spelt(value: unknown): unknown {
-  if (typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value))) return [String(value)];
-  return value instanceof Set || value instanceof Map ? [...(value as Iterable<unknown>)] : value;
-}
-
 const fingerprints = new WeakMap<Program, string>();
 
 export function fingerprintOf(program: Program): string {
-  let fingerprint = fingerprints.get(program);
-  if (fingerprint === undefined) {
+  let known = fingerprints.get(program);
+  if (known === undefined) {
     const { plan, operator, selections, tables, tick, windows } = program;
-    const scans = [plan, ...selections.values()].flatMap(nodesOf).filter((node) => node.kind === 'scan');
-    const rows = scans.flatMap(({ source }) => tables.get(source.name) ?? []).map(digestOf);
-    const parts = [LAYOUT, plan, operator, selections, tick, windows, rows];
-    const text = JSON.stringify(parts, (key, value: unknown) =>
-      key === 'database' || key === 'aliases' ? null : spelt(value),
-    );
-    fingerprints.set(program, (fingerprint = createHash('sha256').update(text).digest('hex')));
+    const parts = [LAYOUT, plan, operator, selections, tick, windows];
+    fingerprints.set(program, (known = fingerprint(parts, [plan, ...selections.values()], tables)));
   }
-  return fingerprint;
+  return known;
+}
+
+/** Whether any of its windows has a fixed start, or none. */
+export function needsCheckpoints(program: Program): boolean {
+  return windowsRead(program).some(({ window }) => window.from.kind === 'at');
 }
 
 /** The program as it runs if it is to give checkpoints. Undefined if it needs none, or can give none. */
 export function forCheckpoints(program: Program): Program | undefined {
-  if (!program.windows.some(({ window }) => window.from.kind === 'at')) return undefined;
+  if (!needsCheckpoints(program)) return undefined;
   const plan = keepGrowingState(program.plan, program.operator === 'rstream' ? 'kept' : 'forgotten');
   return plan && { ...program, plan };
 }
 
-function lastingOf(feeds: readonly WindowFeed[]): WindowFeed[] {
-  return feeds.filter(({ window }) => window.from.kind === 'at');
+function isGrowing({ window }: Supplied): boolean {
+  return window.from.kind === 'at';
 }
 
 export function takeCheckpoint(
   program: Program,
   time: number,
-  { summaries }: Dataflow,
+  { summaries, lasting }: Dataflow,
   feeds: readonly WindowFeed[],
 ): Checkpoint {
-  const lasting = lastingOf(feeds);
-  const windows = lasting.map((feed) => feed.save(time));
-  const floors = new Map(lasting.map((feed, i) => [windowKey(feed), windows[i].floor]));
-  const state = serialize([windows, summaries.map((operator) => operator.save())]);
+  const windows = feeds.filter(isGrowing).map((feed) => feed.save(time));
+  const floors = new Map(
+    [...feeds, ...lasting.feedings].filter(isGrowing).map(({ key, timing }) => [key, timing.end(time)]),
+  );
+  const state = serialize([windows, summaries.map((operator) => operator.save()), lasting.save()]);
   return { time, fingerprint: fingerprintOf(program), floors, state };
 }
 
-export function restore({ state }: Checkpoint, { summaries }: Dataflow, feeds: readonly WindowFeed[]): void {
+export function restore({ state }: Checkpoint, { summaries, lasting }: Dataflow, feeds: readonly WindowFeed[]): void {
   // Typed arrays come back as views of the bytes, and operators write to them.
-  const [windows, saved] = deserialize(Buffer.from(state)) as [SavedWindow[], unknown[]];
-  lastingOf(feeds).forEach((feed, i) => feed.restore(windows[i]));
+  const [windows, saved, legacy] = deserialize(Buffer.from(state)) as [SavedWindow[], unknown[], Legacy];
+  feeds.filter(isGrowing).forEach((feed, i) => feed.restore(windows[i]));
   summaries.forEach((operator, i) => operator.restore(saved[i]));
+  lasting.restore(legacy);
 }
 
 export function encodeCheckpoint(checkpoint: Checkpoint): Uint8Array {

@@ -9,6 +9,7 @@ import { keyedBy, splitJoin } from '../plan/join-keys.js';
 import { isSummary } from '../plan/passes/keep-growing-state.js';
 import type * as P from '../plan/plan.js';
 import { eventScope } from '../plan/scope.js';
+import type { Lasting } from '../plan/temporal.js';
 import type { StreamWindow } from '../plan/window.js';
 import { windowKey } from '../plan/window.js';
 import type { Batch } from '../values/batch.js';
@@ -19,6 +20,8 @@ import type { Column } from '../values/value.js';
 import { accumulatorFor, divisibleFor } from './accumulators/choose.js';
 import { compileFunction, compilePipeline, compileTest } from './codegen/pipeline.js';
 import type { Stage } from './codegen/stages.js';
+import type { Nested } from './lasting/chronicle.js';
+import { Chronicles } from './lasting/chronicles.js';
 import type { Layout } from './layout.js';
 import { layoutOf, placesIn, sideBySide } from './layout.js';
 import type { Holder, Operator, Restorable, Sink } from './operator.js';
@@ -61,6 +64,7 @@ function argumentPlaces(input: P.Plan, call: P.AggregateCall): number[] {
 export class Dataflow {
   /** The operators whose state stands for the rows of windows that only grow. */
   readonly summaries: Restorable[] = [];
+  readonly lasting: Chronicles;
   readonly #tables: Tables;
   readonly #tick: Tick;
   readonly #selections: Selections;
@@ -71,9 +75,13 @@ export class Dataflow {
   readonly #awaiting: Awaiting[] = [];
   #closed = 0;
   readonly #fetching: Fetching | undefined;
+  /** Set in the dataflow of a `lasting`'s inputs, for the others among them. */
+  readonly #nested: Nested | undefined;
 
   /** Without `fetching`, it cannot wait, and so cannot read a table that stays in a database. */
-  constructor(tables: Tables, tick: Tick, selections: Selections = new Map(), fetching?: Fetching) {
+  constructor(tables: Tables, tick: Tick, selections: Selections = new Map(), fetching?: Fetching, nested?: Nested) {
+    this.lasting = new Chronicles(tables, tick, (inner) => new Dataflow(tables, tick, undefined, fetching, inner));
+    this.#nested = nested;
     this.#fetching = fetching;
     this.#tables = tables;
     this.#tick = tick;
@@ -123,7 +131,7 @@ export class Dataflow {
       case 'scan':
         return this.#scan(plan, sink);
       case 'values':
-        return this.#add(fixedRows(batchOf(plan.rows, plan.columns.length), sink));
+        return this.add(fixedRows(batchOf(plan.rows, plan.columns.length), sink));
       case 'clock':
         return this.#clock(plan, sink);
       case 'union':
@@ -146,7 +154,7 @@ export class Dataflow {
       case 'numbered':
         return this.#above(plan.input, new Numbering(placesIn(plan.input, [plan.order])[0], sink));
       case 'lasting':
-        throw new OntideError('unsupported', 'lasting facts are not supported');
+        return this.#nested ? this.#nested(plan, sink) : this.#chronicle(plan, sink);
       case 'panes':
         return this.#panes(plan, sink);
       case 'retain':
@@ -169,13 +177,20 @@ export class Dataflow {
     return tally;
   }
 
-  #add(operator: Operator): void {
+  add(operator: Operator): void {
     this.#operators.push(operator);
   }
 
   #above(input: P.Plan, operator: Operator & { readonly push: Sink }, entering = false): void {
     this.connect(input, operator.push, entering);
-    this.#add(operator);
+    this.add(operator);
+  }
+
+  #chronicle(plan: Lasting, sink: Sink): void {
+    const chronicle = this.lasting.connect(plan, sink);
+    if (!chronicle) return;
+    this.add(chronicle.window);
+    if (readsResident(plan)) this.#awaiting.push(chronicle);
   }
 
   #selector(stream: string, selection: P.Plan): Selector {
@@ -190,11 +205,11 @@ export class Dataflow {
     if (source.residence ?? source.read) {
       const operator = residentRows(scan, this.#fetchingFor(scan), sink);
       this.#awaiting.push(operator);
-      return this.#add(operator);
+      return this.add(operator);
     }
     const { size, vectors } = this.#tables.get(source.name) as Batch;
     const places = columns.map(({ from }) => source.columns.findIndex(({ name }) => name === from));
-    this.#add(fixedRows({ size, vectors: places.map((place) => vectors[place]) }, sink));
+    this.add(fixedRows({ size, vectors: places.map((place) => vectors[place]) }, sink));
   }
 
   #fetchingFor(plan: P.Plan): Fetching {
@@ -210,7 +225,7 @@ export class Dataflow {
 
   #clock({ of }: P.Clock, sink: Sink): void {
     const timing = of && this.feedOf(of.window).timing;
-    this.#add(clock((instant) => (of && timing ? timing.edge(of.edge, instant) : instant), this.#tick, sink));
+    this.add(clock((instant) => (of && timing ? timing.edge(of.edge, instant) : instant), this.#tick, sink));
   }
 
   #holder(plan: P.Retain | P.Distinct | P.Aggregate, sink?: Sink): Holder {

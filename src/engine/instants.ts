@@ -1,15 +1,17 @@
 // The instants of a query: the union of its windows', between the first event on its streams and, in a replay, the
 // last. Says which comes next, and whether the watermarks have completed it.
 
-import type { WindowFeed } from './windows/feed.js';
+import type { Chronicle } from './lasting/chronicle.js';
+import type { Chronicles } from './lasting/chronicles.js';
+import type { Supplied, WindowFeed } from './windows/feed.js';
 
-function least(feeds: readonly WindowFeed[], of: (feed: WindowFeed) => number): number {
+function least<Feed>(feeds: readonly Feed[], of: (feed: Feed) => number): number {
   let best = Infinity;
   for (const feed of feeds) best = Math.min(best, of(feed));
   return best;
 }
 
-function greatest(feeds: readonly WindowFeed[], of: (feed: WindowFeed) => number): number {
+function greatest<Feed>(feeds: readonly Feed[], of: (feed: Feed) => number): number {
   return -least(feeds, (feed) => -of(feed));
 }
 
@@ -19,21 +21,30 @@ function instantPassing({ timing }: WindowFeed, time: number): number {
   return passing < Infinity ? passing : timing.latest(time);
 }
 
+function nextChangeOf({ nextChange }: WindowFeed | Chronicle): number {
+  return nextChange;
+}
+
 export class Instants {
   firstEvent = Infinity;
   lastEvent = -Infinity;
   readonly #feeds: readonly WindowFeed[];
+  /** These and the windows that feed lasting facts, which hold instants back but give none. */
+  readonly #supplied: readonly Supplied[];
+  readonly #chronicles: readonly Chronicle[];
   /** Those with instants of their own, and those whose instants are their changes. */
   readonly #scheduled: readonly WindowFeed[];
-  readonly #unscheduled: readonly WindowFeed[];
+  readonly #unscheduled: readonly Supplied[];
   /** The streams that have had no row. */
   readonly #unheard: Set<string>;
 
-  constructor(feeds: readonly WindowFeed[]) {
+  constructor(feeds: readonly WindowFeed[], lasting?: Chronicles) {
     this.#feeds = feeds;
+    this.#supplied = [...feeds, ...(lasting?.feedings ?? [])];
+    this.#chronicles = lasting?.all ?? [];
     this.#scheduled = feeds.filter(({ timing }) => timing.isScheduled);
-    this.#unscheduled = feeds.filter(({ timing }) => !timing.isScheduled);
-    this.#unheard = new Set(feeds.map(({ stream }) => stream));
+    this.#unscheduled = this.#supplied.filter(({ timing }) => !timing.isScheduled);
+    this.#unheard = new Set(this.#supplied.map(({ stream }) => stream));
   }
 
   hear(stream: string): void {
@@ -41,7 +52,7 @@ export class Instants {
   }
 
   get haveStreamsEnded(): boolean {
-    return this.#feeds.every((feed) => feed.watermark === Infinity);
+    return this.#supplied.every((feed) => feed.watermark === Infinity);
   }
 
   /** The first instant at which a window's end has passed the first event. */
@@ -54,7 +65,7 @@ export class Instants {
 
   /** No stream that has had no row can still give the first event. */
   get isStartKnown(): boolean {
-    return !this.#feeds.some((feed) => this.#mayGiveFirstEvent(feed));
+    return !this.#supplied.some((feed) => this.#mayGiveFirstEvent(feed));
   }
 
   /** A replay stops at the first instant from this time on, when all windows' ends have passed the last event. */
@@ -64,16 +75,17 @@ export class Instants {
 
   /** The first time that rows can still arrive for, among those that may be instants. */
   get firstIncomplete(): number {
-    return least(this.#feeds, (feed) => feed.timing.passing(feed.watermark));
+    return least(this.#supplied, (feed) => feed.timing.passing(feed.watermark));
   }
 
   /** The first time at which a window's content may change. */
   get nextChange(): number {
-    return least(this.#feeds, (feed) => feed.nextChange);
+    return Math.min(least(this.#feeds, nextChangeOf), least(this.#chronicles, nextChangeOf));
   }
 
   /** Windows that are empty now may have had an instant before. Those that only grow, or count rows, cannot have. */
   get mayHaveForgotten(): boolean {
+    if (this.#chronicles.length > 0) return true;
     return this.#feeds.some(({ timing, window }) => timing.isScheduled || window.from.kind === 'ago');
   }
 
@@ -98,6 +110,7 @@ export class Instants {
 
   /** For a time that has been fed. `seesEmptying` is whether a NOW window's emptying counts. */
   isInstant(time: number, seesEmptying: boolean): boolean {
+    for (const { window } of this.#chronicles) if (window.changedAt === time && !window.timing.isScheduled) return true;
     return this.#feeds.some(({ timing, window, gainedAt, lostAt }) => {
       if (timing.isScheduled) return timing.latest(time) === time;
       return gainedAt === time || (lostAt === time && (seesEmptying || !window.momentary));
@@ -105,12 +118,12 @@ export class Instants {
   }
 
   isComplete(instant: number): boolean {
-    return this.#feeds.every((feed) => this.#completes(feed, instant));
+    return this.#supplied.every((feed) => this.#completes(feed, instant));
   }
 
   streamsBehind(instant: number): string[] {
-    const isBehind = (feed: WindowFeed): boolean => !this.#completes(feed, instant) || this.#mayGiveFirstEvent(feed);
-    return [...new Set(this.#feeds.filter(isBehind).map(({ stream }) => stream))];
+    const isBehind = (feed: Supplied): boolean => !this.#completes(feed, instant) || this.#mayGiveFirstEvent(feed);
+    return [...new Set(this.#supplied.filter(isBehind).map(({ stream }) => stream))];
   }
 
   /** The first instant at which no window reaches back to before its stream's time in `wholeFrom`. */
@@ -119,11 +132,11 @@ export class Instants {
     return greatest(sliding, ({ stream, timing }) => timing.exit((wholeFrom?.get(stream) ?? -Infinity) - 1));
   }
 
-  #mayGiveFirstEvent(feed: WindowFeed): boolean {
+  #mayGiveFirstEvent(feed: Supplied): boolean {
     return this.#unheard.has(feed.stream) && feed.watermark < this.firstEvent;
   }
 
-  #completes(feed: WindowFeed, instant: number): boolean {
+  #completes(feed: Supplied, instant: number): boolean {
     return feed.timing.horizon(instant) <= feed.watermark;
   }
 }

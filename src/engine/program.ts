@@ -24,10 +24,17 @@ export interface Program {
   /** For CONSTRUCT, over `outputs`. */
   readonly template?: readonly TriplePattern[];
   readonly windows: readonly StreamWindow[];
+  /** Those that bring rows to its lasting facts, and give no instants. They depend on the ontology. */
+  readonly feeding: readonly StreamWindow[];
   readonly selections: Selections;
   /** The streams that are other queries' outputs. */
   readonly derived: readonly string[];
   /** The static rows that it was compiled against. */
   readonly tables: Tables;
   readonly tick: Tick;
+}
+
+/** All the windows that need rows. */
+export function windowsRead({ windows, feeding }: Program): StreamWindow[] {
+  return [...windows, ...feeding];
 }

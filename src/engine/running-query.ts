@@ -10,11 +10,12 @@ import type { Checkpoint } from './checkpoint.js';
 import { forCheckpoints, restore, takeCheckpoint } from './checkpoint.js';
 import { Dataflow } from './dataflow.js';
 import { Instants } from './instants.js';
+import type { Legacy } from './lasting/chronicles.js';
 import { Output } from './output.js';
 import type { Program } from './program.js';
 import type { Patience } from './resident/awaiting.js';
 import { stopper } from './resident/fetching.js';
-import type { WindowFeed } from './windows/feed.js';
+import type { Supplied, WindowFeed } from './windows/feed.js';
 
 export interface RunOptions extends Pick<Patience, 'retry'> {
   /** Only later instants are given. The rows from the query's reach before it must be appended. */
@@ -46,6 +47,8 @@ export interface RunOptions extends Pick<Patience, 'retry'> {
    * others those from their reach before its time.
    */
   readonly checkpoint?: Checkpoint;
+  /** Another plan's lasting facts. Those that this plan has too go on from there. */
+  readonly legacy?: Legacy;
 }
 
 export class RunningQuery {
@@ -64,6 +67,7 @@ export class RunningQuery {
   readonly #options: RunOptions;
   readonly #dataflow: Dataflow;
   readonly #feeds: readonly WindowFeed[];
+  readonly #supplied: readonly Supplied[];
   readonly #instants: Instants;
   readonly #output: Output;
   readonly #stop = stopper();
@@ -103,13 +107,16 @@ export class RunningQuery {
       signal: this.#stop.signal,
     });
     this.#feeds = [...new Set(program.windows.map((window) => this.#dataflow.feedOf(window)))];
-    this.#instants = new Instants(this.#feeds);
-    this.#instants.firstEvent = began;
     this.#output = new Output(
       this.#dataflow,
       options.whole ? { ...program, operator: 'rstream' } : (savable ?? program),
     );
+    const { lasting } = this.#dataflow;
+    this.#supplied = [...this.#feeds, ...new Set(program.feeding.map((window) => lasting.feedingOf(window)))];
+    this.#instants = new Instants(this.#feeds, lasting);
+    this.#instants.firstEvent = began;
     if (options.checkpoint) restore(options.checkpoint, this.#dataflow, this.#feeds);
+    else if (options.legacy) lasting.restore(options.legacy);
     this.#repeats = options.whole === true || program.operator === 'rstream';
     this.#role = options.role;
     const knowsItsRows = this.#repeats && !program.template && options.role !== 'probe';
@@ -187,6 +194,16 @@ export class RunningQuery {
     return takeCheckpoint(this.#program, this.#closed, this.#dataflow, this.#feeds);
   }
 
+  /** Its lasting facts, for another plan. Not while it is `waiting`. */
+  legacy(): Legacy {
+    return this.#dataflow.lasting.save();
+  }
+
+  /** It needs no rows from before this time for the window with this key, whatever that holds. */
+  floorOf(key: string): number {
+    return this.#feeds.some((feed) => feed.key === key) ? -Infinity : this.#dataflow.lasting.floorOf(key);
+  }
+
   /** The last instant that it has worked out, whether or not it gave it. */
   get lastInstant(): number {
     return this.#closed;
@@ -233,6 +250,7 @@ export class RunningQuery {
       const dataflow = this.#dataflow;
       dataflow.resume();
       for (const feed of this.#feeds) feed.feed(time, dataflow);
+      dataflow.lasting.feed(time);
       if (dataflow.isBlocked || !instants.isComplete(time)) return this.#waitAt(time);
 
       const { checkpoint } = this.#options;
@@ -254,8 +272,8 @@ export class RunningQuery {
     return undefined;
   }
 
-  #feedsOf(stream: string, windows: ReadonlySet<string> | undefined): WindowFeed[] {
-    return this.#feeds.filter((feed) => feed.stream === stream && (!windows || windows.has(feed.key)));
+  #feedsOf(stream: string, windows: ReadonlySet<string> | undefined): Supplied[] {
+    return this.#supplied.filter((feed) => feed.stream === stream && (!windows || windows.has(feed.key)));
   }
 
   #answerOnce(): FreshAnswer | undefined {

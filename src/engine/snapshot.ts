@@ -40,16 +40,36 @@ function* fill(
   }
 }
 
+/** Brings the lasting facts up to an instant. They have all the rows already, and pause at some of their times. */
+function* fillLasting(dataflow: Dataflow, held: HeldRows, instant: number): Pausing<void> {
+  const { lasting } = dataflow;
+  const pauses: number[] = [];
+  for (const { stream } of lasting.feedings) {
+    const { size = 0, times = [] } = held.get(stream) ?? {};
+    for (let row = 0; row < size; row += ROWS_BETWEEN_PAUSES) pauses.push(times[row]);
+  }
+  for (const before of [...pauses.sort((a, b) => a - b), Infinity]) {
+    for (lasting.feed(instant, before); dataflow.isBlocked; dataflow.resume()) yield dataflow.waiting;
+    yield;
+  }
+}
+
 /** `previous` is the instant that ISTREAM and DSTREAM compare with, if there is one. */
 export function* snapshotAt(program: Program, held: HeldRows, instant: number, previous?: number): Pausing<Answer> {
   const dataflow = new Dataflow(program.tables, program.tick, program.selections, {});
   const feeds = new Set(program.windows.map((window) => dataflow.feedOf(window)));
   const output = new Output(dataflow, program);
+  for (const feeding of dataflow.lasting.feedings) {
+    const rows = held.get(feeding.stream);
+    if (rows?.size) feeding.append(rows);
+    feeding.watermark = Infinity;
+  }
   function* step(time: number, before?: number): Pausing<Answer> {
     yield;
     dataflow.open(time);
     for (const feed of feeds) feed.expire(time);
     for (const feed of feeds) yield* fill(dataflow, feed, held, time, before);
+    yield* fillLasting(dataflow, held, time);
     for (; !dataflow.close(time); dataflow.resume()) yield dataflow.waiting;
     return output.at(time, false);
   }

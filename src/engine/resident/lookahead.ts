@@ -35,6 +35,7 @@ function originsOf(plan: Plan, keys: readonly Expr[], above: readonly Expr[]): O
     readsOnly(test, names),
   );
   if (plan.kind === 'scan') return plan.window ? [{ scan: plan, window: plan.window, keys, tests }] : [];
+  if (plan.kind === 'lasting') return [];
   if (plan.kind !== 'project') return inputsOf(plan).flatMap((input) => originsOf(input, keys, tests));
   const below = (exprs: readonly Expr[]): Expr[] => exprs.map((expr) => inline(expr, plan.outputs));
   return canInline(plan.outputs) ? originsOf(plan.input, below(keys), below(tests)) : [];

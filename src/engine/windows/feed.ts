@@ -22,6 +22,9 @@ export interface SavedWindow {
   readonly isEmpty: boolean;
 }
 
+/** What takes a stream's rows and watermarks for a window. */
+export type Supplied = Pick<WindowFeed, 'stream' | 'window' | 'key' | 'timing' | 'watermark' | 'suppliedTo' | 'append'>;
+
 export class WindowFeed {
   readonly stream: string;
   readonly window: Window;
@@ -90,9 +93,14 @@ export class WindowFeed {
     else if (!isEmpty) this.#exits.push(Infinity);
   }
 
+  /** The time of the first row that has yet to enter, or Infinity. */
+  get nextRow(): number {
+    return this.#waiting.first?.times[this.#taken] ?? Infinity;
+  }
+
   /** The first instant at which the window's content may change. */
   get nextChange(): number {
-    const nextRow = this.#waiting.first?.times[this.#taken] ?? Math.min(this.watermark, this.suppliedTo);
+    const nextRow = this.#waiting.length > 0 ? this.nextRow : Math.min(this.watermark, this.suppliedTo);
     return Math.min(this.timing.entry(nextRow), this.#nextExit);
   }
 

@@ -1,6 +1,7 @@
 // Drops from the store the rows and answers that are older than their streams' `retain`, unless a query could still
 // need them: to fill a window now, or to go on after a restart.
 
+import { windowsRead } from '../../engine/program.js';
 import { windowKey } from '../../plan/window.js';
 import type { RowLog } from '../../store/row-log.js';
 import type { Intake } from '../intake/intake.js';
@@ -26,7 +27,7 @@ interface Context {
 function neededBy(reader: Evaluation, stream: string): number {
   const { ledger, query, timeline } = reader;
   const progress = ledger ? ledger.standing.progress : Math.max(reader.progress ?? -Infinity, reader.after);
-  const growing = query.program.windows.filter(({ window }) => window.from.kind === 'at');
+  const growing = windowsRead(query.program).filter(({ window }) => window.from.kind === 'at');
   if (!ledger || growing.length === 0) return progress - query.keep;
   const { stored } = reader.checkpoints;
   // A plan that has yet to take over fills its windows from what there is.

@@ -5,7 +5,7 @@ import { difference } from '../../engine/difference.js';
 import { answerColumns } from '../../engine/output.js';
 import type { Program } from '../../engine/program.js';
 import { RunningQuery } from '../../engine/running-query.js';
-import type { History } from './history.js';
+import { historyFor, type History } from './history.js';
 import { Supply } from './supply.js';
 
 /** A query's latest instant, or for one that reads no stream the time by the clock, and what its windows then hold. */
@@ -47,7 +47,7 @@ export function* answerAt(program: Program, moment: Moment | undefined): Reading
     return (yield* patiently(new RunningQuery(program, { now: time, whole: true }))) ?? nothing;
   }
   const probe = new RunningQuery(program, { after: time, began, whole: true, role: 'probe' });
-  const supply = new Supply(history, { after: time });
+  const supply = new Supply(historyFor(program, history, time), { after: time });
   supply.attach(probe, program);
   try {
     for (let step; (step = supply.step(time));) {

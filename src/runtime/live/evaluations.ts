@@ -6,6 +6,7 @@
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
 import type { Checkpoint } from '../../engine/checkpoint.js';
+import { windowsRead } from '../../engine/program.js';
 import type { Source } from '../../plan/catalog.js';
 import type { LogEntry, RowLog } from '../../store/row-log.js';
 import type { TimedBatch } from '../../values/batch.js';
@@ -47,7 +48,7 @@ export class Evaluations {
 
   constructor(context: EvaluationsContext) {
     this.#context = context;
-    this.#updateRetention();
+    this.updateRetention();
   }
 
   get all(): Evaluation[] {
@@ -111,13 +112,13 @@ export class Evaluations {
   /** The instants up to this time are complete, or will be once the queries upstream have given theirs. */
   closedUpTo(query: CompiledQuery): number {
     if (query.streams.length === 0) return -Infinity;
-    const { windows, tick } = query.program;
+    const { tick } = query.program;
     const watermarks = new Map(this.#streamsOf(query).map(({ name, watermark }) => [name, watermark]));
     for (const name of query.program.derived) {
       const output = this.#outputs.get(name);
       if (output) watermarks.set(name, Math.max(output.stream.promised, this.closedUpTo(output.writer.query) + 1));
     }
-    const open = windows.map(({ stream, window }) =>
+    const open = windowsRead(query.program).map(({ stream, window }) =>
       new Timing(window, tick).passing(watermarks.get(stream) ?? -Infinity),
     );
     return Math.min(...open, this.#startIsOpenUntil(query)) - 1;
@@ -176,7 +177,7 @@ export class Evaluations {
     });
     for (const { name: stream } of history.streams) this.#readers.set(stream, [...this.readersOf(stream), evaluation]);
     this.#running.add(evaluation);
-    this.#updateRetention();
+    this.updateRetention();
     return evaluation;
   }
 
@@ -236,6 +237,11 @@ export class Evaluations {
     this.#context.log.drop(name);
   }
 
+  /** For when what the queries need of the log has changed. */
+  updateRetention(): void {
+    for (const { name, watermark } of [...this.#context.intakes, ...this.outputs]) this.#retain(name, watermark);
+  }
+
   #began(query: CompiledQuery): number {
     return firstEventWithHistory(this.#context.log, query, this.sourcesOf(query));
   }
@@ -293,11 +299,7 @@ export class Evaluations {
       if (others.length > 0) this.#readers.set(stream, others);
       else this.#readers.delete(stream);
     }
-    this.#updateRetention();
-  }
-
-  #updateRetention(): void {
-    for (const { name, watermark } of [...this.#context.intakes, ...this.outputs]) this.#retain(name, watermark);
+    this.updateRetention();
   }
 
   #retain(stream: string, watermark: number): void {

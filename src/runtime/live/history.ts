@@ -3,7 +3,9 @@
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
 import type { Checkpoint } from '../../engine/checkpoint.js';
-import { windowKey, type StreamWindow } from '../../plan/window.js';
+import { feedingAfresh } from '../../engine/lasting/chronicles.js';
+import { windowsRead, type Program } from '../../engine/program.js';
+import { windowKey, type StreamWindow, type Window } from '../../plan/window.js';
 import { RETAIN_HINT, type RowLog } from '../../store/row-log.js';
 import { OntideError } from '../../values/errors.js';
 import { formatTime, type Tick } from '../../values/time.js';
@@ -26,10 +28,12 @@ export interface LoggedStream {
   readonly wholeFrom: number;
 }
 
-/** A window with a fixed start, or none, that lacks the rows of this stream from before `wholeFrom`. */
+/** A window that lacks the rows of this stream from before `wholeFrom`, and is answered all the same. */
 export interface Shortfall {
   readonly stream: string;
   readonly wholeFrom: number;
+  /** The window, if it feeds lasting facts. Otherwise it is one with a fixed start, or none. */
+  readonly feeding?: Window;
 }
 
 export interface History {
@@ -77,7 +81,26 @@ export async function surveyHistory(
   const streams = logged.map((stream) => {
     return { ...stream, mark: { time: stream.watermark, count: log.countAt(stream.name, stream.watermark) } };
   });
-  return { log, tick, windows, streams, checkpoint, wholeFrom, shortfalls: [...shortfalls.values()] };
+  const history = { log, tick, windows, streams, checkpoint, wholeFrom, shortfalls: [...shortfalls.values()] };
+  return historyFor(program, history, after);
+}
+
+/**
+ * The same for another plan of the query, whose lasting facts may need other rows. One that follows a `predecessor`
+ * takes over the facts that both have, and runs that plan once more.
+ */
+export function historyFor(program: Program, history: History, after: number, predecessor?: Program): History {
+  const { log, tick, streams } = history;
+  const checkpoint = predecessor ? undefined : history.checkpoint;
+  const shortfalls = history.shortfalls.filter(({ feeding }) => !feeding);
+  for (const window of feedingAfresh(program, predecessor)) {
+    const stream = streams.find(({ name }) => name === window.stream);
+    const wholeFrom = stream ? floorOf(log, stream, window, tick) : -Infinity;
+    const isKnown = shortfalls.some((each) => each.stream === window.stream && each.feeding?.from.kind !== 'ago');
+    if (isKnown || wholeFrom <= earliestNeeded(window, after, tick, checkpoint)) continue;
+    shortfalls.push({ stream: window.stream, wholeFrom, feeding: window.window });
+  }
+  return { ...history, windows: [...windowsRead(program), ...(predecessor?.feeding ?? [])], checkpoint, shortfalls };
 }
 
 /** Keeps in the log what a run that starts after this time would read. Gives the way to let it go. */
@@ -89,7 +112,7 @@ export function claimHistory({ log, windows, tick }: History, after: number): ()
 /** Why a run from `after` would give other answers than an uninterrupted one, if it would. */
 export function gapIn(history: History, { program }: CompiledQuery, after: number): OntideError | undefined {
   const { windows, tick } = program;
-  const [shortfall] = history.shortfalls;
+  const shortfall = history.shortfalls.find(({ feeding }) => feeding?.from.kind !== 'ago');
   if (shortfall) {
     const time = formatTime(shortfall.wholeFrom, tick);
     const message = `the row log reaches back only to ${time}, and a window on ${shortfall.stream} holds older rows`;
@@ -97,8 +120,11 @@ export function gapIn(history: History, { program }: CompiledQuery, after: numbe
   }
   let earliest = after;
   let short = { stream: '', wholeFrom: -Infinity };
-  for (const { stream, window } of windows) {
-    const wholeFrom = history.wholeFrom.get(stream);
+  const lacking = [
+    ...windows.map(({ stream, window }) => ({ stream, window, wholeFrom: history.wholeFrom.get(stream) })),
+    ...history.shortfalls.flatMap(({ feeding: window, ...rest }) => (window ? { ...rest, window } : [])),
+  ];
+  for (const { stream, window, wholeFrom } of lacking) {
     if (wholeFrom === undefined || window.from.kind === 'at' || wholeFrom + reachOf(window, tick) <= earliest) continue;
     earliest = wholeFrom + reachOf(window, tick);
     short = { stream, wholeFrom };

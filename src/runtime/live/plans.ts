@@ -3,7 +3,7 @@
 import { RunningQuery } from '../../engine/running-query.js';
 import type { Assignment, Run } from './assignment.js';
 import type { Evaluation } from './evaluation.js';
-import type { History } from './history.js';
+import { historyFor, type History } from './history.js';
 import { retry } from './outage.js';
 import { Succession } from './succession.js';
 import { Successor } from './successor.js';
@@ -12,17 +12,19 @@ import type { Era } from './timeline.js';
 
 /** The plan that stood at `after`, and those that have followed it. `now` is in ticks. */
 export function plansFor(run: Assignment & Pick<Run, 'history' | 'opening' | 'began'>, now: number): Succession {
-  const { timeline, after, whole, givesCheckpoints, history, opening } = run;
-  const { wholeFrom, shortfalls, checkpoint } = history;
+  const { timeline, after, whole, givesCheckpoints, opening } = run;
   const [era, ...later] = timeline.erasFrom(after);
+  const history = historyFor(era.program, run.history, after);
+  const { wholeFrom, shortfalls, checkpoint } = history;
   const options = { after, whole, began: run.began(), wholeFrom, checkpoint, givesCheckpoints, now, retry };
   const running = new RunningQuery(era.program, options);
   const supply = new Supply(history, { after, opening, retry });
   supply.attach(running, era.program);
   const plans = new Succession({ era, running, supply }, shortfalls);
-  for (const next of later) {
-    plans.add(new Successor(next, history, { after: Math.max(after, next.after), opening, whole, givesCheckpoints }));
-  }
+  later.forEach((next, i) => {
+    const start = { after: Math.max(after, next.after), opening, whole, givesCheckpoints };
+    plans.add(new Successor(next, later[i - 1] ?? era, history, start));
+  });
   return plans;
 }
 
@@ -41,5 +43,6 @@ export function successorFor(
 ): Successor {
   const { timeline, whole, opening, ledger } = evaluation;
   const lastStep = timeline.latestStep(after);
-  return new Successor(era, history, { after, opening, lastStep, whole, now, givesCheckpoints: ledger !== undefined });
+  const start = { after, opening, lastStep, whole, now, givesCheckpoints: ledger !== undefined };
+  return new Successor(era, timeline.era, history, start);
 }

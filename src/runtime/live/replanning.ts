@@ -6,6 +6,7 @@ import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { effectOf, type Effect, type Moment } from './dry-run.js';
 import type { Evaluation } from './evaluation.js';
 import type { Evaluations } from './evaluations.js';
+import { historyFor } from './history.js';
 import type { Impact } from './impact.js';
 import { shortfallWarning } from './query-warnings.js';
 import { waitUntil, type Scheduler } from './scheduler.js';
@@ -71,7 +72,7 @@ export class Replanning {
       if (!era || !evaluation) continue;
       await waitUntil(() => evaluations.isUpToDate(evaluation), deadline - performance.now());
       const moment: Moment | undefined = await inTurn(() => evaluations.latestMoment(evaluation));
-      for (const shortfall of moment?.history.shortfalls ?? []) {
+      for (const shortfall of moment ? historyFor(era.program, moment.history, moment.time).shortfalls : []) {
         this.#warn(name, shortfallWarning('its window', shortfall, era.program.tick));
       }
       const effect = scheduler.run(effectOf(name, timeline.era.program, era.program, moment));
@@ -188,6 +189,7 @@ export class Replanning {
       if (time !== undefined) timeline.advance(time, this.#version.number, query, era);
       else this.#outcomes.delete(timeline);
     }
+    evaluations.updateRetention();
     for (const evaluation of running) {
       const { fault } = this.#outcomes.get(evaluation.timeline) as Outcome;
       if (fault) evaluations.stop(evaluation, endingFor(fault.error));

@@ -104,7 +104,13 @@ export class Succession {
     const { supply } = this.#reign;
     this.#reign = successor.takeOver(this.#reign);
     supply.close();
-    this.shortfalls = successor.history.shortfalls;
+    // Lasting facts that are taken over still lack what they lacked.
+    const { shortfalls } = successor.history;
+    const isInherited = ({ stream, feeding }: Shortfall): boolean =>
+      feeding?.from.kind === 'at' &&
+      successor.era.program.feeding.some((each) => each.stream === stream) &&
+      !shortfalls.some((each) => each.stream === stream);
+    this.shortfalls = [...shortfalls, ...this.shortfalls.filter(isInherited)];
     this.#successors.shift();
     return true;
   }

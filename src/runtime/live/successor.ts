@@ -1,12 +1,13 @@
 // A query's next plan, getting ready to take over. The plan in force has filtered rows out and folded others into
 // panes, so this one fills its windows from the row log, and then keeps up with the streams in silence.
+// Lasting facts that the change leaves as they are go on from where they stand.
 
 import { emptyAnswer, type Answer } from '../../engine/answer.js';
 import { solutionColumns } from '../../engine/output.js';
 import type { Program } from '../../engine/program.js';
 import { Queue } from '../../engine/queue.js';
 import { RunningQuery, type RunOptions } from '../../engine/running-query.js';
-import type { History } from './history.js';
+import { historyFor, type History } from './history.js';
 import type { Input } from './inbox.js';
 import { retry } from './outage.js';
 import { Supply, type Step, type SupplyStart } from './supply.js';
@@ -41,11 +42,11 @@ export class Successor {
   /** ISTREAM and DSTREAM keep only changes, so the old plan runs once more, to tell its whole answer. */
   #probe: RunningQuery | undefined;
 
-  constructor(era: Era, history: History, options: Start) {
+  constructor(era: Era, before: Era, history: History, options: Start) {
     this.era = era;
-    this.history = history;
+    this.history = historyFor(era.program, history, options.after, before.program);
     this.#options = options;
-    this.#supply = new Supply({ ...history, checkpoint: undefined }, { ...options, retry });
+    this.#supply = new Supply(this.history, { ...options, retry });
   }
 
   /** The last time that is left to the plan before. */
@@ -73,6 +74,7 @@ export class Successor {
         givesCheckpoints,
         began,
         wholeFrom,
+        legacy: predecessor.running.legacy(),
         role: 'standby',
       });
       return true;
@@ -82,7 +84,13 @@ export class Successor {
       const { lastInstant } = predecessor.running;
       const last = Math.min(after, lastInstant === -Infinity ? Infinity : lastInstant);
       const program = { ...predecessor.era.program, template: undefined };
-      this.#probe = this.#run(program, { after: last, began, whole: true, role: 'probe' });
+      this.#probe = this.#run(program, {
+        after: last,
+        began,
+        whole: true,
+        legacy: predecessor.running.legacy(),
+        role: 'probe',
+      });
       return true;
     }
     for (const running of this.#probe ? [this.#standby, this.#probe] : [this.#standby]) {

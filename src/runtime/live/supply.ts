@@ -138,7 +138,8 @@ export class Supply {
 
   async #startOf(window: StreamWindow, lane: Lane, after: number): Promise<number> {
     const { log, tick, checkpoint } = this.#history;
-    const from = Math.max(earliestNeeded(window, after, tick, checkpoint), lane.neededFrom);
+    const floors = Array.from(this.#readers, (running) => running.floorOf(windowKey(window)));
+    const from = Math.max(earliestNeeded(window, after, tick, checkpoint), lane.neededFrom, Math.min(...floors));
     const search = { log, after, from, watermark: lane.target.time };
     const starts = await Promise.all(this.#programs.map((program) => startOfFull(window, { ...search, program })));
     return Math.min(...starts.map((start) => start ?? from));

@@ -2,6 +2,7 @@
 // timeline, so a subscriber that resumes gets the answers that it missed, and not today's view of the past.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
+import { needsCheckpoints } from '../../engine/checkpoint.js';
 import type { Program } from '../../engine/program.js';
 import { Timing } from '../../windows/timing.js';
 import type { Recipe, Version } from './version.js';
@@ -50,8 +51,7 @@ export class Era {
 
   get saved(): SavedEra {
     // Any of its versions gives the same answers, but a checkpoint fits only the very same plan and tables.
-    const hasCheckpoints = this.program.windows.some(({ window }) => window.from.kind === 'at');
-    const plannedUnder = (hasCheckpoints ? this.#firstVersion : undefined) ?? this.versionAt();
+    const plannedUnder = (needsCheckpoints(this.program) ? this.#firstVersion : undefined) ?? this.versionAt();
     return { after: this.after, firstInstant: this.#firstInstant, plannedUnder, versions: this.#versions };
   }
 

@@ -1,6 +1,7 @@
 // A stream's `history` in a replay. It fills the windows before the stream's own first row, and gives no instants of its
 // own. For a stream with nothing else to replay, it is the input.
 
+import { windowsRead } from '../../engine/program.js';
 import type { StreamHistory } from '../../plan/history.js';
 import type { Chunk } from '../../sources/chunk.js';
 import type { StreamDefinition } from '../../sources/definition.js';
@@ -39,7 +40,7 @@ export async function fillFromHistory(intake: Intake, stages: readonly Stage[], 
   const readers = stages.flatMap((stage) => {
     const { program } = stage.query;
     const opening = (movesOn(program) ? openingOf(program, () => stage.sources)() : undefined) ?? -Infinity;
-    const needs = program.windows.flatMap((window) =>
+    const needs = windowsRead(program).flatMap((window) =>
       window.stream === name ? earliestNeeded(window, opening, program.tick) : [],
     );
     return needs.length > 0 ? { stage, opening, from: Math.min(...needs) } : [];

@@ -3,6 +3,7 @@
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
 import type { Answer, FreshAnswer } from '../../engine/answer.js';
+import { windowsRead } from '../../engine/program.js';
 import { Queue } from '../../engine/queue.js';
 import type { RunningQuery } from '../../engine/running-query.js';
 import type { TimedBatch } from '../../values/batch.js';
@@ -174,10 +175,10 @@ export class Stage {
 
   /** By then, what came of the last event has passed through its windows and those upstream, or is there for good. */
   #settlingTime(lastEvent: number): number {
-    const { windows, tick } = this.query.program;
+    const { program } = this.query;
     const last = Math.max(lastEvent, ...this.#upstream.map((stage) => stage.#settlingTime(lastEvent)));
-    const times = windows.flatMap(({ window }) => {
-      const timing = new Timing(window, tick);
+    const times = windowsRead(program).flatMap(({ window }) => {
+      const timing = new Timing(window, program.tick);
       return [timing.passing(last), timing.entry(last), timing.exit(last)];
     });
     return Math.max(last, ...times.filter(Number.isFinite));

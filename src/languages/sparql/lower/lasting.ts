@@ -10,8 +10,9 @@ import type { Scope } from '../../../plan/scope.js';
 import { threadsOf } from '../../../plan/scope.js';
 import type { Lasting } from '../../../plan/temporal.js';
 import { holdsAt } from '../../../plan/temporal.js';
+import { nodesOf } from '../../../plan/walk.js';
 import type { StreamWindow } from '../../../plan/window.js';
-import { NOW_WINDOW } from '../../../plan/window.js';
+import { NOW_WINDOW, windowKey } from '../../../plan/window.js';
 import type { LastingClause } from '../clauses/lasting-clauses.js';
 import { LASTING_SHAPE } from '../clauses/lasting-clauses.js';
 import { fault, unsupported } from '../syntax/cursor.js';
@@ -38,6 +39,28 @@ function checkScope(keyword: Token, { windows, event }: Scope, { syntax }: Conte
   if (windows.length > 0) return;
   const hint = 'Put it inside WINDOW :w { … }. A window [NOW] has the facts that hold at each instant.';
   throw fault(syntax.source, keyword, 'invalid', 'HOLDS stands outside any window', hint);
+}
+
+/** Its patterns are matched at the times of events, so nothing else may decide what they find. */
+function checkInputs(keyword: Token, { inputs }: Lasting, { syntax }: Context): void {
+  for (const input of inputs) {
+    const nodes = nodesOf(input);
+    const windows = nodes.flatMap((node) => (node.kind === 'pattern' ? node.scope.windows : []));
+    if (windows.some((of) => windowKey(of) !== windowKey({ stream: of.stream, window: NOW_WINDOW }))) {
+      const hint = 'Join the window outside, or write a query for it and read its output with HOLDS ON.';
+      throw fault(syntax.source, keyword, 'unsupported', 'a window inside HOLDS or UNTIL is not supported', hint);
+    }
+    if (nodes.some((node) => node.kind === 'clock')) {
+      const hint = 'AT ?t { … } binds the time of the event.';
+      throw fault(
+        syntax.source,
+        keyword,
+        'unsupported',
+        'the instant, as in NOW(), is not supported inside HOLDS or UNTIL',
+        hint,
+      );
+    }
+  }
 }
 
 /** Each time of a stream by itself, with the static data. */
@@ -92,6 +115,7 @@ export function lowerLasting(block: Tree.GraphPattern, scope: Scope, groups: Gro
   const parts = scope.windows.map((window) => {
     context.windowsRead.add(window);
     const lasting = lastingIn(window, block.patterns as Tree.GroupPattern[], clause, groups, context);
+    checkInputs(keyword, lasting, context);
     return scope.state ? inStates(lasting, scope, call('term', scope.state), context) : lasting;
   });
   return parts.length > 1 ? distinct(union(parts)) : parts[0];
