@@ -17,7 +17,7 @@ function greatest<Feed>(feeds: readonly Feed[], of: (feed: Feed) => number): num
 
 /** A window with one instant may have had it before `time`. */
 function instantPassing({ timing }: WindowFeed, time: number): number {
-  const passing = timing.passing(time);
+  const passing = timing.reaching(time);
   return passing < Infinity ? passing : timing.latest(time);
 }
 
@@ -59,8 +59,9 @@ export class Instants {
   get start(): number {
     if (this.firstEvent === Infinity) return Infinity;
     const entry = least(this.#feeds, ({ timing }) => timing.entry(this.firstEvent));
-    // Fixed windows that are over before the first event still have their answer.
-    return entry < Infinity ? entry : least(this.#feeds, (feed) => instantPassing(feed, this.firstEvent));
+    if (entry < Infinity) return entry;
+    // Fixed windows that are over before the first event still have their answer. A pulse that is over has none.
+    return least(this.#feeds, (feed) => (feed.window.pulse ? Infinity : instantPassing(feed, this.firstEvent)));
   }
 
   /** No stream that has had no row can still give the first event. */

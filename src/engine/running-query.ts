@@ -338,7 +338,8 @@ export class RunningQuery {
   /** A fixed window that is over holds back no instant, yet its stream still decides where a replay stops. */
   #mayBeBeyondEnd(time: number): boolean {
     if (this.#options.until !== undefined || this.#instants.firstIncomplete < Infinity) return false;
-    return !this.#hasEnded && time > this.#finalInstant;
+    // A stream that has passed a pulse's END has completed all of its ticks.
+    return !this.#hasEnded && time > this.#finalInstant && !this.#feeds.some(({ window }) => window.pulse);
   }
 
   #isBeyondEnd(time: number): boolean {

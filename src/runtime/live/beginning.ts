@@ -33,6 +33,6 @@ export function openingOf({ windows, tick }: Program, sources: () => readonly In
     if (opening !== undefined) return opening;
     const first = firstEventOf(sources());
     if (first === Infinity || sources().some(({ watermark }) => watermark < first)) return undefined;
-    return (opening = Math.min(...windows.map(({ window }) => new Timing(window, tick).passing(first))) - 1);
+    return (opening = Math.min(...windows.map(({ window }) => new Timing(window, tick).reaching(first))) - 1);
   };
 }

@@ -8,6 +8,7 @@ import type { CompiledQuery } from '../../compiler/compiler.js';
 import type { Checkpoint } from '../../engine/checkpoint.js';
 import { windowsRead } from '../../engine/program.js';
 import type { Source } from '../../plan/catalog.js';
+import { pulseStart } from '../../plan/window.js';
 import type { LogEntry, RowLog } from '../../store/row-log.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { Timing } from '../../windows/timing.js';
@@ -207,7 +208,8 @@ export class Evaluations {
 
   /** Makes a stream of the output of an evaluation that has just been started. */
   openOutput(source: Source, writer: Evaluation, after: number, stored?: StoredOutput): void {
-    const hasMissedInstants = firstEventOf(this.sourcesOf(writer.query)) <= after;
+    const earliest = pulseStart(writer.query.program.windows) ?? -Infinity;
+    const hasMissedInstants = Math.max(firstEventOf(this.sourcesOf(writer.query)), earliest) <= after;
     const start = {
       newestRows: this.#context.log.newestRows,
       stored,

@@ -198,11 +198,14 @@ export class Service {
   /** A text that does not compile leaves a query of the same name as it was. */
   register(name: string, text: string): Promise<{ entry: RegisteredQuery; replaced: boolean }> {
     return this.#parts.turns.take(async () => {
-      checkName(name, 'a query');
-      this.#parts.violations.assertIsNot(name);
+      const check = (each: string): void => {
+        checkName(each, 'a query');
+        this.#parts.violations.assertIsNot(each);
+      };
+      check(name);
       this.#parts.violations.reviewSoon();
       const replaced = this.#parts.queries.has(name) || this.dormant.has(name);
-      const entry = await this.#parts.definitions.register(this.#parts.catalog.candidate(name, { name, text }));
+      const entry = await this.#parts.definitions.registerText(name, text, check);
       this.outputs.review();
       return { entry, replaced };
     });

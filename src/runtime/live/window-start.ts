@@ -13,7 +13,8 @@ const WIDENING = 8;
 
 export function earliestNeeded(window: StreamWindow, after: number, tick: Tick, checkpoint?: Checkpoint): number {
   const { from } = window.window;
-  if (from.kind === 'ago') return Math.min(after, checkpoint?.time ?? Infinity) - reachOf(window.window, tick);
+  const { last } = new Timing(window.window, tick);
+  if (from.kind === 'ago') return Math.min(after, last, checkpoint?.time ?? Infinity) - reachOf(window.window, tick);
   return Math.max(from.time, checkpoint?.floors.get(windowKey(window)) ?? -Infinity);
 }
 

@@ -3,6 +3,7 @@
 
 import { windowsRead } from '../../engine/program.js';
 import type { StreamHistory } from '../../plan/history.js';
+import { pulseStart } from '../../plan/window.js';
 import type { Chunk } from '../../sources/chunk.js';
 import type { StreamDefinition } from '../../sources/definition.js';
 import type { TimedBatch } from '../../values/batch.js';
@@ -39,7 +40,10 @@ export async function fillFromHistory(intake: Intake, stages: readonly Stage[], 
   const { name, definition } = intake;
   const readers = stages.flatMap((stage) => {
     const { program } = stage.query;
-    const opening = (movesOn(program) ? openingOf(program, () => stage.sources)() : undefined) ?? -Infinity;
+    const usual = (movesOn(program) ? openingOf(program, () => stage.sources)() : undefined) ?? -Infinity;
+    // A pulse's START asks for the instants of the history too.
+    const start = pulseStart(program.windows);
+    const opening = start === undefined ? usual : start - 1;
     const needs = windowsRead(program).flatMap((window) =>
       window.stream === name ? earliestNeeded(window, opening, program.tick) : [],
     );
