@@ -13,6 +13,7 @@ import { distinct, keep, project } from '../plan/build.js';
 import type { Catalog } from '../plan/catalog.js';
 import { call, columnsIn } from '../plan/expr.js';
 import { Names } from '../plan/names.js';
+import { makeRunnable } from '../plan/optimise.js';
 import { inline } from '../plan/passes/inline.js';
 import type { Plan, Query } from '../plan/plan.js';
 import { EVENT } from '../plan/scope.js';
@@ -21,6 +22,7 @@ import type { Selection } from '../plan/window.js';
 import { windowKey } from '../plan/window.js';
 import { pushDown } from '../sql/write/index.js';
 import { checkSelection, feedingOf } from './lasting.js';
+import { rewriteOrder } from './order/order.js';
 import type { Solutions } from './solutions.js';
 
 export interface Context extends Dataset {
@@ -64,7 +66,9 @@ export function lower(name: string, query: Query, solutions: Solutions, context:
   const { variables, used = variables, order = [] } = solutions;
   const { tick, sources } = context.catalog;
   const sortedBy = columnsIn(...order.map(({ expr }) => expr)).map((column) => column.name);
-  const matches = rewritten(solutions.plan, [...used, ...sortedBy], context);
+  const read = [...used, ...sortedBy];
+  const ordered = context.optimise === makeRunnable ? solutions.plan : rewriteOrder(solutions.plan, read);
+  const matches = rewritten(ordered, read, context);
   const selections = windows.flatMap((of) =>
     of.window.selection ? [{ key: windowKey(of), ...selectionPlan(of.window.selection, context) }] : [],
   );
