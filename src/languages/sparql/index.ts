@@ -7,6 +7,7 @@ import type { Diagnostic, SourceText } from '../../values/errors.js';
 import { locate } from '../../values/errors.js';
 import { iri, RDF_TYPE } from '../../values/term.js';
 import { readLastingClauses } from './clauses/lasting-clauses.js';
+import { readSequenceClauses } from './clauses/sequence-clauses.js';
 import type { StreamClauses } from './clauses/stream-clauses.js';
 import { readStreamClauses } from './clauses/stream-clauses.js';
 import { Context } from './lower/context.js';
@@ -14,6 +15,7 @@ import { lowerDeclarations } from './lower/declarations.js';
 import { lowerForm } from './lower/forms.js';
 import { warnOfLiterals } from './lower/literals.js';
 import { lowerExists } from './lower/patterns.js';
+import { withSequenceWindows } from './lower/sequence-dataset.js';
 import { Warnings } from './lower/warnings.js';
 import { Cursor, unsupported } from './syntax/cursor.js';
 import { Names } from './syntax/names.js';
@@ -85,10 +87,13 @@ function read(
   const lasting = readLastingClauses(new Cursor(source, scanTokens(source)));
   const clauses = withGraphs(readStreamClauses(new Cursor(source, lasting.tokens), names), given);
   const warnings = new Warnings(source);
-  const syntax = new Syntax(source, names, clauses.rest);
-  const declarations = lowerDeclarations(clauses, source, names, warnings, catalog);
+  const { tokens, clauses: sequences } = readSequenceClauses(source, clauses.rest);
+  const syntax = new Syntax(source, names, tokens);
+  const declared = lowerDeclarations(clauses, source, names, warnings, catalog);
+  const declarations = withSequenceWindows(declared, clauses, { syntax, sequences, warnings });
   const context = new Context(syntax, declarations, warnings, lowerExists);
   context.lastingClauses = lasting.clauses;
+  context.sequences = sequences;
 
   if (clauses.templateGraph) checkTemplateGraph(clauses.templateGraph, context);
   const lowered = lowerForm(context);
@@ -99,10 +104,11 @@ function read(
   const mentions = firstMentions(clauses, names);
   const query: Query = {
     ...lowered,
-    operator: clauses.operator,
+    // With no window, every match is new, though it look like the one before.
+    operator: declarations.isWindowless ? 'rstream' : clauses.operator,
     // By the protocol, a graph that is not there is empty.
     dataset: given ? undefined : defaultGraphs && [...new Set([...defaultGraphs, ...namedGraphs])],
-    windows: timed,
+    windows: [...timed, ...context.timers.values()],
     alias: clauses.alias,
     prefixes: names.prefixes,
     locate: (name) => {

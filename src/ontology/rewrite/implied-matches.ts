@@ -7,7 +7,7 @@ import { isVisible } from '../../languages/sparql/lower/context.js';
 import { distinct, extend, filter, join, keep, project, union } from '../../plan/build.js';
 import { columnsOf, namesOf } from '../../plan/columns.js';
 import { columnsIn, FALSE, termConstant, TRUE, variable } from '../../plan/expr.js';
-import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
+import type { Pattern, Plan, TimedTriple, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import { threadsOf } from '../../plan/scope.js';
 import { groupBy } from '../../values/group-by.js';
@@ -90,8 +90,12 @@ function optionOf(
       rowsOf.set(parent, [...(rowsOf.get(parent) ?? []), JSON.parse(row) as Term[]]);
   }
   const plans = [...rowsOf].map(([parent, rows]) => {
-    const members = rootedAt(pattern([typed(root, parent)], scope), others, live);
-    return join([members, { kind: 'values', columns: names.map(variable), rows }]);
+    // What is implied of a thing is implied at the time of the fact that it follows from.
+    const [time, ...times] = triples.flatMap((triple: TimedTriple) => triple.time ?? []);
+    const membership: TimedTriple = { ...typed(root, parent), time };
+    const members = rootedAt(pattern([membership], scope), others, live);
+    const copies = times.map(({ name }) => ({ name, expr: time }));
+    return join([extend(members, copies), { kind: 'values', columns: names.map(variable), rows }]);
   });
   return plans.length === 0 ? [] : [{ triples, plan: union(plans) }];
 }

@@ -15,6 +15,7 @@ import { RewriteContext } from './context.js';
 import type { ImpliedMatches } from './implied-matches.js';
 import { withImpliedMatches } from './implied-matches.js';
 import { withInferredMatches } from './inferred-matches.js';
+import { withTimes } from './timed-matches.js';
 import { mapPatterns } from './uses.js';
 
 /** A triple pattern that another one entails would cost a join and change no answer. */
@@ -44,7 +45,7 @@ export function rewrite(
   const implied = mapPatterns(plan, { variables: new Set(variables), isSet: false }, (pattern, use) => {
     const matches = withImpliedMatches(pattern, use, context);
     goesOnward ||= matches.goesOnward;
-    return matches.plan;
+    return withTimes(matches.plan, pattern, context);
   });
   const eachPattern = (input: Plan, change: (pattern: Pattern) => Plan): Plan =>
     transform(input, (node) => (node.kind === 'pattern' ? change(node) : node));

@@ -118,8 +118,6 @@ describe('a faulty query', () => {
     [on('<readings> [ROWS 1 WHERE { FILTER(§NOW() > 1) }]'), "NOW() in a window's WHERE"],
     [on('<readings> [ROWS 1 WHERE { §GRAPH :g {} }]'), "GRAPH in a window's WHERE"],
     ['SELECT * { STREAM §?s [NOW] {} }', 'STREAM with a variable'],
-    ['SELECT * { FILTER(§getDURATION() > 1) }', 'EP-SPARQL'],
-    ['SELECT * { {} §SEQ {} }', 'EP-SPARQL'],
     ['SELECT * { {} §WITH DURATION ?d }', 'WITH DURATION'],
     ['SELECT * { {} §BEGIN AT ?t }', 'BEGIN AT'],
   ])('is refused by name in %j', (marked, feature) => expectFault(marked, 'unsupported', feature));

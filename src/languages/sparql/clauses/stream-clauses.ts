@@ -27,9 +27,18 @@ interface GraphClause {
   readonly name: Token;
 }
 
+/** FROM STREAM with no window, which only a sequence pattern can read. */
+interface BareStream {
+  readonly kind: 'bare';
+  readonly name: Token;
+  /** Where the window would stand. */
+  readonly next: Token;
+}
+
 export interface StreamClauses extends Registration {
   readonly operator: StreamOperator;
   readonly windows: readonly WindowClause[];
+  readonly streams: readonly BareStream[];
   readonly graphs: readonly GraphClause[];
   /** The first GRAPH of a CONSTRUCT template. */
   readonly templateGraph?: Token;
@@ -58,9 +67,13 @@ function namedWindow(cursor: Cursor): WindowClause {
 }
 
 /** From just after FROM. */
-function fromClause(cursor: Cursor): WindowClause | GraphClause {
+function fromClause(cursor: Cursor): WindowClause | GraphClause | BareStream {
   const named = cursor.accept('NAMED');
   if (named && cursor.accept('WINDOW')) return namedWindow(cursor);
+  if (!named && cursor.at('STREAM') && ['FROM', 'WHERE', '{'].includes(keywordOf(cursor.peek(2)))) {
+    cursor.next();
+    return { kind: 'bare', name: cursor.expectIri(A_STREAM), next: cursor.peek() };
+  }
   if (cursor.accept('STREAM')) return streamClause(cursor, named ? 'namedStream' : 'stream');
   if (!cursor.accept('GRAPH') && !isIri(cursor.peek())) {
     const keywords = [named ? 'WINDOW' : 'NAMED', 'STREAM'];
@@ -120,6 +133,7 @@ export function readStreamClauses(cursor: Cursor, names: Names): StreamClauses {
   const rest = [form];
   const templateGraph = keywordOf(form) === 'CONSTRUCT' && cursor.at('{') ? copyTemplate(cursor, rest) : undefined;
   const windows: WindowClause[] = [];
+  const streams: BareStream[] = [];
   const graphs: GraphClause[] = [];
   while (cursor.peek().kind !== 'end') {
     refuseUnsupported(cursor);
@@ -133,6 +147,7 @@ export function readStreamClauses(cursor: Cursor, names: Names): StreamClauses {
     const clause = keyword === 'FROM' ? fromClause(cursor) : streamClause(cursor, 'block');
     if (clause.kind === 'window') names.allowAsLabel(clause.name);
     if ('stream' in clause) windows.push(clause);
+    else if (clause.kind === 'bare') streams.push(clause);
     else graphs.push(clause);
     // The keyword and the name stay, so that the grammar checks where they stand.
     rest.push(clause.name);
@@ -140,5 +155,5 @@ export function readStreamClauses(cursor: Cursor, names: Names): StreamClauses {
 
   // CQELS-QL gives new rows only.
   const operator = stated ?? (windows.some(({ kind }) => kind === 'block') ? 'istream' : 'rstream');
-  return { ...registration, operator, windows, graphs, templateGraph, rest: [...rest, cursor.peek()] };
+  return { ...registration, operator, windows, streams, graphs, templateGraph, rest: [...rest, cursor.peek()] };
 }

@@ -8,6 +8,7 @@ import type { Token } from '../syntax/scanner.js';
 import { keywordOf, nesting } from '../syntax/scanner.js';
 import type { WrittenSpan } from './duration.js';
 import { readSpan } from './duration.js';
+import { startsSequence } from './sequence-clauses.js';
 
 /** NOW, less a span if there is one; or a time, as a string. */
 export type WrittenEdge =
@@ -101,6 +102,9 @@ function readGroup(cursor: Cursor): Token[] {
   do {
     if (cursor.peek().kind === 'end') throw cursor.unexpected("'}'");
     refuseUnsupported(cursor);
+    if (startsSequence(cursor)) {
+      throw unsupported(cursor.source, cursor.peek(), "a sequence in a window's WHERE", 'It sees one event alone.');
+    }
     depth += nesting(cursor.peek());
     tokens.push(cursor.next());
   } while (depth > 0);

@@ -2,6 +2,7 @@
 
 import type * as Tree from 'sparqljs';
 import { extend, join, project, union } from '../../../plan/build.js';
+import type { ColumnRef, Constant } from '../../../plan/expr.js';
 import { termConstant } from '../../../plan/expr.js';
 import type { Plan } from '../../../plan/plan.js';
 import type { Scope } from '../../../plan/scope.js';
@@ -16,6 +17,8 @@ import { keywordOf } from '../syntax/scanner.js';
 import type { Context } from './context.js';
 import type { DeclaredWindow } from './dataset.js';
 import { findStream, isNameOf, windowScope } from './dataset.js';
+import { timeVariable } from './intervals.js';
+import type { Place } from './place.js';
 import { domainOf } from './place.js';
 import { equate } from './solutions.js';
 import { isVariable } from './variables.js';
@@ -91,7 +94,7 @@ function stateTime(name: Tree.IriTerm, { syntax }: Context): Term {
   throw fault(syntax.source, token, 'invalid', 'AT takes a variable or an xsd:dateTime', hint);
 }
 
-function lowerStateBlock({ name }: Tree.GraphPattern, scope: Scope, body: Body, context: Context): Plan {
+function lowerStateBlock({ name }: Tree.GraphPattern, { scope, isTimed }: Place, body: Body, context: Context): Plan {
   const { syntax } = context;
   const { windows, event } = scope;
   const keyword = syntax.tokenOf(name, -1);
@@ -102,17 +105,22 @@ function lowerStateBlock({ name }: Tree.GraphPattern, scope: Scope, body: Body, 
   if (scope.state) {
     throw fault(syntax.source, keyword, 'invalid', 'AT stands inside another AT', 'Put the two side by side.');
   }
-  if (!isVariable(name)) return body({ windows, data: false, event, state: termConstant(stateTime(name, context)) });
+  const matchesAt = (state: ColumnRef | Constant): Plan => {
+    const plan = body({ windows, data: false, event, state });
+    return isTimed ? extend(plan, [{ name: timeVariable(context).name, expr: state }]) : plan;
+  };
+  if (!isVariable(name)) return matchesAt(termConstant(stateTime(name, context)));
   const state = context.helper('time');
   context.stateVariables.set(state.name, syntax.nameOf(name));
-  return equate(body({ windows, data: false, event, state }), syntax.nameOf(name), state);
+  return equate(matchesAt(state), syntax.nameOf(name), state);
 }
 
-export function lowerBlock(block: Tree.GraphPattern, scope: Scope, body: Body, context: Context): Plan {
+export function lowerBlock(block: Tree.GraphPattern, place: Place, body: Body, context: Context): Plan {
   const { syntax, dataset } = context;
+  const { scope } = place;
   const token = syntax.tokenOf(block.name, -1);
   const keyword = keywordOf(token);
-  if (keyword === 'AT') return lowerStateBlock(block, scope, body, context);
+  if (keyword === 'AT') return lowerStateBlock(block, place, body, context);
   if (scope.event) {
     throw unsupported(syntax.source, token, `${keyword} in a window's WHERE`, "It sees only the event's own graph.");
   }

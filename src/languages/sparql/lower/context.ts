@@ -4,9 +4,12 @@ import type * as Tree from 'sparqljs';
 import type { ColumnRef, Expr } from '../../../plan/expr.js';
 import { variable } from '../../../plan/expr.js';
 import type { StreamWindow } from '../../../plan/window.js';
-import { isWholeHistory, wholeHistory } from '../../../plan/window.js';
+import { isWholeHistory, wholeHistory, windowKey } from '../../../plan/window.js';
 import { didYouMean } from '../../../values/suggest.js';
+import type { Tick } from '../../../values/time.js';
+import { DEFAULT_TICK } from '../../../values/time.js';
 import type { LastingClauses } from '../clauses/lasting-clauses.js';
+import type { SequenceClauses } from '../clauses/sequence-clauses.js';
 import type { Token } from '../syntax/scanner.js';
 import type { Syntax } from '../syntax/syntax.js';
 import { variableName } from '../syntax/syntax.js';
@@ -44,6 +47,9 @@ export class Context {
   /** For the thread of each AT ?t, that variable. */
   readonly stateVariables = new Map<string, string>();
   lastingClauses: LastingClauses = new Map();
+  sequences: SequenceClauses = { within: new Map() };
+  /** The windows that only give instants, by their keys. */
+  readonly timers = new Map<string, StreamWindow>();
   #matched: ReadonlySet<string> | undefined;
   #helpers = 0;
   #blanks = 0;
@@ -57,6 +63,14 @@ export class Context {
     /** Patterns and expressions hold each other, and this is the way back from an expression. */
     readonly lowerExists: (pattern: Tree.Pattern, outer: Solutions) => Expr,
   ) {}
+
+  get tick(): Tick {
+    return this.dataset.catalog?.tick ?? DEFAULT_TICK;
+  }
+
+  addTimer(window: StreamWindow): void {
+    this.timers.set(windowKey(window), window);
+  }
 
   /** A variable that no query can write. `role` tells the reader of `explain` what it holds. */
   helper(role = ''): ColumnRef {

@@ -24,6 +24,8 @@ export interface DeclaredWindow extends Pick<WindowClause, 'kind' | 'name'> {
 
 export interface Dataset {
   readonly windows: readonly DeclaredWindow[];
+  /** The query declares none, and `windows` are those that its sequence pattern needs. */
+  readonly isWindowless?: boolean;
   /** Both are absent unless the query names a graph. */
   readonly defaultGraphs?: readonly Term[];
   readonly namedGraphs?: readonly Term[];
@@ -39,7 +41,7 @@ export function defaultScope({ windows, defaultGraphs }: Dataset): Scope {
   return { ...windowScope(windows.filter(({ isDefault }) => isDefault)), data: true, graphs: defaultGraphs };
 }
 
-function streamsOf({ sources }: Catalog): Source[] {
+export function streamsOf({ sources }: Catalog): Source[] {
   return sources.filter(({ kind }) => kind === 'stream');
 }
 

@@ -15,6 +15,8 @@ import { BUILT_INS, OWN_FUNCTIONS, TIMESTAMP, WINDOW_EDGES } from '../syntax/key
 import type { Syntax } from '../syntax/syntax.js';
 import type { AggregateNode } from './aggregates.js';
 import { isAggregate } from './aggregates.js';
+import type { Interval } from './intervals.js';
+import { compareLength, durationTest, isIntervalCall } from './intervals.js';
 
 /** What an expression's variables and aggregates mean where it stands. */
 export interface Environment {
@@ -27,6 +29,8 @@ export interface Environment {
   readonly clock: (node: Tree.Expression, edge?: 'start' | 'end') => Expr;
   /** C-SPARQL's timestamp, of a variable or of a triple. */
   readonly timestamp: (node: Tree.Expression, args: readonly Expr[]) => Expr;
+  /** That of the match, for this call. Absent in a language that has no sequence patterns. */
+  readonly interval?: (node: Tree.Expression) => Interval;
   /** A blank node that is fresh for each solution. */
   readonly solution: () => Expr;
   /** A variable with this value, for a random one that is read twice. */
@@ -93,6 +97,11 @@ function sizeOf(expr: Expr, known = new Map<Expr, number>()): number {
   return size;
 }
 
+function intervalOf(node: Tree.Expression, { syntax, interval }: Environment): Interval {
+  if (interval) return interval(node);
+  throw syntax.fault(node, 'unsupported', `${syntax.tokenOf(node).text}() is not supported outside a sequence pattern`);
+}
+
 function lowerOperation(
   node: Tree.OperationExpression,
   environment: Environment,
@@ -114,8 +123,15 @@ function lowerOperation(
     return operator === 'in' ? found : call('!', found);
   }
 
+  const test = durationTest(node, syntax);
+  if (test?.duration.months === 0) return compareLength(test.operator, intervalOf(test.call, environment), test.micros);
+
   const builtIn = BUILT_INS.get(operator.toUpperCase());
   if (builtIn) checkArguments(node, builtIn, syntax);
+  if (isIntervalCall(node)) {
+    const { start, end } = intervalOf(node, environment);
+    return operator === 'getduration' ? call('-', end, start) : operator === 'getstarttime' ? start : end;
+  }
   const name = REGISTRY_NAMES.get(operator) ?? operator;
   const args = operands.map(lower);
   if (name === 'now') return environment.clock(node);

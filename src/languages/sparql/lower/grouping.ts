@@ -51,12 +51,13 @@ function totalForEach(threads: readonly ColumnRef[], calls: readonly AggregateCa
   return project(all, [...keep(threads), ...results]);
 }
 
-/** An aggregate that is written twice, as in SELECT and HAVING, is computed once. */
+/** An aggregate that is written twice, as in SELECT and HAVING, is computed once. With `needsRows`, no rows make no group. */
 export function lowerGrouping(
   input: Solutions,
   threads: readonly ColumnRef[],
   groupBy: readonly Tree.Grouping[] | undefined,
   aggregates: readonly AggregateNode[],
+  needsRows: boolean,
 ): Grouped {
   const written = (groupBy ?? []).map((grouping) => lowerKey(grouping, input));
   const keys = [...new Map([...threads, ...written].map((key) => [key.name, key])).values()];
@@ -76,5 +77,5 @@ export function lowerGrouping(
     results.set(node, result);
   }
   if (!groupBy && threads.length > 0) return { plan: totalForEach(threads, calls, input), results };
-  return { plan: { kind: 'aggregate', input: input.plan, keys, calls, total: !groupBy }, results };
+  return { plan: { kind: 'aggregate', input: input.plan, keys, calls, total: !groupBy && !needsRows }, results };
 }

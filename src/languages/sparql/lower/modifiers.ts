@@ -48,6 +48,16 @@ function isAssignment(item: Selected): item is Tree.VariableExpression {
   return 'expression' in item;
 }
 
+function assignmentsOf({ variables = [] }: Modified): Tree.VariableExpression[] {
+  return (variables as Selected[]).filter(isAssignment);
+}
+
+/** Those of its SELECT, HAVING and ORDER BY. */
+export function expressionsOf(query: Modified): Tree.Expression[] {
+  const { having = [], order = [] } = query;
+  return [...assignmentsOf(query).map((item) => item.expression), ...having, ...order.map((key) => key.expression)];
+}
+
 /** After grouping, only keys and aggregates have a value. */
 function groupedEnvironment(
   groups: Solutions,
@@ -114,17 +124,14 @@ export function lowerModifiers(
   const { context, scope } = rows;
   const { syntax } = context;
   const { having = [], order: orderings = [] } = query;
-  const assignments = ((query.variables ?? []) as Selected[]).filter(isAssignment);
-  const expressions = [
-    ...assignments.map((item) => item.expression),
-    ...having,
-    ...orderings.map((key) => key.expression),
-  ];
+  const assignments = assignmentsOf(query);
   const isCall = (node: Tree.Expression): node is AggregateNode => isAggregate(node, syntax);
-  const aggregates = findIn(expressions, isCall);
+  const aggregates = findIn(expressionsOf(query), isCall);
 
-  const groups =
-    query.group || aggregates.length > 0 ? lowerGrouping(rows, threads, query.group, aggregates) : undefined;
+  // With no window, there is an answer only when a match ends.
+  const needsRows = isOutermost && context.dataset.isWindowless === true;
+  const isGrouped = query.group !== undefined || aggregates.length > 0;
+  const groups = isGrouped ? lowerGrouping(rows, threads, query.group, aggregates, needsRows) : undefined;
   const solutions = groups ? new Solutions(context, scope).join(groups.plan) : rows;
   const grouped = groups && groupedEnvironment(solutions, rows, groups.results, syntax);
 

@@ -3,12 +3,13 @@
 import type * as Tree from 'sparqljs';
 import { distinct, filter, join, keep, project, union, UNIT } from '../../../plan/build.js';
 import type { ColumnRef, Constant, Expr } from '../../../plan/expr.js';
-import { call, columnsIn, constantTerm, or, termConstant, variable } from '../../../plan/expr.js';
-import type { Plan, TriplePattern } from '../../../plan/plan.js';
+import { call, columnsIn, constantTerm, or, termConstant, TRUE, variable } from '../../../plan/expr.js';
+import type { Plan, TimedTriple, TriplePattern } from '../../../plan/plan.js';
 import type { Scope } from '../../../plan/scope.js';
 import { threadsOf } from '../../../plan/scope.js';
 import type { Term } from '../../../values/term.js';
 import type { Context } from './context.js';
+import { timeVariable, withInterval } from './intervals.js';
 import type { Correlation, Place } from './place.js';
 import { bindingsOf, domainOf, restrict } from './place.js';
 
@@ -24,12 +25,14 @@ class Paths {
   readonly #scope: Scope;
   readonly #outer: Correlation | undefined;
   readonly #threads: readonly ColumnRef[];
+  readonly #isTimed: boolean;
   readonly #context: Context;
 
-  constructor({ scope, outer }: Place, context: Context) {
+  constructor({ scope, outer, isTimed }: Place, context: Context) {
     this.#scope = scope;
     this.#outer = outer;
     this.#threads = threadsOf(scope);
+    this.#isTimed = isTimed === true && scope.windows.length > 0 && !scope.state;
     this.#context = context;
   }
 
@@ -60,7 +63,23 @@ class Paths {
       if (path.pathType !== '|') return this.#repeated(subject, path, object, known);
       return union(path.items.map((option) => join(this.lower([[subject, option, object]], known))));
     });
-    return plain.length === 0 ? plans : [this.#pattern(...plain), ...plans];
+    return plain.length === 0 ? plans : [this.#pattern(...plain.map((triple) => this.#timed(triple))), ...plans];
+  }
+
+  #timed(triple: TriplePattern): TimedTriple {
+    return this.#isTimed ? { ...triple, time: timeVariable(this.#context) } : triple;
+  }
+
+  /** The steps of a repeated path, and the variables that keep paths apart. One with a time lies in one state. */
+  #edges(from: ColumnRef, path: Path, to: ColumnRef): [Plan, ColumnRef[]] {
+    const steps = join(this.lower([[from, path, to]]));
+    const timed = withInterval(steps, this.#context);
+    if (!timed) return [project(steps, keep([from, to, ...this.#threads])), [...this.#threads]];
+    const { plan, start, end } = timed;
+    const time = timeVariable(this.#context);
+    const isMomentary = call('coalesce', call('sameTerm', start, end), TRUE);
+    const outputs = [...keep([from, to, ...this.#threads]), { name: time.name, expr: end }];
+    return [project(filter(plan, isMomentary), outputs), [...this.#threads, time]];
   }
 
   #pattern(...triples: TriplePattern[]): Plan {
@@ -82,9 +101,10 @@ class Paths {
       const predicate = this.#context.helper('property');
       const terms = excluded.map((property) => termConstant(syntax.termOf(property as Tree.IriTerm)));
       const tests = terms.map((term) => call('!', call('sameTerm', predicate, term)));
-      const triples = filter(this.#pattern({ subject: from, predicate, object: to }), ...tests);
+      const triple = this.#timed({ subject: from, predicate, object: to });
+      const kept = [...columnsIn(from, to), ...this.#threads, ...(triple.time ? [triple.time] : [])];
       // A pair counts once, however many properties link it.
-      return distinct(project(triples, keep([...columnsIn(from, to), ...this.#threads])));
+      return distinct(project(filter(this.#pattern(triple), ...tests), keep(kept)));
     };
     return union([
       ...(forward.length > 0 || backward.length === 0 ? [allBut(subject, forward, object)] : []),
@@ -97,8 +117,8 @@ class Paths {
     const from = this.#context.helper('from');
     const to = this.#context.helper('to');
     const threads = this.#threads;
-    const edges = project(join(this.lower([[from, path.items[0], to]])), keep([from, to, ...threads]));
-    const steps: Plan = path.pathType === '?' ? edges : { kind: 'closure', input: edges, from, to, partition: threads };
+    const [edges, partition] = this.#edges(from, path.items[0], to);
+    const steps: Plan = path.pathType === '?' ? edges : { kind: 'closure', input: edges, from, to, partition };
 
     const [starts, stops] = [this.#namesOf(subject), this.#namesOf(object)];
     const isAmong = (end: ColumnRef, names: readonly Term[]): Expr[] =>
@@ -109,7 +129,7 @@ class Paths {
       ...(isSame(subject, object) ? [call('sameTerm', from, to)] : []),
     ];
     const ends = columnsIn(subject, object).map((end) => ({ name: end.name, expr: isSame(end, subject) ? from : to }));
-    const matched = (pairs: Plan, kept = threads): Plan =>
+    const matched = (pairs: Plan, kept: readonly ColumnRef[] = partition): Plan =>
       project(filter(pairs, ...conditions), [...ends, ...keep(kept)]);
     if (path.pathType === '+') return starts.length > 1 || stops.length > 1 ? distinct(matched(steps)) : matched(steps);
 

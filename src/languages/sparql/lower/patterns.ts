@@ -7,24 +7,28 @@ import type { Expr } from '../../../plan/expr.js';
 import { and, call, or, TRUE, variable } from '../../../plan/expr.js';
 import type { Plan } from '../../../plan/plan.js';
 import { threadsOf } from '../../../plan/scope.js';
+import { fault } from '../syntax/cursor.js';
 import { keywordOf } from '../syntax/scanner.js';
 import { lowerBlock } from './blocks.js';
 import type { Context } from './context.js';
 import { isVisible } from './context.js';
+import { readsInterval } from './intervals.js';
+import type { Groups } from './lasting.js';
 import { lowerLasting } from './lasting.js';
 import type { Lowered, Modified } from './modifiers.js';
-import { lowerModifiers, lowerValues } from './modifiers.js';
+import { expressionsOf, lowerModifiers, lowerValues } from './modifiers.js';
 import type { Place } from './place.js';
 import { ABSENT, bindingsOf, restrict } from './place.js';
+import { lowerSequenceOperator } from './sequence-operators.js';
 import { Solutions } from './solutions.js';
 import { lowerTriples } from './triples.js';
-import { certainIn, findIn, isVariable, isWildcard, joinSubstitutes, mentionedIn, readsGraph } from './variables.js';
+import { certainIn, filtersOf, findIn, isVariable, isWildcard, joinSubstitutes } from './variables.js';
+import { mentionedIn, readsGraph, sequenceOf } from './variables.js';
+import { endedMatches } from './windowless.js';
 
 type Group = readonly Tree.Pattern[];
 
-function filtersOf(group: Group): Tree.Expression[] {
-  return group.flatMap((pattern) => (pattern.type === 'filter' ? [pattern.expression] : []));
-}
+const GROUPS: Groups = { group: lowerGroup, beside: lowerBeside };
 
 /** The solutions of a group, before its filters. */
 function gather(group: Group, place: Place, context: Context): Solutions {
@@ -32,7 +36,10 @@ function gather(group: Group, place: Place, context: Context): Solutions {
   const solutions = new Solutions(context, place.scope);
   const outer = place.outer && restrict(place.outer, mentionedIn(group, context.syntax));
   if (outer) solutions.borrow(outer);
-  const inner = { scope: place.scope, outer };
+  const expressions = group.flatMap((pattern) => ('expression' in pattern ? [pattern.expression] : []));
+  const isTimed = place.isTimed === true || readsInterval(expressions);
+  const ends = group.length - expressions.length > 1 ? place.ends && 'by now' : place.ends;
+  const inner: Place = { scope: place.scope, outer, isTimed, ends };
 
   let triples: Tree.Triple[] = [];
   const endTriples = (): void => {
@@ -89,10 +96,14 @@ export function lowerExists(pattern: Tree.Pattern, outer: Solutions): Expr {
   return outer.exists(lowerGroup(group, { scope, outer: outer.correlate(shared, pattern) }, context), TRUE);
 }
 
+function applyOptional(pattern: Tree.OptionalPattern, left: Solutions, place: Place): void {
+  left.optional(...lowerBeside(pattern.patterns, left, { ...place, ends: undefined }));
+}
+
 function applyMinus(pattern: Tree.MinusPattern, left: Solutions, place: Place): void {
   const { context } = left;
   const { scope, outer } = place;
-  const right = lowerGroup(pattern.patterns, place, context);
+  const right = lowerGroup(pattern.patterns, { scope, outer }, context);
   // A row is removed only by one that shares a variable with it. Neither a thread counts, nor a substituted variable.
   const shared = [...namesOf(right)].filter((name) => isVisible(name) && left.bound.has(name));
   if (shared.length === 0) {
@@ -115,17 +126,24 @@ function apply(pattern: Tree.Pattern, solutions: Solutions, place: Place): void 
   const { context } = solutions;
   if (pattern.type === 'optional' || pattern.type === 'minus') context.countLayer(pattern);
   if (pattern.type === 'bind') solutions.bind(pattern.variable, solutions.lower(pattern.expression, 'BIND'));
-  else if (pattern.type === 'optional') solutions.optional(...lowerBeside(pattern.patterns, solutions, place));
+  else if (pattern.type === 'optional') applyOptional(pattern, solutions, place);
   else if (pattern.type === 'minus') applyMinus(pattern, solutions, place);
   else solutions.join(lowerOperand(pattern, place, context));
 }
 
 function lowerNamedGroup(block: Tree.GraphPattern, place: Place, context: Context): Plan {
-  const keyword = context.syntax.tokenOf(block.name, -1);
-  if (keywordOf(keyword) === 'HOLDS') {
-    return lowerLasting(block, place.scope, { group: lowerGroup, beside: lowerBeside }, context);
+  const { syntax, dataset } = context;
+  const sequence = sequenceOf(block, syntax);
+  if (sequence) return lowerSequenceOperator(sequence, place, GROUPS, context);
+  const keyword = syntax.tokenOf(block.name, -1);
+  if (keywordOf(keyword) !== 'HOLDS') {
+    return lowerBlock(block, place, (scope) => lowerGroup(block.patterns, { ...place, scope }, context), context);
   }
-  return lowerBlock(block, place.scope, (scope) => lowerGroup(block.patterns, { ...place, scope }, context), context);
+  if (dataset.isWindowless && !place.scope.state) {
+    const hint = 'Put it inside AT ?t { … }, with the event at whose time the fact is to hold.';
+    throw fault(syntax.source, keyword, 'invalid', 'HOLDS has neither a window nor a state to hold in', hint);
+  }
+  return lowerLasting(block, place.scope, GROUPS, context);
 }
 
 /** A pattern that is joined with the rest of its group. */
@@ -157,7 +175,14 @@ export function lowerQuery(query: Modified, place: Place, context: Context, isOu
   const outer = items.some(isWildcard)
     ? place.outer
     : restrict(place.outer, mentionedIn(items.filter(isVariable), syntax));
-  const rows = new Solutions(context, scope).join(lowerGroup(query.where ?? [], { scope, outer }, context));
+  const keys = (query.group ?? []).map(({ expression }) => expression);
+  const inner: Place = { scope, outer, isTimed: readsInterval([...expressionsOf(query), ...keys]) };
+  const where = query.where ?? [];
+  const matches =
+    isOutermost && context.dataset.isWindowless
+      ? endedMatches(lowerGroup(where, { ...inner, isTimed: true, ends: 'now' }, context), context)
+      : lowerGroup(where, inner, context);
+  const rows = new Solutions(context, scope).join(matches);
   const borrowed = [...(outer?.threads.values() ?? [])].filter(({ name }) => rows.bound.has(name));
   return lowerModifiers(query, rows, [...threadsOf(scope), ...borrowed], isOutermost);
 }

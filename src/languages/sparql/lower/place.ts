@@ -21,6 +21,10 @@ export interface Correlation {
 export interface Place {
   readonly scope: Scope;
   readonly outer?: Correlation;
+  /** Something reads the interval of its matches, so each triple on a stream binds its time. */
+  readonly isTimed?: boolean;
+  /** With no window: only the matches that end at the instant, or by then, can have a part in the answer. */
+  readonly ends?: 'now' | 'by now';
 }
 
 /** Stands for no value where unbound would be skipped or match anything. No document or mapping makes this node. */

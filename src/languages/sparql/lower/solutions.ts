@@ -13,6 +13,8 @@ import type { Context } from './context.js';
 import { isVisible } from './context.js';
 import type { Environment } from './expressions.js';
 import { lowerExpression } from './expressions.js';
+import type { Interval } from './intervals.js';
+import { withInterval } from './intervals.js';
 import type { Correlation } from './place.js';
 import { bindingsOf, domainOf, valueOrAbsent } from './place.js';
 import { clockOf, lowerTimestamp } from './time-functions.js';
@@ -171,6 +173,20 @@ export class Solutions {
     return column(columnsOf(clock)[0]);
   }
 
+  #interval(called: Tree.Expression): Interval {
+    const { syntax } = this.context;
+    const timed = withInterval(this.plan, this.context);
+    if (timed) {
+      this.#become(timed.plan);
+      return timed;
+    }
+    const message = `${syntax.tokenOf(called).text}() describes a match on a stream, and there is none here`;
+    const hint = this.scope.state
+      ? 'Inside AT ?t, the time is ?t.'
+      : 'Put it in the group that has the patterns, after them. After grouping, put it inside an aggregate.';
+    throw syntax.fault(called, 'invalid', message, hint);
+  }
+
   /** `place` names where the expression stands, for messages. */
   lower(node: Tree.Expression, place: string, overrides: Partial<Environment> = {}): Expr {
     const { context } = this;
@@ -185,6 +201,7 @@ export class Solutions {
       exists: (pattern) => context.lowerExists(pattern, this),
       clock: (called, edge) => this.#clock(clockOf(called, edge, this.scope, context)),
       timestamp: (called, args) => lowerTimestamp(called, args, this),
+      interval: (called) => this.#interval(called),
       solution: () => (this.#identity ??= this.compute(call('bnode'))),
       once: (value) => this.compute(value),
       ...overrides,

@@ -1,7 +1,10 @@
 // What the syntax alone tells of a pattern's variables, which decides how much of its surroundings it needs.
 
 import type * as Tree from 'sparqljs';
-import { TIMESTAMP } from '../syntax/keywords.js';
+import type { SequenceOperator } from '../syntax/keywords.js';
+import { SEQUENCE_OPERATORS, TIMESTAMP } from '../syntax/keywords.js';
+import type { Token } from '../syntax/scanner.js';
+import { keywordOf } from '../syntax/scanner.js';
 import type { Syntax } from '../syntax/syntax.js';
 
 export function isVariable(node: object): node is Tree.VariableTerm {
@@ -10,6 +13,27 @@ export function isVariable(node: object): node is Tree.VariableTerm {
 
 export function isWildcard(node: object): boolean {
   return 'termType' in node && node.termType === 'Wildcard';
+}
+
+export function filtersOf(group: readonly Tree.Pattern[]): Tree.Expression[] {
+  return group.flatMap((pattern) => (pattern.type === 'filter' ? [pattern.expression] : []));
+}
+
+/** Two groups with a sequence operator between them. */
+export interface Sequence {
+  readonly block: Tree.GraphPattern;
+  readonly keyword: Token;
+  readonly operator: SequenceOperator;
+  readonly first: readonly Tree.Pattern[];
+  readonly second: readonly Tree.Pattern[];
+}
+
+export function sequenceOf(block: Tree.Pattern, syntax: Syntax): Sequence | undefined {
+  if (block.type !== 'graph') return undefined;
+  const keyword = syntax.tokenOf(block.name, -1);
+  if (!SEQUENCE_OPERATORS.has(keyword.text)) return undefined;
+  const [first, second] = (block.patterns as Tree.GroupPattern[]).map(({ patterns }) => patterns);
+  return { block, keyword, operator: keyword.text as SequenceOperator, first, second };
 }
 
 /** The parts of these expressions that pass a test, in the order written. It does not look inside a part that is `opaque`. */
@@ -75,8 +99,11 @@ function hasEmptyStep(path: Tree.Triple['predicate']): boolean {
 /** Variables that every solution of the pattern binds. There may be more. */
 export function certainIn(pattern: Tree.Pattern, syntax: Syntax): string[] {
   if (pattern.type === 'bgp') return [...mentionedIn(pattern, syntax)];
-  const isJoined = pattern.type === 'group' || pattern.type === 'graph';
-  return isJoined ? pattern.patterns.flatMap((part) => certainIn(part, syntax)) : [];
+  if (pattern.type !== 'group' && pattern.type !== 'graph') return [];
+  const parts = pattern.patterns.map((part) => certainIn(part, syntax));
+  const keyword = pattern.type === 'graph' ? keywordOf(syntax.tokenOf(pattern.name, -1)) : '';
+  if (keyword === 'OPTIONALSEQ') return parts[1];
+  return ['EQUALSOPTIONAL', 'NOT FOLLOWED BY', 'HOLDS'].includes(keyword) ? parts[0] : parts.flat();
 }
 
 /**
@@ -92,6 +119,20 @@ export function joinSubstitutes(
   const outerIn = (node: object): string[] => [...mentionedIn(node, syntax)].filter((name) => outer.has(name));
   const hasOwnValues = (node: object): boolean => outerIn(node).every((name) => certain.has(name));
   const agrees = (pattern: Tree.Pattern): boolean => {
+    const sequence = sequenceOf(pattern, syntax);
+    if (sequence) {
+      // The other operand is as an OPTIONAL to the main one.
+      const { operator, first, second } = sequence;
+      const [main, other] = operator === 'OPTIONALSEQ' ? [second, first] : [first, second];
+      return joinSubstitutes(
+        [
+          { type: 'group', patterns: [...main] },
+          { type: 'optional', patterns: [...other] },
+        ],
+        outer,
+        syntax,
+      );
+    }
     switch (pattern.type) {
       case 'bgp':
         // A path of no steps leads from a substituted term to itself, even if the graph lacks that term.

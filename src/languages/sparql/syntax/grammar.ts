@@ -4,7 +4,7 @@
 
 import sparqljs from 'sparqljs';
 import type { Query } from 'sparqljs';
-import { AGGREGATES, BUILT_INS } from './keywords.js';
+import { AGGREGATES, BLOCKS, BUILT_INS } from './keywords.js';
 import type { Token } from './scanner.js';
 import { isIri, keywordOf } from './scanner.js';
 
@@ -35,9 +35,6 @@ const SAME_NAME = new Set(
     'GROUP_CONCAT SEPARATOR { } ( ) [ ] . , ; * / + - ! ? ^ | ^^ || && = != < > <= >='
   ).split(' '),
 );
-
-/** Each is followed by a name and a group, so the grammar reads them all as GRAPH. */
-const BLOCKS = new Set(['GRAPH', 'WINDOW', 'STREAM', 'AT', 'HOLDS']);
 
 function keywordTerminal(token: Token): string {
   const keyword = keywordOf(token);

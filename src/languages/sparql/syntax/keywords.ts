@@ -1,10 +1,17 @@
-// The words of the query language: its functions and its aggregates.
+// The words of the query language: its blocks, functions and aggregates.
 
 import type { AggregateFunction, Statistic } from '../../../plan/plan.js';
 import { ONTIDE } from '../../../values/vocabulary.js';
 
 /** C-SPARQL's function for the time of a triple. */
 export const TIMESTAMP = 'http://larkc.eu/csparql/sparql/jena/ext#timestamp';
+
+const OPERATORS = ['SEQ', 'EQUALS', 'OPTIONALSEQ', 'EQUALSOPTIONAL', 'NEXT', 'NOT FOLLOWED BY'] as const;
+export type SequenceOperator = (typeof OPERATORS)[number];
+export const SEQUENCE_OPERATORS: ReadonlySet<string> = new Set(OPERATORS);
+
+/** Each is followed by a name and a group, so the grammar reads them all as GRAPH. */
+export const BLOCKS: ReadonlySet<string> = new Set(['GRAPH', 'WINDOW', 'STREAM', 'AT', 'HOLDS', ...OPERATORS]);
 
 export interface BuiltIn {
   /** As the standard spells it. */
@@ -17,7 +24,13 @@ function taking(least: number, most: number, names: string): [string, BuiltIn][]
   return names.split(' ').map((name) => [name.toUpperCase(), { name, least, most }]);
 }
 
+/** EP-SPARQL's, which describe a match. */
+export const INTERVAL_FUNCTIONS: ReadonlyMap<string, BuiltIn> = new Map(
+  taking(0, 0, 'getDURATION getSTARTTIME getENDTIME'),
+);
+
 export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map([
+  ...INTERVAL_FUNCTIONS,
   ...taking(0, 0, 'RAND UUID STRUUID NOW'),
   ...taking(0, 1, 'BNODE'),
   ...taking(0, Infinity, 'CONCAT COALESCE'),

@@ -12,8 +12,6 @@ function refusing(keywords: string, feature = '%'): [string, string][] {
 const UNSUPPORTED = new Map([
   ...refusing('SERVICE'),
   ...refusing('INSERT DELETE LOAD CLEAR DROP CREATE ADD MOVE COPY WITH', 'SPARQL Update (%)'),
-  ...refusing('SEQ EQUALS OPTIONALSEQ EQUALSOPTIONAL', "EP-SPARQL's %"),
-  ...refusing('getDURATION getSTARTTIME getENDTIME', "EP-SPARQL's %()"),
   ...refusing('<< {| TRIPLE isTRIPLE', 'SPARQL-star (%)'),
 ]);
 
@@ -35,6 +33,5 @@ export function refuseUnsupported(cursor: Cursor): void {
   const pair = UNSUPPORTED_PAIRS.get(`${keyword} ${following}`);
   if (pair) throw unsupported(cursor.source, token, pair);
   const feature = UNSUPPORTED.get(keyword);
-  // Without a bracket, a function's name is more likely a variable that lacks its question mark.
-  if (feature && (following === '(' || !feature.endsWith('()'))) throw unsupported(cursor.source, token, feature);
+  if (feature) throw unsupported(cursor.source, token, feature);
 }

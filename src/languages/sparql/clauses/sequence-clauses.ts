@@ -1,0 +1,179 @@
+// `{ A } SEQ { B } [WITHIN duration]` and its kin. The grammar reads each as a block with a name and two groups, and
+// the duration is set aside here.
+
+import type { SourceText } from '../../../values/errors.js';
+import { ONTIDE } from '../../../values/vocabulary.js';
+import { Cursor, fault } from '../syntax/cursor.js';
+import { BLOCKS, INTERVAL_FUNCTIONS, SEQUENCE_OPERATORS } from '../syntax/keywords.js';
+import type { Token } from '../syntax/scanner.js';
+import { keywordOf, nesting } from '../syntax/scanner.js';
+import type { WrittenSpan } from './duration.js';
+import { readSpan } from './duration.js';
+
+export interface SequenceClauses {
+  /** The first operator or function of a sequence, if the query has any. */
+  readonly first?: Token;
+  /** By their operators. */
+  readonly within: ReadonlyMap<Token, WrittenSpan>;
+  /** An operator that has a UNION beside it, with no braces to say which comes first. */
+  readonly besideUnion?: Token;
+}
+
+/** A chain is as deep as it is long, and later stages recurse over it. */
+const MOST_OPERATORS = 64;
+const NO_OPERANDS = ['OPTIONAL', 'MINUS', 'EXISTS'];
+const CONTINUATIONS = [...SEQUENCE_OPERATORS, 'NOT', 'AND', 'UNION', 'OPTIONAL', 'MINUS', 'FILTER', 'BIND'];
+const MODIFIERS = ['GROUP', 'HAVING', 'ORDER', 'LIMIT', 'OFFSET', 'VALUES'];
+
+function symbol(text: string, { offset }: Token): Token {
+  return { kind: 'symbol', text, offset };
+}
+
+export function startsSequence(cursor: Cursor): boolean {
+  const keyword = keywordOf(cursor.peek());
+  const isCall = INTERVAL_FUNCTIONS.has(keyword) && cursor.peek(1).text === '(';
+  return isCall || SEQUENCE_OPERATORS.has(keyword) || cursor.at('NOT', 'FOLLOWED');
+}
+
+/** EP-SPARQL leaves out the braces around the whole of WHERE. */
+function withOuterBraces(tokens: readonly Token[]): readonly Token[] {
+  let depth = 0;
+  const outermost = tokens.flatMap((token, index) => {
+    const before = depth;
+    depth += nesting(token);
+    return before === 0 ? [index] : [];
+  });
+  const hasTemplate = keywordOf(tokens[0]) === 'CONSTRUCT' && tokens[1].text === '{';
+  const open = outermost.find((index) => tokens[index].text === '{' && (index > 1 || !hasTemplate));
+  const later = outermost.filter((index) => open !== undefined && index > open);
+  if (later.length === 0 || !CONTINUATIONS.includes(keywordOf(tokens[later[0]]))) return tokens;
+  const close = later.find((index) => MODIFIERS.includes(keywordOf(tokens[index]))) ?? tokens.length - 1;
+  const where = tokens.slice(open, close);
+  return [
+    ...tokens.slice(0, open),
+    symbol('{', where[0]),
+    ...where,
+    symbol('}', tokens[close]),
+    ...tokens.slice(close),
+  ];
+}
+
+class Reader {
+  readonly tokens: Token[] = [];
+  readonly within = new Map<Token, WrittenSpan>();
+  besideUnion: Token | undefined;
+  #operators = 0;
+
+  constructor(readonly cursor: Cursor) {}
+
+  /** Gives how the depth of brackets has changed. */
+  copyNext(): number {
+    const { cursor, tokens } = this;
+    const token = cursor.peek();
+    if (cursor.at('WITHIN')) {
+      const hint = 'Write { … } SEQ { … } WITHIN PT5M.';
+      throw fault(cursor.source, token, 'syntax', 'WITHIN follows no sequence operator and its pattern', hint);
+    }
+    if (SEQUENCE_OPERATORS.has(keywordOf(token)) || cursor.at('NOT', 'FOLLOWED')) {
+      this.#clause();
+      return 0;
+    }
+    // EP-SPARQL's word for a join.
+    const isJoin = cursor.at('AND', '{') && tokens.at(-1)?.text === '}';
+    cursor.next();
+    if (!isJoin) tokens.push(token);
+    return nesting(token);
+  }
+
+  #operator(): Token {
+    const { cursor } = this;
+    const token = cursor.next();
+    if (++this.#operators > MOST_OPERATORS) {
+      throw fault(cursor.source, token, 'limit', `the query has more than ${MOST_OPERATORS} sequence operators`);
+    }
+    if (keywordOf(token) !== 'NOT') return { ...token, text: keywordOf(token) };
+    cursor.next();
+    cursor.expect('BY');
+    return { ...token, text: 'NOT FOLLOWED BY' };
+  }
+
+  #clause(): void {
+    const { cursor, tokens } = this;
+    const operator = this.#operator();
+    const [open, close] = ['{', '}'].map((text) => symbol(text, operator));
+    const name: Token = { kind: 'iri', text: `<${ONTIDE}sequence>`, offset: operator.offset };
+    const start = this.#leftStart(tokens.length, operator);
+    const isGroup = tokens[start].text === '{' && this.#opening(tokens.length) === start;
+    if (!isGroup) tokens.push(close);
+    tokens.splice(start, 0, operator, name, open, ...(isGroup ? [] : [open]));
+    this.#right(operator);
+    tokens.push(close);
+    if (cursor.accept('WITHIN')) this.within.set(operator, readSpan(cursor));
+  }
+
+  /** Where the bracket opens that closes just before `end`. */
+  #opening(end: number): number {
+    let index = end - 1;
+    for (let depth = 1; depth > 0 && index > 0;) depth -= nesting(this.tokens[--index]);
+    return index;
+  }
+
+  /** Where the group, union or block starts that has been copied up to `end`. */
+  #leftStart(end: number, operator: Token): number {
+    const { tokens, cursor } = this;
+    const open = tokens[end - 1].text === '}' ? this.#opening(end) : 0;
+    const before = (places: number): string => (open >= places ? keywordOf(tokens[open - places]) : '');
+    if (open === 0 || NO_OPERANDS.includes(before(1))) {
+      const hint = `Write { … } ${operator.text} { … }, with any FILTER or OPTIONAL inside the braces or after both.`;
+      throw fault(cursor.source, operator, 'syntax', `${operator.text} needs a pattern in braces before it`, hint);
+    }
+    if (before(1) === 'UNION') {
+      this.besideUnion ??= operator;
+      return this.#leftStart(open - 1, operator);
+    }
+    if (before(2) === '^^' && before(4) === 'AT') return open - 4;
+    return BLOCKS.has(before(2)) && tokens[open - 1].kind !== 'symbol' ? open - 2 : open;
+  }
+
+  /** Copies a group, a union or a block, as one group. */
+  #right(operator: Token): void {
+    const { cursor, tokens } = this;
+    const start = tokens.length;
+    if (BLOCKS.has(keywordOf(cursor.peek())) && !startsSequence(cursor)) {
+      while (!cursor.at('{') && cursor.peek().kind !== 'end') tokens.push(cursor.next());
+    }
+    let isGroup = tokens.length === start;
+    for (this.#group(operator); cursor.at('UNION'); this.#group(operator)) {
+      this.besideUnion ??= operator;
+      tokens.push(cursor.next());
+      isGroup = false;
+    }
+    if (isGroup) return;
+    tokens.splice(start, 0, symbol('{', tokens[start]));
+    tokens.push(symbol('}', operator));
+  }
+
+  #group(operator: Token): void {
+    const { cursor } = this;
+    if (!cursor.at('{')) throw cursor.unexpected("'{'", [], `Write { … } ${operator.text} { … }.`);
+    for (let depth = this.copyNext(); depth > 0; depth += this.copyNext()) {
+      if (cursor.peek().kind === 'end') throw cursor.unexpected("'}'");
+    }
+  }
+}
+
+/** `written` is what the stream clauses leave of a query. */
+export function readSequenceClauses(
+  source: SourceText,
+  written: readonly Token[],
+): { tokens: readonly Token[]; clauses: SequenceClauses } {
+  const search = new Cursor(source, written);
+  while (search.peek().kind !== 'end' && !startsSequence(search)) search.next();
+  if (search.peek().kind === 'end') return { tokens: written, clauses: { within: new Map() } };
+
+  const cursor = new Cursor(source, withOuterBraces(written));
+  const reader = new Reader(cursor);
+  while (cursor.peek().kind !== 'end') reader.copyNext();
+  const { tokens, within, besideUnion } = reader;
+  return { tokens: [...tokens, cursor.peek()], clauses: { first: search.peek(), within, besideUnion } };
+}
