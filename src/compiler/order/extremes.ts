@@ -10,7 +10,8 @@ import { inequalityOf, isColumn, isStateTime } from './block.js';
 function reduced(input: Plan, { inputs, conditions, used }: Block): Plan {
   const columns = columnsOf(input).map(column);
   const outside = new Set([...used, ...inputs.flatMap((other) => (other === input ? [] : [...namesOf(other)]))]);
-  for (const time of columns.filter(({ name }) => !outside.has(name) && isStateTime(input, name))) {
+  const isOwn = (name: string): boolean => namesOf(input).has(name) && !outside.has(name);
+  for (const time of columns.filter(({ name }) => isOwn(name) && isStateTime(input, name))) {
     const tests = conditions.filter((condition) => columnsIn(condition).some(({ name }) => name === time.name));
     const order = tests.length === 1 && inequalityOf(tests[0]);
     if (!order) continue;
@@ -18,8 +19,9 @@ function reduced(input: Plan, { inputs, conditions, used }: Block): Plan {
       ? (['min', order.lesser, order.greater] as const)
       : (['max', order.greater, order.lesser] as const);
     if (!isColumn(own, time) || other.kind !== 'column' || namesOf(input).has(other.name)) continue;
-    const read = new Set([...outside, ...columnsIn(...conditions).map(({ name }) => name)]);
-    const keys = columns.filter(({ name }) => name !== time.name && read.has(name));
+    // Grouped by a reading too, it would have about as many rows as before.
+    if (columnsIn(...conditions).some(({ name }) => name !== time.name && isOwn(name))) continue;
+    const keys = columns.filter(({ name }) => outside.has(name));
     const calls = [{ name: time.name, type: time.type, fn, args: [time], distinct: false }];
     return { kind: 'aggregate', input, keys, calls, total: false };
   }

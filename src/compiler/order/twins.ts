@@ -2,7 +2,7 @@
 
 import type { Expr } from '../../plan/expr.js';
 import { exprKey, UNBOUND } from '../../plan/expr.js';
-import type { Plan, TimedTriple } from '../../plan/plan.js';
+import type { Output, Plan, TimedTriple } from '../../plan/plan.js';
 import { renameExpr } from '../../plan/walk.js';
 
 /** In an order that does not depend on names, as far as constants tell triples apart. */
@@ -57,10 +57,9 @@ class Pairing {
     }
     if (a.kind === 'distinct' && b.kind === 'distinct') return this.#plan(a.input, b.input);
     if (a.kind !== 'project' || b.kind !== 'project' || a.outputs.length !== b.outputs.length) return false;
-    return (
-      this.#plan(a.input, b.input) &&
-      a.outputs.every(({ name, expr }, i) => this.#expr(expr, b.outputs[i].expr) && this.#name(name, b.outputs[i].name))
-    );
+    const hasTwin = ({ name, expr }: Output): boolean =>
+      b.outputs.some((other) => this.#expr(expr, other.expr) && this.#name(name, other.name));
+    return this.#plan(a.input, b.input) && a.outputs.every(hasTwin);
   }
 }
 
