@@ -14,7 +14,7 @@ import type { NotNull } from './analyses/not-null.js';
 import { isNeverNull } from './analyses/not-null.js';
 import type { Call, Constant, Expr } from './expr.js';
 import { and, argsOf, call, conjuncts, constant, eachOnce, FALSE, isCall, isNull, isVolatile } from './expr.js';
-import { exprKey, mapArgs, member, or, overloadOf, TRUE } from './expr.js';
+import { exprKey, isSpecialForm, mapArgs, member, or, overloadOf, TRUE } from './expr.js';
 import { isOneOf, knownHead, narrowed, sameTerm } from './same-term.js';
 
 const KIND_TESTS = new Map<string, TermKind>([
@@ -86,6 +86,8 @@ class Simplifier {
     }
     if (expr.kind === 'call') {
       const args = expr.args.map((arg) => this.run(arg, false));
+      // A null may have lost its type, and not every function takes terms.
+      if (!isSpecialForm(expr) && args.some(isNull)) return constant(expr.type, null);
       return this.#call(expr.name, args, test);
     }
     if (expr.kind === 'member' && expr.args[0].type === 'term') {

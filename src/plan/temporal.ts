@@ -49,11 +49,17 @@ export interface Lasting {
   readonly condition: Expr;
   /** It holds only from when the first input gains it again, at least this long after its start. */
   readonly delay?: number;
-  /** It ends at the latest this long after the first input lost it. An event is lost at its own time. */
+  /**
+   * It ends at the latest this long after the first input lost it. An event is lost at its own time.
+   * It is above 0, and a fact that is gained again at that very time goes on holding.
+   */
   readonly expiry?: number;
   /** Absent only in a mapping. Under NOW, or a window that counts rows, the stretch is the window's end alone. */
   readonly window?: StreamWindow;
-  /** Gives a row for each time that a fact held, with these timestamps. `until` is null if it holds at the window's end. */
+  /**
+   * Gives a row for each time that a fact held, with these timestamps. `until` is null if it holds at the window's end.
+   * A `from` before the window's stretch is only known to be before it.
+   */
   readonly times?: { readonly from: string; readonly until: string };
 }
 

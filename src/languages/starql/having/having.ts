@@ -10,6 +10,8 @@ import { OntideError } from '../../../values/errors.js';
 import type { Formula, Sequencing } from '../formula.js';
 import { LAST_STATE, writtenName } from '../formula.js';
 import { Conjunction } from './conjunction.js';
+import type { Aggregated } from './counting.js';
+import { countedQuantifiers } from './counting.js';
 import { withGuards } from './guards.js';
 import { testLogic } from './index-tests.js';
 import type { Logic, Some } from './logic.js';
@@ -18,9 +20,6 @@ import { allParts, ownVariables } from './parts.js';
 import { rangesIn } from './ranges.js';
 import { isIndex, stateOf, States } from './states.js';
 import { firstOrder } from './temporal.js';
-
-/** The names of the variables that aggregates read, or 'all' for COUNT(*). */
-export type Aggregated = ReadonlySet<string> | 'all';
 
 /** A first-order formula, or if it is not to hold, its negation. */
 function logicOf(formula: Formula, holds: boolean, states: States): Logic {
@@ -53,14 +52,6 @@ function logicOf(formula: Formula, holds: boolean, states: States): Logic {
   }
 }
 
-/** The quantifiers over the matches that aggregates read, each of which counts. */
-function countedQuantifiers(logic: Logic, aggregated: Aggregated | undefined): Some[] {
-  if ('parts' in logic) return logic.parts.flatMap((part) => countedQuantifiers(part, aggregated));
-  if (logic.kind !== 'some' || !aggregated) return [];
-  const isRead = aggregated === 'all' || freeIn(logic).some(({ name }) => aggregated.has(name.replace(/\.time$/, '')));
-  return isRead ? [logic, ...countedQuantifiers(logic.body, aggregated)] : [];
-}
-
 function unsafe(variable: ColumnRef, parts: readonly Formula[], isAnswer: boolean): OntideError {
   const name = writtenName(variable);
   const { location } = parts.find((part) => has(ownVariables(part), variable)) ?? parts[0];
@@ -90,16 +81,16 @@ export function lowerHaving(
   const quantified = written.flatMap((part) => ('variables' in part ? part.variables : []));
   const indexes = without(columnsIn(...written.flatMap(ownVariables)).filter(isIndex), [LAST_STATE, ...quantified]);
 
-  const counted = countedQuantifiers(logic, aggregated);
+  const counted = aggregated ? countedQuantifiers(logic, aggregated) : [];
   const variablesOf = ({ variables, body }: Some): ColumnRef[] =>
     variables.filter((variable) => isState(variable) || has(freeIn(body), variable));
   const spread = (part: Logic): Logic[] =>
     part.kind === 'some' && counted.includes(part) ? conjunctsOf(part.body).flatMap(spread) : [part];
   const parts = conjunctsOf(logic).flatMap(spread);
-  const countedIn = (part: Logic): ColumnRef[] =>
-    countedQuantifiers(part, aggregated)
-      .filter((some) => counted.includes(some))
-      .flatMap(variablesOf);
+  const countedIn = (part: Logic): ColumnRef[] => {
+    if (part.kind === 'some') return counted.includes(part) ? [...variablesOf(part), ...countedIn(part.body)] : [];
+    return 'parts' in part ? part.parts.flatMap(countedIn) : [];
+  };
   const wanted = [...indexes.map(stateOf), ...without(counted.flatMap(variablesOf), parts.flatMap(countedIn))];
 
   const ranges = rangesIn(guarded, states);

@@ -15,7 +15,7 @@ const ANY_NUMBER = column({ name: '#.number', type: 'integer' });
 const FIRST = column({ name: '#.first', type: 'integer' });
 
 /** The time of the state that an index numbers. */
-export function stateOf({ name }: ColumnRef): ColumnRef {
+export function stateOf({ name }: Pick<ColumnRef, 'name'>): ColumnRef {
   return column({ name: `${name}.time`, type: 'timestamp' });
 }
 

@@ -11,10 +11,17 @@ const [ZERO, ONE] = [0, 1].map((value) => constant('integer', value));
 /** For each step, the operators that are false once it has led out of the window. */
 const FALSE_OUTSIDE = { previous: ['once', 'since', 'previous'], next: ['eventually', 'until', 'next'] };
 
+const FIXED = '.fixed';
+
+/** It stands for the one state that an expression such as `max` or `i + 1` names. */
+export function isFixedState({ name }: ColumnRef): boolean {
+  return name.startsWith(indexVariable(FIXED).name);
+}
+
 /** The same formula with only first-order logic, and an index variable for each GRAPH. */
 export function firstOrder(whole: Formula): Formula {
   let count = 0;
-  const fresh = (): ColumnRef => indexVariable(`state.${++count}`);
+  const fresh = (stem = 'state'): ColumnRef => indexVariable(`${stem}.${++count}`);
 
   const at = (formula: Formula, current: Expr): Formula => {
     const { location } = formula;
@@ -24,8 +31,8 @@ export function firstOrder(whole: Formula): Formula {
       location,
     });
     const all = (...parts: Formula[]): Formula => ({ kind: 'and', parts, location });
-    const some = (body: (index: ColumnRef) => Formula[]): Formula => {
-      const index = fresh();
+    const some = (body: (index: ColumnRef) => Formula[], stem?: string): Formula => {
+      const index = fresh(stem);
       return { kind: 'exists', variables: [index], body: all(...body(index)), location };
     };
     const each = (range: (index: ColumnRef) => Formula[], holds: Formula): Formula => {
@@ -40,7 +47,7 @@ export function firstOrder(whole: Formula): Formula {
       case 'graph': {
         const index = formula.index ?? current;
         if (index.kind === 'column' && index.name !== LAST_STATE.name) return { ...formula, index };
-        return some((own) => [{ ...formula, index: own }, test('=', own, index)]);
+        return some((own) => [{ ...formula, index: own }, test('=', own, index)], FIXED);
       }
       case 'previous':
       case 'next': {
