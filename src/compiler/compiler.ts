@@ -2,9 +2,10 @@
 
 import type { Answer } from '../engine/answer.js';
 import { answerColumns } from '../engine/output.js';
-import type { Program } from '../engine/program.js';
+import { windowsRead, type Program } from '../engine/program.js';
 import { readQuery } from '../languages/query.js';
 import type { GivenGraphs } from '../languages/sparql/index.js';
+import { isStarql } from '../languages/starql/index.js';
 import type { Dataset, Unfolded } from '../mapping/unfold/unfold.js';
 import { THING } from '../ontology/axiom.js';
 import { namedBy } from '../ontology/clauses.js';
@@ -176,30 +177,32 @@ export class Compiler {
     const solutions = solutionsOf(query);
     const { rewritten, goesOnward, unfolded, program } = lower(name, query, solutions, context);
     const triples = patternsOf(query).flatMap((pattern) => pattern.triples);
-    const reaches = query.windows.map(({ window }) => reachOf(window, catalog.tick));
+    const windows = windowsRead(program);
+    const reaches = windows.map(({ window }) => reachOf(window, catalog.tick));
     return {
       name,
       alias: query.alias,
       source,
       columns: answerColumns(program),
-      streams: histories.length > 0 ? [] : [...new Set(query.windows.map(({ stream }) => stream))],
+      streams: histories.length > 0 ? [] : [...new Set(windows.map(({ stream }) => stream))],
       histories,
       reach: Math.max(0, ...reaches),
       keep: Math.max(0, ...reaches.filter(Number.isFinite)),
       vocabulary: this.reasoner.dependencies.behind(triples.map((triple) => namedBy(triple) ?? THING)),
       goesOnward,
-      warnings: options.warn === false ? [] : [...(solutions.warnings ?? []), ...this.#warningsAbout(query, program)],
+      warnings:
+        options.warn === false ? [] : [...(solutions.warnings ?? []), ...this.#warningsAbout(query, program, source)],
       program,
       stages: { parsed: query, hierarchy: this.#dataset.mappings.hierarchy, rewritten, unfolded },
     };
   }
 
-  #warningsAbout(query: Query, program: Program): Diagnostic[] {
+  #warningsAbout(query: Query, program: Program, source: SourceText): Diagnostic[] {
     const matcher = new Matcher(this.#dataset.mappings, this.reasoner);
     const matches = matcher.ofQuery(query, solutionsOf(query));
     return [
       ...unknownGraphs(query, this.#dataset, this.#knowledge.catalog),
-      ...unmatchedPatterns(query, matches, matcher, this.#knowledge),
+      ...unmatchedPatterns(query, matches, matcher, this.#knowledge, isStarql(source)),
       ...unjoinableVariables(query, matches),
       ...mismatchedTypes(query, matches),
       ...trueOfEmptyWindow(query),

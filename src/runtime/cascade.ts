@@ -45,7 +45,8 @@ export function cascadeFaults(queries: readonly CompiledQuery[]): OntideError[] 
       if (!(error instanceof OntideError)) throw error;
       // A fault is left to the query in whose text it lies.
       if (error.location?.file !== query.source.name) continue;
-      faults.push(error);
+      // In a script, one that only reads a cycle has it in its text too.
+      if (!faults.some(({ message }) => message === error.message)) faults.push(error);
       sound.delete(query.name);
     }
   }

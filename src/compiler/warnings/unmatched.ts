@@ -16,7 +16,7 @@ import { nodesOf } from '../../plan/walk.js';
 import { NOW_WINDOW } from '../../plan/window.js';
 import { listSome } from '../../values/suggest.js';
 import type { Term } from '../../values/term.js';
-import { kindOf, RDF_TYPE } from '../../values/term.js';
+import { iri, kindOf, RDF_TYPE } from '../../values/term.js';
 import type { Finding } from './finding.js';
 import type { Matcher, Matches } from './matches.js';
 import type { Sought } from './near-names.js';
@@ -59,6 +59,7 @@ class Unmatched {
     readonly query: Query,
     readonly matcher: Matcher,
     readonly catalog: Catalog,
+    readonly isStarql: boolean,
   ) {}
 
   spell(term: Term): string {
@@ -107,14 +108,25 @@ class Unmatched {
     if (ways.length > 0) return this.#otherTerms(triple, spelt, ways[0].terms);
     const places = this.#placesOf(any, scope);
     if (places.length > 0) {
-      const remedy =
-        'Match a stream inside its WINDOW, a named graph inside GRAPH, and other static data outside both.';
+      const remedy = this.isStarql
+        ? 'WHERE sees static data. GRAPH in HAVING sees that too, and the streams after FROM.'
+        : 'Match a stream inside its WINDOW, a named graph inside GRAPH, and other static data outside both.';
       return { code: 'wrong-place', hint: `${spelt} is in ${places.join(' and ')}. ${remedy}` };
     }
     const none = `No mapping makes the ${isClass ? 'class' : 'property'} ${spelt}, and no static triple or axiom gives it.`;
     const near = nearMiss(sought, mappedNames(mappings), mappings.hierarchy, (term) => this.spell(term));
     if (near) return { code: 'near-miss', hint: `${none} ${near}` };
     return { code: 'no-mapping', hint: `${none} ${this.#wouldGive(sought)}` };
+  }
+
+  /** A state sees static data too, which would hide from each pattern that a stream gives it nothing. */
+  statelessStreams(): Finding[] {
+    const read = patternsOf(this.query).flatMap(({ scope }) => scope.windows);
+    return [...new Map(read.map((window) => [window.stream, window])).values()].flatMap((window) => {
+      const hint = this.#unmappedStream({ windows: [window], data: false });
+      const message = `stream ${window.stream} has no triples, so it gives no states`;
+      return hint ? { code: 'no-mapping', message, location: this.query.locate(iri(window.stream)), hint } : [];
+    });
   }
 
   #unmappedStream({ windows }: Scope): string | undefined {
@@ -163,8 +175,9 @@ export function unmatchedPatterns(
   matches: Matches,
   matcher: Matcher,
   { catalog, tables }: { readonly catalog: Catalog; readonly tables: Tables },
+  isStarql = false,
 ): Finding[] {
-  const unmatched = new Unmatched(query, matcher, catalog);
+  const unmatched = new Unmatched(query, matcher, catalog, isStarql);
   const triples = catalog.graphs?.length ? tables.get(STATIC_TRIPLES.name) : undefined;
   const findings = new Map<string, (() => Finding) | undefined>();
   for (const [triple, { scope, ways, implied }] of matches) {
@@ -177,5 +190,6 @@ export function unmatchedPatterns(
       implied ? unmatched.impliedOnly(triple, implied) : unmatched.finding(triple, scope, cause),
     );
   }
-  return [...findings.values()].flatMap((finding) => finding?.() ?? []);
+  const ofPatterns = [...findings.values()].flatMap((finding) => finding?.() ?? []);
+  return isStarql ? [...unmatched.statelessStreams(), ...ofPatterns] : ofPatterns;
 }

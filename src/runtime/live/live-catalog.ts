@@ -11,7 +11,6 @@ import { OntideError, type SourceText } from '../../values/errors.js';
 import { iri } from '../../values/term.js';
 import { upstreamFirst } from '../cascade.js';
 import { outputSource } from '../output-source.js';
-import type { Feeder } from './script-outputs.js';
 import { Timeline } from './timeline.js';
 import type { Recipe, Version } from './version.js';
 
@@ -27,6 +26,12 @@ export interface Candidate {
   readonly checkpoint?: Checkpoint;
   /** Makes these writes, with any of its own, before anything takes effect. It starts after `after`. */
   readonly commit?: (after: number, writes: readonly Write[]) => Promise<void>;
+}
+
+/** A stream of a subscription's own script, which another of that script reads. */
+export interface Feeder {
+  readonly timeline: Timeline;
+  readonly output: Source;
 }
 
 export function describeShape({ rdf, columns }: Source): string {

@@ -12,16 +12,15 @@ import { aliasWarnings, findQuery, unknownQuery } from '../compilation.js';
 import { latestOf, openingFor } from '../ledger/opening.js';
 import { forgetting, readStanding, standingWrite } from '../ledger/standing.js';
 import { Admission, type Place } from './admission.js';
-import type { Assignment } from './assignment.js';
 import { Audience, type Member } from './audience.js';
 import type { Evaluation } from './evaluation.js';
 import type { Evaluations } from './evaluations.js';
 import { gapIn } from './history.js';
 import { describeShape, haveSameShape, type Candidate, type LiveCatalog } from './live-catalog.js';
+import { OwnText } from './own-text.js';
 import { beforePastStart, beginAfter, type Beginning } from './past-start.js';
 import { historyWarnings, upstreamHistoryWarning } from './query-warnings.js';
-import { hidesChanges, RegisteredQuery, stoppedMessage } from './registered-query.js';
-import { ScriptOutputs } from './script-outputs.js';
+import { RegisteredQuery, stoppedMessage } from './registered-query.js';
 import { SharedRuns, type RunsContext, type Start } from './shared-runs.js';
 import { CLOSED, type Ending, type Subscriber, type SubscriptionRequest } from './subscriber.js';
 
@@ -60,7 +59,7 @@ export class LiveQueries {
   readonly #runs: SharedRuns;
   readonly #registered = new Map<string, RegisteredQuery>();
   /** The subscriptions' own texts. */
-  readonly #texts = new Map<RegisteredQuery, ScriptOutputs>();
+  readonly #texts = new Map<RegisteredQuery, OwnText>();
 
   constructor(context: Context) {
     this.#context = context;
@@ -157,9 +156,9 @@ export class LiveQueries {
     const { query, timeline } = entry;
     const after = query.streams.length > 0 ? start.after : undefined;
     const onEnd = (): void => {
-      const outputs = this.#texts.get(entry);
+      const text = this.#texts.get(entry);
       if (this.#texts.delete(entry)) this.#retire(entry, CLOSED);
-      outputs?.stop();
+      text?.stopFeeders();
     };
     const member: Member = {
       subscriber,
@@ -209,6 +208,12 @@ export class LiveQueries {
     }
   }
 
+  async #prepare(query: CompiledQuery, after: number | undefined, isToBeRegistered: boolean): Promise<void> {
+    await this.onStart?.(query, after);
+    this.#assertCanRead(query, isToBeRegistered);
+    await this.#evaluations.wantOutputs(query);
+  }
+
   async #register(candidate: Candidate, old: RegisteredQuery | undefined): Promise<RegisteredQuery> {
     const { timeline, output, resume, commit } = candidate;
     const { query } = timeline;
@@ -218,9 +223,7 @@ export class LiveQueries {
     const stored = opening.isKept ? opening.standing?.progress : undefined;
     // A text that was edited between runs also takes up where the stored answers end.
     const goesOnAfter = resume ? Math.max(candidate.after ?? -Infinity, stored ?? -Infinity) : old ? undefined : stored;
-    await this.onStart?.(query, goesOnAfter);
-    this.#assertCanRead(query, true);
-    await this.#evaluations.wantOutputs(query);
+    await this.#prepare(query, goesOnAfter, true);
     const from = goesOnAfter ?? (old ? undefined : beforePastStart(query, this.#context));
     const { after, history, stream } =
       from === undefined
@@ -280,27 +283,16 @@ export class LiveQueries {
 
   /** It runs even while its subscriber is behind, so that its timeline follows the changes that are made meanwhile. */
   async #seatForText(
-    { name, text }: { name: string; text: string },
+    request: { name: string; text: string },
     asked: number | undefined,
     takesChanges: boolean,
   ): Promise<Seat> {
-    const { timeline, feeders } = this.#catalog.compile(name, { name, text });
-    const { query } = timeline;
-    const outputs = new ScriptOutputs({
-      evaluations: this.#evaluations,
-      run: async (own, from) => (await this.#runAlone({ name: own.query.name, timeline: own }, from, true)).begun,
-    });
-    try {
-      await outputs.start(feeders, query, asked);
-      const request = { name: query.alias ?? name, timeline, whole: takesChanges && hidesChanges(query) };
-      const { begun, ...start } = await this.#runAlone(request, asked, !takesChanges, () => entry.merge());
-      const entry: RegisteredQuery = this.#entryFor(begun);
-      this.#texts.set(entry, outputs);
-      return { entry, place: { evaluation: begun }, ...start };
-    } catch (error) {
-      outputs.stop();
-      throw error;
-    }
+    const prepare = (query: CompiledQuery, after?: number): Promise<void> => this.#prepare(query, after, false);
+    const text = new OwnText({ ...this.#context, admission: this.#admission, prepare });
+    const { begun, ...start } = await text.start(request, asked, takesChanges, () => entry.merge());
+    const entry: RegisteredQuery = this.#entryFor(begun);
+    this.#texts.set(entry, text);
+    return { entry, place: { evaluation: begun }, ...start };
   }
 
   async #seatForName(name: string, asked: number | undefined, takesChanges: boolean): Promise<Seat> {
@@ -309,22 +301,6 @@ export class LiveQueries {
     const place = (after?: number): Promise<Place> => this.#admission.placeFor(entry, after, takesChanges);
     const { begun, ...start } = await beginAfter(asked, fallback, this.#context.tick, place);
     return { entry, place: begun, ...start };
-  }
-
-  async #runAlone(
-    request: Omit<Assignment, 'after'>,
-    asked: number | undefined,
-    heedsStart: boolean,
-    drained = (): void => undefined,
-  ): Promise<Beginning<Evaluation>> {
-    const { query } = request.timeline;
-    await this.onStart?.(query, asked);
-    this.#assertCanRead(query, false);
-    await this.#evaluations.wantOutputs(query);
-    const fallback = heedsStart ? beforePastStart(query, this.#context) : undefined;
-    return beginAfter(asked, fallback, this.#context.tick, (after) =>
-      this.#admission.startAlone(request, after, drained),
-    );
   }
 
   /** `isStored` if the new query goes on from the stored answers of the old. */

@@ -9,14 +9,14 @@ import type { Evaluations } from './evaluations.js';
 import { RETAIN_HINT } from './history.js';
 import { OutOfReach } from './subscriber.js';
 
-interface Context {
+export interface StartContext {
   readonly evaluations: Evaluations;
   readonly clock: WallClock;
   readonly tick: Tick;
 }
 
 /** The time just before START, if the query's streams have passed that, or it may lie in their `history`. */
-export function beforePastStart(query: CompiledQuery, { evaluations, clock, tick }: Context): number | undefined {
+export function beforePastStart(query: CompiledQuery, { evaluations, clock, tick }: StartContext): number | undefined {
   const start = pulseStart(query.program.windows);
   if (start === undefined) return undefined;
   const isInHistory = start < evaluations.firstLiveTime(query) && start <= millisToTicks(clock(), tick);

@@ -6,9 +6,10 @@ import type { Evaluation } from './evaluation.js';
 import { RETAIN_HINT, type Shortfall } from './history.js';
 
 /** `whose` is a window's description, such as "its window". */
-export function shortfallWarning(whose: string, { stream, wholeFrom }: Shortfall, tick: Tick): Diagnostic {
+export function shortfallWarning(whose: string, { stream, wholeFrom, feeding }: Shortfall, tick: Tick): Diagnostic {
   const time = formatTime(wholeFrom, tick);
-  const message = `${whose} on ${stream} began with the rows from ${time} on: older ones are not in the row log`;
+  const facts = feeding ? ' and its lasting facts' : '';
+  const message = `${whose} on ${stream}${facts} began with the rows from ${time} on: older ones are not in the row log`;
   return { message, hint: RETAIN_HINT };
 }
 

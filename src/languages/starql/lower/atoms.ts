@@ -24,6 +24,10 @@ function stemOf({ token }: Variable): string {
   return token.text.replace(/^[?$]/, '');
 }
 
+function firstStep(path: Tree.PropertyPath | Tree.IriTerm): Tree.IriTerm {
+  return 'items' in path ? firstStep(path.items[0] as Tree.PropertyPath | Tree.IriTerm) : path;
+}
+
 function asInteger(expr: Expr): Expr {
   if (expr.kind !== 'constant' || expr.type !== 'term' || expr.value === null) return expr;
   const text = textOf(expr.value as Term);
@@ -130,7 +134,12 @@ export class Atoms {
     const slot = (term: Tree.Term | Tree.PropertyPath): TriplePattern['subject'] => {
       if (!('termType' in term)) {
         const hint = 'Write each step as a triple.';
-        throw syntax.fault(term, 'unsupported', 'a property path in the triples of a state is not supported', hint);
+        throw syntax.fault(
+          firstStep(term),
+          'unsupported',
+          'a property path in the triples of a state is not supported',
+          hint,
+        );
       }
       if (term.termType === 'BlankNode') {
         const key = syntax.labelOf(term) ?? term.value;

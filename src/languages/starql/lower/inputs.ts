@@ -18,6 +18,7 @@ import type { Script } from '../syntax/script.js';
 import type { Input, StreamInput, WrittenStream } from '../syntax/stream.js';
 import type { WrittenPulse } from '../syntax/times.js';
 import { isSameName } from '../syntax/tokens.js';
+import type { Fragments } from './fragment.js';
 import { lowerPulse, lowerWindow, positiveLength } from './windows.js';
 
 export interface Surroundings extends Catalog {
@@ -64,7 +65,7 @@ function streamOf({ name: token }: Input, reader: WrittenStream, script: Script,
       ? streamsCalled(written, inputs)
       : streamsCalled(sibling?.name.text ?? written, streams)
   ) as (Source | undefined)[];
-  if (found && (other ?? (sibling && !found.derived))) {
+  if (found && (other ?? (sibling && (!found.derived || found.builtIn)))) {
     const both = other ? `${found.name} or ${other.name}` : "this script's stream or the project's";
     throw fault(source, token, 'invalid', `${token.text} may mean ${both}`, 'Rename one of them.');
   }
@@ -75,7 +76,7 @@ function streamOf({ name: token }: Input, reader: WrittenStream, script: Script,
   const known = streams.map(({ name }) => name);
   const local = written.split(/[/#:]/).at(-1) ?? written;
   const hint = sibling
-    ? `Its own text has a fault, or it is not registered.`
+    ? 'Its own text has a fault, or it is not registered.'
     : choices('This project has', local, known);
   throw fault(source, token, 'unknown', `unknown stream ${token.text}`, hint);
 }
@@ -106,12 +107,8 @@ function streamInputs({ inputs }: WrittenStream): StreamInput[] {
 }
 
 /** Without a catalog there are no streams and no tick, so each window is only a stand-in. */
-export function lowerInputs(
-  stream: WrittenStream,
-  script: Script,
-  warnings: Warnings,
-  catalog?: Surroundings,
-): Sequencing {
+export function lowerInputs(stream: WrittenStream, fragments: Fragments, catalog?: Surroundings): Sequencing {
+  const { script, warnings } = fragments;
   const { source } = script;
   const written = streamInputs(stream);
   for (const [i, { label }] of written.entries()) {
@@ -129,6 +126,7 @@ export function lowerInputs(
   const windows = [...written, ...stream.inputs.filter(({ kind }) => kind === 'temporal')].map((input) => {
     const { window, lag } = lowerWindow((input.kind === 'stream' ? input : written[0]).window, beat, setting);
     const own = { stream: streamOf(input, stream, script, catalog), window };
+    fragments.mention(iri(own.stream), input.name);
     if (!known.has(windowKey(own))) known.set(windowKey(own), own);
     return { window: known.get(windowKey(own)) as StreamWindow, lag };
   });

@@ -81,7 +81,7 @@ class StreamLowering {
     this.#stream = stream;
     this.#fragments = new Fragments(script, warnings);
     const syntax = this.#fragments.parse(asSelect(stream, script.source));
-    this.#sequencing = lowerInputs(stream, script, warnings, catalog);
+    this.#sequencing = lowerInputs(stream, this.#fragments, catalog);
     const dataset = { windows: [], defaultGraphs: this.#sequencing.graphs, catalog };
     this.#context = new Context(syntax, dataset, warnings, lowerExists);
     this.#select = syntax.query as Tree.SelectQuery;

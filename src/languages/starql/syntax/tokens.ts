@@ -58,10 +58,11 @@ export function scanScript(source: SourceText): Token[] {
     } else {
       tokens.push(token);
     }
-    const keyword = keywordOf(token);
-    const isListed = token.kind === 'word' || token.kind === 'variable' || keyword === ',' || COMPARISONS.has(keyword);
+    const last = tokens[tokens.length - 1];
+    const keyword = keywordOf(last);
+    const isListed = last.kind === 'word' || last.kind === 'variable' || keyword === ',' || COMPARISONS.has(keyword);
     if (keyword === 'EXISTS' || keyword === 'FORALL') isQuantifying = true;
-    else if (!isListed || ['IF', 'NOT'].includes(keyword)) isQuantifying = false;
+    else if (!isListed || token.kind === 'prefixed' || ['IF', 'NOT'].includes(keyword)) isQuantifying = false;
   }
   return tokens;
 }
