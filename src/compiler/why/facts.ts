@@ -10,7 +10,7 @@ import { DEFAULT_GRAPH } from '../../plan/catalog.js';
 import { namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
 import { constantTerm, termConstant, variable } from '../../plan/expr.js';
-import type { Pattern, TriplePattern } from '../../plan/plan.js';
+import type { Pattern, TimedTriple, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import type { Term } from '../../values/term.js';
 import { RDF_TYPE } from '../../values/term.js';
@@ -44,6 +44,12 @@ export function graphOf(scope: Scope, solution: Solution): Graph {
   const { windows, data, graph, graphs = [DEFAULT_GRAPH], state, lags, stretch } = scope;
   const named = valueOf(graph, solution);
   return { windows, graphs: data ? (named ? [named] : graphs) : [], state: valueOf(state, solution), lags, stretch };
+}
+
+/** In a sequence, each triple has matched in a state of its own, or else in static data. */
+function scopeOf([{ time }]: readonly TimedTriple[], scope: Scope, solution: Solution): Scope {
+  if (!time) return scope;
+  return valueOf(time, solution) ? { ...scope, state: time } : { ...scope, windows: [] };
 }
 
 /** The triple patterns that unnamed individuals tie together. Each other one is a group by itself. */
@@ -125,9 +131,9 @@ export class Facts {
   async of(pattern: Pattern, given: Solution): Promise<Step[]> {
     const { words } = this.#probe;
     const solution = await this.#named(pattern, given);
-    const world = this.#world(pattern.scope, solution);
     const steps = new Map<TriplePattern, Step>();
     for (const group of groupsOf(pattern.triples, solution)) {
+      const world = this.#world(scopeOf(group, pattern.scope, solution), solution);
       const prover = new Prover(world);
       const proofs = await this.#prove(prover, world, group, solution);
       for (const triple of group) {

@@ -17,6 +17,7 @@ import type { Probe, Solution } from './probe.js';
 import { agreeing } from './probe.js';
 import { groupingBelow, mismatchesIn, rejectionReason } from './rejection.js';
 import type { Reason } from './report.js';
+import { isFormula, isOfPositions } from './states.js';
 import type { Support } from './support.js';
 import { beside, isPlumbing, only, patternsIn } from './support.js';
 import type { Used } from './usage.js';
@@ -50,6 +51,10 @@ export class Failure {
 
   /** No solution of the plan meets the demands. */
   async of(plan: Plan, demands: readonly Demand[], outside: Used): Promise<Reason> {
+    if (isOfPositions(plan)) {
+      const message = 'the states that match are not at the positions that the formula asks for';
+      return { code: 'no-match', message, hint: 'States are the distinct times of the events, numbered from 0.' };
+    }
     const used = new Set([...outside, ...demands.map(({ of }) => of.name)]);
     const inside = usedInside(plan, used);
     switch (plan.kind) {
@@ -78,8 +83,6 @@ export class Failure {
         return this.#path(plan.input, demands, inside);
       case 'nearest':
         return this.#nearest(plan, demands, inside);
-      case 'numbered':
-        return this.of(plan.input, on(plan.input, demands), inside);
       case 'lasting': {
         const fact = `HOLDS ${patternsIn(this.#probe, plan.inputs[0])}${withDemands(demands)}`;
         const hint = 'Its pattern has not matched so far, or the fact has ended since.';
@@ -125,7 +128,12 @@ export class Failure {
     const exists = nodesOf(input).find(
       (node) => node.kind === 'exists' && found.kind === 'column' && node.name === found.name,
     );
-    if (exists?.kind === 'exists') return this.#exists(exists, solution, found !== test, usedInside(exists, used));
+    if (exists?.kind === 'exists') {
+      // The two sides may share variables that nothing above them uses.
+      const inside = usedInside(exists, used);
+      const whole = await this.#probe.first(passing, [...used, ...inside]);
+      return this.#exists(exists, whole ?? solution, found !== test, inside);
+    }
 
     return rejectionReason(this.#probe, this.#support, { input, test, reaching: passing, solution, used });
   }
@@ -144,6 +152,14 @@ export class Failure {
       return this.of(matching, bound, used);
     }
     const match = await probe.first(beside(plan, known), used);
+    if (isFormula(right)) {
+      return {
+        code: 'having',
+        message: `some states break the condition over ${patternsIn(probe, right, known)}`,
+        location: this.#placeOf(right),
+        because: match && (await this.#support.of(right, match)),
+      };
+    }
     return {
       code: 'not-exists',
       message: `NOT EXISTS ${patternsIn(probe, right, known)} removes it, since that has a match`,

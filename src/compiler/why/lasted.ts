@@ -5,12 +5,10 @@ import { headOf, operandsOf } from '../../ontology/temporal/strata.js';
 import { filter } from '../../plan/build.js';
 import { namesOf } from '../../plan/columns.js';
 import { variable } from '../../plan/expr.js';
-import type { Pattern, TriplePattern } from '../../plan/plan.js';
+import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import { THE_BEGINNING, THE_INSTANT } from '../../plan/window.js';
-import { fromTerm } from '../../values/lexical.js';
 import type { Term } from '../../values/term.js';
-import { DEFAULT_TICK } from '../../values/time.js';
 import { Timing } from '../../windows/timing.js';
 import type { Probe, Solution } from './probe.js';
 import { agreeing } from './probe.js';
@@ -30,15 +28,17 @@ export interface Origin {
 /** Each state of a window's stream, up to that window's end or to one state of it. */
 export function pastOf(probe: Probe, { windows, lags }: Scope, place: number, state?: Term): [Probe, Scope] {
   const { stream, window } = windows[place];
-  const { tick } = probe.inquiry.query.program;
-  const micros = state === undefined ? Infinity : Number(fromTerm(state).value) - Number(lags?.[place] ?? 0);
-  const latest = probe.rows.get(stream)?.times.at((probe.rows.get(stream)?.size ?? 0) - 1) ?? probe.instant;
-  const end = Math.min(new Timing(window, tick).end(probe.instant) - 1, Math.floor(micros / (tick / DEFAULT_TICK)));
+  const end = new Timing(window, probe.inquiry.query.program.tick).end(probe.instant) - 1;
+  const rows = probe.rows.get(stream);
+  const lastRow = rows?.size ? rows.times[rows.size - 1] : probe.instant;
   const whole = { stream, window: { from: THE_BEGINNING, to: THE_INSTANT, closed: 'both' } } as const;
-  return [probe.at(Math.min(end, latest)), { windows: [whole], data: true, state: STATE }];
+  return [
+    probe.at(Math.min(end, lastRow, state ? probe.ticksOf(state, lags?.[place]) : Infinity)),
+    { windows: [whole], data: true, state: STATE },
+  ];
 }
 
-function matching(triples: readonly TriplePattern[], scope: Scope, known: Solution): ReturnType<typeof filter> {
+function matching(triples: readonly TriplePattern[], scope: Scope, known: Solution): Plan {
   const pattern: Pattern = { kind: 'pattern', triples, scope };
   return filter(pattern, ...agreeing(pattern, known));
 }

@@ -19,6 +19,8 @@ import { rowsOf } from '../../values/batch.js';
 import { fromTerm, toTerm } from '../../values/lexical.js';
 import type { Batch } from '../../values/batch.js';
 import type { Term } from '../../values/term.js';
+import { DEFAULT_TICK } from '../../values/time.js';
+import type { Integer } from '../../values/value.js';
 import type { CompiledQuery, Compiler } from '../compiler.js';
 import type { Finding } from '../warnings/finding.js';
 import { isFinding } from '../warnings/finding.js';
@@ -120,6 +122,12 @@ export class Probe {
 
   at(instant: number, rows = this.rows): Probe {
     return new Probe(this.inquiry, this.words, rows, instant);
+  }
+
+  /** The instant of a state that is known by its time as a term, less a lag in microseconds. */
+  ticksOf(time: Term, lag: Integer = 0): number {
+    const micros = Number(fromTerm(time).value) - Number(lag);
+    return Math.floor(micros / (this.inquiry.query.program.tick / DEFAULT_TICK));
   }
 
   async finish<T>(work: Pausing<T>): Promise<T> {

@@ -10,10 +10,11 @@ import type { Lasting } from '../../plan/temporal.js';
 import { inputsOf, nodesOf } from '../../plan/walk.js';
 import type { Term } from '../../values/term.js';
 import { literal, textOf } from '../../values/term.js';
-import type { Facts } from './facts.js';
+import { Facts } from './facts.js';
 import type { Probe, Solution } from './probe.js';
 import { agreeing, hasValue, withValues } from './probe.js';
 import type { Step } from './report.js';
+import { isFormula, isOfPositions, spellTime } from './states.js';
 import type { Used } from './usage.js';
 import { namesIn, usedInside } from './usage.js';
 import { isWritten } from './wording.js';
@@ -23,6 +24,7 @@ const EDGES_SHOWN = 20;
 /** Nested groups and paths multiply the patterns to explain. */
 const MOST_PATTERNS = 100;
 const COUNT = '?.solutions';
+const TIMES = { from: '?.started', until: '?.ended' };
 
 export function only(solution: Solution, names: Iterable<string>): Solution {
   return new Map([...names].filter((name) => solution.has(name)).map((name) => [name, solution.get(name) ?? null]));
@@ -31,6 +33,7 @@ export function only(solution: Solution, names: Iterable<string>): Solution {
 /** A test that lowering has made, to tie a path to its ends or a variable to its graph or state. */
 export function isPlumbing(condition: Expr): boolean {
   const names = namesIn(condition);
+  if (isCall(condition, 'bound') && names.every(spellTime)) return true;
   const isTie = isCall(condition, 'sameTerm') || isCall(condition, 'coalesce');
   return isTie && names.some((name) => /^\?\.(from|to|time|graph)\d/.test(name));
 }
@@ -68,6 +71,7 @@ export class Support {
 
   /** The solution has just the variables that are used. */
   async of(plan: Plan, solution: Solution): Promise<Step[]> {
+    if (isOfPositions(plan)) return [];
     const inside = usedInside(plan, new Set(solution.keys()));
     switch (plan.kind) {
       case 'pattern':
@@ -102,14 +106,24 @@ export class Support {
       case 'closure':
         return [await this.#path(plan, await this.#widened(plan, solution, inside))];
       case 'lasting':
-        return [this.#lasting(plan, solution)];
+        return [await this.#lasting(plan, solution)];
       default:
         return [];
     }
   }
 
-  #lasting({ inputs: [start] }: Lasting, solution: Solution): Step {
-    return { kind: 'note', text: `HOLDS ${patternsIn(this.#probe, start, solution)}: it has matched, and still lasts` };
+  /** By the match that started the fact. */
+  async #lasting(plan: Lasting, solution: Solution): Promise<Step> {
+    const probe = this.#probe;
+    const [[start], { times = TIMES }] = [plan.inputs, plan];
+    const held = await probe.first(filter({ ...plan, times }, ...agreeing(plan, solution)), [times.from]);
+    const time = held?.get(times.from);
+    const text = `HOLDS ${patternsIn(probe, start, solution)}`;
+    if (!time) return { kind: 'note', text };
+    const then = probe.at(probe.ticksOf(time));
+    const fact = only(solution, namesOf(start));
+    const because = await new Support(then, new Facts(then)).ofFirst(start, agreeing(start, fact), namesOf(start));
+    return { kind: 'note', text: `${text}, by its match at ${probe.words.state(time)}`, because };
   }
 
   async #widened(plan: Plan, solution: Solution, used: Used): Promise<Solution> {
@@ -160,8 +174,10 @@ export class Support {
     const known = plan.kind === 'optional' ? whole : only(whole, namesOf(left));
     const match = await this.#probe.first(beside(plan, known), inside);
     if (match) return [...steps, ...(await this.of(right, match))];
+    const patterns = patternsIn(this.#probe, right, known);
+    if (isFormula(right)) return [...steps, { kind: 'absent', text: `no states break the condition over ${patterns}` }];
     const keyword = plan.kind === 'optional' ? 'OPTIONAL' : 'EXISTS';
-    return [...steps, { kind: 'absent', text: `${keyword} ${patternsIn(this.#probe, right, known)} has no match` }];
+    return [...steps, { kind: 'absent', text: `${keyword} ${patterns} has no match` }];
   }
 
   async #union(inputs: readonly Plan[], solution: Solution): Promise<Step[]> {

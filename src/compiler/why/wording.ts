@@ -20,6 +20,7 @@ import type { CompiledQuery } from '../compiler.js';
 import { spellTriple } from '../warnings/unmatched.js';
 import type { Solution } from './probe.js';
 import { withValues } from './probe.js';
+import { spellTime } from './states.js';
 
 const LONGEST_TERM = 200;
 
@@ -87,7 +88,7 @@ export class Wording {
   }
 
   variable(name: string): string {
-    return this.#helpers.get(name) ?? name;
+    return this.#helpers.get(name) ?? spellTime(name) ?? name.replace(/^#/, '');
   }
 
   expr(expr: Expr): string {
@@ -105,7 +106,7 @@ export class Wording {
 
   /** As in `?room = :hall, AVG(?v) = 21`. Helper variables that the query did not write are left out. */
   values(solution: Solution): string {
-    const shown = [...solution].filter(([name]) => isWritten(name) || this.#helpers.has(name));
+    const shown = [...solution].filter(([name]) => isWritten(name) || this.#helpers.has(name) || spellTime(name));
     return shown.map(([name, term]) => `${this.variable(name)} = ${this.term(term)}`).join(', ');
   }
 

@@ -4,6 +4,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CompiledQuery } from '../../compiler/compiler.js';
 import { compileVariant } from '../../compiler/why/probe.js';
+import { windowsRead } from '../../engine/program.js';
 import type { Source } from '../../plan/catalog.js';
 import type { RowLog } from '../../store/row-log.js';
 import { OntideError } from '../../values/errors.js';
@@ -86,7 +87,7 @@ export class LiveWhy {
   /** Only where the streams stand is noted in a turn. Their rows are read while they go on. */
   async #record(query: CompiledQuery, all: readonly Source[], time: number | undefined): Promise<Recording> {
     const { log, evaluations, clock, inTurn } = this.#context;
-    const { windows, tick } = query.program;
+    const [windows, { tick }] = [windowsRead(query.program), query.program];
     const { logged, sources, instant, releases } = await inTurn(async () => {
       await evaluations.wantOutputs(query);
       const logged = evaluations.logged(query);

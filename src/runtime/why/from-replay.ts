@@ -2,8 +2,10 @@
 
 import type { CompiledQuery, Compiler } from '../../compiler/compiler.js';
 import { compileVariant } from '../../compiler/why/probe.js';
+import { windowsRead } from '../../engine/program.js';
 import type { Source } from '../../plan/catalog.js';
 import type { TimedBatch } from '../../values/batch.js';
+import { reachOf } from '../../windows/timing.js';
 import { millisToTicks } from '../clock.js';
 import type { Admission } from '../intake/intake.js';
 import { SetAside } from '../intake/set-aside.js';
@@ -72,10 +74,11 @@ export async function whyInReplay(
   const why = new Why(project, compiler, query, asking, () => Promise.resolve());
   const { time, narrowed } = why.question;
   const { sources, tick } = project.catalog;
-  const read = sources.filter(({ name, kind }) => kind === 'stream' && query.streams.includes(name));
+  const windows = query.streams.length > 0 ? windowsRead(query.program) : [];
+  const read = sources.filter(({ name, kind }) => kind === 'stream' && windows.some(({ stream }) => stream === name));
   const recorders = new Map(read.map((source) => [source.name, new Recorder(source)]));
   // The instant before counts too, for ISTREAM and DSTREAM.
-  const reach = 2 * query.reach;
+  const reach = 2 * Math.max(0, ...windows.map(({ window }) => reachOf(window, tick)));
   const isNear = time === undefined ? undefined : (other: number): boolean => Math.abs(other - time) <= reach;
   const replay = new Replay(project, compiler, [compileVariant(why.inquiry, narrowed)], {
     observer: {

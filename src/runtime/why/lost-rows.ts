@@ -73,7 +73,7 @@ export class LostRows {
 
   #inWindows(kind: 'late' | 'duplicates', instant: number): Lost[] {
     return this.#all(kind).filter(({ stream: { source }, row: { time } }) =>
-      this.moments.feeds.some(
+      this.moments.supplied.some(
         ({ stream, timing }) => stream === source.name && timing.start(instant) <= time && time < timing.end(instant),
       ),
     );

@@ -2,9 +2,11 @@
 
 import type { Inquiry } from '../../compiler/why/probe.js';
 import { compileVariant, variant } from '../../compiler/why/probe.js';
+import { Dataflow } from '../../engine/dataflow.js';
 import { Instants } from '../../engine/instants.js';
 import type { Program } from '../../engine/program.js';
 import { RunningQuery } from '../../engine/running-query.js';
+import type { Supplied } from '../../engine/windows/feed.js';
 import { WindowFeed } from '../../engine/windows/feed.js';
 import { UNIT } from '../../plan/build.js';
 import type { Recording } from './recording.js';
@@ -15,25 +17,31 @@ const WIDENING = 64;
 export class Moments {
   readonly instants: Instants;
   readonly feeds: readonly WindowFeed[];
+  /** Those, and the windows that feed lasting facts. */
+  readonly supplied: readonly Supplied[];
   readonly #recording: Recording;
   readonly #pause: () => Promise<void>;
   /** It has just the windows whose instants are their changes, which only the engine can tell. */
   readonly #changing: Program | undefined;
 
   constructor(inquiry: Inquiry, recording: Recording) {
-    const { windows, tick } = inquiry.query.program;
+    const { windows, feeding, tables, tick } = inquiry.query.program;
+    const { lasting } = new Dataflow(tables, tick);
     this.#recording = recording;
     this.#pause = inquiry.pause;
     this.feeds = windows.map((of) => new WindowFeed(of, tick));
-    this.instants = new Instants(this.feeds);
+    this.supplied = [...this.feeds, ...feeding.map((of) => lasting.feedingOf(of))];
+    this.instants = new Instants(this.feeds, lasting);
     this.instants.firstEvent = Math.min(...recording.sources.map(({ earliest }) => earliest));
     this.instants.lastEvent = Math.max(...recording.sources.map(({ latest }) => latest));
     for (const { source, rows, watermark } of recording.streams) {
-      for (const feed of this.feeds) if (feed.stream === source.name) feed.watermark = watermark;
+      for (const feed of this.supplied) if (feed.stream === source.name) feed.watermark = watermark;
       if (rows.size > 0) this.instants.hear(source.name);
     }
     const unscheduled = windows.filter((_, i) => !this.feeds[i].timing.isScheduled);
-    const parsed = { ...variant(inquiry.query, UNIT, []), windows: unscheduled };
+    // The start and the end of a lasting fact are instants too, and only the query's own plan has those.
+    const whole = inquiry.query.stages.parsed;
+    const parsed = feeding.length > 0 ? whole : { ...variant(inquiry.query, UNIT, []), windows: unscheduled };
     this.#changing = unscheduled.length > 0 ? compileVariant(inquiry, parsed).program : undefined;
   }
 
@@ -44,7 +52,7 @@ export class Moments {
 
   /** The first instant at which a row of this time is in a window on its stream. */
   entryOf(stream: string, time: number): number {
-    return Math.min(...this.feeds.filter((feed) => feed.stream === stream).map(({ timing }) => timing.entry(time)));
+    return Math.min(...this.supplied.filter((feed) => feed.stream === stream).map(({ timing }) => timing.entry(time)));
   }
 
   async atOrBefore(time: number): Promise<number | undefined> {

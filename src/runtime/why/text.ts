@@ -24,8 +24,10 @@ function stepLines(step: Step, shown: Set<string>): string[] {
   const { kind, text, axiom, mapping, rows = [], document, upstream, because = [] } = step;
   // The solutions of a group mostly share their static facts.
   const fact = kind === 'pattern' ? because.at(0)?.text : undefined;
-  if (fact !== undefined && shown.has(text + fact)) return [`pattern ${text}: ${fact}, as above`];
-  if (fact !== undefined) shown.add(text + fact);
+  // The same fact in another state has other rows.
+  const key = fact === undefined ? '' : JSON.stringify(step);
+  if (fact !== undefined && shown.has(key)) return [`pattern ${text}: ${fact}, as above`];
+  if (fact !== undefined) shown.add(key);
   const own = [
     ...(axiom ? [`by the axiom at ${at(axiom)}: ${axiom.text}`] : []),
     ...(mapping ? [`by the mapping ${mapping.name ? `${mapping.name} ` : ''}at ${at(mapping)}`] : []),

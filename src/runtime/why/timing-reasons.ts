@@ -33,7 +33,7 @@ export function stillOpen(instant: number | undefined, recording: Recording, mom
       streams: streams.map(({ name }) => name),
     };
   }
-  const behind = instant === undefined ? moments.feeds.map(({ stream }) => stream) : instants.streamsBehind(instant);
+  const behind = instant === undefined ? moments.supplied.map(({ stream }) => stream) : instants.streamsBehind(instant);
   const direct = recording.streams.filter(({ source }) => behind.includes(source.name));
   // Behind a query's output is the slowest stream at the source.
   const slowest = recording.sources.toSorted((a, b) => a.watermark - b.watermark).slice(0, 1);
@@ -46,7 +46,7 @@ export function stillOpen(instant: number | undefined, recording: Recording, mom
     ),
     ...upstream.map(({ name, watermark }) => `further up by stream ${standing(name, watermark, words)}`),
   ];
-  const horizons = moments.feeds
+  const horizons = moments.supplied
     .filter(({ stream }) => behind.includes(stream))
     .map(({ timing }) => timing.horizon(instant ?? -Infinity));
   const needed = Math.max(...horizons);
@@ -71,10 +71,10 @@ export function notRetained(
   { words }: Probe,
   from: number,
   { streams }: Recording,
-  { feeds }: Moments,
+  { supplied }: Moments,
 ): Reason | undefined {
   const short = streams.find(({ source, wholeFrom }) =>
-    feeds.some(({ stream, window, timing }) => {
+    supplied.some(({ stream, window, timing }) => {
       const needed = window.from.kind === 'ago' ? timing.start(from) : timing.end(from);
       return stream === source.name && needed < wholeFrom;
     }),
@@ -84,10 +84,10 @@ export function notRetained(
   return { code: 'not-retained', message, hint: RETAIN_HINT };
 }
 
-export function shortWindows({ words, instant }: Probe, { streams }: Recording, { feeds }: Moments): string[] {
+export function shortWindows({ words, instant }: Probe, { streams }: Recording, { supplied }: Moments): string[] {
   return streams
     .filter(({ source, wholeFrom }) =>
-      feeds.some(({ stream, timing }) => stream === source.name && timing.start(instant) < wholeFrom),
+      supplied.some(({ stream, timing }) => stream === source.name && timing.start(instant) < wholeFrom),
     )
     .map(
       ({ source, wholeFrom }) =>

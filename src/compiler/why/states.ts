@@ -1,0 +1,29 @@
+// The parts of a plan that STARQL's formulas and sequence patterns become, which are not worded as the SPARQL
+// that they resemble.
+
+import type { Pattern, Plan } from '../../plan/plan.js';
+import { nodesOf } from '../../plan/walk.js';
+
+function patternsOf(plan: Plan): Pattern[] {
+  return nodesOf(plan).filter((node) => node.kind === 'pattern');
+}
+
+/** It only counts states. Their numbers start anywhere, so they would mislead. */
+export function isOfPositions(plan: Plan): boolean {
+  return nodesOf(plan).some(({ kind }) => kind === 'numbered') && patternsOf(plan).every(({ triples }) => !triples[0]);
+}
+
+/** As the right side of an `exists`, it is a quantifier or a negation, and not the match of its patterns together. */
+export function isFormula(plan: Plan): boolean {
+  return patternsOf(plan).some(({ scope: { state } }) => state?.kind === 'column' && state.name.startsWith('#'));
+}
+
+const SEQUENCE_TIMES: Readonly<Record<string, string>> = { at: 'time', begins: 'start', ends: 'end' };
+
+/** In words, a variable that lowering has made for the time of a state or of a part of a sequence. */
+export function spellTime(name: string): string | undefined {
+  const [, role, number] = /^\?\.(at|begins|ends)(\d+)$/.exec(name) ?? [];
+  if (role) return `${SEQUENCE_TIMES[role]} ${number}`;
+  const index = /^#(.*)\.time$/.exec(name)?.[1];
+  return index === undefined ? undefined : `time of ${/^\??\w+$/.test(index) ? index : 'a state'}`;
+}
