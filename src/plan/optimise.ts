@@ -1,5 +1,6 @@
 // From an unfolded plan to one that the engine runs. Each pass keeps the plan's rows and its columns.
 
+import { dropSubsumed } from './passes/drop-subsumed.js';
 import { flattenJoins } from './passes/flatten-joins.js';
 import { groupStars } from './passes/group-stars.js';
 import { mergeSameRow } from './passes/merge-same-row.js';
@@ -14,6 +15,7 @@ import type { Plan } from './plan.js';
 
 const PASSES = [
   simplifyPlan,
+  dropSubsumed,
   removeDistinct,
   flattenJoins,
   simplifyPlan,

@@ -69,8 +69,6 @@ export function identifies(columns: ReadonlySet<string>, plan: Plan): boolean {
     case 'fixpoint':
     case 'lasting':
       return columnsOf(plan).every(isKnown);
-    case 'numbered':
-      return columnsOf(plan).some(isKnown);
     case 'aggregate':
       return plan.keys.every(isKnown);
     default:

@@ -1,6 +1,6 @@
 // Lowers HAVING: a formula about a window's states, for each solution of WHERE.
 
-import { distinct, join, keep, project } from '../../../plan/build.js';
+import { distinct, join, keep, project, UNIT } from '../../../plan/build.js';
 import { columnsOf } from '../../../plan/columns.js';
 import type { ColumnRef } from '../../../plan/expr.js';
 import { column, columnsIn } from '../../../plan/expr.js';
@@ -95,7 +95,8 @@ export function lowerHaving(
 
   const ranges = rangesIn(guarded, states);
   let count = 0;
-  const start: Logic[] = [{ kind: 'atom', plan: distinct(project(where, keep(given))), variables: given }];
+  const solutions = where === UNIT ? UNIT : distinct(project(where, keep(given)));
+  const start: Logic[] = [{ kind: 'atom', plan: solutions, variables: given }];
   const rows = new Conjunction([...start, ...parts], wanted, undefined, {
     states,
     rangeOf: (variable) => (has(free, variable) ? ranges(variable) : []),

@@ -58,6 +58,7 @@ export class States {
     const indexes = columnsIn(test);
     const variables = indexes.filter(({ name }) => name !== LAST_STATE.name).map(stateOf);
     const numbers = indexes.map((index) => (relative ? this.#counted(index) : this.numbers(index).plan));
+    // As a set, it is worked out apart from the patterns, and changes only for the states that start or cease to pass.
     return { kind: 'atom', plan: distinct(project(join(numbers, test), keep(variables))), variables };
   }
 
