@@ -17,7 +17,7 @@ function greatest<Feed>(feeds: readonly Feed[], of: (feed: Feed) => number): num
 
 /** A window with one instant may have had it before `time`. */
 function instantPassing({ timing }: WindowFeed, time: number): number {
-  const passing = timing.reaching(time);
+  const passing = Math.min(timing.reaching(time), timing.last);
   return passing < Infinity ? passing : timing.latest(time);
 }
 
