@@ -9,7 +9,7 @@ import { keyedBy, splitJoin } from '../plan/join-keys.js';
 import { isSummary } from '../plan/passes/keep-growing-state.js';
 import type * as P from '../plan/plan.js';
 import { eventScope } from '../plan/scope.js';
-import type { Lasting } from '../plan/temporal.js';
+import type { Lasting, Nearest } from '../plan/temporal.js';
 import type { StreamWindow } from '../plan/window.js';
 import { windowKey } from '../plan/window.js';
 import type { Batch } from '../values/batch.js';
@@ -27,6 +27,7 @@ import { layoutOf, placesIn, sideBySide } from './layout.js';
 import type { Holder, Operator, Restorable, Sink } from './operator.js';
 import { Aggregate } from './operators/aggregate.js';
 import { Closure } from './operators/closure.js';
+import { Defer } from './operators/defer.js';
 import { Fixpoint } from './operators/fixpoint.js';
 import { hashJoin } from './operators/hash-join.js';
 import { Limit } from './operators/limit.js';
@@ -150,7 +151,7 @@ export class Dataflow {
       case 'fixpoint':
         return this.#above(plan.input, new Fixpoint(placesIn(plan.input, columnsOf(plan)), plan.rules, sink));
       case 'nearest':
-        return connectNearest(plan, (input, push) => this.connect(input, push), sink);
+        return this.#nearest(plan, sink);
       case 'numbered':
         return this.#above(plan.input, new Numbering(placesIn(plan.input, [plan.order])[0], sink));
       case 'lasting':
@@ -251,6 +252,14 @@ export class Dataflow {
   #panes({ input, keys, calls }: P.Panes, sink: Sink): void {
     const fed = calls.map((call) => ({ accumulator: divisibleFor(call), args: argumentPlaces(input, call) }));
     this.#above(input, new Panes(placesIn(input, keys), fed, sink), true);
+  }
+
+  /** A static plan never retracts, so its left rows wait until no nearer match can come. */
+  #nearest(plan: Nearest, sink: Sink): void {
+    const defer = isStatic(plan) ? new Defer() : undefined;
+    let side = 0;
+    connectNearest(plan, (input, push) => this.connect(input, side++ === 0 && defer ? defer.before(push) : push), sink);
+    if (defer) this.add(defer);
   }
 
   #star({ inputs, keys }: P.Star, sink: Sink): void {
