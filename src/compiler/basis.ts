@@ -15,6 +15,7 @@ import type { Catalog } from '../plan/catalog.js';
 import { STATIC_TRIPLES } from '../plan/catalog.js';
 import { equated } from './same-as.js';
 import { TemporalRules } from './temporal/rules.js';
+import { withUnmetThresholds } from './temporal/unmet-thresholds.js';
 import { violationRules } from './violations/stream.js';
 import { Omissions } from './warnings/incomplete.js';
 
@@ -50,8 +51,9 @@ export class Basis {
     this.ownTriples = new OwnTriples(ontology, hierarchy);
     this.tables = named.tables;
     this.#rules = named.rules;
-    const gaps = [...gapsIn(this.reasoner), ...this.#mapped(catalog).gaps];
-    this.usages = withGaps(withShortfalls(ontology.usages, this.reasoner), gaps);
+    const { gaps, mappings } = this.#mapped(catalog);
+    const usages = withGaps(withShortfalls(ontology.usages, this.reasoner), [...gapsIn(this.reasoner), ...gaps]);
+    this.usages = withUnmetThresholds(usages, ontology.axioms, mappings);
     this.omissions = new Omissions(this.usages);
   }
 

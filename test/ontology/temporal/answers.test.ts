@@ -1,7 +1,8 @@
 // What thresholds and temporal axioms mean, on a few rows each. The row about `z` only moves time on.
 
 import { describe, expect, test } from 'vitest';
-import { and, answers, changes, from, hasBeen, HOT, some, spans, sub, temp, was } from './site.js';
+import { answersOf } from '../../support/readings.js';
+import { and, answers, changes, from, hasBeen, HOT, PREFIXES, siteFiles, some, spans, sub, temp, was } from './site.js';
 
 describe('a threshold', () => {
   const members = async (axioms: string, rows = 'a:79@1 b:80@1 c:85@1 d:90@1 e:91@1', data = '') =>
@@ -94,6 +95,40 @@ describe('when a fact starts and ends', () => {
     expect(await spans({ axioms, rows, data: ':m :has :a .' })).toBe('+m@3 -m@5');
   });
 
+  test('an operand may be recursive within a state, and know things by other names', async () => {
+    const axioms = HOT + sub(and(':Part', some(':has', ':Hot')), ':Hot') + sub(was(':Hot', 2), ':C');
+    const data = ':m a :Part ; :has :b . :n a :Part ; :has :m . :a owl:sameAs :b .';
+    expect(await spans({ axioms, rows: 'a:95@1 z:0@9', data })).toBe('+a@1 +m@1 +n@1 -a@3 -m@3 -n@3');
+  });
+
+  test('a duration that is no whole number of ticks', async () => {
+    const files = siteFiles({
+      axioms: HOT + sub(was(':Hot', 1.5), ':C'),
+      rows: 'a:95@1 z:0@9',
+      query: changes('DSTREAM', '?x a :C'),
+    });
+    expect(await answersOf({ ...files, 'ontide.yaml': `tick: 1s\n${String(files['ontide.yaml'])}` })).toEqual([
+      '3: x=:a',
+    ]);
+  });
+
+  test('two streams that a query has made one', async () => {
+    const query = changes('DSTREAM', '?x a :C').replace('<s>', '<both>');
+    const files = siteFiles({
+      axioms: sub(from(':Start', ':Reset'), ':C'),
+      rows: 'a:Start@1 z:0@9',
+      resets: 'a:x@4',
+      query,
+    });
+    const lines = await answersOf({
+      ...files,
+      'ontide.yaml': String(files['ontide.yaml']).replace('q.rq', 'both.rq, q.rq'),
+      'both.rq': `${PREFIXES} CONSTRUCT { ?x a ?c } FROM NAMED WINDOW :v ON <s> [NOW] FROM NAMED WINDOW :w ON <other> [NOW]
+        { VALUES ?c { :Start :Reset } { WINDOW :v { ?x a ?c } } UNION { WINDOW :w { ?x a ?c } } }`,
+    });
+    expect(lines.filter((line) => line.includes(' x='))).toEqual(['4: x=:a']);
+  });
+
   test('a static member is one in each state', async () => {
     const site = { rows: 'a:Fault@1 z:0@2 z:0@9', data: ':k a :Fault .' };
     expect(await spans({ ...site, axioms: sub(was(':Fault', 3), ':C') })).toBe('+a@1 +k@1 -a@4 -k@5 +k@9');
@@ -119,6 +154,11 @@ describe('where a fact is seen', () => {
 
   test('in each window in whose stretch it holds, though its row has left', async () => {
     expect(await seen('?x a :C', 'RANGE PT10S STEP PT10S')).toBe('10: x=:a, 20: x=:a');
+  });
+
+  test('at the end of a window that counts rows, and in the past', async () => {
+    expect(await seen('?x a :C', 'ROWS 5 STEP PT5S')).toBe('10: x=:a');
+    expect(await answers({ ...site, query: 'SELECT ?x { GRAPH <s> { ?x a :C } }' })).toBe('x=:a');
   });
 
   test('under a variable class or property, with no helper', async () => {

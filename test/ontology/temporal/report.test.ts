@@ -33,9 +33,16 @@ test.each([
   [sub(':Start', some(':has', ':Hot')) + sub(was(':Hot', 1), ':C'), /^partly used: its effect on implied individuals/],
   [sub(was(and(':Hot', ':Reset'), 1), ':C'), /^partly used: a definition that needs two streams at once/],
   [sub(from(':Hot', ':Reset'), ':C'), /^partly used: the end, on stream other, of a fact that stream s starts/],
-  [sub(nested(12), ':C'), /^unused: a temporal expression whose plan is too large/],
+  [
+    sub(some(':temp', '[ owl:onDatatype xsd:decimal ; owl:withRestrictions ([ xsd:minExclusive 1 ]) ]'), ':C'),
+    /^partly used: a threshold that the mapped values cannot meet \(they are xsd:double/,
+  ],
 ])('%s', async (axioms, expected) => {
   expect(await lacking(axioms)).toEqual([expect.stringMatching(expected)]);
+});
+
+test('nesting that would multiply the plan is reported', async () => {
+  expect(await lacking(sub(nested(12), ':C'))).toEqual(['unused: a temporal expression whose plan is too large']);
 });
 
 test.each([
