@@ -1,5 +1,4 @@
-// The parts of a plan that STARQL's formulas and sequence patterns become, which are not worded as the SPARQL
-// that they resemble.
+// The parts of a plan that STARQL's formulas become, which are not worded as the SPARQL that they resemble.
 
 import type { Pattern, Plan } from '../../plan/plan.js';
 import { nodesOf } from '../../plan/walk.js';
@@ -18,12 +17,8 @@ export function isFormula(plan: Plan): boolean {
   return patternsOf(plan).some(({ scope: { state } }) => state?.kind === 'column' && state.name.startsWith('#'));
 }
 
-const SEQUENCE_TIMES: Readonly<Record<string, string>> = { at: 'time', begins: 'start', ends: 'end' };
-
-/** In words, a variable that lowering has made for the time of a state or of a part of a sequence. */
+/** In words, a variable that lowering has made for the time of a state. */
 export function spellTime(name: string): string | undefined {
-  const [, role, number] = /^\?\.(at|begins|ends)(\d+)$/.exec(name) ?? [];
-  if (role) return `${SEQUENCE_TIMES[role]} ${number}`;
   const index = /^#(.*)\.time$/.exec(name)?.[1];
   return index === undefined ? undefined : `time of ${/^\??\w+$/.test(index) ? index : 'a state'}`;
 }

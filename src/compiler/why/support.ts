@@ -14,7 +14,7 @@ import { Facts } from './facts.js';
 import type { Probe, Solution } from './probe.js';
 import { agreeing, hasValue, withValues } from './probe.js';
 import type { Step } from './report.js';
-import { isFormula, isOfPositions, spellTime } from './states.js';
+import { isFormula, isOfPositions } from './states.js';
 import type { Used } from './usage.js';
 import { namesIn, usedInside } from './usage.js';
 import { isWritten } from './wording.js';
@@ -30,10 +30,10 @@ export function only(solution: Solution, names: Iterable<string>): Solution {
   return new Map([...names].filter((name) => solution.has(name)).map((name) => [name, solution.get(name) ?? null]));
 }
 
-/** A test that lowering has made, to tie a path to its ends or a variable to its graph or state. */
+/** A test that lowering has made, to tie a path to its ends or a variable to its graph, state or time. */
 export function isPlumbing(condition: Expr): boolean {
   const names = namesIn(condition);
-  if (isCall(condition, 'bound') && names.every(spellTime)) return true;
+  if (isCall(condition, 'bound') && condition.args[0].type === 'timestamp') return true;
   const isTie = isCall(condition, 'sameTerm') || isCall(condition, 'coalesce');
   return isTie && names.some((name) => /^\?\.(from|to|time|graph)\d/.test(name));
 }

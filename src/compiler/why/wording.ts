@@ -23,6 +23,8 @@ import { withValues } from './probe.js';
 import { spellTime } from './states.js';
 
 const LONGEST_TERM = 200;
+/** How the helper variables start that hold the interval of a match. */
+const EDGES = Object.entries({ '?.begins': 'start', '?.ends': 'end' });
 
 export function shortened(text: string): string {
   return text.length > LONGEST_TERM ? `${text.slice(0, LONGEST_TERM)}…` : text;
@@ -48,9 +50,15 @@ export class Wording {
     this.#prefixes = { ...Object.fromEntries(declared), ...parsed.prefixes };
     for (const node of nodesOf(parsed.plan).toReversed()) {
       if (node.kind === 'clock') this.#helpers.set(node.name, node.of ? `the window's ${node.of.edge}` : 'NOW()');
+      for (const triple of node.kind === 'pattern' ? node.triples : []) {
+        if (triple.time) this.#helpers.set(triple.time.name, `the time of { ${this.pattern(triple)} }`);
+      }
       if (node.kind === 'exists') this.#helpers.set(node.name, 'EXISTS { … }');
       for (const { name, expr } of node.kind === 'project' ? node.outputs : []) {
-        if (!isWritten(name) && expr.kind !== 'column') this.#helpers.set(name, `(${this.expr(expr)})`);
+        const edge = EDGES.find(([prefix]) => name.startsWith(prefix) && !this.#helpers.has(name));
+        const [first] = edge ? nodesOf(node).flatMap((each) => (each.kind === 'pattern' ? each.triples : [])) : [];
+        if (edge && first) this.#helpers.set(name, `the ${edge[1]} of { ${this.pattern(first)} … }`);
+        else if (!isWritten(name) && expr.kind !== 'column') this.#helpers.set(name, `(${this.expr(expr)})`);
       }
       for (const { name, fn, args, distinct } of node.kind === 'aggregate' ? node.calls : []) {
         const operands = args.map((arg) => this.expr(arg)).join(', ') || '*';

@@ -109,7 +109,12 @@ test.each<[string, Site, number, string]>([
     5,
     'temp = 96',
   ],
-  ['SEQ', rq('{ ?x a :Hot } SEQ { ?x a :Cool } FILTER (getDURATION() < "PT6S"^^xsd:duration)'), 8, 'temp = 96'],
+  [
+    'SEQ',
+    rq('{ ?x a :Hot } SEQ { ?x a :Cool } FILTER (getDURATION() < "PT6S"^^xsd:duration)'),
+    8,
+    'the time of { ?x a :Hot } < the time of { ?x a :Cool } holds',
+  ],
   ['NEXT', rq('{ ?x a :Hot } NEXT { ?x :temp 8.5e1 } WITHIN PT3S'), 5, 'temp = 85'],
   [
     'HOLDS',
