@@ -62,6 +62,16 @@ export class Groups {
     this.touched = [];
   }
 
+  /** Forgets at once the groups that have come and gone since the last `settle`. */
+  shed(): void {
+    this.touched = this.touched.filter((id) => {
+      if (this.counts[id] !== 0 || this.wasLive(id)) return true;
+      this.#isTouched[id] = 0;
+      this.#table.remove(id);
+      return false;
+    });
+  }
+
   #remove(id: number): void {
     this.#table.remove(id);
     if (!this.wasLive(id)) return;

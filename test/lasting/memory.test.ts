@@ -29,6 +29,7 @@ async function bytesKeptPerRow(window: string, pattern: string): Promise<number>
 test.each([
   ['RANGE PT10S STEP PT5S', 'HOLDS { HOLDS { ?o :by ?sensor } UNTIL { [] :by ?sensor } } FOR PT3S'],
   ['UNBOUNDED STEP PT5S', 'HOLDS { [] :by ?sensor ; :v ?v } UNTIL { [] :by ?sensor } FOR P1D'],
+  ['ROWS 1 STEP P1D', 'HOLDS { ?o :by ?sensor } UNTIL { [] :by ?sensor }'],
 ])('keeps nothing of facts that are over: [%s] %s', async (window, pattern) => {
   expect(await bytesKeptPerRow(window, pattern)).toBeLessThan(30);
 });

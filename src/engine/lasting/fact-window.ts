@@ -18,6 +18,9 @@ import { Queue } from '../queue.js';
 import type { Facts, Listener, Spells } from './facts.js';
 import { showsItsEnd } from './feeding.js';
 
+/** So many rows may come and go between two instants, beyond as many as stay, before they are forgotten. */
+const SPARE_ROWS = 256;
+
 interface Ended extends Batch {
   readonly exit: number;
 }
@@ -52,6 +55,7 @@ export class FactWindow implements Operator, Restorable {
   readonly #ended = new Queue<Ended>();
   /** The rows among them that never leave, which are kept once however often they come. */
   readonly #forGood: KeyTable;
+  #room = SPARE_ROWS;
   #instant = -Infinity;
   /** It shows nothing of the facts while its stretch is empty, or before the instant that they were saved at. */
   #isFollowing = false;
@@ -123,6 +127,9 @@ export class FactWindow implements Operator, Restorable {
     this.#count(rowsFor(this.#plan, spells, this.#tick), sign);
     const exit = sign > 0 || this.#showsItsEnd ? -Infinity : this.timing.exit(time - 1);
     if (exit > this.#instant) this.#count(this.#keep(rowsFor(this.#plan, spells, this.#tick, time), exit), 1);
+    if (this.#rows.touched.length <= this.#room) return;
+    this.#rows.shed();
+    this.#room = 2 * this.#rows.touched.length + SPARE_ROWS;
   };
 
   #follow(instant: number): void {
