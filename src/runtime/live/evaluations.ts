@@ -245,7 +245,11 @@ export class Evaluations {
   }
 
   #began(query: CompiledQuery): number {
-    return firstEventWithHistory(this.#context.log, query, this.sourcesOf(query));
+    // With a pulse's START, an output has the instants of the history, for the readers that have one too.
+    const hasStart = ({ program }: CompiledQuery): boolean => pulseStart(program.windows) !== undefined;
+    const upstream = hasStart(query) ? this.upstreamOf(query).map((each) => each.query) : [];
+    const [{ log }, sources] = [this.#context, this.sourcesOf(query)];
+    return Math.min(...[query, ...upstream.filter(hasStart)].map((each) => firstEventWithHistory(log, each, sources)));
   }
 
   /** Undefined unless the query has a `history` to leave out. */
@@ -273,7 +277,9 @@ export class Evaluations {
   #startIsOpenUntil(query: CompiledQuery): number {
     const sources = this.sourcesOf(query);
     const watermark = Math.min(...sources.map((source) => source.watermark));
-    return watermark < firstEventOf(sources) ? watermark : Infinity;
+    // Nor does an output end with its pulse: its readers would take that for the end of a replay.
+    const hasEnd = query.program.windows.some(({ window }) => window.pulse?.end !== undefined);
+    return hasEnd || watermark < firstEventOf(sources) ? watermark : Infinity;
   }
 
   #passOn(stream: OutputStream): Promise<void> {

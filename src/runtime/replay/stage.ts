@@ -6,6 +6,7 @@ import type { Answer, FreshAnswer } from '../../engine/answer.js';
 import { windowsRead } from '../../engine/program.js';
 import { Queue } from '../../engine/queue.js';
 import type { RunningQuery } from '../../engine/running-query.js';
+import { pulseStart } from '../../plan/window.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { Timing } from '../../windows/timing.js';
 import type { Intake } from '../intake/intake.js';
@@ -92,7 +93,7 @@ export class Stage {
   /** Its windows are to be filled from a stream's history, whose first row is at `first`. */
   openAfter(opening: number, first: number): void {
     this.#running.skipTo(opening);
-    this.#running.notice(first, -Infinity);
+    this.#noticeHistory(first);
   }
 
   fill(stream: string, rows: TimedBatch, opening: number): void {
@@ -125,6 +126,13 @@ export class Stage {
 
   cancel(): void {
     this.#running.cancel();
+  }
+
+  /** With a pulse's START, an output has the instants of the history, for the readers that have one too. */
+  #noticeHistory(first: number): void {
+    this.#running.notice(first, -Infinity);
+    const hasStart = ({ query }: Stage): boolean => pulseStart(query.program.windows) !== undefined;
+    if (hasStart(this)) for (const reader of this.#readers.filter(hasStart)) reader.#noticeHistory(first);
   }
 
   #isNeeded(): boolean {
