@@ -35,6 +35,11 @@ it.each([
   [`SELECT * ${WINDOW} { ${A} §SEQ ${B} }`, 'no pattern before SEQ reads a stream'],
   [inWindow(`AT ?t { ${A} §SEQ ${B} }`), 'SEQ stands inside AT'],
   [inWindow(`${A} §NOT FOLLOWED BY ${B} WITHIN PT10S`), 'Give the window a longer RANGE'],
+  [
+    `SELECT * ${WINDOW} FROM NAMED WINDOW :long ON <alarms> [RANGE PT1H]
+     { WINDOW :w ${A} §NOT FOLLOWED BY WINDOW :long ${B} WITHIN PT1M }`,
+    'Give the window a longer RANGE',
+  ],
   [inWindow(`${A} §SEQ ${B}`, 'FROM NAMED WINDOW :w ON <readings> [NOW]'), 'can never match'],
   [inWindow(A, `FROM NAMED WINDOW :w ON <readings> [ROWS 1 WHERE { ${A} §SEQ ${B} }]`), 'one event alone'],
   [inWindow(`${A} ${`SEQ ${B} `.repeat(64)} §SEQ ${B}`), 'more than 64 sequence operators'],

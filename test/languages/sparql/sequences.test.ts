@@ -103,7 +103,8 @@ describe('inside a window, a match holds for as long as its events are there', (
 
 describe('under the ontology', () => {
   const event = (second: number, triples: string): string =>
-    `:e${second} { ${triples} } :e${second} <http://www.w3.org/ns/prov#generatedAtTime> "1970-01-01T00:00:0${second}Z"^^xsd:dateTime .\n`;
+    `:e${second} { ${triples} }
+     :e${second} <http://www.w3.org/ns/prov#generatedAtTime> "1970-01-01T00:00:0${second}Z"^^xsd:dateTime .\n`;
   const project = (where: string): Files => ({
     'ontide.yaml': 'streams: { s: { from: s.trig } }\ndata: [data.ttl]\nontologies: [o.ttl]\nqueries: [q.rq]',
     's.trig':
@@ -125,6 +126,37 @@ describe('under the ontology', () => {
     ['{ ?m :cause :Rust } SEQ { ?m !:cause ?x }', '4: from=3 to=4 x=:n'],
     ['{ ?x a :Failure } SEQ { ?x :cause ?c FILTER NOT EXISTS { ?c rdfs:subClassOf :Weather } }', '3: from=1 to=3 x=:m'],
   ])('%s', async (where, answers) => expect((await answersOf(project(where))).join(', ')).toBe(answers));
+});
+
+describe('with the rest of a project', () => {
+  const ROWS = '1@1 9@2 2@4 3@8 2@9';
+
+  it('sees a lasting fact at the time of a state', async () => {
+    const query = `SELECT ?a { AT ?t { [] :v ?a HOLDS ${only(9)} FOR PT3S } NEXT ${only(3)} WITHIN PT9S }`;
+    expect(await answersOf(readingsProject(ROWS, query))).toEqual(['8: a=2', '8: a=9']);
+  });
+
+  it('sees what a temporal axiom gives at each state in which it holds', async () => {
+    const files = readingsProject(ROWS, `SELECT ${SPAN} { { [] a :Recent } SEQ ${only(3)} WITHIN PT9S }`);
+    const axiom = `PREFIX ontide: <urn:ontide:>
+      [ ontide:was [ owl:onProperty :v ; ontide:above 5 ] ; ontide:within "PT3S"^^xsd:duration ]`;
+    const answers = await answersOf({
+      ...files,
+      'ontide.yaml': `${String(files['ontide.yaml'])}ontologies: [o.ttl]`,
+      'o.ttl': `${PREFIXES} ${axiom} rdfs:subClassOf :Recent .`,
+    });
+    expect(answers).toEqual(['8: from=2 to=8', '8: from=4 to=8']);
+  });
+
+  it("reads another query's output, where FROM STREAM names it", async () => {
+    const files = readingsProject(ROWS, `CONSTRUCT { [] :rose ?b } { ${A} NEXT ${B} WITHIN PT5S FILTER(?b > ?a) }`);
+    const answers = await answersOf({
+      ...files,
+      'ontide.yaml': String(files['ontide.yaml']).replace('[q.rq]', '[q.rq, twice.rq]'),
+      'twice.rq': `${PREFIXES} SELECT ?a ?b FROM STREAM <q> { { [] :rose ?a } SEQ { [] :rose ?b } WITHIN PT9S }`,
+    });
+    expect(answers.filter((line) => !line.includes('subject'))).toEqual(['8: a=9 b=3']);
+  });
 });
 
 describe('a timer', () => {

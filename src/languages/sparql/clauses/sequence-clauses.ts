@@ -124,7 +124,7 @@ class Reader {
     const open = tokens[end - 1].text === '}' ? this.#opening(end) : 0;
     const before = (places: number): string => (open >= places ? keywordOf(tokens[open - places]) : '');
     if (open === 0 || NO_OPERANDS.includes(before(1))) {
-      const hint = `Write { … } ${operator.text} { … }, with any FILTER or OPTIONAL inside the braces or after both.`;
+      const hint = `Write { … } ${operator.text} { … }, with any FILTER or OPTIONAL in the braces or after both.`;
       throw fault(cursor.source, operator, 'syntax', `${operator.text} needs a pattern in braces before it`, hint);
     }
     if (before(1) === 'UNION') {

@@ -8,6 +8,7 @@ import type { Clock, Plan } from '../../../plan/plan.js';
 import { inputsOf } from '../../../plan/walk.js';
 import type { StreamWindow, Window } from '../../../plan/window.js';
 import { ago, isWholeHistory, ticks } from '../../../plan/window.js';
+import { reachOf } from '../../../windows/timing.js';
 import { fault } from '../syntax/cursor.js';
 import type { Context } from './context.js';
 import type { Timed } from './intervals.js';
@@ -37,18 +38,19 @@ function widthOf({ from, to, closed }: Window): number {
 /** Refuses a pattern that its window can never hold. */
 export function checkOrderable(sequence: Sequence, first: Plan, second: Plan, context: Context): void {
   const { keyword, operator } = sequence;
-  const { syntax, warnings, dataset } = context;
-  const [own, ...others] = new Set([...windowsOf(first), ...windowsOf(second)].map(({ window }) => window));
-  if (others.length > 0) return;
-  const width = widthOf(own);
+  const { syntax, warnings, dataset, tick } = context;
+  const [starting, later] = [first, second].map((plan) => windowsOf(plan).map(({ window }) => window));
+  const [own, ...others] = new Set([...starting, ...later]);
+  // Between two windows, all that is certain is how old an event of the first can get.
+  const width = others.length > 0 ? Math.max(...starting.map((window) => reachOf(window, tick))) : widthOf(own);
   const needed = operator === 'NOT FOLLOWED BY' ? (withinOf(sequence, context) as number) : 1;
   if (width < needed) {
     const [limit, hint] = dataset.isWindowless
-      ? ['the bound on getDURATION()', 'Raise the bound.']
+      ? ['the bound of the whole pattern', 'Raise that getDURATION() or WITHIN.']
       : ['its window', 'Give the window a longer RANGE.'];
     const message = `${operator} can never match, since it takes longer than ${limit} allows`;
     if (operator !== 'OPTIONALSEQ') throw fault(syntax.source, keyword, 'invalid', message, hint);
-  } else if (operator === 'NOT FOLLOWED BY' && width + 1 < needed + (own.step?.ticks ?? 0)) {
+  } else if (operator === 'NOT FOLLOWED BY' && others.length === 0 && width + 1 < needed + (own.step?.ticks ?? 0)) {
     const hint = 'Make the RANGE at least WITHIN and STEP together, or leave the window out.';
     warnings.add(keyword, 'some matches leave the window before the first step at which their time is up', hint);
   }

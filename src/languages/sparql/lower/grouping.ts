@@ -51,7 +51,10 @@ function totalForEach(threads: readonly ColumnRef[], calls: readonly AggregateCa
   return project(all, [...keep(threads), ...results]);
 }
 
-/** An aggregate that is written twice, as in SELECT and HAVING, is computed once. With `needsRows`, no rows make no group. */
+/**
+ * An aggregate that is written twice, as in SELECT and HAVING, is computed once. With `needsRows`, no rows make no
+ * group.
+ */
 export function lowerGrouping(
   input: Solutions,
   threads: readonly ColumnRef[],

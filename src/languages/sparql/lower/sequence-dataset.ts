@@ -57,7 +57,8 @@ export function withSequenceWindows(
     const next = clauses.streams.at(0)?.next;
     if (!next) return declared;
     const hint =
-      'A window is written like [RANGE PT1M STEP PT10S]. Only a sequence pattern, in a query with no other window, needs none.';
+      'A window is written like [RANGE PT1M STEP PT10S]. ' +
+      'Only a sequence pattern, in a query with no other window, needs none.';
     throw fault(syntax.source, next, 'syntax', `expected '[' but found ${describeToken(next)}`, hint);
   }
 

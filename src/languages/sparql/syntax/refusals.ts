@@ -20,8 +20,8 @@ const UNSUPPORTED_PAIRS = new Map([
   ['WITH DURATION', 'WITH DURATION'],
   ['BEGIN AT', 'BEGIN AT'],
   ['AGGREGATE {', "early C-SPARQL's AGGREGATE clause"],
-  ['CREATE STREAM', 'STARQL'],
-  ['CREATE PULSE', 'STARQL'],
+  ['CREATE STREAM', 'STARQL inside a SPARQL query'],
+  ['CREATE PULSE', 'STARQL inside a SPARQL query'],
   ['CREATE VIEW', 'CQL'],
 ]);
 
