@@ -276,7 +276,13 @@ export class Evaluations {
   /** A query downstream starts by the first event at the source. While that may still come, it must not get past it. */
   #startIsOpenUntil(query: CompiledQuery): number {
     const sources = this.sourcesOf(query);
-    const watermark = Math.min(...sources.map((source) => source.watermark));
+    // From a pulse's START, a query answers for a stream's history before the stream has a watermark.
+    const hasStart = pulseStart(query.program.windows) !== undefined;
+    const passedBy = (source: Intake): number => {
+      const older = hasStart ? this.#context.log.prehistoryOf(source.name) : undefined;
+      return Math.max(source.watermark, older ? Math.min(older.boundary(), older.history.latest + 1) : -Infinity);
+    };
+    const watermark = Math.min(...sources.map(passedBy));
     // Nor does an output end with its pulse: its readers would take that for the end of a replay.
     const hasEnd = query.program.windows.some(({ window }) => window.pulse?.end !== undefined);
     return hasEnd || watermark < firstEventOf(sources) ? watermark : Infinity;
