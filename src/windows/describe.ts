@@ -23,7 +23,7 @@ function spellStretch({ from, to, rows, momentary }: Window, tick: Tick): string
     if (edge.kind === 'at') return `"${formatTime(edge.time, tick)}"`;
     return isInstant(edge) ? 'NOW' : `NOW-${spellSpan(edge.span, tick)}`;
   };
-  if (momentary) return 'NOW';
+  if (momentary) return spell(to);
   if (isBeginning(from)) return rows === undefined ? 'UNBOUNDED' : '';
   if (from.kind === 'ago' && isInstant(to)) return `RANGE ${spellSpan(from.span, tick)}`;
   return `FROM ${spell(from)} TO ${spell(to)}`;

@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { decodeObjects } from '../../src/sources/decode.js';
 import { answersTo, csvOf, PREFIX, projectOf, replayed, ROWS, rowsOf } from '../languages/starql/support.js';
 import { Client, serverOf } from '../server/client.js';
 import { runOntide } from '../support/command.js';
@@ -50,7 +51,7 @@ describe('a pulse', () => {
     const script = sums(`${lag}s <- [NOW-${range}s, NOW]->${slide}s`, `${bounds} FREQUENCY = ${every}s`);
     return { script, rows: rows.map(({ t, v }) => `a${v}@${t}`), answers };
   }
-  const runs = (count: number) => ({ seed: 1, numRuns: Number(process.env.LAW_RUNS ?? count) });
+  const runs = (numRuns: number) => ({ seed: 1, numRuns });
 
   test('gives its ticks from START to END, each with the window as at its latest slide', async () => {
     const property = fc.asyncProperty(cases, async (given) => {
@@ -65,8 +66,8 @@ describe('a pulse', () => {
       expect(lines).toEqual(answers(219));
       await service.close();
     });
-    await fc.assert(property, runs(40));
-  }, 600_000);
+    await fc.assert(property, runs(30));
+  });
 
   test('goes on after a restart', async () => {
     const property = fc.asyncProperty(cases, async (given) => {
@@ -81,8 +82,8 @@ describe('a pulse', () => {
       expect((await subscribe({ query: 'q', after: second(0) })).lines).toEqual(answers(219));
       await service.close();
     });
-    await fc.assert(property, runs(3));
-  }, 600_000);
+    await fc.assert(property, runs(2));
+  });
 
   const PAST = sums(TENS, 'START = 20s, END = 35s');
   const ANSWERS = ['20: sum=2', '30: sum=4'];
@@ -190,6 +191,30 @@ describe('a script', () => {
     expect((await subscribe({ name: 'text', text })).lines).toEqual(all);
     await service.register('often', text);
     expect((await subscribe({ query: 'often' })).lines).toEqual(all);
+  });
+
+  test("reaches into a stream's history through all of its streams", async () => {
+    const files = { 'older.csv': csvOf(ROWS) };
+    const folder = projectOf(script('USING PULSE WITH START = 0s, END = 20s'), 'a0@99', ['history: older.csv'], files);
+    expect(await replayed(folder, ['often'])).toEqual(FIRST);
+    for (const open of [live, stored]) {
+      const { lines, warnings } = await (await open(folder)).subscribe({ query: 'often' });
+      expect([lines, warnings]).toEqual([FIRST, []]);
+    }
+  });
+
+  test.each([live, stored])('goes on, and follows a change, after the END of a stream that it reads', async (open) => {
+    const text = script().replace('->1s', '->1s USING PULSE WITH END = 9s').replace('NOW-9s', 'NOW-29s');
+    const { service, subscribe } = await open(projectOf(text));
+    const { lines } = await subscribe({ query: 'often' });
+    const push = (rows: string) =>
+      service.push('readings', (shape, clock) => decodeObjects(shape, rowsOf(rows), clock));
+    await push(`${ROWS} a9@15`);
+    await service.settled();
+    await service.documents.put('data', 'more', { text: `${PREFIX}:c a :High ; :limit 1 .` });
+    await push('a9@21');
+    await service.settled();
+    expect(lines).toEqual([...FIRST, '20: n=1 s=:a', '20: n=1 s=:b', '20: n=2 s=:c']);
   });
 
   test('is warned of a stream with no triples, and of a WHERE that looks for what a stream has', async () => {

@@ -8,7 +8,7 @@ import { Cursor } from '../sparql/syntax/cursor.js';
 import { Names } from '../sparql/syntax/names.js';
 import type { Surroundings } from './lower/inputs.js';
 import { lowerStream } from './lower/stream.js';
-import { readScript } from './syntax/script.js';
+import { MOST_STREAMS, readScript } from './syntax/script.js';
 import { isSameName, readName, scanScript } from './syntax/tokens.js';
 
 function withoutMark({ name, text }: SourceText): SourceText {
@@ -39,7 +39,7 @@ export function isStarql(source: SourceText): boolean {
 export function streamsCreatedBy(source: SourceText): string[] {
   const cursor = isStarql(source) ? statementsOf(source) : undefined;
   const names = new Map<string, string>();
-  while (cursor && cursor.peek().kind !== 'end') {
+  while (cursor && cursor.peek().kind !== 'end' && names.size < MOST_STREAMS) {
     if (!cursor.accept('CREATE')) cursor.next();
     else if (cursor.accept('STREAM') && cursor.peek().kind === 'word') {
       const { text } = readName(cursor, 'a name');

@@ -4,6 +4,7 @@
 // The service calls these methods one at a time, and never while a stream moves.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
+import { pulseStart } from '../../plan/window.js';
 import type { Write } from '../../store/store.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { placeOfStream, upstreamFirst } from '../cascade.js';
@@ -192,7 +193,10 @@ export class LiveQueries {
   #leftOutUpstream(query: CompiledQuery, after: number): Diagnostic[] {
     return this.#evaluations.upstreamOf(query).flatMap(({ query: upstream }) => {
       const beginning = this.#evaluations.firstLiveTime(upstream);
-      return after + 1 < beginning ? upstreamHistoryWarning(upstream.name, beginning, this.#context.tick) : [];
+      const isFromStart = [query, upstream].every(({ program }) => pulseStart(program.windows) !== undefined);
+      return after + 1 < beginning && !isFromStart
+        ? upstreamHistoryWarning(upstream.name, beginning, this.#context.tick)
+        : [];
     });
   }
 

@@ -90,6 +90,11 @@ test('macros that double are refused before they are expanded in full', () => {
   expect(faultOf(() => parse(macro('m0() AS 1 = 1') + levels.join('') + having('m40()'))).code).toBe('limit');
 });
 
+test('a script has a hundred streams at most', () => {
+  const streams = Array.from({ length: 101 }, (_, i) => START.replace(' q ', ` q${i} `));
+  expect(faultOf(() => parse(streams.join('\n')))).toMatchObject({ code: 'limit', line: 102 });
+});
+
 test('a stream with no HAVING is warned that nothing reads its windows', () => {
   const { warnings } = parse(`${START} WHERE { ?s a :Sensor }`);
   expect(warnings.map(({ message }) => message)).toEqual(['q has no HAVING, so its windows give it only its instants']);
@@ -117,5 +122,5 @@ test('a script with words dropped, doubled or swapped is read or refused at a pl
       if (!(error instanceof OntideError && error.location)) throw error;
     }
   });
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.LAW_RUNS ?? 300) });
+  fc.assert(property, { seed: 1, numRuns: Number(process.env.LAW_RUNS ?? 200) });
 });

@@ -25,7 +25,7 @@ function stemOf({ token }: Variable): string {
 }
 
 function firstStep(path: Tree.PropertyPath | Tree.IriTerm): Tree.IriTerm {
-  return 'items' in path ? firstStep(path.items[0] as Tree.PropertyPath | Tree.IriTerm) : path;
+  return 'items' in path ? firstStep(path.items[0]) : path;
 }
 
 function asInteger(expr: Expr): Expr {

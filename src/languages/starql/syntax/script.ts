@@ -29,6 +29,9 @@ export interface Script {
   readonly streams: ReadonlyMap<string, WrittenStream>;
 }
 
+/** Each stream is compiled from the whole text. */
+export const MOST_STREAMS = 100;
+
 /** After CREATE AGGREGATE. */
 function readMacro(cursor: Cursor): Macro {
   cursor.accept('OPERATOR');
@@ -71,6 +74,9 @@ export function readScript(source: SourceText): Script {
       throw cursor.unexpected('CREATE', ['CREATE'], hint);
     }
     const kind = cursor.expect('STREAM', 'PULSE', 'AGGREGATE');
+    if (kind === 'STREAM' && streams.size === MOST_STREAMS) {
+      throw fault(source, cursor.peek(), 'limit', `a script may create ${MOST_STREAMS} streams at most`, 'Split it.');
+    }
     if (kind === 'STREAM') add(streams, 'stream', readStream(cursor, variables));
     else if (kind === 'AGGREGATE') add(macros, 'macro', readMacro(cursor));
     else add(pulses, 'pulse', { name: readName(cursor, 'a name for the pulse'), ...readPulse(cursor) });
