@@ -42,6 +42,7 @@ import { laggingCascades } from './warnings/lagging-cascade.js';
 import { Matcher } from './warnings/matches.js';
 import { mergedReadings } from './warnings/merged-readings.js';
 import { mismatchedTypes } from './warnings/mismatched-types.js';
+import { timelessOperands } from './warnings/timeless-operand.js';
 import { unjoinableVariables } from './warnings/unjoinable.js';
 import { patternsOf, unmatchedPatterns } from './warnings/unmatched.js';
 
@@ -205,6 +206,7 @@ export class Compiler {
       ...unmatchedPatterns(query, matches, matcher, this.#knowledge, isStarql(source)),
       ...unjoinableVariables(query, matches),
       ...mismatchedTypes(query, matches),
+      ...timelessOperands(query, matcher),
       ...trueOfEmptyWindow(query),
       ...laggingCascades(query, program),
     ];
