@@ -195,12 +195,15 @@ describe('a script', () => {
 
   test("reaches into a stream's history through all of its streams", async () => {
     const files = { 'older.csv': csvOf(ROWS) };
-    const folder = projectOf(script('USING PULSE WITH START = 0s, END = 20s'), 'a0@99', ['history: older.csv'], files);
+    const text = script('USING PULSE WITH START = 0s, END = 20s');
+    const folder = projectOf(text, 'a0@99', ['history: older.csv'], files);
     expect(await replayed(folder, ['often'])).toEqual(FIRST);
     for (const open of [live, stored]) {
       const { lines, warnings } = await (await open(folder)).subscribe({ query: 'often' });
       expect([lines, warnings]).toEqual([FIRST, []]);
     }
+    const alone = projectOf(text, undefined, ['history: older.csv'], { 'older.csv': csvOf(`${ROWS} a0@11`) });
+    expect((await (await stored(alone)).subscribe({ query: 'often' })).lines).toEqual(FIRST);
   });
 
   test.each([live, stored])('goes on, and follows a change, after the END of a stream that it reads', async (open) => {
