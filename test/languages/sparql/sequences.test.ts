@@ -2,6 +2,7 @@
 
 import { describe, expect, it } from 'vitest';
 import { Ontide, replay } from '../../../src/index.js';
+import { collect } from '../../laws/answers.js';
 import { type Files, PREFIXES, writeProject } from '../../support/project.js';
 import { answersOf, linesOf, readingsProject } from '../../support/readings.js';
 
@@ -146,6 +147,21 @@ describe('with the rest of a project', () => {
       'o.ttl': `${PREFIXES} ${axiom} rdfs:subClassOf :Recent .`,
     });
     expect(answers).toEqual(['8: from=2 to=8', '8: from=4 to=8']);
+  });
+
+  it.each([
+    [`{ :x :near ?y } SEQ ${B}`, ['only static data can match :x :near ?y, so it has no time in a sequence']],
+    [`{ :x :near ?y . [] :v ?a } SEQ ${B}`, []],
+  ])('warns of an operand that only static data matches: %s', async (where, messages) => {
+    const files = readingsProject(ROWS, `SELECT * { ${where} WITHIN PT1S }`);
+    const project = writeProject({
+      ...files,
+      'ontide.yaml': `${String(files['ontide.yaml'])}data: [data.ttl]`,
+      'data.ttl': `${PREFIXES} :x :near :y .`,
+    });
+    const given: string[] = [];
+    await collect(replay(project, { onWarning: ({ message }) => given.push(message) }));
+    expect(given).toEqual(messages);
   });
 
   it("reads another query's output, where FROM STREAM names it", async () => {
