@@ -2,10 +2,8 @@
 
 import { isStatic, retracts } from '../plan/analyses/streams.js';
 import { readsResident, residentScans } from '../plan/analyses/resident.js';
+import { turnsOver } from '../plan/analyses/turnover.js';
 import { columnsOf } from '../plan/columns.js';
-import { conjuncts, isVolatile } from '../plan/expr.js';
-import type { SplitJoin } from '../plan/join-keys.js';
-import { keyedBy, splitJoin } from '../plan/join-keys.js';
 import { isSummary } from '../plan/passes/keep-growing-state.js';
 import type * as P from '../plan/plan.js';
 import { eventScope } from '../plan/scope.js';
@@ -18,24 +16,18 @@ import { OntideError, unreachable } from '../values/errors.js';
 import type { Tick } from '../values/time.js';
 import type { Column } from '../values/value.js';
 import { accumulatorFor, divisibleFor } from './accumulators/choose.js';
-import { compileFunction, compilePipeline, compileTest } from './codegen/pipeline.js';
-import type { Stage } from './codegen/stages.js';
+import { Chains } from './chains.js';
 import type { Nested } from './lasting/chronicle.js';
 import { Chronicles } from './lasting/chronicles.js';
-import type { Layout } from './layout.js';
-import { layoutOf, placesIn, sideBySide } from './layout.js';
+import { placesIn } from './layout.js';
 import type { Holder, Operator, Restorable, Sink } from './operator.js';
 import { Aggregate } from './operators/aggregate.js';
 import { Closure } from './operators/closure.js';
 import { Defer } from './operators/defer.js';
 import { Fixpoint } from './operators/fixpoint.js';
-import { hashJoin } from './operators/hash-join.js';
-import { Limit } from './operators/limit.js';
 import { connectNearest } from './operators/nearest-join.js';
 import { Numbering } from './operators/numbering.js';
-import { OuterJoin } from './operators/outer-join.js';
 import { Panes } from './operators/panes.js';
-import { remember } from './operators/remember.js';
 import { Retain } from './operators/retain.js';
 import { clock, fixedRows } from './operators/sources.js';
 import { starJoin } from './operators/star-join.js';
@@ -44,18 +36,10 @@ import type { Selections, Tables } from './program.js';
 import type { Awaiting } from './resident/awaiting.js';
 import type { Fetching } from './resident/fetching.js';
 import { residentRows, ResidentJoin } from './resident/fetching.js';
-import { lookahead } from './resident/lookahead.js';
-import { rowOrder } from './sort.js';
-import { StaticIndex } from './static-index.js';
 import { WindowFeed } from './windows/feed.js';
 import { scanReader } from './windows/scan.js';
 import type { Selector } from './windows/selector.js';
 import { selector } from './windows/selector.js';
-
-type AnyJoin = P.Join | P.Optional | P.Exists;
-
-/** Makes the sink for rows of some layout. */
-type SinkFor = (layout: Layout) => Sink;
 
 /** Unfolding has made every argument a column. */
 function argumentPlaces(input: P.Plan, call: P.AggregateCall): number[] {
@@ -69,6 +53,7 @@ export class Dataflow {
   readonly #tables: Tables;
   readonly #tick: Tick;
   readonly #selections: Selections;
+  readonly #chains: Chains;
   readonly #feeds = new Map<string, WindowFeed>();
   /** Inputs come before the operators that they push to. */
   readonly #operators: Operator[] = [];
@@ -87,6 +72,18 @@ export class Dataflow {
     this.#tables = tables;
     this.#tick = tick;
     this.#selections = selections;
+    this.#chains = new Chains(this, {
+      tick,
+      rowsOf: (plan) => evaluate(plan, tables, tick),
+      residentJoin: (keyed, keys) =>
+        new ResidentJoin(
+          keyed,
+          keys,
+          this.#fetchingFor(keyed.plan),
+          (own) => new Dataflow(tables, tick, undefined, own),
+        ),
+      awaiting: this.#awaiting,
+    });
   }
 
   feedOf(window: StreamWindow): WindowFeed {
@@ -143,7 +140,7 @@ export class Dataflow {
       case 'optional':
       case 'exists':
       case 'limit':
-        return this.#chain(plan, sink, entering);
+        return this.#chains.connect(plan, sink, entering);
       case 'star':
         return this.#star(plan, sink);
       case 'closure':
@@ -173,6 +170,7 @@ export class Dataflow {
   /** Makes the plan's rows readable after each close. */
   hold(plan: P.Plan): Holder {
     if (plan.kind === 'retain' || plan.kind === 'distinct' || plan.kind === 'aggregate') return this.#holder(plan);
+    if (turnsOver(plan)) return this.#chains.afresh(plan);
     const tally = new Tally(columnsOf(plan).length);
     this.connect(plan, tally.push);
     return tally;
@@ -265,86 +263,6 @@ export class Dataflow {
   #star({ inputs, keys }: P.Star, sink: Sink): void {
     const arms = inputs.map((input, i) => ({ width: columnsOf(input).length, keys: placesIn(input, keys[i]) }));
     starJoin(arms, sink).forEach((push, i) => this.connect(inputs[i], push));
-  }
-
-  /** Fuses the longest run of stateless operators that ends at `top`, and connects what is below it. */
-  #chain(top: P.Plan, sink: Sink, entering: boolean): void {
-    const stages: Stage[] = [];
-    const fused: SinkFor = (input) => compilePipeline(input, stages, layoutOf(top), sink);
-    for (let plan = top; ;) {
-      if (plan.kind === 'project' && !entering && retracts(plan) && plan.outputs.some(({ expr }) => isVolatile(expr))) {
-        const project = compileFunction(layoutOf(plan.input), [plan], layoutOf(plan));
-        return this.connect(plan.input, remember(columnsOf(plan.input).length, project, fused(layoutOf(plan))));
-      } else if (plan.kind === 'filter' || plan.kind === 'project') {
-        stages.unshift(plan);
-        plan = plan.input;
-      } else if (plan.kind === 'join' || plan.kind === 'optional' || plan.kind === 'exists') {
-        const split = splitJoin(plan);
-        if (plan.kind === 'join') stages.unshift({ kind: 'filter', condition: split.rest });
-        if (!isStatic(split.right)) return this.#changingJoin(plan, split, fused);
-        const { stage, resident } = this.#lookup(plan, split);
-        stages.unshift(stage);
-        plan = split.left;
-        if (resident) return this.#gate(resident, split, fused(layoutOf(plan)), entering);
-      } else if (plan.kind === 'limit') {
-        return this.#limit(plan, fused);
-      } else {
-        return this.connect(plan, fused(layoutOf(plan)), entering);
-      }
-    }
-  }
-
-  #lookup(join: AnyJoin, { right, leftKeys, rightKeys, rest }: SplitJoin): { stage: Stage; resident?: ResidentJoin } {
-    const keyed = keyedBy(right, rightKeys, true);
-    const [tables, tick] = [this.#tables, this.#tick];
-    const resident = readsResident(right)
-      ? new ResidentJoin(
-          keyed,
-          leftKeys,
-          this.#fetchingFor(right),
-          (fetching) => new Dataflow(tables, tick, undefined, fetching),
-        )
-      : undefined;
-    const index = resident?.cache ?? new StaticIndex(evaluate(keyed.plan, tables, tick), keyed.keys);
-    const lookup = { keys: leftKeys, index, layout: layoutOf(keyed.plan), condition: rest };
-    const stage: Stage =
-      join.kind === 'exists'
-        ? { kind: 'exists', name: join.name, ...lookup }
-        : { kind: join.kind === 'join' ? 'lookup' : 'optional', ...lookup };
-    return { stage, resident };
-  }
-
-  #gate(resident: ResidentJoin, { left, leftKeys }: SplitJoin, sink: Sink, entering: boolean): void {
-    const upcoming = lookahead(left, leftKeys, (window) => this.feedOf(window), this.#tick);
-    const gate = resident.gate(left, !entering && retracts(left), upcoming, sink);
-    this.connect(left, gate.push, entering);
-    this.#awaiting.push(gate);
-  }
-
-  #changingJoin(join: AnyJoin, { left, right, leftKeys, rightKeys, rest }: SplitJoin, sinkFor: SinkFor): void {
-    const keyed = [keyedBy(left, leftKeys, false), keyedBy(right, rightKeys, true)];
-    const inputs = keyed.map(({ plan, keys }) => ({ width: columnsOf(plan).length, keys }));
-    const [a, b] = keyed.map(({ plan }) => layoutOf(plan));
-    let sinks: Sink[];
-    if (join.kind === 'join') {
-      sinks = hashJoin(inputs, sinkFor(sideBySide(a, b)));
-    } else {
-      const test = conjuncts(rest).length > 0 ? compileTest(sideBySide(a, b), rest) : undefined;
-      const extra: readonly Column[] = join.kind === 'exists' ? [{ name: join.name, type: 'boolean' }] : b.columns;
-      const sink = sinkFor(sideBySide(a, { columns: extra, notNull: new Set() }));
-      const { pushLeft, pushRight } = new OuterJoin(join.kind, inputs, test, sink);
-      sinks = [pushLeft, pushRight];
-    }
-    keyed.forEach(({ plan }, i) => this.connect(plan, sinks[i]));
-  }
-
-  #limit({ input, partition, order, offset, count }: P.Limit, sinkFor: SinkFor): void {
-    const exprs = order.map(({ expr }) => expr);
-    const { plan, keys } = keyedBy(input, exprs, false);
-    const sortColumns = keys.map((place, i) => ({ place, descending: order[i].descending }));
-    const compare = rowOrder(columnsOf(plan), sortColumns);
-    const options = { partition: placesIn(plan, partition), compare, offset, count, retracts: retracts(plan) };
-    this.#above(plan, new Limit(options, sinkFor(layoutOf(plan))));
   }
 }
 

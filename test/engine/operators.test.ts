@@ -1,6 +1,7 @@
 // Each operator with state, under random changes, against its definition worked out from scratch.
 
 import { test } from 'vitest';
+import { ChangingIndex } from '../../src/engine/changing-index.js';
 import { Closure } from '../../src/engine/operators/closure.js';
 import { hashJoin } from '../../src/engine/operators/hash-join.js';
 import { Limit } from '../../src/engine/operators/limit.js';
@@ -90,5 +91,25 @@ test('a random value leaves with the row that it came with', () => {
     (sink) => ({ sinks: [remember(2, draw, sink)] }),
     (rows) => rows,
     { seen: (rows) => rows.map((row) => row.slice(0, 2)) },
+  );
+});
+
+test('a changing index has the rows of each key', () => {
+  check(
+    (sink) => {
+      const index = new ChangingIndex(2, [0]);
+      let given = [];
+      const close = () => {
+        index.settle();
+        if (given.length > 0) sink({ ...batchOf(given, 2), sign: -1 });
+        given = [];
+        for (const key of [0, 1, 2, 3]) {
+          for (let row = index.first([key]); row >= 0; row = index.next[row]) given.push([key, index.vectors[1][row]]);
+        }
+        sink({ ...batchOf(given, 2), sign: 1 });
+      };
+      return { sinks: [index.push], close };
+    },
+    (rows) => rows,
   );
 });

@@ -2,7 +2,7 @@
 // looks its rows up in them, which needs no state, before it meets another window.
 
 import { readsResident } from '../analyses/resident.js';
-import { isStatic } from '../analyses/streams.js';
+import { isStatic, windowsRowByRow } from '../analyses/streams.js';
 import { join, keep, project } from '../build.js';
 import { columnsOf, namesOf } from '../columns.js';
 import type { Expr } from '../expr.js';
@@ -18,6 +18,10 @@ function selectivity(plan: Plan): number {
   if (plan.kind === 'filter') return conjuncts(plan.condition).length + selectivity(plan.input);
   if (plan.kind === 'values') return 100;
   return 'input' in plan ? selectivity(plan.input) : 0;
+}
+
+function isMomentary(plan: Plan): boolean {
+  return windowsRowByRow(plan).some(({ window }) => window.momentary);
 }
 
 class JoinOrder {
@@ -60,7 +64,9 @@ class JoinOrder {
 function order(plan: Join): Plan {
   const joins = new JoinOrder(plan.condition);
   const statics = joins.components(plan.inputs.filter(isStatic).sort((a, b) => selectivity(b) - selectivity(a)));
-  const windows = plan.inputs.filter((input) => !isStatic(input)).map((input) => joins.grow(input, statics));
+  // The rows of an instant come first, so that they look the others up and need no index themselves.
+  const changing = plan.inputs.filter((input) => !isStatic(input)).sort((a, b) => +isMomentary(b) - +isMomentary(a));
+  const windows = changing.map((input) => joins.grow(input, statics));
   const joined = [...joins.components(windows), ...statics].reduce((left, right) => joins.pair(left, right));
   return project(joined, keep(columnsOf(plan)));
 }

@@ -1,0 +1,181 @@
+// Builds runs of filters, projections and joins. What needs no state of its own is fused into one generated loop.
+
+import { readsResident } from '../plan/analyses/resident.js';
+import { isStatic, retracts } from '../plan/analyses/streams.js';
+import { columnsOf } from '../plan/columns.js';
+import type { Expr } from '../plan/expr.js';
+import { conjuncts, isVolatile } from '../plan/expr.js';
+import type { Keyed, SplitJoin } from '../plan/join-keys.js';
+import { keyedBy, splitJoin } from '../plan/join-keys.js';
+import type * as P from '../plan/plan.js';
+import type { StreamWindow } from '../plan/window.js';
+import type { Batch } from '../values/batch.js';
+import type { Tick } from '../values/time.js';
+import type { Column } from '../values/value.js';
+import { ChangingIndex } from './changing-index.js';
+import { compileFunction, compilePipeline, compileTest } from './codegen/pipeline.js';
+import type { Stage } from './codegen/stages.js';
+import type { Layout } from './layout.js';
+import { layoutOf, placesIn, sideBySide } from './layout.js';
+import type { Holder, Operator, Sink } from './operator.js';
+import { hashJoin } from './operators/hash-join.js';
+import { Limit } from './operators/limit.js';
+import { OuterJoin } from './operators/outer-join.js';
+import { remember } from './operators/remember.js';
+import type { Awaiting } from './resident/awaiting.js';
+import type { ResidentJoin } from './resident/fetching.js';
+import { lookahead } from './resident/lookahead.js';
+import { rowOrder } from './sort.js';
+import type { RowIndex } from './static-index.js';
+import { StaticIndex } from './static-index.js';
+import type { WindowFeed } from './windows/feed.js';
+
+type AnyJoin = P.Join | P.Optional | P.Exists;
+
+/** Makes the sink for rows of some layout. */
+type SinkFor = (layout: Layout) => Sink;
+
+/** The dataflow that has the operators below and beside a chain. */
+interface Host {
+  connect(plan: P.Plan, sink: Sink, entering?: boolean): void;
+  hold(plan: P.Plan): Holder;
+  add(operator: Operator): void;
+  feedOf(window: StreamWindow): WindowFeed;
+}
+
+interface Setting {
+  readonly tick: Tick;
+  /** For a plan that reads no stream. */
+  readonly rowsOf: (plan: P.Plan) => Batch;
+  readonly residentJoin: (right: Keyed, leftKeys: readonly Expr[]) => ResidentJoin;
+  /** The operators that wait for a database. */
+  readonly awaiting: Awaiting[];
+}
+
+function isJoin(plan: P.Plan): plan is AnyJoin {
+  return plan.kind === 'join' || plan.kind === 'optional' || plan.kind === 'exists';
+}
+
+/** A join, as what looks its right rows up. */
+function lookupStages(join: AnyJoin, { leftKeys, rest }: SplitJoin, right: Keyed, index: RowIndex): Stage[] {
+  const lookup = { keys: leftKeys, index, layout: layoutOf(right.plan), condition: rest };
+  if (join.kind === 'exists') return [{ kind: 'exists', name: join.name, ...lookup }];
+  if (join.kind === 'optional') return [{ kind: 'optional', ...lookup }];
+  return [
+    { kind: 'lookup', ...lookup },
+    { kind: 'filter', condition: rest },
+  ];
+}
+
+export class Chains {
+  readonly #host: Host;
+  readonly #setting: Setting;
+
+  constructor(host: Host, setting: Setting) {
+    this.#host = host;
+    this.#setting = setting;
+  }
+
+  /** Fuses the longest run of stateless operators that ends at `top`, and connects what is below it. */
+  connect(top: P.Plan, sink: Sink, entering: boolean): void {
+    const stages: Stage[] = [];
+    const fused: SinkFor = (input) => compilePipeline(input, stages, layoutOf(top), sink);
+    for (let plan = top; ;) {
+      if (plan.kind === 'project' && !entering && retracts(plan) && plan.outputs.some(({ expr }) => isVolatile(expr))) {
+        const project = compileFunction(layoutOf(plan.input), [plan], layoutOf(plan));
+        return this.#host.connect(plan.input, remember(columnsOf(plan.input).length, project, fused(layoutOf(plan))));
+      } else if (plan.kind === 'filter' || plan.kind === 'project') {
+        stages.unshift(plan);
+        plan = plan.input;
+      } else if (isJoin(plan)) {
+        const split = splitJoin(plan);
+        if (!isStatic(split.right)) {
+          if (plan.kind === 'join') stages.unshift({ kind: 'filter', condition: split.rest });
+          return this.#changingJoin(plan, split, fused);
+        }
+        const right = keyedBy(split.right, split.rightKeys, true);
+        const resident = readsResident(right.plan) ? this.#setting.residentJoin(right, split.leftKeys) : undefined;
+        stages.unshift(...lookupStages(plan, split, right, resident?.cache ?? this.#staticIndex(right)));
+        plan = split.left;
+        if (resident) return this.#gate(resident, split, fused(layoutOf(plan)), entering);
+      } else if (plan.kind === 'limit') {
+        return this.#limit(plan, fused);
+      } else {
+        return this.#host.connect(plan, fused(layoutOf(plan)), entering);
+      }
+    }
+  }
+
+  /**
+   * For a plan that turns over. Its window's rows look up their matches when they are read, so they are neither
+   * indexed nor taken back one by one.
+   */
+  afresh(top: P.Plan): Holder {
+    const stages: Stage[] = [];
+    const indexes: ChangingIndex[] = [];
+    let plan = top;
+    while (plan.kind === 'filter' || plan.kind === 'project' || isJoin(plan)) {
+      if (!isJoin(plan)) {
+        stages.unshift(plan);
+        plan = plan.input;
+        continue;
+      }
+      const split = splitJoin(plan);
+      const isTested = plan.kind === 'exists' && split.right.kind === 'distinct';
+      const right = keyedBy(isTested ? (split.right as P.Distinct).input : split.right, split.rightKeys, true);
+      const index = isStatic(right.plan) ? this.#staticIndex(right) : this.#changingIndex(right);
+      if (index instanceof ChangingIndex) indexes.push(index);
+      stages.unshift(...lookupStages(plan, split, right, index));
+      plan = split.left;
+    }
+    const window = this.#host.hold(plan);
+    const rowsFor = compileFunction(layoutOf(plan), stages, layoutOf(top));
+    this.#host.add({ close: () => indexes.forEach((index) => index.settle()) });
+    return { contents: () => rowsFor(window.contents()) };
+  }
+
+  #staticIndex({ plan, keys }: Keyed): StaticIndex {
+    return new StaticIndex(this.#setting.rowsOf(plan), keys);
+  }
+
+  #changingIndex({ plan, keys }: Keyed): ChangingIndex {
+    const index = new ChangingIndex(columnsOf(plan).length, keys);
+    this.#host.connect(plan, index.push);
+    return index;
+  }
+
+  #gate(resident: ResidentJoin, { left, leftKeys }: SplitJoin, sink: Sink, entering: boolean): void {
+    const upcoming = lookahead(left, leftKeys, (window) => this.#host.feedOf(window), this.#setting.tick);
+    const gate = resident.gate(left, !entering && retracts(left), upcoming, sink);
+    this.#host.connect(left, gate.push, entering);
+    this.#setting.awaiting.push(gate);
+  }
+
+  #changingJoin(join: AnyJoin, { left, right, leftKeys, rightKeys, rest }: SplitJoin, sinkFor: SinkFor): void {
+    const keyed = [keyedBy(left, leftKeys, false), keyedBy(right, rightKeys, true)];
+    const inputs = keyed.map(({ plan, keys }) => ({ width: columnsOf(plan).length, keys }));
+    const [a, b] = keyed.map(({ plan }) => layoutOf(plan));
+    let sinks: Sink[];
+    if (join.kind === 'join') {
+      sinks = hashJoin(inputs, sinkFor(sideBySide(a, b)));
+    } else {
+      const test = conjuncts(rest).length > 0 ? compileTest(sideBySide(a, b), rest) : undefined;
+      const extra: readonly Column[] = join.kind === 'exists' ? [{ name: join.name, type: 'boolean' }] : b.columns;
+      const sink = sinkFor(sideBySide(a, { columns: extra, notNull: new Set() }));
+      const { pushLeft, pushRight } = new OuterJoin(join.kind, inputs, test, sink);
+      sinks = [pushLeft, pushRight];
+    }
+    keyed.forEach(({ plan }, i) => this.#host.connect(plan, sinks[i]));
+  }
+
+  #limit({ input, partition, order, offset, count }: P.Limit, sinkFor: SinkFor): void {
+    const exprs = order.map(({ expr }) => expr);
+    const { plan, keys } = keyedBy(input, exprs, false);
+    const sortColumns = keys.map((place, i) => ({ place, descending: order[i].descending }));
+    const compare = rowOrder(columnsOf(plan), sortColumns);
+    const options = { partition: placesIn(plan, partition), compare, offset, count, retracts: retracts(plan) };
+    const limit = new Limit(options, sinkFor(layoutOf(plan)));
+    this.#host.connect(plan, limit.push);
+    this.#host.add(limit);
+  }
+}
