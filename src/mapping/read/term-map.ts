@@ -57,7 +57,8 @@ function referencedIri(value: Expr, { value: { location }, base, keepsTerms }: T
     throw new OntideError('invalid', `a column of type ${type} cannot hold an absolute IRI`, location, hint);
   }
   const iri = absoluteIri(asText(value), base);
-  return type === 'term' && keepsTerms ? call('if', call('isliteral', value), iri, value) : iri;
+  if (type !== 'term') return iri;
+  return keepsTerms ? call('if', call('isliteral', value), iri, value) : call('if', call('isiri', value), value, iri);
 }
 
 /** A value keeps its text, unless that is not how the datatype would spell it. */

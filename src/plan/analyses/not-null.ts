@@ -3,13 +3,25 @@
 import { EVENT_COLUMN, TIME_COLUMN, TRIPLE_COLUMNS } from '../catalog.js';
 import { columnsOf } from '../columns.js';
 import type { Expr } from '../expr.js';
-import { isSpecialForm, overloadOf } from '../expr.js';
+import { conjuncts, exprKey, isCall, isSpecialForm, isVolatile, overloadOf } from '../expr.js';
 import type { Plan } from '../plan.js';
 import { perNode } from '../walk.js';
 
+/** The names of columns, and a mark for each other expression that a filter has found bound. */
 export type NotNull = ReadonlySet<string>;
 
+/** Starts each mark, and is there alone too, so that most look-ups need not spell their expression out. */
+const TESTED = '\0';
+
+function testedBy(condition: Expr): string[] {
+  return conjuncts(condition).flatMap((test) => {
+    const isTelling = isCall(test, 'bound') && test.args[0].kind !== 'column' && !isVolatile(test);
+    return isTelling ? [TESTED, TESTED + exprKey(test.args[0])] : [];
+  });
+}
+
 export function isNeverNull(expr: Expr, notNull: NotNull): boolean {
+  if ('args' in expr && notNull.has(TESTED) && notNull.has(TESTED + exprKey(expr))) return true;
   const holds = (arg: Expr): boolean => isNeverNull(arg, notNull);
   switch (expr.kind) {
     case 'column':
@@ -62,7 +74,7 @@ function derive(plan: Plan): readonly string[] {
     case 'values':
       return plan.columns.filter((_, i) => plan.rows.every((row) => row[i] !== null)).map(({ name }) => name);
     case 'filter':
-      return [...of(plan.input), ...requiredBy(plan.condition)];
+      return [...of(plan.input), ...requiredBy(plan.condition), ...testedBy(plan.condition)];
     case 'project':
       return plan.outputs.filter(({ expr }) => isNeverNull(expr, notNullColumns(plan.input))).map(({ name }) => name);
     case 'join':
@@ -88,6 +100,8 @@ function derive(plan: Plan): readonly string[] {
       return plan.times ? [...known, plan.times.from] : known;
     }
     case 'closure':
+      // Its rows pair the ends of different rows.
+      return of(plan.input).filter((name) => !name.startsWith(TESTED));
     case 'limit':
     case 'distinct':
     case 'retain':
