@@ -19,6 +19,18 @@ export function feedingOf(written: Plan, unfolded: Plan): StreamWindow[] {
   return [...new Map([...windows, ...named].map((window) => [windowKey(window), window])).values()];
 }
 
+/** Such a window's oldest state may be any age, so no fact that has ended could be forgotten. */
+export function checkCounted(plan: Plan): void {
+  if (!lastingIn(plan).some(({ times, window }) => times && window?.window.rows !== undefined)) return;
+  const message = 'a fact that outlasts its event is not supported in the states of a window that counts rows';
+  throw new OntideError(
+    'unsupported',
+    message,
+    undefined,
+    'Give the window a RANGE in place of ROWS, or ask outside AT.',
+  );
+}
+
 /** A selection sees each event by itself. */
 export function checkSelection(plan: Plan): void {
   if (lastingIn(plan).length === 0) return;

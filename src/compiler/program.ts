@@ -21,7 +21,7 @@ import { simplify } from '../plan/simplify.js';
 import type { Selection } from '../plan/window.js';
 import { windowKey } from '../plan/window.js';
 import { pushDown } from '../sql/write/index.js';
-import { checkSelection, feedingOf } from './lasting.js';
+import { checkCounted, checkSelection, feedingOf } from './lasting.js';
 import { rewriteOrder } from './order/order.js';
 import type { Solutions } from './solutions.js';
 
@@ -76,6 +76,7 @@ export function lower(name: string, query: Query, solutions: Solutions, context:
   const outputs = terms.slice(0, variables.length);
   const template = form.kind === 'construct' ? form.template : undefined;
   const runnable = pushDown(context.optimise(plan), (part) => evaluate(part, context.tables, tick));
+  checkCounted(runnable);
   const feeding = feedingOf(query.plan, runnable);
   const streams = new Set([...windows, ...feeding].map(({ stream }) => stream));
   const program: Program = {

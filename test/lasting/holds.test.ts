@@ -78,6 +78,7 @@ test.each([
   [over('NOW', 'HOLDS { [] :of ?x } FOR PT0S'), 'longer than zero'],
   [over('NOW', 'HOLDS ON <c> { [] :of ?x }'), 'unknown stream <c>'],
   [over(`ROWS 1 WHERE { ${IS_ON} }`, '[] :of ?x'), "HOLDS in a window's WHERE"],
+  [over('ROWS 2', `AT ?t { ${IS_ON} }`), 'states of a window that counts rows'],
 ])('refuses: $1', async (query, message) => {
   await expect(given(query)).rejects.toMatchObject({
     message: expect.stringContaining(message),
