@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 
-const PROBE = new URL('probe.js', import.meta.url).href;
+export const PROBE = new URL('probe.js', import.meta.url).href;
 
 /** Runs `node ...args` with its stdout in the file `output`. */
 export function measure(args, output) {

@@ -6,7 +6,10 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { measure } from './measure.js';
 
+export const QUERIES = ['filter', 'average', 'rooms'];
 export const SENSORS = 1000;
+/** The time of the first row, in seconds. */
+export const START = 1_700_000_400;
 export const WORKLOAD = join(import.meta.dirname, 'workload');
 export const COMMAND = join(import.meta.dirname, '../dist/bin/ontide.js');
 
@@ -18,10 +21,17 @@ export function workloadParts() {
   return { settings: parse(workloadFile('ontide.yaml')), files: Object.fromEntries(files) };
 }
 
-/** The path of a file in `folder` with that many rows. */
-export function readings(folder, rows) {
-  const file = join(folder, `readings-${rows}.csv`);
-  if (!existsSync(file)) execFileSync(process.execPath, [join(WORKLOAD, 'generate.mjs'), `${rows / SENSORS}`, file]);
+/** The cells of a CSV text that has no quotes, less its header. */
+export function csvRows(text) {
+  const [, ...lines] = text.trimEnd().split('\n');
+  return lines.map((line) => line.split(','));
+}
+
+/** The path of a file in `folder` with that many rows. `form` is `numbers` or `text`. */
+export function readings(folder, rows, { sensors = SENSORS, form = 'numbers' } = {}) {
+  const file = join(folder, `readings-${rows}-${sensors}-${form}.csv`);
+  const args = [join(WORKLOAD, 'generate.mjs'), `${rows / sensors}`, file, `${sensors}`, form];
+  if (!existsSync(file)) execFileSync(process.execPath, args);
   return file;
 }
 

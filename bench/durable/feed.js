@@ -2,8 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { Agent, request } from 'node:http';
-import { QUERIES } from '../sensors.js';
-import { readings, workloadFile, workloadParts, writeProject } from '../workload.js';
+import { QUERIES, readings, workloadFile, workloadParts, writeProject } from '../workload.js';
 
 const ROWS_A_PUSH = 10_000;
 const HEADER = 'ts,sensor,value\n';

@@ -5,12 +5,10 @@ import { join } from 'node:path';
 import { difference } from '../compare.js';
 import { withServer } from '../reasoning/server.js';
 import { printRow, whole } from '../report.js';
-import { QUERIES } from '../sensors.js';
-import { readings, runOntide, SENSORS } from '../workload.js';
+import { QUERIES, readings, runOntide, SENSORS, START } from '../workload.js';
 import { bodiesOf, pushAll, pushedProject } from './feed.js';
 
 const LEAST_RATE = 300_000;
-const START = 1_700_000_400;
 
 /** Resolves with the query's messages, once it has reached `end`. They are parsed only after the clock has stopped. */
 async function subscribe(connect, query, end) {

@@ -4,8 +4,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { printRow, whole } from '../report.js';
-import { QUERIES } from '../sensors.js';
-import { readings, runOntide, WORKLOAD, writeProject } from '../workload.js';
+import { QUERIES, readings, runOntide, WORKLOAD, writeProject } from '../workload.js';
 import { brickWorkload } from './brick.js';
 
 const LEAST_RATIO = 0.8;

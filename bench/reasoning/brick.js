@@ -4,8 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Parser, Store } from 'n3';
 import { parse as parseYaml } from 'yaml';
-import { QUERIES } from '../sensors.js';
-import { WORKLOAD } from '../workload.js';
+import { QUERIES, WORKLOAD } from '../workload.js';
 
 export const BRICK_FILE = 'ontologies/brick/Brick-1.4.4.ttl';
 export const BRICK = 'https://brickschema.org/schema/Brick#';

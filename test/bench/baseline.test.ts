@@ -10,7 +10,7 @@ describe('the benchmark', () => {
     const readings = join(writeProject({ 'readings.csv': `ts,sensor,value\n${rows.join('')}` }), 'readings.csv');
     const options = ['--source', `readings=${readings}`, '--query', query, '--format', 'csv'];
     const [baseline, ontide] = await Promise.all([
-      startProgram(process.execPath, [join(ROOT, 'bench/baseline.js'), query, readings]).ended,
+      startProgram(process.execPath, [join(ROOT, 'bench/peers/oxigraph.js'), query, readings]).ended,
       runOntide(['run', join(ROOT, 'bench/workload'), ...options]),
     ]);
     expect(difference(baseline.stdout, ontide.stdout)).toBeUndefined();

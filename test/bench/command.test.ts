@@ -16,9 +16,12 @@ it('says which parts it skips without the suites, and claims no target', async (
   expect(stdout).not.toContain('target');
 });
 
-it.each([[['reasonnig']], [['rooms', '--rows', '1500']], [['--fast']]])('refuses the arguments %j', async (args) => {
-  expect(await bench(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining('Usage: ') });
-});
+it.each([[['reasonnig']], [['memory', '--rows', '1500']], [['--query', 'room']], [['--fast']]])(
+  'refuses the arguments %j',
+  async (args) => {
+    expect(await bench(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining('Usage: ') });
+  },
+);
 
 it('selects only the head of a Datalog rule, for each ontology above it', async () => {
   const ontology = `<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:owl="http://www.w3.org/2002/07/owl#">

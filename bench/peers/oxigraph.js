@@ -1,27 +1,17 @@
-// The baseline: Oxigraph, asked again for each window.  node bench/baseline.js QUERY READINGS > answers.csv
+// Oxigraph, asked again for each window.  node oxigraph.js QUERY READINGS > answers.csv
 //
 // It is given every advantage that leaves it a triple store. Reasoning over static data is done once, a reading
 // becomes only the three triples that the queries need, and the store is updated, not rebuilt, as the window slides.
 
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Store, namedNode } from 'oxigraph';
+import { csvRows, workloadFile } from '../workload.js';
 
 const PLANT = 'http://example.org/plant#';
 const SOSA = 'http://www.w3.org/ns/sosa/';
 const PREFIXES = `PREFIX : <${PLANT}> PREFIX sosa: <${SOSA}> PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>
   PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>\n`;
 const WINDOW_CLAUSE = /FROM NAMED WINDOW :w ON <readings> \[RANGE PT(\d+)S STEP PT(\d+)S\]/;
-
-const workloadFile = (name) => readFileSync(join(import.meta.dirname, 'workload', name), 'utf8');
-
-function csvRows(text) {
-  return text
-    .trimEnd()
-    .split('\n')
-    .slice(1)
-    .map((line) => line.split(','));
-}
 
 function staticStore() {
   const store = new Store();

@@ -1,0 +1,36 @@
+// The benchmark's parts, in groups.
+
+import { historyQuery } from './durable/history-query.js';
+import { ingest } from './durable/ingest.js';
+import { restart } from './durable/restart.js';
+import { memory } from './memory.js';
+import { BRICK_FILE } from './reasoning/brick.js';
+import { brickLoad } from './reasoning/brick-load.js';
+import { brickSpeed } from './reasoning/brick-speed.js';
+import { liveChange } from './reasoning/live-change.js';
+import { requiem } from './reasoning/requiem.js';
+import { rise } from './rise.js';
+import { manyQueries } from './scaling/many-queries.js';
+import { variants } from './scaling/variants.js';
+
+/**
+ * A part's `run` takes the request with a scratch `folder`, and yields the targets that are missed. Parts with the same
+ * `run` are measured together. `needs` is a path in the folder of suites.
+ */
+export const GROUPS = {
+  sensors: { memory: { run: memory } },
+  scaling: {
+    'text-rows': { run: variants },
+    'long-window': { run: variants },
+    'many-sensors': { run: variants },
+    'many-queries': { run: manyQueries },
+  },
+  reasoning: {
+    requiem: { run: requiem, needs: 'requiem' },
+    'brick-load': { run: brickLoad, needs: BRICK_FILE },
+    'brick-speed': { run: brickSpeed, needs: BRICK_FILE },
+    'live-change': { run: liveChange, needs: BRICK_FILE },
+  },
+  durable: { ingest: { run: ingest }, restart: { run: restart }, 'history-query': { run: historyQuery } },
+  time: { rise: { run: rise } },
+};

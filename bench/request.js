@@ -1,0 +1,58 @@
+// What the benchmark's command line asks for.
+
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { GROUPS } from './parts.js';
+import { QUERIES, SENSORS } from './workload.js';
+
+const DEFAULT_SUITES = join(import.meta.dirname, '../../shared/suites');
+const DEFAULT_ROWS = 5_000_000;
+const NAMES = Object.entries(GROUPS).flatMap(([group, parts]) => [group, ...Object.keys(parts)]);
+
+const OPTIONS = {
+  rows: { type: 'string' },
+  rounds: { type: 'string', default: '3' },
+  query: { type: 'string', multiple: true, default: QUERIES },
+  cpu: { type: 'boolean' },
+};
+
+export const USAGE = `Usage: npm run bench -- [DIR] [GROUP or PART]... [OPTION]...
+${Object.entries(GROUPS)
+  .map(([group, parts]) => `  ${group}: ${Object.keys(parts).join(', ')}`)
+  .join('\n')}
+Options:
+  --rows N        the rows of a timed run
+  --query NAME    only this query of the workload: ${QUERIES.join(', ')}
+  --rounds N      how often the runs for a steady rate are repeated (3)
+  --cpu           steady rates by CPU time, for a busy machine`;
+
+function multipleOf(unit, option, text) {
+  if (text === undefined) return undefined;
+  if (Number(text) > 0 && Number(text) % unit === 0) return Number(text);
+  throw new Error(`--${option} must be a positive ${unit === 1 ? 'whole number' : `multiple of ${unit}`}.`);
+}
+
+function among(known, what, names) {
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new Error(`Unknown ${what} ${unknown}.`);
+  return known.filter((name) => names.includes(name));
+}
+
+export function readRequest(args) {
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  // A word that is neither a path nor a folder is a misspelt part.
+  const suites = positionals.find((name) => !NAMES.includes(name) && (/[/\\]/.test(name) || existsSync(name)));
+  const words = positionals.filter((name) => name !== suites);
+  const named = among(NAMES, 'part', words.length > 0 ? words : NAMES);
+  const givenRows = multipleOf(SENSORS, 'rows', values.rows);
+  return {
+    suites: resolve(suites ?? DEFAULT_SUITES),
+    parts: named.flatMap((name) => (GROUPS[name] ? Object.keys(GROUPS[name]) : name)),
+    rows: givenRows ?? DEFAULT_ROWS,
+    givenRows,
+    rounds: multipleOf(1, 'rounds', values.rounds),
+    queries: among(QUERIES, 'query', values.query),
+    clock: values.cpu ? 'cpuSeconds' : 'seconds',
+  };
+}
