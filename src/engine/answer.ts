@@ -17,8 +17,10 @@ export function emptyAnswer(columns: readonly Column[], time?: number): Answer {
 
 /** An answer at an instant, as a running query gives it. */
 export interface FreshAnswer extends Answer {
-  /** The same as rows of the query's output stream. */
+  /** The same as rows of the query's output stream, if the project declares nothing of that. */
   readonly events: () => TimedBatch;
+  /** Whether the plan proves that the columns at these places are bound, and tell its rows apart. */
+  readonly hasKey?: (places: readonly number[]) => boolean;
   /** A replay of this query alone would have stopped before this instant. */
   readonly pastEnd: boolean;
 }

@@ -1,16 +1,35 @@
 // How one answer differs from another, as bags of rows. The two may come from different plans of a query.
 
-import type { Batch } from '../values/batch.js';
+import type { Batch, Vector } from '../values/batch.js';
 import { gather, newValues } from '../values/batch.js';
 import { toTerm } from '../values/lexical.js';
-import type { Column } from '../values/value.js';
+import type { Column, ValueType } from '../values/value.js';
 import type { Answer } from './answer.js';
 import { keyTable } from './key-table.js';
 
-export function asTerms({ size, vectors }: Batch, columns: readonly Column[]): Batch {
-  const terms = vectors.map((vector, i) =>
-    newValues(size).map((_, row) => (vector[row] === null ? null : toTerm(columns[i].type, vector[row]))),
-  );
+/** Fewer rows are converted faster than a getter is made. */
+const DEFERRED_FROM = 128;
+
+function termsOf(vector: Vector, size: number, type: ValueType): Vector {
+  const terms = newValues(size);
+  for (let row = 0; row < size; row++) if (vector[row] !== null) terms[row] = toTerm(type, vector[row]);
+  return terms;
+}
+
+/** A long vector is converted when it is first read, since the readers of an output may want only some columns. */
+export function asTerms(
+  { size, vectors }: Batch,
+  columns: readonly Column[],
+  isWanted?: (place: number) => boolean,
+): Batch {
+  const terms = [...vectors];
+  columns.forEach(({ type }, i) => {
+    if (type === 'term' || isWanted?.(i) === false) return;
+    let built: Vector | undefined;
+    const get = (): Vector => (built ??= termsOf(vectors[i], size, type));
+    if (size < DEFERRED_FROM) terms[i] = get();
+    else Object.defineProperty(terms, i, { get });
+  });
   return { size, vectors: terms };
 }
 

@@ -1,5 +1,7 @@
 // The top of a dataflow: applies the stream operator, and builds terms for the rows that leave.
 
+import { identifies } from '../plan/analyses/keys.js';
+import { isNeverNull, notNullColumns } from '../plan/analyses/not-null.js';
 import { streamScans } from '../plan/analyses/streams.js';
 import { TRIPLE_COLUMNS } from '../plan/catalog.js';
 import { columnsOf } from '../plan/columns.js';
@@ -70,11 +72,24 @@ function sortedSolutions(dataflow: Dataflow, program: Program): Solutions {
   };
 }
 
+function keyProver({ plan, outputs }: Program): (places: readonly number[]) => boolean {
+  const proven = new Map<string, boolean>();
+  const prove = (key: Program['outputs']): boolean =>
+    key.every(({ expr }) => isNeverNull(expr, notNullColumns(plan))) &&
+    identifies(new Set(key.map(({ name }) => name)), { kind: 'project', input: plan, outputs });
+  return (places) => {
+    const id = places.join();
+    if (!proven.has(id)) proven.set(id, prove(places.map((place) => outputs[place])));
+    return proven.get(id) === true;
+  };
+}
+
 export class Output {
   readonly #operator: Program['operator'];
   readonly #columns: readonly Column[];
   readonly #solutions: Solutions;
   readonly #construct: Construct | undefined;
+  readonly #hasKey: FreshAnswer['hasKey'];
 
   constructor(dataflow: Dataflow, program: Program) {
     const { template, outputs, name } = program;
@@ -83,6 +98,7 @@ export class Output {
     this.#columns = solutionColumns(program);
     this.#solutions = sortedSolutions(dataflow, program);
     this.#construct = template && new Construct(template, variables, name);
+    this.#hasKey = keyProver(program);
   }
 
   /**
@@ -99,7 +115,8 @@ export class Output {
       const { size, vectors } = construct?.events(rows, time) ?? asTerms(rows, columns);
       return { size, vectors, times: new Float64Array(size).fill(time) };
     };
-    if (!construct) return { time, columns, rows, events, pastEnd };
+    // Rows that have gone since `before` are another plan's.
+    if (!construct) return { time, columns, rows, events, pastEnd, hasKey: before ? undefined : this.#hasKey };
     return { time, columns: TRIPLE_COLUMNS, rows: construct.triples(rows, time), events, pastEnd };
   }
 }

@@ -1,13 +1,15 @@
 // The equalities of a join that a hash table can decide.
 
 import { EQUALITY_KEY } from '../values/functions/comparison.js';
-import { isNumeric } from '../values/value.js';
+import { headFor } from '../values/lexical.js';
+import { isNumeric, type ColumnType } from '../values/value.js';
 import { XSD } from '../values/vocabulary.js';
 import { notNullColumns } from './analyses/not-null.js';
+import { isStatic } from './analyses/streams.js';
 import { extend, filter } from './build.js';
 import { columnsOf, namesOf } from './columns.js';
 import type { Expr } from './expr.js';
-import { and, call, column, columnsIn, conjuncts, eachOnce, exprKey, isCall } from './expr.js';
+import { and, argsOf, call, column, columnsIn, conjuncts, eachOnce, exprKey, isCall, unfill } from './expr.js';
 import type { Join, Plan } from './plan.js';
 
 /** Keys that are the same wherever the two values are equal. */
@@ -16,6 +18,20 @@ function byValue(pair: readonly Expr[]): Expr[] {
   return pair.map((key) =>
     areNumbers && key.type === 'double' ? key : call(areNumbers ? `${XSD}double` : EQUALITY_KEY, key),
   );
+}
+
+/** The value of this type that is the same term, or else null. */
+function narrowedTo(type: ColumnType, term: Expr): Expr {
+  return unfill({ head: headFor(type), texts: ['', ''], types: [type], escaped: false }, 0, term);
+}
+
+/** Where a typed key meets a term, takes the term apart and builds none, unless the typed rows are static. */
+function narrowed(pair: readonly Expr[], inputs: readonly Plan[]): readonly Expr[] {
+  const place = pair.findIndex((key) => isCall(key, 'term'));
+  if (place < 0 || isCall(pair[1 - place], 'term') || isStatic(inputs[place])) return pair;
+  const [typed] = argsOf(pair[place]);
+  const keys = [typed, narrowedTo(typed.type as ColumnType, pair[1 - place])];
+  return place === 0 ? keys : keys.reverse();
 }
 
 /** If the condition equates something of `left` with something of `right`: a key for each, of one type. */
@@ -42,11 +58,11 @@ export interface SplitJoin {
 
 /** For a join of two inputs. */
 export function splitJoin({ inputs: [left, right], condition }: Pick<Join, 'inputs' | 'condition'>): SplitJoin {
-  const pairs: Expr[][] = [];
+  const pairs: (readonly Expr[])[] = [];
   const rest: Expr[] = [];
   for (const conjunct of conjuncts(condition)) {
     const pair = keyPair(conjunct, namesOf(left), namesOf(right));
-    if (pair) pairs.push(pair);
+    if (pair) pairs.push(narrowed(pair, [left, right]));
     // Equal keys do not prove equal values.
     if (!pair || isCall(conjunct, '=')) rest.push(conjunct);
   }

@@ -22,3 +22,19 @@ export function outputSource(name: string, source: SourceText): Source | undefin
   const names = form === 'ask' ? ['boolean'] : variables;
   return { ...stream, columns: names.map((variable) => ({ name: variable, type: 'term' })) };
 }
+
+/** A column that is not declared stays a term. */
+export function declaredAs(output: Source, { columns, key }: Pick<Source, 'columns' | 'key'>): Source {
+  const typed = output.columns.map((column) => columns.find(({ name }) => name === column.name) ?? column);
+  return { ...output, columns: typed, key };
+}
+
+/** What the project declares of a query's output holds for every text that takes the query's place. */
+export function redeclared(output: Source, original: Source): Source {
+  const declared = original.columns.filter(({ name, type }) => type !== 'term' || original.key?.includes(name));
+  const missing = declared.find(({ name }) => output.rdf || !output.columns.some((column) => column.name === name));
+  if (!missing && !output.rdf) return declaredAs(output, original);
+  const wanted = missing ? `the column ${missing.name}` : 'columns';
+  const message = `query ${output.name} must give ${wanted}, since the project file declares its output`;
+  throw new OntideError('invalid', message, undefined, 'Use another name, or change its entry under "queries".');
+}

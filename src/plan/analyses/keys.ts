@@ -61,7 +61,12 @@ export function identifies(columns: ReadonlySet<string>, plan: Plan): boolean {
       return columnsOf(plan).every(isKnown) || identifies(columns, plan.input);
     case 'exists':
       return identifies(columns, plan.inputs[0]);
+    case 'optional': {
+      const [left, right] = plan.inputs;
+      return identifies(columns, left) && identifiesAll([left, right], plan.condition, columns);
+    }
     case 'limit':
+    case 'retain':
       return identifies(columns, plan.input);
     case 'clock':
       return true;

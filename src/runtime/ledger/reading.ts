@@ -1,9 +1,10 @@
 // Reads a query's stored answers back: as they were given, and as the rows of its output stream.
 
 import type { Answer } from '../../engine/answer.js';
-import { asTerms } from '../../engine/difference.js';
+import type { Source } from '../../plan/catalog.js';
 import type { RowRange, Store, StoredAnswer } from '../../store/store.js';
 import { concatTimed, type TimedBatch } from '../../values/batch.js';
+import { outputRows } from '../output-rows.js';
 import type { Ledger } from './ledger.js';
 import { answerOf, entriesOf, timeOfPageBefore, type Entry } from './page.js';
 import type { Span } from './standing.js';
@@ -47,22 +48,22 @@ export async function* givenIn(ledger: Ledger, span: Span, takesChanges: boolean
   }
 }
 
-function eventsOn(page: StoredAnswer, { from, to }: RowRange): TimedBatch | undefined {
+function eventsOn(page: StoredAnswer, output: Source, { from, to }: RowRange): TimedBatch | undefined {
   const batches: TimedBatch[] = [];
   for (const { kind, time, columns, rows } of entriesOf(page)) {
     if (kind === 'base' || time < from || time > to || rows.size === 0) continue;
-    const events = kind === 'events' ? rows : asTerms(rows, columns);
-    batches.push({ ...events, times: new Float64Array(rows.size).fill(time) });
+    if (kind === 'events') batches.push({ ...rows, times: new Float64Array(rows.size).fill(time) });
+    else batches.push(outputRows(output, { columns, rows }, time));
   }
   return batches.length > 0 ? concatTimed(batches, batches[0].vectors.length) : undefined;
 }
 
-/** The output streams of queries, whose rows are not stored a second time. With `last`, it may give a few more. */
-export function outputsIn(store: Store): Pick<Store, 'rows'> {
+/** The output stream of a query, whose rows are not stored a second time. With `last`, it may give a few more. */
+export function outputIn(store: Store, output: Source): Pick<Store, 'rows'> {
   async function* all(query: string, range: RowRange): AsyncGenerator<TimedBatch, void> {
     for await (const page of store.answers(query, range.from - 1)) {
-      const rows = eventsOn(page, range);
-      if (rows) yield rows;
+      const rows = eventsOn(page, output, range);
+      if (rows?.size) yield rows;
       if (page.time >= range.to) return;
     }
   }

@@ -13,7 +13,9 @@ import type { LogEntry, RowLog } from '../../store/row-log.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { Timing } from '../../windows/timing.js';
 import { millisToTicks } from '../clock.js';
+import type { BadRowReporter } from '../intake/bad-rows.js';
 import type { Intake } from '../intake/intake.js';
+import { isDeclared, OutputIntake } from '../output-rows.js';
 import type { Assignment, EvaluationContext, EvaluationEvents } from './assignment.js';
 import { firstEventOf, firstEventWithHistory, movesOn, openingOf } from './beginning.js';
 import type { Moment } from './dry-run.js';
@@ -28,6 +30,7 @@ import type { Era } from './timeline.js';
 interface EvaluationsContext extends EvaluationContext {
   readonly log: RowLog;
   readonly intakes: readonly Intake[];
+  readonly badRows?: BadRowReporter;
   /** Whether time on one of the project's streams now moves with the clock. */
   readonly followsClock: (stream: string) => boolean;
   /** Makes a change when no other is under way. */
@@ -213,6 +216,7 @@ export class Evaluations {
     const start = {
       newestRows: this.#context.log.newestRows,
       stored,
+      intake: isDeclared(source) ? new OutputIntake(source, this.#context.tick, this.#context.badRows) : undefined,
       watermark: after + 1,
       wholeFrom: writer.putOffUntil ?? (hasMissedInstants ? after + 1 : -Infinity),
     };
@@ -290,10 +294,10 @@ export class Evaluations {
 
   #passOn(stream: OutputStream): Promise<void> {
     if (this.output(stream.name) !== stream) return Promise.resolve();
-    const rows = stream.release();
+    const batches = stream.release();
     const { name, watermark } = stream;
-    this.log(name, { rows, watermark });
-    this.feed(name, rows ? [rows] : [], watermark);
+    for (const rows of batches.length > 0 ? batches : [undefined]) this.log(name, { rows, watermark });
+    this.feed(name, batches, watermark);
     return Promise.resolve();
   }
 

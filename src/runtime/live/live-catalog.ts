@@ -10,7 +10,8 @@ import type { Write } from '../../store/store.js';
 import { OntideError, type SourceText } from '../../values/errors.js';
 import { iri } from '../../values/term.js';
 import { upstreamFirst } from '../cascade.js';
-import { outputSource } from '../output-source.js';
+import { isDeclared } from '../output-rows.js';
+import { outputSource, redeclared } from '../output-source.js';
 import { Timeline } from './timeline.js';
 import type { Recipe, Version } from './version.js';
 
@@ -76,14 +77,14 @@ export class LiveCatalog {
   /** For a query of the project itself. */
   candidateOf(query: CompiledQuery): Candidate {
     const { name, source } = query;
-    const output = this.version.project.catalog.sources.find((each) => each.derived && each.name === name);
+    const output = this.#inProject(name);
     const recipe: Recipe = ({ compiler }) => compiler.compile(name, source);
     return { timeline: new Timeline(recipe, this.version, query), output };
   }
 
   /** The query sees its own output, so that reading it is reported as a cycle. */
   candidate(name: string, source: SourceText, others: ReadonlyMap<string, Source> = this.#outputs): Candidate {
-    const output = this.#outputOf(name, source);
+    const output = this.#registeredOutputOf(name, source);
     const timeline = this.#compile(name, source, output ? new Map(others).set(name, output) : others);
     if (output) this.#assertMappingsFit(output);
     return { timeline, output };
@@ -100,7 +101,7 @@ export class LiveCatalog {
     const names = streams.map((stream) => (stream === streamFor(name, streams) ? name : stream));
     const outputs = new Map(this.#outputs);
     for (const each of names) {
-      const output = this.#outputOf(each, source);
+      const output = this.#registeredOutputOf(each, source);
       if (output) outputs.set(each, output);
     }
     const all = names.map((each) => this.candidate(each, source, outputs));
@@ -147,6 +148,15 @@ export class LiveCatalog {
 
   #outputOf(name: string, source: SourceText): Source | undefined {
     return this.#fixed.some((other) => other.name === name) ? undefined : outputSource(name, source);
+  }
+
+  #inProject(name: string): Source | undefined {
+    return this.version.project.catalog.sources.find((each) => each.derived && each.name === name);
+  }
+
+  #registeredOutputOf(name: string, source: SourceText): Source | undefined {
+    const [output, original] = [this.#outputOf(name, source), this.#inProject(name)];
+    return output && original && isDeclared(original) ? redeclared(output, original) : output;
   }
 
   #compile(name: string, source: SourceText, outputs: ReadonlyMap<string, Source>): Timeline {

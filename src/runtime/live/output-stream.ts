@@ -11,10 +11,14 @@ import type { Store } from '../../store/store.js';
 import { concatTimed, type TimedBatch } from '../../values/batch.js';
 import { formatTime, type Tick } from '../../values/time.js';
 import { noRows } from '../intake/intake.js';
+import type { OutputIntake } from '../output-rows.js';
 import type { StreamStatus } from './live-stream.js';
 
 /** Many small answers take more memory than their rows do. */
 const MOST_WAITING_ANSWERS = 1000;
+
+/** Answers with fewer rows than this on average are joined into one batch. */
+const BATCH_ROWS = 512;
 
 export type TimedAnswer = FreshAnswer & { readonly time: number };
 
@@ -30,6 +34,14 @@ interface Start {
   /** How many rows the log would keep of a stream that nothing reads. */
   readonly newestRows: number;
   readonly stored?: StoredOutput;
+  /** If the project declares the output. */
+  readonly intake?: OutputIntake;
+}
+
+interface Waiting {
+  readonly time: number;
+  readonly size: number;
+  readonly events: () => TimedBatch;
 }
 
 export class OutputStream {
@@ -44,18 +56,20 @@ export class OutputStream {
   /** Asks for a turn in which to `release`. */
   readonly #onDue: () => void;
   readonly #newestRows: number;
-  #waiting: TimedAnswer[] = [];
+  readonly #intake: OutputIntake | undefined;
+  #waiting: Waiting[] = [];
   #waitingRows = 0;
   #promised: number;
   #isDue = false;
   /** The rows that no longer wait. */
   #goneRows = 0;
 
-  constructor(source: Source, { watermark, wholeFrom, newestRows, stored }: Start, onDue: () => void) {
+  constructor(source: Source, { watermark, wholeFrom, newestRows, stored, intake }: Start, onDue: () => void) {
     this.source = source;
     this.watermark = this.#promised = watermark;
     this.wholeFrom = stored?.wholeFrom ?? wholeFrom;
     this.stored = stored;
+    this.#intake = intake;
     this.#newestRows = newestRows;
     this.#onDue = onDue;
   }
@@ -75,11 +89,12 @@ export class OutputStream {
     const isLeftInStore = this.stored !== undefined && !this.isWanted;
     for (const answer of answers) {
       if (answer.time < this.#promised) continue;
+      const waiting = this.#admit(answer);
       if (isLeftInStore) {
-        this.#goneRows += (this.source.rdf ? answer.events() : answer.rows).size;
-      } else {
-        this.#waiting.push(answer);
-        this.#waitingRows += answer.rows.size;
+        this.#goneRows += (this.source.rdf ? waiting.events() : waiting).size;
+      } else if (waiting.size > 0) {
+        this.#waiting.push(waiting);
+        this.#waitingRows += waiting.size;
       }
     }
     this.#promised = Math.max(this.#promised, watermark);
@@ -91,31 +106,40 @@ export class OutputStream {
   }
 
   /** Gives the rows that wait, and moves the watermark to where they bring it. */
-  release(): TimedBatch | undefined {
+  release(): TimedBatch[] {
     const batches = this.#waiting.map(({ events }) => events());
-    const rows = batches.length > 0 ? concatTimed(batches, batches[0].vectors.length) : undefined;
+    const size = batches.reduce((sum, batch) => sum + batch.size, 0);
     this.#waiting = [];
     this.#waitingRows = 0;
     this.#isDue = false;
-    this.#goneRows += rows?.size ?? 0;
+    this.#goneRows += size;
     this.watermark = this.#promised;
-    return rows;
+    return size < batches.length * BATCH_ROWS ? [concatTimed(batches, batches[0].vectors.length)] : batches;
   }
 
   status(tick: Tick): StreamStatus {
     const size = this.#goneRows + this.#waitingRows;
     const watermark = Number.isFinite(this.#promised) ? formatTime(this.#promised, tick) : null;
-    const counts = { ...noRows(), read: size, accepted: size };
+    const counts = this.#intake?.counts ?? { ...noRows(), read: size, accepted: size };
     return { name: this.name, query: this.name, ...counts, watermark, idle: false, ready: true };
+  }
+
+  /** A declared output is judged at once, so that its bad rows are reported whether or not it is read. */
+  #admit(answer: TimedAnswer): Waiting {
+    const { time } = answer;
+    const rows = this.#intake?.admit(answer, time);
+    return rows
+      ? { time, size: rows.size, events: () => rows }
+      : { time, size: answer.rows.size, events: answer.events };
   }
 
   #dropOldest(): void {
     let dropped = 0;
-    for (const { time, rows } of this.#waiting) {
-      if (this.#waitingRows - rows.size < this.#newestRows) break;
+    for (const { time, size } of this.#waiting) {
+      if (this.#waitingRows - size < this.#newestRows) break;
       this.wholeFrom = Math.max(this.wholeFrom, time + 1);
-      this.#waitingRows -= rows.size;
-      this.#goneRows += rows.size;
+      this.#waitingRows -= size;
+      this.#goneRows += size;
       dropped++;
     }
     this.#waiting.splice(0, dropped);

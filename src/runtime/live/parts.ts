@@ -85,6 +85,7 @@ export class Parts {
       clock,
       tick,
       scheduler: this.scheduler,
+      badRows: options.badRows,
       followsClock: (name) => this.stream(name).followsClock,
       inTurn,
       onFault: (error, query) => onFault?.(error, `query ${query}`),

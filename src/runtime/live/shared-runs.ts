@@ -5,7 +5,7 @@ import type { Source } from '../../plan/catalog.js';
 import type { Store, Write } from '../../store/store.js';
 import { Ledger } from '../ledger/ledger.js';
 import type { latestOf, Opening } from '../ledger/opening.js';
-import { outputsIn } from '../ledger/reading.js';
+import { outputIn } from '../ledger/reading.js';
 import { skippingTo, standingWrite, type Standing } from '../ledger/standing.js';
 import type { Admission, AdmissionContext } from './admission.js';
 import type { Evaluation } from './evaluation.js';
@@ -93,7 +93,10 @@ export class SharedRuns {
     const { ledger, after } = shared;
     if (!store || !ledger) return this.#context.evaluations.openOutput(output, shared, after);
     const { outputFrom } = ledger.standing;
-    this.#context.evaluations.openOutput(output, shared, after, { source: outputsIn(store), wholeFrom: outputFrom });
+    this.#context.evaluations.openOutput(output, shared, after, {
+      source: outputIn(store, output),
+      wholeFrom: outputFrom,
+    });
     if (outputFrom === undefined)
       ledger.amend({ outputFrom: this.#context.evaluations.output(output.name)?.wholeFrom });
   }

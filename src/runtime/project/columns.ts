@@ -52,7 +52,10 @@ const TYPE_SYNONYMS: readonly (readonly [RegExp, ColumnType])[] = [
   [/^(datetime|time|timestamptz)$/i, 'timestamp'],
 ];
 
-function declaredColumns(text: ProjectText, { declared, path }: ColumnsRequest): Column[] {
+export function declaredColumns(
+  text: ProjectText,
+  { declared, path }: Pick<ColumnsRequest, 'declared' | 'path'>,
+): Column[] {
   return [...declared].map(([name, word]) => {
     const at = [...path, 'columns', name];
     const meant = TYPE_SYNONYMS.find(([pattern]) => pattern.test(word))?.[1];

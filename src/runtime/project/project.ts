@@ -21,6 +21,7 @@ import { finish } from '../work.js';
 import { loadMappings } from './mappings.js';
 import { findData, hierarchyWarnings, staticRows } from './data.js';
 import { ProjectDatabases, type DatabaseOptions } from './databases.js';
+import { withDeclarations } from './declared-outputs.js';
 import { loadDocuments, type ProjectDocument } from './documents.js';
 import { distinctFiles, findProjectFile, findSomeFiles, readText } from './files.js';
 import type { FoundFile } from './files.js';
@@ -86,6 +87,10 @@ function pathsOf({ source, files }: SourceDefinition, settings: ProjectSettings,
   return [...new Set([...read, ...from.flatMap((path) => (schemeOf(path) ? [] : resolve(folder, path)))])];
 }
 
+function isForPublishing(key: string): boolean {
+  return !['from', 'columns', 'key'].includes(key);
+}
+
 function withAliases(source: Source, aliases: readonly string[] | undefined): Source {
   return aliases ? { ...source, aliases: [...new Set([...(source.aliases ?? []), ...aliases])] } : source;
 }
@@ -137,13 +142,14 @@ async function readProject(path: string, options: ProjectOptions, databases: Pro
 
   const declared = [...streams, ...definitions];
   const inputs = [...declared.map(({ source }) => source), STATIC_TRIPLES];
+  const derived = withDeclarations(outputsOf(queries, inputs, warnings), queries, { text, folder, settings });
   const mappable = {
     tick: sources.tick,
     tickIsSet: settings.tick !== undefined,
-    sources: [...inputs, ...outputsOf(queries, inputs, warnings)],
+    sources: [...inputs, ...derived],
     graphs: data.graphs,
   };
-  const hasOutputs = settings.outputs ?? settings.queries?.some((entry) => Object.keys(entry).length > 1);
+  const hasOutputs = settings.outputs ?? settings.queries?.some((entry) => Object.keys(entry).some(isForPublishing));
   const surroundings = { text, folder, queries, streams: mappable.sources, warnings };
   const outputs = hasOutputs ? (await import('./outputs.js')).readOutputs(settings, surroundings) : [];
   const mappings = await loadMappings(

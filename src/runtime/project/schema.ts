@@ -92,6 +92,11 @@ const OUTPUT_KEYS = { headers: named(text), user: optionalText, password: option
 
 const OUTPUT = section({ query: optionalText, to: text, ...OUTPUT_KEYS }, 'to');
 
+const QUERY = section(
+  { from: text, columns: named(text), key: list(text), on: optionalText, to: optionalText, ...OUTPUT_KEYS },
+  'from',
+);
+
 const PROJECT = section({
   tick: optionalText,
   streams: named(STREAM),
@@ -99,7 +104,7 @@ const PROJECT = section({
   mappings: list(text),
   ontologies: list(text),
   data: list(section({ from: text, graph: optionalText }, 'from')),
-  queries: list(section({ from: text, on: optionalText, to: optionalText, ...OUTPUT_KEYS }, 'from')),
+  queries: list(QUERY),
   outputs: named(OUTPUT),
 });
 

@@ -16,6 +16,7 @@ import { millisToTicks } from '../clock.js';
 import { mappingChecks, withUpstream } from '../compilation.js';
 import type { BadRowReporter } from '../intake/bad-rows.js';
 import { Intake, type Admission, type RowCounts } from '../intake/intake.js';
+import { isDeclared, OutputIntake } from '../output-rows.js';
 import type { Project } from '../project/project.js';
 import { filePast } from './file-past.js';
 import { fillFromHistory, hasOwnInput, historyAsInput } from './prologue.js';
@@ -90,17 +91,23 @@ export class Replay {
       const running = new RunningQuery(program, { until, runOn, now });
       const streams = this.intakes.filter(({ name }) => query.streams.includes(name));
       const upstream = this.#stages.filter((stage) => query.program.derived.includes(stage.query.name));
-      const role = { isChosen: chosen.includes(query), hasUntil: until !== undefined, observer };
+      const source = project.catalog.sources.find(({ derived, name }) => derived && name === query.name);
+      const output = source && isDeclared(source) ? new OutputIntake(source, program.tick, badRows) : undefined;
+      const role = { isChosen: chosen.includes(query), hasUntil: until !== undefined, output, observer };
       this.#stages.push(new Stage(query, running, { streams, upstream }, role));
     }
     // Within an instant a cause comes before its effect.
     this.#chosen = this.#stages.filter(({ query }) => chosen.includes(query));
   }
 
-  /** By stream, for those that the queries read. */
+  /** By stream, for those that the queries read, and for the outputs of which rows were set aside. */
   get counts(): ReadonlyMap<string, Readonly<RowCounts>> {
     const all = [...Array.from(this.#pasts.values(), ({ intake }) => intake), ...this.intakes];
-    return new Map(all.map(({ name, counts }) => [name, counts]));
+    const counts = new Map(all.map((intake) => [intake.name, intake.counts]));
+    for (const { query, output } of this.#stages) {
+      if (output && output.counts.accepted < output.counts.read) counts.set(query.name, output.counts);
+    }
+    return counts;
   }
 
   /**

@@ -10,6 +10,7 @@ import { pulseStart } from '../../plan/window.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { Timing } from '../../windows/timing.js';
 import type { Intake } from '../intake/intake.js';
+import type { OutputIntake } from '../output-rows.js';
 
 export function leastBy<T>(items: readonly T[], measure: (item: T) => number): T | undefined {
   let best: T | undefined;
@@ -34,12 +35,15 @@ function reachedBy({ reached }: Stage): number {
 interface Role {
   readonly isChosen: boolean;
   readonly hasUntil: boolean;
+  /** If the project declares its output. */
+  readonly output?: OutputIntake;
   /** Of the rows that it gives to other queries. */
   readonly observer?: { gave(query: string, events: TimedBatch): void };
 }
 
 export class Stage {
   readonly query: CompiledQuery;
+  readonly output: OutputIntake | undefined;
   /** The streams that it reads, itself or through other queries. */
   readonly sources: readonly Intake[];
   /** Its answers that wait for the earlier answers of other queries. */
@@ -64,9 +68,10 @@ export class Stage {
     query: CompiledQuery,
     running: RunningQuery,
     reads: { readonly streams: readonly Intake[]; readonly upstream: readonly Stage[] },
-    { isChosen, hasUntil, observer }: Role,
+    { isChosen, hasUntil, output, observer }: Role,
   ) {
     this.query = query;
+    this.output = output;
     this.sources = [...new Set([...reads.streams, ...reads.upstream.flatMap(({ sources }) => sources)])];
     this.#running = running;
     this.#isChosen = isChosen;
@@ -155,10 +160,15 @@ export class Stage {
     let events: TimedBatch | undefined;
     for (const reader of this.#readers) {
       if (!reader.#isNeeded()) continue;
-      if (answer && answer.rows.size > 0) reader.#running.append(this.query.name, (events ??= answer.events()));
+      if (answer && answer.rows.size > 0) events ??= this.#rowsOf(answer);
+      if (events?.size) reader.#running.append(this.query.name, events);
       reader.#follow(this);
     }
     if (events) this.#observer?.gave(this.query.name, events);
+  }
+
+  #rowsOf(answer: FreshAnswer): TimedBatch {
+    return this.output && answer.time !== undefined ? this.output.admit(answer, answer.time) : answer.events();
   }
 
   #isToBeGiven({ time, rows, pastEnd }: FreshAnswer): boolean {
