@@ -11,7 +11,7 @@ import type { Tick } from '../../values/time.js';
 import { isNumeric, type Column, type Value, type ValueType } from '../../values/value.js';
 import { XSD } from '../../values/vocabulary.js';
 import { instantWriter } from './instant-text.js';
-import { plainUnless, type PlainCharacters, type TextBuffer } from './text-buffer.js';
+import { pieceOf, plainUnless, type Piece, type PlainCharacters, type TextBuffer } from './text-buffer.js';
 
 /** That of the ontology and static data as a project's files have them. */
 export const FIRST_VERSION = 1;
@@ -43,25 +43,38 @@ function jsonCharacters(text: string): string {
 
 const LONGEST_REMEMBERED = 256;
 
-function remembering(cell: Cell): Cell {
-  const written = new Recent<Uint8Array>();
-  return (out, value) => {
-    const known = written.get(value);
-    if (known) return out.bytes(known);
+/** Writes the values of a column that are not null. One class serves all types, so a row's loop has one call to inline. */
+class CellWriter {
+  readonly #isNumeric: boolean;
+  readonly #spell: Cell;
+  readonly #written: Recent<Piece> | undefined;
+
+  constructor(type: ValueType, spell: Cell) {
+    this.#isNumeric = isNumeric(type);
+    this.#spell = spell;
+    this.#written = type === 'term' ? new Recent() : undefined;
+  }
+
+  write(out: TextBuffer, value: Value): void {
+    if (this.#isNumeric && typeof value === 'number' && out.number(value)) return;
+    const known = this.#written?.get(value);
+    if (known === undefined) this.#writeAnew(out, value);
+    else out.piece(known);
+  }
+
+  #writeAnew(out: TextBuffer, value: Value): void {
     const start = out.length;
-    cell(out, value);
-    if (written.isWorthIt && out.length - start <= LONGEST_REMEMBERED) written.keep(value, out.copyFrom(start));
-  };
+    this.#spell(out, value);
+    const written = this.#written;
+    if (written?.isWorthIt && out.length - start <= LONGEST_REMEMBERED) written.keep(value, out.pieceFrom(start));
+  }
 }
 
-/** Writes the lexical form of a value that is not null. */
-function lexicalCell(type: ValueType, plain: PlainCharacters, escape: (text: string) => string): Cell {
-  const asText: Cell = (out, value) => out.escaped(plainText(type, value), plain, escape);
-  if (!isNumeric(type)) return type === 'term' ? remembering(asText) : asText;
-  return (out, value) => {
-    if (typeof value !== 'number' || !out.number(value)) asText(out, value);
-  };
+function lexicalWriter(type: ValueType, plain: PlainCharacters, escape: (text: string) => string): CellWriter {
+  return new CellWriter(type, (out, value) => out.escaped(plainText(type, value), plain, escape));
 }
+
+const NOTHING = pieceOf('');
 
 export function csvHeader(columns: readonly Column[], timed: boolean): string {
   return `${[...(timed ? ['_time'] : []), ...columns.map(({ name }) => csvField(name))].join(',')}\n`;
@@ -73,22 +86,20 @@ export function csvWriter(
   tick: Tick,
   timed = false,
 ): (out: TextBuffer, answer: Answer) => void {
-  const cells = columns.map(({ type }) => lexicalCell(type, PLAIN_IN_CSV, csvField));
+  const cells = columns.map(({ type }) => lexicalWriter(type, PLAIN_IN_CSV, csvField));
   const writeInstant = instantWriter(tick);
   return (out, { time, rows: { size, vectors } }) => {
+    if (size === 0) return;
     const start = out.length;
-    let end = start;
+    if (time !== undefined) writeInstant(out, time);
+    if ((timed || time !== undefined) && cells.length > 0) out.byte(COMMA);
+    const opening = size > 1 ? out.pieceFrom(start) : NOTHING;
     for (let row = 0; row < size; row++) {
-      if (row > 0) {
-        out.repeat(start, end);
-      } else if (time !== undefined) {
-        writeInstant(out, time);
-        end = out.length;
-      }
+      if (row > 0) out.piece(opening);
       for (let column = 0; column < cells.length; column++) {
-        if (timed || time !== undefined || column > 0) out.byte(COMMA);
+        if (column > 0) out.byte(COMMA);
         const value = vectors[column][row];
-        if (value !== null) cells[column](out, value);
+        if (value !== null) cells[column].write(out, value);
       }
       out.byte(NEWLINE);
     }
@@ -96,15 +107,15 @@ export function csvWriter(
 }
 
 /** What stands before and after the text of a term with this head, as the member `name` of a binding. */
-function jsonAround(name: string, head: Head): { readonly before: Buffer; readonly after: Buffer } {
+function jsonAround(name: string, head: Head): { readonly before: Piece; readonly after: Piece } {
   const type = { iri: 'uri', blank: 'bnode', literal: 'literal' }[kindOf(head)];
   const [language, datatype] = [languageOf(head), datatypeOf(head)];
   let rest = '';
   if (language) rest = `,"xml:lang":${JSON.stringify(language)}`;
   else if (datatype !== undefined && datatype !== `${XSD}string`) rest = `,"datatype":${JSON.stringify(datatype)}`;
   return {
-    before: Buffer.from(`${JSON.stringify(name)}:{"type":"${type}","value":"`),
-    after: Buffer.from(`"${rest}}`),
+    before: pieceOf(`${JSON.stringify(name)}:{"type":"${type}","value":"`),
+    after: pieceOf(`"${rest}}`),
   };
 }
 
@@ -120,21 +131,16 @@ function termMember(name: string): Cell {
       if (byHead.size === MOST_HEADS) byHead.clear();
       byHead.set(head, (around = jsonAround(name, head)));
     }
-    out.bytes(around.before);
+    out.piece(around.before);
     out.escaped(kindOf(head) === 'blank' ? blankLabel(textOf(term)) : textOf(term), PLAIN_IN_JSON, jsonCharacters);
-    out.bytes(around.after);
+    out.piece(around.after);
   };
 }
 
-function jsonMember({ name, type }: Column): Cell {
-  if (type === 'term') return remembering(termMember(name));
+function jsonMember({ name, type }: Column): { before: Piece; cell: CellWriter; after: Piece } {
+  if (type === 'term') return { before: NOTHING, cell: new CellWriter(type, termMember(name)), after: NOTHING };
   const { before, after } = jsonAround(name, headFor(type));
-  const cell = lexicalCell(type, PLAIN_IN_JSON, jsonCharacters);
-  return (out, value) => {
-    out.bytes(before);
-    cell(out, value);
-    out.bytes(after);
-  };
+  return { before, cell: lexicalWriter(type, PLAIN_IN_JSON, jsonCharacters), after };
 }
 
 /** Writes a JSON object for each row, with commas between them. It gives up once `out` is longer than `mostBytes`. */
@@ -151,7 +157,10 @@ export function bindingsWriter(
         const value = vectors[column][row];
         if (value === null) continue;
         if (written++ > 0) out.byte(COMMA);
-        members[column](out, value);
+        const { before, cell, after } = members[column];
+        out.piece(before);
+        cell.write(out, value);
+        out.piece(after);
       }
       out.byte(CLOSE_BRACE);
     }
@@ -192,18 +201,18 @@ export function resultsWriter(
 ): (out: TextBuffer, answer: Answer) => void {
   const head = headOfMessage('results', query);
   const texts = [head + AFTER_TIME, `${head},"time":"`, `"${AFTER_TIME}`, ']}\n'];
-  const [timeless, beforeTime, afterTime, closing] = texts.map((text) => Buffer.from(text));
+  const [timeless, beforeTime, afterTime, closing] = texts.map(pieceOf);
   const writeInstant = instantWriter(tick);
   const writeBindings = bindingsWriter(columns);
   return (out, { time, rows }) => {
     if (time === undefined) {
-      out.bytes(timeless);
+      out.piece(timeless);
     } else {
-      out.bytes(beforeTime);
+      out.piece(beforeTime);
       writeInstant(out, time);
-      out.bytes(afterTime);
+      out.piece(afterTime);
     }
     writeBindings(out, rows);
-    out.bytes(closing);
+    out.piece(closing);
   };
 }

@@ -2,7 +2,7 @@
 // calendar is consulted only once a minute.
 
 import { formatTime, type Tick } from '../../values/time.js';
-import type { TextBuffer } from './text-buffer.js';
+import { pieceOf, type TextBuffer } from './text-buffer.js';
 
 const [ZERO, POINT, ZULU] = Buffer.from('0.Z');
 
@@ -11,14 +11,14 @@ export function instantWriter(tick: Tick): (out: TextBuffer, time: number) => vo
   if (!Number.isInteger(perSecond)) return (out, time) => out.text(formatTime(time, tick));
   const perMinute = 60 * perSecond;
   let minute = Infinity;
-  let upToSeconds = Buffer.alloc(0);
+  let upToSeconds = pieceOf('');
   return (out, time) => {
     if (time < minute || time - minute >= perMinute) {
       minute = time - (((time % perMinute) + perMinute) % perMinute);
-      upToSeconds = Buffer.from(formatTime(time, tick).replace(/[\d.]+Z$/, ''));
+      upToSeconds = pieceOf(formatTime(time, tick).replace(/[\d.]+Z$/, ''));
     }
     const seconds = Math.floor((time - minute) / perSecond);
-    out.bytes(upToSeconds);
+    out.piece(upToSeconds);
     out.byte(ZERO + Math.floor(seconds / 10));
     out.byte(ZERO + (seconds % 10));
     let nanos = (time - minute - seconds * perSecond) * tick;

@@ -14,18 +14,40 @@ const ZERO = 48;
 const POINT = 46;
 const MINUS = 45;
 
+/** That of 0.001, as a double holds it. */
+const LEAST_EXPONENT = 1023 - 10;
+/** Half a unit in the last place, for each exponent from the least up to that of 1e9. */
+const HALF_UNITS = Float64Array.from({ length: 40 }, (_, step) => 2 ** step / Number(1n << 63n));
+
 const DOUBLE = new DataView(new ArrayBuffer(8));
 
 /** The most bytes that `writeNumber` touches. */
 export const NUMBER_BYTES = 24;
 
-/** Writes the last `count` digits of a 32-bit integer, so that they end before `end`. */
-function writeDigits(bytes: Uint8Array, end: number, value: number, count: number): void {
-  for (let at = end - 1, rest = value | 0; at >= end - count; at--) {
-    const next = (rest / 10) | 0;
-    bytes[at] = ZERO + rest - next * 10;
-    rest = next;
-  }
+/** For each number below 10,000, its four digits as a little-endian word. */
+const QUADS = new Int32Array(10_000);
+for (let n = 0; n < QUADS.length; n++) QUADS[n] = (n < 10 ? 0x303030 : QUADS[(n / 10) | 0] >>> 8) | ((ZERO + (n % 10)) << 24);
+
+function writeEightDigits(view: DataView, at: number, value: number): void {
+  const upper = (value / 10_000) | 0;
+  view.setInt32(at, QUADS[upper], true);
+  view.setInt32(at + 4, QUADS[value - upper * 10_000], true);
+}
+
+/** For a number below 10,000, with no zeros in front. */
+function writeLeadingDigits(view: DataView, at: number, value: number): number {
+  const count = value < 100 ? (value < 10 ? 1 : 2) : value < 1000 ? 3 : 4;
+  view.setInt32(at, QUADS[value] >> (32 - 8 * count), true);
+  return at + count;
+}
+
+/** For a 32-bit integer that is not negative. */
+function writeWhole(view: DataView, at: number, value: number): number {
+  if (value < 10_000) return writeLeadingDigits(view, at, value);
+  const upper = (value / 10_000) | 0;
+  const end = writeWhole(view, at, upper);
+  view.setInt32(end, QUADS[value - upper * 10_000], true);
+  return end + 4;
 }
 
 /** What rounding took from `product`, which is `a * b`. */
@@ -39,53 +61,56 @@ function productError(a: number, b: number, product: number): number {
 
 /** The roundest whole number within `reach` of `exact`, where `reach` is from 0.5 to 12. NaN if it is a close call. */
 function roundest(exact: number, reach: number): number {
-  for (let unit = 100; unit >= 1; unit /= 10) {
-    const candidate = Math.floor(exact / unit + 0.5) * unit;
-    const distance = Math.abs(candidate - exact);
-    if (distance > reach + MARGIN) continue;
-    return distance < reach - MARGIN && distance < unit / 2 - MARGIN ? candidate : NaN;
-  }
-  return NaN;
-}
-
-/** For a number from 0.001 up to 1e9 that is not whole, and has `whole` digits before the point, or minus its zeros after. */
-function writeFraction(bytes: Uint8Array, at: number, value: number, whole: number): number {
-  DOUBLE.setFloat64(0, value);
-  const upperBits = DOUBLE.getInt32(0);
-  // Below a power of two the doubles are twice as dense, so the reach is not the same on both sides.
-  if ((upperBits & 0xfffff) === 0 && DOUBLE.getInt32(4) === 0) return -1;
-  DOUBLE.setInt32(0, (upperBits & 0x7ff00000) - (53 << 20));
-  DOUBLE.setInt32(4, 0);
-
-  const scale = POWERS[DIGITS - whole];
-  const scaled = value * scale;
-  let high = Math.floor(scaled / 1e8);
-  let low = roundest(scaled - high * 1e8 + productError(value, scale, scaled), DOUBLE.getFloat64(0) * scale);
-  const carry = Math.floor(low / 1e8);
-  high += carry;
-  low -= carry * 1e8;
-  if (!(high >= 1e8 && high < 1e9)) return -1;
-
-  const first = at + (whole > 0 ? 1 : 2 - whole);
-  let end = first + DIGITS;
-  writeDigits(bytes, end - 8, high, 9);
-  writeDigits(bytes, end, low, 8);
-  if (whole > 0) for (let i = at; i < at + whole; i++) bytes[i] = bytes[i + 1];
-  else for (let i = at; i < first; i++) bytes[i] = ZERO;
-  bytes[at + Math.max(whole, 1)] = POINT;
-  while (bytes[end - 1] === ZERO) end--;
-  return end;
+  const hundreds = Math.floor(exact * 0.01 + 0.5) * 100;
+  const toHundreds = Math.abs(hundreds - exact);
+  if (toHundreds <= reach + MARGIN) return toHundreds < reach - MARGIN ? hundreds : NaN;
+  const tens = Math.floor(exact * 0.1 + 0.5) * 10;
+  const toTens = Math.abs(tens - exact);
+  if (toTens <= reach + MARGIN) return toTens < reach - MARGIN && toTens < 5 - MARGIN ? tens : NaN;
+  const ones = Math.floor(exact + 0.5);
+  return Math.abs(ones - exact) < 0.5 - MARGIN ? ones : NaN;
 }
 
 /** Gives the place after the last byte, or -1 for a number that it leaves to `String`. */
-export function writeNumber(bytes: Uint8Array, at: number, value: number): number {
+export function writeNumber(view: DataView, at: number, value: number): number {
   const size = Math.abs(value);
-  if (value < 0) bytes[at++] = MINUS;
-  if (!(size < 1e9) || (size < 1e-3 && size !== 0)) return -1;
-  let whole = size < 0.01 ? -2 : size < 0.1 ? -1 : 0;
-  if (size >= 1) while (size >= POWERS[whole]) whole++;
-  if (size !== Math.floor(size)) return writeFraction(bytes, at, size, whole);
-  const count = Math.max(whole, 1);
-  writeDigits(bytes, at + count, size, count);
-  return at + count;
+  if (value < 0) view.setUint8(at++, MINUS);
+  if (!(size < 1e9)) return -1;
+  const integer = size | 0;
+  const point = writeWhole(view, at, integer);
+  if (integer === size) return point;
+  if (size < 1e-3) return -1;
+
+  DOUBLE.setFloat64(0, size, true);
+  const upperBits = DOUBLE.getInt32(4, true);
+  // Below a power of two the doubles are twice as dense, so the reach is not the same on both sides.
+  if ((upperBits & 0xfffff) === 0 && DOUBLE.getInt32(0, true) === 0) return -1;
+
+  // The digits before the point, or minus the zeros after it.
+  const whole = integer > 0 ? point - at : size < 0.01 ? -2 : size < 0.1 ? -1 : 0;
+  const scale = POWERS[DIGITS - whole];
+  const scaled = size * scale;
+  const reach = HALF_UNITS[(upperBits >> 20) - LEAST_EXPONENT] * scale;
+  let high = (scaled * 1e-8) | 0;
+  const rounded = roundest(scaled - high * 1e8 + productError(size, scale, scaled), reach);
+  if (Number.isNaN(rounded)) return -1;
+  let low = rounded | 0;
+  if (low < 0 || low >= 1e8) {
+    high += low < 0 ? -1 : 1;
+    low += low < 0 ? 1e8 : -1e8;
+  }
+  if (high < 1e8 || high >= 1e9) return -1;
+
+  // All 17 digits go where those after the point belong, and the whole part then moves up to make room for it.
+  const first = point + 1 - whole;
+  const top = (high / 1e8) | 0;
+  if (whole < 0) view.setUint16(point + 1, ZERO * 0x101);
+  view.setUint8(first, ZERO + top);
+  writeEightDigits(view, first + 1, high - top * 1e8);
+  writeEightDigits(view, first + 9, low);
+  for (let place = first; place < point; place++) view.setUint8(place, view.getUint8(place + 1));
+  view.setUint8(point, POINT);
+  let end = first + DIGITS;
+  while (view.getUint8(end - 1) === ZERO) end--;
+  return end;
 }

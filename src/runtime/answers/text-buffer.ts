@@ -11,12 +11,31 @@ export function plainUnless(special: RegExp): PlainCharacters {
 }
 
 const FIRST_CAPACITY = 1 << 10;
+const WORD = 8;
 
-/** Up to this length, a loop copies faster than a call does. */
-const SHORT = 12;
+/**
+ * Text that is written many times. It is held as doubles, the widest unit that JavaScript can copy with no call. They
+ * keep their bits, since no eight bytes of UTF-8 read as NaN.
+ */
+export interface Piece {
+  readonly length: number;
+  readonly words: readonly number[];
+}
+
+export function pieceOf(text: string): Piece {
+  const out = new TextBuffer();
+  out.text(text);
+  return out.pieceFrom(0);
+}
+
+function viewOf(bytes: Buffer): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
 
 export class TextBuffer {
   #bytes: Buffer = Buffer.allocUnsafe(FIRST_CAPACITY);
+  #view = viewOf(this.#bytes);
+  #capacity = FIRST_CAPACITY;
   #length = 0;
 
   get length(): number {
@@ -31,38 +50,37 @@ export class TextBuffer {
   }
 
   byte(code: number): void {
-    this.#reserve(1)[this.#length++] = code;
+    this.#reserve(1);
+    this.#bytes[this.#length++] = code;
   }
 
-  bytes(piece: Uint8Array): void {
-    const bytes = this.#reserve(piece.length);
+  piece({ length, words }: Piece): void {
+    this.#reserve(length + WORD);
+    const view = this.#view;
     const at = this.#length;
-    if (piece.length > SHORT) bytes.set(piece, at);
-    else for (let i = 0; i < piece.length; i++) bytes[at + i] = piece[i];
-    this.#length = at + piece.length;
+    for (let i = 0; i < words.length; i++) view.setFloat64(at + i * WORD, words[i], true);
+    this.#length = at + length;
   }
 
-  copyFrom(start: number): Uint8Array {
-    return new Uint8Array(this.#bytes.subarray(start, this.#length));
-  }
-
-  /** Adds again what it holds between these places. */
-  repeat(from: number, to: number): void {
-    const bytes = this.#reserve(to - from);
-    const shift = this.#length - from;
-    for (let i = from; i < to; i++) bytes[i + shift] = bytes[i];
-    this.#length = to + shift;
+  /** What has been added since it had this length. */
+  pieceFrom(start: number): Piece {
+    this.#reserve(WORD);
+    this.#view.setFloat64(this.#length, 0);
+    const words: number[] = [];
+    for (let at = start; at < this.#length; at += WORD) words.push(this.#view.getFloat64(at, true));
+    return { length: this.#length - start, words };
   }
 
   text(text: string): void {
-    const written = this.#reserve(3 * text.length).write(text, this.#length);
-    this.#length += written;
+    this.#reserve(3 * text.length);
+    this.#length += this.#bytes.write(text, this.#length);
   }
 
   /** Adds the text as it is if all its characters are plain, and otherwise as `escape` gives it. */
   escaped(text: string, plain: PlainCharacters, escape: (text: string) => string): void {
     const { length } = text;
-    const bytes = this.#reserve(length);
+    this.#reserve(length);
+    const bytes = this.#bytes;
     const at = this.#length;
     for (let i = 0; i < length; i++) {
       const code = text.charCodeAt(i);
@@ -74,12 +92,19 @@ export class TextBuffer {
 
   /** Adds the number as `String` spells it. False, with nothing added, for one that is very large, small or awkward. */
   number(value: number): boolean {
-    const end = writeNumber(this.#reserve(NUMBER_BYTES), this.#length, value);
+    this.#reserve(NUMBER_BYTES);
+    const end = writeNumber(this.#view, this.#length, value);
     if (end >= 0) this.#length = end;
     return end >= 0;
   }
 
-  #reserve(more: number): Buffer {
-    return (this.#bytes = withRoom(this.#bytes, this.#length, more));
+  #reserve(more: number): void {
+    if (this.#length + more > this.#capacity) this.#grow(more);
+  }
+
+  #grow(more: number): void {
+    this.#bytes = withRoom(this.#bytes, this.#length, more);
+    this.#view = viewOf(this.#bytes);
+    this.#capacity = this.#bytes.length;
   }
 }
