@@ -10,67 +10,57 @@ import { EventTime } from './event-time.js';
 
 const FEWEST_ROWS = 8;
 const LONGEST_VALUE = 80;
-const NO_NUMBERS = new Float64Array(0);
+const NO_NUMBERS: Float64Array = new Float64Array(0);
 
-/** A column, and what it has been given so far. It holds numbers unboxed until a value comes that is not one. */
+/** A column, and what it has been given so far. A decoder's inner loop may write to its arrays. */
 export class VectorBuilder {
   readonly name: string;
   readonly type: ValueType;
   readonly isTime: boolean;
   /** Whether a row must have a value here. */
   readonly required: boolean;
-  readonly #numeric: boolean;
-  #numbers = NO_NUMBERS;
-  #values: Value[] | undefined;
+  /** Whether its values are in `numbers`, where NaN stands for the one in `values`. */
+  readonly holdsNumbers: boolean;
+  numbers = NO_NUMBERS;
+  /** Beside `numbers`, it is made only when a value comes that they cannot hold. */
+  values: Value[] | undefined;
 
   constructor({ name, type }: Column, { source }: RowShape) {
     this.name = name;
     this.type = type;
     this.isTime = name === source.time;
     this.required = this.isTime || (source.key?.includes(name) ?? false);
-    this.#numeric = isNumeric(type) || type === 'timestamp';
-  }
-
-  setNumber(row: number, value: number): void {
-    if (this.#values === undefined) this.#numbers[row] = value;
-    else this.#values[row] = value;
-  }
-
-  /** Gives the row the value of the one before. */
-  repeat(row: number): void {
-    if (this.#values === undefined) this.#numbers[row] = this.#numbers[row - 1];
-    else this.#values[row] = this.#values[row - 1];
+    this.holdsNumbers = isNumeric(type) || type === 'timestamp';
   }
 
   set(row: number, value: Value): void {
-    if (typeof value === 'number') this.setNumber(row, value);
-    else (this.#values ??= this.#box(row))[row] = value;
+    if (this.holdsNumbers) {
+      const number = typeof value === 'number' ? value : NaN;
+      this.numbers[row] = number;
+      if (!Number.isNaN(number)) return;
+    }
+    (this.values ??= newValues(this.numbers.length))[row] = value;
   }
 
   /** Makes room for `capacity` rows, and keeps the first `size`. */
   resize(size: number, capacity: number): void {
-    if (this.#numeric && (size === 0 || this.#values === undefined)) {
-      this.#numbers = resized(this.#numbers, size, capacity);
-      this.#values = undefined;
-    } else if (size === 0 || this.#values === undefined) {
-      this.#values = newValues(capacity);
-    } else {
-      this.#values = this.#values.concat(newValues(capacity - size));
-    }
+    if (this.holdsNumbers) this.numbers = resized(this.numbers, size, capacity);
+    if (size > 0) this.values = this.values?.concat(newValues(capacity - size));
+    else this.values = this.holdsNumbers ? undefined : newValues(capacity);
   }
 
   vector(size: number): Vector {
-    const values = this.#values;
-    if (values === undefined) return this.#numbers.subarray(0, size);
+    const { numbers, values } = this;
+    if (values === undefined) return numbers.subarray(0, size);
     values.length = size;
+    if (!this.holdsNumbers) return values;
+    let allNumbers = true;
+    for (let row = 0; row < size; row++) {
+      if (!Number.isNaN(numbers[row])) values[row] = numbers[row];
+      else if (typeof values[row] !== 'number') allNumbers = false;
+    }
     // The only value that was no number may have gone with a rejected row.
-    return this.#numeric && values.every((value) => typeof value === 'number') ? Float64Array.from(values) : values;
-  }
-
-  #box(size: number): Value[] {
-    const values = newValues(this.#numbers.length);
-    for (let row = 0; row < size; row++) values[row] = this.#numbers[row];
-    return values;
+    return allNumbers ? numbers.subarray(0, size) : values;
   }
 }
 
@@ -94,10 +84,11 @@ export class ChunkBuilder {
   row = 0;
   /** Its event time, which stays that of the row before until it is set. */
   time = 0;
+  /** Of each row. Once a row is begun, these and the columns' arrays have the same room. */
+  times = NO_NUMBERS;
+  lines = NO_NUMBERS;
   readonly #file: string | undefined;
   readonly #clock: Clock | undefined;
-  #times = NO_NUMBERS;
-  #lines = NO_NUMBERS;
   #rejected: RejectedRow[] = [];
   #fault: Fault | undefined;
   #capacity = 0;
@@ -150,8 +141,8 @@ export class ChunkBuilder {
       this.#reject(line, this.#fault);
       return;
     }
-    this.#times[this.row] = this.time;
-    this.#lines[this.row++] = line;
+    this.times[this.row] = this.time;
+    this.lines[this.row++] = line;
   }
 
   /** For a fault of the row as a whole. */
@@ -163,10 +154,10 @@ export class ChunkBuilder {
   /** The rows since the last call. */
   take(): Chunk {
     const size = this.row;
-    const times = this.#times.subarray(0, size);
+    const times = this.times.subarray(0, size);
     if (this.#clock && size > 0) times.fill(this.#clock());
     const vectors = this.columns.map((column) => (size > 0 ? column.vector(size) : NO_NUMBERS));
-    const lines = this.#lines.subarray(0, size);
+    const lines = this.lines.subarray(0, size);
     const chunk = { rows: { size, vectors, times }, file: this.#file, lines, rejected: this.#rejected };
     this.#expectedRows = FEWEST_ROWS + size + (size >> 5);
     this.#rejected = [];
@@ -181,8 +172,8 @@ export class ChunkBuilder {
 
   #grow(): void {
     this.#capacity = Math.max(this.#expectedRows, 2 * this.row);
-    this.#times = resized(this.#times, this.row, this.#capacity);
-    this.#lines = resized(this.#lines, this.row, this.#capacity);
+    this.times = resized(this.times, this.row, this.#capacity);
+    this.lines = resized(this.lines, this.row, this.#capacity);
     for (const column of this.columns) column.resize(this.row, this.#capacity);
   }
 }

@@ -5,7 +5,7 @@ import type { Chunk, Clock, Decoder, StreamDecoder } from './chunk.js';
 import { parseJson } from '../languages/json.js';
 import { OntideError } from '../values/errors.js';
 import { ChunkBuilder } from './chunk-builder.js';
-import { CsvDecoder } from './csv/decoder.js';
+import { CsvDecoder, type CsvOptions } from './csv/decoder.js';
 import { afresh, isCsv, isRdf, isRdfShape } from './definition.js';
 import type { Format, InputFile, RowShape } from './definition.js';
 import { JsonLayouts } from './json/layouts.js';
@@ -17,6 +17,7 @@ import { RdfDecoder } from './rdf/decoder.js';
 const BODY = 'body';
 
 type Input = Omit<InputFile, 'bytes'>;
+type Narrowing = Pick<CsvOptions, 'positions' | 'timesOnly'>;
 
 function wrongFormat({ source, rdf }: RowShape, format: Format): OntideError {
   const [kind, formats] = rdf ? ['RDF events', 'TriG, N-Quads or JSON-LD'] : ['rows', 'CSV, TSV, JSON or NDJSON'];
@@ -24,10 +25,10 @@ function wrongFormat({ source, rdf }: RowShape, format: Format): OntideError {
   return new OntideError('unsupported', message, undefined, `Send ${formats}.`);
 }
 
-function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, positions?: readonly string[]): Decoder {
+function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, narrowing?: Narrowing): Decoder {
   const { name, format, lacks } = input;
   if (isRdf(format) || format === 'parquet') throw wrongFormat(shape, format);
-  if (isCsv(format)) return new CsvDecoder(chunk, shape, { name, format, lacks, positions });
+  if (isCsv(format)) return new CsvDecoder(chunk, shape, { name, format, lacks, ...narrowing });
   const reader = new ObjectReader(chunk, shape.zone);
   const splitter = createJsonSplitter(format, name, {
     parse: parseJson,
@@ -66,14 +67,14 @@ export function createStreamDecoder(shape: RowShape, file: InputFile, followed: 
   return new RdfDecoder(shape, file.name, file.format, followed ? 'followed file' : file.bytes.kind);
 }
 
-/** Need read only the time column, so its rows include those that are at fault in another. */
+/** Gives each time of a file at least once, with those of rows that are at fault in another column. */
 export function createTimeDecoder(shape: RowShape, file: InputFile, followed: boolean): StreamDecoder {
   if (shape.rdf) return createStreamDecoder(afresh(shape), file, followed);
   const { source } = shape;
   const columns = source.columns.filter(({ name }) => name === source.time);
   const narrow = { ...shape, source: { ...source, columns } };
   const positions = source.columns.map(({ name }) => name);
-  return decoderInto(new ChunkBuilder(narrow, file.name), narrow, file, positions);
+  return decoderInto(new ChunkBuilder(narrow, file.name), narrow, file, { positions, timesOnly: true });
 }
 
 /**

@@ -9,6 +9,8 @@ export const QUOTE = 0x22;
 
 const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 const MOST_PENDING_MIB = 256;
+/** Kept free for `endLine`, and so that a whole word can be read at any byte. */
+const SPARE_BYTES = 8;
 
 export class PendingBytes {
   /** Valid from 0 up to `length`. */
@@ -30,8 +32,7 @@ export class PendingBytes {
     if (this.length > MOST_PENDING_MIB * 2 ** 20) {
       throw new OntideError('limit', `${this.#name} has a row of more than ${MOST_PENDING_MIB} MiB`);
     }
-    // One more byte is kept free for `endLine`.
-    const needed = this.length + bytes.length + 1;
+    const needed = this.length + bytes.length + SPARE_BYTES;
     if (needed > this.bytes.length) {
       const larger = Buffer.allocUnsafe(Math.max(needed, 2 * this.bytes.length));
       this.bytes.copy(larger, 0, 0, this.length);

@@ -26,7 +26,8 @@ export const NUMBER_BYTES = 24;
 
 /** For each number below 10,000, its four digits as a little-endian word. */
 const QUADS = new Int32Array(10_000);
-for (let n = 0; n < QUADS.length; n++) QUADS[n] = (n < 10 ? 0x303030 : QUADS[(n / 10) | 0] >>> 8) | ((ZERO + (n % 10)) << 24);
+for (let n = 0; n < QUADS.length; n++)
+  QUADS[n] = (n < 10 ? 0x303030 : QUADS[(n / 10) | 0] >>> 8) | ((ZERO + (n % 10)) << 24);
 
 function writeEightDigits(view: DataView, at: number, value: number): void {
   const upper = (value / 10_000) | 0;

@@ -8,6 +8,7 @@ import { isNumeric } from '../../values/value.js';
 import type { ColumnType, Value } from '../../values/value.js';
 import { CellCache } from '../cell-cache.js';
 import type { ChunkBuilder, VectorBuilder } from '../chunk-builder.js';
+import type { CellKind } from './runs.js';
 import { endOfCell } from './splitter.js';
 import type { RowShape } from '../definition.js';
 import { MinuteMemo } from '../minute-memo.js';
@@ -20,12 +21,20 @@ const NOT_READ = -1;
 /** A decimal of up to 15 digits is the shortest spelling of its double. */
 const LARGEST_DECIMAL_DIGITS = 1e15 - 1;
 
+function kindOf({ type, isTime, holdsNumbers }: VectorBuilder, hasNullNumbers: boolean): CellKind {
+  if (isTime) return holdsNumbers ? 'time' : 'other';
+  if (!holdsNumbers) return 'text';
+  if (!isNumeric(type) || hasNullNumbers) return 'other';
+  return type === 'integer' ? 'integer' : 'number';
+}
+
 export class CsvColumn {
   readonly column: VectorBuilder;
-  readonly isTime: boolean;
-  /** Whether a short unsigned number stands for itself here, with no more to check. */
-  readonly takesShortNumbers: boolean;
-  readonly takesFractions: boolean;
+  /** What a run of rows may assume of its cells. */
+  readonly kind: CellKind;
+  /** The values of cells with no quote. */
+  readonly cache = new CellCache<Value>();
+  readonly #takesFractions: boolean;
   readonly #chunk: ChunkBuilder;
   readonly #delimiter: number;
   readonly #zone: Zone;
@@ -35,7 +44,6 @@ export class CsvColumn {
   /** Markers of a missing cell that are numbers, such as -999. A cell with such a value goes by its text. */
   readonly #nullNumbers: readonly number[] | undefined;
   readonly #minute: MinuteMemo | undefined;
-  readonly #cache = new CellCache<Value>();
   /** Of the last time cell that went by its text. */
   #lastTime: { readonly text: string; readonly value: Value; readonly ticks: number } | undefined;
 
@@ -50,9 +58,8 @@ export class CsvColumn {
     this.#largestDigits = type === 'decimal' ? LARGEST_DECIMAL_DIGITS : Number.MAX_SAFE_INTEGER;
     const nullNumbers = shape.nulls.map(Number.parseFloat).filter(Number.isFinite);
     this.#nullNumbers = nullNumbers.length > 0 ? nullNumbers : undefined;
-    this.isTime = column.isTime;
-    this.takesShortNumbers = this.#readsNumbers && this.#nullNumbers === undefined;
-    this.takesFractions = type !== 'integer';
+    this.kind = kindOf(column, this.#nullNumbers !== undefined);
+    this.#takesFractions = type !== 'integer';
     const timestampIsMarker = shape.nulls.some((marker) => /^\d{4}-\d\d-\d\d./.test(marker));
     const byMinute = type === 'timestamp' && !timestampIsMarker && !(column.isTime && chunk.eventTime.needsText);
     this.#minute = byMinute ? new MinuteMemo() : undefined;
@@ -93,7 +100,7 @@ export class CsvColumn {
     let byte = bytes[at];
     for (; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) digits = digits * 10 + (byte - ZERO);
     if (at === start) return NOT_READ;
-    if (byte === POINT && this.takesFractions) {
+    if (byte === POINT && this.#takesFractions) {
       const point = at;
       for (byte = bytes[++at]; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) digits = digits * 10 + (byte - ZERO);
       places = at - point - 1;
@@ -121,7 +128,7 @@ export class CsvColumn {
   /** False for a time that is out of range. */
   #setNumber(value: number, digits: number, places: number): boolean {
     const chunk = this.#chunk;
-    this.column.setNumber(chunk.row, value);
+    this.column.numbers[chunk.row] = value;
     if (!this.column.isTime) return true;
     chunk.time = chunk.eventTime.ofDigits(digits, places);
     return !Number.isNaN(chunk.time);
@@ -129,7 +136,7 @@ export class CsvColumn {
 
   #readText(bytes: Buffer, from: number, to: number, quoted: boolean): void {
     const column = this.column;
-    const cached = column.isTime ? undefined : this.#cache.get(bytes, from, to);
+    const cached = column.isTime ? undefined : this.cache.get(bytes, from, to);
     // The same bytes stand for another text between quotes if they hold a quote, so those are never cached.
     if (cached !== undefined) return this.#chunk.set(column, cached);
     const raw = decodeText(bytes, from, to);
@@ -139,7 +146,7 @@ export class CsvColumn {
     if (column.isTime) return this.#readTime(text);
     const value = this.#parse(text);
     if (value === undefined) return this.#chunk.illTyped(column, text);
-    if (!hasQuote) this.#cache.add(bytes, from, to, value);
+    if (!hasQuote) this.cache.add(bytes, from, to, value);
     this.#chunk.set(column, value);
   }
 

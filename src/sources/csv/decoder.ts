@@ -6,7 +6,8 @@ import type { ChunkBuilder, VectorBuilder } from '../chunk-builder.js';
 import { CsvColumn } from './column.js';
 import { headerHint, HeaderSink } from './header.js';
 import type { Header } from './header.js';
-import { readRun } from './runs.js';
+import { MOST_CELLS_IN_RUN, runReader } from './runs.js';
+import type { RunReader } from './runs.js';
 import { CsvSplitter, delimiterOf, endOfCell } from './splitter.js';
 import type { CsvSink, Lines } from './splitter.js';
 import type { RowShape } from '../definition.js';
@@ -18,6 +19,8 @@ export interface CsvOptions {
   readonly lacks?: readonly string[];
   /** The names of the cells where there is no header, if they are not just the source's columns. */
   readonly positions?: readonly string[];
+  /** Only the times matter, so a row that has the time of the row before may be left out. */
+  readonly timesOnly?: boolean;
 }
 
 class RowSink implements CsvSink {
@@ -26,8 +29,9 @@ class RowSink implements CsvSink {
   /** For each cell of a row. Undefined for one that is not read. */
   readonly #cells: readonly (CsvColumn | undefined)[];
   readonly #absent: readonly VectorBuilder[];
+  readonly #readRun: RunReader | undefined;
 
-  constructor(chunk: ChunkBuilder, shape: RowShape, delimiter: number, names: readonly string[]) {
+  constructor(chunk: ChunkBuilder, shape: RowShape, delimiter: number, names: readonly string[], timesOnly = false) {
     const columns = new Map(chunk.columns.map((column) => [column.name, column]));
     this.#chunk = chunk;
     this.#delimiter = delimiter;
@@ -36,13 +40,15 @@ class RowSink implements CsvSink {
       return column && new CsvColumn(chunk, column, shape, delimiter);
     });
     this.#absent = chunk.columns.filter((column) => !names.includes(column.name));
+    const kinds = this.#cells.map((cell) => cell?.kind ?? 'unread');
+    const hasRuns = this.#absent.length === 0 && kinds.length <= MOST_CELLS_IN_RUN;
+    this.#readRun = hasRuns ? runReader(kinds, delimiter, timesOnly) : undefined;
   }
 
   takeRun(lines: Lines): void {
-    if (this.#absent.length > 0) return;
-    const before = this.#chunk.row;
-    lines.from = readRun(this.#chunk, this.#cells, this.#delimiter, lines);
-    lines.line += this.#chunk.row - before;
+    if (!this.#readRun || lines.from >= lines.limit) return;
+    this.#chunk.beginRow();
+    this.#readRun(this.#chunk, this.#cells, lines);
   }
 
   beginRow(): void {
@@ -86,16 +92,16 @@ export class CsvDecoder implements Decoder {
   readonly #takeHeader: (header: Header) => void;
   #header: Header | undefined;
 
-  constructor(chunk: ChunkBuilder, shape: RowShape, { name, format, lacks, positions }: CsvOptions) {
+  constructor(chunk: ChunkBuilder, shape: RowShape, { name, format, lacks, positions, timesOnly }: CsvOptions) {
     const delimiter = delimiterOf(format);
     this.#takeHeader = (header) => {
       checkHeader(header, shape, lacks);
       this.#header = header;
-      this.#splitter.sink = new RowSink(chunk, shape, delimiter, header.names);
+      this.#splitter.sink = new RowSink(chunk, shape, delimiter, header.names, timesOnly);
     };
     const sink = shape.header
       ? new HeaderSink(name, delimiter, this.#takeHeader)
-      : new RowSink(chunk, shape, delimiter, positions ?? chunk.columns.map((column) => column.name));
+      : new RowSink(chunk, shape, delimiter, positions ?? chunk.columns.map((column) => column.name), timesOnly);
     this.#chunk = chunk;
     this.#splitter = new CsvSplitter(name, delimiter, sink);
   }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { bindingsWriter, csvHeader, csvWriter } from '../../../src/runtime/answers/answer-text.js';
 import { blankLabel } from '../../../src/values/spell.js';
-import { TextBuffer } from '../../../src/runtime/answers/text-buffer.js';
+import { pieceOf, TextBuffer } from '../../../src/runtime/answers/text-buffer.js';
 import { batchOf } from '../../../src/values/batch.js';
 import { blank, iri, languageLiteral } from '../../../src/values/term.js';
 import type { Column } from '../../../src/values/value.js';
@@ -50,6 +50,14 @@ describe('answers as text', () => {
     expect(written((out) => csvWriter(columns, 1)(out, { columns, rows })).split('\n', rows.size)).toEqual(
       numbers.map(String),
     );
+  });
+
+  it('repeat any text byte for byte', () => {
+    const text = fc.string({ unit: fc.constantFrom(...'a\0\x7f\x80ÿ\uffff😀\u{10ffff}'), maxLength: 20 });
+    const property = fc.property(fc.array(text), (texts) => {
+      expect(written((out) => texts.forEach((each) => out.piece(pieceOf(each))))).toBe(texts.join(''));
+    });
+    fc.assert(property, { seed: 2, numRuns: 300 });
   });
 
   it('are CSV with the instant first, and quotes only where needed', () => {
