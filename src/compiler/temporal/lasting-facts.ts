@@ -25,6 +25,8 @@ export interface Setting {
   readonly present: Present;
   /** The same with thresholds relaxed. */
   readonly relaxed: () => Present;
+  /** The same without the facts of temporal axioms. */
+  readonly given: () => Present;
   readonly names: Names;
   readonly tick: Tick;
 }
@@ -75,13 +77,13 @@ export class LastingFacts {
 
   /** Each sample ends the run, unless it is one that starts the fact again. */
   #hasBeen(operand: TriplePattern, restsOnThreshold: boolean, delay: number | undefined): Branch[] {
-    const { present, relaxed } = this.#setting;
+    const { present, relaxed, given } = this.#setting;
     const members = present.matches(operand, this.#stream);
     if (restsOnThreshold) {
       return this.#lasting([this.#inEachState(operand, present), this.#inEachState(operand, relaxed())], { delay });
     }
     if (!isFromStream(members)) return [];
-    const samples = (): Branch[] => present.stated(typed(SUBJECT, THING), this.#stream);
+    const samples = (): Branch[] => given().stated(typed(SUBJECT, THING), this.#stream);
     return this.#lasting([this.#joined(members, samples()), samples()], { delay });
   }
 

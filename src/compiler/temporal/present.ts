@@ -59,6 +59,11 @@ export class Present {
     return this.#unfolded(pattern([triple], scopeOf([stream], false)));
   }
 
+  /** Whether the triples of these streams or of the static data can match, with no join. */
+  isStated(triple: TriplePattern, streams: readonly string[]): boolean {
+    return this.#unfolded(pattern([triple], scopeOf(streams))).length > 0;
+  }
+
   /** One row with no columns whenever the stream has a state. */
   states(stream: string): Branch[] {
     const states = pattern([], { ...scopeOf([stream], false), state: variable('?.state') });

@@ -5,13 +5,14 @@ import type { Rule } from '../../mapping/rule.js';
 import { SaturatedMappings } from '../../mapping/saturate.js';
 import type { Branch } from '../../mapping/unfold/branch.js';
 import { overColumns } from '../../mapping/unfold/branch.js';
-import { namedBy } from '../../ontology/clauses.js';
+import { namedBy, typed } from '../../ontology/clauses.js';
 import type { Equality } from '../../ontology/equality.js';
 import type { Reasoner } from '../../ontology/reasoner.js';
 import type { Gap } from '../../ontology/temporal/gaps.js';
+import type { Guard } from '../../ontology/temporal/guards.js';
 import { relaxed } from '../../ontology/temporal/samples.js';
 import type { Definition, TemporalAxiom } from '../../ontology/temporal/strata.js';
-import { headOf, operandsOf } from '../../ontology/temporal/strata.js';
+import { headOf, operandsOf, SUBJECT } from '../../ontology/temporal/strata.js';
 import { streamScans } from '../../plan/analyses/streams.js';
 import type { Source } from '../../plan/catalog.js';
 import { constantTerm } from '../../plan/expr.js';
@@ -44,6 +45,7 @@ export class TemporalRules {
   readonly #rules = new Map<TemporalAxiom, readonly Rule[]>();
   readonly #names = new Names();
   #relaxed: Reasoner | undefined;
+  #timeless: Present | undefined;
 
   constructor(given: readonly Rule[], reasoner: Reasoner, equality: Equality, data: StaticData) {
     this.#given = given;
@@ -60,16 +62,24 @@ export class TemporalRules {
     return [...this.#rules.values()].flat();
   }
 
+  get #withoutTime(): Present {
+    return (this.#timeless ??= this.#present(this.#given));
+  }
+
+  #present(rules: readonly Rule[], reasoner = this.#reasoner): Present {
+    const mappings = new SaturatedMappings(rules, reasoner.hierarchy, this.#equality);
+    return new Present(reasoner, mappings, this.#data, this.#names);
+  }
+
   #define(definition: Definition, streams: readonly Source[]): void {
     const { axiom, needs } = definition;
     const rules = [...this.#given, ...needs.flatMap((earlier) => this.#rules.get(earlier) ?? [])];
-    const under = (reasoner: Reasoner): Present =>
-      new Present(reasoner, new SaturatedMappings(rules, reasoner.hierarchy, this.#equality), this.#data, this.#names);
-    const present = under(this.#reasoner);
+    const present = this.#present(rules);
     let loose: Present | undefined;
     const setting = {
       present,
-      relaxed: (): Present => (loose ??= under((this.#relaxed ??= relaxed(this.#reasoner)))),
+      relaxed: (): Present => (loose ??= this.#present(rules, (this.#relaxed ??= relaxed(this.#reasoner)))),
+      given: (): Present => this.#withoutTime,
       names: this.#names,
       tick: this.#data.tick,
     };
@@ -87,8 +97,21 @@ export class TemporalRules {
     const own = streams.filter(({ derived }) => !derived).map(({ name }) => name);
     const barren = own.filter((name) => facts.get(name)?.length === 0);
     this.gaps.push(...lacksOf(definition, present, own, barren).map((part) => ({ axiom, part })));
+    const fruitful = own.filter((name) => !barren.includes(name));
+    if (definition.echoes.some((echo) => !echo.some((guard) => this.#isFixed(guard, present, fruitful)))) {
+      this.gaps.push({ axiom, part: ECHO });
+    }
+  }
+
+  /** Whether whatever passes the guard is in its class by the static data alone. */
+  #isFixed({ type, through }: Guard, present: Present, streams: readonly string[]): boolean {
+    const isStated = (term: Term): boolean => this.#withoutTime.isStated(typed(SUBJECT, term), streams);
+    const isPassing = streams.some((stream) => isFromStream(present.matches(typed(SUBJECT, type), stream)));
+    return !isPassing && !through.some(isStated);
   }
 }
+
+const ECHO = 'recursion through time (a class that it both reads and gives is read from events and static data alone)';
 
 const REMEDY = 'each stream is read by itself, so bring them into one with a CONSTRUCT query';
 

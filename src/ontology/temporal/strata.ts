@@ -10,6 +10,8 @@ import { forward } from '../axiom.js';
 import type { Clause, Clauses } from '../clauses.js';
 import { linked, namedBy, relationOf, typed } from '../clauses.js';
 import type { Hierarchy } from '../hierarchy.js';
+import type { Guard } from './guards.js';
+import { guardsOf } from './guards.js';
 
 export type TemporalAxiom = Extract<Axiom, Temporal>;
 
@@ -35,7 +37,11 @@ interface Grounds {
   readonly axioms: ReadonlySet<TemporalAxiom>;
   readonly clauses: ReadonlySet<Clause>;
   readonly hasThreshold: boolean;
+  readonly echoes: readonly Echo[];
 }
+
+/** A temporal fact that is not read, since each of these guards gives the same. One that is static loses nothing. */
+export type Echo = readonly Guard[];
 
 export interface Definition {
   readonly axiom: TemporalAxiom;
@@ -45,6 +51,7 @@ export interface Definition {
   readonly clauses: readonly Clause[];
   /** Itself, or through other temporal axioms. */
   readonly restsOnThreshold: boolean;
+  readonly echoes: readonly Echo[];
 }
 
 export class Strata {
@@ -57,7 +64,7 @@ export class Strata {
   readonly #all: readonly TemporalAxiom[];
   readonly #hierarchy: Hierarchy;
   readonly #clauses: Clauses;
-  readonly #grounds: ReadonlyMap<TemporalAxiom, Grounds>;
+  readonly #grounds: Map<TemporalAxiom, Grounds>;
   readonly #placed = new Map<TemporalAxiom, Definition>();
 
   constructor(axioms: readonly Axiom[], hierarchy: Hierarchy, clauses: Clauses) {
@@ -65,8 +72,9 @@ export class Strata {
     this.#hierarchy = hierarchy;
     this.#clauses = clauses;
     this.#grounds = new Map(this.#all.map((axiom) => [axiom, this.#groundsOf(operandsOf(axiom))]));
-    const none = new Set<TemporalAxiom>();
-    this.recursive = new Set(this.#all.filter((own) => own.kind !== 'rigid' && this.#behind(own, none).has(own)));
+    const guards = new Map(this.#inCycles().map((axiom) => [axiom, guardsOf(axiom, axioms, hierarchy)]));
+    for (const axiom of guards.keys()) this.#grounds.set(axiom, this.#groundsOf(operandsOf(axiom), guards));
+    this.recursive = new Set(this.#inCycles());
     for (const axiom of this.#all) if (!this.recursive.has(axiom)) this.#place(axiom);
   }
 
@@ -74,9 +82,15 @@ export class Strata {
     return this.#grounds.get(axiom) as Grounds;
   }
 
-  #groundsOf(goals: readonly TriplePattern[]): Grounds {
+  #inCycles(): TemporalAxiom[] {
+    return this.#all.filter((own) => own.kind !== 'rigid' && this.#behind(own, new Set()).has(own));
+  }
+
+  /** With `guards`, the echoes of those axioms are left out, but for echoes of a whole goal. */
+  #groundsOf(goals: readonly TriplePattern[], guards?: ReadonlyMap<TemporalAxiom, readonly Guard[]>): Grounds {
     const hierarchy = this.#hierarchy;
     const [axioms, clauses] = [new Set<TemporalAxiom>(), new Set<Clause>()];
+    const echoes: Echo[] = [];
     let hasThreshold = false;
     const open = new Map(goals.map((goal) => [relationOf(goal), goal]));
     for (const goal of open.values()) {
@@ -86,7 +100,11 @@ export class Strata {
       for (const axiom of this.#all) {
         const given = axiom.kind === 'rigid' ? axiom.term : axiom.sup;
         const sorts = axiom.kind === 'rigid' && axiom.isProperty ? [below.forward, below.backward] : [below.classes];
-        if (sorts.some((terms) => terms.has(given))) axioms.add(axiom);
+        if (!sorts.some((terms) => terms.has(given))) continue;
+        const isPart = goals.every((whole) => relationOf(whole) !== relationOf(goal));
+        const echo = (isPart && guards?.get(axiom)?.filter(({ type }) => below.classes.has(type))) || [];
+        if (echo.length > 0) echoes.push(echo);
+        else axioms.add(axiom);
       }
       const tests = hierarchy.typedDomains.filter(({ sup }) => below.classes.has(sup));
       hasThreshold ||= tests.some(({ bounds }) => bounds);
@@ -95,7 +113,7 @@ export class Strata {
       const values = tests.map(({ property }) => linked(SUBJECT, forward(property), OBJECT));
       for (const next of [...values, ...own.flatMap(({ body }) => body)]) open.set(relationOf(next), next);
     }
-    return { axioms, clauses, hasThreshold };
+    return { axioms, clauses, hasThreshold, echoes };
   }
 
   #behind(axiom: TemporalAxiom, unused = this.recursive): Set<TemporalAxiom> {
@@ -117,7 +135,7 @@ export class Strata {
     const clauses = [...grounds.clauses];
     if (cycle.length > 0 && clauses.some((clause) => this.#feeds(clause, cycle))) this.feeding.add(axiom);
     const restsOnThreshold = grounds.hasThreshold || earlier.some((other) => other.restsOnThreshold);
-    this.#placed.set(axiom, (definition = { axiom, needs, clauses, restsOnThreshold }));
+    this.#placed.set(axiom, (definition = { axiom, needs, clauses, restsOnThreshold, echoes: grounds.echoes }));
     this.definitions.push(definition);
     return definition;
   }

@@ -204,3 +204,24 @@ describe('where a fact is seen', () => {
     expect(await answers({ ...site, starql: query })).toBe('15: x=:a');
   });
 });
+
+describe('an axiom that gives back a class which it asks for', () => {
+  const site = { rows: 'a:95@1 b:95@1 a:95@3 b:95@3 a:85@4 a:70@6 z:0@20', data: ':a a :Probe .' };
+  const ontology = HOT + sub(':Probe', ':Sensor') + sub(':C', ':Sensor') + sub(':Over', ':Sensor');
+  const hot = and(':Sensor', ':Hot');
+
+  test.each([
+    [sub(hasBeen(hot, 2), ':C'), '+a@3 -a@4'],
+    [sub(was(and(':Probe', hot), 2), ':C'), '+a@1 -a@5'],
+    [`:A owl:equivalentClass ${hot} . ${sub(hasBeen(':A', 2), ':C')}`, '+a@3 -a@4'],
+    [sub(hot, ':A') + sub(hasBeen(':A', 2), ':C'), '+a@3 -a@4'],
+    [sub(hasBeen(hot, 2), ':Over') + sub(from(':Over', and(':Sensor', ':Cool')), ':C'), '+a@3 -a@6'],
+  ])('is used: %s', async (axioms, expected) => {
+    expect(await spans({ ...site, axioms: ontology + axioms })).toBe(expected);
+  });
+});
+
+test('a fact that lasts is no sample, and hides none', async () => {
+  const axioms = sub(hasBeen(from(':Start', ':Stop'), 3), ':C');
+  expect(await spans({ axioms, rows: 'a:Start@1 a:5@2 z:0@4 a:5@5 a:Stop@7 z:0@20' })).toBe('+a@5 -a@7');
+});

@@ -29,6 +29,8 @@ test.each([
   [sub(from(':Hot', '[ owl:complementOf :Hot ]'), ':C'), /^unused: a complement/],
   [sub(was(':C', 1), ':C'), /^unused: recursion through time/],
   [sub(`[ owl:unionOf (:Hot ${was(some(':link', ':C'), 1)}) ]`, ':C'), /^partly used: recursion through time/],
+  [sub(was(and(':Start', ':Hot'), 1), ':Start'), /^partly used: recursion through time \(a class that it both reads/],
+  [sub(and(':Sensor', ':Hot'), ':Fault') + sub(was(':Fault', 1), ':Sensor'), /^partly used: recursion through time/],
   [`:C a ontide:RigidClass . ${sub(some(':link', ':C'), ':C')}`, /^partly used: recursion through time/],
   [sub(':Start', some(':has', ':Hot')) + sub(was(':Hot', 1), ':C'), /^partly used: its effect on implied individuals/],
   [sub(was(and(':Hot', ':Reset'), 1), ':C'), /^partly used: a definition that needs two streams at once/],
@@ -49,6 +51,8 @@ test.each([
   sub(was(':Hot', 1), ':Sensor') + sub(':Sensor', some(':temp', 'xsd:double')),
   `:C a ontide:RigidClass ; owl:equivalentClass ${and(':Start', ':Hot')} .`,
   ':link a ontide:RigidProperty , owl:TransitiveProperty , owl:SymmetricProperty .',
+  `:a a :Sensor . ${sub(hasBeen(and(':Sensor', ':Hot'), 1), ':C')} ${sub(':C', ':Sensor')}`,
+  `:a a :Sensor . ${sub(and(':Sensor', ':Hot'), ':A')} ${sub(was(':A', 1), ':Sensor')}`,
   `${was(':Hot', 1)} owl:disjointWith :Start .`,
 ])('this is used in full: %s', async (axioms) => {
   expect(await lacking(axioms)).toEqual([]);
