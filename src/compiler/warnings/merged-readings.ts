@@ -23,9 +23,9 @@ function ofRule({ body, subject, object, location }: Rule): Diagnostic[] {
     `rows of ${stream} that differ only in ${missing.join(' and ')} get the same subject, ` +
     'so equal readings merge into one triple and count once';
   const parts = missing.map((part) => `{${part}}`).join(' and ');
-  return [
-    { message, location, hint: `If each row is an observation of its own, add ${parts} to the subject's template.` },
-  ];
+  const byState = missing.length === 1 && missing[0] === time ? ' AT and STARQL keep them apart by their states.' : '';
+  const hint = `If each row is an observation of its own, add ${parts} to the subject's template.${byState}`;
+  return [{ message, location, hint }];
 }
 
 export function mergedReadings(rules: readonly Rule[]): Diagnostic[] {

@@ -29,6 +29,7 @@ test.each([
   [`${START} §PREFIX a: <a>`, 'Prefixes are declared at the start'],
   ['CREATE STREAM q AS SELECT { ?s §FROM s [NOW, NOW]', "expected '}'"],
   ['CREATE STREAM q AS SELECT §FROM s [NOW, NOW]', 'expected a variable or an expression'],
+  ['CREATE STREAM q AS SELECT { ?s rdf:type :C }§<NOW> FROM s [NOW, NOW]', 'write CONSTRUCT GRAPH NOW'],
   ['CREATE STREAM q AS CONSTRUCT GRAPH §i { }', 'expected NOW'],
   ['CREATE STREAM §q AS SELECT ?s FROM TBOX <t>', 'q reads no stream'],
   [from('§t [NOW, NOW]'), 'unknown stream t. This project has: s, twin, Twin.'],
@@ -98,6 +99,36 @@ test('a script has a hundred streams at most', () => {
 test('a stream with no HAVING is warned that nothing reads its windows', () => {
   const { warnings } = parse(`${START} WHERE { ?s a :Sensor }`);
   expect(warnings.map(({ message }) => message)).toEqual(['q has no HAVING, so its windows give it only its instants']);
+});
+
+const warningsOf = (formula: string): string[] =>
+  parse(
+    `${macro('m($a) AS EXISTS ?s: GRAPH { $a :v ?s }')}${START} WHERE { ?s a :Sensor } HAVING ${formula}`,
+  ).warnings.map(({ message }) => message);
+
+test.each([
+  ['FORALL i IN seq: IF GRAPH i { ?s :v ?x } THEN ?x > 5', 'FORALL does not list ?x'],
+  ['FORALL i IN seq, ?x: IF GRAPH j { ?s :v ?x } THEN ?x > 5', 'FORALL does not list j'],
+  ['EXISTS i IN seq: GRAPH j { ?s :v 5 }', 'no quantifier binds the index j'],
+  ['EXISTS i IN seq, ?s: GRAPH i { ?s :v 5 }', "this quantifier has a ?s of its own, which is not WHERE's"],
+  ['EXISTS i IN seq: GRAPH i { ?sensor :v 5 }', 'HAVING has none of the variables of WHERE'],
+])('a slip that changes the answers is warned of: %s', (formula, message) => {
+  expect(warningsOf(formula)).toEqual([expect.stringContaining(message)]);
+});
+
+test.each([
+  'GRAPH max { ?s :v ?last } AND FORALL i IN seq, ?x: IF GRAPH i { ?s :v ?x } THEN ?x <= ?last',
+  'FORALL i IN seq, ?x: IF GRAPH i { ?s :v ?x } THEN ?x > 5',
+  'EXISTS i IN seq: GRAPH i { :plant :v 0 }',
+  'GRAPH i { ?s :v ?x }',
+  'm(?s)',
+])('this is no slip: %s', (formula) => {
+  expect(warningsOf(formula)).toEqual([]);
+});
+
+test('streams need no comma between them', () => {
+  const { query } = parse(`${from('s [NOW-1s, NOW]->1s s 1year <- [NOW-1s, NOW]->1s')} HAVING ${ATOM}`);
+  expect(query.windows).toHaveLength(2);
 });
 
 test('a script with words dropped, doubled or swapped is read or refused at a place', () => {

@@ -69,6 +69,7 @@ const HABITS = new Map([
     word,
     `${word} follows REGISTER, or the SELECT or CONSTRUCT of the outermost query.`,
   ]),
+  ['FOLLOWED', 'Write { … } SEQ { … } for each later match, or { … } NEXT { … } for the first.'],
   ['REGISTER', 'REGISTER comes once, before SELECT or CONSTRUCT.'],
 ]);
 
@@ -96,6 +97,8 @@ function hintFor(
   if (keyword === 'WINDOW' && keywordOf(tokens[0]) === 'CONSTRUCT' && accepted.has('}')) {
     return 'A template has only triples. Write CONSTRUCT { … } FROM NAMED WINDOW … WHERE { WINDOW … }.';
   }
+  if (index === 1 && keywordOf(tokens[0]) === 'CONSTRUCT' && token.kind !== 'word')
+    return 'A template stands in braces.';
   if (keyword === 'GROUP' && accepted.has('HAVING')) return 'SELECT * cannot be used with GROUP BY.';
 
   const isBareWord = tokens.at(index + 1)?.text !== '(';

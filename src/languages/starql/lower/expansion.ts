@@ -17,6 +17,7 @@ export interface Variable {
   /** Where it is quantified, or else first met. */
   readonly token: Token;
   readonly isFree: boolean;
+  readonly isInMacro?: boolean;
   isIndex: boolean;
 }
 
@@ -117,7 +118,8 @@ export class Expansion {
         const hint = `This stream's sequence is ${own.text}.`;
         throw fault(this.#script.source, sequence, 'unknown', `unknown sequence ${sequence.text}`, hint);
       }
-      const variable = { token, isFree: false, isIndex: token.kind === 'word' || sequence !== undefined };
+      const isIndex = token.kind === 'word' || sequence !== undefined;
+      const variable = { token, isFree: false, isInMacro: scope.macros.length > 0, isIndex };
       meanings.set(keyOf(token), variable);
       return { token: this.#occurrence(token, variable) };
     });

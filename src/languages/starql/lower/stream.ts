@@ -29,6 +29,7 @@ import { Fragments } from './fragment.js';
 import type { Surroundings } from './inputs.js';
 import { lowerInputs, windowNamed } from './inputs.js';
 import { asSelect } from './select.js';
+import { warnOfSlips } from './slips.js';
 
 /** What the head, GROUP BY and HAVING AGGREGATE read of the solutions. */
 interface Reads {
@@ -131,8 +132,12 @@ class StreamLowering {
     const plan = lowerHaving(formula, outer, this.#sequencing, aggregated, (warning) => warnings.list.push(warning));
     const solutions = withIndexesAsVariables(plan);
 
+    const nodes = [...this.#reads.plain, ...this.#reads.aggregated];
+    const read = this.#select.variables.some(isWildcard) ? 'all' : new Set(nodes.map((node) => syntax.nameOf(node)));
+    warnOfSlips(expansion, { where: namesOf(where), read }, warnings);
+
     const [bound, { quantified }] = [namesOf(solutions), atoms];
-    for (const node of [...this.#reads.plain, ...this.#reads.aggregated]) {
+    for (const node of nodes) {
       const name = syntax.nameOf(node);
       if (bound.has(name) || !quantified.has(name)) continue;
       const hint = 'Take it out of the list after EXISTS. A variable that no quantifier binds is an answer variable.';

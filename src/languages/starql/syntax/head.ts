@@ -84,6 +84,9 @@ function readColumns(cursor: Cursor, variables: ReadonlySet<string>): Token[] {
     while (cursor.accept(',') || !(isOver() || (isBraced && cursor.at('FROM'))));
   }
   if (isBraced) cursor.expect('}');
+  if (/^<NOW>$/i.test(cursor.peek().text)) {
+    throw cursor.unexpected('FROM', [], 'To give triples, write CONSTRUCT GRAPH NOW { … }.');
+  }
   return items.flat();
 }
 

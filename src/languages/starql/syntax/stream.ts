@@ -4,7 +4,7 @@ import type { WrittenSpan } from '../../sparql/clauses/duration.js';
 import type { Cursor } from '../../sparql/syntax/cursor.js';
 import { fault, unsupported } from '../../sparql/syntax/cursor.js';
 import type { Token } from '../../sparql/syntax/scanner.js';
-import { keywordOf } from '../../sparql/syntax/scanner.js';
+import { isIri, keywordOf } from '../../sparql/syntax/scanner.js';
 import type { WrittenFormula } from './having.js';
 import { readFormula } from './having.js';
 import type { WrittenHead } from './head.js';
@@ -77,7 +77,10 @@ function readInputs(cursor: Cursor): Input[] {
     }
     const hasComma = cursor.accept(',');
     const next = acceptKind(cursor);
-    if (!next && (!hasComma || (CLAUSES.includes(keywordOf(cursor.peek())) && !isWindowAt(cursor, 1)))) return inputs;
+    // The papers put each stream on a line of its own, with no comma.
+    const isStream = (cursor.peek().kind === 'word' || isIri(cursor.peek())) && isWindowAt(cursor, 1);
+    const isClause = CLAUSES.includes(keywordOf(cursor.peek()));
+    if (!next && !(hasComma ? isStream || !isClause : isStream && !isClause)) return inputs;
     kind = next ?? kind;
   }
 }
