@@ -3,6 +3,8 @@
 import { historyQuery } from './durable/history-query.js';
 import { ingest } from './durable/ingest.js';
 import { restart } from './durable/restart.js';
+import { roadRating } from './linear-road/rating/rating.js';
+import { roadReplay } from './linear-road/replay.js';
 import { memory } from './memory.js';
 import { BRICK_FILE } from './reasoning/brick.js';
 import { brickLoad } from './reasoning/brick-load.js';
@@ -32,5 +34,6 @@ export const GROUPS = {
     'live-change': { run: liveChange, needs: BRICK_FILE },
   },
   durable: { ingest: { run: ingest }, restart: { run: restart }, 'history-query': { run: historyQuery } },
+  road: { 'road-replay': { run: roadReplay }, 'road-rating': { run: roadRating } },
   time: { rise: { run: rise } },
 };

@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { readRoad, ROAD_OPTIONS, ROAD_USAGE } from './linear-road/options.js';
 import { GROUPS } from './parts.js';
 import { QUERIES, SENSORS } from './workload.js';
 
@@ -15,6 +16,7 @@ const OPTIONS = {
   rounds: { type: 'string', default: '3' },
   query: { type: 'string', multiple: true, default: QUERIES },
   cpu: { type: 'boolean' },
+  ...ROAD_OPTIONS,
 };
 
 export const USAGE = `Usage: npm run bench -- [DIR] [GROUP or PART]... [OPTION]...
@@ -25,7 +27,8 @@ Options:
   --rows N        the rows of a timed run
   --query NAME    only this query of the workload: ${QUERIES.join(', ')}
   --rounds N      how often the runs for a steady rate are repeated (3)
-  --cpu           steady rates by CPU time, for a busy machine`;
+  --cpu           steady rates by CPU time, for a busy machine
+${ROAD_USAGE}`;
 
 function multipleOf(unit, option, text) {
   if (text === undefined) return undefined;
@@ -53,6 +56,7 @@ export function readRequest(args) {
     givenRows,
     rounds: multipleOf(1, 'rounds', values.rounds),
     queries: among(QUERIES, 'query', values.query),
+    road: readRoad(values),
     clock: values.cpu ? 'cpuSeconds' : 'seconds',
   };
 }

@@ -34,3 +34,9 @@ export function readShape(values, defaults = {}) {
   }
   return shape;
 }
+
+export function describeShape(shape) {
+  const unusual = ['density', 'segments', 'seed'].filter((name) => shape[name] !== FULL[name]);
+  const details = unusual.map((name) => `${name} ${shape[name]}`);
+  return [`L = ${shape.expressways}`, `${shape.minutes} minutes`, ...details].join(', ');
+}

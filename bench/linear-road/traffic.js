@@ -22,13 +22,13 @@ const SHARE_DRIVEN = 0.75;
 const [VEHICLE, ROAD, TRIP_LANE, DISTANCE, GOAL, HELD_UNTIL] = Array(6).keys();
 const TRIP_WIDTH = 6;
 
-/** Yields the rows of each second from `from` on, which last until the next are asked for. */
-export function* traffic(shape, from = 0) {
+/** Simulates up to `from` at once. Then yields each second's rows, which last until the next are asked for. */
+export function traffic(shape, from = 0) {
   const simulation = new Simulation(shape);
-  for (let time = 0; time < 60 * shape.minutes; time++) {
-    const rows = simulation.step(time);
-    if (time >= from) yield rows;
-  }
+  for (let time = 0; time < from; time++) simulation.step(time);
+  return (function* () {
+    for (let time = from; time < 60 * shape.minutes; time++) yield simulation.step(time);
+  })();
 }
 
 class Simulation {
@@ -44,11 +44,13 @@ class Simulation {
   #occupancy;
   /** The latest accident of each expressway. */
   #accidents;
+  #breakdownOdds;
   #requests = 0;
 
   constructor(shape) {
     this.#shape = shape;
     this.#random = new Random(shape.seed);
+    this.#breakdownOdds = Math.ceil(20 * shape.segments * shape.density);
     this.#occupancy = new Int32Array(2 * shape.expressways * shape.segments);
     this.#accidents = Array.from({ length: shape.expressways }, () => {
       return { next: 180 + this.#random.below(420), road: -1, lane: 0, distance: 0, until: 0, isHit: true };
@@ -119,7 +121,9 @@ class Simulation {
     if (isBlocked && !accident.isHit && from < accident.distance && accident.distance < to) {
       this.#runInto(accident, trips, at);
     } else if (trips[at + TRIP_LANE] !== EXIT) {
-      if (this.#time >= accident.next) this.#breakDown(accident, trips, at);
+      // The oldest trips report first, so the first vehicle to come would always be one of those.
+      if (this.#time >= accident.next && this.#random.below(this.#breakdownOdds) === 0)
+        this.#breakDown(accident, trips, at);
       // A vehicle that halts alone is no accident.
       else if (this.#random.below(20_000) === 0) trips[at + HELD_UNTIL] = this.#time + this.#random.below(300);
     }
@@ -133,7 +137,7 @@ class Simulation {
     accident.road = trips[at + ROAD];
     accident.lane = trips[at + TRIP_LANE];
     accident.distance = trips[at + DISTANCE];
-    accident.until = trips[at + HELD_UNTIL] = this.#time + 690 + this.#random.below(510);
+    accident.until = trips[at + HELD_UNTIL] = this.#time + 690 + this.#random.below(480);
     accident.isHit = false;
   }
 

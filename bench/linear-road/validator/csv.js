@@ -44,17 +44,28 @@ const TIME = 1;
 
 /** Yields the events of each second. */
 export function* readSeconds(path) {
-  let second = [];
+  let pieces = [];
   for (const rows of readRows(path, EVENT_COLUMNS)) {
-    for (let row = 0; row < rows.length; row += EVENT_COLUMNS) {
-      if (second.length > 0 && second[TIME] !== rows[row + TIME]) {
-        yield Int32Array.from(second);
-        second = [];
+    for (let from = 0, to = 0; from < rows.length; from = to) {
+      if (pieces.length > 0 && pieces[0][TIME] !== rows[from + TIME]) {
+        yield joined(pieces);
+        pieces = [];
       }
-      for (let at = row; at < row + EVENT_COLUMNS; at++) second.push(rows[at]);
+      while (to < rows.length && rows[to + TIME] === rows[from + TIME]) to += EVENT_COLUMNS;
+      pieces.push(rows.slice(from, to));
     }
   }
-  yield Int32Array.from(second);
+  yield joined(pieces);
+}
+
+function joined(pieces) {
+  const rows = new Int32Array(pieces.reduce((length, piece) => length + piece.length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    rows.set(piece, at);
+    at += piece.length;
+  }
+  return rows;
 }
 
 export const readHistory = (path) => readRows(path, 4);

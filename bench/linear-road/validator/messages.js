@@ -4,7 +4,8 @@ import { VARIABLES } from './validator.js';
 
 const BINDINGS = ',"bindings":[';
 const LONGEST_HEADER = 300;
-const INTEGER = String.raw`\{"type":"literal","value":"(-?\d+)","datatype":"http://www\.w3\.org/2001/XMLSchema#integer"\}`;
+const DATATYPE = String.raw`http://www\.w3\.org/2001/XMLSchema#integer`;
+const INTEGER = String.raw`\{"type":"literal","value":"(-?\d+)","datatype":"${DATATYPE}"\}`;
 
 /** A run gives gigabytes of bindings, and these read the usual layout several times as fast as `JSON.parse`. */
 const USUAL_BINDING = Object.fromEntries(

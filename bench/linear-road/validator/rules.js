@@ -29,7 +29,7 @@ export class Rules {
 
   /**
    * Takes all the rows of a second, end to end. Gives the answers that are due for them: for each query a map from an
-   * answer's key to the lists of values that are right. An expenditure has its request there, for the history to settle.
+   * answer's key to the lists of values that are right. An expenditure has its request, for the history to settle.
    */
   apply(rows) {
     const time = rows[TIME];

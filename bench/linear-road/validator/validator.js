@@ -38,7 +38,6 @@ const describe = (query, answer) => VARIABLES[query].map((name, i) => `${name} $
 export class Validator {
   #rules = new Rules();
   #seconds;
-  #from;
   #reached = -Infinity;
   /** By second, the answers that are due and have not come. */
   #due = new Map();
@@ -47,15 +46,16 @@ export class Validator {
   #expenditures = [];
   #tallies;
 
-  /**
-   * `seconds` yields the events of each second, as whole numbers end to end. Those before the second `from` count
-   * towards later answers, but need none of their own.
-   */
-  constructor(seconds, { queries = QUERIES, from = 0 } = {}) {
+  /** `seconds` yields the events of each second, as whole numbers end to end. */
+  constructor(seconds, { queries = QUERIES } = {}) {
     this.#seconds = seconds[Symbol.iterator]();
-    this.#from = from;
     const tally = () => ({ right: 0, aboveZero: 0, wrong: 0, missing: 0, extra: 0, examples: [] });
     this.#tallies = Object.fromEntries(queries.map((query) => [query, tally()]));
+  }
+
+  /** Takes a second's events from before `seconds`. They count towards later answers, but need none of their own. */
+  warm(rows) {
+    if (rows.length > 0) this.#rules.apply(rows);
   }
 
   /** Moves on to an instant, in seconds, before its answers are checked. */
@@ -95,7 +95,6 @@ export class Validator {
 
   #expect(due, instant) {
     this.#reached = due.time;
-    if (due.time < this.#from) return;
     const requests = [...due.balances.keys(), ...due.expenditures.keys()];
     this.#due.set(due.time, { ...due, requests });
     for (const qid of requests) this.#asked.set(qid, due.time);
