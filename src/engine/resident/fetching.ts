@@ -3,9 +3,10 @@
 import { setMaxListeners } from 'node:events';
 import { columnsOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
-import type { Residence } from '../../plan/database.js';
+import type { Residence, Statement } from '../../plan/database.js';
 import { residentScans } from '../../plan/analyses/resident.js';
 import type { Keyed } from '../../plan/join-keys.js';
+import { isKeyed } from '../../plan/key-reading.js';
 import type { Plan, Scan } from '../../plan/plan.js';
 import { selectFrom } from '../../sql/write/index.js';
 import type { Batch } from '../../values/batch.js';
@@ -20,7 +21,7 @@ import { keysOver } from './lookahead.js';
 import { LookupCache } from './lookup-cache.js';
 import type { Lookup } from './lookup-gate.js';
 import { LookupGate } from './lookup-gate.js';
-import type { Narrowing } from './narrow.js';
+import type { KeyPart, Narrowing } from './narrow.js';
 import { narrow } from './narrow.js';
 import { ResidentRows } from './resident-rows.js';
 
@@ -53,8 +54,23 @@ export function residentRows(scan: Scan, { narrowing, signal }: Fetching, sink: 
     const places = scan.columns.map(({ from }) => columns.findIndex(({ name }) => name === from));
     return new ResidentRows(() => picked(read(), places, signal), sink);
   }
-  const { database } = residence as Residence;
-  return new ResidentRows(() => database.query(selectFrom(scan, narrowing?.get(scan)), signal), sink);
+  return new ResidentRows(() => selected(scan, residence as Residence, narrowing?.get(scan), signal), sink);
+}
+
+function selected(
+  scan: Scan,
+  { database, columns }: Residence,
+  key: readonly KeyPart[] = [],
+  signal?: AbortSignal,
+): AsyncIterable<Batch> {
+  const narrowed = (): Statement => selectFrom(scan, key);
+  const parts = scan.columns.flatMap(({ name, from }, place) => {
+    const part = key.find((each) => each.name === name);
+    return part && !columns.get(from)?.isOpaque ? { place, values: part.values } : [];
+  });
+  if (parts.length === 0 || !isKeyed(database)) return database.query(narrowed(), signal);
+  const [places, values] = [parts.map(({ place }) => place), parts.map((part) => part.values)];
+  return database.lookUp({ all: selectFrom(scan), narrowed, places, values }, signal);
 }
 
 /** Nobody asks a cancelled query for its next batch, so the signal has to end the reading. */

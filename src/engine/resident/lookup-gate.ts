@@ -11,7 +11,8 @@ import { Errand } from './awaiting.js';
 import type { LookupCache } from './lookup-cache.js';
 
 const KEYS_A_LOOKUP = 5000;
-const ROWS_AHEAD = 20_000;
+/** It looks further ahead while few rows have new keys. */
+const [LEAST_AHEAD, MOST_AHEAD] = [20_000, 640_000];
 /** Keys and rows, beyond those that must stay. */
 const MOST_CACHED = 400_000;
 
@@ -33,6 +34,7 @@ export class LookupGate implements Awaiting {
   readonly #held = new Queue<Change>();
   readonly #errand = new Errand();
   #room = MOST_CACHED;
+  #ahead = LEAST_AHEAD;
   #hasAll = false;
 
   constructor(lookup: Lookup, sink: Sink) {
@@ -76,8 +78,10 @@ export class LookupGate implements Awaiting {
       cache.shed();
       this.#room = 2 * cache.size + MOST_CACHED;
     }
-    const wanted = [needed, ...this.#held.toArray().slice(1).map(keysOf), ...upcoming(ROWS_AHEAD)];
+    const wanted = [needed, ...this.#held.toArray().slice(1).map(keysOf), ...upcoming(this.#ahead)];
     const unknown = cache.unknownAmong(concat(wanted, needed.vectors.length));
+    if (unknown.length < KEYS_A_LOOKUP / 2) this.#ahead = Math.min(MOST_AHEAD, 2 * this.#ahead);
+    else if (unknown.length > KEYS_A_LOOKUP) this.#ahead = Math.max(LEAST_AHEAD, this.#ahead / 2);
     const count = Math.min(unknown.length, Math.max(needed.size, KEYS_A_LOOKUP));
     for (let from = 0; from < count; from += KEYS_A_LOOKUP) {
       const keys = unknown.slice(from, from + KEYS_A_LOOKUP);

@@ -6,7 +6,7 @@ import type { ResidentTable } from '../../sources/table.js';
 import type { SourceDefinition } from './sources.js';
 
 const MEGABYTE = 2 ** 20;
-const MOST_LOADED_MEGABYTES = 256;
+const MOST_LOADED_MEGABYTES = 64;
 
 async function openIfLarge(table: SourceDefinition): Promise<ResidentTable | undefined> {
   const { files } = table;
@@ -20,7 +20,9 @@ async function openIfLarge(table: SourceDefinition): Promise<ResidentTable | und
 export async function placeFileTable(table: SourceDefinition): Promise<SourceDefinition> {
   const large = await openIfLarge(table);
   if (!large) return table;
-  const { residence, ...counts } = large;
+  const { residence: own, ...counts } = large;
   const report = { ...counts, name: table.source.name, placeOf: () => ({ line: 0 }) };
+  const { CopyingDatabase } = await import('../../sources/lookups/copying-database.js');
+  const residence = { ...own, database: new CopyingDatabase(own.database, report) };
   return { ...table, source: { ...table.source, residence }, report };
 }

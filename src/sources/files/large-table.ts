@@ -14,6 +14,7 @@ import { StoreFile } from '../../store/duckdb/store-file.js';
 import type { Write } from '../../store/store.js';
 import type { RejectedRow } from '../chunk.js';
 import type { InputFile, RowShape } from '../definition.js';
+import { hasAscendingKeys } from '../lookups/ascending-keys.js';
 import type { ResidentTable } from '../table.js';
 import { decodeFiles, duplicateRow } from '../table.js';
 
@@ -88,10 +89,6 @@ export async function importLargeTable(shape: RowShape, files: readonly InputFil
     await store.transact((transaction) => transaction.declare(source));
     const { count, rejected } = await importRows(store, shape, files);
     const [layout] = store.state.streams.values();
-    const duplicates = source.key ? await removeDuplicates(store, layout, shape, files) : [];
-    await store.upkeep();
-    // Where an open file can be removed, not even a process that is killed leaves it behind.
-    await rm(join(scratch.path, DATABASE)).catch(() => undefined);
     const database: Database = {
       close,
       async *query(statement, signal) {
@@ -102,6 +99,11 @@ export async function importLargeTable(shape: RowShape, files: readonly InputFil
         }
       },
     };
+    const mayRepeat = source.key && !(await hasAscendingKeys(database, tableOf(layout, false), source));
+    const duplicates = mayRepeat ? await removeDuplicates(store, layout, shape, files) : [];
+    await store.upkeep();
+    // Where an open file can be removed, not even a process that is killed leaves it behind.
+    await rm(join(scratch.path, DATABASE)).catch(() => undefined);
     const residence = { database, dialect: 'duckdb', ...residenceIn(layout, 'table') } as const;
     return { residence, size: count - duplicates.length, rejected, duplicates };
   } catch (error) {

@@ -10,6 +10,7 @@ import type { ColumnType, ValueType } from '../../values/value.js';
 import { shorten } from '../chunk-builder.js';
 import type { Chunk, RejectedRow } from '../chunk.js';
 import type { RowShape } from '../definition.js';
+import { keyPlaces } from '../lookups/ascending-keys.js';
 import type { Conversion, FileColumn } from './conversions.js';
 import { conversion, roughlyBetween, ticksOf } from './conversions.js';
 import type { ParquetFiles } from './files.js';
@@ -73,8 +74,12 @@ export class ParquetRelation {
 
   /** The key's columns in `good`, as a list. */
   get key(): string | undefined {
-    const { columns, key } = this.shape.source;
-    return key?.map((part) => `c${columns.findIndex(({ name }) => name === part)}`).join(', ');
+    return (
+      this.shape.source.key &&
+      keyPlaces(this.shape.source)
+        .map((place) => `c${place}`)
+        .join(', ')
+    );
   }
 
   /** `from` has the columns of `good`. */

@@ -2,6 +2,7 @@
 
 import type { Chunk, RejectedRow } from '../chunk.js';
 import type { InputFile, RowShape } from '../definition.js';
+import { hasAscendingKeys } from '../lookups/ascending-keys.js';
 import type { ResidentTable } from '../table.js';
 import { duplicateRow } from '../table.js';
 import { ParquetFiles } from './files.js';
@@ -22,8 +23,8 @@ export async function* readParquetTable(shape: RowShape, files: readonly InputFi
 /** Those that repeat the key of an earlier row. */
 async function duplicatesIn(relation: ParquetRelation): Promise<RejectedRow[]> {
   const { key, files, shape } = relation;
-  if (!key) return [];
   const good = relation.good();
+  if (!key || (await hasAscendingKeys(files, good, shape.source))) return [];
   const repeated = `SELECT ${key} FROM ${good} GROUP BY ALL HAVING count(*) > 1`;
   const text = `SELECT a.* FROM ${good} a SEMI JOIN (${repeated}) b USING (${key})
     QUALIFY row_number() OVER (PARTITION BY ${key} ORDER BY file, line) > 1 ORDER BY file, line`;

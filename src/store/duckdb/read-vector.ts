@@ -214,15 +214,38 @@ function sidedReader(type: duckdb.LogicalType, wanted: ValueType): CellReader {
 /** Null if no row is. */
 function validityOf(vector: duckdb.Vector, size: number): Uint8Array | null {
   const mask = duckdb.vector_get_validity(vector, Math.ceil(size / 64) * 8) as Uint8Array | null;
-  for (let row = 0; mask && row < size; row++) if (!(mask[row >> 3] & (1 << (row & 7)))) return mask;
+  if (!mask) return null;
+  for (let byte = 0; byte < size >> 3; byte++) if (mask[byte] !== 255) return mask;
+  for (let row = size & ~7; row < size; row++) if (!(mask[row >> 3] & (1 << (row & 7)))) return mask;
   return null;
 }
+
+/** Undefined if one is beyond the safe integers. */
+function readLongs(vector: duckdb.Vector, size: number): Float64Array | undefined {
+  const words = view(Int32Array, vector, 2 * size);
+  const numbers = new Float64Array(size);
+  for (let row = 0; row < size; row++) {
+    const high = words[2 * row + 1];
+    if (high >= 2 ** 21 || high <= -(2 ** 21)) return undefined;
+    numbers[row] = high * WORD + (words[2 * row] >>> 0);
+  }
+  return numbers;
+}
+
+/** For the commonest integers with no nulls, with no call for each cell. */
+const WHOLE_READERS: Partial<Record<duckdb.Type, typeof readLongs>> = {
+  [Type.INTEGER]: (vector, size) => new Float64Array(view(Int32Array, vector, size)),
+  [Type.BIGINT]: readLongs,
+};
 
 export function vectorReader(type: duckdb.LogicalType, wanted: ValueType): VectorReader {
   const reader = cellReader(type, wanted);
   const isNumber = wanted === 'integer' || wanted === 'decimal' || wanted === 'double' || wanted === 'timestamp';
+  const readWhole = wanted === 'integer' ? WHOLE_READERS[duckdb.get_type_id(type)] : undefined;
   return (vector, size) => {
     const mask = validityOf(vector, size);
+    const whole = mask ? undefined : readWhole?.(vector, size);
+    if (whole) return whole;
     const cell = reader(vector, size);
     if (isNumber && !mask) {
       const numbers = new Float64Array(size);
