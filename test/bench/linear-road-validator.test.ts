@@ -139,6 +139,12 @@ describe('balances', () => {
     expect(due(...requests, ...quoted, report(90, 1, 11)).balances).toEqual(['0', '0 or 18', '0 or 18', '18']);
   });
 
+  it('may lack the last two charges, but not just the first of them', () => {
+    const next = Array.from({ length: 52 }, (_, car) => report(0, 200 + car, 11));
+    const rows = [...quoted, ...next, report(90, 1, 11), report(120, 1, 12)];
+    expect(due(...rows, request(2, 149, 1, 0), request(2, 150, 1, 1)).balances).toEqual(['0 or 18 or 26', '18 or 26']);
+  });
+
   it('add up over trips, with either toll where the Lav may be rounded either way', () => {
     const later = [...crowd(600, 52, 40), report(660, 1, 10), report(690, 1, 11), request(2, 800, 1, 0)];
     expect(due(...quoted, report(90, 1, 11, { lane: 4 }), ...later).balances).toEqual(['26 or 18']);

@@ -2,36 +2,48 @@
 
 const OLDEST_BALANCE_SECONDS = 60;
 
+/** Charges are at least 30 seconds apart, so a balance may lack only the last two. */
+const [TOTAL, LAST_TIME, LAST_AMOUNT, PRIOR_TIME, PRIOR_AMOUNT] = Array(5).keys();
+const FIELDS = 5;
+
 export class Accounts {
-  /** By vehicle, `{ settled, recent }`: the sums that its older charges may come to, and its newer charges. */
-  #accounts = new Map();
+  #accounts = new Float64Array(0);
+  /** By vehicle, the `{ time, amount }` of the few charges that hung on a Lav that may be rounded either way. */
+  #doubtful = new Map();
 
-  /** `amounts` has two members if the toll hung on a Lav that may be rounded either way. */
-  charge(vid, time, amounts) {
-    let account = this.#accounts.get(vid);
-    if (account === undefined) this.#accounts.set(vid, (account = { settled: [0], recent: [] }));
-    settle(account, time);
-    account.recent.push({ time, amounts });
+  charge(vid, time, amount, isDoubtful) {
+    const at = this.#offsetOf(vid);
+    const accounts = this.#accounts;
+    accounts[at + TOTAL] += amount;
+    accounts[at + PRIOR_TIME] = accounts[at + LAST_TIME];
+    accounts[at + PRIOR_AMOUNT] = accounts[at + LAST_AMOUNT];
+    accounts[at + LAST_TIME] = time;
+    accounts[at + LAST_AMOUNT] = amount;
+    if (isDoubtful) this.#doubtful.set(vid, [...(this.#doubtful.get(vid) ?? []), { time, amount }]);
   }
 
-  /** Every sum that the vehicle has owed at some time in the last minute. */
-  balances(vid, time) {
-    const account = this.#accounts.get(vid);
-    if (account === undefined) return [0];
-    settle(account, time);
-    const sums = [account.settled];
-    for (const { amounts } of account.recent) sums.push(plus(sums.at(-1), amounts));
-    return sums.flat();
+  /** Every sum that the vehicle has owed at some time in the last minute, from the oldest. */
+  balances(vid, now) {
+    const at = this.#offsetOf(vid);
+    const [total, lastTime, lastAmount, priorTime, priorAmount] = this.#accounts.subarray(at, at + FIELDS);
+    const sumsAt = (moment) => {
+      let sums = [total - (lastTime > moment ? lastAmount : 0) - (priorTime > moment ? priorAmount : 0)];
+      for (const { time, amount } of this.#doubtful.get(vid) ?? []) {
+        if (time <= moment) sums = sums.flatMap((sum) => [sum, sum - amount]);
+      }
+      return sums;
+    };
+    const oldest = now - OLDEST_BALANCE_SECONDS;
+    return [...new Set([oldest, Math.max(oldest, priorTime), now].flatMap(sumsAt))];
   }
-}
 
-function settle(account, time) {
-  while (account.recent.length > 0 && account.recent[0].time <= time - OLDEST_BALANCE_SECONDS) {
-    account.settled = plus(account.settled, account.recent.shift().amounts);
+  #offsetOf(vid) {
+    const at = vid * FIELDS;
+    if (at >= this.#accounts.length) {
+      const larger = new Float64Array(2 * (at + FIELDS));
+      larger.set(this.#accounts);
+      this.#accounts = larger;
+    }
+    return at;
   }
-}
-
-function plus(sums, amounts) {
-  if (sums.length === 1 && amounts.length === 1) return [sums[0] + amounts[0]];
-  return [...new Set(sums.flatMap((sum) => amounts.map((amount) => sum + amount)))];
 }

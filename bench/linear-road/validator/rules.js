@@ -101,7 +101,7 @@ export class Rules {
   }
 
   #charge(vid, atLow, atHigh) {
-    if (atLow > 0) this.#accounts.charge(vid, this.#time, atLow === atHigh ? [atLow] : [atLow, atHigh]);
+    if (atLow > 0) this.#accounts.charge(vid, this.#time, atLow, atHigh === 0);
   }
 
   #enter(vid, { readings, accidents }, due) {
