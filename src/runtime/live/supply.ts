@@ -15,7 +15,7 @@ import { earliestNeeded, startOfFull } from './window-start.js';
 
 /** A lane gives so many rows beyond what the next instant needs. The rest wait in the log. */
 const SPARE_ROWS = 131_072;
-/** A window that lags by this many milliseconds, or by more than it holds, reads the log by itself. */
+/** A window that lags by this many milliseconds reads the log by itself. A shorter lag costs less in memory. */
 const LONG_LAG = 60_000;
 
 /** Whether some work was done, or a promise after which there may be more. */
@@ -32,7 +32,7 @@ export interface SupplyStart {
 function longLagOf({ window }: StreamWindow, tick: Tick): number | undefined {
   if (window.to.kind === 'at') return undefined;
   const lag = reachOf({ ...window, from: window.to, step: undefined }, tick) - 1;
-  return lag > 0 && (lag >= millisToTicks(LONG_LAG, tick) || 2 * lag > reachOf(window, tick)) ? lag : undefined;
+  return lag > 0 && lag >= millisToTicks(LONG_LAG, tick) ? lag : undefined;
 }
 
 export class Supply {
