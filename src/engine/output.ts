@@ -2,7 +2,7 @@
 
 import { identifies } from '../plan/analyses/keys.js';
 import { isNeverNull, notNullColumns } from '../plan/analyses/not-null.js';
-import { streamScans } from '../plan/analyses/streams.js';
+import { windowsRowByRow } from '../plan/analyses/streams.js';
 import { TRIPLE_COLUMNS } from '../plan/catalog.js';
 import { columnsOf } from '../plan/columns.js';
 import type { Plan } from '../plan/plan.js';
@@ -52,7 +52,7 @@ function connect(dataflow: Dataflow, { operator, order, plan: solutions }: Progr
     operator === 'rstream' &&
     plan.kind === 'retain' &&
     expiresByTime(plan.window.window) &&
-    streamScans(plan).length === 1;
+    windowsRowByRow(plan.input).length === 1;
   if (isInOrder || order.length > 0) return (gained) => finish(rows(gained));
   const sort = sorter(columnsOf(plan));
   return (gained) => finish(sort(rows(gained)));
