@@ -31,18 +31,18 @@ export class Speller {
     return this.#instantText.take().toString();
   }
 
-  bindings({ columns, rows }: Answer): string | OntideError {
+  bindings({ columns, rows }: Answer): Buffer | OntideError {
     const out = new TextBuffer();
     const write = this.#writers.get(columns) ?? bindingsWriter(columns, MOST_ANSWER_BYTES);
     this.#writers.set(columns, write);
     write(out, rows);
-    if (out.length <= MOST_ANSWER_BYTES) return out.take().toString();
+    if (out.length <= MOST_ANSWER_BYTES) return out.take();
     const message = `an answer of query ${this.query} has ${rows.size} rows, and is larger than ${MOST_ANSWER_BYTES >> 20} MiB`;
     return new OntideError('limit', message, undefined, 'ISTREAM, LIMIT or a shorter window gives smaller answers.');
   }
 }
 
-function unlessTooLarge(text: string | OntideError): string {
+function unlessTooLarge(text: Buffer | OntideError): Buffer {
   if (text instanceof OntideError) throw text;
   return text;
 }
@@ -54,9 +54,9 @@ export class Delivery {
   readonly #speller: Speller;
   readonly #previous: Answer | undefined;
   #time: string | undefined;
-  #bindings: string | OntideError | undefined;
+  #bindings: Buffer | OntideError | undefined;
   #difference: ReturnType<typeof difference> | undefined;
-  #changes: readonly (string | OntideError)[] | undefined;
+  #changes: readonly (Buffer | OntideError)[] | undefined;
 
   /** `previous` is the answer at the instant before, if there was one. */
   constructor(answer: Answer, speller: Speller, version: number, previous?: Answer) {
@@ -82,8 +82,12 @@ export class Delivery {
   }
 
   /** As in SPARQL's JSON results, without the array's brackets. Throws if that is too large for a message. */
-  bindings(): string {
+  bindingBytes(): Buffer {
     return unlessTooLarge((this.#bindings ??= this.#speller.bindings(this.answer)));
+  }
+
+  bindings(): string {
+    return this.bindingBytes().toString();
   }
 
   /** As a change from another answer than the one before it. */
@@ -96,11 +100,16 @@ export class Delivery {
     return added.rows.size + removed.rows.size > 0;
   }
 
-  /** The bindings that have come and gone since the instant before, each as from `bindings`. */
-  changes(): { readonly added: string; readonly removed: string } {
+  /** The bindings that have come and gone since the instant before, each as from `bindingBytes`. */
+  changeBytes(): { readonly added: Buffer; readonly removed: Buffer } {
     const { added, removed } = this.#compare();
     const texts = (this.#changes ??= [added, removed].map((part) => this.#speller.bindings(part)));
     return { added: unlessTooLarge(texts[0]), removed: unlessTooLarge(texts[1]) };
+  }
+
+  changes(): { readonly added: string; readonly removed: string } {
+    const { added, removed } = this.changeBytes();
+    return { added: added.toString(), removed: removed.toString() };
   }
 
   #compare(): ReturnType<typeof difference> {
