@@ -21,6 +21,8 @@ it.each([
   [`SELECT * { ${A} SEQ ${B} WITHIN §P1M }`, 'in months or years'],
   [`SELECT * { ${A} EQUALS ${B} WITHIN §PT1M }`, 'WITHIN after EQUALS'],
   [`SELECT * { ${A} SEQ ${B} ${BOUND} §WITHIN PT1M }`, 'WITHIN follows no sequence operator'],
+  [`SELECT * { ${A} §FOLLOWED BY ${B} }`, 'Write { … } SEQ { … } for each later match'],
+  [`CONSTRUCT §?s :q ?b WHERE ${A} SEQ ${B} ${BOUND}`, 'A template stands in braces'],
   [`SELECT * { ?s :p ?a §SEQ ${B} }`, 'needs a pattern in braces before it'],
   [`SELECT * { ${A} OPTIONAL ${A} §SEQ ${B} }`, 'needs a pattern in braces before it'],
   [`SELECT * { ${A} SEQ §?s :p ?b }`, "expected '{'"],

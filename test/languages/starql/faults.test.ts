@@ -51,6 +51,7 @@ test.each([
   [`${START} WHERE { ?s §}`, 'expected a predicate'],
   [`${START} WHERE { ?s :p ?i } HAVING GRAPH §?i { }`, '?i is bound by WHERE'],
   [having(`${ATOM} §${ATOM}`), 'expected AND, OR, the next clause or CREATE'],
+  [having(`${ATOM} HAVING AGGREGATE COUNT(*) > 1 AND §?v > 3`), '?v has many values in a group'],
   [having(`${ATOM} AND§`), 'expected a formula'],
   [having(`?v < §AND ${ATOM}`), 'expected an expression'],
   [having(`(${ATOM}§`), "expected AND, OR or ')'"],
@@ -109,6 +110,7 @@ const warningsOf = (formula: string): string[] =>
 test.each([
   ['FORALL i IN seq: IF GRAPH i { ?s :v ?x } THEN ?x > 5', 'FORALL does not list ?x'],
   ['FORALL i IN seq, ?x: IF GRAPH j { ?s :v ?x } THEN ?x > 5', 'FORALL does not list j'],
+  ['NOT ALWAYS GRAPH { ?s :v 5 }', 'there is no later state for this ALWAYS to read'],
   ['EXISTS i IN seq: GRAPH j { ?s :v 5 }', 'no quantifier binds the index j'],
   ['EXISTS i IN seq, ?s: GRAPH i { ?s :v 5 }', "this quantifier has a ?s of its own, which is not WHERE's"],
   ['EXISTS i IN seq: GRAPH i { ?sensor :v 5 }', 'HAVING has none of the variables of WHERE'],
@@ -122,6 +124,7 @@ test.each([
   'EXISTS i IN seq: GRAPH i { :plant :v 0 }',
   'GRAPH i { ?s :v ?x }',
   'm(?s)',
+  'ONCE (GRAPH { ?s :v 1 } AND NEXT GRAPH { ?s :v 2 })',
 ])('this is no slip: %s', (formula) => {
   expect(warningsOf(formula)).toEqual([]);
 });

@@ -33,7 +33,27 @@ function nameOf(token: Token): string {
   return token.kind === 'word' ? `?${token.text}` : variableName(token);
 }
 
+const TO_THE_PAST = new Map([
+  ['next', 'PREVIOUS'],
+  ['eventually', 'ONCE'],
+  ['always', 'HISTORICALLY'],
+  ['until', 'SINCE'],
+]);
+
+/** Those used to LTL expect the current state to start as the first. */
+function warnOfNoFuture(formula: WrittenFormula, warnings: Warnings): void {
+  const past = TO_THE_PAST.get(formula.kind);
+  if (past) {
+    const hint = `The current state starts as the last. Write ${past}, or put it inside ONCE ( … ).`;
+    warnings.add(formula.token, `there is no later state for this ${formula.kind.toUpperCase()} to read`, hint);
+  } else if (![...TO_THE_PAST.values()].includes(formula.kind.toUpperCase())) {
+    const parts = 'parts' in formula ? formula.parts : 'body' in formula ? [formula.body] : [];
+    for (const part of parts) warnOfNoFuture(part, warnings);
+  }
+}
+
 export function warnOfSlips(expansion: Expansion, { where, read }: Outside, warnings: Warnings): void {
+  warnOfNoFuture(expansion.formula, warnings);
   const uses = usesIn(expansion.formula, expansion);
   const variables = [...new Set(expansion.variables.values())].filter((each) => each !== 'max');
   const isOfWhere = ({ token, isIndex }: Variable): boolean => !isIndex && where.has(nameOf(token));

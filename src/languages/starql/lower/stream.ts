@@ -102,10 +102,7 @@ class StreamLowering {
     }
     const rows = new Solutions(context, scope).join(having ? this.#having(having, where) : distinct(where));
 
-    // With no GROUP BY, what stands beside the aggregates groups them.
-    const { aggregates, plain } = this.#reads;
-    const keys = aggregates.length > 0 && plain.length > 0 ? plain.map((expression) => ({ expression })) : undefined;
-    const { plan, variables } = lowerModifiers({ ...this.#select, group: this.#select.group ?? keys }, rows, [], true);
+    const { plan, variables } = lowerModifiers({ ...this.#select, group: this.#groups() }, rows, [], true);
     return {
       plan,
       form: head.template ? this.#template(plan) : { kind: 'select', variables },
@@ -118,6 +115,20 @@ class StreamLowering {
         return offset === undefined ? undefined : locate(script.source, offset);
       },
     };
+  }
+
+  /** With no GROUP BY, what stands beside the aggregates in the head groups them. */
+  #groups(): Tree.SelectQuery['group'] {
+    const { syntax } = this.#context;
+    const { group } = this.#select;
+    if (group || this.#reads.aggregates.length === 0) return group;
+    const keys = readsOf({ ...this.#select, having: [] }, syntax).plain;
+    const stray = this.#reads.plain.find((node) => !keys.some((key) => syntax.nameOf(key) === syntax.nameOf(node)));
+    if (stray) {
+      const hint = 'Aggregate it, list it after GROUP BY, or test it in the HAVING before.';
+      throw syntax.fault(stray, 'invalid', `${syntax.nameOf(stray)} has many values in a group`, hint);
+    }
+    return keys.length > 0 ? keys.map((expression) => ({ expression })) : undefined;
   }
 
   #having(written: WrittenFormula, where: Plan): Plan {
