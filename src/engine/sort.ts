@@ -1,9 +1,10 @@
 // The order of rows: by some sort keys, then by all columns, so that it never depends on how the rows arrived.
 
-import type { Batch } from '../values/batch.js';
-import { gather, placesUpTo } from '../values/batch.js';
+import type { Batch, Vector } from '../values/batch.js';
+import { gather } from '../values/batch.js';
 import { comparatorFor } from '../values/order.js';
 import type { Column, Value } from '../values/value.js';
+import { radixSort } from './radix.js';
 
 export interface SortColumn {
   readonly place: number;
@@ -12,15 +13,14 @@ export interface SortColumn {
 
 export type Row = readonly Value[];
 
-interface Step {
-  readonly place: number;
+interface Step extends SortColumn {
   readonly compare: (a: Value, b: Value) => number;
 }
 
 function stepsOf(columns: readonly Column[], keys: readonly SortColumn[]): Step[] {
   return [...keys, ...columns.map((_, place) => ({ place, descending: false }))].map(({ place, descending }) => {
     const ascending = comparatorFor(columns[place].type);
-    return { place, compare: descending ? (a, b) => ascending(b, a) : ascending };
+    return { place, descending, compare: descending ? (a, b) => ascending(b, a) : ascending };
   });
 }
 
@@ -35,22 +35,77 @@ export function rowOrder(columns: readonly Column[], keys: readonly SortColumn[]
   };
 }
 
+/** A step, over the rows at hand. */
+interface Criterion extends Step {
+  readonly vector: Vector;
+}
+
+/** Fewer rows than this are compared, and fewer than `FEW` are sorted by insertion. */
+const MANY = 256;
+const FEW = 12;
+
+function compareRows(criteria: readonly Criterion[], a: number, b: number): number {
+  for (let i = 0; i < criteria.length; i++) {
+    const { vector, descending, compare } = criteria[i];
+    // Numbers have their own order in every type. Only NaN needs the comparator.
+    if (vector instanceof Float64Array) {
+      if (vector[a] === vector[b]) continue;
+      if (vector[a] < vector[b]) return descending ? 1 : -1;
+      if (vector[a] > vector[b]) return descending ? -1 : 1;
+    }
+    const order = vector[a] === vector[b] ? 0 : compare(vector[a], vector[b]);
+    if (order !== 0) return order;
+  }
+  return 0;
+}
+
+function isSorted(criteria: readonly Criterion[], places: Int32Array): boolean {
+  for (let i = 1; i < places.length; i++) if (compareRows(criteria, places[i - 1], places[i]) > 0) return false;
+  return true;
+}
+
+function sortByInsertion(criteria: readonly Criterion[], places: Int32Array, from: number, to: number): void {
+  for (let i = from + 1; i < to; i++) {
+    const place = places[i];
+    let at = i;
+    for (; at > from && compareRows(criteria, places[at - 1], place) > 0; at--) places[at] = places[at - 1];
+    places[at] = place;
+  }
+}
+
+function sortPlaces(criteria: readonly Criterion[], all: Int32Array, from: number, to: number): void {
+  if (to - from < FEW) return sortByInsertion(criteria, all, from, to);
+  const places = all.subarray(from, to);
+  const sorted = places.length < MANY ? undefined : radixSort(places, criteria);
+  // An array's sort, unlike a typed array's, gains from runs that are in order.
+  if (!sorted?.used) return places.set(Array.from(places).sort((a, b) => compareRows(criteria, a, b)));
+  const { words } = sorted;
+  const rest = criteria.slice(sorted.used);
+  for (let start = 0, end = 1; rest.length > 0 && start < places.length; start = end++) {
+    while (end < places.length && words[end] === words[start]) end++;
+    if (end - start > 1) sortPlaces(rest, all, from + start, from + end);
+  }
+}
+
+function isIdentity(places: Int32Array): boolean {
+  for (let i = 0; i < places.length; i++) if (places[i] !== i) return false;
+  return true;
+}
+
 /** Sorts one answer after another. It tries the last one's order first, which holds while the groups stay. */
 export function sorter(columns: readonly Column[], keys: readonly SortColumn[] = []): (rows: Batch) => Batch {
   const steps = stepsOf(columns, keys);
-  let places: number[] = [];
+  let places = new Int32Array(0);
   return (rows) => {
     if (rows.size < 2) return rows;
-    const byRow = (a: number, b: number): number => {
-      for (const { place, compare } of steps) {
-        const vector = rows.vectors[place];
-        const order = vector[a] === vector[b] ? 0 : compare(vector[a], vector[b]);
-        if (order !== 0) return order;
-      }
-      return 0;
-    };
-    if (places.length !== rows.size) places = placesUpTo(rows.size);
-    if (places.some((place, i) => i > 0 && byRow(places[i - 1], place) > 0)) places.sort(byRow);
-    return places.every((place, i) => place === i) ? rows : gather(rows, places);
+    const criteria = steps.map(({ place, descending, compare }): Criterion => {
+      return { place, descending, compare, vector: rows.vectors[place] };
+    });
+    if (places.length !== rows.size) {
+      places = new Int32Array(rows.size);
+      for (let i = 0; i < places.length; i++) places[i] = i;
+    }
+    if (!isSorted(criteria, places)) sortPlaces(criteria, places, 0, places.length);
+    return isIdentity(places) ? rows : gather(rows, places);
   };
 }
