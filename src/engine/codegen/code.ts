@@ -20,6 +20,12 @@ export class Code {
     this.#lines.push(text);
   }
 
+  /** Leaves a line to be written later. */
+  gap(): (text: string) => void {
+    const place = this.#lines.push('') - 1;
+    return (text) => (this.#lines[place] = text);
+  }
+
   /** Works a value out once, and gives its name. */
   define(source: string): string {
     const name = this.fresh();

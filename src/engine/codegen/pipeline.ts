@@ -2,16 +2,20 @@
 
 import type { Expr } from '../../plan/expr.js';
 import type { Batch, Vector } from '../../values/batch.js';
-import { concat, newValues } from '../../values/batch.js';
+import { concat, gatherVector, newValues } from '../../values/batch.js';
+import { grownInts } from '../arrays.js';
 import type { Layout } from '../layout.js';
 import { sideBySide } from '../layout.js';
 import type { Change, Sink } from '../operator.js';
 import { added } from '../operator.js';
+import type { Slot } from './expression.js';
 import type { Stage } from './stages.js';
 import { StageWriter } from './stages.js';
 
 /** What a lookup's output may grow to before it is handed on. */
 const JOIN_BATCH = 4096;
+
+type Emit = (change: Change, size: number, vectors: Vector[]) => void;
 
 /** For each output column, the input column that it is row for row, if any: that vector needs no copy. */
 function passedThrough(input: Layout, stages: readonly Stage[]): Map<string, number | undefined> {
@@ -27,7 +31,7 @@ function passedThrough(input: Layout, stages: readonly Stage[]): Map<string, num
 }
 
 export function compilePipeline(input: Layout, stages: readonly Stage[], output: Layout, sink: Sink): Sink {
-  const emit = ({ sign, exit }: Change, size: number, vectors: Vector[]): void => sink({ size, vectors, sign, exit });
+  const emit: Emit = ({ sign, exit }, size, vectors) => sink({ size, vectors, sign, exit });
   const passed = passedThrough(input, stages);
   const places = output.columns.map(({ name }) => passed.get(name));
   if (stages.every(({ kind }) => kind === 'project') && places.every((place) => place !== undefined)) {
@@ -38,28 +42,56 @@ export function compilePipeline(input: Layout, stages: readonly Stage[], output:
         places.map((place) => change.vectors[place]),
       );
   }
+  return generate(input, stages, output, emit);
+}
 
+/**
+ * A column that is only carried along is not copied in the loop. The loop notes the rows, and the column is gathered
+ * afterwards in its own layout, or handed on as it is if every row came through.
+ */
+function generate(input: Layout, stages: readonly Stage[], output: Layout, emit: Emit): Sink {
   const writer = new StageWriter();
   const { code } = writer;
   const inputs = input.columns.map((_, i) => code.define(`change.vectors[${i}]`));
-  const outputs = places.map((place) => (place === undefined ? code.fresh() : inputs[place]));
-  const written = output.columns.flatMap((column, i) => (places[i] === undefined ? [{ column, to: outputs[i] }] : []));
-  const allocations = written.map(({ column: { name, type }, to }) => {
-    const isNumbers = type === 'double' && output.notNull.has(name);
-    return `${to} = ${isNumbers ? 'new Float64Array' : code.refer(newValues)}(capacity)`;
+  const preamble = code.gap();
+  code.line('for (let row = 0; row < size; row++) {');
+  writer.load(input, inputs, 'row');
+  for (const stage of stages) writer.write(stage);
+
+  const dropsRows = stages.some(({ kind }) => kind !== 'project' && kind !== 'exists');
+  const allocations: string[] = [];
+  const stores: string[] = [];
+  const notes = new Map<string, string>();
+  const notesOf = (row: string): string => {
+    if (!notes.has(row)) {
+      const [name, kept] = [code.fresh(), code.refer({ rows: new Int32Array(0) })];
+      notes.set(row, name);
+      allocations.push(`${name} = ${kept}.rows = ${code.refer(grownInts)}(${kept}.rows, capacity)`);
+      stores.push(`${name}[count] = ${row};`);
+    }
+    return notes.get(row) as string;
+  };
+  const outputs = output.columns.map(({ name, type }) => {
+    const source = (writer.slots.get(name) as Slot).name;
+    const cell = writer.cells.get(source);
+    if (cell && !dropsRows) return cell.vector;
+    if (cell) {
+      const gathered = `${code.refer(gatherVector)}(${cell.vector}, ${notesOf(cell.row)}, count)`;
+      return writer.openLoops > 0 ? gathered : `count === size ? ${cell.vector} : ${gathered}`;
+    }
+    const [to, isNumbers] = [code.fresh(), type === 'double' && output.notNull.has(name)];
+    allocations.push(`${to} = ${isNumbers ? 'new Float64Array' : code.refer(newValues)}(capacity)`);
+    stores.push(`${to}[count] = ${source};`);
+    return to;
   });
   const handOn = `${code.refer(emit)}(change, count, [${outputs.join(', ')}]);`;
 
-  code.line(`let ${['count = 0', 'capacity = change.size', ...allocations].join(', ')};`);
-  code.line('for (let row = 0, size = change.size; row < size; row++) {');
-  writer.load(input, inputs, 'row');
-  for (const stage of stages) writer.write(stage);
+  preamble(`let ${['size = change.size', 'count = 0', 'capacity = size', ...allocations].join(', ')};`);
   if (writer.openLoops > 0) {
     const restart = ['count = 0', `capacity = Math.min(2 * capacity, ${JOIN_BATCH})`, ...allocations];
     code.line(`if (count === capacity) { ${handOn} ${restart.join('; ')}; }`);
   }
-  for (const { column, to } of written) code.line(`${to}[count] = ${writer.slots.get(column.name)?.name};`);
-  code.line(`count++; ${'}'.repeat(writer.openLoops + 1)}`);
+  code.line(`${stores.join(' ')} count++; ${'}'.repeat(writer.openLoops + 1)}`);
   code.line(`if (count > 0) ${handOn}`);
   return code.compile<Sink>('change');
 }

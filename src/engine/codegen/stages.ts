@@ -8,6 +8,7 @@ import { unreachable } from '../../values/errors.js';
 import { ABSENT } from '../key-table.js';
 import type { Layout } from '../layout.js';
 import type { RowIndex } from '../static-index.js';
+import { StaticIndex } from '../static-index.js';
 import { Code } from './code.js';
 import type { Slot } from './expression.js';
 import { ExpressionWriter } from './expression.js';
@@ -25,15 +26,28 @@ export type Stage =
   | (Lookup & { readonly kind: 'optional'; readonly condition: Expr })
   | (Lookup & { readonly kind: 'exists'; readonly condition: Expr; readonly name: string });
 
+/** Where a value is read from, as names in the code. */
+export interface Cell {
+  readonly vector: string;
+  readonly row: string;
+}
+
+/** What a static index has for a whole number below this is remembered in an array. Pages never used cost nothing. */
+const REMEMBERED = 1 << 16;
+
 export class StageWriter {
   readonly code = new Code();
   slots = new Map<string, Slot>();
   /** A lookup leaves its loop over matches open, for the later stages. */
   openLoops = 0;
+  /** The slots that only read a vector, by name. They do so where they are used, so an unused one costs nothing. */
+  readonly cells = new Map<string, Cell>();
 
   load({ columns, notNull }: Layout, vectors: readonly string[], row: string): void {
     columns.forEach(({ name }, i) => {
-      this.slots.set(name, { name: this.code.define(`${vectors[i]}[${row}]`), nullable: !notNull.has(name) });
+      const source = `${vectors[i]}[${row}]`;
+      this.cells.set(source, { vector: vectors[i], row });
+      this.slots.set(name, { name: source, nullable: !notNull.has(name) });
     });
   }
 
@@ -70,9 +84,15 @@ export class StageWriter {
   }
 
   #firstMatch({ keys, index }: Lookup): string {
-    const key = this.code.refer(newValues(keys.length));
-    keys.forEach((part, i) => this.code.line(`${key}[${i}] = ${this.#value(part).name};`));
-    return `${this.code.refer(index)}.first(${key})`;
+    const { code } = this;
+    const key = code.refer(newValues(keys.length));
+    const parts = keys.map((part) => code.define(this.#value(part).name));
+    const search = `(${parts.map((part, i) => `${key}[${i}] = ${part}, `).join('')}${code.refer(index)}.first(${key}))`;
+    if (!(index instanceof StaticIndex) || keys.length !== 1 || keys[0].type !== 'integer') return search;
+    // A match is kept with 2 added, so that zero means that the key has not been asked for.
+    const [[value], known] = [parts, code.refer(new Int32Array(REMEMBERED))];
+    const isSmall = `typeof ${value} === 'number' && (${value} & ${REMEMBERED - 1}) === ${value}`;
+    return `${isSmall} ? (${known}[${value} | 0] ||= ${search} + 2) - 2 : ${search}`;
   }
 
   #loadMatch({ index, layout }: Lookup, match: string): void {
