@@ -1,5 +1,6 @@
 // Arrays indexed by id, which grow by doubling.
 
+import type { Vector } from '../values/batch.js';
 import { newValues } from '../values/batch.js';
 import type { Value } from '../values/value.js';
 
@@ -24,4 +25,23 @@ export function grownValues(array: Value[], length: number): Value[] {
   const grown = newValues(Math.max(length, array.length * 2));
   for (let i = 0; i < array.length; i++) grown[i] = array[i];
   return grown;
+}
+
+export function areNumbers(vectors: readonly Vector[]): vectors is readonly Float64Array[] {
+  for (const vector of vectors) if (!(vector instanceof Float64Array)) return false;
+  return true;
+}
+
+/** Gives the numbers below `limit`, and leaves zeros. */
+export function takeFloats(array: Float64Array, limit: number): Float64Array {
+  const taken = array.slice(0, limit);
+  array.fill(0, 0, limit);
+  return taken;
+}
+
+/** Gives the values below `limit`, and leaves nulls. */
+export function takeValues(array: Value[], limit: number): Value[] {
+  const taken = array.slice(0, limit);
+  array.fill(null, 0, limit);
+  return taken;
 }

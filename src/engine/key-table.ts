@@ -1,53 +1,173 @@
 // Gives each distinct key a small id, so that state can live in arrays. The id of a removed key is used again, so
-// the arrays grow with the keys that are live, not with those ever seen.
+// the arrays grow with the keys that are live, not with those ever seen. Until then, ids follow the order of rows.
 
 import type { Vector } from '../values/batch.js';
 import { newValues } from '../values/batch.js';
 import type { Value } from '../values/value.js';
 import { sameValue } from '../values/value.js';
-import { FIRST_CAPACITY, grownInts, grownValues } from './arrays.js';
+import { areNumbers, FIRST_CAPACITY, grownFloats, grownInts, grownValues } from './arrays.js';
+import { hashOf, hashRows } from './hash.js';
+import { ABSENT, HashSlots } from './hash-slots.js';
 
-export const ABSENT = -1;
+export { ABSENT };
 
-export abstract class KeyTable {
+/** Room is made for this many rows at a time, and their slots are fetched together. */
+const BLOCK = 256;
+
+function grownColumn(column: Vector, used: number, length: number, incoming: Vector): Vector {
+  if (column instanceof Float64Array) return grownFloats(column, length);
+  // Typed arrays are dear to make, so a few keys stay as they are.
+  const isWorthPacking = length >= BLOCK && incoming instanceof Float64Array;
+  if (!isWorthPacking || column.some((value, id) => id < used && typeof value !== 'number')) {
+    return grownValues(column, length);
+  }
+  return grownFloats(Float64Array.from(column.slice(0, used) as number[]), length);
+}
+
+function unpacked(numbers: Float64Array): Value[] {
+  const values = newValues(numbers.length);
+  for (let id = 0; id < numbers.length; id++) values[id] = numbers[id];
+  return values;
+}
+
+/** Keys of any width, by their hash. */
+export class KeyTable {
   /** The keys, by column and then by id. */
-  readonly keys: Value[][];
+  readonly keys: Vector[];
   /** Every id is less than this. */
   limit = 0;
-  #free: number[] = [];
+  readonly #free: number[] = [];
+  readonly #slots = new HashSlots();
 
   constructor(width: number) {
     this.keys = Array.from({ length: width }, () => newValues(FIRST_CAPACITY));
   }
 
   /** The id of each row's key, which is added if it is new. */
-  abstract intern(vectors: readonly Vector[], size: number): Int32Array;
-
-  abstract find(key: readonly Value[]): number;
-
-  protected abstract unlink(id: number): void;
-
-  protected add(vectors: readonly Vector[], row: number): number {
-    const id = this.#free.length > 0 ? (this.#free.pop() as number) : this.limit++;
-    const { keys } = this;
-    for (let column = 0; column < keys.length; column++) {
-      if (id >= keys[column].length) keys[column] = grownValues(keys[column], id + 1);
-      keys[column][id] = vectors[column][row];
+  intern(vectors: readonly Vector[], size: number): Int32Array {
+    // Each row's hash, until its id takes its place.
+    const ids = hashRows(vectors, size);
+    for (let from = 0; from < size; from += BLOCK) {
+      const to = Math.min(size, from + BLOCK);
+      this.reserve(vectors, to - from);
+      this.#slots.prepare(ids, from, to);
+      if (areNumbers(vectors) && areNumbers(this.keys)) this.#internNumbers(vectors, this.keys, ids, from, to);
+      else this.#internValues(vectors, ids, from, to);
     }
-    return id;
+    return ids;
+  }
+
+  find(key: readonly Value[]): number {
+    const { keys } = this;
+    const slots = this.#slots;
+    const hash = hashOf(key);
+    for (let at = slots.first(hash); ; at = slots.next(at, hash)) {
+      const id = slots.idAt(at);
+      if (id === ABSENT) return id;
+      let column = 0;
+      while (column < key.length && sameValue(keys[column][id], key[column])) column++;
+      if (column === key.length) return id;
+    }
   }
 
   remove(id: number): void {
     this.unlink(id);
-    for (const column of this.keys) column[id] = null;
+    // This lets go of text, and suits either layout.
+    for (const column of this.keys) column[id] = 0;
     this.#free.push(id);
   }
 
   /** Only for a table that has had no `remove`. Ids count from 0 again. */
   clear(): void {
-    for (let id = 0; id < this.limit; id++) this.unlink(id);
+    this.unlinkAll();
     this.limit = 0;
   }
+
+  /** Makes room for so many more keys from these vectors. */
+  protected reserve(vectors: readonly Vector[], more: number): void {
+    const { keys, limit } = this;
+    for (let column = 0; column < keys.length; column++) {
+      if (limit + more <= keys[column].length) continue;
+      keys[column] = grownColumn(keys[column], limit, limit + more, vectors[column]);
+    }
+  }
+
+  protected add(vectors: readonly Vector[], row: number): number {
+    const id = this.newId();
+    const { keys } = this;
+    for (let column = 0; column < keys.length; column++) {
+      const value = vectors[column][row];
+      const stored = keys[column];
+      if (typeof value !== 'number' && stored instanceof Float64Array) keys[column] = unpacked(stored);
+      keys[column][id] = value;
+    }
+    return id;
+  }
+
+  protected newId(): number {
+    return this.#free.length > 0 ? (this.#free.pop() as number) : this.limit++;
+  }
+
+  /** For a key that is stored already, and has no slot. */
+  protected link(id: number): void {
+    this.#slots.add(hashOf(this.keys.map((column) => column[id])), id);
+  }
+
+  protected unlink(id: number): void {
+    this.#slots.remove(id);
+  }
+
+  protected unlinkAll(): void {
+    this.#slots.clear();
+  }
+
+  #internValues(vectors: readonly Vector[], ids: Int32Array, from: number, to: number): void {
+    const { keys } = this;
+    const slots = this.#slots;
+    for (let row = from; row < to; row++) {
+      const hash = ids[row];
+      let at = slots.first(hash);
+      let id: number;
+      for (; (id = slots.idAt(at)) !== ABSENT; at = slots.next(at, hash)) {
+        let column = 0;
+        while (column < keys.length && sameValue(keys[column][id], vectors[column][row])) column++;
+        if (column === keys.length) break;
+      }
+      if (id === ABSENT) slots.put(at, hash, (id = this.add(vectors, row)));
+      ids[row] = id;
+    }
+  }
+
+  /** The same loop. One that sees a single layout boxes no number, and is several times faster. */
+  #internNumbers(
+    vectors: readonly Float64Array[],
+    keys: readonly Float64Array[],
+    ids: Int32Array,
+    from: number,
+    to: number,
+  ): void {
+    const slots = this.#slots;
+    const width = keys.length;
+    for (let row = from; row < to; row++) {
+      const hash = ids[row];
+      let at = slots.first(hash);
+      let id: number;
+      for (; (id = slots.idAt(at)) !== ABSENT; at = slots.next(at, hash)) {
+        let column = 0;
+        while (column < width && sameNumber(keys[column][id], vectors[column][row])) column++;
+        if (column === width) break;
+      }
+      if (id === ABSENT) {
+        slots.put(at, hash, (id = this.newId()));
+        for (let column = 0; column < width; column++) keys[column][id] = vectors[column][row];
+      }
+      ids[row] = id;
+    }
+  }
+}
+
+function sameNumber(a: number, b: number): boolean {
+  return a === b || (a !== a && b !== b);
 }
 
 const DIRECT_LIMIT = 1 << 18;
@@ -56,25 +176,65 @@ function isDirect(value: Value): value is number {
   return typeof value === 'number' && (value & (DIRECT_LIMIT - 1)) === value;
 }
 
-/** Keys of one column. Small whole numbers index an array; the rest go to a Map, which caches a string's hash. */
+/**
+ * Keys of one column. Small whole numbers index an array, and text goes to a Map, which caches a string's hash. From
+ * the first other number on, it hashes like any table.
+ */
 class ValueTable extends KeyTable {
   #direct: Int32Array = new Int32Array(0);
   readonly #others = new Map<Value, number>();
+  #isHashing = false;
 
-  intern(vectors: readonly Vector[], size: number): Int32Array {
+  override intern(vectors: readonly Vector[], size: number): Int32Array {
+    if (this.#isHashing) return super.intern(vectors, size);
     const ids = new Int32Array(size);
     const vector = vectors[0];
     for (let row = 0; row < size; row++) {
+      if (vector instanceof Float64Array && (row = this.#internDirect(vector, ids, row)) === size) break;
       const value = vector[row];
       let id = this.#idOf(value);
-      if (id === ABSENT) this.#link(value, (id = this.add(vectors, row)));
+      if (id === ABSENT) {
+        if (typeof value === 'number' && !isDirect(value)) return this.#startHashing(vectors, size);
+        this.reserve(vectors, 1);
+        this.#note(value, (id = this.add(vectors, row)));
+      }
       ids[row] = id;
     }
     return ids;
   }
 
-  find(key: readonly Value[]): number {
-    return this.#idOf(key[0]);
+  override find(key: readonly Value[]): number {
+    return this.#isHashing ? super.find(key) : this.#idOf(key[0]);
+  }
+
+  protected override unlink(id: number): void {
+    if (this.#isHashing) return super.unlink(id);
+    const value = this.keys[0][id];
+    if (isDirect(value)) this.#direct[value | 0] = ABSENT;
+    else this.#others.delete(value);
+  }
+
+  protected override unlinkAll(): void {
+    if (this.#isHashing) return super.unlinkAll();
+    if (this.#others.size > 0) this.#others.clear();
+    if (this.limit * 32 > this.#direct.length) this.#direct.fill(ABSENT);
+    else for (let id = 0; id < this.limit; id++) this.unlink(id);
+  }
+
+  /** Goes on for as long as the rows need neither more room nor the Map, and gives the row that it stopped at. */
+  #internDirect(numbers: Float64Array, ids: Int32Array, from: number): number {
+    const direct = this.#direct;
+    const stored = this.keys[0];
+    for (let row = from; row < ids.length; row++) {
+      const value = numbers[row] | 0;
+      if (value !== numbers[row] || value < 0 || value >= direct.length) return row;
+      if (direct[value] === ABSENT) {
+        if (this.limit === stored.length) return row;
+        stored[(direct[value] = this.newId())] = value;
+      }
+      ids[row] = direct[value];
+    }
+    return ids.length;
   }
 
   #idOf(value: Value): number {
@@ -82,115 +242,21 @@ class ValueTable extends KeyTable {
     return value < this.#direct.length ? this.#direct[value | 0] : ABSENT;
   }
 
-  #link(value: Value, id: number): void {
-    if (isDirect(value)) {
-      this.#direct = grownInts(this.#direct, value + 1, ABSENT);
-      this.#direct[value | 0] = id;
-    } else {
-      this.#others.set(value, id);
-    }
+  #note(value: Value, id: number): void {
+    if (!isDirect(value)) return void this.#others.set(value, id);
+    this.#direct = grownInts(this.#direct, value + 1, ABSENT);
+    this.#direct[value | 0] = id;
   }
 
-  protected unlink(id: number): void {
-    const value = this.keys[0][id];
-    if (isDirect(value)) this.#direct[value | 0] = ABSENT;
-    else this.#others.delete(value);
-  }
-}
-
-const doubleBits = new Float64Array(1);
-const doubleWords = new Int32Array(doubleBits.buffer);
-
-function hashText(text: string): number {
-  let hash = text.length;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return hash;
-}
-
-function hashValue(value: Value): number {
-  if (typeof value === 'string') return hashText(value);
-  if (typeof value !== 'number') return typeof value === 'bigint' ? Number(value % 2147483647n) : value ? 1 : 2;
-  if ((value | 0) === value || value !== value) return value | 0;
-  doubleBits[0] = value;
-  return doubleWords[0] ^ Math.imul(doubleWords[1], 0x85ebca6b);
-}
-
-function mix(hash: number, value: Value): number {
-  const mixed = Math.imul(hash ^ hashValue(value), 0x9e3779b1);
-  return mixed ^ (mixed >>> 15);
-}
-
-/** Keys of any width, in buckets chained through the ids. */
-class TupleTable extends KeyTable {
-  #buckets = new Int32Array(FIRST_CAPACITY).fill(ABSENT);
-  #next: Int32Array = new Int32Array(FIRST_CAPACITY);
-  #hashes: Int32Array = new Int32Array(FIRST_CAPACITY);
-
-  intern(vectors: readonly Vector[], size: number): Int32Array {
-    // Each row's hash, until its id takes its place.
-    const ids = new Int32Array(size);
-    for (const vector of vectors) {
-      for (let row = 0; row < size; row++) ids[row] = mix(ids[row], vector[row]);
-    }
-    for (let row = 0; row < size; row++) {
-      const hash = ids[row];
-      let id = this.#buckets[hash & (this.#buckets.length - 1)];
-      while (id !== ABSENT && !(this.#hashes[id] === hash && this.#holds(id, vectors, row))) id = this.#next[id];
-      if (id === ABSENT) this.#link((id = this.add(vectors, row)), hash);
-      ids[row] = id;
-    }
-    return ids;
-  }
-
-  find(key: readonly Value[]): number {
-    const hash = key.reduce(mix, 0);
-    for (let id = this.#buckets[hash & (this.#buckets.length - 1)]; id !== ABSENT; id = this.#next[id]) {
-      let column = 0;
-      while (column < key.length && sameValue(this.keys[column][id], key[column])) column++;
-      if (column === key.length) return id;
-    }
-    return ABSENT;
-  }
-
-  #holds(id: number, vectors: readonly Vector[], row: number): boolean {
-    for (let column = 0; column < vectors.length; column++) {
-      if (!sameValue(this.keys[column][id], vectors[column][row])) return false;
-    }
-    return true;
-  }
-
-  #link(id: number, hash: number): void {
-    if (id * 2 >= this.#buckets.length) this.#grow(id);
-    this.#hashes[id] = hash;
-    this.#chain(id);
-  }
-
-  #chain(id: number): void {
-    const bucket = this.#hashes[id] & (this.#buckets.length - 1);
-    this.#next[id] = this.#buckets[bucket];
-    this.#buckets[bucket] = id;
-  }
-
-  /** Free ids are used first, so all ids below a new greatest one are live. */
-  #grow(live: number): void {
-    this.#buckets = new Int32Array(this.#buckets.length * 2).fill(ABSENT);
-    this.#next = grownInts(this.#next, this.#buckets.length / 2);
-    this.#hashes = grownInts(this.#hashes, this.#buckets.length / 2);
-    for (let id = 0; id < live; id++) this.#chain(id);
-  }
-
-  protected unlink(id: number): void {
-    const bucket = this.#hashes[id] & (this.#buckets.length - 1);
-    let before = this.#buckets[bucket];
-    if (before === id) {
-      this.#buckets[bucket] = this.#next[id];
-      return;
-    }
-    while (this.#next[before] !== id) before = this.#next[before];
-    this.#next[before] = this.#next[id];
+  #startHashing(vectors: readonly Vector[], size: number): Int32Array {
+    for (const id of [...this.#direct, ...this.#others.values()]) if (id !== ABSENT) this.link(id);
+    this.#direct = new Int32Array(0);
+    this.#others.clear();
+    this.#isHashing = true;
+    return super.intern(vectors, size);
   }
 }
 
 export function keyTable(width: number): KeyTable {
-  return width === 1 ? new ValueTable(width) : new TupleTable(width);
+  return width === 1 ? new ValueTable(width) : new KeyTable(width);
 }

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { hashRows } from '../../src/engine/hash.js';
 import { ABSENT, keyTable } from '../../src/engine/key-table.js';
 import { batchOf } from '../../src/values/batch.js';
+import type { Value } from '../../src/values/value.js';
 
 const value = fc.oneof(
   fc.integer({ min: -3, max: 60 }),
@@ -32,4 +34,55 @@ test.each([0, 1, 2, 3])('keys of %i columns have one id each, and ids are used a
     }
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test.each([1, 2, 4])('thousands of keys of %i columns keep their ids through changes of layout', (width) => {
+  let seed = width;
+  const below = (limit: number): number => (seed = (seed * 48271) % 2147483647) % limit;
+  const small = (): Value => below(Math.ceil(3000 ** (1 / width)));
+  const wide = (): Value => [small(), NaN, 0.5, -1, 2 ** 40 + below(9)][below(5)];
+  const mixed = (): Value => [small(), null, `${below(9)}`][below(3)];
+  for (const rounds of [
+    [small, small, wide, wide, mixed, small],
+    [small, mixed, wide, small],
+  ]) {
+    const table = keyTable(width);
+    const model = new Map<string, number>();
+    const add = (value: () => Value): Value[][] => {
+      const rows = Array.from({ length: 1500 }, () => Array.from({ length: width }, value));
+      const { vectors } = batchOf(rows, width);
+      const packed = value === mixed ? vectors : vectors.map((vector) => Float64Array.from(vector as number[]));
+      const ids = table.intern(packed, rows.length);
+      rows.forEach((row, i) => model.set(spell(row), model.get(spell(row)) ?? ids[i]));
+      expect([...ids].join()).toBe(rows.map((row) => model.get(spell(row))).join());
+      expect([...ids].map((id) => spell(table.keys.map((column) => column[id]))).join()).toBe(rows.map(spell).join());
+      expect(new Set(model.values()).size).toBe(model.size);
+      return rows;
+    };
+    for (const value of rounds.slice(0, 2)) {
+      add(value);
+      expect([...model.values()].every((id, i) => id === i)).toBe(true);
+      table.clear();
+      model.clear();
+    }
+    for (const value of rounds) {
+      const rows = add(value);
+      for (const row of rows.slice(0, 500)) {
+        if (model.has(spell(row))) table.remove(model.get(spell(row)) as number);
+        model.delete(spell(row));
+      }
+      expect(rows.map((row) => table.find(row)).join()).toBe(rows.map((row) => model.get(spell(row)) ?? ABSENT).join());
+    }
+  }
+});
+
+test('keys with the same hash are told apart', () => {
+  const size = 200_000;
+  let seed = 1;
+  const vectors = [0, 1].map(() => new Float64Array(size).map(() => (seed = (seed * 48271) % 2147483647)));
+  expect(new Set(hashRows(vectors, size)).size).toBeLessThan(size);
+  const table = keyTable(2);
+  for (const given of [vectors, vectors.map((vector) => [...vector])]) {
+    expect(table.intern(given, size).every((id, row) => id === row)).toBe(true);
+  }
 });

@@ -22,8 +22,7 @@ function summed(Sum, kept, passing = []) {
 /** The sum of the parts that a pane would hand on. */
 function resummed(Sum, values) {
   const pane = summed(Sum, values);
-  const parts = [];
-  for (let part; (part = pane.take(0)) !== null;) parts.push(part);
+  const parts = pane.drain(1).map(([part]) => part);
   return summed(Sum, parts).result(0);
 }
 

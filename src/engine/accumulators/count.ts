@@ -1,11 +1,12 @@
 // COUNT: the rows in which no argument is null.
 
 import type { Vector } from '../../values/batch.js';
-import type { Value } from '../../values/value.js';
-import { grownFloats } from '../arrays.js';
+import { gatherVector } from '../../values/batch.js';
+import { areNumbers, grownFloats, takeFloats } from '../arrays.js';
 import type { Divisible } from './accumulator.js';
 
 export class Count implements Divisible {
+  readonly nothing = 0;
   #counts: Float64Array = new Float64Array(0);
 
   reserve(limit: number): void {
@@ -14,6 +15,10 @@ export class Count implements Divisible {
 
   update(groups: Int32Array, args: readonly Vector[], sign: number): void {
     const counts = this.#counts;
+    if (areNumbers(args)) {
+      for (let row = 0; row < groups.length; row++) counts[groups[row]] += sign;
+      return;
+    }
     for (let row = 0; row < groups.length; row++) {
       let arg = 0;
       while (arg < args.length && args[arg][row] !== null) arg++;
@@ -25,10 +30,16 @@ export class Count implements Divisible {
     return this.#counts[group];
   }
 
-  take(group: number): Value {
-    const count = this.#counts[group];
-    this.#counts[group] = 0;
-    return count === 0 ? null : count;
+  results(groups: readonly number[]): Vector {
+    return gatherVector(this.#counts, groups, groups.length);
+  }
+
+  clear(limit: number): void {
+    this.#counts.fill(0, 0, limit);
+  }
+
+  drain(limit: number): Vector[] {
+    return [takeFloats(this.#counts, limit)];
   }
 
   save(): Float64Array {

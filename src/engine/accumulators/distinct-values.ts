@@ -42,11 +42,11 @@ export class DistinctValues implements Accumulator {
     return this.#inner.result(group);
   }
 
-  save(): [Value[][], number, Float64Array, unknown] {
+  save(): [Vector[], number, Float64Array, unknown] {
     return [this.#seen.keys, this.#seen.limit, this.#counts, this.#inner.save()];
   }
 
-  restore(state: [Value[][], number, Float64Array, unknown]): void {
+  restore(state: [Vector[], number, Float64Array, unknown]): void {
     const [keys, size, counts, inner] = state;
     this.#seen.intern(keys, size);
     this.#counts = counts;

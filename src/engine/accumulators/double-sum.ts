@@ -6,8 +6,9 @@
 
 import type { Vector } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
-import { grownFloats } from '../arrays.js';
+import { grownFloats, takeFloats } from '../arrays.js';
 import type { Divisible } from './accumulator.js';
+import { drainEach } from './accumulator.js';
 
 interface Excess {
   /** In units of the least double, 2^-1074. */
@@ -49,6 +50,7 @@ function roundingError(a: number, b: number, sum: number): number {
 }
 
 export class DoubleSum implements Divisible {
+  readonly nothing = 0;
   #high: Float64Array = new Float64Array(0);
   #low: Float64Array = new Float64Array(0);
   #excess = new Map<number, Excess>();
@@ -59,6 +61,7 @@ export class DoubleSum implements Divisible {
   }
 
   update(groups: Int32Array, [values]: readonly Vector[], sign: number): void {
+    if (values instanceof Float64Array) return this.#addNumbers(groups, values, sign);
     for (let row = 0; row < groups.length; row++) {
       const value = values[row];
       if (value !== null) this.add(groups[row], value as number, sign);
@@ -87,6 +90,28 @@ export class DoubleSum implements Divisible {
     return rounded;
   }
 
+  results(groups: readonly number[]): Vector {
+    const sums = new Float64Array(groups.length);
+    for (let i = 0; i < groups.length; i++) sums[i] = this.#high[groups[i]] + this.#low[groups[i]];
+    if (this.#excess.size > 0) groups.forEach((group, i) => (sums[i] = this.result(group)));
+    return sums;
+  }
+
+  clear(limit: number): void {
+    this.#high.fill(0, 0, limit);
+    this.#low.fill(0, 0, limit);
+    if (this.#excess.size > 0) this.#excess.clear();
+  }
+
+  drain(limit: number): Vector[] {
+    if (this.#excess.size > 0) return drainEach(limit, (group) => this.take(group));
+    const [high, low] = [this.#high, this.#low];
+    let exact = 0;
+    while (exact < limit && low[exact] === 0) exact++;
+    return exact === limit ? [takeFloats(high, limit)] : [takeFloats(high, limit), takeFloats(low, limit)];
+  }
+
+  /** Takes a part out of a group's sum; null when nothing is left. */
   take(group: number): Value {
     const high = this.#high[group];
     const low = this.#low[group];
@@ -110,6 +135,24 @@ export class DoubleSum implements Divisible {
 
   restore(state: [Float64Array, Float64Array, Map<number, Excess>]): void {
     [this.#high, this.#low, this.#excess] = state;
+  }
+
+  /** As `add` does, for the sums that stay two doubles. */
+  #addNumbers(groups: Int32Array, values: Float64Array, sign: number): void {
+    const [highs, lows] = [this.#high, this.#low];
+    for (let row = 0; row < groups.length; row++) {
+      const group = groups[row];
+      const value = sign * values[row];
+      const high = highs[group] + value;
+      const error = roundingError(highs[group], value, high);
+      const low = lows[group] + error;
+      if (Math.abs(value) < SAFE && roundingError(lows[group], error, low) === 0) {
+        highs[group] = high;
+        lows[group] = low;
+      } else {
+        this.add(group, values[row], sign);
+      }
+    }
   }
 
   /** Goes back to two doubles once the wild values have left. */

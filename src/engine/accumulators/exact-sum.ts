@@ -1,13 +1,16 @@
 // SUM of integers or of decimals, exact at any size.
 
 import type { Vector } from '../../values/batch.js';
+import { gatherVector, placesUpTo } from '../../values/batch.js';
 import { addDecimals, subtractDecimals } from '../../values/decimal.js';
 import { toInteger } from '../../values/integer.js';
 import type { Decimal, Integer, Value } from '../../values/value.js';
-import { grownFloats, grownValues } from '../arrays.js';
+import { grownFloats, grownValues, takeFloats, takeValues } from '../arrays.js';
 import type { Divisible } from './accumulator.js';
+import { resultsOf } from './accumulator.js';
 
 export class IntegerSum implements Divisible {
+  readonly nothing = 0;
   #small: Float64Array = new Float64Array(0);
   /** What would take `small` beyond the safe integers. */
   #large = new Map<number, bigint>();
@@ -18,7 +21,15 @@ export class IntegerSum implements Divisible {
 
   update(groups: Int32Array, [values]: readonly Vector[], sign: number): void {
     const small = this.#small;
-    for (let row = 0; row < groups.length; row++) {
+    let row = 0;
+    if (values instanceof Float64Array) {
+      for (; row < groups.length; row++) {
+        const sum = small[groups[row]] + sign * values[row];
+        if (Math.abs(sum) > Number.MAX_SAFE_INTEGER) break;
+        small[groups[row]] = sum;
+      }
+    }
+    for (; row < groups.length; row++) {
       const value = values[row] as Integer | null;
       if (value === null) continue;
       const group = groups[row];
@@ -33,11 +44,20 @@ export class IntegerSum implements Divisible {
     return large === undefined ? this.#small[group] : toInteger(large + BigInt(this.#small[group]));
   }
 
-  take(group: number): Value {
-    const sum = this.result(group);
-    this.#small[group] = 0;
-    if (this.#large.size > 0) this.#large.delete(group);
-    return sum === 0 ? null : sum;
+  results(groups: readonly number[]): Vector | undefined {
+    return this.#large.size === 0 ? gatherVector(this.#small, groups, groups.length) : undefined;
+  }
+
+  clear(limit: number): void {
+    this.#small.fill(0, 0, limit);
+    if (this.#large.size > 0) this.#large.clear();
+  }
+
+  drain(limit: number): Vector[] {
+    if (this.#large.size === 0) return [takeFloats(this.#small, limit)];
+    const sums = resultsOf(this, placesUpTo(limit));
+    this.clear(limit);
+    return [sums];
   }
 
   save(): [Float64Array, Map<number, bigint>] {
@@ -50,6 +70,7 @@ export class IntegerSum implements Divisible {
 }
 
 export class DecimalSum implements Divisible {
+  readonly nothing = null;
   #sums: Value[] = [];
 
   reserve(limit: number): void {
@@ -74,6 +95,14 @@ export class DecimalSum implements Divisible {
     const sum = this.#sums[group];
     this.#sums[group] = null;
     return sum;
+  }
+
+  clear(limit: number): void {
+    this.#sums.fill(null, 0, limit);
+  }
+
+  drain(limit: number): Vector[] {
+    return [takeValues(this.#sums, limit)];
   }
 
   save(): Value[] {

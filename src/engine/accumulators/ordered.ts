@@ -3,7 +3,7 @@
 import type { Vector } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
 import { sameValue } from '../../values/value.js';
-import { grownValues } from '../arrays.js';
+import { grownValues, takeValues } from '../arrays.js';
 import { Queue } from '../queue.js';
 import { bagsOf, itemsOf, SortedBag } from '../sorted-bag.js';
 import type { Accumulator, Divisible } from './accumulator.js';
@@ -99,6 +99,7 @@ export class SlidingExtreme implements Accumulator {
 
 /** MIN or MAX of rows that are never retracted, which needs only the best so far. */
 export class Extreme implements Divisible {
+  readonly nothing = null;
   readonly #compare: Comparator;
   readonly #direction: number;
   #best: Value[] = [];
@@ -114,14 +115,15 @@ export class Extreme implements Divisible {
   }
 
   update(groups: Int32Array, [values]: readonly Vector[]): void {
-    const direction = this.#direction;
+    if (!(values instanceof Float64Array)) {
+      for (let row = 0; row < groups.length; row++) this.#offer(groups[row], values[row]);
+      return;
+    }
+    const [bests, direction] = [this.#best, this.#direction];
     for (let row = 0; row < groups.length; row++) {
-      const value = values[row];
-      const best = this.#best[groups[row]];
-      // Most values lose, and a number can be seen to without a call.
-      if (typeof value === 'number' && typeof best === 'number' && (value - best) * direction <= 0) continue;
-      if (value === null) continue;
-      if (best === null || this.#compare(value, best) * direction > 0) this.#best[groups[row]] = value;
+      const best = bests[groups[row]];
+      // Most values lose, and need not be boxed to be seen to.
+      if (typeof best !== 'number' || !((values[row] - best) * direction <= 0)) this.#offer(groups[row], values[row]);
     }
   }
 
@@ -129,10 +131,12 @@ export class Extreme implements Divisible {
     return this.#best[group];
   }
 
-  take(group: number): Value {
-    const best = this.#best[group];
-    this.#best[group] = null;
-    return best;
+  clear(limit: number): void {
+    this.#best.fill(null, 0, limit);
+  }
+
+  drain(limit: number): Vector[] {
+    return [takeValues(this.#best, limit)];
   }
 
   save(): Value[] {
@@ -141,5 +145,14 @@ export class Extreme implements Divisible {
 
   restore(state: Value[]): void {
     this.#best = state;
+  }
+
+  #offer(group: number, value: Value): void {
+    if (value === null) return;
+    const best = this.#best[group];
+    const lead = typeof value === 'number' && typeof best === 'number' ? value - best : NaN;
+    if (best === null || (lead === lead ? lead : this.#compare(value, best)) * this.#direction > 0) {
+      this.#best[group] = value;
+    }
   }
 }

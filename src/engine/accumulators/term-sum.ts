@@ -8,6 +8,7 @@ import type { Term } from '../../values/term.js';
 import type { Decimal, Value } from '../../values/value.js';
 import { grownFloats } from '../arrays.js';
 import type { Divisible } from './accumulator.js';
+import { drainEach } from './accumulator.js';
 import { DoubleSum } from './double-sum.js';
 import { DecimalSum } from './exact-sum.js';
 
@@ -25,6 +26,7 @@ function floatNear(part: number): number {
 }
 
 export class TermSum implements Divisible {
+  readonly nothing = null;
   readonly #exact = new DecimalSum();
   readonly #floats = new DoubleSum();
   readonly #doubles = new DoubleSum();
@@ -55,6 +57,10 @@ export class TermSum implements Divisible {
     if (rank < FLOAT) return exactTerm(exact, rank);
     const sum = this.#doubles.result(group) + this.#floats.result(group) + (promote(exact, DECIMAL, DOUBLE) as number);
     return numericTerm(rank === FLOAT ? Math.fround(sum) : sum, rank);
+  }
+
+  drain(limit: number): Vector[] {
+    return drainEach(limit, (group) => this.take(group));
   }
 
   /** Each rank that occurred gives a part, if only a zero, so that the whole still gets its datatype. */

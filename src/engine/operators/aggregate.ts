@@ -6,6 +6,7 @@ import { gatherVector, newValues, placesUpTo } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
 import { sameValue } from '../../values/value.js';
 import type { Accumulator } from '../accumulators/accumulator.js';
+import { resultsOf } from '../accumulators/accumulator.js';
 import { grownValues } from '../arrays.js';
 import { Groups } from '../groups.js';
 import type { Change, Holder, Operator, Restorable, Sink } from '../operator.js';
@@ -59,11 +60,7 @@ export class Aggregate implements Operator, Holder, Restorable {
 
   contents(): Batch {
     const { live } = this.#groups;
-    const results = this.#calls.map(({ accumulator }) => {
-      const vector = newValues(live.length);
-      for (let i = 0; i < live.length; i++) vector[i] = accumulator.result(live[i]);
-      return vector;
-    });
+    const results = this.#calls.map(({ accumulator }) => resultsOf(accumulator, live));
     return this.#rows(live, results);
   }
 

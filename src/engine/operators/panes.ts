@@ -1,13 +1,24 @@
 // Folds the rows of a pane, those that enter and leave their window together, into partial aggregates for each
 // group. The window then keeps these and no rows.
 
-import { gather, newValues, placesUpTo } from '../../values/batch.js';
+import type { Batch, Vector } from '../../values/batch.js';
+import { gather, newValues } from '../../values/batch.js';
 import type { Divisible } from '../accumulators/accumulator.js';
 import type { KeyTable } from '../key-table.js';
 import { keyTable } from '../key-table.js';
 import type { Operator, Sink } from '../operator.js';
 import type { Fed } from './aggregate.js';
 import { feed } from './aggregate.js';
+
+function groupsWithAny(parts: readonly Vector[], limit: number): number[] {
+  const groups: number[] = [];
+  for (let group = 0; group < limit; group++) {
+    let call = 0;
+    while (call < parts.length && (parts[call][group] === 0 || parts[call][group] === null)) call++;
+    if (call < parts.length) groups.push(group);
+  }
+  return groups;
+}
 
 export class Panes implements Operator {
   readonly #keys: readonly number[];
@@ -33,22 +44,22 @@ export class Panes implements Operator {
   close(): void {
     const { limit, keys } = this.#groups;
     if (limit === 0) return;
-    let groups = placesUpTo(limit);
-    // Every group gives a row. One whose sum is not exactly a double gives more, for the remainder.
-    for (let first = true; groups.length > 0; first = false) {
-      const parts = this.#calls.map(() => newValues(groups.length));
-      const giving: number[] = [];
-      for (const group of groups) {
-        let gives = first;
-        for (let call = 0; call < parts.length; call++) {
-          if ((parts[call][giving.length] = this.#calls[call].accumulator.take(group)) !== null) gives = true;
-        }
-        if (gives) giving.push(group);
-      }
-      const vectors = [...gather({ size: limit, vectors: keys }, giving).vectors, ...parts];
-      if (giving.length > 0) this.#sink({ size: giving.length, vectors, sign: 1, exit: this.#exit });
-      groups = giving;
-    }
+    const drained = this.#calls.map(({ accumulator }) => accumulator.drain(limit));
+    const groups = keys.map((column) => column.slice(0, limit));
     this.#groups.clear();
+    this.#give({ size: limit, vectors: [...groups, ...drained.map(([first]) => first)] });
+    // A group whose sum is not exactly a double gives more rows, for the remainder.
+    for (let layer = 1; drained.some(({ length }) => layer < length); layer++) {
+      const parts = drained.map((layers, call) => layers[layer] ?? this.#nothing(call, limit));
+      this.#give(gather({ size: limit, vectors: [...groups, ...parts] }, groupsWithAny(parts, limit)));
+    }
+  }
+
+  #nothing(call: number, size: number): Vector {
+    return this.#calls[call].accumulator.nothing === 0 ? new Float64Array(size) : newValues(size);
+  }
+
+  #give({ size, vectors }: Batch): void {
+    this.#sink({ size, vectors, sign: 1, exit: this.#exit });
   }
 }
