@@ -220,6 +220,23 @@ describe('a script', () => {
     expect(lines).toEqual([...FIRST, '20: n=1 s=:a', '20: n=1 s=:b', '20: n=2 s=:c']);
   });
 
+  test.each([live, stored])("that reads a fixed window's output keeps to the time of the source", async (open) => {
+    const window = `[FROM "${second(0)}" TO "${second(5)}"]`;
+    const files = {
+      'fixed.rq': `${PREFIX}CONSTRUCT { ?s :was ?v } FROM NAMED WINDOW :w ON <readings> ${window} { WINDOW :w { ?s :v ?v } }`,
+    };
+    const text =
+      'CREATE STREAM q AS SELECT COUNT(*) AS ?n FROM fixed [NOW-9s, NOW]->10s HAVING ONCE GRAPH { ?s :was ?v }';
+    const folder = projectOf(text, undefined, [], files);
+    const file = join(folder, 'ontide.yaml');
+    writeFileSync(file, readFileSync(file, 'utf8').replace('"*.starql"', '"*.starql", fixed.rq'));
+    const { service, subscribe } = await open(folder);
+    const { lines } = await subscribe({ query: 'q' });
+    await service.push('readings', (shape, clock) => decodeObjects(shape, rowsOf(`${ROWS} a9@25`), clock));
+    await service.settled();
+    expect(lines).toEqual(['10: n=3', '20: n=0']);
+  });
+
   test('is warned of a stream with no triples, and of a WHERE that looks for what a stream has', async () => {
     const text = `${OTHER} CREATE STREAM r AS SELECT ?s FROM Q [NOW, NOW] WHERE { ?s :v 1 } HAVING GRAPH { ?s a :Sensor }`;
     const { service } = await live(projectOf(text));

@@ -287,8 +287,10 @@ export class Evaluations {
       return Math.max(source.watermark, older ? Math.min(older.boundary(), older.history.latest + 1) : -Infinity);
     };
     const watermark = Math.min(...sources.map(passedBy));
-    // Nor does an output end with its pulse: its readers would take that for the end of a replay.
-    const hasEnd = query.program.windows.some(({ window }) => window.pulse?.end !== undefined);
+    // Nor does an output end with its pulse or its fixed window: its readers would run on through all future instants.
+    const hasEnd = query.program.windows.some(
+      ({ window }) => window.pulse?.end !== undefined || window.to.kind === 'at',
+    );
     return hasEnd || watermark < firstEventOf(sources) ? watermark : Infinity;
   }
 
