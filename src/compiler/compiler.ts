@@ -7,6 +7,7 @@ import { readQuery } from '../languages/query.js';
 import type { GivenGraphs } from '../languages/sparql/index.js';
 import { isStarql } from '../languages/starql/index.js';
 import type { Dataset, Unfolded } from '../mapping/unfold/unfold.js';
+import type { Statement } from '../ontology/axiom.js';
 import { THING } from '../ontology/axiom.js';
 import { namedBy } from '../ontology/clauses.js';
 import type { Vocabulary } from '../ontology/dependencies.js';
@@ -15,6 +16,7 @@ import { asksAboutOntology, markOntologyPatterns } from '../ontology/own-pattern
 import type { Usage } from '../ontology/read/usage.js';
 import type { Hierarchy } from '../ontology/hierarchy.js';
 import type { Reasoner } from '../ontology/reasoner.js';
+import { statementsBehind } from '../ontology/temporal/strata.js';
 import type { Catalog } from '../plan/catalog.js';
 import { ONTOLOGY_TRIPLES } from '../plan/catalog.js';
 import { makeRunnable, optimise } from '../plan/optimise.js';
@@ -42,6 +44,7 @@ import { laggingCascades } from './warnings/lagging-cascade.js';
 import { Matcher } from './warnings/matches.js';
 import { mergedReadings } from './warnings/merged-readings.js';
 import { mismatchedTypes } from './warnings/mismatched-types.js';
+import { needlessStreams } from './warnings/needless-stream.js';
 import { timelessOperands } from './warnings/timeless-operand.js';
 import { unjoinableVariables } from './warnings/unjoinable.js';
 import { patternsOf, unmatchedPatterns } from './warnings/unmatched.js';
@@ -50,6 +53,8 @@ import { patternsOf, unmatchedPatterns } from './warnings/unmatched.js';
 export interface Stages {
   readonly parsed: Query;
   readonly hierarchy: Hierarchy;
+  /** The temporal axioms whose facts its patterns may gain. */
+  readonly temporal: readonly Statement[];
   readonly rewritten: Plan;
   readonly unfolded: Unfolded;
 }
@@ -178,6 +183,8 @@ export class Compiler {
     const solutions = solutionsOf(query);
     const { rewritten, goesOnward, unfolded, program } = lower(name, query, solutions, context);
     const triples = patternsOf(query).flatMap((pattern) => pattern.triples);
+    const vocabulary = this.reasoner.dependencies.behind(triples.map((triple) => namedBy(triple) ?? THING));
+    const temporal = program.feeding.length > 0 ? statementsBehind(vocabulary, this.reasoner.strata) : [];
     const windows = windowsRead(program);
     const reaches = windows.map(({ window }) => reachOf(window, catalog.tick));
     return {
@@ -189,12 +196,12 @@ export class Compiler {
       histories,
       reach: Math.max(0, ...reaches),
       keep: Math.max(0, ...reaches.filter(Number.isFinite)),
-      vocabulary: this.reasoner.dependencies.behind(triples.map((triple) => namedBy(triple) ?? THING)),
+      vocabulary,
       goesOnward,
       warnings:
         options.warn === false ? [] : [...(solutions.warnings ?? []), ...this.#warningsAbout(query, program, source)],
       program,
-      stages: { parsed: query, hierarchy: this.#dataset.mappings.hierarchy, rewritten, unfolded },
+      stages: { parsed: query, hierarchy: this.#dataset.mappings.hierarchy, temporal, rewritten, unfolded },
     };
   }
 
@@ -207,6 +214,7 @@ export class Compiler {
       ...unjoinableVariables(query, matches),
       ...mismatchedTypes(query, matches),
       ...timelessOperands(query, matcher),
+      ...needlessStreams(query, matcher),
       ...trueOfEmptyWindow(query),
       ...laggingCascades(query, program),
     ];

@@ -61,7 +61,8 @@ function underOntology({ stages }: CompiledQuery, printer: PlanPrinter): string[
     return more.length === 0 ? [] : [`${printer.triple(triple)} also matches ${more.join('; ')}`];
   });
   const plan = isReshaped ? printer.print(transform(rewritten, mergeProjections)) : [];
-  return plan.length + lines.length > 0 ? [...plan, ...new Set(lines)] : ['No axiom bears on this query.'];
+  const isTouched = plan.length + lines.length + stages.temporal.length > 0;
+  return isTouched ? [...plan, ...new Set(lines)] : ['No axiom bears on this query.'];
 }
 
 /** Those whose rows a join above them would meet. */
@@ -116,6 +117,7 @@ export function explain(query: CompiledQuery): string {
     ['Windows', windows.length > 0 ? [...windows, OPERATORS[program.operator]] : ['None: it is answered once.']],
     ['As written', [...template, ...printer().print(transform(stages.parsed.plan, mergeProjections))]],
     ['Rewritten under the ontology', underOntology(query, printer())],
+    ['Temporal axioms that bear on it', stages.temporal.map(({ text }) => text)],
     ['Unfolded through the mappings', withTerms(stages.unfolded.plan)],
     ['Optimised, as it runs', withTerms(program.plan)],
     ['Run as SQL, where the rows are', describeSql(query.histories.length > 0 ? asStored(program) : program.plan)],

@@ -5,10 +5,12 @@ import { constantTerm, variable } from '../../plan/expr.js';
 import type { TriplePattern } from '../../plan/plan.js';
 import type { Term } from '../../values/term.js';
 import { RDF_TYPE } from '../../values/term.js';
-import type { Axiom, Implication, Temporal } from '../axiom.js';
+import type { Axiom, Implication, Statement, Temporal } from '../axiom.js';
 import { forward } from '../axiom.js';
 import type { Clause, Clauses } from '../clauses.js';
 import { linked, namedBy, relationOf, typed } from '../clauses.js';
+import type { Vocabulary } from '../dependencies.js';
+import { bearsOn, termsOf } from '../dependencies.js';
 import type { Hierarchy } from '../hierarchy.js';
 import type { Guard } from './guards.js';
 import { guardsOf } from './guards.js';
@@ -151,4 +153,10 @@ export class Strata {
     const { axioms } = this.#groundsOf(body);
     return cycle.some((axiom) => axioms.has(axiom));
   }
+}
+
+/** The temporal axioms in use that give facts of these terms, as they were written. */
+export function statementsBehind(vocabulary: Vocabulary, { definitions }: Strata): Statement[] {
+  const bearing = definitions.filter(({ axiom }) => bearsOn(termsOf(axiom).conclusions, vocabulary));
+  return [...new Set(bearing.map(({ axiom }) => axiom.statement))];
 }
