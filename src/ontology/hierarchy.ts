@@ -63,7 +63,7 @@ class Closure {
   }
 }
 
-export function hasRole({ forward, backward }: Entailing, { property, inverse }: Role): boolean {
+function hasRole({ forward, backward }: Entailing, { property, inverse }: Role): boolean {
   return (inverse ? backward : forward).has(property);
 }
 

@@ -6,6 +6,7 @@ import type { Cursor } from '../syntax/cursor.js';
 import { fault } from '../syntax/cursor.js';
 import type { Token } from '../syntax/scanner.js';
 import { nesting } from '../syntax/scanner.js';
+import { Copier, symbol } from './copier.js';
 import type { WrittenSpan } from './duration.js';
 import { readSpan } from './duration.js';
 
@@ -22,14 +23,10 @@ export type LastingClauses = ReadonlyMap<Token, LastingClause>;
 
 export const LASTING_SHAPE = 'Write HOLDS { what starts it } UNTIL { what ends it }.';
 
-class Reader {
-  readonly tokens: Token[] = [];
+class Reader extends Copier {
   readonly clauses = new Map<Token, LastingClause>();
 
-  constructor(readonly cursor: Cursor) {}
-
-  /** Gives how the depth of brackets has changed. */
-  copyNext(): number {
+  protected copyNext(): number {
     const { cursor } = this;
     if (cursor.at('UNTIL'))
       throw fault(cursor.source, cursor.peek(), 'syntax', 'UNTIL has no HOLDS before it', LASTING_SHAPE);
@@ -42,13 +39,13 @@ class Reader {
 
   #clause(keyword: Token): void {
     const { cursor, tokens } = this;
-    const symbol = (text: string): Token => ({ kind: 'symbol', text, offset: keyword.offset });
-    tokens.push({ kind: 'iri', text: `<${ONTIDE}holds>`, offset: keyword.offset }, symbol('{'));
+    const [open, close] = ['{', '}'].map((text) => symbol(text, keyword));
+    tokens.push({ kind: 'iri', text: `<${ONTIDE}holds>`, offset: keyword.offset }, open);
     const startsOn = this.#pattern();
     const until = cursor.at('UNTIL') ? cursor.next() : undefined;
     const endsOn = until && this.#pattern();
-    if (!until) tokens.push(symbol('{'), symbol('}'));
-    tokens.push(symbol('}'));
+    if (!until) tokens.push(symbol('{', keyword), symbol('}', keyword));
+    tokens.push(close);
     const expiry = cursor.accept('FOR') ? readSpan(cursor) : undefined;
     this.clauses.set(keyword, { startsOn, endsOn, until, expiry });
   }
@@ -59,16 +56,12 @@ class Reader {
     const isNamed = cursor.accept('ON');
     if (isNamed) cursor.accept('STREAM');
     const stream = isNamed ? cursor.expectIri("a stream's name between < and >") : undefined;
-    if (!cursor.at('{')) throw cursor.unexpected("'{'", [], LASTING_SHAPE);
-    for (let depth = this.copyNext(); depth > 0; depth += this.copyNext()) {
-      if (cursor.peek().kind === 'end') throw cursor.unexpected("'}'");
-    }
+    this.copyGroup(LASTING_SHAPE);
     return stream;
   }
 }
 
 export function readLastingClauses(cursor: Cursor): { tokens: Token[]; clauses: LastingClauses } {
   const reader = new Reader(cursor);
-  while (cursor.peek().kind !== 'end') reader.copyNext();
-  return { tokens: [...reader.tokens, cursor.peek()], clauses: reader.clauses };
+  return { tokens: reader.copyAll(), clauses: reader.clauses };
 }

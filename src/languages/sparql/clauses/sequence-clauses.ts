@@ -7,6 +7,7 @@ import { Cursor, fault } from '../syntax/cursor.js';
 import { BLOCKS, INTERVAL_FUNCTIONS, SEQUENCE_OPERATORS } from '../syntax/keywords.js';
 import type { Token } from '../syntax/scanner.js';
 import { keywordOf, nesting } from '../syntax/scanner.js';
+import { Copier, symbol } from './copier.js';
 import type { WrittenSpan } from './duration.js';
 import { readSpan } from './duration.js';
 
@@ -24,10 +25,6 @@ const MOST_OPERATORS = 64;
 const NO_OPERANDS = ['OPTIONAL', 'MINUS', 'EXISTS'];
 const CONTINUATIONS = [...SEQUENCE_OPERATORS, 'NOT', 'AND', 'UNION', 'OPTIONAL', 'MINUS', 'FILTER', 'BIND'];
 const MODIFIERS = ['GROUP', 'HAVING', 'ORDER', 'LIMIT', 'OFFSET', 'VALUES'];
-
-function symbol(text: string, { offset }: Token): Token {
-  return { kind: 'symbol', text, offset };
-}
 
 export function startsSequence(cursor: Cursor): boolean {
   const keyword = keywordOf(cursor.peek());
@@ -58,16 +55,12 @@ function withOuterBraces(tokens: readonly Token[]): readonly Token[] {
   ];
 }
 
-class Reader {
-  readonly tokens: Token[] = [];
+class Reader extends Copier {
   readonly within = new Map<Token, WrittenSpan>();
   besideUnion: Token | undefined;
   #operators = 0;
 
-  constructor(readonly cursor: Cursor) {}
-
-  /** Gives how the depth of brackets has changed. */
-  copyNext(): number {
+  protected copyNext(): number {
     const { cursor, tokens } = this;
     const token = cursor.peek();
     if (cursor.at('WITHIN')) {
@@ -143,7 +136,8 @@ class Reader {
       while (!cursor.at('{') && cursor.peek().kind !== 'end') tokens.push(cursor.next());
     }
     let isGroup = tokens.length === start;
-    for (this.#group(operator); cursor.at('UNION'); this.#group(operator)) {
+    const shape = `Write { … } ${operator.text} { … }.`;
+    for (this.copyGroup(shape); cursor.at('UNION'); this.copyGroup(shape)) {
       this.besideUnion ??= operator;
       tokens.push(cursor.next());
       isGroup = false;
@@ -151,14 +145,6 @@ class Reader {
     if (isGroup) return;
     tokens.splice(start, 0, symbol('{', tokens[start]));
     tokens.push(symbol('}', operator));
-  }
-
-  #group(operator: Token): void {
-    const { cursor } = this;
-    if (!cursor.at('{')) throw cursor.unexpected("'{'", [], `Write { … } ${operator.text} { … }.`);
-    for (let depth = this.copyNext(); depth > 0; depth += this.copyNext()) {
-      if (cursor.peek().kind === 'end') throw cursor.unexpected("'}'");
-    }
   }
 }
 
@@ -171,9 +157,8 @@ export function readSequenceClauses(
   while (search.peek().kind !== 'end' && !startsSequence(search)) search.next();
   if (search.peek().kind === 'end') return { tokens: written, clauses: { within: new Map() } };
 
-  const cursor = new Cursor(source, withOuterBraces(written));
-  const reader = new Reader(cursor);
-  while (cursor.peek().kind !== 'end') reader.copyNext();
-  const { tokens, within, besideUnion } = reader;
-  return { tokens: [...tokens, cursor.peek()], clauses: { first: search.peek(), within, besideUnion } };
+  const reader = new Reader(new Cursor(source, withOuterBraces(written)));
+  const tokens = reader.copyAll();
+  const { within, besideUnion } = reader;
+  return { tokens, clauses: { first: search.peek(), within, besideUnion } };
 }
