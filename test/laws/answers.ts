@@ -54,22 +54,36 @@ export function spellAnswer(answer: Answer | undefined, isOrdered: boolean): str
   return [`at ${isoTime(answer.time)} (${answer.time / SECOND} s)`, ...(isOrdered ? rows : rows.sort())].join('\n  ');
 }
 
+/** How many different answers there are, the empty one included. */
+export function varietyOf(answers: readonly Answer[]): number {
+  return new Set(answers.map(({ solutions }) => spellAnswer({ time: 0, solutions }, false))).size;
+}
+
 export function withRows(answers: readonly Answer[]): Answer[] {
   return answers.filter((answer) => answer.solutions.length > 0);
 }
 
 /** Throws at the first instant whose rows differ, as bags or in order. An instant with no rows must give no answer. */
+export function expectSameRows(
+  actual: readonly Answer[],
+  expected: readonly Answer[],
+  who = 'Ontide',
+  isOrdered = false,
+): void {
+  const wanted = withRows(expected);
+  for (let at = 0; at < Math.max(actual.length, wanted.length); at++) {
+    const [got, want] = [actual[at], wanted[at]].map((answer) => spellAnswer(answer, isOrdered));
+    if (got !== want) throw new Error(`${who} gave ${got}\nbut should give ${want}`);
+  }
+}
+
 export function expectSameAnswers(
   query: Query,
   actual: readonly Answer[],
   expected: readonly Answer[],
-  who = 'Ontide',
+  who?: string,
 ): void {
-  const wanted = withRows(expected);
-  for (let at = 0; at < Math.max(actual.length, wanted.length); at++) {
-    const [got, want] = [actual[at], wanted[at]].map((answer) => spellAnswer(answer, hasOrder(query)));
-    if (got !== want) throw new Error(`${who} gave ${got}\nbut should give ${want}`);
-  }
+  expectSameRows(actual, expected, who, hasOrder(query));
 }
 
 /** Throws at the first row that the one gives more often than the other. An ASK that is false gives no row. */

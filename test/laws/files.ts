@@ -2,7 +2,7 @@
 
 import { sourceNamed } from '../reference/mapping.js';
 import { timeOf } from '../reference/rows.js';
-import type { ParentJoin, Row, Scenario, Source, TermMap, Triple, TriplesMap } from '../reference/scenario.js';
+import type { ParentJoin, Row, Scenario, Source, TermMap, Triple, TriplesMap, World } from '../reference/scenario.js';
 import { UPSTREAM } from '../reference/scenario.js';
 import { dateTime } from '../reference/terms.js';
 import { PREFIXES } from '../support/project.js';
@@ -52,7 +52,7 @@ function termMapText(map: TermMap | ParentJoin): string {
   return parts.join(' ; ');
 }
 
-function logicalTableText(scenario: Scenario, { source, view }: TriplesMap): string {
+function logicalTableText(scenario: World, { source, view }: TriplesMap): string {
   if (!view) return `rr:tableName "${source}"`;
   const { computed, join, where } = view;
   const columns = Object.keys(sourceNamed(scenario, source).columns);
@@ -65,7 +65,7 @@ function logicalTableText(scenario: Scenario, { source, view }: TriplesMap): str
   return `rr:sqlQuery "${clauses.filter(Boolean).join(' ')}"`;
 }
 
-function mapText(scenario: Scenario, map: TriplesMap): string {
+function mapText(scenario: World, map: TriplesMap): string {
   const { name, subject, classes, pairs } = map;
   const parts = [
     `:${name} rr:logicalTable [ ${logicalTableText(scenario, map)} ]`,
@@ -88,7 +88,8 @@ export interface StreamSettings {
   readonly retain?: string;
 }
 
-export function filesOf(scenario: Scenario, { pushed, retain }: StreamSettings = {}): Record<string, string> {
+/** All but the query `q`. */
+export function worldFiles(scenario: World, { pushed, retain }: StreamSettings = {}): Record<string, string> {
   const files: Record<string, string> = {};
   const sections: Record<Source['kind'], Record<string, object>> = { stream: {}, table: {} };
   for (const source of scenario.sources) {
@@ -120,6 +121,9 @@ export function filesOf(scenario: Scenario, { pushed, retain }: StreamSettings =
     'mapping.ttl': PREFIXES + scenario.maps.map((map) => mapText(scenario, map)).join(''),
     'ontology.ttl': ontologyText(scenario.axioms),
     'data.ttl': triplesText(scenario.data),
-    'q.rq': queryText(scenario.query, 'q'),
   };
+}
+
+export function filesOf(scenario: Scenario, settings?: StreamSettings): Record<string, string> {
+  return { ...worldFiles(scenario, settings), 'q.rq': queryText(scenario.query, 'q') };
 }

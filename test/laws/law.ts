@@ -12,8 +12,8 @@ import { scenarios } from './generate/scenarios.js';
 const SEED = Number(process.env.LAW_SEED ?? 1);
 
 /** With prefixed names, which keeps it readable. */
-function report(scenario: Scenario, fault: unknown): string {
-  const files = Object.entries(filesOf(scenario)).map(([name, text]) => `--- ${name}\n${text.replace(PREFIXES, '')}`);
+function report(project: Record<string, string>, fault: unknown): string {
+  const files = Object.entries(project).map(([name, text]) => `--- ${name}\n${text.replace(PREFIXES, '')}`);
   const reason = fault instanceof Error && fault.name !== 'Error' ? fault.stack : String(fault);
   return [...files, `--- ${reason}`]
     .join('')
@@ -38,8 +38,9 @@ export class Throws extends fc.Arbitrary<() => Dice> {
 }
 
 /** `check` throws when the law is broken. Its dice are for choices beyond the scenario, such as batch sizes. */
-export function lawOver<T extends Scenario>(
+export function lawOverProjects<T>(
   cases: fc.Arbitrary<T>,
+  filesFor: (scenario: T) => Record<string, string>,
   name: string,
   runs: number,
   check: (scenario: T, dice: Dice) => Promise<void>,
@@ -49,9 +50,18 @@ export function lawOver<T extends Scenario>(
     const property = fc.asyncProperty(cases, new Throws(), (scenario, dice) => check(scenario, dice()));
     const outcome = await fc.check(property, { seed: SEED, numRuns });
     if (!outcome.counterexample) return;
-    const [scenario] = outcome.counterexample;
-    throw new Error(`Broken at run ${outcome.numRuns} of seed ${SEED}:\n${report(scenario, outcome.errorInstance)}`);
+    const files = filesFor(outcome.counterexample[0]);
+    throw new Error(`Broken at run ${outcome.numRuns} of seed ${SEED}:\n${report(files, outcome.errorInstance)}`);
   });
+}
+
+export function lawOver<T extends Scenario>(
+  cases: fc.Arbitrary<T>,
+  name: string,
+  runs: number,
+  check: (scenario: T, dice: Dice) => Promise<void>,
+): void {
+  lawOverProjects(cases, filesOf, name, runs, check);
 }
 
 export function law(name: string, runs: number, check: (scenario: Scenario, dice: Dice) => Promise<void>): void {

@@ -5,12 +5,12 @@ import { Ontide, OntideError, type SubscribeOptions, replay } from '../../src/in
 import { boundsOf, timelineOf } from '../reference/evaluate.js';
 import { sourceNamed } from '../reference/mapping.js';
 import { timeOf } from '../reference/rows.js';
-import { type Answer, SECOND, type Scenario } from '../reference/scenario.js';
+import { type Answer, SECOND, type Scenario, type World } from '../reference/scenario.js';
 import { isoTime } from '../reference/terms.js';
-import { writeProject } from '../support/project.js';
+import { type Files, writeProject } from '../support/project.js';
 import type { TimedBindings } from '../support/readings.js';
-import { collect, expectSameAnswers } from './answers.js';
-import { filesOf, trigText } from './files.js';
+import { collect, expectSameAnswers, expectSameRows } from './answers.js';
+import { type StreamSettings, filesOf, trigText } from './files.js';
 import type { Dice } from './generate/dice.js';
 import { type Push, randomPushes } from './generate/pushes.js';
 import { queryText } from './query-text.js';
@@ -30,21 +30,26 @@ async function* answersOfQ(scenario: Scenario): AsyncGenerator<TimedBindings> {
 
 const replayed = (scenario: Scenario): Promise<Answer[]> => collect(answersOfQ(scenario));
 
-export function pushable(scenario: Scenario, { stream, rows }: Push): readonly object[] {
-  return sourceNamed(scenario, stream).format === 'trig' ? new Parser().parse(trigText(rows)) : rows;
+export function pushable(world: World, { stream, rows }: Push): readonly object[] {
+  return sourceNamed(world, stream).format === 'trig' ? new Parser().parse(trigText(rows)) : rows;
 }
 
-/** Pushes the rows, ends where a replay would, and gives what one subscriber got and what came before it joined. */
-async function live(scenario: Scenario, dice: Dice, joining: Joining): Promise<{ answers: Answer[]; before: Push[] }> {
-  const streams = scenario.sources.filter((source) => source.kind === 'stream');
-  const end = Math.max(boundsOf(scenario, scenario.query).last, ...timelineOf(scenario, scenario.query).instants);
+interface Received {
+  readonly answers: Answer[];
+  /** What came before the subscriber joined. */
+  readonly before: Push[];
+}
+
+/** Pushes the rows to a project whose streams have no files, and closes every instant up to `end`. */
+export async function pushTo(files: Files, world: World, end: number, dice: Dice, joining: Joining): Promise<Received> {
+  const streams = world.sources.filter((source) => source.kind === 'stream');
   const pushes = randomPushes(dice, streams);
   const before = pushes.splice(0, joining.midStream ? dice.between(0, pushes.length) : 0);
-  const ontide = await Ontide.open(writeProject(filesOf(scenario, { pushed: true, retain: joining.retain })));
+  const ontide = await Ontide.open(writeProject(files));
   const send = async (batches: readonly Push[]): Promise<void> => {
     for (const push of batches) {
       const watermark = push.watermark === undefined ? undefined : isoTime(push.watermark);
-      await ontide.push(push.stream, pushable(scenario, push), { watermark });
+      await ontide.push(push.stream, pushable(world, push), { watermark });
       if (dice.chance(0.5)) await ontide.settled();
     }
   };
@@ -59,9 +64,20 @@ async function live(scenario: Scenario, dice: Dice, joining: Joining): Promise<{
   } finally {
     await ontide.close();
   }
-  const answers = await collect(subscription);
+  return { answers: await collect(subscription), before };
+}
+
+/** Ends where a replay would. */
+async function live(scenario: Scenario, dice: Dice, joining: Joining): Promise<Received> {
+  const end = Math.max(boundsOf(scenario, scenario.query).last, ...timelineOf(scenario, scenario.query).instants);
+  const files = filesOf(scenario, { pushed: true, retain: joining.retain });
+  const { answers, before } = await pushTo(files, scenario, end, dice, joining);
   // An output's watermark is its next possible instant, which lets its reader go on past the end of a replay.
   return { answers: scenario.upstream ? answers.filter(({ time }) => time <= end) : answers, before };
+}
+
+function reachedBy(pushes: readonly Push[]): number {
+  return Math.max(...pushes.flatMap(({ rows, watermark }) => [...rows.map(timeOf), watermark ?? -Infinity]));
 }
 
 export function byNameOrText(scenario: Scenario, dice: Dice): SubscribeOptions {
@@ -83,7 +99,7 @@ export async function checkMidStream(scenario: Scenario, dice: Dice): Promise<vo
     retain: reachesBack ? FOR_EVER : undefined,
   };
   const { answers, before } = await live(scenario, dice, joining);
-  const reached = Math.max(...before.flatMap(({ rows, watermark }) => [...rows.map(timeOf), watermark ?? -Infinity]));
+  const reached = reachedBy(before);
   // An output's watermark is already at its next instant, so its reader may have answered up to there.
   const answered = upstream
     ? (timelineOf(scenario, upstream).instants.find((time) => time > reached) ?? Infinity)
@@ -107,4 +123,23 @@ export async function checkResuming(scenario: Scenario, dice: Dice): Promise<voi
     const rowsAreGone = retain === undefined && error instanceof OntideError && error.code === 'limit';
     if (!rowsAreGone) throw error;
   }
+}
+
+/** For a project of any kind, whose replay up to `until` gave `expected`. A late subscriber gets the rest of that. */
+export async function checkPushed(
+  filesWith: (settings: StreamSettings) => Files,
+  world: World,
+  until: number,
+  expected: readonly Answer[],
+  dice: Dice,
+): Promise<void> {
+  const midStream = dice.chance(0.4);
+  const files = filesWith({ pushed: true, retain: midStream ? FOR_EVER : undefined });
+  const { answers, before } = await pushTo(files, world, until, dice, { request: { query: 'q' }, midStream });
+  const from = Math.min(reachedBy(before) + 1, answers[0]?.time ?? Infinity);
+  expectSameRows(
+    answers.filter(({ time }) => time <= until),
+    expected.filter(({ time }) => time >= from),
+    midStream ? 'The late subscriber' : 'The live service',
+  );
 }

@@ -1,6 +1,6 @@
 // A scenario's query in RSP-QL, or in C-SPARQL where it has one default graph.
 
-import type { Pattern, Query, Window } from '../reference/scenario.js';
+import type { Holds, Pattern, Query, Window } from '../reference/scenario.js';
 import { isoTime } from '../reference/terms.js';
 import { ONTIDE } from '../support/project.js';
 
@@ -25,9 +25,22 @@ function patternText(pattern: Pattern): string {
       return pattern.sparql.replace('EXISTS {}', () => `EXISTS ${groupText(pattern.where)}`);
     case 'union':
       return pattern.branches.map(groupText).join(' UNION ');
+    case 'HOLDS':
+      return holdsText(pattern);
     case 'select':
       return `{ ${headText(pattern)} ${bodyText(pattern)} }`;
   }
+}
+
+function holdsText({ on, where, until, length }: Holds): string {
+  const stream = (name?: string): string => (name ? `ON <${name}> ` : '');
+  const filters: Pattern[] = until?.test ? [{ kind: 'filter', condition: until.test.join(' ') }] : [];
+  const clauses = [
+    `HOLDS ${stream(on)}${groupText(where)}`,
+    until && `UNTIL ${stream(until.on)}${groupText([...until.where, ...filters])}`,
+    length && `FOR PT${length}S`,
+  ];
+  return clauses.filter(Boolean).join(' ');
 }
 
 function groupText(where: readonly Pattern[]): string {

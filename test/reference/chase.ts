@@ -3,11 +3,22 @@
 
 import type { Names } from './names.js';
 import { type Rule, inverseOf, isDatatype, isQlTest } from './rules.js';
-import type { ClassExpression, Role, Term, Triple } from './scenario.js';
-import { LITERAL, SAME_AS, THING, TYPE, isLiteral } from './terms.js';
+import type { ClassExpression, Role, TemporalClass, Term, Threshold, Triple } from './scenario.js';
+import { LITERAL, SAME_AS, THING, TYPE, isLiteral, isNumber, textOf } from './terms.js';
+import { compares } from './values.js';
 
 /** An implied individual is like `_!7`, and an implied literal like `"!7`. */
 export const isImplied = (term: Term): boolean => /^["_]!\d+$/.test(term);
+
+/** A class that stands for the members which the past gives a temporal one. It shows in no graph. */
+export const heldClass = (expression: TemporalClass): Term => `<!${JSON.stringify(expression)}>`;
+
+const LIMITS = { above: '>', below: '<', atLeast: '>=', atMost: '<=' } as const;
+
+function isWithin(value: Term, { limits, isOfIntegers }: Threshold): boolean {
+  if (!isNumber(value) || (isOfIntegers && (value.endsWith('#double>') || textOf(value).includes('.')))) return false;
+  return limits.every(([limit, bound]) => compares(LIMITS[limit], value, bound));
+}
 
 const NONE: ReadonlySet<Term> = new Set();
 
@@ -18,6 +29,8 @@ export interface ChaseSettings {
   readonly names: Names;
   /** Each fact then holds under all names. Elsewhere they only let a constant match. */
   readonly isStatic?: boolean;
+  /** Any value meets a threshold, and the operands of a temporal class are in it. */
+  readonly isRelaxed?: boolean;
 }
 
 export class Chase {
@@ -50,7 +63,11 @@ export class Chase {
         for (const value of values) if (role !== SAME_AS || value !== subject) triples.push([subject, role, value]);
       }
     }
-    return triples;
+    return triples.filter(([, , value]) => !value.startsWith('<!'));
+  }
+
+  namedMembers(expression: ClassExpression): Term[] {
+    return [...this.individuals].filter((term) => !isImplied(term) && this.#isIn(term, expression));
   }
 
   #valuesOf(subject: Term, role: Role): ReadonlySet<Term> {
@@ -111,6 +128,13 @@ export class Chase {
         return expression.parts.every((part) => this.#isIn(term, part));
       case 'or':
         return expression.parts.some((part) => this.#isIn(term, part));
+      case 'threshold':
+        return [...this.#valuesOf(term, expression.role)].some((it) =>
+          this.#settings.isRelaxed ? !isImplied(it) : isWithin(it, expression),
+        );
+      default:
+        if (this.#settings.isRelaxed && expression.parts.some((part) => this.#isIn(term, part))) return true;
+        return this.#isIn(term, heldClass(expression));
     }
   }
 

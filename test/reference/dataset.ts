@@ -4,7 +4,7 @@ import { triplesOf } from './mapping.js';
 import { type Names, namesIn } from './names.js';
 import { Graph } from './reasoning.js';
 import { acceptedRows } from './rows.js';
-import type { Event, QueryHead, Term, Triple, World } from './scenario.js';
+import type { Event, Holds, QueryHead, Solution, Term, Triple, World } from './scenario.js';
 import { type Feed, edgesAt } from './windows.js';
 
 export interface WindowGraph {
@@ -19,6 +19,8 @@ export interface Dataset {
   readonly defaultGraph: Graph;
   readonly namedGraphs: ReadonlyMap<Term, Graph>;
   readonly windows: ReadonlyMap<Term, WindowGraph>;
+  /** The lasting facts that one of its graphs sees. */
+  readonly holding?: (pattern: Holds, graph: Graph | undefined) => readonly Solution[];
 }
 
 interface StaticPart {
@@ -50,6 +52,13 @@ function staticPartOf(world: World): StaticPart {
 
 export function streamedGraph(world: World, triples: readonly Triple[]): Graph {
   return new Graph(triples, world, { names: staticPartOf(world).names });
+}
+
+export const staticTriples = (world: World): readonly Triple[] => staticPartOf(world).triples;
+
+/** The triples together with the static data. */
+export function graphWithStatic(world: World, triples: readonly Triple[]): Graph {
+  return streamedGraph(world, [...triples, ...staticTriples(world)]);
 }
 
 function defaultGraphOf(world: World, { dataset, oneGraph }: QueryHead, streamed: readonly Triple[]): Graph {

@@ -124,8 +124,10 @@ describe('the reference evaluator', () => {
   });
 
   it('imports nothing of the product, even by way of another folder', () => {
-    for (const file of readdirSync(import.meta.dirname)) {
-      expect(readFileSync(join(import.meta.dirname, file), 'utf8'), file).not.toMatch(/from '(\.\.|ontide)/);
+    const folder = import.meta.dirname;
+    for (const file of readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((it) => it.endsWith('.ts'))) {
+      const imported = readFileSync(join(folder, file), 'utf8').match(/(?<=from ')\.[^']*/g) ?? [];
+      for (const path of imported) expect(join(folder, file, '..', path), file).toContain(folder);
     }
   });
 });

@@ -34,7 +34,7 @@ export function solutionsOf({ form }: Query, dataset: Dataset): Solution[] {
 }
 
 /** The solutions that the stream operator gives at each instant. */
-function outputOf(query: Query, timeline: Timeline): Answer[] {
+export function outputOf(query: Query, timeline: Pick<Timeline, 'instants' | 'datasetAt'>): Answer[] {
   let before: Solution[] = [];
   return timeline.instants.map((time) => {
     const now = solutionsOf(query, timeline.datasetAt(time));

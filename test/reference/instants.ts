@@ -20,7 +20,7 @@ function changesOf(feed: Feed, operator: QueryHead['operator']): number[] {
   const { extent } = feed.window;
   const lag = extent.kind === 'sliding' ? (extent.lag ?? 0) * SECOND : 0;
   const delays = [lag];
-  if (extent.kind === 'sliding') delays.push(lag + extent.range * SECOND);
+  if (extent.kind === 'sliding') delays.push(lag + extent.range * SECOND, lag + extent.range * SECOND + 1);
   if (extent.kind === 'now' && operator !== 'RSTREAM') delays.push(1);
   const times = feed.events.flatMap(({ time }) => delays.map((delay) => time + delay));
   return times.filter((time) => {

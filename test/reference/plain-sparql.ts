@@ -48,23 +48,28 @@ function inEach(
 }
 
 /** The table is a graph with a node for each row, since VALUES can hold no blank node. */
-function basicPatternText(pattern: readonly Triple[], { graph, scope, read }: Place): string {
-  const used = new Set(scope?.used);
-  if (!graph || !scope || graph.isPlain(pattern, used)) return pattern.map((it) => `${it.join(' ')} .`).join(' ');
-  const columns = [...new Set(pattern.flat())].filter((part) => used.has(part));
+function tableText(columns: readonly string[], solutions: readonly Solution[], { read }: Place): string {
   const table = `<urn:table:${read.size}>`;
-  const written = pattern.flat().filter((part) => isVariable(part) && !part.startsWith('?_'));
-  const inFull = scope.isCounted ? graph.solutions(pattern, new Set([...used, ...written])) : [];
-  const keyOf = (solution: Solution): string => columns.map((variable) => solution[variable]).join(' ');
-  const shown = new Set(inFull.map(keyOf));
-  const others = graph.solutions(pattern, used).filter((solution) => !shown.has(keyOf(solution)));
-  const rows = [...inFull, ...others].flatMap((solution, row): Triple[] => [
+  const rows = solutions.flatMap((solution, row): Triple[] => [
     [`<urn:row:${row}>`, '<urn:in>', table],
     ...columns.map((variable, at): Triple => [`<urn:row:${row}>`, `<urn:column:${at}>`, solution[variable]]),
   ]);
   read.set(table, rows);
   const cells = columns.map((variable, at) => `; <urn:column:${at}> ${variable}`);
   return `GRAPH ${table} { [] <urn:in> ${table} ${cells.join(' ')} }`;
+}
+
+function basicPatternText(pattern: readonly Triple[], place: Place): string {
+  const { graph, scope } = place;
+  const used = new Set(scope?.used);
+  if (!graph || !scope || graph.isPlain(pattern, used)) return pattern.map((it) => `${it.join(' ')} .`).join(' ');
+  const columns = [...new Set(pattern.flat())].filter((part) => used.has(part));
+  const written = pattern.flat().filter((part) => isVariable(part) && !part.startsWith('?_'));
+  const inFull = scope.isCounted ? graph.solutions(pattern, new Set([...used, ...written])) : [];
+  const keyOf = (solution: Solution): string => columns.map((variable) => solution[variable]).join(' ');
+  const shown = new Set(inFull.map(keyOf));
+  const others = graph.solutions(pattern, used).filter((solution) => !shown.has(keyOf(solution)));
+  return tableText(columns, [...inFull, ...others], place);
 }
 
 function patternText(pattern: Pattern, place: Place): string {
@@ -99,6 +104,8 @@ function patternText(pattern: Pattern, place: Place): string {
       return pattern.sparql.replace('EXISTS {}', () => `EXISTS ${groupText(pattern.where, place)}`);
     case 'union':
       return pattern.branches.map((branch) => groupText(branch, place)).join(' UNION ');
+    case 'HOLDS':
+      return tableText(boundBy(pattern.where), dataset.holding?.(pattern, place.graph) ?? [], place);
     case 'select':
       return `{ ${selectText(pattern, place)} }`;
   }

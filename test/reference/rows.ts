@@ -1,6 +1,6 @@
 // Which rows count: not the late ones, the duplicates, or those with no value in a key column.
 
-import { type Row, SECOND, type Source } from './scenario.js';
+import { type Row, SECOND, type Solution, type Source } from './scenario.js';
 
 export function timeOf(row: Row): number {
   return (row.t as number) * SECOND;
@@ -23,4 +23,8 @@ export function acceptedRows(source: Source): Row[] {
     accepted.push(row);
   }
   return accepted;
+}
+
+export function distinctRows(solutions: readonly Solution[]): Solution[] {
+  return [...new Map(solutions.map((solution) => [Object.entries(solution).sort().join(), solution])).values()];
 }

@@ -38,14 +38,18 @@ export function rulesOf(axiom: Axiom): Rule[] {
       return [roles([], axiom.property)];
     case 'chain':
       return [roles(axiom.roles, axiom.property)];
+    // Within one graph these say nothing.
+    case 'RigidClass':
+    case 'RigidProperty':
+      return [];
   }
 }
 
 type Compound = Exclude<ClassExpression, string>;
 
-function compoundsIn(expression: ClassExpression): Compound[] {
+export function compoundsIn(expression: ClassExpression): Compound[] {
   if (typeof expression === 'string') return [];
-  if (expression.kind === 'value') return [expression];
+  if (expression.kind === 'value' || expression.kind === 'threshold') return [expression];
   return [expression, ...(expression.kind === 'some' ? [expression.filler] : expression.parts).flatMap(compoundsIn)];
 }
 

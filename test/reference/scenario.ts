@@ -69,13 +69,30 @@ export type ClassExpression =
   /** The filler may also be owl:Thing, rdfs:Literal or a datatype. */
   | { readonly kind: 'some'; readonly role: Role; readonly filler: ClassExpression }
   | { readonly kind: 'value'; readonly role: Role; readonly value: Term }
-  | { readonly kind: 'and' | 'or'; readonly parts: readonly ClassExpression[] };
+  | { readonly kind: 'and' | 'or'; readonly parts: readonly ClassExpression[] }
+  | Threshold
+  | TemporalClass;
+
+export type Limit = 'above' | 'below' | 'atLeast' | 'atMost';
+
+export interface Threshold {
+  readonly kind: 'threshold';
+  readonly role: Role;
+  readonly limits: readonly (readonly [Limit, Term])[];
+  /** Written as a restriction of xsd:integer. */
+  readonly isOfIntegers?: boolean;
+}
+
+export type TemporalClass =
+  | { readonly kind: 'was' | 'hasBeen'; readonly parts: readonly [ClassExpression]; readonly length: number }
+  | { readonly kind: 'from'; readonly parts: readonly [from: ClassExpression, until: ClassExpression] };
 
 export type Axiom =
   | { readonly kind: 'subClassOf' | 'equivalentClass'; readonly left: ClassExpression; readonly right: ClassExpression }
   | { readonly kind: 'subPropertyOf' | 'equivalentProperty' | 'inverseOf'; readonly left: Term; readonly right: Role }
   | { readonly kind: 'domain' | 'range'; readonly left: Term; readonly right: ClassExpression }
   | { readonly kind: 'Symmetric' | 'Transitive' | 'Reflexive'; readonly property: Term }
+  | { readonly kind: 'RigidClass' | 'RigidProperty'; readonly term: Term }
   | { readonly kind: 'chain'; readonly roles: readonly Role[]; readonly property: Term };
 
 export type Extent =
@@ -111,7 +128,21 @@ export type Pattern =
   /** `sparql` is a FILTER or a BIND in which `EXISTS {}` stands for the test of `where`. */
   | { readonly kind: 'exists'; readonly sparql: string; readonly where: readonly Pattern[] }
   | { readonly kind: 'union'; readonly branches: readonly (readonly Pattern[])[] }
-  | Select;
+  | Select
+  | Holds;
+
+export interface Holds {
+  readonly kind: 'HOLDS';
+  readonly on?: string;
+  readonly where: readonly Pattern[];
+  readonly until?: {
+    readonly on?: string;
+    readonly where: readonly Pattern[];
+    /** A filter, which also sees the fact's variables. */
+    readonly test?: readonly [left: string, operator: '<' | '>' | '!=', right: string];
+  };
+  readonly length?: number;
+}
 
 export interface Select {
   readonly kind: 'select';

@@ -20,6 +20,7 @@ export function boundBy(where: readonly Pattern[]): string[] {
       case 'MINUS':
         return [];
       case 'OPTIONAL':
+      case 'HOLDS':
         return boundBy(pattern.where);
       case 'union':
         return pattern.branches.flatMap(boundBy);

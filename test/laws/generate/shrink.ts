@@ -27,14 +27,21 @@ export function* replacements<T>(items: readonly T[], smaller: (item: T) => Iter
 }
 
 /** Each with one of those settings left out. */
-function* omissions<T extends object>(item: T, ...keys: (keyof T)[]): Generator<T> {
+export function* omissions<T extends object>(item: T, ...keys: (keyof T)[]): Generator<T> {
   for (const key of keys) if (item[key] !== undefined) yield { ...item, [key]: undefined };
 }
 
 function* smallerClasses(expression: ClassExpression): Generator<ClassExpression> {
   if (typeof expression === 'string' || expression.kind === 'value') return;
-  if (expression.kind !== 'some') yield* expression.parts;
-  else for (const filler of smallerClasses(expression.filler)) yield { ...expression, filler };
+  if (expression.kind === 'threshold') {
+    for (const limits of removals(expression.limits, 1)) yield { ...expression, limits };
+  } else if (expression.kind === 'some') {
+    for (const filler of smallerClasses(expression.filler)) yield { ...expression, filler };
+  } else {
+    yield* expression.parts;
+    for (const parts of replacements(expression.parts, smallerClasses))
+      yield { ...expression, parts } as ClassExpression;
+  }
 }
 
 function* smallerAxioms(axiom: Axiom): Generator<Axiom> {
@@ -76,6 +83,7 @@ function* smallerGroups(where: readonly Pattern[]): Generator<Pattern[]> {
     } else if (pattern.kind === 'triples') {
       for (const triples of removals(pattern.triples, 1)) yield { ...pattern, triples };
     } else if ('where' in pattern) {
+      if (pattern.kind === 'HOLDS') yield* omissions(pattern, 'on', 'until', 'length');
       for (const inner of smallerGroups(pattern.where)) yield { ...pattern, where: inner };
     }
   });
@@ -125,6 +133,19 @@ function isWhole(scenario: Scenario): boolean {
   return used.every((name) => names.has(name)) && queries.every((each) => isSound(scenario, each));
 }
 
+/** The query may be left with no stream or graph to read. */
+export function* smallerWorlds<T extends World>(scenario: T): Generator<T> {
+  for (const maps of removals(scenario.maps)) yield { ...scenario, maps };
+  for (const graphs of removals(scenario.graphs)) yield { ...scenario, graphs };
+  for (const sources of removals(scenario.sources)) yield { ...scenario, sources };
+  for (const axioms of removals(scenario.axioms)) yield { ...scenario, axioms };
+  for (const data of removals(scenario.data)) yield { ...scenario, data };
+  for (const axioms of replacements(scenario.axioms, smallerAxioms)) yield { ...scenario, axioms };
+  for (const graphs of replacements(scenario.graphs, smallerGraphs)) yield { ...scenario, graphs };
+  for (const maps of replacements(scenario.maps, smallerMaps)) yield { ...scenario, maps };
+  for (const sources of replacements(scenario.sources, smallerSources)) yield { ...scenario, sources };
+}
+
 function* candidates(scenario: Scenario): Generator<Scenario> {
   for (const query of smallerQueries(scenario.query)) yield { ...scenario, query };
   if (scenario.upstream) {
@@ -135,15 +156,7 @@ function* candidates(scenario: Scenario): Generator<Scenario> {
       if (width(upstream) === width(scenario.upstream)) yield { ...scenario, upstream };
     }
   }
-  for (const maps of removals(scenario.maps)) yield { ...scenario, maps };
-  for (const graphs of removals(scenario.graphs)) yield { ...scenario, graphs };
-  for (const sources of removals(scenario.sources)) yield { ...scenario, sources };
-  for (const axioms of removals(scenario.axioms)) yield { ...scenario, axioms };
-  for (const data of removals(scenario.data)) yield { ...scenario, data };
-  for (const axioms of replacements(scenario.axioms, smallerAxioms)) yield { ...scenario, axioms };
-  for (const graphs of replacements(scenario.graphs, smallerGraphs)) yield { ...scenario, graphs };
-  for (const maps of replacements(scenario.maps, smallerMaps)) yield { ...scenario, maps };
-  for (const sources of replacements(scenario.sources, smallerSources)) yield { ...scenario, sources };
+  yield* smallerWorlds(scenario);
 }
 
 export function* smallerScenarios(scenario: Scenario): Generator<Scenario> {
