@@ -1,6 +1,7 @@
 // One WebSocket: its messages take effect and are answered in order, and none of them can make it unusable. A push
 // does not wait for the one before to be durable, so that many share a flush.
 
+import type { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
 import { FULL_BACKLOG } from '../runtime/live/audience.js';
@@ -14,6 +15,7 @@ import { choices } from '../values/suggest.js';
 import { idOf, readClientMessage, type ClientMessage } from './client-message.js';
 import { MOST_SUBSCRIPTIONS_A_SOCKET } from './limits.js';
 import { errorMessage, subscriberOn, type Channel, type Id, type Mode } from './messages.js';
+import { SocketWriter } from './socket-writer.js';
 
 /** The socket is not read while its unhandled messages come to more bytes than this. */
 const MOST_WAITING_BYTES = 1 << 20;
@@ -22,6 +24,7 @@ const BYTES_PER_MESSAGE = 256;
 
 export class Connection {
   readonly #socket: WebSocket;
+  readonly #writer: SocketWriter;
   readonly #service: Service;
   readonly #onFault: (error: unknown) => void;
   /** The way to end each. */
@@ -30,8 +33,9 @@ export class Connection {
   #lastReply = Promise.resolve();
   #waitingBytes = 0;
 
-  constructor(socket: WebSocket, service: Service, onFault: (error: unknown) => void) {
+  constructor(socket: WebSocket, wire: Duplex, service: Service, onFault: (error: unknown) => void) {
     this.#socket = socket;
+    this.#writer = new SocketWriter(socket, wire);
     this.#service = service;
     this.#onFault = onFault;
     socket.on('message', (data: Buffer) => this.#receive(data));
@@ -42,21 +46,13 @@ export class Connection {
     });
   }
 
-  get #isOpen(): boolean {
-    return this.#socket.readyState === this.#socket.OPEN;
-  }
-
-  #send(message: string): void {
-    if (this.#isOpen) this.#socket.send(message);
-  }
-
   #receive(data: Buffer): void {
     const bytes = data.length + BYTES_PER_MESSAGE;
     this.#waitingBytes += bytes;
     if (this.#waitingBytes > MOST_WAITING_BYTES) this.#socket.pause();
     this.#lastMessage = this.#lastMessage.then(async () => {
       // Replies to a client that sends and never reads would otherwise pile up.
-      while (this.#isOpen && this.#socket.bufferedAmount > 2 * FULL_BACKLOG) await sleep(20);
+      while (this.#writer.backlog > 2 * FULL_BACKLOG) await sleep(20);
       await this.#handle(data);
       this.#lastReply = this.#lastReply.then(() => {
         this.#waitingBytes -= bytes;
@@ -81,7 +77,7 @@ export class Connection {
   }
 
   #reply(message: string | Promise<string>): void {
-    this.#lastReply = this.#lastReply.then(async () => this.#send(await message));
+    this.#lastReply = this.#lastReply.then(async () => this.#writer.send([await message]));
   }
 
   #refusal(error: unknown, id: Id | undefined): string {
@@ -108,8 +104,9 @@ export class Connection {
       throw new OntideError('limit', `a socket may carry ${MOST_SUBSCRIPTIONS_A_SOCKET} subscriptions at most`);
     }
     const channel: Channel = {
-      send: (message) => this.#send(message),
-      backlog: () => (this.#isOpen ? this.#socket.bufferedAmount : 0),
+      send: (message) => this.#writer.send([message]),
+      sendParts: (parts) => this.#writer.send(parts),
+      backlog: () => this.#writer.backlog,
       ended: () => this.#subscriptions.delete(id),
     };
     this.#subscriptions.set(id, await this.#service.subscribe(request, subscriberOn(channel, mode, id)));

@@ -1,6 +1,6 @@
 // What the server says to a subscriber, over a WebSocket or as server-sent events.
 
-import { changesText, resultsText } from '../runtime/answers/answer-text.js';
+import { changesParts, resultsParts, resultsText, type MessageParts } from '../runtime/answers/answer-text.js';
 import type { Delivery } from '../runtime/live/delivery.js';
 import type { Ending, Subscriber } from '../runtime/live/subscriber.js';
 import type { Diagnostic } from '../values/errors.js';
@@ -28,8 +28,8 @@ export function remark({ message, hint, location }: Diagnostic): Remark {
   };
 }
 
-export function resultsMessage(delivery: Delivery, id?: Id): string {
-  return resultsText(delivery, delivery.bindings(), id);
+export function resultsMessage(delivery: Delivery): string {
+  return resultsText(delivery, delivery.bindings());
 }
 
 export function errorMessage({ code, diagnostic, after }: Ending, id?: Id): string {
@@ -40,6 +40,8 @@ export function errorMessage({ code, diagnostic, after }: Ending, id?: Id): stri
 export interface Channel {
   /** `time` is the instant after which a client that has this message would resume. */
   send(message: string, time?: string): void;
+  /** For a channel that can send an answer's bytes without copying them. */
+  readonly sendParts?: (parts: MessageParts, time?: string) => void;
   /** The bytes that have been sent and are still in this process. */
   backlog(): number;
   /** The subscription is over. */
@@ -47,9 +49,10 @@ export interface Channel {
 }
 
 export function subscriberOn(channel: Channel, mode: Mode, id?: Id): Subscriber {
+  const sendParts = channel.sendParts ?? ((parts, time) => channel.send(parts.join(''), time));
   function changes(delivery: Delivery): void {
-    const { added, removed } = delivery.changes();
-    channel.send(changesText(delivery, added, removed, id), delivery.time);
+    const { added, removed } = delivery.changeBytes();
+    sendParts(changesParts(delivery, added, removed, id), delivery.time);
   }
   return {
     ...(mode === 'changes' && { changes }),
@@ -57,7 +60,7 @@ export function subscriberOn(channel: Channel, mode: Mode, id?: Id): Subscriber 
       channel.send(JSON.stringify({ type: 'subscribed', id, vars, warnings: warnings.map(remark), version }));
     },
     results(delivery) {
-      channel.send(resultsMessage(delivery, id), delivery.time);
+      sendParts(resultsParts(delivery, delivery.bindingBytes(), id), delivery.time);
     },
     progress(time, version) {
       channel.send(JSON.stringify({ type: 'progress', id, time, version }), time);

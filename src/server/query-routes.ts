@@ -1,6 +1,7 @@
 // The routes under /queries: registering and removing them, how each is doing, and their answers.
 
 import { raw, Router, type Response } from 'express';
+import { joinedIfShort, type MessageParts } from '../runtime/answers/answer-text.js';
 import { varsOf } from '../runtime/live/live-queries.js';
 import { stoppedMessage, type RegisteredQuery } from '../runtime/live/registered-query.js';
 import { dormancyOf, type DormantQuery } from '../runtime/durable/definitions.js';
@@ -64,12 +65,15 @@ async function sendEvents(
   mode: Mode,
   response: Response,
 ): Promise<void> {
+  function sendParts(parts: MessageParts, time?: string): void {
+    // Not before the first message, so that a subscription that is refused gets a problem document.
+    if (!response.headersSent) response.writeHead(200, { 'Content-Type': EVENT_STREAM, 'Cache-Control': 'no-store' });
+    const event = [`${time === undefined ? '' : `id: ${time}\n`}data: `, ...parts, '\n\n'];
+    for (const part of joinedIfShort(event)) response.write(part);
+  }
   const channel: Channel = {
-    send(message, time) {
-      // Not before the first message, so that a subscription that is refused gets a problem document.
-      if (!response.headersSent) response.writeHead(200, { 'Content-Type': EVENT_STREAM, 'Cache-Control': 'no-store' });
-      response.write(`${time === undefined ? '' : `id: ${time}\n`}data: ${message}\n\n`);
-    },
+    send: (message, time) => sendParts([message], time),
+    sendParts,
     backlog: () => response.writableLength,
     ended: () => response.end(),
   };

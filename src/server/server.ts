@@ -79,7 +79,7 @@ export async function listen(service: Service, options: ListenOptions): Promise<
     } else if (refusal) {
       refuseUpgrade(socket, refusal);
     } else {
-      sockets.handleUpgrade(request, socket, head, (client) => new Connection(client, service, onFault));
+      sockets.handleUpgrade(request, socket, head, (client) => new Connection(client, socket, service, onFault));
     }
   });
 

@@ -2,6 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { liveProject, readings, second, SUM, windowed } from '../runtime/live-project.js';
 import { Client, serverOf } from './client.js';
 
+const LARGE = windowed('?v', undefined, 'ORDER BY ?v');
+
 describe('the WebSocket', () => {
   it('takes its messages in order, without waiting for replies', async () => {
     const client = await Client.connect(await serverOf(liveProject(SUM)));
@@ -17,6 +19,24 @@ describe('the WebSocket', () => {
       { type: 'subscribed', id: 'a', vars: ['sum'], warnings: [] },
       { type: 'ack', id: 1, accepted: 2, late: 0, duplicates: 0, rejected: [{ line: 3 }] },
       { type: 'results', id: 'a', query: 'q', time: second(10), version: 1, bindings: [{ sum: { value: '12' } }] },
+    ]);
+  });
+
+  it('gives each subscriber a large answer whole, under its own id', async () => {
+    const client = await Client.connect(await serverOf(liveProject(LARGE)));
+    await client.ask({ type: 'subscribe', id: 'kühl', query: 'q' });
+    await client.ask({ type: 'subscribe', id: 2, query: 'q' });
+    await client.ask({ type: 'subscribe', id: 3, query: 'q', mode: 'changes' });
+    const values = Array.from({ length: 2000 }, (_, i) => String(i));
+    const rows = readings(values.map((value) => `${value}@${Number(value) < 1000 ? 1 : 11}`).join(' '));
+    client.send({ type: 'push', id: 'p', stream: 'a', rows, watermark: second(20) });
+    const messages = await client.until(({ type }) => type === 'changes');
+    const [early, late] = [values.slice(0, 1000), values.slice(1000)].map((part) => part.map((value) => ({ v: { value } })));
+    expect(messages).toMatchObject([
+      { type: 'ack' },
+      ...['kühl', 2, 3].map((id) => ({ type: 'results', id, bindings: early })),
+      ...['kühl', 2].map((id) => ({ type: 'results', id, bindings: late })),
+      { type: 'changes', id: 3, added: late, removed: early },
     ]);
   });
 

@@ -185,12 +185,28 @@ function stampOf({ time, version }: Heading): string {
   return `${time === undefined ? '' : `,"time":"${time}"`},"version":${version}`;
 }
 
-export function resultsText(heading: Heading, bindings: string, id?: string | number): string {
-  return `${headOfMessage('results', heading.query, id)}${stampOf(heading)},"bindings":[${bindings}]}`;
+/** A message's text, in parts that are each whole UTF-8. Its bindings are bytes that other messages share. */
+export type MessageParts = readonly (string | Buffer)[];
+
+/** A shorter message is cheaper to copy than to send in parts. */
+const LEAST_IN_PARTS = 1 << 12;
+
+export function joinedIfShort(parts: MessageParts): MessageParts {
+  if (parts.length === 1 || parts.reduce((sum, part) => sum + part.length, 0) >= LEAST_IN_PARTS) return parts;
+  return [Buffer.concat(parts.map((part) => (typeof part === 'string' ? Buffer.from(part) : part)))];
 }
 
-export function changesText(heading: Heading, added: string, removed: string, id?: string | number): string {
-  return `${headOfMessage('changes', heading.query, id)}${stampOf(heading)},"added":[${added}],"removed":[${removed}]}`;
+export function resultsParts(heading: Heading, bindings: string | Buffer, id?: string | number): MessageParts {
+  return [`${headOfMessage('results', heading.query, id)}${stampOf(heading)},"bindings":[`, bindings, ']}'];
+}
+
+export function resultsText(heading: Heading, bindings: string, id?: string | number): string {
+  return resultsParts(heading, bindings, id).join('');
+}
+
+export function changesParts(heading: Heading, added: Buffer, removed: Buffer, id?: string | number): MessageParts {
+  const head = `${headOfMessage('changes', heading.query, id)}${stampOf(heading)},"added":[`;
+  return [head, added, '],"removed":[', removed, ']}'];
 }
 
 /** Writes each answer as a line with what `resultsText` gives. */
