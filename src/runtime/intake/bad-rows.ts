@@ -1,5 +1,6 @@
 // Puts into words the rows that a stream or table set aside.
 
+import { TIME_COLUMN } from '../../plan/catalog.js';
 import type { RejectedRow } from '../../sources/chunk.js';
 import type { StreamDefinition } from '../../sources/definition.js';
 import type { TableReport } from '../../sources/table.js';
@@ -23,10 +24,13 @@ function badRow(kind: BadRow['kind'], source: string, { file, line, message }: R
   return { kind, source, file, line, message };
 }
 
-function describe({ source, tick }: StreamDefinition, admission: Admission, most: number): BadRow[] {
+type Stream = Pick<StreamDefinition, 'source' | 'tick'>;
+
+function describe({ source, tick }: Stream, admission: Admission, most: number): BadRow[] {
   const { rows, file, lines } = admission.chunk;
   const keyOf = (row: number): string[] =>
     (source.key ?? []).map((name) => {
+      if (name === TIME_COLUMN.name) return `${name} = ${formatTime(rows.times[row], tick)}`;
       const column = source.columns.findIndex((candidate) => candidate.name === name);
       return `${name} = ${lexical(source.columns[column].type, rows.vectors[column][row])}`;
     });
@@ -74,7 +78,7 @@ export class BadRowReporter {
     }
   }
 
-  stream(definition: StreamDefinition, admission: Admission): void {
+  stream(definition: Stream, admission: Admission): void {
     const told = this.#told.get(definition.source.name) ?? 0;
     const most = this.#most - told;
     const rows = firstByLine(describe(definition, admission, most), most);

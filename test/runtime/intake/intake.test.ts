@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { BadRowReporter } from '../../../src/runtime/intake/bad-rows.js';
 import { Intake } from '../../../src/runtime/intake/intake.js';
 import type { Chunk } from '../../../src/sources/chunk.js';
 import { batchOf, rowsOf } from '../../../src/values/batch.js';
@@ -26,7 +27,7 @@ function intakeWith({ lateness, keyed, stamped, clock = () => 0 }: Settings): In
   ] as const;
   const source = { kind: 'stream', name: 's', columns, time: stamped ? undefined : 't' } as const;
   const shape = {
-    source: { ...source, key: keyed ? ['k', 't'] : undefined },
+    source: { ...source, key: keyed ? ['k', stamped ? '_time' : 't'] : undefined },
     tick: 1e9,
     zone: UTC,
     header: true,
@@ -150,6 +151,14 @@ describe("a stream's intake", () => {
 
   it("lets a file's first reading be dated ahead of the clock", () => {
     expect(intakeWith({}).admit(chunkOf(at(1e6)), 'recorded').accepted.size).toBe(1);
+  });
+
+  it('names the stamp in the key of a duplicate', () => {
+    const intake = intakeWith({ stamped: true, keyed: true });
+    const messages: string[] = [];
+    const admission = intake.admit(chunkOf([[0, 'a', 1], [0, 'a', 2]]), 'live');
+    new BadRowReporter(({ message }) => messages.push(message)).stream(intake.definition, admission);
+    expect(messages).toEqual(['an earlier row has the key k = a, _time = 1970-01-01T00:00:00Z']);
   });
 
   it('never stamps a row earlier than the last, though the clock is set back', () => {
