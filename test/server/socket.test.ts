@@ -31,7 +31,9 @@ describe('the WebSocket', () => {
     const rows = readings(values.map((value) => `${value}@${Number(value) < 1000 ? 1 : 11}`).join(' '));
     client.send({ type: 'push', id: 'p', stream: 'a', rows, watermark: second(20) });
     const messages = await client.until(({ type }) => type === 'changes');
-    const [early, late] = [values.slice(0, 1000), values.slice(1000)].map((part) => part.map((value) => ({ v: { value } })));
+    const [early, late] = [values.slice(0, 1000), values.slice(1000)].map((part) =>
+      part.map((value) => ({ v: { value } })),
+    );
     expect(messages).toMatchObject([
       { type: 'ack' },
       ...['kühl', 2, 3].map((id) => ({ type: 'results', id, bindings: early })),

@@ -24,21 +24,24 @@ const DOUBLE = new DataView(new ArrayBuffer(8));
 /** The most bytes that `writeNumber` touches. */
 export const NUMBER_BYTES = 24;
 
-/** For each number below 10,000, its four digits as a little-endian word. */
-const QUADS = new Int32Array(10_000);
-for (let n = 0; n < QUADS.length; n++)
-  QUADS[n] = (n < 10 ? 0x303030 : QUADS[(n / 10) | 0] >>> 8) | ((ZERO + (n % 10)) << 24);
+/** The four digits of a number below 10,000, as a little-endian word. It divides by multiplying, both pairs at once. */
+function fourDigits(value: number): number {
+  const hundreds = Math.imul(value, 5243) >> 19;
+  const pairs = hundreds | ((value - Math.imul(hundreds, 100)) << 16);
+  const tens = (Math.imul(pairs, 103) >> 10) & 0x000f000f;
+  return tens | ((pairs - Math.imul(tens, 10)) << 8) | 0x30303030;
+}
 
 function writeEightDigits(view: DataView, at: number, value: number): void {
   const upper = (value / 10_000) | 0;
-  view.setInt32(at, QUADS[upper], true);
-  view.setInt32(at + 4, QUADS[value - upper * 10_000], true);
+  view.setInt32(at, fourDigits(upper), true);
+  view.setInt32(at + 4, fourDigits(value - Math.imul(upper, 10_000)), true);
 }
 
 /** For a number below 10,000, with no zeros in front. */
 function writeLeadingDigits(view: DataView, at: number, value: number): number {
   const count = value < 100 ? (value < 10 ? 1 : 2) : value < 1000 ? 3 : 4;
-  view.setInt32(at, QUADS[value] >> (32 - 8 * count), true);
+  view.setInt32(at, fourDigits(value) >> (32 - 8 * count), true);
   return at + count;
 }
 
@@ -47,7 +50,7 @@ function writeWhole(view: DataView, at: number, value: number): number {
   if (value < 10_000) return writeLeadingDigits(view, at, value);
   const upper = (value / 10_000) | 0;
   const end = writeWhole(view, at, upper);
-  view.setInt32(end, QUADS[value - upper * 10_000], true);
+  view.setInt32(end, fourDigits(value - Math.imul(upper, 10_000)), true);
   return end + 4;
 }
 

@@ -19,7 +19,23 @@ const WORD = 8;
  */
 export interface Piece {
   readonly length: number;
-  readonly words: readonly number[];
+  /** Shared with other pieces, so that those made one after another lie together in memory. */
+  readonly words: Float64Array;
+  readonly from: number;
+}
+
+const SLAB_WORDS = 256;
+let slab = new Float64Array(SLAB_WORDS);
+let slabUsed = 0;
+
+function emptyPiece(length: number): Piece {
+  const count = Math.ceil(length / WORD);
+  if (slabUsed + count > slab.length) {
+    slab = new Float64Array(Math.max(count, SLAB_WORDS));
+    slabUsed = 0;
+  }
+  slabUsed += count;
+  return { length, words: slab, from: slabUsed - count };
 }
 
 export function pieceOf(text: string): Piece {
@@ -54,21 +70,22 @@ export class TextBuffer {
     this.#bytes[this.#length++] = code;
   }
 
-  piece({ length, words }: Piece): void {
+  piece({ length, words, from }: Piece): void {
     this.#reserve(length + WORD);
     const view = this.#view;
-    const at = this.#length;
-    for (let i = 0; i < words.length; i++) view.setFloat64(at + i * WORD, words[i], true);
-    this.#length = at + length;
+    const end = this.#length + length;
+    for (let at = this.#length, word = from; at < end; at += WORD) view.setFloat64(at, words[word++], true);
+    this.#length = end;
   }
 
   /** What has been added since it had this length. */
   pieceFrom(start: number): Piece {
     this.#reserve(WORD);
     this.#view.setFloat64(this.#length, 0);
-    const words: number[] = [];
-    for (let at = start; at < this.#length; at += WORD) words.push(this.#view.getFloat64(at, true));
-    return { length: this.#length - start, words };
+    const piece = emptyPiece(this.#length - start);
+    for (let at = start, word = piece.from; at < this.#length; at += WORD)
+      piece.words[word++] = this.#view.getFloat64(at, true);
+    return piece;
   }
 
   text(text: string): void {

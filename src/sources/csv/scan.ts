@@ -20,23 +20,28 @@ function firstMarked(marks: number): number {
 /** The place of the first delimiter or line end. */
 export function endOfPlainCell(view: DataView, from: number, delimiter: number): number {
   const delimiters = Math.imul(delimiter, EACH_BYTE);
-  for (let at = from; ;) {
-    const word = view.getInt32(at, true);
-    const marks = bytesBelow(word ^ delimiters, 1) | bytesBelow(word, CR + 1);
-    if (marks === 0) {
-      at += WORD;
-      continue;
+  for (let at = from; ; at++) {
+    let marks;
+    for (; ; at += WORD) {
+      const word = view.getInt32(at, true);
+      marks = bytesBelow(word ^ delimiters, 1) | bytesBelow(word, CR + 1);
+      if (marks !== 0) break;
     }
     at += firstMarked(marks);
     const byte = view.getUint8(at);
     if (byte === delimiter || byte === LF || byte === CR) return at;
-    at++;
   }
 }
 
 /** The place of the first quote or line end. */
 export function endOfPlainLine(view: DataView, from: number): number {
-  return endOfPlainCell(view, from, QUOTE);
+  for (let at = from; ; at++) {
+    let marks;
+    while ((marks = bytesBelow(view.getInt32(at, true), QUOTE + 1)) === 0) at += WORD;
+    at += firstMarked(marks);
+    const byte = view.getUint8(at);
+    if (byte === LF || byte === CR || byte === QUOTE) return at;
+  }
 }
 
 /** Whether the bytes at `b` repeat those at `a`, which are UTF-8. Such bytes never read as NaN or -0. */

@@ -44,7 +44,7 @@ describe('answers as text', () => {
       quotient,
       nearRound,
     );
-    const numbers = fc.sample(number, { seed: 1, numRuns: 50_000 });
+    const numbers = fc.sample(number, { seed: 1, numRuns: 50_000 }).concat(Array.from({ length: 10_001 }, (_, i) => i));
     const columns: Column[] = [{ name: 'x', type: 'double' }];
     const rows = { size: numbers.length, vectors: [Float64Array.from(numbers)] };
     expect(written((out) => csvWriter(columns, 1)(out, { columns, rows })).split('\n', rows.size)).toEqual(

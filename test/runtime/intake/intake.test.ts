@@ -156,7 +156,13 @@ describe("a stream's intake", () => {
   it('names the stamp in the key of a duplicate', () => {
     const intake = intakeWith({ stamped: true, keyed: true });
     const messages: string[] = [];
-    const admission = intake.admit(chunkOf([[0, 'a', 1], [0, 'a', 2]]), 'live');
+    const admission = intake.admit(
+      chunkOf([
+        [0, 'a', 1],
+        [0, 'a', 2],
+      ]),
+      'live',
+    );
     new BadRowReporter(({ message }) => messages.push(message)).stream(intake.definition, admission);
     expect(messages).toEqual(['an earlier row has the key k = a, _time = 1970-01-01T00:00:00Z']);
   });
