@@ -77,7 +77,7 @@ function judge(validator, messages, answers, dueAt) {
 }
 
 async function serve({ shape, warmMinutes, timedMinutes, speed = 1, mostLag = MOST_LAG_SECONDS }, parts, lap) {
-  const { producer, socket, child, validator, bodies, answers } = parts;
+  const { producer, socket, validator, bodies, answers } = parts;
   const from = 60 * (shape.minutes - timedMinutes);
   const warmFrom = from - 60 * warmMinutes;
   const seconds = traffic(shape, warmFrom);
@@ -90,7 +90,7 @@ async function serve({ shape, warmMinutes, timedMinutes, speed = 1, mostLag = MO
 
   const subscriber = new Subscriber(answers);
   await subscriber.subscribe(socket, from - 1);
-  const usage = watchUsage(child?.pid);
+  const usage = watchUsage();
   const start = now();
   const dueAt = (second) => start + (second - from) / speed;
   const sent = await pace({ producer, subscriber, bodies, dueAt }, from, pieces, mostLag);
@@ -111,10 +111,10 @@ export async function drive(run, lap) {
   // It reads the very bytes that were sent, once they have been.
   const validator = new Validator(readSeconds(bodies.path));
   try {
-    const { messages, dueAt, ...timed } = await withServer(roadProject(folder, pattern), async (url, open, child) => {
+    const { messages, dueAt, ...timed } = await withServer(roadProject(folder, pattern), async (url, open) => {
       lap('start, history load');
       const producer = new Producer(url);
-      const parts = { producer, socket: await open(), child, validator, bodies, answers };
+      const parts = { producer, socket: await open(), validator, bodies, answers };
       return serve(run, parts, lap).finally(() => producer.close());
     });
     const delays = judge(validator, messages, answers, dueAt);

@@ -1,9 +1,15 @@
-// The cores that the server and the driver keep busy, and the server's memory. Only Linux tells of another process.
+// The cores that the server and the driver keep busy, and the server's memory. Outside Linux, the server's are NaN.
 
 import { existsSync, readFileSync } from 'node:fs';
 import { now } from '../stopwatch.js';
 
 const TICKS_A_SECOND = 100;
+const CHILDREN = `/proc/self/task/${process.pid}/children`;
+
+function serverPid() {
+  const children = existsSync(CHILDREN) ? (readFileSync(CHILDREN, 'utf8').match(/\d+/g) ?? []) : [];
+  return children.find((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').includes('serve'));
+}
 
 function sample(pid) {
   const { user, system } = process.cpuUsage();
@@ -14,8 +20,9 @@ function sample(pid) {
   return { ...own, server: (Number(userTicks) + Number(systemTicks)) / TICKS_A_SECOND, kilobytes };
 }
 
-/** Gives a function that tells the usage since this call. What is not known is NaN. */
-export function watchUsage(pid) {
+/** Gives a function that tells the usage since this call, of the server that is this process's child. */
+export function watchUsage() {
+  const pid = serverPid();
   const first = sample(pid);
   return () => {
     const last = sample(pid);
