@@ -15,7 +15,7 @@ import { countedQuantifiers } from './counting.js';
 import { withGuards } from './guards.js';
 import { testLogic } from './index-tests.js';
 import type { Logic, Some } from './logic.js';
-import { conjunctsOf, connect, freeIn, has, isState, without } from './logic.js';
+import { conjunctsOf, connect, freeIn, has, isState, narrowed, without } from './logic.js';
 import { allParts, ownVariables } from './parts.js';
 import { rangesIn } from './ranges.js';
 import { isIndex, stateOf, States } from './states.js';
@@ -74,7 +74,8 @@ export function lowerHaving(
 ): Plan {
   const states = new States(sequencing);
   const guarded = withGuards(formula, warn);
-  const logic = logicOf(firstOrder(guarded), true, states);
+  const whole = logicOf(firstOrder(guarded), true, states);
+  const logic = aggregated ? whole : narrowed(whole);
   const written = allParts(formula);
   const given = columnsOf(where).flatMap((each) => (each.name.startsWith('_:') ? [] : [column(each)]));
   const free = columnsIn(...given, ...freeIn(logic));

@@ -68,3 +68,30 @@ export function freeIn(...parts: readonly Logic[]): ColumnRef[] {
   });
   return columnsIn(...free);
 }
+
+/** The part without a variable that just one of the atoms which it requires mentions. Undefined if there is no such atom. */
+function withOwn(part: Logic, variable: ColumnRef): Logic | undefined {
+  if (part.kind === 'atom') return { ...part, variables: without(part.variables, [variable]) };
+  if (part.kind === 'some') {
+    const body = withOwn(part.body, variable);
+    return body && { ...part, body };
+  }
+  const [reader, ...others] = part.kind === 'and' ? part.parts.filter((each) => has(freeIn(each), variable)) : [];
+  const changed = reader && others.length === 0 ? withOwn(reader, variable) : undefined;
+  return (
+    changed &&
+    connect(
+      'and',
+      conjunctsOf(part).map((each) => (each === reader ? changed : each)),
+    )
+  );
+}
+
+/** Leaves such variables to their atoms, where they are as blank nodes and may match implied individuals. */
+export function narrowed(logic: Logic): Logic {
+  if ('parts' in logic) return { ...logic, parts: logic.parts.map(narrowed) };
+  if (logic.kind === 'not') return { ...logic, body: narrowed(logic.body) as Atom | Some };
+  if (logic.kind !== 'some') return logic;
+  const values = logic.variables.filter((variable) => !isState(variable));
+  return { ...logic, body: values.reduce((body, variable) => withOwn(body, variable) ?? body, narrowed(logic.body)) };
+}
