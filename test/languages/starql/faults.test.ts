@@ -124,6 +124,7 @@ test.each([
   'EXISTS i IN seq: GRAPH i { :plant :v 0 }',
   'GRAPH i { ?s :v ?x }',
   'm(?s)',
+  'FORALL i IN seq: IF GRAPH i { ?s :v ?x } THEN ?x > 5 HAVING AGGREGATE COUNT(*) > 1',
   'ONCE (GRAPH { ?s :v 1 } AND NEXT GRAPH { ?s :v 2 })',
 ])('this is no slip: %s', (formula) => {
   expect(warningsOf(formula)).toEqual([]);

@@ -144,7 +144,8 @@ class StreamLowering {
     const solutions = withIndexesAsVariables(plan);
 
     const nodes = [...this.#reads.plain, ...this.#reads.aggregated];
-    const read = this.#select.variables.some(isWildcard) ? 'all' : new Set(nodes.map((node) => syntax.nameOf(node)));
+    const readsAll = aggregated === 'all' || this.#select.variables.some(isWildcard);
+    const read = readsAll ? 'all' : new Set(nodes.map((node) => syntax.nameOf(node)));
     warnOfSlips(expansion, { where: namesOf(where), read }, warnings);
 
     const [bound, { quantified }] = [namesOf(solutions), atoms];
