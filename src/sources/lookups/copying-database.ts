@@ -73,7 +73,10 @@ export class CopyingDatabase implements KeyedDatabase {
   async *lookUp(reading: KeyReading, signal?: AbortSignal): AsyncGenerator<Batch> {
     const use = this.#useOf(reading);
     if (use.copying && !use.copy) await giveWay(use.copying, use.millis / use.statements, signal);
-    if (use.copy) return yield* this.#fromCopy(use, use.copy, reading, signal);
+    if (use.copy) {
+      yield* this.#fromCopy(use, use.copy, reading, signal);
+      return;
+    }
     const start = performance.now();
     yield* this.query(reading.narrowed(), signal);
     use.millis += performance.now() - start;
