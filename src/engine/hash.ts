@@ -12,7 +12,7 @@ function hashText(text: string): number {
   return hash;
 }
 
-function hashNumber(value: number): number {
+export function hashNumber(value: number): number {
   if ((value | 0) === value || value !== value) return value | 0;
   doubleBits[0] = value;
   return doubleWords[0] ^ Math.imul(doubleWords[1], 0x85ebca6b);
@@ -24,7 +24,7 @@ function hashValue(value: Value): number {
   return typeof value === 'bigint' ? Number(value % 2147483647n) : value ? 1 : 2;
 }
 
-function mix(hash: number, part: number): number {
+export function mix(hash: number, part: number): number {
   const mixed = Math.imul(hash ^ part, 0x9e3779b1);
   return mixed ^ (mixed >>> 15);
 }
@@ -35,19 +35,18 @@ export function hashOf(key: readonly Value[]): number {
   return hash;
 }
 
-function mixNumbers(hashes: Int32Array, numbers: Float64Array): void {
-  for (let row = 0; row < hashes.length; row++) hashes[row] = mix(hashes[row], hashNumber(numbers[row]));
+function mixNumbers(numbers: Float64Array, hashes: Int32Array, from: number, to: number): void {
+  for (let row = from; row < to; row++) hashes[row] = mix(hashes[row], hashNumber(numbers[row]));
 }
 
-function mixValues(hashes: Int32Array, values: readonly Value[]): void {
-  for (let row = 0; row < hashes.length; row++) hashes[row] = mix(hashes[row], hashValue(values[row]));
+function mixValues(values: readonly Value[], hashes: Int32Array, from: number, to: number): void {
+  for (let row = from; row < to; row++) hashes[row] = mix(hashes[row], hashValue(values[row]));
 }
 
-export function hashRows(vectors: readonly Vector[], size: number): Int32Array {
-  const hashes = new Int32Array(size);
+/** The `hashes` of the rows in `from..to` must start as zeros. */
+export function hashRows(vectors: readonly Vector[], hashes: Int32Array, from: number, to: number): void {
   for (const vector of vectors) {
-    if (vector instanceof Float64Array) mixNumbers(hashes, vector);
-    else mixValues(hashes, vector);
+    if (vector instanceof Float64Array) mixNumbers(vector, hashes, from, to);
+    else mixValues(vector, hashes, from, to);
   }
-  return hashes;
 }

@@ -6,6 +6,7 @@ import { newValues } from '../values/batch.js';
 import type { Value } from '../values/value.js';
 import { sameValue } from '../values/value.js';
 import { areNumbers, FIRST_CAPACITY, grownFloats, grownInts, grownValues } from './arrays.js';
+import { numberInterner } from './codegen/number-keys.js';
 import { hashOf, hashRows } from './hash.js';
 import { ABSENT, HashSlots } from './hash-slots.js';
 
@@ -46,13 +47,13 @@ export class KeyTable {
   /** The id of each row's key, which is added if it is new. */
   intern(vectors: readonly Vector[], size: number): Int32Array {
     // Each row's hash, until its id takes its place.
-    const ids = hashRows(vectors, size);
+    const ids = new Int32Array(size);
+    const { keys } = this;
     for (let from = 0; from < size; from += BLOCK) {
       const to = Math.min(size, from + BLOCK);
       this.reserve(vectors, to - from);
-      this.#slots.prepare(ids, from, to);
-      if (areNumbers(vectors) && areNumbers(this.keys)) this.#internNumbers(vectors, this.keys, ids, from, to);
-      else this.#internValues(vectors, ids, from, to);
+      if (!areNumbers(keys) || !areNumbers(vectors)) this.#internValues(vectors, ids, from, to);
+      else numberInterner(keys.length)(vectors, keys, this.#slots, this.newId, ids, from, to);
     }
     return ids;
   }
@@ -104,9 +105,7 @@ export class KeyTable {
     return id;
   }
 
-  protected newId(): number {
-    return this.#free.length > 0 ? (this.#free.pop() as number) : this.limit++;
-  }
+  protected readonly newId = (): number => (this.#free.length > 0 ? (this.#free.pop() as number) : this.limit++);
 
   /** For a key that is stored already, and has no slot. */
   protected link(id: number): void {
@@ -124,6 +123,8 @@ export class KeyTable {
   #internValues(vectors: readonly Vector[], ids: Int32Array, from: number, to: number): void {
     const { keys } = this;
     const slots = this.#slots;
+    hashRows(vectors, ids, from, to);
+    slots.prepare(ids, from, to);
     for (let row = from; row < to; row++) {
       const hash = ids[row];
       let at = slots.first(hash);
@@ -137,37 +138,6 @@ export class KeyTable {
       ids[row] = id;
     }
   }
-
-  /** The same loop. One that sees a single layout boxes no number, and is several times faster. */
-  #internNumbers(
-    vectors: readonly Float64Array[],
-    keys: readonly Float64Array[],
-    ids: Int32Array,
-    from: number,
-    to: number,
-  ): void {
-    const slots = this.#slots;
-    const width = keys.length;
-    for (let row = from; row < to; row++) {
-      const hash = ids[row];
-      let at = slots.first(hash);
-      let id: number;
-      for (; (id = slots.idAt(at)) !== ABSENT; at = slots.next(at, hash)) {
-        let column = 0;
-        while (column < width && sameNumber(keys[column][id], vectors[column][row])) column++;
-        if (column === width) break;
-      }
-      if (id === ABSENT) {
-        slots.put(at, hash, (id = this.newId()));
-        for (let column = 0; column < width; column++) keys[column][id] = vectors[column][row];
-      }
-      ids[row] = id;
-    }
-  }
-}
-
-function sameNumber(a: number, b: number): boolean {
-  return a === b || (a !== a && b !== b);
 }
 
 const DIRECT_LIMIT = 1 << 18;
@@ -184,31 +154,46 @@ class ValueTable extends KeyTable {
   #direct: Int32Array = new Int32Array(0);
   readonly #others = new Map<Value, number>();
   #isHashing = false;
+  /**
+   * The ids from `limit` up to this have been cleared but are still in the Map. Panes tend to have the same keys in the
+   * same order, and then none need be put in again.
+   */
+  #lingering = 0;
 
   override intern(vectors: readonly Vector[], size: number): Int32Array {
     if (this.#isHashing) return super.intern(vectors, size);
     const ids = new Int32Array(size);
     const vector = vectors[0];
-    for (let row = 0; row < size; row++) {
+    if (vector instanceof Float64Array) this.#dropLingering();
+    // While ids come in order, text is compared with the next key and not looked up.
+    for (let row = 0, next = 0, isInOrder = true; row < size; row++) {
       if (vector instanceof Float64Array && (row = this.#internDirect(vector, ids, row)) === size) break;
       const value = vector[row];
-      let id = this.#idOf(value);
-      if (id === ABSENT) {
+      const isKnown = next < this.limit || next < this.#lingering;
+      const isNext: boolean = isInOrder && isKnown && typeof value === 'string' && this.keys[0][next] === value;
+      let id: number = isNext ? next : this.#idOf(value);
+      if (id === this.limit) {
+        this.limit++;
+      } else if (id === ABSENT || id > this.limit) {
+        this.#dropLingering();
         if (typeof value === 'number' && !isDirect(value)) return this.#startHashing(vectors, size);
         this.reserve(vectors, 1);
         this.#note(value, (id = this.add(vectors, row)));
       }
-      ids[row] = id;
+      isInOrder = id === next;
+      next = (ids[row] = id) + 1;
     }
     return ids;
   }
 
   override find(key: readonly Value[]): number {
-    return this.#isHashing ? super.find(key) : this.#idOf(key[0]);
+    const id = this.#isHashing ? super.find(key) : this.#idOf(key[0]);
+    return id < this.limit ? id : ABSENT;
   }
 
   protected override unlink(id: number): void {
     if (this.#isHashing) return super.unlink(id);
+    this.#dropLingering();
     const value = this.keys[0][id];
     if (isDirect(value)) this.#direct[value | 0] = ABSENT;
     else this.#others.delete(value);
@@ -216,9 +201,18 @@ class ValueTable extends KeyTable {
 
   protected override unlinkAll(): void {
     if (this.#isHashing) return super.unlinkAll();
+    this.#dropLingering();
+    if (this.#others.size === this.limit) return void (this.#lingering = this.limit);
     if (this.#others.size > 0) this.#others.clear();
     if (this.limit * 32 > this.#direct.length) this.#direct.fill(ABSENT);
     else for (let id = 0; id < this.limit; id++) this.unlink(id);
+  }
+
+  #dropLingering(): void {
+    if (this.#lingering === 0) return;
+    if (this.limit === 0) this.#others.clear();
+    else for (let id = this.limit; id < this.#lingering; id++) this.#others.delete(this.keys[0][id]);
+    this.#lingering = 0;
   }
 
   /** Goes on for as long as the rows need neither more room nor the Map, and gives the row that it stopped at. */

@@ -80,9 +80,36 @@ test('keys with the same hash are told apart', () => {
   const size = 200_000;
   let seed = 1;
   const vectors = [0, 1].map(() => new Float64Array(size).map(() => (seed = (seed * 48271) % 2147483647)));
-  expect(new Set(hashRows(vectors, size)).size).toBeLessThan(size);
+  const hashes = new Int32Array(size);
+  hashRows(vectors, hashes, 0, size);
+  expect(new Set(hashes).size).toBeLessThan(size);
   const table = keyTable(2);
   for (const given of [vectors, vectors.map((vector) => [...vector])]) {
     expect(table.intern(given, size).every((id, row) => id === row)).toBe(true);
   }
+});
+
+test('a cleared table has none of its text, in whatever order that comes again', () => {
+  const pane = fc.array(fc.constantFrom<Value>('a', 'b', 'c', 'd', 'a', 'b', null, 1), { maxLength: 5 });
+  const property = fc.property(fc.array(fc.array(pane, { maxLength: 2 }), { maxLength: 8 }), pane, (panes, last) => {
+    const table = keyTable(1);
+    let seen: Value[] = [];
+    const add = (values: Value[]): void => {
+      seen = [...new Set([...seen, ...values])];
+      expect([...table.intern([values], values.length)]).toEqual(values.map((value) => seen.indexOf(value)));
+      expect(['a', 'b', 'c', 1].map((value) => table.find([value]))).toEqual(
+        ['a', 'b', 'c', 1].map((value) => seen.indexOf(value)),
+      );
+    };
+    for (const batches of panes) {
+      batches.forEach(add);
+      table.clear();
+      seen = [];
+    }
+    add(['a']);
+    table.remove(0);
+    seen = [];
+    add(last);
+  });
+  fc.assert(property, { seed: 1, numRuns: 400 });
 });
