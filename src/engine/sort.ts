@@ -92,10 +92,23 @@ function isIdentity(places: Int32Array): boolean {
   return true;
 }
 
+function hasNoTies(values: readonly Value[], places: Int32Array): boolean {
+  for (let i = 1; i < places.length; i++) if (values[places[i - 1]] === values[places[i]]) return false;
+  return true;
+}
+
+/** NaN is like nothing here, since two of them tie. */
+function areAlike(a: readonly Value[], b: Vector, size: number): boolean {
+  for (let row = 0; row < size; row++) if (a[row] !== b[row]) return false;
+  return true;
+}
+
 /** Sorts one answer after another. It tries the last one's order first, which holds while the groups stay. */
 export function sorter(columns: readonly Column[], keys: readonly SortColumn[] = []): (rows: Batch) => Batch {
   const steps = stepsOf(columns, keys);
   let places = new Int32Array(0);
+  /** The last answer's first column, if that alone decided the order. Text is far cheaper to match than to compare. */
+  let deciding: readonly Value[] | undefined;
   return (rows) => {
     if (rows.size < 2) return rows;
     const criteria = steps.map(({ place, descending, compare }): Criterion => {
@@ -104,8 +117,13 @@ export function sorter(columns: readonly Column[], keys: readonly SortColumn[] =
     if (places.length !== rows.size) {
       places = new Int32Array(rows.size);
       for (let i = 0; i < places.length; i++) places[i] = i;
+      deciding = undefined;
     }
-    if (!isSorted(criteria, places)) sortPlaces(criteria, places, 0, places.length);
+    const leading = criteria.at(0)?.vector;
+    if (!deciding || !areAlike(deciding, leading as Vector, rows.size)) {
+      if (!isSorted(criteria, places)) sortPlaces(criteria, places, 0, places.length);
+      deciding = Array.isArray(leading) && hasNoTies(leading, places) ? leading : undefined;
+    }
     return isIdentity(places) ? rows : gather(rows, places);
   };
 }

@@ -38,3 +38,18 @@ test('an answer is in the order that comparing its rows gives, whatever its size
   });
   fc.assert(property, { seed: 1, numRuns: 150 });
 });
+
+test.each([
+  ['ab', 'ab', 'ba'],
+  ['aa', 'aa', 'ab'],
+])('the order of an answer is kept only while its first column decides it: %s, %s, %s', (...firsts) => {
+  const columns = [
+    { name: 'a', type: 'string' },
+    { name: 'b', type: 'integer' },
+  ] as const;
+  const sort = sorter(columns);
+  firsts.forEach((first, turn) => {
+    const rows = [...first].map((letter, row): Value[] => [letter, (row + turn) % 2]);
+    expect(rowsOf(sort(batchOf(rows, 2)))).toEqual(rows.sort(rowOrder(columns, [])));
+  });
+});
