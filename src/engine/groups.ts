@@ -14,11 +14,14 @@ export class Groups {
   /** The groups that had rows at the last `settle`. */
   readonly live: number[] = [];
   readonly #table: KeyTable;
+  readonly #touchesAll: boolean;
   #isTouched: Int32Array = new Int32Array(0);
   /** Where each group stands in `live`. */
   #places: Int32Array = new Int32Array(0);
 
-  constructor(width: number) {
+  /** Where no one asks what changed, `touching` may be only the groups that have been empty, which is less work. */
+  constructor(width: number, touching: 'all' | 'empty' = 'all') {
+    this.#touchesAll = touching === 'all';
     this.#table = keyTable(width);
   }
 
@@ -33,10 +36,12 @@ export class Groups {
     const counts = (this.counts = grownFloats(this.counts, this.limit));
     const isTouched = (this.#isTouched = grownInts(this.#isTouched, this.limit));
     this.#places = grownInts(this.#places, this.limit, ABSENT);
+    const touchesAll = this.#touchesAll;
     for (let row = 0; row < size; row++) {
       const id = ids[row];
-      counts[id] += sign;
-      if (isTouched[id] === 0) {
+      const before = counts[id];
+      counts[id] = before + sign;
+      if ((touchesAll || before === 0 || before === -sign) && isTouched[id] === 0) {
         isTouched[id] = 1;
         this.touched.push(id);
       }

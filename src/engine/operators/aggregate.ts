@@ -38,7 +38,7 @@ export class Aggregate implements Operator, Holder, Restorable {
     this.#keys = keys;
     this.#calls = calls;
     this.#sink = sink;
-    this.#groups = new Groups(keys.length);
+    this.#groups = new Groups(keys.length, sink ? 'all' : 'empty');
     this.#given = calls.map(() => []);
     if (total) {
       // A row that no accumulator sees keeps the one group alive.
