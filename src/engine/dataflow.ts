@@ -1,6 +1,6 @@
 // Builds the operators of a plan, and moves them from instant to instant.
 
-import { isStatic, retracts } from '../plan/analyses/streams.js';
+import { isStatic } from '../plan/analyses/streams.js';
 import { readsResident, residentScans } from '../plan/analyses/resident.js';
 import { turnsOver } from '../plan/analyses/turnover.js';
 import { columnsOf } from '../plan/columns.js';
@@ -14,20 +14,17 @@ import type { Batch } from '../values/batch.js';
 import { batchOf, concat } from '../values/batch.js';
 import { OntideError, unreachable } from '../values/errors.js';
 import type { Tick } from '../values/time.js';
-import type { Column } from '../values/value.js';
-import { accumulatorFor, divisibleFor } from './accumulators/choose.js';
 import { Chains } from './chains.js';
 import type { Nested } from './lasting/chronicle.js';
 import { Chronicles } from './lasting/chronicles.js';
 import { placesIn } from './layout.js';
 import type { Holder, Operator, Restorable, Sink } from './operator.js';
-import { Aggregate } from './operators/aggregate.js';
 import { Closure } from './operators/closure.js';
 import { Defer } from './operators/defer.js';
 import { Fixpoint } from './operators/fixpoint.js';
+import { aggregateFor, foldFor } from './operators/grouping.js';
 import { connectNearest } from './operators/nearest-join.js';
 import { Numbering } from './operators/numbering.js';
-import { Panes } from './operators/panes.js';
 import { Retain } from './operators/retain.js';
 import { clock, fixedRows } from './operators/sources.js';
 import { starJoin } from './operators/star-join.js';
@@ -40,11 +37,6 @@ import { WindowFeed } from './windows/feed.js';
 import { scanReader } from './windows/scan.js';
 import type { Selector } from './windows/selector.js';
 import { selector } from './windows/selector.js';
-
-/** Unfolding has made every argument a column. */
-function argumentPlaces(input: P.Plan, call: P.AggregateCall): number[] {
-  return placesIn(input, call.args as readonly Column[]);
-}
 
 export class Dataflow {
   /** The operators whose state stands for the rows of windows that only grow. */
@@ -154,10 +146,11 @@ export class Dataflow {
       case 'lasting':
         return this.#nested ? this.#nested(plan, sink) : this.#chronicle(plan, sink);
       case 'panes':
-        return this.#panes(plan, sink);
-      case 'retain':
+        return this.#above(plan.input, foldFor(plan, sink), true);
       case 'distinct':
       case 'aggregate':
+        return entering ? this.#above(plan.input, foldFor(plan, sink), true) : void this.#holder(plan, sink);
+      case 'retain':
         return void this.#holder(plan, sink);
       case 'pattern':
       case 'minus':
@@ -228,28 +221,10 @@ export class Dataflow {
   }
 
   #holder(plan: P.Retain | P.Distinct | P.Aggregate, sink?: Sink): Holder {
-    const { input } = plan;
-    let operator: Retain | Aggregate;
-    if (plan.kind === 'retain') {
-      operator = new Retain(columnsOf(input).length, sink);
-    } else if (plan.kind === 'distinct') {
-      operator = new Aggregate(placesIn(input, columnsOf(input)), [], false, sink);
-    } else {
-      const leaving = input.kind === 'retain' ? 'in order' : retracts(input) ? 'anyhow' : 'never';
-      const calls = plan.calls.map((call) => ({
-        accumulator: accumulatorFor(call, leaving),
-        args: argumentPlaces(input, call),
-      }));
-      operator = new Aggregate(placesIn(input, plan.keys), calls, plan.total, sink);
-    }
-    this.#above(input, operator, plan.kind === 'retain');
+    const operator = plan.kind === 'retain' ? new Retain(columnsOf(plan).length, sink) : aggregateFor(plan, sink);
+    this.#above(plan.input, operator, plan.kind === 'retain');
     if (isSummary(plan)) this.summaries.push(operator);
     return operator;
-  }
-
-  #panes({ input, keys, calls }: P.Panes, sink: Sink): void {
-    const fed = calls.map((call) => ({ accumulator: divisibleFor(call), args: argumentPlaces(input, call) }));
-    this.#above(input, new Panes(placesIn(input, keys), fed, sink), true);
   }
 
   /** A static plan never retracts, so its left rows wait until no nearer match can come. */
