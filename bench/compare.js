@@ -8,7 +8,13 @@ export class Answers {
   instants = new Map();
   size = 0;
 
+  /** Instants after `until` are left out. */
+  constructor(until = Infinity) {
+    this.until = until;
+  }
+
   add(time, iri, value) {
+    if (time > this.until) return;
     let instant = this.instants.get(time);
     if (!instant) this.instants.set(time, (instant = new Map()));
     const held = instant.get(iri);

@@ -1,15 +1,16 @@
 // The benchmark command: runs the chosen parts and lists the targets that are missed. See docs/performance.md.
 
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { GROUPS } from './parts.js';
+import { machine } from './report.js';
 import { readRequest, USAGE } from './request.js';
 
 async function benchmark(request) {
-  console.log(`Node ${process.version}, ${availableParallelism()} cores, ${cpus()[0]?.model}`);
-  const [missed, skipped, done] = [[], [], new Set()];
-  const setting = { ...request, skip: (name, reason) => skipped.push(`Skipped ${name}: ${reason}.`) };
+  console.log(machine());
+  const [missed, skipped, done] = [[], new Map(), new Set()];
+  const setting = { ...request, skip: (name, reason) => skipped.set(name, `Skipped ${name}: ${reason}.`) };
   for (const [group, parts] of Object.entries(GROUPS)) {
     for (const [name, { run, needs }] of Object.entries(parts)) {
       if (!setting.parts.includes(name) || done.has(run)) continue;
@@ -23,8 +24,9 @@ async function benchmark(request) {
       for await (const miss of run(setting)) missed.push(`${isShared ? group : name}: ${miss}`);
     }
   }
-  const verdict = missed.length === 0 && done.size > 0 ? ['Every target that was measured is met.'] : missed;
-  console.log(['', ...skipped, ...verdict].join('\n'));
+  const isMeasured = setting.parts.some((name) => !skipped.has(name));
+  const verdict = missed.length === 0 && isMeasured ? ['Every target that was measured is met.'] : missed;
+  console.log(['', ...skipped.values(), ...verdict].join('\n'));
   return missed.length > 0 ? 1 : 0;
 }
 

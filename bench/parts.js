@@ -5,7 +5,10 @@ import { ingest } from './durable/ingest.js';
 import { restart } from './durable/restart.js';
 import { roadRating } from './linear-road/rating/rating.js';
 import { roadReplay } from './linear-road/replay.js';
+import { latency } from './live/latency.js';
+import { subscribers } from './live/subscribers.js';
 import { memory } from './memory.js';
+import { peers } from './peers/peers.js';
 import { BRICK_FILE } from './reasoning/brick.js';
 import { brickLoad } from './reasoning/brick-load.js';
 import { brickSpeed } from './reasoning/brick-speed.js';
@@ -20,13 +23,14 @@ import { variants } from './scaling/variants.js';
  * `run` are measured together. `needs` is a path in the folder of suites.
  */
 export const GROUPS = {
-  sensors: { memory: { run: memory } },
+  sensors: { peers: { run: peers }, memory: { run: memory } },
   scaling: {
     'text-rows': { run: variants },
     'long-window': { run: variants },
     'many-sensors': { run: variants },
     'many-queries': { run: manyQueries },
   },
+  live: { latency: { run: latency }, subscribers: { run: subscribers } },
   reasoning: {
     requiem: { run: requiem, needs: 'requiem' },
     'brick-load': { run: brickLoad, needs: BRICK_FILE },

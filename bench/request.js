@@ -1,10 +1,11 @@
 // What the benchmark's command line asks for.
 
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { readRoad, ROAD_OPTIONS, ROAD_USAGE } from './linear-road/options.js';
 import { GROUPS } from './parts.js';
+import { PEERS } from './peers/contenders.js';
 import { QUERIES, SENSORS } from './workload.js';
 
 const DEFAULT_SUITES = join(import.meta.dirname, '../../shared/suites');
@@ -16,6 +17,11 @@ const OPTIONS = {
   rounds: { type: 'string', default: '3' },
   query: { type: 'string', multiple: true, default: QUERIES },
   cpu: { type: 'boolean' },
+  peer: { type: 'string', multiple: true, default: Object.keys(PEERS) },
+  flink: { type: 'string' },
+  'flink-all': { type: 'boolean' },
+  'rsp-js': { type: 'string' },
+  chart: { type: 'string' },
   ...ROAD_OPTIONS,
 };
 
@@ -28,6 +34,11 @@ Options:
   --query NAME    only this query of the workload: ${QUERIES.join(', ')}
   --rounds N      how often the runs for a steady rate are repeated (3)
   --cpu           steady rates by CPU time, for a busy machine
+  --peer NAME     only this peer: ${Object.keys(PEERS).join(', ')}
+  --flink DIR     the folder with Flink's jars (FLINK_HOME)
+  --flink-all     tries every formulation for Flink, not just the likely ones
+  --rsp-js DIR    the folder where rsp-js is installed (RSP_JS_HOME)
+  --chart FILE    writes the peers' figures as an SVG chart
 ${ROAD_USAGE}`;
 
 function multipleOf(unit, option, text) {
@@ -48,6 +59,7 @@ export function readRequest(args) {
   const suites = positionals.find((name) => !NAMES.includes(name) && (/[/\\]/.test(name) || existsSync(name)));
   const words = positionals.filter((name) => name !== suites);
   const named = among(NAMES, 'part', words.length > 0 ? words : NAMES);
+  if (values.chart && !existsSync(dirname(values.chart))) throw new Error(`There is no folder for ${values.chart}.`);
   const givenRows = multipleOf(SENSORS, 'rows', values.rows);
   return {
     suites: resolve(suites ?? DEFAULT_SUITES),
@@ -57,6 +69,11 @@ export function readRequest(args) {
     rounds: multipleOf(1, 'rounds', values.rounds),
     queries: among(QUERIES, 'query', values.query),
     road: readRoad(values),
+    peers: among(Object.keys(PEERS), 'peer', values.peer),
+    flink: values.flink ?? process.env.FLINK_HOME,
+    flinkAll: values['flink-all'],
+    rspJs: values['rsp-js'] ?? process.env.RSP_JS_HOME,
+    chart: values.chart,
     clock: values.cpu ? 'cpuSeconds' : 'seconds',
   };
 }

@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
+import { PROBE } from '../measure.js';
 import { COMMAND } from '../workload.js';
 
 /** The body of the first reply that is neither "not ready" nor "no answer yet". */
@@ -16,12 +17,15 @@ export async function poll(url) {
   }
 }
 
-/** Calls `use` once the server is ready, with its URL and a function that opens a WebSocket. Then stops it. */
+/** Calls `use` once the server is ready, with its URL, a function that opens a WebSocket, and its process. Then stops it. */
 export async function withServer(project, use, options = [], signal = 'SIGTERM') {
-  const child = spawn(process.execPath, [COMMAND, 'serve', project, '--port', '0', ...options]);
+  const child = spawn(process.execPath, ['--import', PROBE, COMMAND, 'serve', project, '--port', '0', ...options], {
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe', 'ipc'],
+  });
   const closed = once(child, 'close');
   const stop = () => child.kill(signal);
   process.once('exit', stop);
+  child.stdio[3].resume();
   let log = '';
   child.stderr.on('data', (text) => (log += text));
   const failed = closed.then(() => Promise.reject(new Error(`the server stopped:\n${log}`)));
@@ -29,12 +33,13 @@ export async function withServer(project, use, options = [], signal = 'SIGTERM')
   const serve = async () => {
     const [url] = /http:\S+/.exec(await once(child.stdout, 'data'));
     await poll(`${url}/readyz`);
-    return use(url, async () => {
+    const connect = async () => {
       const socket = new WebSocket(`${url.replace('http', 'ws')}/ws`);
       sockets.push(socket);
       await once(socket, 'open');
       return socket;
-    });
+    };
+    return use(url, connect, child);
   };
   try {
     return await Promise.race([serve(), failed]);

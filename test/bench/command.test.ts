@@ -40,3 +40,21 @@ it('selects only the head of a Datalog rule, for each ontology above it', async 
     { name: 'Y', queries },
   ]);
 });
+
+it('skips the peers that are not installed, and says how to install them', async () => {
+  const empty = writeProject({});
+  const { status, stdout } = await bench(
+    'peers',
+    '--peer',
+    'flink',
+    '--peer',
+    'rsp-js',
+    '--flink',
+    empty,
+    '--rsp-js',
+    empty,
+  );
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/^Skipped flink: .*micromamba create.*\nSkipped rsp-js: .*npm install/m);
+  expect(stdout).not.toContain('target');
+});
