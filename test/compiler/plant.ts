@@ -38,7 +38,7 @@ data: [site.ttl]`,
 );
 
 /** `ON keyed` in the text stands for a sliding window `:w` on that stream. */
-export function compile(text) {
+export function compile(text, options = {}) {
   const whole = text.replace(/\bON (keyed|plain|rdf)\b/, 'FROM NAMED WINDOW :w ON <$1> [RANGE PT1M STEP PT10S]');
-  return new Compiler(project).compile('q', { name: 'q.rq', text: PREFIXES + whole });
+  return new Compiler(project).compile('q', { name: 'q.rq', text: PREFIXES + whole }, options);
 }

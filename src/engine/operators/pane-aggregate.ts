@@ -1,7 +1,6 @@
 // GROUP BY or DISTINCT under the `retain` of a window that holds one pane at a time. All of its rows come within one
 // instant, so it gives each group's final row at the close, and forgets the groups together.
 
-import { gather } from '../../values/batch.js';
 import type { Accumulator } from '../accumulators/accumulator.js';
 import { resultsOf } from '../accumulators/accumulator.js';
 import type { KeyTable } from '../key-table.js';
@@ -44,7 +43,7 @@ export class PaneAggregate implements Operator {
       for (let i = 0; i < size; i++) groups[i] = from + i;
       groups.length = size;
       const results = this.#calls.map(({ accumulator }) => resultsOf(accumulator, groups));
-      const { vectors } = gather({ size: limit, vectors: keys }, groups);
+      const vectors = keys.map((column) => column.slice(from, from + size));
       this.#sink({ size, vectors: [...vectors, ...results], sign: 1, exit: this.#exit });
     }
     this.#groups.clear();

@@ -2,8 +2,10 @@
 //
 // Filters, projections and joins with static rows treat each row by itself, so f(window(S)) = window(f(S)): the
 // window keeps what they leave. Below an aggregate it keeps less still, one partial result for each pane and group.
+// A window that holds one pane at a time loses all of its rows together, and its groups with them. Grouping then
+// moves below the window too, which keeps only the final rows.
 
-import { streamScans, windowsRowByRow } from '../analyses/streams.js';
+import { isStatic, streamScans } from '../analyses/streams.js';
 import { keep, project, union } from '../build.js';
 import { TIME_COLUMN } from '../catalog.js';
 import { columnsOf } from '../columns.js';
@@ -11,19 +13,57 @@ import type { Expr } from '../expr.js';
 import { and, call, column, constant } from '../expr.js';
 import { inParts, type Fold } from '../partial-aggregates.js';
 import type { AggregateCall, Plan } from '../plan.js';
-import { mapInputs, perNode, transform } from '../walk.js';
-import type { StreamWindow } from '../window.js';
+import { mapInputs, nodesOf, perNode, transform } from '../walk.js';
+import type { StreamWindow, Window } from '../window.js';
 import { expiresByTime, windowKey } from '../window.js';
 
-/** The window, if each row of the plan comes from one of its rows and lasts as long. Other windows need no `retain`. */
-const rowByRow: (plan: Plan) => StreamWindow | undefined = perNode((plan) => {
-  const windows = windowsRowByRow(plan);
-  return new Set(windows.map(windowKey)).size === 1 && expiresByTime(windows[0].window) ? windows[0] : undefined;
+/** Its stretches do not overlap. Without a step, they are one tick long. */
+function holdsOnePane({ from, to, closed, step, pulse }: Window): boolean {
+  if (from.kind !== 'ago' || to.kind !== 'ago' || (pulse && !step)) return false;
+  if ([from.span, to.span, step].some((span) => span && (span.months !== 0 || span.days !== 0))) return false;
+  return from.span.ticks - to.span.ticks + Number(closed === 'both') <= (step?.ticks ?? 1);
+}
+
+/** The window, if each row of the plan enters and leaves with one of its panes. Other windows need no `retain`. */
+const paneByPane: (plan: Plan) => StreamWindow | undefined = perNode((plan) => {
+  switch (plan.kind) {
+    case 'scan':
+      return plan.window && expiresByTime(plan.window.window) ? plan.window : undefined;
+    case 'filter':
+    case 'project':
+      return paneByPane(plan.input);
+    case 'join':
+    case 'optional':
+    case 'exists':
+      return isStatic(plan.inputs[1]) ? paneByPane(plan.inputs[0]) : undefined;
+    case 'union': {
+      const windows = plan.inputs.map(paneByPane);
+      return new Set(windows.map((window) => window && windowKey(window))).size === 1 ? windows[0] : undefined;
+    }
+    case 'aggregate':
+    case 'distinct': {
+      // A total has its row even when the window has none.
+      const window = plan.kind === 'aggregate' && plan.total ? undefined : paneByPane(plan.input);
+      return window && holdsOnePane(window.window) ? window : undefined;
+    }
+    default:
+      return undefined;
+  }
 });
+
+/**
+ * Some plans with groups are left above the window: a projection, since an answer is sorted by the columns below it,
+ * and a DISTINCT of one timestamp's rows, which readers that take sets skip altogether.
+ */
+function staysAbove(plan: Plan, { window }: StreamWindow): boolean {
+  const has = (kind: Plan['kind']): boolean => nodesOf(plan).some((node) => node.kind === kind && !isStatic(node));
+  if (has('aggregate')) return plan.kind === 'project';
+  return has('distinct') && (plan.kind === 'project' || window.step === undefined);
+}
 
 /** Without a step, a pane is the rows of one timestamp, which are too few to be worth folding. */
 function canFold(plan: Plan): boolean {
-  return rowByRow(plan)?.window.step !== undefined || (plan.kind === 'union' && plan.inputs.some(canFold));
+  return paneByPane(plan)?.window.step !== undefined || (plan.kind === 'union' && plan.inputs.some(canFold));
 }
 
 /** What one row by itself adds to a partial aggregate. */
@@ -33,7 +73,7 @@ function share({ fn, args }: AggregateCall): Expr {
 }
 
 function folded(input: Plan, { keys, calls }: Fold): Plan {
-  const window = rowByRow(input);
+  const window = paneByPane(input);
   if (window) return { kind: 'retain', window, input: { kind: 'panes', input, keys, calls } };
   if (input.kind === 'union') return union(input.inputs.map((part) => folded(part, { keys, calls })));
   return project(placeWindows(input), [
@@ -51,8 +91,8 @@ function readsTime(plan: Plan): boolean {
 }
 
 export function placeWindows(plan: Plan): Plan {
-  const window = rowByRow(plan);
-  if (window) return { kind: 'retain', window, input: plan };
+  const window = paneByPane(plan);
+  if (window && !staysAbove(plan, window)) return { kind: 'retain', window, input: plan };
   if (plan.kind === 'aggregate' && canFold(plan.input)) {
     const parts = inParts(plan);
     if (parts) return { ...plan, calls: parts.calls, input: folded(plan.input, parts.fold) };
@@ -66,7 +106,7 @@ export function placeWindows(plan: Plan): Plan {
 /** The plain placement, that the other is tested against: each window keeps its rows. */
 export function placeWindowsAtScans(plan: Plan): Plan {
   return transform(plan, (node) => {
-    const window = node.kind === 'scan' ? rowByRow(node) : undefined;
+    const window = node.kind === 'scan' ? paneByPane(node) : undefined;
     return window ? { kind: 'retain', window, input: node } : node;
   });
 }
