@@ -15,7 +15,7 @@ function blocks(page: string, language: string): string[] {
   );
 }
 
-const [wholeProject, times, nestedColumns, rdfStreams, staticData] = blocks('project-file.md', 'yaml');
+const [wholeProject, times, nestedColumns, rdfStreams, declaredOutput, staticData] = blocks('project-file.md', 'yaml');
 const [r2rml, parentJoin, rml] = blocks('mappings.md', 'turtle');
 const SOSA = 'PREFIX sosa: <http://www.w3.org/ns/sosa/> PREFIX prov: <http://www.w3.org/ns/prov#> ';
 const AT = '2026-03-01T10:00:00Z';
@@ -63,6 +63,19 @@ test('an event in TriG', async () => {
   const trig = prefixes() + SOSA + blocks('project-file.md', 'trig')[0];
   const files = { 'ontide.yaml': rdfStreams, 'weather.trig': trig, 'traffic.nq': '' };
   expect(await rowsOf(files, resultsOf('weather'))).toEqual([expect.stringContaining('21.5')]);
+});
+
+test("a query's output with columns and a key", async () => {
+  const files = {
+    'ontide.yaml': declaredOutput,
+    'queries/entries.rq': 'SELECT ?vid ?seg { VALUES (?vid ?seg) { (1 2) } }',
+  };
+  const { catalog } = await loadProject(writeProject(files));
+  const { columns, key } = catalog.sources.find(({ name }) => name === 'entries');
+  expect([columns.map(({ type }) => type), key]).toEqual([
+    ['integer', 'integer'],
+    ['vid', '_time'],
+  ]);
 });
 
 test('static data in a named graph', async () => {
