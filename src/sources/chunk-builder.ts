@@ -70,6 +70,10 @@ function resized(numbers: Float64Array, size: number, capacity: number): Float64
   return larger;
 }
 
+function withMargin(rows: number): number {
+  return FEWEST_ROWS + rows + (rows >> 5);
+}
+
 export function shorten(text: string): string {
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }
@@ -105,6 +109,11 @@ export class ChunkBuilder {
   /** Whether the row that is being built will be rejected. */
   get atFault(): boolean {
     return this.#fault !== undefined;
+  }
+
+  /** A guess, by which room is made when it is next needed. */
+  expectMore(rows: number): void {
+    this.#expectedRows = withMargin(this.row + rows);
   }
 
   beginRow(): void {
@@ -159,7 +168,7 @@ export class ChunkBuilder {
     const vectors = this.columns.map((column) => (size > 0 ? column.vector(size) : NO_NUMBERS));
     const lines = this.lines.subarray(0, size);
     const chunk = { rows: { size, vectors, times }, file: this.#file, lines, rejected: this.#rejected };
-    this.#expectedRows = FEWEST_ROWS + size + (size >> 5);
+    this.#expectedRows = withMargin(size);
     this.#rejected = [];
     this.#capacity = 0;
     this.row = 0;

@@ -24,18 +24,19 @@ const DOUBLE = new DataView(new ArrayBuffer(8));
 /** The most bytes that `writeNumber` touches. */
 export const NUMBER_BYTES = 24;
 
-/** The four digits of a number below 10,000, as a little-endian word. It divides by multiplying, both pairs at once. */
+/** For each number below 100, its two digits in little-endian order. */
+const PAIRS = Uint16Array.from({ length: 100 }, (_, n) => ZERO + Math.floor(n / 10) + ((ZERO + (n % 10)) << 8));
+
+/** The digits of a number below 10,000, as a little-endian word. */
 function fourDigits(value: number): number {
-  const hundreds = Math.imul(value, 5243) >> 19;
-  const pairs = hundreds | ((value - Math.imul(hundreds, 100)) << 16);
-  const tens = (Math.imul(pairs, 103) >> 10) & 0x000f000f;
-  return tens | ((pairs - Math.imul(tens, 10)) << 8) | 0x30303030;
+  const hundreds = (value / 100) | 0;
+  return PAIRS[hundreds] | (PAIRS[value - hundreds * 100] << 16);
 }
 
 function writeEightDigits(view: DataView, at: number, value: number): void {
   const upper = (value / 10_000) | 0;
   view.setInt32(at, fourDigits(upper), true);
-  view.setInt32(at + 4, fourDigits(value - Math.imul(upper, 10_000)), true);
+  view.setInt32(at + 4, fourDigits(value - upper * 10_000), true);
 }
 
 /** For a number below 10,000, with no zeros in front. */
@@ -50,7 +51,7 @@ function writeWhole(view: DataView, at: number, value: number): number {
   if (value < 10_000) return writeLeadingDigits(view, at, value);
   const upper = (value / 10_000) | 0;
   const end = writeWhole(view, at, upper);
-  view.setInt32(end, fourDigits(value - Math.imul(upper, 10_000)), true);
+  view.setInt32(end, fourDigits(value - upper * 10_000), true);
   return end + 4;
 }
 

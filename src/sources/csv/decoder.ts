@@ -46,9 +46,14 @@ class RowSink implements CsvSink {
   }
 
   takeRun(lines: Lines): void {
-    if (!this.#readRun || lines.from >= lines.limit) return;
-    this.#chunk.beginRow();
-    this.#readRun(this.#chunk, this.#cells, lines);
+    const chunk = this.#chunk;
+    while (this.#readRun && lines.from < lines.limit) {
+      const [from, row] = [lines.from, chunk.row];
+      chunk.beginRow();
+      this.#readRun(chunk, this.#cells, lines);
+      if (chunk.row < chunk.times.length) return;
+      chunk.expectMore(Math.ceil(((lines.limit - lines.from) * (chunk.row - row)) / (lines.from - from)));
+    }
   }
 
   beginRow(): void {
