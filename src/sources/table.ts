@@ -1,11 +1,11 @@
 // Loads a table whole, and enforces its key.
 
+import { keyTable } from '../engine/key-table.js';
 import type { Source } from '../plan/catalog.js';
 import type { Residence } from '../plan/database.js';
 import { concat, gather } from '../values/batch.js';
-import type { Batch, Vector } from '../values/batch.js';
+import type { Batch } from '../values/batch.js';
 import { lexical } from '../values/lexical.js';
-import type { Value } from '../values/value.js';
 import type { Chunk, RejectedRow } from './chunk.js';
 import { createDecoder } from './decode.js';
 import { isParquet } from './definition.js';
@@ -40,20 +40,6 @@ export function duplicateRow(
   return { ...place, message: `an earlier row has the same key (${parts.join(', ')})` };
 }
 
-type KeyTree = Map<Value, KeyTree | null>;
-
-/** False if the key was there already. */
-function addKey(keys: KeyTree, vectors: readonly Vector[], row: number): boolean {
-  let level = keys;
-  for (let i = 0; i < vectors.length - 1; i++) {
-    const next: KeyTree = level.get(vectors[i][row]) ?? new Map<Value, null>();
-    level.set(vectors[i][row], next);
-    level = next;
-  }
-  const { size } = level;
-  return level.set(vectors[vectors.length - 1][row], null).size > size;
-}
-
 export async function* decodeFiles(shape: RowShape, files: readonly InputFile[]): AsyncGenerator<Chunk> {
   if (isParquet(files)) {
     yield* (await import('./parquet/table.js')).readParquetTable(shape, files);
@@ -73,7 +59,7 @@ export async function loadTable(
 ): Promise<{ rows: Batch; report: TableReport }> {
   const { name, columns, key = [] } = shape.source;
   const places = key.map((part) => columns.findIndex((column) => column.name === part));
-  const keys: KeyTree = new Map();
+  const keys = key.length > 0 ? keyTable(key.length) : undefined;
   const batches: Batch[] = [];
   const rejected: RejectedRow[] = [];
   const duplicates: RejectedRow[] = [];
@@ -82,9 +68,11 @@ export async function loadTable(
   for await (const chunk of chunks) {
     const { size, vectors } = chunk.rows;
     const keyVectors = places.map((place) => vectors[place]);
+    const ids = keys?.intern(keyVectors, size);
     const kept: number[] = [];
     for (let row = 0; row < size; row++) {
-      if (key.length === 0 || addKey(keys, keyVectors, row)) {
+      // Ids count the distinct keys, as `lines` and `kept` do.
+      if (!ids || ids[row] === lines.length + kept.length) {
         kept.push(row);
       } else {
         duplicates.push(duplicateRow(shape.source, chunk.rows, row, { file: chunk.file, line: chunk.lines[row] }));
