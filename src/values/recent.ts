@@ -6,19 +6,18 @@
 import type { Value } from './value.js';
 
 const MOST_KEPT = 1 << 14;
-
-interface Entry<Made> {
-  readonly value: Value;
-  readonly made: Made;
-  /** The one that was last asked for after it. */
-  next: Entry<Made> | undefined;
-}
+const NONE = -1;
 
 export class Recent<Made> {
-  readonly #entries = new Map<Value, Entry<Made>>();
-  #last: Entry<Made> | undefined;
-  /** What comes next if the order holds. Undefined once it has not, since comparing unequal strings is slow. */
-  #expected: Entry<Made> | undefined;
+  /** Each value's place in the arrays. */
+  readonly #places = new Map<Value, number>();
+  #values: Value[] = [];
+  #made: Made[] = [];
+  /** The place of the value that was last asked for after each. */
+  #next: number[] = [];
+  #last = NONE;
+  /** What comes next if the order holds. None once it has not, since comparing unequal strings is slow. */
+  #expected = NONE;
   #hits = 0;
   #isWorthIt = true;
 
@@ -27,40 +26,45 @@ export class Recent<Made> {
   }
 
   get(value: Value): Made | undefined {
-    const entry = this.#expected;
-    if (entry === undefined || entry.value !== value) return this.#isWorthIt ? this.#lookUp(value) : undefined;
+    const place = this.#expected;
+    if (place === NONE || this.#values[place] !== value) return this.#isWorthIt ? this.#lookUp(value) : undefined;
     this.#hits++;
-    this.#last = entry;
-    this.#expected = entry.next;
-    return entry.made;
+    this.#last = place;
+    this.#expected = this.#next[place];
+    return this.#made[place];
   }
 
   keep(value: Value, made: Made): Made {
-    if (this.#entries.size === MOST_KEPT) {
-      this.#isWorthIt = this.#hits > MOST_KEPT;
-      this.#hits = 0;
-      this.#entries.clear();
-      this.#last = this.#expected = undefined;
-    }
+    if (this.#values.length === MOST_KEPT) this.#forget();
     if (!this.#isWorthIt) return made;
-    const entry = { value, made, next: undefined };
-    this.#entries.set(value, entry);
-    this.#follow(entry);
+    const place = this.#values.push(value) - 1;
+    this.#made.push(made);
+    this.#next.push(NONE);
+    this.#places.set(value, place);
+    this.#follow(place);
     return made;
   }
 
   #lookUp(value: Value): Made | undefined {
-    const entry = this.#entries.get(value);
-    if (entry === undefined) return undefined;
+    const place = this.#places.get(value);
+    if (place === undefined) return undefined;
     this.#hits++;
-    this.#follow(entry);
-    return entry.made;
+    this.#follow(place);
+    return this.#made[place];
   }
 
-  #follow(entry: Entry<Made>): void {
+  #follow(place: number): void {
     const last = this.#last;
-    this.#expected = last?.next === entry ? entry.next : undefined;
-    if (last !== undefined) last.next = entry;
-    this.#last = entry;
+    this.#expected = last !== NONE && this.#next[last] === place ? this.#next[place] : NONE;
+    if (last !== NONE) this.#next[last] = place;
+    this.#last = place;
+  }
+
+  #forget(): void {
+    this.#isWorthIt = this.#hits > MOST_KEPT;
+    this.#hits = 0;
+    this.#places.clear();
+    [this.#values, this.#made, this.#next] = [[], [], []];
+    this.#last = this.#expected = NONE;
   }
 }
