@@ -44,7 +44,9 @@ export class Past {
     this.#first = Math.min(...events.flat().map(({ time }) => time));
     for (const [at, { name }] of streams.entries()) {
       const states: Triple[][] = [];
-      for (const { time, triples } of events[at]) (states[this.#secondOf(time)] ??= []).push(...triples);
+      for (const { time, triples } of events[at].filter((event) => event.triples.length > 0)) {
+        (states[this.#secondOf(time)] ??= []).push(...triples);
+      }
       this.#events.set(name, states);
     }
   }

@@ -23,7 +23,7 @@ export interface Ending {
 /** Those whose latest start has been followed by no end, and that were not lost `length` or more ago. */
 export function lastingAt(time: number, starts: Rows, ending?: Ending, length = Infinity): string[] {
   const times = upTo(time);
-  return distinct(times.flatMap(starts.now)).filter((fact) => {
+  return distinct([...starts.between(-1), ...times.flatMap(starts.now)]).filter((fact) => {
     const start = times.findLast((it) => gained(starts, it).includes(fact)) ?? -1;
     const lost = times.findLast((it) => [...starts.now(it), ...starts.between(it - 1)].includes(fact)) ?? -1;
     const isEnded = (it: number): boolean => !!ending && gained(ending.rows, it).some((row) => ending.ends(fact, row));
