@@ -15,6 +15,6 @@ export function measure(args, output) {
   });
   const seconds = (performance.now() - start) / 1000;
   closeSync(stdout);
-  if (run.status !== 0) throw new Error(`${args.join(' ')} failed:\n${run.error ?? run.stderr}`);
+  if (run.status !== 0) throw new Error(`${args.join(' ')} failed:\n${run.error ?? run.signal ?? run.stderr}`);
   return { seconds, ...JSON.parse(run.output[3]) };
 }

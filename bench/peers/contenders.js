@@ -35,7 +35,7 @@ export const PEERS = {
     label: 'rsp-js',
     rounds: 1,
     sensors: 20,
-    seconds: { filter: [60, 240], average: [60, 75], rooms: [60, 150] },
+    seconds: { filter: [60, 240], average: [10, 30], rooms: [60, 150] },
     run: (query, input, output, { rspJs }) => measure([program('rsp-js'), query, input, rspJs], output),
   },
 };

@@ -4,9 +4,7 @@ import { sizesOf, steadyRates } from '../../bench/steady.js';
 
 it('has a hundred queries that differ in more than their windows', () => {
   const texts = HUNDRED_QUERIES.map(({ text }) => text.replace(/\[RANGE.*\]/, ''));
-  expect(new Set(HUNDRED_QUERIES.map(({ text }) => text)).size).toBe(100);
-  // The ten that ask for each room's maximum have only two classes to differ in.
-  expect(new Set(texts).size).toBe(92);
+  expect(new Set(texts).size).toBe(100);
 });
 
 it('leaves start-up and a slow round out of a steady rate', async () => {

@@ -69,8 +69,17 @@ const DEFAULTS = {
 /** A formulation is the name of a statement, followed by those of its tunings. These are the ones that may well win. */
 export const SHORTLIST = {
   filter: [['no window'], ['no window', 'two cores']],
-  average: [['OVER ROWS'], ['OVER ROWS', 'two cores']],
-  rooms: [['HOP'], ['HOP', 'two cores']],
+  average: [
+    ['OVER ROWS', 'two cores', 'mini-batch'],
+    ['OVER ROWS', 'two cores', 'quick watermarks'],
+    ['LAG, OVER', 'quick watermarks'],
+    ['LAG, OVER', 'two cores', 'quick watermarks'],
+  ],
+  rooms: [
+    ['HOP', 'mini-batch'],
+    ['HOP', 'two cores'],
+    ['HOP', 'two cores', 'mini-batch'],
+  ],
 };
 
 /** Each statement on one core and on two, as it is and with each other tuning. */
