@@ -15,7 +15,13 @@ import { StageWriter } from './stages.js';
 /** What a lookup's output may grow to before it is handed on. */
 const JOIN_BATCH = 4096;
 
-type Emit = (change: Change, size: number, vectors: Vector[]) => void;
+/**
+ * One function for all pipelines. V8 shares optimised code between those with the same text, and would leave it at
+ * every call that had a closure of its own as the target.
+ */
+function emit(sink: Sink, { sign, exit }: Change, size: number, vectors: Vector[]): void {
+  sink({ size, vectors, sign, exit });
+}
 
 /** For each output column, the input column that it is row for row, if any: that vector needs no copy. */
 function passedThrough(input: Layout, stages: readonly Stage[]): Map<string, number | undefined> {
@@ -31,25 +37,25 @@ function passedThrough(input: Layout, stages: readonly Stage[]): Map<string, num
 }
 
 export function compilePipeline(input: Layout, stages: readonly Stage[], output: Layout, sink: Sink): Sink {
-  const emit: Emit = ({ sign, exit }, size, vectors) => sink({ size, vectors, sign, exit });
   const passed = passedThrough(input, stages);
   const places = output.columns.map(({ name }) => passed.get(name));
   if (stages.every(({ kind }) => kind === 'project') && places.every((place) => place !== undefined)) {
     return (change) =>
       emit(
+        sink,
         change,
         change.size,
         places.map((place) => change.vectors[place]),
       );
   }
-  return generate(input, stages, output, emit);
+  return generate(input, stages, output, sink);
 }
 
 /**
  * A column that is only carried along is not copied in the loop. The loop notes the rows, and the column is gathered
  * afterwards in its own layout, or handed on as it is if every row came through.
  */
-function generate(input: Layout, stages: readonly Stage[], output: Layout, emit: Emit): Sink {
+function generate(input: Layout, stages: readonly Stage[], output: Layout, sink: Sink): Sink {
   const writer = new StageWriter();
   const { code } = writer;
   const inputs = input.columns.map((_, i) => code.define(`change.vectors[${i}]`));
@@ -84,7 +90,7 @@ function generate(input: Layout, stages: readonly Stage[], output: Layout, emit:
     stores.push(`${to}[count] = ${source};`);
     return to;
   });
-  const handOn = `${code.refer(emit)}(change, count, [${outputs.join(', ')}]);`;
+  const handOn = `${code.refer(emit)}(${code.refer(sink)}, change, count, [${outputs.join(', ')}]);`;
 
   preamble(`let ${['size = change.size', 'count = 0', 'capacity = size', ...allocations].join(', ')};`);
   if (writer.openLoops > 0) {

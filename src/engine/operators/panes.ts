@@ -20,12 +20,25 @@ function groupsWithAny(parts: readonly Vector[], limit: number): number[] {
   return groups;
 }
 
+function startsWith(vector: Vector, start: Vector): boolean {
+  let row = 0;
+  // A loop that sees only typed arrays boxes no number.
+  if (vector instanceof Float64Array && start instanceof Float64Array) {
+    while (row < start.length && vector[row] === start[row]) row++;
+  } else {
+    while (row < start.length && vector[row] === start[row]) row++;
+  }
+  return row === start.length;
+}
+
 export class Panes implements Operator {
   readonly #keys: readonly number[];
   readonly #calls: readonly Fed<Divisible>[];
   readonly #sink: Sink;
   readonly #groups: KeyTable;
   #exit?: number;
+  /** The last pane's vectors. Keys and counts often repeat, and the window then holds them once. */
+  #last: readonly Vector[] = [];
 
   constructor(keys: readonly number[], calls: readonly Fed<Divisible>[], sink: Sink) {
     this.#keys = keys;
@@ -45,9 +58,12 @@ export class Panes implements Operator {
     const { limit, keys } = this.#groups;
     if (limit === 0) return;
     const drained = this.#calls.map(({ accumulator }) => accumulator.drain(limit));
-    const groups = keys.map((column) => column.slice(0, limit));
+    const again = (vector: Vector, place: number): Vector | undefined =>
+      this.#last[place]?.length === limit && startsWith(vector, this.#last[place]) ? this.#last[place] : undefined;
+    const groups = keys.map((column, place) => again(column, place) ?? column.slice(0, limit));
+    this.#last = [...groups, ...drained.map(([first], call) => again(first, keys.length + call) ?? first)];
     this.#groups.clear();
-    this.#give({ size: limit, vectors: [...groups, ...drained.map(([first]) => first)] });
+    this.#give({ size: limit, vectors: this.#last });
     // A group whose sum is not exactly a double gives more rows, for the remainder.
     for (let layer = 1; drained.some(({ length }) => layer < length); layer++) {
       const parts = drained.map((layers, call) => layers[layer] ?? this.#nothing(call, limit));
