@@ -6,6 +6,8 @@
 import type { Value } from './value.js';
 
 const MOST_KEPT = 1 << 14;
+/** Of all the values together, so that long ones cannot make it large. */
+const MOST_CHARACTERS = 1 << 20;
 const NONE = -1;
 
 export class Recent<Made> {
@@ -19,6 +21,7 @@ export class Recent<Made> {
   /** What comes next if the order holds. None once it has not, since comparing unequal strings is slow. */
   #expected = NONE;
   #hits = 0;
+  #characters = 0;
   #isWorthIt = true;
 
   get isWorthIt(): boolean {
@@ -35,8 +38,9 @@ export class Recent<Made> {
   }
 
   keep(value: Value, made: Made): Made {
-    if (this.#values.length === MOST_KEPT) this.#forget();
+    if (this.#values.length === MOST_KEPT || this.#characters > MOST_CHARACTERS) this.#forget();
     if (!this.#isWorthIt) return made;
+    if (typeof value === 'string') this.#characters += value.length;
     const place = this.#values.push(value) - 1;
     this.#made.push(made);
     this.#next.push(NONE);
@@ -61,8 +65,8 @@ export class Recent<Made> {
   }
 
   #forget(): void {
-    this.#isWorthIt = this.#hits > MOST_KEPT;
-    this.#hits = 0;
+    this.#isWorthIt = this.#hits > this.#values.length;
+    this.#hits = this.#characters = 0;
     this.#places.clear();
     [this.#values, this.#made, this.#next] = [[], [], []];
     this.#last = this.#expected = NONE;
