@@ -56,6 +56,10 @@ function isJoin(plan: P.Plan): plan is AnyJoin {
   return plan.kind === 'join' || plan.kind === 'optional' || plan.kind === 'exists';
 }
 
+function isRowByRow(plan: P.Plan): plan is P.Filter | P.Project | P.Unnest {
+  return plan.kind === 'filter' || plan.kind === 'project' || plan.kind === 'unnest';
+}
+
 /** A join, as what looks its right rows up. */
 function lookupStages(join: AnyJoin, { leftKeys, rest }: SplitJoin, right: Keyed, index: RowIndex): Stage[] {
   const lookup = { keys: leftKeys, index, layout: layoutOf(right.plan), condition: rest };
@@ -84,7 +88,7 @@ export class Chains {
       if (plan.kind === 'project' && !entering && retracts(plan) && plan.outputs.some(({ expr }) => isVolatile(expr))) {
         const project = compileFunction(layoutOf(plan.input), [plan], layoutOf(plan));
         return this.#host.connect(plan.input, remember(columnsOf(plan.input).length, project, fused(layoutOf(plan))));
-      } else if (plan.kind === 'filter' || plan.kind === 'project') {
+      } else if (isRowByRow(plan)) {
         stages.unshift(plan);
         plan = plan.input;
       } else if (isJoin(plan)) {
@@ -114,7 +118,7 @@ export class Chains {
     const stages: Stage[] = [];
     const indexes: ChangingIndex[] = [];
     let plan = top;
-    while (plan.kind === 'filter' || plan.kind === 'project' || isJoin(plan)) {
+    while (isRowByRow(plan) || isJoin(plan)) {
       if (!isJoin(plan)) {
         stages.unshift(plan);
         plan = plan.input;

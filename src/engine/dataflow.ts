@@ -128,6 +128,7 @@ export class Dataflow {
         return plan.inputs.forEach((input) => this.connect(input, sink, entering));
       case 'filter':
       case 'project':
+      case 'unnest':
       case 'join':
       case 'optional':
       case 'exists':

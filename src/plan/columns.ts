@@ -1,7 +1,8 @@
 // The columns that a plan gives, in order.
 
 import { unreachable } from '../values/errors.js';
-import type { Column } from '../values/value.js';
+import type { ArrayType, Column } from '../values/value.js';
+import { elementType } from '../values/value.js';
 import { columnsIn } from './expr.js';
 import type { Plan } from './plan.js';
 import { perNode } from './walk.js';
@@ -28,6 +29,11 @@ function derive(plan: Plan): readonly Column[] {
       return [{ name: plan.name, type: 'timestamp' }];
     case 'exists':
       return [...columnsOf(plan.inputs[0]), { name: plan.name, type: 'boolean' }];
+    case 'unnest': {
+      const elements = plan.arrays.map(({ name, expr }) => ({ name, type: elementType(expr.type as ArrayType) }));
+      const positions: Column[] = plan.position ? [{ name: plan.position, type: 'integer' }] : [];
+      return [...columnsOf(plan.input), ...elements, ...positions];
+    }
     case 'minus':
       return columnsOf(plan.inputs[0]);
     case 'closure':

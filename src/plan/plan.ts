@@ -73,6 +73,21 @@ export interface Project {
 }
 
 /**
+ * Each row, once for each position in its arrays, with a column for each array's element there. A shorter array gives
+ * null, and a null array counts as empty.
+ */
+export interface Unnest {
+  readonly kind: 'unnest';
+  readonly input: Plan;
+  /** Each array, under the name of its element. */
+  readonly arrays: readonly Output[];
+  /** A column for the position, which counts from 1. */
+  readonly position?: string;
+  /** A row whose arrays are all empty is given once, with nulls. */
+  readonly outer?: boolean;
+}
+
+/**
  * Every combination of one row from each input that meets the condition. Inputs may share variables, which must
  * then be compatible as in SPARQL. Unfolding turns that into conditions, and leaves no column shared.
  */
@@ -193,7 +208,20 @@ export type Statistic =
   | 'slope'
   | 'integral';
 
-export type AggregateFunction = 'count' | 'sum' | 'avg' | 'min' | 'max' | 'sample' | 'groupConcat' | Statistic;
+/**
+ * Those that only SQL has. `collect` joins the arrays in its first argument, in the `order` of the others, which may be
+ * null. `percentileDisc` gives one of its values. `topk` takes a value and its weight. The rest take y and x.
+ */
+export type SqlAggregateFunction =
+  'collect' | 'percentileDisc' | 'topk' | 'covariance' | 'covariancePop' | 'regression';
+
+export type AggregateFunction =
+  'count' | 'sum' | 'avg' | 'min' | 'max' | 'sample' | 'groupConcat' | Statistic | SqlAggregateFunction;
+
+export interface Direction {
+  readonly descending: boolean;
+  readonly nullsFirst: boolean;
+}
 
 /** Those whose results for parts of a group can be aggregated in turn. */
 export const DIVISIBLE: ReadonlySet<AggregateFunction> = new Set(['count', 'sum', 'min', 'max']);
@@ -209,6 +237,14 @@ export interface AggregateCall {
   readonly separator?: string;
   /** From 0 to 1. */
   readonly fraction?: number;
+  /** In place of `fraction`, for an array of percentiles. */
+  readonly fractions?: readonly (number | null)[];
+  /** Of the last arguments. */
+  readonly order?: readonly Direction[];
+  /** How many values `topk` gives. */
+  readonly top?: number;
+  /** It keeps a summary of bounded size, and estimates from that. Its rows are never retracted. */
+  readonly sketch?: boolean;
 }
 
 /** A row for each group, with its keys and aggregates. */
@@ -249,6 +285,7 @@ export type Plan =
   | Clock
   | Filter
   | Project
+  | Unnest
   | Join
   | Optional
   | Exists

@@ -10,6 +10,7 @@ import type { Expr } from './expr.js';
 import { conjuncts } from './expr.js';
 import type {
   Aggregate,
+  AggregateCall,
   Exists,
   Fixpoint,
   Join,
@@ -127,6 +128,11 @@ export class PlanPrinter {
         return `keep where ${exprs.print(plan.condition)}`;
       case 'project':
         return `give ${this.outputs(plan.outputs)}`;
+      case 'unnest': {
+        const elements = plan.arrays.map(({ name, expr }) => `${exprs.name(name)} in ${exprs.print(expr)}`);
+        const at = plan.position ? `, at position ${exprs.name(plan.position)}` : '';
+        return `repeat for each ${elements.join(' and ')}${at}${plan.outer ? ', or once for none' : ''}`;
+      }
       case 'join':
       case 'optional':
       case 'exists':
@@ -201,11 +207,19 @@ export class PlanPrinter {
     return `${stretch}${each}${keys.length > 0 ? ` in order of ${keys.join(', ')}` : ''}`;
   }
 
+  #aggregate({ fn, args, distinct, order = [], fraction, fractions, top, sketch }: AggregateCall): string {
+    const values = args.map((arg) => this.#exprs.print(arg));
+    const keys = values
+      .splice(values.length - order.length)
+      .map((key, i) => key + (order[i].descending ? ' descending' : ''));
+    const setting = fractions ? `[${fractions.map(String).join(', ')}]` : (fraction ?? top);
+    const over = [...values, ...(setting === undefined ? [] : [setting])].join(', ') || '*';
+    const ordered = keys.length > 0 ? ` in order of ${keys.join(', ')}` : '';
+    return `${fn}(${distinct ? 'distinct ' : ''}${over}${ordered})${sketch ? ' by a sketch' : ''}`;
+  }
+
   #grouping(verb: string, { keys, calls }: Aggregate | Panes): string {
-    const results = calls.map(({ name, fn, args, distinct }) => {
-      const over = args.map((arg) => this.#exprs.print(arg)).join(', ') || '*';
-      return `${this.#exprs.name(name)} = ${fn}(${distinct ? 'distinct ' : ''}${over})`;
-    });
+    const results = calls.map((call) => `${this.#exprs.name(call.name)} = ${this.#aggregate(call)}`);
     const by = keys.length > 0 ? `by ${this.#columns(keys)}` : 'as one';
     return `${verb} ${by}${results.length > 0 ? `: ${results.join(', ')}` : ''}`;
   }

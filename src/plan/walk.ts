@@ -27,6 +27,7 @@ export function exprsOf(plan: Plan): readonly Expr[] {
   if (plan.kind === 'nearest') return [plan.condition, ...plan.positions];
   if (plan.kind === 'lasting') return [plan.condition, ...plan.fact];
   if (plan.kind === 'numbered') return [plan.order];
+  if (plan.kind === 'unnest') return plan.arrays.map(({ expr }) => expr);
   if ('condition' in plan) return [plan.condition];
   if ('calls' in plan) return [...plan.keys, ...plan.calls.flatMap(({ args }) => args)];
   if (plan.kind === 'limit') return [...plan.partition, ...plan.order.map(({ expr }) => expr)];
@@ -54,6 +55,10 @@ export function renameColumns(plan: Plan, rename: Renaming): Plan {
     if (node.kind === 'lasting') {
       const times = node.times && { from: rename(node.times.from), until: rename(node.times.until) };
       return { ...node, fact: node.fact.map(named), condition: renamed(node.condition), times };
+    }
+    if (node.kind === 'unnest') {
+      const arrays = node.arrays.map(({ name, expr }) => named({ name, expr: renamed(expr) }));
+      return { ...node, arrays, position: node.position && rename(node.position) };
     }
     if (node.kind === 'closure') {
       return { ...node, from: named(node.from), to: named(node.to), partition: node.partition.map(named) };

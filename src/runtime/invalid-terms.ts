@@ -41,7 +41,7 @@ function trace(plan: Plan, term: Expr, conditions: readonly Expr[]): Traced[] {
   const own = conditions.filter((condition) => readsOnly(condition, names));
   if (plan.kind === 'scan') return [{ scan: plan, term, conditions: own }];
   if (plan.kind === 'filter') return trace(plan.input, term, [...own, plan.condition]);
-  if (plan.kind === 'distinct') return trace(plan.input, term, own);
+  if (plan.kind === 'distinct' || plan.kind === 'unnest') return trace(plan.input, term, own);
   if (plan.kind !== 'project') return 'inputs' in plan ? plan.inputs.flatMap((input) => trace(input, term, own)) : [];
   const outputs = new Map(plan.outputs.map(({ name, expr }) => [name, expr]));
   const inlined = (expr: Expr): Expr => substitute(expr, (used) => outputs.get(used.name) ?? used);

@@ -10,7 +10,7 @@ import { gatherTimed, newValues, placesUpTo, type Batch, type TimedBatch, type V
 import { lexical, parseValue } from '../values/lexical.js';
 import { kindOf, type Term } from '../values/term.js';
 import { formatTime, UTC, type Tick } from '../values/time.js';
-import type { Column, ColumnType, ValueType } from '../values/value.js';
+import type { Column, LiteralType, ValueType } from '../values/value.js';
 import type { BadRowReporter } from './intake/bad-rows.js';
 import { noRows, type Admission, type RowCounts } from './intake/intake.js';
 
@@ -36,7 +36,7 @@ function converted(
   vector: Vector,
   size: number,
   from: ValueType,
-  { name, type }: { name: string; type: ColumnType },
+  { name, type }: { name: string; type: LiteralType },
   faults: Map<number, string>,
 ): Vector {
   const values = newValues(size);
@@ -48,7 +48,7 @@ function converted(
     values[row] = isBlank ? null : (parseValue(type, text) ?? null);
     if (values[row] !== null || faults.has(row)) continue;
     const shown = text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
-    const article = type === 'integer' ? 'an' : 'a';
+    const article = type.startsWith('integer') ? 'an' : 'a';
     faults.set(row, `${isBlank ? 'a blank node' : JSON.stringify(shown)} in column ${name} is not ${article} ${type}`);
   }
   return values;

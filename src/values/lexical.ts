@@ -1,5 +1,6 @@
 // Between typed values, their lexical forms and the terms that they stand for.
 
+import { joinArray, splitArray, splitPairs } from './array-text.js';
 import { DATE_LENGTH, readDate } from './calendar.js';
 import { formatDecimal, multiplyDecimals, parseDecimal } from './decimal.js';
 import { formatDouble, parseDouble } from './double.js';
@@ -20,11 +21,11 @@ import {
 } from './term.js';
 import type { Zone } from './time.js';
 import { MICROS_PER_SECOND, formatTimestamp, parseTimestamp } from './time.js';
-import type { ColumnType, Decimal, Integer, Value, ValueType } from './value.js';
-import { COLUMN_TYPES } from './value.js';
-import { GEO, XSD } from './vocabulary.js';
+import type { CompoundType, Decimal, Integer, LiteralType, Value, ValueType } from './value.js';
+import { byCompoundType, COLUMN_TYPES, COMPOUND_TYPES, elementType, isArray } from './value.js';
+import { GEO, ONTIDE, XSD } from './vocabulary.js';
 
-const HEADS: Readonly<Record<ColumnType, Head>> = {
+const HEADS: Readonly<Record<LiteralType, Head>> = {
   string: STRING_HEAD,
   integer: INTEGER_HEAD,
   decimal: DECIMAL_HEAD,
@@ -33,20 +34,17 @@ const HEADS: Readonly<Record<ColumnType, Head>> = {
   timestamp: DATE_TIME_HEAD,
   date: datatypeHead(`${XSD}date`),
   geometry: datatypeHead(`${GEO}wktLiteral`),
+  ...byCompoundType((type) => datatypeHead(`${ONTIDE}${elementType(type)}${isArray(type) ? 'Array' : 'TopK'}`)),
 };
-const TYPES_BY_HEAD = new Map(COLUMN_TYPES.map((type) => [HEADS[type], type]));
+const TYPES_BY_HEAD = new Map([...COLUMN_TYPES, ...COMPOUND_TYPES].map((type) => [HEADS[type], type]));
 
-export function headFor(type: ColumnType): Head {
+export function headFor(type: LiteralType): Head {
   return HEADS[type];
 }
 
 /** The canonical lexical form of a value that is not null. For a term, its text. */
 export function lexical(type: ValueType, value: Value): string {
   switch (type) {
-    case 'string':
-    case 'date':
-    case 'geometry':
-      return value as string;
     case 'integer':
     case 'boolean':
       return String(value);
@@ -58,6 +56,8 @@ export function lexical(type: ValueType, value: Value): string {
       return formatTimestamp(value as Integer);
     case 'term':
       return textOf(value as Term);
+    default:
+      return value as string;
   }
 }
 
@@ -71,7 +71,7 @@ export function booleanOf(term: Term): boolean | undefined {
 }
 
 /** Reads a cell: XSD's lexical forms, and also those in which databases write booleans and timestamps. */
-export function parseValue(type: ColumnType, text: string, zone?: Zone): Value | undefined {
+export function parseValue(type: LiteralType, text: string, zone?: Zone): Value | undefined {
   switch (type) {
     case 'string':
     case 'geometry':
@@ -90,7 +90,20 @@ export function parseValue(type: ColumnType, text: string, zone?: Zone): Value |
       return parseTimestamp(text, zone);
     case 'date':
       return text.length === DATE_LENGTH && !Number.isNaN(readDate(text)) ? text : undefined;
+    default:
+      return parseCompound(type, text, zone);
   }
+}
+
+function parseCompound(type: CompoundType, text: string, zone?: Zone): string | undefined {
+  const element = elementType(type);
+  const canonical = (written: string | null): string | null | undefined => {
+    const value = written === null ? null : parseValue(element, written, zone);
+    return value === null || value === undefined ? value : lexical(element, value);
+  };
+  if (!isArray(type)) return splitPairs(text)?.every(([value]) => canonical(value) === value) ? text : undefined;
+  const texts = splitArray(text)?.map(canonical);
+  return texts?.every((each) => each !== undefined) ? joinArray(texts) : undefined;
 }
 
 /** The value may not be null. */
@@ -107,7 +120,7 @@ function timestampOf(term: Term): Integer | undefined {
   return addIntegers(multiplyIntegers(utcSeconds(moment), MICROS_PER_SECOND), micros);
 }
 
-function valueOf(term: Term, type: ColumnType): Value | undefined {
+function valueOf(term: Term, type: LiteralType): Value | undefined {
   if (type === 'boolean') return booleanOf(term);
   return type === 'timestamp' ? timestampOf(term) : parseValue(type, textOf(term));
 }

@@ -1,18 +1,20 @@
 // SPARQL's ORDER BY, made total: unbound, blank nodes, IRIs, then literals. Literals go by family, then by value,
 // then by spelling, so only the same term compares as equal. NaN follows every other number.
 
+import { elementsOf } from './array.js';
 import { addDecimals, compareDecimals, multiplyDecimals } from './decimal.js';
 import type { Duration } from './duration.js';
 import { durationOf } from './duration.js';
 import { compareIntegers } from './integer.js';
-import { booleanOf } from './lexical.js';
+import { booleanOf, fromTerm, headFor } from './lexical.js';
 import type { Moment, MomentKind } from './moment.js';
 import { compareMoments, momentOf } from './moment.js';
 import type { Numeric, Rank } from './numeric.js';
 import { DECIMAL, FLOAT, numericOf, promote, rankOf } from './numeric.js';
 import type { Term } from './term.js';
 import { STRING_HEAD, headOf, kindOf, languageOf, textOf } from './term.js';
-import type { Decimal, Value, ValueType } from './value.js';
+import type { ArrayType, ColumnType, Decimal, Value, ValueType } from './value.js';
+import { arrayType, byCompoundType, COLUMN_TYPES, elementType, isArray } from './value.js';
 
 const FIRST_SURROGATE = 0xd800;
 const LAST_SURROGATE = 0xdfff;
@@ -80,6 +82,26 @@ function momentFamily(kind: MomentKind): Family {
   }, compareMoments);
 }
 
+/** Element by element, with null as the greatest. An array comes before those that it starts. */
+function compareArrays(type: ColumnType, a: string, b: string): number {
+  const [first, second] = [elementsOf(type, a), elementsOf(type, b)];
+  for (let i = 0; i < first.length && i < second.length; i++) {
+    const order = COMPARATORS[type](first[i], second[i]);
+    if (order !== 0) return first[i] === null || second[i] === null ? -order : order;
+  }
+  return first.length - second.length;
+}
+
+const ARRAY_HEADS = new Set(COLUMN_TYPES.map((type) => headFor(arrayType(type))));
+
+const ARRAY_FAMILY = family(
+  (term) => {
+    const typed = ARRAY_HEADS.has(headOf(term)) ? fromTerm(term) : undefined;
+    return typed && isArray(typed.type) ? (typed as { type: ArrayType; value: string }) : undefined;
+  },
+  (a, b) => compareStrings(a.type, b.type) || compareArrays(elementType(a.type), a.value, b.value),
+);
+
 /** The literals that follow numbers, in order. Those of unknown datatypes and ill-formed ones come last. */
 const FAMILIES: readonly Family[] = [
   family((term) => (headOf(term) === STRING_HEAD || languageOf(term) ? textOf(term) : undefined), compareStrings),
@@ -88,6 +110,7 @@ const FAMILIES: readonly Family[] = [
   momentFamily('date'),
   momentFamily('time'),
   family(durationOf, (a, b) => compareDecimals(meanSeconds(a), meanSeconds(b))),
+  ARRAY_FAMILY,
 ];
 
 function compareLiteralValues(a: Term, b: Term): number {
@@ -132,6 +155,9 @@ const COMPARATORS: Readonly<Record<ValueType, Comparator>> = {
   date: nullFirst(compareStrings),
   geometry: nullFirst(compareStrings),
   term: nullFirst(compareTerms),
+  ...byCompoundType((type) =>
+    nullFirst<string>(isArray(type) ? (a, b) => compareArrays(elementType(type), a, b) : compareStrings),
+  ),
 };
 
 /** Typed values come in the same order as the terms that they stand for. */

@@ -10,7 +10,7 @@ export type Integer = number | bigint;
 export type Decimal = number | string;
 
 /** How each type is held. All but `term` stand for a literal of the type's own datatype. */
-export interface Representation {
+export interface Representation extends Record<CompoundType, string> {
   string: string;
   integer: Integer;
   decimal: Decimal;
@@ -41,9 +41,51 @@ export const COLUMN_TYPES = [
   'timestamp',
   'date',
   'geometry',
-] as const satisfies readonly ValueType[];
+] as const;
 
 export type ColumnType = (typeof COLUMN_TYPES)[number];
+
+/** An array has one dimension, and may hold nulls. `array-text.ts` spells it. */
+export type ArrayType = `${ColumnType}[]`;
+
+/** A ranking, as TOPK_AGG gives it: values with their frequencies, the most frequent first. */
+export type RankingType = `topk(${ColumnType})`;
+
+export type CompoundType = ArrayType | RankingType;
+
+/** The types whose values all stand for literals of one datatype. */
+export type LiteralType = ColumnType | CompoundType;
+
+export function arrayType(element: ColumnType): ArrayType {
+  return `${element}[]`;
+}
+
+export function rankingType(element: ColumnType): RankingType {
+  return `topk(${element})`;
+}
+
+const ELEMENT_TYPES: ReadonlyMap<ValueType, ColumnType> = new Map(
+  COLUMN_TYPES.flatMap((type) => [arrayType(type), rankingType(type)].map((compound) => [compound, type] as const)),
+);
+
+export const COMPOUND_TYPES = [...ELEMENT_TYPES.keys()] as readonly CompoundType[];
+
+export function isCompound(type: ValueType): type is CompoundType {
+  return ELEMENT_TYPES.has(type);
+}
+
+export function isArray(type: ValueType): type is ArrayType {
+  return type.endsWith('[]');
+}
+
+export function elementType(type: CompoundType): ColumnType {
+  return ELEMENT_TYPES.get(type) as ColumnType;
+}
+
+/** A table with an entry for each compound type. */
+export function byCompoundType<Entry>(entry: (type: CompoundType) => Entry): Record<CompoundType, Entry> {
+  return Object.fromEntries(COMPOUND_TYPES.map((type) => [type, entry(type)])) as Record<CompoundType, Entry>;
+}
 
 export interface Column {
   readonly name: string;

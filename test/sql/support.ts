@@ -58,21 +58,27 @@ export function lower(text: string, project = PROJECT): SqlTable[] {
   return lowerSql(text, catalog, (offset) => locate({ name: 'query', text }, offset));
 }
 
-/** Each row as its values with commas between them, sorted. */
-export function run(text: string, project = PROJECT): string[] {
+export interface Cell {
+  readonly type: ValueType;
+  readonly value: Value;
+}
+
+export function cellsOf(text: string, project = PROJECT): Cell[][] {
   const tables = new Map(project.map(({ source, rows }) => [source.name, batchOf(rows, source.columns.length)]));
-  const lines = lower(text, project).flatMap(({ plan, columns }) => {
+  return lower(text, project).flatMap(({ plan, columns }) => {
     const names = columnsOf(plan).map(({ name }) => name);
     return rowsOf(evaluate(optimise(plan), tables, DEFAULT_TICK)).map((row) =>
-      columns
-        .map(({ column }) => {
-          const value = row[names.indexOf(column.name)];
-          return value === null ? 'null' : lexical(column.type, value);
-        })
-        .join(),
+      columns.map(({ column }) => ({ type: column.type, value: row[names.indexOf(column.name)] })),
     );
   });
-  return lines.sort();
+}
+
+/** Each row as its values with commas between them, sorted. */
+export function run(text: string, project = PROJECT): string[] {
+  const spell = ({ type, value }: Cell): string => (value === null ? 'null' : lexical(type, value));
+  return cellsOf(text, project)
+    .map((row) => row.map(spell).join())
+    .sort();
 }
 
 /** The error for a text in which `§` marks where it must point, as `code: message | hint`. */

@@ -7,6 +7,7 @@ import { comparatorFor } from '../../values/order.js';
 import type { Value } from '../../values/value.js';
 import type { SortedBag } from '../sorted-bag.js';
 import type { Accumulator, Divisible } from './accumulator.js';
+import { Collect } from './collect.js';
 import { Count } from './count.js';
 import { DistinctValues } from './distinct-values.js';
 import { DoubleSum } from './double-sum.js';
@@ -45,6 +46,11 @@ function overAllValues(call: AggregateCall, leaving: Leaving): Accumulator {
         .join(call.separator ?? ' ');
     return new Ordered(comparatorFor(type), read, '');
   }
+  if (call.fn === 'collect')
+    return new Collect(
+      call.args.slice(1).map(({ type }) => type),
+      call.order ?? [],
+    );
   if (!DIVISIBLE.has(call.fn)) return statisticFor(call, leaving !== 'never');
   if (leaving === 'never' || call.fn === 'count' || call.fn === 'sum') return divisibleFor(call);
   const compare = comparatorFor(call.type);

@@ -2,9 +2,12 @@
 
 import type { Expr } from '../../plan/expr.js';
 import { conjuncts, isCall } from '../../plan/expr.js';
-import type { Output } from '../../plan/plan.js';
+import type { Output, Unnest } from '../../plan/plan.js';
+import { elementsOf } from '../../values/array.js';
 import { newValues } from '../../values/batch.js';
 import { unreachable } from '../../values/errors.js';
+import type { ArrayType } from '../../values/value.js';
+import { elementType } from '../../values/value.js';
 import { ABSENT } from '../key-table.js';
 import type { Layout } from '../layout.js';
 import type { RowIndex } from '../static-index.js';
@@ -22,6 +25,7 @@ interface Lookup {
 export type Stage =
   | { readonly kind: 'filter'; readonly condition: Expr }
   | { readonly kind: 'project'; readonly outputs: readonly Output[] }
+  | Omit<Unnest, 'input'>
   | (Lookup & { readonly kind: 'lookup' })
   | (Lookup & { readonly kind: 'optional'; readonly condition: Expr })
   | (Lookup & { readonly kind: 'exists'; readonly condition: Expr; readonly name: string });
@@ -38,7 +42,7 @@ const REMEMBERED = 1 << 16;
 export class StageWriter {
   readonly code = new Code();
   slots = new Map<string, Slot>();
-  /** A lookup leaves its loop over matches open, for the later stages. */
+  /** A lookup leaves its loop over matches open, and `unnest` that over elements, for the later stages. */
   openLoops = 0;
   /** The slots that only read a vector, by name. They do so where they are used, so an unused one costs nothing. */
   readonly cells = new Map<string, Cell>();
@@ -58,6 +62,9 @@ export class StageWriter {
       case 'project':
         this.slots = new Map(stage.outputs.map(({ name, expr }) => [name, this.#value(expr)]));
         return;
+      case 'unnest':
+        this.openLoops++;
+        return this.#eachElement(stage);
       case 'lookup':
         this.openLoops++;
         return this.#eachMatch(stage);
@@ -81,6 +88,22 @@ export class StageWriter {
       const tested = isCall(test, 'bound') ? test.args[0] : undefined;
       if (tested?.kind === 'column') this.slots.set(tested.name, { ...this.#value(tested), nullable: false });
     }
+  }
+
+  #eachElement({ arrays, position, outer }: Omit<Unnest, 'input'>): void {
+    const { code } = this;
+    const lists = arrays.map(({ expr }) => {
+      const [array, type] = [this.#value(expr).name, code.refer(elementType(expr.type as ArrayType))];
+      return code.define(`${array} === null ? [] : ${code.refer(elementsOf)}(${type}, ${array})`);
+    });
+    const longest = code.define(`Math.max(${lists.map((list) => `${list}.length`).join(', ')})`);
+    const at = code.fresh();
+    code.line(`for (let ${at} = 0; ${at} < ${longest}${outer ? ` || ${at} === 0` : ''}; ${at}++) {`);
+    arrays.forEach(({ name }, i) =>
+      this.slots.set(name, { name: code.define(`${lists[i]}[${at}] ?? null`), nullable: true }),
+    );
+    if (position)
+      this.slots.set(position, { name: code.define(`${longest} > 0 ? ${at} + 1 : null`), nullable: !!outer });
   }
 
   #firstMatch({ keys, index }: Lookup): string {

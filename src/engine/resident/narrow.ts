@@ -80,6 +80,7 @@ export function narrow(top: Plan, key: readonly KeyPart[]): { plan: Plan; narrow
       case 'exists':
         return { ...plan, inputs: [visit(plan.inputs[0], parts), plan.inputs[1]] };
       case 'filter':
+      case 'unnest':
       case 'distinct':
       case 'join':
       case 'union':

@@ -59,6 +59,8 @@ export function identifies(columns: ReadonlySet<string>, plan: Plan): boolean {
     }
     case 'distinct':
       return columnsOf(plan).every(isKnown) || identifies(columns, plan.input);
+    case 'unnest':
+      return plan.position !== undefined && columns.has(plan.position) && identifies(columns, plan.input);
     case 'exists':
       return identifies(columns, plan.inputs[0]);
     case 'optional': {
@@ -66,6 +68,7 @@ export function identifies(columns: ReadonlySet<string>, plan: Plan): boolean {
       return identifies(columns, left) && identifiesAll([left, right], plan.condition, columns);
     }
     case 'limit':
+      return (plan.count <= 1 && plan.partition.every(isKnown)) || identifies(columns, plan.input);
     case 'retain':
       return identifies(columns, plan.input);
     case 'clock':

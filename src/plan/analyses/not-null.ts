@@ -89,6 +89,8 @@ function derive(plan: Plan): readonly string[] {
       return of(plan.inputs[0]);
     case 'exists':
       return [...of(plan.inputs[0]), plan.name];
+    case 'unnest':
+      return plan.position && !plan.outer ? [...of(plan.input), plan.position] : of(plan.input);
     case 'star':
       return plan.inputs.flatMap(of);
     case 'fixpoint': {

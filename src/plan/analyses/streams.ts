@@ -43,6 +43,7 @@ export const windowsRowByRow: (plan: Plan) => readonly StreamWindow[] = perNode(
       return plan.window ? [plan.window] : [];
     case 'filter':
     case 'project':
+    case 'unnest':
       return windowsRowByRow(plan.input);
     case 'join':
     case 'optional':

@@ -14,7 +14,7 @@ function tumblingStep({ from, to, step, closed, rows, pulse }: Window): number |
 }
 
 function leftmost(plan: Plan): Plan {
-  const isLink = ['filter', 'project', 'join', 'optional', 'exists'].includes(plan.kind);
+  const isLink = ['filter', 'project', 'unnest', 'join', 'optional', 'exists'].includes(plan.kind);
   const isPlain = !exprsOf(plan).some(isVolatile) && !inputsOf(plan).slice(1).some(readsResident);
   return isLink && isPlain ? leftmost(inputsOf(plan)[0]) : plan;
 }

@@ -43,7 +43,7 @@ export function keepGrowingState(top: Plan, fateOfRows: Exclude<Fate, 'folded'>)
     }
     const isJoin = plan.kind === 'join' || plan.kind === 'optional' || plan.kind === 'exists';
     const isLookup = isJoin && isStatic(plan.inputs[1]);
-    const passesOn = isLookup || plan.kind === 'filter' || plan.kind === 'project' || plan.kind === 'union';
+    const passesOn = isLookup || ['filter', 'project', 'unnest', 'union'].includes(plan.kind);
     const folds = plan.kind === 'aggregate' || plan.kind === 'distinct' || plan.kind === 'limit';
     return mapInputs(plan, (input) => visit(input, passesOn ? fate : folds ? 'folded' : 'kept'));
   };

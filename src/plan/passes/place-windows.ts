@@ -31,6 +31,7 @@ const paneByPane: (plan: Plan) => StreamWindow | undefined = perNode((plan) => {
       return plan.window && expiresByTime(plan.window.window) ? plan.window : undefined;
     case 'filter':
     case 'project':
+    case 'unnest':
       return paneByPane(plan.input);
     case 'join':
     case 'optional':

@@ -20,6 +20,7 @@ function atLeast(plan: Plan, needed: Needed): Plan {
     case 'scan':
       return { ...plan, columns: plan.columns.filter(isNeeded) };
     case 'filter':
+    case 'unnest':
       return { ...plan, input: atLeast(plan.input, new Set([...needed, ...readBy(plan)])) };
     case 'project': {
       const kept = { ...plan, outputs: plan.outputs.filter(isNeeded) };

@@ -51,6 +51,10 @@ function push(plan: Plan, conditions: readonly Expr[]): Plan {
       const [ofRight, ofPair] = split(conjuncts(plan.condition), namesOf(right));
       return filter({ ...plan, inputs: [push(left, early), push(right, ofRight)], condition: and(ofPair) }, ...late);
     }
+    case 'unnest': {
+      const [early, late] = split(conditions, namesOf(plan.input));
+      return filter({ ...plan, input: push(plan.input, early) }, ...late);
+    }
     case 'closure':
       return filter(started({ ...plan, input: pushFilters(plan.input) }, conditions), ...conditions);
     case 'aggregate': {

@@ -4,7 +4,7 @@ import { notNullColumns } from '../analyses/not-null.js';
 import { empty, filter, isEmpty, join, project, union } from '../build.js';
 import { columnsOf } from '../columns.js';
 import { FALSE } from '../expr.js';
-import type { Plan } from '../plan.js';
+import type { Output, Plan } from '../plan.js';
 import { simplifyCondition, simplifyKeepingType } from '../simplify.js';
 import { inputsOf, transform } from '../walk.js';
 import { mergeProjections } from './inline.js';
@@ -28,10 +28,11 @@ function simplifyNode(plan: Plan): Plan {
     if (plan.kind === 'nearest') return { ...plan, condition };
     return plan.kind === 'join' ? join(plan.inputs, condition) : filter(plan.input, condition);
   }
-  if (plan.kind !== 'project') return plan;
+  if (plan.kind !== 'project' && plan.kind !== 'unnest') return plan;
   const notNull = notNullColumns(plan.input);
-  const outputs = plan.outputs.map(({ name, expr }) => ({ name, expr: simplifyKeepingType(expr, notNull) }));
-  return project(plan.input, outputs);
+  const simplified = ({ name, expr }: Output): Output => ({ name, expr: simplifyKeepingType(expr, notNull) });
+  if (plan.kind === 'unnest') return { ...plan, arrays: plan.arrays.map(simplified) };
+  return project(plan.input, plan.outputs.map(simplified));
 }
 
 export function simplifyPlan(plan: Plan): Plan {

@@ -7,7 +7,7 @@ import { parseValue } from '../../values/lexical.js';
 import { parseZone, UTC } from '../../values/time.js';
 import type { Zone } from '../../values/time.js';
 import { isNumeric } from '../../values/value.js';
-import type { Column, ColumnType, Value, ValueType } from '../../values/value.js';
+import type { Column, ColumnType, LiteralType, Value, ValueType } from '../../values/value.js';
 import { ChunkBuilder } from '../chunk-builder.js';
 import type { Chunk, Clock } from '../chunk.js';
 import type { RowShape } from '../definition.js';
@@ -21,7 +21,7 @@ const ZONED = /^(.*)\[(.+)\]$/;
 
 const zones = new Map<string, Zone | undefined>();
 
-function parseCell(type: ColumnType, text: string, zone: Zone): Value | undefined {
+function parseCell(type: LiteralType, text: string, zone: Zone): Value | undefined {
   const value = parseValue(type, text, zone);
   if (value !== undefined) return value;
   if (type === 'double' && /^-?Infinity$/.test(text)) return Number(text);

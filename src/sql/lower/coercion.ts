@@ -2,9 +2,9 @@
 
 import type { Expr } from '../../plan/expr.js';
 import { call, constant, isNull, overloadOf } from '../../plan/expr.js';
+import { castSteps } from '../../values/functions/sql-casts.js';
 import type { ColumnType, ValueType } from '../../values/value.js';
-import { isNumeric } from '../../values/value.js';
-import { XSD } from '../../values/vocabulary.js';
+import { elementType, isArray, isCompound, isNumeric } from '../../values/value.js';
 import type { Context, Operand } from './context.js';
 import { fault } from './context.js';
 
@@ -15,10 +15,12 @@ const WIDENINGS: readonly (readonly ValueType[])[] = [
 ];
 
 function widens(from: ValueType, to: ValueType): boolean {
+  if (isArray(from) && isArray(to)) return widens(elementType(from), elementType(to));
   return from === to || WIDENINGS.some((types) => types.includes(from) && types.indexOf(from) < types.indexOf(to));
 }
 
-function describeType(type: ValueType): string {
+export function describeType(type: ValueType): string {
+  if (isCompound(type)) return isArray(type) ? `an array (${type})` : 'a result of TOPK_AGG';
   return type === 'term' ? 'an RDF term' : type === 'integer' ? 'an integer' : `a ${type}`;
 }
 
@@ -37,17 +39,11 @@ function folded(name: string, arg: Expr): Expr {
   return constant(result.type, isNull(arg) ? null : overloadOf({ name, args: [arg] }).apply(arg.value as never));
 }
 
-function conversion(expr: Expr, to: ColumnType): Expr | undefined {
-  const from = expr.type;
-  if (to === 'string') return folded(from === 'timestamp' ? 'sql:timestamp_text' : 'str', expr);
-  if (from === 'term') return conversion(folded('str', expr), to);
-  if (isNumeric(to)) {
-    if (from === 'boolean') return convert(call('if', expr, constant('integer', 1), constant('integer', 0)), to);
-    if (from !== 'string' && !isNumeric(from)) return undefined;
-    return folded(XSD + to, to === 'integer' && from !== 'string' ? folded('sql:round', expr) : expr);
+function conversion(expr: Expr, to: ValueType): Expr | undefined {
+  if (expr.type === 'boolean' && isNumeric(to)) {
+    return convert(call('if', expr, constant('integer', 1), constant('integer', 0)), to);
   }
-  if (to === 'boolean' && isNumeric(from)) return folded('ebv', expr);
-  return from === 'string' || widens(from, to) || widens(to, from) ? folded(`sql:to_${to}`, expr) : undefined;
+  return castSteps(expr.type, to)?.reduce((value, name) => folded(name, value), expr);
 }
 
 function convert(expr: Expr, to: ValueType): Expr | undefined {
@@ -111,4 +107,12 @@ export function unifyNumbers(context: Context, operands: readonly Operand[], use
 /** A NULL that nothing has given a type is a string. */
 export function settled(expr: Expr): Expr {
   return isUntypedNull(expr) ? constant('string', null) : expr;
+}
+
+/** A value that can be in an array, which holds no terms and no arrays. */
+export function asElement(context: Context, operand: Operand, user: string): Expr & { readonly type: ColumnType } {
+  const expr = settled(operand.expr);
+  if (expr.type !== 'term' && !isCompound(expr.type)) return expr as Expr & { type: ColumnType };
+  const hint = expr.type === 'term' ? 'Convert it with CAST.' : undefined;
+  throw fault(context, 'unsupported', `${user} of ${describeType(expr.type)} is not supported`, operand, hint);
 }

@@ -75,3 +75,8 @@ export function refuseOverStream(context: Context, plan: Plan, feature: string, 
   const hint = `${reason} ${advice ?? 'Map the rows as they are, and do this in a query.'}`;
   throw fault(context, 'unsupported', `${feature} is not supported over the stream ${stream}`, at, hint);
 }
+
+/** Whether this is the SQL of a view, and not that of a mapping. */
+export function isView(context: Context): boolean {
+  return 'view' in context;
+}

@@ -1,51 +1,62 @@
 // Finds a scalar function or operator by its name, and checks the number of its arguments.
 
 import { didYouMean } from '../../values/suggest.js';
-import type { Application } from '../parse/tree.js';
+import { isArray } from '../../values/value.js';
+import type { Application, Expression } from '../parse/tree.js';
+import { contains, isApplication } from '../parse/tree.js';
+import { AGGREGATES } from './aggregates.js';
+import { ARRAY_FUNCTIONS } from './arrays.js';
 import type { Context } from './context.js';
 import { fault } from './context.js';
-import { AGGREGATE_NAMES } from './grouping.js';
 import { NUMBER_FUNCTIONS } from './numbers.js';
 import { OPERATORS } from './operators.js';
+import { SET_FUNCTIONS } from './set-functions.js';
 import type { SqlFunction } from './signature.js';
+import { byName, checkArity, takes } from './signature.js';
 import { STRING_FUNCTIONS } from './strings.js';
 import { TIME_FUNCTIONS } from './times.js';
 
-const FUNCTIONS = new Map(
-  [OPERATORS, STRING_FUNCTIONS, NUMBER_FUNCTIONS, TIME_FUNCTIONS]
-    .flatMap((table) => Object.entries(table))
-    .flatMap(([names, definition]) => names.split(', ').map((name) => [name, definition] as const)),
-);
+const FUNCTIONS = byName(OPERATORS, STRING_FUNCTIONS, NUMBER_FUNCTIONS, TIME_FUNCTIONS, ARRAY_FUNCTIONS);
 
 const UNSTEADY = /^(?:NOW|GETDATE|SYSDATE|CURRENT_\w+|LOCALTIME\w*|RAND|RANDOM|UUID|NEWID|GEN_RANDOM_UUID)$/;
 
 function whyNot(name: string): string | undefined {
   if (UNSTEADY.test(name)) return 'A row must give the same triples whenever it is read.';
-  return didYouMean(name, [...FUNCTIONS.keys(), ...AGGREGATE_NAMES]);
+  return didYouMean(name, [...FUNCTIONS.keys(), ...AGGREGATES.keys(), ...SET_FUNCTIONS.keys()]);
 }
 
 export function findFunction(context: Context, node: Application): SqlFunction {
-  const { name, args } = node;
-  if (name === 'INTERVAL') {
-    throw fault(
-      context,
-      'unsupported',
-      'an interval is supported only where it is added to or taken from a time',
-      node,
-    );
+  const { name } = node;
+  if (name === 'ROW') {
+    const hint = 'A row can be compared, stand before IN, or be counted by COUNT(DISTINCT (a, b)).';
+    throw fault(context, 'unsupported', 'a row of several values is not supported here', node, hint);
   }
   const found = FUNCTIONS.get(name);
   if (!found) throw fault(context, 'unsupported', `the function ${name} is not supported`, node, whyNot(name));
-  if (node.distinct || node.filter) {
-    throw fault(
-      context,
-      'invalid',
-      `${name} is no aggregate, so it takes no ${node.filter ? 'FILTER' : 'DISTINCT'}`,
-      node,
-    );
-  }
-  const [least, most] = found.arity;
-  if (args.length >= least && args.length <= most) return found;
-  const count = least === most ? least : most === Infinity ? `${least} or more` : `${least} or ${most}`;
-  throw fault(context, 'invalid', `${name} takes ${count} argument${most === 1 ? '' : 's'}, not ${args.length}`, node);
+  checkPlain(context, node);
+  checkArity(context, found, node);
+  return found;
+}
+
+export function checkPlain(context: Context, node: Application): void {
+  const clause = node.filter
+    ? 'FILTER'
+    : node.distinct
+      ? 'DISTINCT'
+      : node.within
+        ? 'WITHIN GROUP'
+        : node.order && 'ORDER BY';
+  if (clause) throw fault(context, 'invalid', `${node.name} is no aggregate here, so it takes no ${clause}`, node);
+}
+
+function isWrittenArray(node: Expression): boolean {
+  return isApplication(node, 'ARRAY') || (node.kind === 'cast' && isArray(node.type));
+}
+
+/** A name may be that of a function too. It is needed before types are known, and so goes by how a call is written. */
+export function isAggregate(node: Expression): boolean {
+  const aggregate = node.kind === 'apply' && AGGREGATES.get(node.name);
+  if (!aggregate) return false;
+  if (!FUNCTIONS.has(node.name)) return true;
+  return takes(aggregate, node) && !node.args.some((arg) => isWrittenArray(arg) || contains(arg, isAggregate));
 }

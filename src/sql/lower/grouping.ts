@@ -1,25 +1,20 @@
-// GROUP BY. SQL's aggregates become arithmetic on count, sum, min and max, over columns.
+// GROUP BY: gathers the keys, and the aggregates of the algebra that SQL's come to, over columns.
 
 import { extend } from '../../plan/build.js';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
-import { call, column, constant, exprKey, TRUE } from '../../plan/expr.js';
+import { call, column, columnsIn, exprKey, TRUE } from '../../plan/expr.js';
 import type { AggregateCall, AggregateFunction, Output, Plan } from '../../plan/plan.js';
-import type { Application, Expression } from '../parse/tree.js';
-import { coerce, settled, unifyNumbers } from './coercion.js';
+import type { ColumnType, ValueType } from '../../values/value.js';
+import { arrayType } from '../../values/value.js';
+import type { Application } from '../parse/tree.js';
+import { AGGREGATES } from './aggregates.js';
+import { alone } from './arrays.js';
+import { settled } from './coercion.js';
 import type { Context, Operand } from './context.js';
 import { fault } from './context.js';
 import { choose } from './logic.js';
-
-export const AGGREGATE_NAMES = new Set(['COUNT', 'SUM', 'AVG', 'MIN', 'MAX', 'BOOL_AND', 'EVERY', 'BOOL_OR']);
-
-export function isAggregate(node: Expression): boolean {
-  return node.kind === 'apply' && AGGREGATE_NAMES.has(node.name);
-}
-
-/** Does not look into the queries of subqueries. */
-export function contains(node: Expression, test: (node: Expression) => boolean): boolean {
-  return test(node) || ('args' in node && node.args.some((arg) => contains(arg, test)));
-}
+import type { Aggregation, OrderedOperand, Settings, SqlAggregate } from './signature.js';
+import { checkArity } from './signature.js';
 
 export class Grouping {
   readonly #context: Context;
@@ -38,38 +33,53 @@ export class Grouping {
   }
 
   /** The aggregate's value, over the columns that `over` gives. */
-  aggregate(node: Application, args: readonly Operand[], filter?: Expr): Expr {
+  aggregate(node: Application, args: readonly Operand[], order: readonly OrderedOperand[], filter?: Expr): Expr {
     const context = this.#context;
-    const { name, distinct = false } = node;
-    if (name !== 'COUNT' && args.length !== 1)
-      throw fault(context, 'invalid', `${name} takes 1 argument, not ${args.length}`, node);
-    if (args.length > 1 && !distinct)
-      throw fault(context, 'invalid', `COUNT takes 1 argument, not ${args.length}`, node);
-    const of = (fn: AggregateFunction, ...values: Expr[]): Expr => {
-      const columns = values.map((value) => this.#asColumn(filter ? choose(filter, value) : value));
-      return this.#call(fn, columns, distinct && (fn === 'count' || fn === 'sum'));
+    const { name, offset } = node;
+    const definition = AGGREGATES.get(name) as SqlAggregate;
+    this.#check(definition, node);
+    const distinct = (node.distinct ?? false) || (definition.distinct ?? false);
+    // An aggregate skips the rows whose first argument is null.
+    const of: Aggregation['of'] = (fn, type, values, more) => {
+      const [first = TRUE, ...rest] = values;
+      return this.#call(fn, type, filter ? [choose(filter, first), ...rest] : values, more);
     };
-    switch (name) {
-      case 'COUNT':
-        return args.length === 0 && filter ? of('count', TRUE) : of('count', ...args.map(({ expr }) => settled(expr)));
-      case 'MIN':
-      case 'MAX':
-        return of(name === 'MIN' ? 'min' : 'max', settled(args[0].expr));
-      case 'SUM':
-      case 'AVG': {
-        const [value] = unifyNumbers(context, args, name);
-        const [sum, count] = [of('sum', value), of('count', value)];
-        return choose(call('>', count, constant('integer', 0)), name === 'SUM' ? sum : call('/', sum, count));
-      }
-      default:
-        return of(name === 'BOOL_OR' ? 'max' : 'min', coerce(context, args[0], 'boolean', name));
-    }
+    const collect: Aggregation['collect'] = (value, nulls) => {
+      const isValue = ({ expr }: Operand): boolean =>
+        exprKey(expr) === exprKey(value) || exprKey(expr) === exprKey(args[0].expr);
+      const other = distinct && order.find((key) => !isValue(key));
+      if (other) throw fault(context, 'invalid', `with DISTINCT, ${name} can be ordered only by its argument`, other);
+      // Ties go by value, so the result depends only on which rows there are.
+      const isTotal = order.some(({ expr }) => exprKey(expr) === exprKey(value));
+      const keys = isTotal ? order : [...order, { expr: value, descending: false, nullsFirst: false }];
+      const values = [nulls ? alone(value) : call('sql:array', value), ...keys.map(({ expr }) => expr)];
+      const directions = keys.map(({ descending, nullsFirst }) => ({ descending, nullsFirst }));
+      return of('collect', arrayType(value.type as ColumnType), values, { distinct, order: directions });
+    };
+    const shared = (arg: Operand): Operand => {
+      const expr = columnsIn(arg.expr).length === 0 ? arg.expr : this.keyFor(arg.expr);
+      if (expr) return { ...arg, expr };
+      throw fault(context, 'unsupported', `this argument of ${name} must be a constant, or be in GROUP BY`, arg);
+    };
+    return definition.lower({ context, name, offset, args, distinct, order, of, collect, shared });
   }
 
   over(rows: Plan): Plan {
     const input = extend(rows, [...this.#computed.values()]);
     const keys = [...this.#keys.values()];
     return { kind: 'aggregate', input, keys, calls: [...this.#calls.values()], total: keys.length === 0 };
+  }
+
+  #check(definition: SqlAggregate, node: Application): void {
+    const { name, within = false, order = [], distinct } = node;
+    const refuse = (message: string): never => {
+      throw fault(this.#context, 'invalid', `${name} ${message}`, node);
+    };
+    if (definition.within && !(within && order.length === 1))
+      refuse('needs WITHIN GROUP (ORDER BY …), with one value to order by');
+    if (within && !definition.within) refuse('takes no WITHIN GROUP');
+    if (within && distinct) refuse('takes no DISTINCT');
+    checkArity(this.#context, definition, node);
   }
 
   #asColumn(expr: Expr): ColumnRef {
@@ -82,10 +92,12 @@ export class Grouping {
     return column({ name: output.name, type: output.expr.type });
   }
 
-  #call(fn: AggregateFunction, args: readonly ColumnRef[], distinct: boolean): Expr {
-    const key = JSON.stringify([fn, args.map(exprKey), distinct]);
-    const type = fn === 'count' ? 'integer' : args[0].type;
-    const made = this.#calls.get(key) ?? { name: this.#context.names.fresh(fn), type, fn, args, distinct };
+  #call(fn: AggregateFunction, type: ValueType, values: readonly Expr[], more: Settings = {}): Expr {
+    const args = values.map((value) => this.#asColumn(value));
+    // Only a count of distinct values has a choice of a sketch to make.
+    const settings = { distinct: false, ...more, sketch: more.distinct ? more.sketch : undefined };
+    const key = JSON.stringify([fn, args.map(exprKey), settings]);
+    const made = this.#calls.get(key) ?? { name: this.#context.names.fresh(fn), type, fn, args, ...settings };
     this.#calls.set(key, made);
     return column(made);
   }

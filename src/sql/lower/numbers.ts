@@ -53,6 +53,12 @@ export const NUMBER_FUNCTIONS: SqlFunctions = {
   'TRUNC, TRUNCATE': rounding('sql:trunc'),
   '^, POWER, POW': typed(['double', 'double'], 'sql:power'),
   ATAN2: typed(['double', 'double'], 'sql:atan2'),
+  LOG: typed(
+    ['double', 'double'],
+    (first, second?: Expr) =>
+      second ? call('sql:divide', call('sql:ln', second), call('sql:ln', first)) : call('sql:log10', first),
+    1,
+  ),
   PI: typed([], () => constant('double', Math.PI)),
   DEGREES: typed(['double'], (angle) => call('/', angle, constant('double', Math.PI / 180))),
   RADIANS: typed(['double'], (angle) => call('*', angle, constant('double', Math.PI / 180))),

@@ -4,7 +4,7 @@ import type { Expr } from '../../plan/expr.js';
 import { and, call, constant, FALSE, isNull, member, or, TRUE } from '../../plan/expr.js';
 import { coerce, unify } from './coercion.js';
 import { fault } from './context.js';
-import { choose, coalesce, isMissing, UNKNOWN } from './logic.js';
+import { choose, coalesce, compare, isMissing, UNKNOWN } from './logic.js';
 import type { Invocation, SqlFunction, SqlFunctions } from './signature.js';
 import { typed } from './signature.js';
 
@@ -25,19 +25,19 @@ function comparison(operator: string): SqlFunction {
     lower({ context, name, args }) {
       const [a, b] = unify(context, args, name);
       if (a.type === 'geometry') throw fault(context, 'unsupported', 'comparing geometries is not supported', args[0]);
-      return call(operator, a, b);
+      return compare(operator, a, b);
     },
   };
 }
 
-function isAmong([sought, ...items]: Expr[]): Expr {
+export function isAmong([sought, ...items]: Expr[]): Expr {
   const values = items.flatMap((item) => (item.kind === 'constant' && item.value !== null ? [item.value] : []));
   // A set would take NaN for itself, and one value alone is better known to the optimiser as an equality.
   if (values.length < 2 || sought.type === 'term' || values.some(Number.isNaN)) {
-    return or(items.map((item) => call('=', sought, item)));
+    return or(items.map((item) => compare('=', sought, item)));
   }
   const others = items.filter((item) => item.kind !== 'constant' || isNull(item));
-  return or([member(sought, values), ...others.map((item) => (isNull(item) ? UNKNOWN : call('=', sought, item)))]);
+  return or([member(sought, values), ...others.map((item) => (isNull(item) ? UNKNOWN : compare('=', sought, item)))]);
 }
 
 /** Each condition is followed by its result, and the last argument is the result if none holds. */
@@ -67,7 +67,7 @@ export const OPERATORS: SqlFunctions = {
   OR: connective(or),
   NOT: typed(['boolean'], '!'),
   '=': comparison('='),
-  '<>, !=': comparison('!='),
+  '<>': comparison('<>'),
   '<': comparison('<'),
   '<=': comparison('<='),
   '>': comparison('>'),
@@ -77,12 +77,14 @@ export const OPERATORS: SqlFunctions = {
   'IS UNKNOWN': typed(['boolean'], isMissing),
   'IS TRUE': typed(['boolean'], (test) => coalesce(test, FALSE)),
   'IS FALSE': typed(['boolean'], (test) => call('!', coalesce(test, TRUE))),
-  'IS DISTINCT FROM': unified([2, 2], ([a, b]) => coalesce(call('!=', a, b), or([call('bound', a), call('bound', b)]))),
+  'IS DISTINCT FROM': unified([2, 2], ([a, b]) =>
+    coalesce(compare('<>', a, b), or([call('bound', a), call('bound', b)])),
+  ),
   CASE: { arity: [3, Infinity], lower: lowerCase },
   'IF, IIF': { arity: [3, 3], lower: lowerCase },
   COALESCE: unified([1, Infinity], (args) => coalesce(...args)),
   'IFNULL, ISNULL, NVL': unified([2, 2], (args) => coalesce(...args)),
-  NULLIF: unified([2, 2], ([a, b]) => choose(call('=', a, b), constant(a.type, null), a)),
+  NULLIF: unified([2, 2], ([a, b]) => choose(compare('=', a, b), constant(a.type, null), a)),
   GREATEST: extreme('sql:greatest'),
   LEAST: extreme('sql:least'),
 };

@@ -36,18 +36,66 @@ function like(fold: (text: Expr) => Expr): SqlFunction {
   };
 }
 
+/** A pattern with SPARQL's flags for PostgreSQL's, and whether those include `g`. */
+function patternOf({ context, name, args }: Invocation, flagsAt: number, more = ''): [Expr, Expr, boolean] {
+  const pattern = coerce(context, args[1], 'string', name);
+  const given = args.at(flagsAt);
+  const letters = given?.expr.kind === 'constant' ? String(given.expr.value) : given ? '?' : more;
+  const known = name === 'REGEXP_REPLACE' ? 'gicnx' : 'icnx';
+  if (given && !Array.from(letters).every((letter) => known.includes(letter))) {
+    const message = `the flags of ${name} must be in quotes, and among ${Array.from(known).join(', ')}`;
+    throw fault(context, 'invalid', message, given);
+  }
+  const flags =
+    (letters.includes('n') ? 'm' : 's') + (/i[^c]*$/.test(letters) ? 'i' : '') + (letters.includes('x') ? 'x' : '');
+  const wrong = pattern.kind === 'constant' && regexFault(String(pattern.value), flags);
+  if (wrong) throw fault(context, 'invalid', `this regular expression cannot be used: ${wrong}`, args[1]);
+  return [pattern, constant('string', flags), letters.includes('g')];
+}
+
+function searching(target: string, invocation: Invocation, flags = ''): Expr {
+  const { context, name, args } = invocation;
+  const [pattern, modes] = patternOf(invocation, 2, flags);
+  return call(target, coerce(context, args[0], 'string', name), pattern, modes);
+}
+
 function regex(flags: string, negated = false): SqlFunction {
   return {
-    arity: [2, 2],
-    lower({ context, name, args }) {
-      const [text, pattern] = args.map((arg) => coerce(context, arg, 'string', name));
-      const wrong = pattern.kind === 'constant' && regexFault(String(pattern.value), flags);
-      if (wrong) throw fault(context, 'invalid', `this regular expression cannot be used: ${wrong}`, args[1]);
-      const matches = call('regex', text, pattern, constant('string', flags));
-      return negated ? call('!', matches) : matches;
-    },
+    arity: [2, 3],
+    lower: (invocation) =>
+      negated ? call('!', searching('regex', invocation, flags)) : searching('regex', invocation, flags),
   };
 }
+
+function regexReplace(invocation: Invocation): Expr {
+  const [text, , replacement] = texts(invocation);
+  const [pattern, flags, all] = patternOf(invocation, 3);
+  return call('sql:regexp_replace', text, pattern, flags, replacement, constant('boolean', all));
+}
+
+const BY_POSITION = typed(['text', 'integer', 'integer'], 'substr', 1);
+
+/** With a text in place of a position, it gives the first group of that pattern's match. */
+function substring(invocation: Invocation): Expr {
+  const { name, args } = invocation;
+  if (name !== 'SUBSTRING' || args.length > 2 || args[1].expr.type !== 'string') return BY_POSITION.lower(invocation);
+  return call('sql:element', searching('sql:regexp_match', invocation), constant('integer', 1));
+}
+
+export const REGEXP_SPLIT: SqlFunction = {
+  arity: [2, 3],
+  lower: (invocation) => searching('sql:regexp_split', invocation),
+};
+
+/** With a null separator, it gives each character. */
+export const STRING_TO_ARRAY = typed(
+  ['string', 'string', 'string'],
+  (text, separator, forNull?: Expr) => {
+    const parts = coalesce(call('sql:string_to_array', text, separator), call('sql:characters', text));
+    return forNull ? coalesce(call('sql:array_nullif', parts, forNull), parts) : parts;
+  },
+  1,
+);
 
 function trim(...sides: string[]): SqlFunction {
   const build = (text: Expr, characters: Expr = SPACE): Expr =>
@@ -64,7 +112,6 @@ function pad(name: string): SqlFunction {
 }
 
 export const STRING_FUNCTIONS: SqlFunctions = {
-  '||': typed(['text', 'text'], 'concat'),
   CONCAT: {
     arity: [1, Infinity],
     lower: (invocation) => call('concat', ...texts(invocation).map((text) => coalesce(text, EMPTY))),
@@ -72,15 +119,19 @@ export const STRING_FUNCTIONS: SqlFunctions = {
   CONCAT_WS: { arity: [2, Infinity], lower: concatWithSeparator },
   LIKE: like((text) => text),
   ILIKE: like((text) => call('lcase', text)),
-  '~, REGEXP_LIKE': regex('s'),
-  '~*': regex('si'),
-  '!~': regex('s', true),
-  '!~*': regex('si', true),
+  '~, REGEXP_LIKE': regex(''),
+  '~*': regex('i'),
+  '!~': regex('', true),
+  '!~*': regex('i', true),
+  REGEXP_MATCH: { arity: [2, 3], lower: (invocation) => searching('sql:regexp_match', invocation) },
+  REGEXP_REPLACE: { arity: [3, 4], lower: regexReplace },
+  REGEXP_SPLIT_TO_ARRAY: REGEXP_SPLIT,
+  STRING_TO_ARRAY,
   'UPPER, UCASE': typed(['text'], 'ucase'),
   'LOWER, LCASE': typed(['text'], 'lcase'),
   'LENGTH, CHAR_LENGTH, CHARACTER_LENGTH': typed(['text'], 'strlen'),
   LEN: typed(['text'], (text) => call('strlen', call('sql:rtrim', text, SPACE))),
-  'SUBSTRING, SUBSTR': typed(['text', 'integer', 'integer'], 'substr', 1),
+  'SUBSTRING, SUBSTR': { arity: [2, 3], lower: substring },
   LEFT: typed(['text', 'integer'], 'sql:left'),
   RIGHT: typed(['text', 'integer'], 'sql:right'),
   'TRIM, BTRIM': trim('sql:ltrim', 'sql:rtrim'),
@@ -94,5 +145,11 @@ export const STRING_FUNCTIONS: SqlFunctions = {
   'STRPOS, INSTR': typed(['text', 'text'], 'sql:position'),
   'LOCATE, CHARINDEX': typed(['text', 'text'], (sought, text) => call('sql:position', text, sought)),
   STARTS_WITH: typed(['text', 'text'], 'strstarts'),
+  ENDS_WITH: typed(['text', 'text'], 'strends'),
+  TRANSLATE: typed(['text', 'string', 'string'], 'sql:translate'),
+  REPEAT: typed(['text', 'integer'], 'sql:repeat'),
+  INITCAP: typed(['text'], 'sql:initcap'),
+  ASCII: typed(['text'], 'sql:ascii'),
+  CHR: typed(['integer'], 'sql:chr'),
   MD5: typed(['text'], 'md5'),
 };

@@ -1,31 +1,17 @@
-// The functions on dates and timestamps, whose clock is UTC. An interval is no value: it can only shift a time.
+// The functions on dates and timestamps, whose clock is UTC.
 
 import type { Expr } from '../../plan/expr.js';
-import { call, constant } from '../../plan/expr.js';
-import { choices } from '../../values/suggest.js';
+import { call, constant, isNull } from '../../plan/expr.js';
+import { patternFault } from '../../values/time-pattern.js';
 import { MICROS_PER_SECOND } from '../../values/time.js';
 import { XSD } from '../../values/vocabulary.js';
 import { cast, coerce, isStringLiteral, unifyNumbers } from './coercion.js';
-import type { Context, Operand } from './context.js';
-import { fault } from './context.js';
+import type { Operand } from './context.js';
+import { fault, isView } from './context.js';
+import type { Unit } from './intervals.js';
+import { DAY, fixedLength, lookUp, timestampArithmetic, UNITS } from './intervals.js';
 import type { Invocation, SqlFunction, SqlFunctions } from './signature.js';
 import { typed } from './signature.js';
-
-const DAY = 86_400 * MICROS_PER_SECOND;
-
-/** The length of each unit, in months or else in microseconds. */
-const UNITS = new Map<string, { readonly size: number; readonly of: 'months' | 'micros' }>([
-  ['year', { size: 12, of: 'months' }],
-  ['quarter', { size: 3, of: 'months' }],
-  ['month', { size: 1, of: 'months' }],
-  ['week', { size: 7 * DAY, of: 'micros' }],
-  ['day', { size: DAY, of: 'micros' }],
-  ['hour', { size: 3600 * MICROS_PER_SECOND, of: 'micros' }],
-  ['minute', { size: 60 * MICROS_PER_SECOND, of: 'micros' }],
-  ['second', { size: MICROS_PER_SECOND, of: 'micros' }],
-  ['millisecond', { size: 1000, of: 'micros' }],
-  ['microsecond', { size: 1, of: 'micros' }],
-]);
 
 function integer(value: number): Expr {
   return constant('integer', value);
@@ -54,50 +40,10 @@ const PARTS = new Map<string, (time: Expr) => Expr>([
   ['epoch', (time) => call('/', call('sql:micros', time), integer(MICROS_PER_SECOND))],
 ]);
 
-/** What a literal such as 'day' or 'Days' names. */
-function lookUp<Item>(context: Context, operand: Operand, items: ReadonlyMap<string, Item>): Item {
-  const { expr } = operand;
-  if (expr.kind !== 'constant')
-    throw fault(context, 'invalid', "this must be a unit in quotes, such as 'day'", operand);
-  const word = String(expr.value).toLowerCase();
-  const item = items.get(word.replace(/s$/, ''));
-  if (item) return item;
-  throw fault(
-    context,
-    'unsupported',
-    `the unit ${word} is not supported`,
-    operand,
-    choices('There are', word, [...items.keys()]),
-  );
-}
-
-/** `parts` are each amount of an interval with its unit. */
-export function shift(context: Context, time: Operand, operator: string, parts: readonly Operand[]): Expr {
-  const totals = new Map<string, Expr>();
-  for (let i = 0; i < parts.length; i += 2) {
-    const { size, of } = lookUp(context, parts[i + 1], UNITS);
-    const [amount] =
-      of === 'months'
-        ? [coerce(context, parts[i], 'integer', 'a number of months')]
-        : unifyNumbers(context, [parts[i]], 'INTERVAL');
-    const whole = cast(context, { ...parts[i], expr: call('*', amount, integer(size)) }, 'integer');
-    totals.set(of, call(operator, totals.get(of) ?? integer(0), whole));
-  }
-  let result = coerce(context, time, 'timestamp', 'an interval');
-  for (const of of ['months', 'micros']) {
-    const total = totals.get(of);
-    if (total) result = call(`sql:add_${of}`, result, total);
-  }
-  return result;
-}
-
 /** A date plus or minus days, or the days between two dates. Undefined for a sum or difference with no time in it. */
 export function dateArithmetic(invocation: Invocation): Expr | undefined {
   const { context, name, args } = invocation;
-  if (args.some(({ expr }) => expr.type === 'timestamp')) {
-    const hint = "Add an interval, as in t + INTERVAL '1 hour', or work with EXTRACT(EPOCH FROM t).";
-    throw fault(context, 'unsupported', `${name} on a timestamp is supported only with an interval`, invocation, hint);
-  }
+  if (args.some(({ expr }) => expr.type === 'timestamp')) return timestampArithmetic(invocation);
   if (args.length < 2 || args.every(({ expr }) => expr.type !== 'date')) return undefined;
   const [first, second] = name === '+' && args[1].expr.type === 'date' ? [args[1], args[0]] : args;
   const date = coerce(context, first, 'timestamp', name);
@@ -110,6 +56,36 @@ export function dateArithmetic(invocation: Invocation): Expr | undefined {
 
 function part(name: string): SqlFunction {
   return typed(['timestamp'], PARTS.get(name) as (time: Expr) => Expr);
+}
+
+/** In a view it cuts a time down to the unit, as in PipelineDB. In a mapping it gives that part, as in MySQL. */
+function unit(name: string, inMapping = part(name)): SqlFunction {
+  const { size, of } = UNITS.get(name) as Unit;
+  const inView = typed(['timestamp'], (time) => call(`sql:trunc_${of}`, time, integer(size)));
+  return { arity: [1, 1], lower: (invocation) => (isView(invocation.context) ? inView : inMapping).lower(invocation) };
+}
+
+/** PipelineDB counts its bins from here. */
+const YEAR_2000 = constant('timestamp', 946_684_800 * MICROS_PER_SECOND);
+
+function binned({ context, name }: Invocation, width: Operand, ...times: Operand[]): Expr {
+  const [time, origin = YEAR_2000] = times.map((each) => coerce(context, each, 'timestamp', name));
+  return call('sql:date_bin', fixedLength(context, width, name), time, origin);
+}
+
+function patterned(target: string, type: 'string' | 'timestamp'): SqlFunction['lower'] {
+  return ({ context, name, args }) => {
+    const pattern = coerce(context, args[1], 'string', name);
+    const wrong = pattern.kind === 'constant' && !isNull(pattern) && patternFault(String(pattern.value));
+    if (wrong) throw fault(context, 'unsupported', `${wrong} is not supported in the pattern of ${name}`, args[1]);
+    return call(target, coerce(context, args[0], type, name), pattern);
+  };
+}
+
+const parsed = patterned('sql:parse_timestamp', 'string');
+
+function makeTimestamp(year: Expr, month: Expr, day: Expr, ...clock: Expr[]): Expr {
+  return call('sql:at_clock', call('sql:make_date', year, month, day), ...clock);
 }
 
 function fromEpoch({ context, name, args }: Invocation): Expr {
@@ -129,16 +105,34 @@ export const TIME_FUNCTIONS: SqlFunctions = {
       return call(`sql:trunc_${of}`, coerce(context, args[1], 'timestamp', name), integer(size));
     },
   },
-  YEAR: part('year'),
+  YEAR: unit('year'),
   QUARTER: part('quarter'),
-  MONTH: part('month'),
-  'DAY, DAYOFMONTH': part('day'),
+  MONTH: unit('month'),
+  DAY: unit('day'),
+  DAYOFMONTH: part('day'),
   DAYOFYEAR: part('doy'),
-  HOUR: part('hour'),
-  MINUTE: part('minute'),
-  SECOND: typed(['timestamp'], (time) => call(`${XSD}integer`, call('seconds', time))),
+  HOUR: unit('hour'),
+  MINUTE: unit('minute'),
+  SECOND: unit(
+    'second',
+    typed(['timestamp'], (time) => call(`${XSD}integer`, call('seconds', time))),
+  ),
   UNIX_TIMESTAMP: part('epoch'),
-  'TO_TIMESTAMP, FROM_UNIXTIME': { arity: [1, 1], lower: fromEpoch },
+  FROM_UNIXTIME: { arity: [1, 1], lower: fromEpoch },
+  TO_TIMESTAMP: { arity: [1, 2], lower: (invocation) => (invocation.args.length > 1 ? parsed : fromEpoch)(invocation) },
+  TO_DATE: { arity: [2, 2], lower: (invocation) => call('sql:to_date', parsed(invocation)) },
+  TO_CHAR: { arity: [2, 2], lower: patterned('sql:format_timestamp', 'timestamp') },
+  DATE_BIN: {
+    arity: [2, 3],
+    intervals: true,
+    lower: (invocation) => binned(invocation, invocation.args[0], ...invocation.args.slice(1)),
+  },
+  'DATE_ROUND, DATE_FLOOR': {
+    arity: [2, 2],
+    intervals: true,
+    lower: (invocation) => binned(invocation, invocation.args[1], invocation.args[0]),
+  },
+  MAKE_TIMESTAMP: typed(['integer', 'integer', 'integer', 'integer', 'integer', 'double'], makeTimestamp),
   DATE: { arity: [1, 1], lower: ({ context, args }) => cast(context, args[0], 'date') },
   MAKE_DATE: typed(['integer', 'integer', 'integer'], 'sql:make_date'),
 };

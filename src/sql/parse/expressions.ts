@@ -3,28 +3,37 @@
 import type { Infix, Operators, Prefix } from '../../languages/syntax/precedence.js';
 import { parseOperators } from '../../languages/syntax/precedence.js';
 import type { Token } from '../../languages/syntax/scanner.js';
-import { constant, UNBOUND } from '../../plan/expr.js';
+import { UNBOUND } from '../../plan/expr.js';
 import { parseValue } from '../../values/lexical.js';
-import type { Value, ValueType } from '../../values/value.js';
+import { parseCall, parseCast, PREDICATE_POWER } from './calls.js';
+import { writtenInterval } from './intervals.js';
+import { compareRows, fieldsOf, isRow } from './rows.js';
 import type { Cursor, Kind } from './tokens.js';
-import { isName, parseLabel, parsePath, refuse, unquoted, unsupported } from './tokens.js';
+import { isName, parsePath, refuse, unquoted, unsupported } from './tokens.js';
 import type { Expression, Literal, Placed, Query, Subquery } from './tree.js';
-import { apply } from './tree.js';
+import { apply, literal } from './tree.js';
 import { parseType, TYPE_NAMES } from './types.js';
 
-const POWER = { or: 1, and: 2, not: 3, is: 4, compare: 5, like: 6, other: 7, sum: 8, product: 9, raise: 10, sign: 11 };
+const POWER = {
+  or: 1,
+  and: 2,
+  not: 3,
+  is: 4,
+  compare: 5,
+  like: PREDICATE_POWER,
+  other: 7,
+  sum: 8,
+  product: 9,
+  raise: 10,
+  sign: 11,
+};
 const TIGHTEST = 12;
 
 const PREDICATES = ['IN', 'BETWEEN', 'LIKE', 'ILIKE', 'REGEXP', 'RLIKE'];
 const NILADIC = ['CURRENT_DATE', 'CURRENT_TIME', 'CURRENT_TIMESTAMP', 'LOCALTIME', 'LOCALTIMESTAMP'];
 const INTERVAL_UNIT = /^(?:YEAR|QUARTER|MONTH|WEEK|DAY|HOUR|MINUTE|(?:MILLI|MICRO)?SECOND)S?$/;
-const TRIMS = { LEADING: 'LTRIM', TRAILING: 'RTRIM', BOTH: 'TRIM' };
 
 type Build = Infix<Kind, Expression>['build'];
-
-function literal(type: ValueType, value: Value, { offset }: Placed): Literal {
-  return { kind: 'literal', constant: constant(type, value), offset };
-}
 
 function numberLiteral(token: Token<Kind>): Literal {
   const type = /e/i.test(token.text) ? 'double' : token.text.includes('.') ? 'decimal' : 'integer';
@@ -84,16 +93,32 @@ export class ExpressionParser {
       [POWER.or, ['OR'], chain],
       [POWER.and, ['AND'], chain],
       [POWER.is, ['IS'], (left, token, operand) => this.#is(left, token, operand)],
-      [POWER.compare, ['=', '<>', '!=', '<', '<=', '>', '>='], binary],
+      [
+        POWER.compare,
+        ['=', '<>', '!=', '<', '<=', '>', '>='],
+        (left, token, operand) => this.#comparison(left, token, operand),
+      ],
       [POWER.like, ['NOT', ...PREDICATES], (left, token, operand) => this.#predicate(left, token, operand)],
-      [POWER.other, ['||', '~', '~*', '!~', '!~*'], binary],
+      [POWER.other, ['||', '~', '~*', '!~', '!~*', '@>', '<@', '&&'], binary],
       [POWER.other, ['&', '|', '->', '->>', 'SIMILAR', 'COLLATE', 'AT'], refused],
       [POWER.sum, ['+', '-'], binary],
       [POWER.product, ['*', '/', '%', 'DIV', 'MOD'], binary],
       [POWER.raise, ['^'], binary],
-      [TIGHTEST, ['::'], (left, { offset }) => ({ kind: 'cast', args: [left], ...parseType(cursor), offset })],
+      [TIGHTEST, ['::'], (left, token) => parseCast(cursor, left, token)],
+      [TIGHTEST, ['['], (left, token) => this.#subscript(left, token)],
     ];
     return new Map(levels.flatMap(([power, keys, build]) => keys.map((key) => [key, { power, build }] as const)));
+  }
+
+  #comparison(left: Expression, token: Token<Kind>, operand: () => Expression): Expression {
+    const cursor = this.#cursor;
+    const operator = token.key === '!=' ? '<>' : token.key;
+    const word = cursor.peek(1).key === '(' ? cursor.acceptAny('ANY', 'SOME', 'ALL') : undefined;
+    if (!word) return compareRows(cursor, operator, token, left, operand());
+    const form = word === 'ALL' ? 'all' : 'any';
+    if (seesSubquery(cursor)) return { ...this.#subquery(form, token, ...fieldsOf(left)), operator };
+    const array = cursor.bracketed(() => this.parse());
+    return apply(`${operator} ${form.toUpperCase()}`, token, left, array);
   }
 
   #is(left: Expression, token: Token<Kind>, operand: () => Expression): Expression {
@@ -112,9 +137,13 @@ export class ExpressionParser {
         refuse(cursor, 'SIMILAR TO');
         if (!PREDICATES.includes(cursor.peek().key)) throw cursor.expected('IN, BETWEEN or LIKE');
         return apply('NOT', token, this.#predicate(left, cursor.next(), operand));
-      case 'IN':
-        if (seesSubquery(cursor)) return this.#subquery('in', token, left);
-        return { ...apply('IN', token), args: [left, ...cursor.bracketed(() => this.list())] };
+      case 'IN': {
+        if (seesSubquery(cursor)) return { ...this.#subquery('any', token, ...fieldsOf(left)), operator: '=' };
+        const items = cursor.bracketed(() => this.list());
+        if (!isRow(left)) return { ...apply('IN', token), args: [left, ...items] };
+        const tests = items.map((item) => compareRows(cursor, '=', token, left, item));
+        return tests.length > 1 ? { ...apply('OR', token), args: tests } : tests[0];
+      }
       case 'BETWEEN': {
         refuse(cursor, 'SYMMETRIC');
         const low = operand();
@@ -148,19 +177,20 @@ export class ExpressionParser {
     if (seesSubquery(cursor)) return this.#subquery('scalar', token);
     if (cursor.sees('(')) {
       const values = cursor.bracketed(() => this.list());
-      if (values.length > 1) throw unsupported(cursor, 'a row of several values', token);
-      return values[0];
+      return values.length > 1 ? apply('ROW', token, ...values) : values[0];
     }
     if (cursor.accept('NULL')) return { kind: 'literal', constant: UNBOUND, offset: token.offset };
     if (cursor.acceptAny('TRUE', 'FALSE')) return literal('boolean', token.key === 'TRUE', token);
     if (cursor.accept('CASE')) return cursor.nested(() => this.#case(token));
+    if (cursor.sees('ARRAY', '[')) return this.#array();
+    if (cursor.sees('EXISTS', '(')) return this.#subquery('exists', cursor.next());
     if (cursor.acceptAny(...NILADIC)) return apply(token.key, token);
     if (token.key === 'INTERVAL' && this.#seesInterval()) return this.#interval();
     if (TYPE_NAMES.has(token.key) && (after.kind === 'string' || /^WITH(OUT)?$/.test(after.key))) {
       const type = parseType(cursor);
       return { kind: 'cast', args: [cursor.nested(() => this.#primary())], ...type, offset: token.offset };
     }
-    if (after.key === '(' && (isName(token) || /^(LEFT|RIGHT|ALL)$/.test(token.key))) return this.#function();
+    if (after.key === '(' && (isName(token) || /^(LEFT|RIGHT|ALL)$/.test(token.key))) return parseCall(cursor, this);
     if (!isName(token)) throw cursor.expected('an expression');
     if (/^(TIME|E|X|B)$/.test(token.key) && after.kind === 'string') {
       throw unsupported(cursor, `a literal of the form ${token.key}'…'`);
@@ -204,77 +234,24 @@ export class ExpressionParser {
       if (cursor.sees('TO')) throw unsupported(cursor, 'an interval with TO');
       return apply('INTERVAL', token, amount, literal('string', unit.key, unit));
     }
-    const text = amount.kind === 'literal' ? String(amount.constant.value).trim() : '';
-    if (!/^(?:[+-]?\d+(?:\.\d+)?\s*[a-z]+\s*)+$/i.test(text)) {
-      throw cursor.fault('syntax', 'this interval cannot be read', amount, "Write it like INTERVAL '1 day 2 hours'.");
-    }
-    const parts = text.match(/[+-]?[\d.]+|[a-z]+/gi) ?? [];
-    return apply('INTERVAL', token, ...parts.map((part) => literal('string', part, amount)));
+    return writtenInterval(cursor, amount);
   }
 
-  #function(): Expression {
+  #array(): Expression {
     const cursor = this.#cursor;
     const token = cursor.next();
-    const name = token.key || token.text;
-    if (name === 'EXISTS') return this.#subquery('exists', token);
-    if (/^(ANY|SOME|ALL)$/.test(name))
-      throw unsupported(cursor, `a comparison with ${name}`, token, 'Use IN or EXISTS.');
-    if (/^(CONVERT|STRING_AGG|GROUP_CONCAT|ARRAY_AGG|LISTAGG|ROLLUP|CUBE)$/.test(name))
-      throw unsupported(cursor, name, token);
-    let result = cursor.bracketed(() => this.#keywordArguments(name, token) ?? this.#plainArguments(name, token));
-    if (result.kind === 'apply' && cursor.accept('FILTER', '(', 'WHERE')) {
-      result = { ...result, filter: cursor.nested(() => this.parse()) };
-      cursor.expect(')');
-    }
-    if (cursor.sees('OVER')) throw unsupported(cursor, 'a window function (OVER)');
-    refuse(cursor, 'WITHIN GROUP');
-    return result;
+    cursor.expect('[');
+    if (cursor.sees('[')) throw unsupported(cursor, 'an array of arrays');
+    const args = cursor.sees(']') ? [] : cursor.nested(() => this.list());
+    cursor.expect(']');
+    return { ...apply('ARRAY', token), args };
   }
 
-  #plainArguments(name: string, token: Placed): Expression {
+  #subscript(array: Expression, token: Placed): Expression {
     const cursor = this.#cursor;
-    if (name === 'COUNT' ? cursor.accept('*') : cursor.sees(')')) return apply(name, token);
-    const distinct = cursor.acceptAny('DISTINCT', 'ALL') === 'DISTINCT';
-    const args = this.list();
-    refuse(cursor, 'ORDER BY');
-    return { ...apply(name, token, ...args), distinct };
-  }
-
-  #keywordArguments(name: string, token: Placed): Expression | undefined {
-    const cursor = this.#cursor;
-    const after = (keyword: string): Expression => {
-      cursor.expect(keyword);
-      return this.parse();
-    };
-    switch (name) {
-      case 'CAST':
-      case 'TRY_CAST': {
-        const value = this.parse();
-        cursor.expect('AS');
-        return { kind: 'cast', args: [value], ...parseType(cursor), offset: token.offset };
-      }
-      case 'EXTRACT': {
-        const field = cursor.peek().kind === 'string' ? this.#primary() : parseLabel(cursor);
-        return apply('DATE_PART', token, 'text' in field ? literal('string', field.text, field) : field, after('FROM'));
-      }
-      case 'POSITION': {
-        const sought = this.parse(POWER.like);
-        return apply('STRPOS', token, after('IN'), sought);
-      }
-      case 'SUBSTRING':
-      case 'SUBSTR': {
-        const args = this.list();
-        if (cursor.accept('FROM')) args.push(this.parse());
-        if (cursor.accept('FOR')) args.push(...(args.length === 1 ? [literal('integer', 1, token)] : []), this.parse());
-        return apply(name, token, ...args);
-      }
-      case 'TRIM': {
-        const trim = TRIMS[cursor.acceptAny('LEADING', 'TRAILING', 'BOTH') ?? 'BOTH'];
-        const args = cursor.sees('FROM') ? [] : this.list();
-        return apply(trim, token, ...(cursor.accept('FROM') ? [this.parse()] : []), ...args);
-      }
-      default:
-        return undefined;
-    }
+    const first = cursor.sees(':') ? literal('integer', 1, token) : this.parse();
+    const last = !cursor.accept(':') ? undefined : cursor.sees(']') ? apply('CARDINALITY', token, array) : this.parse();
+    cursor.expect(']');
+    return last ? apply('a slice', token, array, first, last) : apply('a subscript', token, array, first);
   }
 }

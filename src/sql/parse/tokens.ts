@@ -14,12 +14,18 @@ const RULES: readonly Rule<Kind>[] = [
   { pattern: /\/\*/y, fault: 'this comment is never closed' },
   { pattern: /[nN]?'[^']*(?:''[^']*)*'(?!')/y, kind: 'string' },
   { pattern: /'/y, fault: 'this string is never closed' },
+  // Right after a value, a square bracket opens a subscript and not one of SQL Server's names.
+  {
+    pattern: /(?<=[\p{L}\p{N}_)[\]"]|\bARRAY\s+)(?<!\b(?:SELECT|FROM|JOIN|AS|ON|BY|WHERE|AND|OR))\[|\]/iuy,
+    kind: 'symbol',
+    key: (text) => text,
+  },
   { pattern: /"[^"]*(?:""[^"]*)*"|`[^`]*(?:``[^`]*)*`|\[[^\]]*(?:\]\][^\]]*)*\]/y, kind: 'quoted' },
   { pattern: /["`[]/y, fault: 'this quoted name is never closed' },
   { pattern: /(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?(?![\p{L}\d_.])/uy, kind: 'number' },
   { pattern: /\d/y, fault: 'this is neither a number nor a name' },
   { pattern: /[\p{L}_][\p{L}\p{M}\p{N}_$]*/uy, kind: 'word', key: (text) => text.toUpperCase() },
-  { pattern: /<>|!=|<=|>=|\|\||::|->>?|!?~\*?|[-+*/%^=<>(),.;&|]/y, kind: 'symbol', key: (text) => text },
+  { pattern: /<>|!=|<=|>=|\|\||::|->>?|@>|<@|&&|!?~\*?|[-+*/%^=<>(),.;:&|]/y, kind: 'symbol', key: (text) => text },
 ];
 
 /** Words that are names only in quotes, or after a dot or AS. */

@@ -2,9 +2,9 @@
 
 import { didYouMean } from '../../values/suggest.js';
 import type { ColumnType } from '../../values/value.js';
-import { COLUMN_TYPES } from '../../values/value.js';
+import { arrayType, COLUMN_TYPES } from '../../values/value.js';
 import type { Cursor } from './tokens.js';
-import { parseCount, parseLabel } from './tokens.js';
+import { parseCount, parseLabel, unsupported } from './tokens.js';
 import type { Cast } from './tree.js';
 
 const SPELLINGS: Readonly<Record<ColumnType, string>> = {
@@ -22,7 +22,7 @@ export const TYPE_NAMES: ReadonlyMap<string, ColumnType> = new Map(
   COLUMN_TYPES.flatMap((type) => SPELLINGS[type].split(' ').map((name) => [name, type] as const)),
 );
 
-export function parseType(cursor: Cursor): Pick<Cast, 'type' | 'size'> {
+function parseElementType(cursor: Cursor): { type: ColumnType; size?: number } {
   const name = parseLabel(cursor);
   const key = name.text.toUpperCase();
   const type = TYPE_NAMES.get(key);
@@ -38,4 +38,20 @@ export function parseType(cursor: Cursor): Pick<Cast, 'type' | 'size'> {
   if (type === 'timestamp' && cursor.acceptAny('WITH', 'WITHOUT')) cursor.expect('TIME', 'ZONE');
   if (type === 'decimal' && isSized) return { type, size: sizes.at(1) ?? 0 };
   return { type, size: type === 'string' ? sizes.at(0) : undefined };
+}
+
+/** As in PostgreSQL, an array's declared length means nothing. */
+export function parseType(cursor: Cursor): Pick<Cast, 'type' | 'size'> {
+  const start = cursor.peek();
+  const { type, size } = parseElementType(cursor);
+  const isArray = cursor.accept('ARRAY') || cursor.sees('[');
+  if (!isArray) return { type, size };
+  if (cursor.accept('[')) {
+    if (!cursor.sees(']')) parseCount(cursor);
+    cursor.expect(']');
+  }
+  if (cursor.sees('[')) throw unsupported(cursor, 'an array of arrays');
+  if (size !== undefined)
+    throw unsupported(cursor, 'a size for the elements of an array', start, 'Leave the size out.');
+  return { type: arrayType(type) };
 }

@@ -1,6 +1,7 @@
 // Equality and order in SQL, as we have them.
 
 import type { Value, ValueType } from '../../values/value.js';
+import { isCompound } from '../../values/value.js';
 import type { Draft, Sql } from './draft.js';
 import { refuse } from './draft.js';
 
@@ -57,7 +58,7 @@ export function identityOf(value: Sql, { dialect }: Draft): string {
 
 export function orderOf(value: Sql, { dialect }: Draft): string {
   const { text, type } = usable(value);
-  return type === 'term' ? refuse() : isText(type) ? dialect.strings.ordered(text) : text;
+  return type === 'term' || isCompound(type) ? refuse() : isText(type) ? dialect.strings.ordered(text) : text;
 }
 
 /** Any character set has these, so the database's own looser test cannot fail, and lets it use an index. */

@@ -1,6 +1,6 @@
 // What the writer asks of a dialect. Where a member is absent, the database does not do that as we do.
 
-import type { ValueType } from '../../values/value.js';
+import type { ColumnType } from '../../values/value.js';
 
 /** A column of constants, each as text that its SQL type reads. */
 export interface Cells {
@@ -18,7 +18,7 @@ export interface SqlDialect {
   /** Parameters are `$1` and may be used again, or else each `?` is the next. */
   readonly numbersParameters: boolean;
   /** For integers, the type of 64 bits. */
-  readonly types: Readonly<Record<Exclude<ValueType, 'decimal' | 'term' | 'geometry'>, string>>;
+  readonly types: Readonly<Record<Exclude<ColumnType, 'decimal' | 'geometry'>, string>>;
   /** The widest exact integer, and how many bits it has beside the sign. */
   readonly wide: { readonly type: string; readonly bits: number };
   /** The type that holds a decimal with so many digits before and after its point. */

@@ -3,6 +3,7 @@
 import type { Dialect, Parameter, Residence, ResidentColumn, Statement } from '../../plan/database.js';
 import { lexical } from '../../values/lexical.js';
 import type { Column, Value, ValueType } from '../../values/value.js';
+import { isCompound } from '../../values/value.js';
 import type { Cells, SqlDialect } from './dialect.js';
 import { DUCKDB } from './duckdb.js';
 import { MYSQL } from './mysql.js';
@@ -134,6 +135,7 @@ export class Draft {
       const bits = values.reduce<number>((most, value) => Math.max(most, bitsOf(value ?? 0)), 0);
       return bits < COLUMN_BITS ? types.integer : bits <= wide.bits ? wide.type : refuse();
     }
+    if (isCompound(type)) return refuse();
     if (type !== 'decimal') return types[type === 'term' || type === 'geometry' ? 'string' : type];
     const digits = texts.map((text) => (text ?? '0').replace('-', '').split('.'));
     const most = (part: number): number =>

@@ -1,6 +1,7 @@
 // How each type of value lies in DuckDB. One that its column cannot hold lies as text in a side column.
 
 import type { Value, ValueType } from '../../values/value.js';
+import { byCompoundType } from '../../values/value.js';
 import { parseDecimal } from '../../values/decimal.js';
 import { parseInteger } from '../../values/integer.js';
 
@@ -22,6 +23,7 @@ export const SQL_TYPES: Record<ValueType, string> = {
   date: 'DATE',
   geometry: 'VARCHAR',
   term: 'VARCHAR',
+  ...byCompoundType(() => 'VARCHAR'),
 };
 
 /** UTF-8 has no place for half of a surrogate pair. */

@@ -10,6 +10,7 @@ import { OntideError } from '../../values/errors.js';
 import { floorDivide, multiplyIntegers, parseInteger, toInteger } from '../../values/integer.js';
 import { parseTimestamp } from '../../values/time.js';
 import type { Decimal, Integer, Value, ValueType } from '../../values/value.js';
+import { isCompound } from '../../values/value.js';
 import { INLINE_BYTES, STRING_BYTES, WORD, fromSideText } from './cells.js';
 
 const { Type } = duckdb;
@@ -191,7 +192,8 @@ function cellReader(type: duckdb.LogicalType, wanted: ValueType): CellReader {
   const id = duckdb.get_type_id(type);
   if (id === Type.STRUCT) return sidedReader(type, wanted);
   const natural = naturalReader(type);
-  const convert = natural && (natural[0] === wanted ? 'same' : CONVERSIONS[`${natural[0]} ${wanted}`]);
+  const held = isCompound(wanted) ? 'string' : wanted;
+  const convert = natural && (natural[0] === held ? 'same' : CONVERSIONS[`${natural[0]} ${held}`]);
   if (natural && convert === 'same') return natural[1];
   if (natural && typeof convert === 'function') return mapped(natural[1], (value) => convert(value as never) ?? null);
   // A bare NULL has any type, and no cell of it is read.

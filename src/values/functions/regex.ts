@@ -48,6 +48,12 @@ export function regexFault(pattern: string, flags: string): string | undefined {
   return typeof regex === 'string' ? regex : undefined;
 }
 
+/** Undefined for a pattern that cannot be used. */
+export function matcherFor(text: string, pattern: string, flags: string): Re2.Matcher | undefined {
+  const regex = compiled(pattern, flags);
+  return typeof regex === 'string' ? undefined : regex.matcher(text);
+}
+
 function matches(text: string, pattern: string, flags = ''): boolean | null {
   const regex = compiled(pattern, flags);
   return typeof regex === 'string' ? null : regex.test(text);

@@ -12,13 +12,17 @@ import { DATES } from './dates.js';
 import type { Overload } from './overload.js';
 import { REGEXES } from './regex.js';
 import { REPORTING } from './reporting.js';
-import { SQL } from './sql.js';
+import { SQL, sqlFunctions } from './sql.js';
+import { arrayCasts } from './sql-casts.js';
 import { STRINGS } from './strings.js';
 import { TERMS } from './terms.js';
 import { STATE_TIMES, TIME_AXIS } from './time-axis.js';
 
 const TABLES = [COMPARISONS, ARITHMETIC, TERMS, STRINGS, REGEXES, DATES, TIME_AXIS, CASTS];
-const FUNCTIONS = new Map([...TABLES, SQL, REPORTING, STATE_TIMES].flatMap((table) => Object.entries(table)));
+const ARRAY_CASTS = sqlFunctions(arrayCasts(composed));
+const FUNCTIONS = new Map(
+  [...TABLES, SQL, ARRAY_CASTS, REPORTING, STATE_TIMES].flatMap((table) => Object.entries(table)),
+);
 
 /** Those that SPARQL can call. */
 export const FUNCTION_NAMES: readonly string[] = TABLES.flatMap((table) => Object.keys(table));
@@ -69,4 +73,12 @@ export function converter(from: ValueType, to: ValueType): Converter | undefined
     const typed = fromTerm(toTerm(from, value));
     return typed.type === to ? typed.value : null;
   };
+}
+
+/** Functions of one argument, applied in turn. */
+function composed([name, ...later]: readonly string[], from: ValueType): Converter {
+  if (name === undefined) return (value) => value;
+  const { params, rest, returns, apply } = resolveFunction(name, [from]) as Overload;
+  const [convert, next] = [converter(from, params[0] ?? rest), composed(later, returns)];
+  return (value) => (value === null ? null : next(apply((convert ? convert(value) : value) as never)));
 }

@@ -117,6 +117,30 @@ function position(text: string, sought: string): number {
   return at < 0 ? 0 : Array.from(text.slice(0, at)).length + 1;
 }
 
+function translate(text: string, from: string, to: string): string {
+  const [sought, given] = [Array.from(from), Array.from(to)];
+  return Array.from(text, (each) => (sought.includes(each) ? (given.at(sought.indexOf(each)) ?? '') : each)).join('');
+}
+
+function repeat(text: string, count: Integer): string | null {
+  return text === '' || count <= 0
+    ? ''
+    : text.length * Number(count) > LONGEST_PADDED
+      ? null
+      : text.repeat(Number(count));
+}
+
+function capitalise(text: string): string {
+  return text.replace(
+    /([\p{L}\p{N}])([\p{L}\p{N}]*)/gu,
+    (_, first: string, rest: string) => first.toUpperCase() + rest.toLowerCase(),
+  );
+}
+
+function character(code: Integer): string | null {
+  return code > 0 && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? String.fromCodePoint(Number(code)) : null;
+}
+
 export const SQL_STRINGS: FunctionTable = {
   like: [total(['string', 'string', 'string'], 'boolean', like)],
   ltrim: [total(['string', 'string'], 'string', trimStart)],
@@ -132,6 +156,11 @@ export const SQL_STRINGS: FunctionTable = {
   ],
   reverse: [total(['string'], 'string', (text) => Array.from(text).reverse().join(''))],
   split_part: [partial(['string', 'string', 'integer'], 'string', splitPart)],
+  translate: [total(['string', 'string', 'string'], 'string', translate)],
+  repeat: [partial(['string', 'integer'], 'string', repeat)],
+  initcap: [total(['string'], 'string', capitalise)],
+  ascii: [total(['string'], 'integer', (text) => text.codePointAt(0) ?? 0)],
+  chr: [partial(['integer'], 'string', character)],
   position: [total(['string', 'string'], 'integer', position)],
   to_boolean: [partial(['string'], 'boolean', (text) => TRUTHS.get(text.trim().toLowerCase()) ?? null)],
   to_geometry: [total(['string'], 'geometry', (text) => text)],

@@ -3,9 +3,10 @@
 import { dateOfDays, daysInMonth, daysOfDate, formatDate, readDate, SECONDS_PER_DAY } from '../calendar.js';
 import { addIntegers, floorDivide, floorRemainder, multiplyIntegers, subtractIntegers } from '../integer.js';
 import { formatTimestamp, MICROS_PER_SECOND, parseTimestamp } from '../time.js';
+import { formatByPattern, parseByPattern } from '../time-pattern.js';
 import type { Integer } from '../value.js';
 import type { FunctionTable } from './table.js';
-import { partial, total } from './table.js';
+import { identity, partial, total } from './table.js';
 
 const MICROS_PER_DAY = SECONDS_PER_DAY * MICROS_PER_SECOND;
 const FIRST_DAY = daysOfDate(0, 1, 1);
@@ -55,6 +56,17 @@ function truncateToMicros(micros: Integer, unit: Integer): Integer | null {
   );
 }
 
+function bin(width: Integer, micros: Integer, origin: Integer): Integer | null {
+  if (typeof width !== 'number' || width <= 0) return null;
+  return checked(subtractIntegers(micros, floorRemainder(subtractIntegers(micros, origin), width)));
+}
+
+function atClock(date: string, hour: Integer, minute: Integer, second: number): Integer | null {
+  if (!(hour >= 0 && hour < 24 && minute >= 0 && minute < 60 && second >= 0 && second <= 60)) return null;
+  const micros = Math.round((Number(hour) * 3600 + Number(minute) * 60 + second) * MICROS_PER_SECOND);
+  return checked(addIntegers(multiplyIntegers(readDate(date), MICROS_PER_DAY), micros));
+}
+
 /** From 1 for Monday to 7 for Sunday. */
 function weekday(micros: Integer): number {
   return floorRemainder(dayOf(micros) - MONDAY, 7) + 1;
@@ -90,6 +102,12 @@ export const SQL_TIMES: FunctionTable = {
   add_months: [partial(['timestamp', 'integer'], 'timestamp', addMonths)],
   trunc_micros: [partial(['timestamp', 'integer'], 'timestamp', truncateToMicros)],
   trunc_months: [partial(['timestamp', 'integer'], 'timestamp', truncateToMonths)],
+  date_bin: [partial(['integer', 'timestamp', 'timestamp'], 'timestamp', bin)],
+  at_clock: [partial(['date', 'integer', 'integer', 'double'], 'timestamp', atClock)],
+  parse_timestamp: [partial(['string', 'string'], 'timestamp', parseByPattern)],
+  format_timestamp: [partial(['timestamp', 'string'], 'string', formatByPattern)],
+  /** Marks a number of microseconds as an interval, while SQL is lowered. */
+  interval: [identity('integer')],
   weekday: [total(['timestamp'], 'integer', weekday)],
   week: [total(['timestamp'], 'integer', week)],
 };

@@ -4,16 +4,18 @@ import { fromTerm, toTerm } from '../lexical.js';
 import { comparatorFor } from '../order.js';
 import type { Term } from '../term.js';
 import type { Value } from '../value.js';
-import { COLUMN_TYPES } from '../value.js';
+import { COLUMN_TYPES, COMPOUND_TYPES } from '../value.js';
 import type { Overload } from './overload.js';
+import { SQL_ARRAYS } from './sql-arrays.js';
 import { SQL_NUMBERS } from './sql-numbers.js';
+import { SQL_REGEXES } from './sql-regexes.js';
 import { SQL_STRINGS } from './sql-strings.js';
 import { SQL_TIMES } from './sql-times.js';
 import type { FunctionTable } from './table.js';
 import { total } from './table.js';
 
 function extreme(direction: 1 | -1): Overload[] {
-  return COLUMN_TYPES.map((type) => {
+  return [...COLUMN_TYPES, ...COMPOUND_TYPES].map((type) => {
     const compare = comparatorFor(type);
     return total([type, type], type, (a, b) => (compare(a, b) * direction >= 0 ? a : b));
   });
@@ -24,7 +26,7 @@ function onTerms(overloads: readonly Overload[]): Overload {
   const apply = (...terms: Term[]): Value => {
     const args = terms.map(fromTerm);
     const overload = overloads.find(
-      ({ params }) => params.length === args.length && params.every((type, i) => type === args[i].type),
+      ({ params, rest }) => params.length <= args.length && args.every(({ type }, i) => type === (params[i] ?? rest)),
     );
     const result = overload?.apply(...(args.map(({ value }) => value) as never[])) ?? null;
     return overload && result !== null ? toTerm(overload.returns, result) : null;
@@ -32,8 +34,18 @@ function onTerms(overloads: readonly Overload[]): Overload {
   return { params: [], rest: 'term', returns: 'term', apply };
 }
 
-const TYPED: FunctionTable = { ...SQL_STRINGS, ...SQL_NUMBERS, ...SQL_TIMES, greatest: extreme(1), least: extreme(-1) };
+export function sqlFunctions(typed: FunctionTable): FunctionTable {
+  return Object.fromEntries(
+    Object.entries(typed).map(([name, overloads]) => [`sql:${name}`, [...overloads, onTerms(overloads)]]),
+  );
+}
 
-export const SQL: FunctionTable = Object.fromEntries(
-  Object.entries(TYPED).map(([name, overloads]) => [`sql:${name}`, [...overloads, onTerms(overloads)]]),
-);
+export const SQL = sqlFunctions({
+  ...SQL_STRINGS,
+  ...SQL_REGEXES,
+  ...SQL_NUMBERS,
+  ...SQL_TIMES,
+  ...SQL_ARRAYS,
+  greatest: extreme(1),
+  least: extreme(-1),
+});

@@ -2,7 +2,6 @@
 // textbook formulas unusable in floating point is exact here. A group that holds an infinity or NaN gives NaN.
 
 import type { Vector } from '../../../values/batch.js';
-import { MICROS_PER_SECOND } from '../../../values/time.js';
 import type { Value } from '../../../values/value.js';
 import { grownFloats } from '../../arrays.js';
 import type { Accumulator } from '../accumulator.js';
@@ -40,24 +39,37 @@ export const CORRELATION: Formula = {
   read(scatter) {
     const variances = times(scatter(0, 0), scatter(1, 1));
     if (variances.mantissa === 0n) return null;
-    const covariance = scatter(0, 1);
-    const size = rootOfRatio(times(covariance, covariance), variances);
-    return covariance.mantissa < 0n ? 0 - size : size;
+    const joint = scatter(0, 1);
+    const size = rootOfRatio(times(joint, joint), variances);
+    return joint.mantissa < 0n ? 0 - size : size;
   },
 };
 
-/** Of a value over its time in microseconds, per second. */
-export const SLOPE: Formula = {
-  pairs: [
-    [0, 1],
-    [1, 1],
-  ],
-  leastRows: 2,
-  read(scatter) {
-    const ofTimes = scatter(1, 1);
-    return ofTimes.mantissa === 0n ? null : ratio(times(scatter(0, 1), exactly(MICROS_PER_SECOND)), ofTimes);
-  },
-};
+const AGAINST_SECOND: Formula['pairs'] = [
+  [0, 1],
+  [1, 1],
+];
+
+export function covariance(of: 'sample' | 'population'): Formula {
+  const lost = of === 'sample' ? 1 : 0;
+  return {
+    pairs: AGAINST_SECOND,
+    leastRows: 1 + lost,
+    read: (scatter, count) => ratio(scatter(0, 1), times(exactly(count), exactly(count - lost))),
+  };
+}
+
+/** How much the first argument changes while the second grows by `run`. */
+export function slope(run: number): Formula {
+  return {
+    pairs: AGAINST_SECOND,
+    leastRows: 2,
+    read(scatter) {
+      const ofSecond = scatter(1, 1);
+      return ofSecond.mantissa === 0n ? null : ratio(times(scatter(0, 1), exactly(run)), ofSecond);
+    },
+  };
+}
 
 export class Moments implements Accumulator {
   readonly #formula: Formula;
