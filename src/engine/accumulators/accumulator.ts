@@ -1,5 +1,5 @@
 // The state of one aggregate, for all groups at once. Its result depends only on the bag of values in a group,
-// never on their order or on what has come and gone.
+// never on their order or on what has come and gone. The one exception is the sketch of frequent values.
 
 import type { Vector } from '../../values/batch.js';
 import { newValues } from '../../values/batch.js';

@@ -13,7 +13,12 @@ import { DistinctValues } from './distinct-values.js';
 import { DoubleSum } from './double-sum.js';
 import { DecimalSum, IntegerSum } from './exact-sum.js';
 import { Extreme, Ordered, SlidingExtreme } from './ordered.js';
+import { DISTINCT_COUNT } from './sketches/distinct-count.js';
+import { frequentValues } from './sketches/frequent-values.js';
+import { histogram } from './sketches/histogram.js';
+import { PerGroup } from './sketches/per-group.js';
 import { statisticFor } from './statistics/index.js';
+import { percentileReader } from './statistics/percentile.js';
 import { TermSum } from './term-sum.js';
 
 /** For rows that are never retracted. */
@@ -59,6 +64,9 @@ function overAllValues(call: AggregateCall, leaving: Leaving): Accumulator {
 }
 
 export function accumulatorFor(call: AggregateCall, leaving: Leaving): Accumulator {
+  const { fn, args, top, sketch = false } = call;
+  if (fn === 'topk') return new PerGroup(frequentValues(args[0].type, top as number, sketch));
+  if (sketch) return fn === 'count' ? new PerGroup(DISTINCT_COUNT) : new PerGroup(histogram(percentileReader(call)));
   const accumulator = overAllValues(call, leaving);
   return call.distinct ? new DistinctValues(accumulator, call.args.length) : accumulator;
 }

@@ -1,9 +1,11 @@
 // GROUP BY: gathers the keys, and the aggregates of the algebra that SQL's come to, over columns.
 
+import { retracts, streamScans, windowsRowByRow } from '../../plan/analyses/streams.js';
 import { extend } from '../../plan/build.js';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
 import { call, column, columnsIn, exprKey, TRUE } from '../../plan/expr.js';
 import type { AggregateCall, AggregateFunction, Output, Plan } from '../../plan/plan.js';
+import { isWholeHistory } from '../../plan/window.js';
 import type { ColumnType, ValueType } from '../../values/value.js';
 import { arrayType } from '../../values/value.js';
 import type { Application } from '../parse/tree.js';
@@ -15,6 +17,15 @@ import { fault } from './context.js';
 import { choose } from './logic.js';
 import type { Aggregation, OrderedOperand, Settings, SqlAggregate } from './signature.js';
 import { checkArity } from './signature.js';
+
+/** Whether a sketch can stand in for state that would grow for as long as a stream runs. */
+function needsSketch({ fn, distinct, sketch }: AggregateCall, rows: Plan): boolean {
+  if (sketch === false || retracts(rows) || streamScans(rows).every(({ window }) => !window || isWholeHistory(window)))
+    return false;
+  // The order in which the rows of several streams meet depends on their batches.
+  if (fn === 'topk') return windowsRowByRow(rows).length === 1;
+  return distinct ? fn === 'count' : fn === 'percentile';
+}
 
 export class Grouping {
   readonly #context: Context;
@@ -67,7 +78,8 @@ export class Grouping {
   over(rows: Plan): Plan {
     const input = extend(rows, [...this.#computed.values()]);
     const keys = [...this.#keys.values()];
-    return { kind: 'aggregate', input, keys, calls: [...this.#calls.values()], total: keys.length === 0 };
+    const calls = [...this.#calls.values()].map((each) => (needsSketch(each, rows) ? { ...each, sketch: true } : each));
+    return { kind: 'aggregate', input, keys, calls, total: keys.length === 0 };
   }
 
   #check(definition: SqlAggregate, node: Application): void {
