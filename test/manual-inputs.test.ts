@@ -48,7 +48,7 @@ test('a join to a parent map', async () => {
 });
 
 test('SQL over a stream and a table', async () => {
-  const mapping = `${prefixes()} <#R> rr:logicalTable [ rr:sqlQuery """${blocks('mapping-sql.md', 'sql')[0]}""" ] ;
+  const mapping = `${prefixes()} <#R> rr:logicalTable [ rr:sqlQuery """${blocks('sql.md', 'sql')[0]}""" ] ;
     rr:subjectMap [ rr:template "http://e/{room}" ] ; rr:predicateObjectMap [ rr:predicate :p ; rr:objectMap [ rr:template "http://e/{celsius}" ] ] .`;
   const rows = await rowsOf({ ...PLANT, 'mapping.ttl': mapping }, ALL_EVENTS.replace('<r>', '<readings>'));
   expect(rows).toEqual([':hall :p :100']);
