@@ -29,6 +29,13 @@ export function newValues(size: number): Value[] {
   return size <= NULLS.length ? NULLS.slice(0, size) : new Array<Value>(size).fill(null);
 }
 
+/** The same values as a Float64Array, if they are all numbers. */
+export function packed(vector: Vector, size: number): Vector {
+  if (vector instanceof Float64Array) return vector;
+  for (let row = 0; row < size; row++) if (typeof vector[row] !== 'number') return vector;
+  return Float64Array.from(vector.slice(0, size) as number[]);
+}
+
 function sliceNumbers(vector: Float64Array, from: number, to: number): Float64Array {
   if (to - from > TINY_VECTOR) return vector.subarray(from, to);
   const copy = new Float64Array(to - from);

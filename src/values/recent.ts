@@ -9,10 +9,18 @@ const MOST_KEPT = 1 << 14;
 /** Of all the values together, so that long ones cannot make it large. */
 const MOST_CHARACTERS = 1 << 20;
 const NONE = -1;
+/** Whole numbers below this index an array, which is far quicker than a Map. */
+const DIRECT_LIMIT = 1 << 16;
+
+function isDirect(value: Value): value is number {
+  return typeof value === 'number' && (value & (DIRECT_LIMIT - 1)) === value;
+}
 
 export class Recent<Made> {
   /** Each value's place in the arrays. */
   readonly #places = new Map<Value, number>();
+  /** The same for small whole numbers, with 1 added. */
+  #direct: Uint16Array | undefined;
   #values: Value[] = [];
   #made: Made[] = [];
   /** The place of the value that was last asked for after each. */
@@ -44,14 +52,15 @@ export class Recent<Made> {
     const place = this.#values.push(value) - 1;
     this.#made.push(made);
     this.#next.push(NONE);
-    this.#places.set(value, place);
+    if (isDirect(value)) (this.#direct ??= new Uint16Array(DIRECT_LIMIT))[value] = place + 1;
+    else this.#places.set(value, place);
     this.#follow(place);
     return made;
   }
 
   #lookUp(value: Value): Made | undefined {
-    const place = this.#places.get(value);
-    if (place === undefined) return undefined;
+    const place = isDirect(value) ? (this.#direct?.[value] ?? 0) - 1 : (this.#places.get(value) ?? NONE);
+    if (place === NONE) return undefined;
     this.#hits++;
     this.#follow(place);
     return this.#made[place];
@@ -68,6 +77,7 @@ export class Recent<Made> {
     this.#isWorthIt = this.#hits > this.#values.length;
     this.#hits = this.#characters = 0;
     this.#places.clear();
+    this.#direct = undefined;
     [this.#values, this.#made, this.#next] = [[], [], []];
     this.#last = this.#expected = NONE;
   }

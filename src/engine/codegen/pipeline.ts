@@ -83,7 +83,7 @@ function generate(input: Layout, stages: readonly Stage[], output: Layout, sink:
     if (cell && !dropsRows) return cell.vector;
     if (cell) {
       const gathered = `${code.refer(gatherVector)}(${cell.vector}, ${notesOf(cell.row)}, count)`;
-      return writer.openLoops > 0 ? gathered : `count === size ? ${cell.vector} : ${gathered}`;
+      return writer.openLoops > 0 || cell.row !== 'row' ? gathered : `count === size ? ${cell.vector} : ${gathered}`;
     }
     const [to, isNumbers] = [code.fresh(), type === 'double' && output.notNull.has(name)];
     allocations.push(`${to} = ${isNumbers ? 'new Float64Array' : code.refer(newValues)}(capacity)`);

@@ -11,7 +11,6 @@ import { elementType } from '../../values/value.js';
 import { ABSENT } from '../key-table.js';
 import type { Layout } from '../layout.js';
 import type { RowIndex } from '../static-index.js';
-import { StaticIndex } from '../static-index.js';
 import { Code } from './code.js';
 import type { Slot } from './expression.js';
 import { ExpressionWriter } from './expression.js';
@@ -35,9 +34,6 @@ export interface Cell {
   readonly vector: string;
   readonly row: string;
 }
-
-/** What a static index has for a whole number below this is remembered in an array. Pages never used cost nothing. */
-const REMEMBERED = 1 << 16;
 
 export class StageWriter {
   readonly code = new Code();
@@ -66,6 +62,7 @@ export class StageWriter {
         this.openLoops++;
         return this.#eachElement(stage);
       case 'lookup':
+        if (stage.index.isUnique) return this.#onlyMatch(stage);
         this.openLoops++;
         return this.#eachMatch(stage);
       case 'optional':
@@ -108,14 +105,20 @@ export class StageWriter {
 
   #firstMatch({ keys, index }: Lookup): string {
     const { code } = this;
-    const key = code.refer(newValues(keys.length));
     const parts = keys.map((part) => code.define(this.#value(part).name));
-    const search = `(${parts.map((part, i) => `${key}[${i}] = ${part}, `).join('')}${code.refer(index)}.first(${key}))`;
-    if (!(index instanceof StaticIndex) || keys.length !== 1 || keys[0].type !== 'integer') return search;
-    // A match is kept with 2 added, so that zero means that the key has not been asked for.
-    const [[value], known] = [parts, code.refer(new Int32Array(REMEMBERED))];
-    const isSmall = `typeof ${value} === 'number' && (${value} & ${REMEMBERED - 1}) === ${value}`;
-    return `${isSmall} ? (${known}[${value} | 0] ||= ${search} + 2) - 2 : ${search}`;
+    if (index.direct) {
+      const [[value], direct] = [parts, code.refer(index.direct)];
+      const place = code.define(`typeof ${value} === 'number' ? ${value} | 0 : -1`);
+      return `${place} >= 0 && ${place} < ${direct}.length && ${place} === ${value} ? ${direct}[${place}] : ${ABSENT}`;
+    }
+    const key = code.refer(newValues(keys.length));
+    return `(${parts.map((part, i) => `${key}[${i}] = ${part}, `).join('')}${code.refer(index)}.first(${key}))`;
+  }
+
+  #onlyMatch(lookup: Lookup): void {
+    const match = this.code.define(this.#firstMatch(lookup));
+    this.code.line(`if (${match} === ${ABSENT}) continue;`);
+    this.#loadMatch(lookup, match);
   }
 
   #loadMatch({ index, layout }: Lookup, match: string): void {

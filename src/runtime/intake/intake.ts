@@ -248,7 +248,10 @@ export class Intake {
   }
 
   #judgeTimes({ times, size }: TimedBatch, lateness: number, horizon: number, verdicts: Verdicts): void {
-    let { watermark, earliest, latest } = this.#decided;
+    // Unless V8 can see that these start as numbers, it boxes them anew at each row.
+    let watermark = Number(this.#decided.watermark);
+    let earliest = Number(this.#decided.earliest);
+    let latest = Number(this.#decided.latest);
     for (let row = 0; row < size; row++) {
       const time = times[row];
       if (time > horizon) {
