@@ -3,7 +3,6 @@
 import type { Answer } from '../engine/answer.js';
 import { answerColumns } from '../engine/output.js';
 import { windowsRead, type Program } from '../engine/program.js';
-import { readQuery } from '../languages/query.js';
 import type { GivenGraphs } from '../languages/sparql/index.js';
 import { isStarql } from '../languages/starql/index.js';
 import type { Dataset, Unfolded } from '../mapping/unfold/unfold.js';
@@ -30,6 +29,7 @@ import { reachOf } from '../windows/timing.js';
 import type { Knowledge } from './basis.js';
 import { Basis } from './basis.js';
 import { checkDataset, hasGraph, unknownGraphs } from './dataset.js';
+import { readQuery } from './languages.js';
 import { historiesIn } from './past.js';
 import { lower } from './program.js';
 import { unappliedSameAs } from './same-as.js';
@@ -39,6 +39,7 @@ import { unmappedCounter } from './unmapped.js';
 import { VIOLATIONS, VIOLATIONS_TEXT } from './violations/stream.js';
 import { Violations } from './violations/violations.js';
 import { trueOfEmptyWindow } from './warnings/empty-window.js';
+import { growingState } from './warnings/growing-state.js';
 import { incompleteAnswers } from './warnings/incomplete.js';
 import { laggingCascades } from './warnings/lagging-cascade.js';
 import { Matcher } from './warnings/matches.js';
@@ -206,6 +207,7 @@ export class Compiler {
   }
 
   #warningsAbout(query: Query, program: Program, source: SourceText): Diagnostic[] {
+    if (query.sql) return [...growingState(query, program), ...laggingCascades(query, program)];
     const matcher = new Matcher(this.#dataset.mappings, this.reasoner);
     const matches = matcher.ofQuery(query, solutionsOf(query));
     return [

@@ -21,6 +21,8 @@ import { describeWindow, spellWindow } from '../windows/describe.js';
 import { asStored } from './past.js';
 import type { CompiledQuery } from './compiler.js';
 
+type Section = [title: string, lines: string[]];
+
 const OPERATORS = {
   rstream: 'RSTREAM: the whole answer at each instant',
   istream: 'ISTREAM: the rows added since the instant before',
@@ -101,6 +103,7 @@ function selfJoins(plan: Plan): string[] {
 export function explain(query: CompiledQuery): string {
   const { program, stages } = query;
   const { tick } = program;
+  const { sql } = stages.parsed;
   const window = (of: StreamWindow): string =>
     `${of.stream} ${isWholeHistory(of) ? '[all its history]' : spellWindow(of.window, tick)}`;
   const length = (ticks: number): string => formatDuration(ticks, tick);
@@ -109,20 +112,26 @@ export function explain(query: CompiledQuery): string {
   const withTerms = (plan: Plan): string[] => {
     const own = printer();
     const lines = own.print(plan);
-    return [`answer with ${own.outputs(stages.unfolded.outputs)}`, ...lines.map((line) => `  ${line}`)];
+    const outputs = stages.unfolded.outputs.map((output) => (sql ? { ...output, name: output.name.slice(1) } : output));
+    return [`answer with ${own.outputs(outputs)}`, ...lines.map((line) => `  ${line}`)];
   };
   const windows = [...new Set(program.windows.map((of) => describeWindow(of, tick)))];
   const template = program.template?.map((triple) => `construct ${printer().triple(triple)}`) ?? [];
-  const sections: [string, string[]][] = [
-    ['Windows', windows.length > 0 ? [...windows, OPERATORS[program.operator]] : ['None: it is answered once.']],
+  const throughMappings = (): Section[] => [
     ['As written', [...template, ...printer().print(transform(stages.parsed.plan, mergeProjections))]],
     ['Rewritten under the ontology', underOntology(query, printer())],
     ['Temporal axioms that bear on it', stages.temporal.map(({ text }) => text)],
     ['Unfolded through the mappings', withTerms(stages.unfolded.plan)],
+  ];
+  const written: Section[] = sql ? [['As written', withTerms(stages.parsed.plan)]] : throughMappings();
+  const selections = sql ? [] : [...program.selections.values()];
+  const sections: Section[] = [
+    ['Windows', windows.length > 0 ? [...windows, OPERATORS[program.operator]] : ['None: it is answered once.']],
+    ...written,
     ['Optimised, as it runs', withTerms(program.plan)],
     ['Run as SQL, where the rows are', describeSql(query.histories.length > 0 ? asStored(program) : program.plan)],
-    ['Which events the windows let in', [...program.selections.values()].flatMap((plan) => printer().print(plan))],
-    ['Costs', [...selfJoins(program.plan), ...lastingCosts(program)]],
+    ['Which events the windows let in', selections.flatMap((plan) => printer().print(plan))],
+    ['Costs', [...(sql ? [] : selfJoins(program.plan)), ...lastingCosts(program)]],
   ];
   const body = sections
     .filter(([, lines]) => lines.length > 0)

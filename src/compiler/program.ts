@@ -1,7 +1,7 @@
 // Takes a parsed query through rewriting, unfolding and optimising.
 
 import { evaluate } from '../engine/dataflow.js';
-import type { Program, Tables } from '../engine/program.js';
+import type { Program, Selections, Tables } from '../engine/program.js';
 import { derivationsOf } from '../mapping/unfold/triple.js';
 import type { Dataset, Unfolded } from '../mapping/unfold/unfold.js';
 import { unfold } from '../mapping/unfold/unfold.js';
@@ -15,7 +15,7 @@ import { call, columnsIn } from '../plan/expr.js';
 import { Names } from '../plan/names.js';
 import { makeRunnable } from '../plan/optimise.js';
 import { inline } from '../plan/passes/inline.js';
-import type { Plan, Query } from '../plan/plan.js';
+import type { Output, Plan, Query } from '../plan/plan.js';
 import { EVENT } from '../plan/scope.js';
 import { simplify } from '../plan/simplify.js';
 import type { Selection } from '../plan/window.js';
@@ -61,10 +61,14 @@ function selectionPlan({ plan, partition }: Selection, context: Context): Implie
   return { ...matches, plan: context.optimise(distinct(project(unfolded.plan, [event, ...keep(parts)]))) };
 }
 
-export function lower(name: string, query: Query, solutions: Solutions, context: Context): Lowered {
-  const { form, operator, windows } = query;
+/** A query over the rows of streams and tables. `terms` are what its sort keys read. */
+interface OverRows extends Omit<Lowered, 'program'> {
+  readonly terms: readonly Output[];
+  readonly selections: Selections;
+}
+
+function throughMappings({ windows }: Query, solutions: Solutions, context: Context): OverRows {
   const { variables, used = variables, order = [] } = solutions;
-  const { tick, sources } = context.catalog;
   const sortedBy = columnsIn(...order.map(({ expr }) => expr)).map((column) => column.name);
   const read = [...used, ...sortedBy];
   const ordered = context.optimise === makeRunnable ? solutions.plan : rewriteOrder(solutions.plan, read);
@@ -73,7 +77,36 @@ export function lower(name: string, query: Query, solutions: Solutions, context:
     of.window.selection ? [{ key: windowKey(of), ...selectionPlan(of.window.selection, context) }] : [],
   );
   const { plan, outputs: terms } = unfold(matches.plan, [...new Set([...variables, ...sortedBy])], context);
-  const outputs = terms.slice(0, variables.length);
+  return {
+    rewritten: matches.plan,
+    goesOnward: [matches, ...selections].some((each) => each.goesOnward),
+    unfolded: { plan, outputs: terms.slice(0, variables.length) },
+    terms,
+    selections: new Map(selections.map((selection) => [selection.key, selection.plan])),
+  };
+}
+
+function asWritten({ plan, windows }: Query, outputs: readonly Output[], context: Context): OverRows {
+  const selections = windows.flatMap((of) =>
+    of.window.selection ? [[windowKey(of), context.optimise(of.window.selection.plan)] as const] : [],
+  );
+  return {
+    rewritten: plan,
+    goesOnward: false,
+    unfolded: { plan, outputs },
+    terms: [],
+    selections: new Map(selections),
+  };
+}
+
+export function lower(name: string, query: Query, solutions: Solutions, context: Context): Lowered {
+  const { form, operator, windows, sql } = query;
+  const { order = [] } = solutions;
+  const { tick, sources } = context.catalog;
+  const { terms, selections, ...stages } = sql
+    ? asWritten(query, sql.outputs, context)
+    : throughMappings(query, solutions, context);
+  const { plan, outputs } = stages.unfolded;
   const template = form.kind === 'construct' ? form.template : undefined;
   const runnable = pushDown(context.optimise(plan), (part) => evaluate(part, context.tables, tick));
   checkCounted(runnable);
@@ -88,11 +121,10 @@ export function lower(name: string, query: Query, solutions: Solutions, context:
     template,
     windows,
     feeding,
-    selections: new Map(selections.map((selection) => [selection.key, selection.plan])),
+    selections,
     derived: sources.filter((s) => s.derived && streams.has(s.name)).map((s) => s.name),
     tables: context.tables,
     tick,
   };
-  const goesOnward = [matches, ...selections].some((each) => each.goesOnward);
-  return { rewritten: matches.plan, goesOnward, unfolded: { plan, outputs }, program };
+  return { ...stages, program };
 }

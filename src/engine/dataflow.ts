@@ -47,6 +47,8 @@ export class Dataflow {
   readonly #selections: Selections;
   readonly #chains: Chains;
   readonly #feeds = new Map<string, WindowFeed>();
+  /** By the name of a `let`, what reads its rows. */
+  readonly #uses = new Map<string, Sink[]>();
   /** Inputs come before the operators that they push to. */
   readonly #operators: Operator[] = [];
   /** Those of them that wait for a database, and how many have closed the present instant. */
@@ -124,6 +126,10 @@ export class Dataflow {
         return this.add(fixedRows(batchOf(plan.rows, plan.columns.length), sink));
       case 'clock':
         return this.#clock(plan, sink);
+      case 'let':
+        return this.connect(this.#define(plan), sink);
+      case 'use':
+        return void (this.#uses.get(plan.name) as Sink[]).push(sink);
       case 'union':
         return plan.inputs.forEach((input) => this.connect(input, sink, entering));
       case 'filter':
@@ -164,6 +170,7 @@ export class Dataflow {
   /** Makes the plan's rows readable after each close. */
   hold(plan: P.Plan): Holder {
     if (plan.kind === 'retain' || plan.kind === 'distinct' || plan.kind === 'aggregate') return this.#holder(plan);
+    if (plan.kind === 'let') return this.hold(this.#define(plan));
     if (turnsOver(plan)) return this.#chains.afresh(plan);
     const tally = new Tally(columnsOf(plan).length);
     this.connect(plan, tally.push);
@@ -177,6 +184,14 @@ export class Dataflow {
   #above(input: P.Plan, operator: Operator & { readonly push: Sink }, entering = false): void {
     this.connect(input, operator.push, entering);
     this.add(operator);
+  }
+
+  /** Gives the plan that uses it. */
+  #define({ name, inputs: [shared, rest] }: P.Let): P.Plan {
+    const sinks: Sink[] = [];
+    this.#uses.set(name, sinks);
+    this.connect(shared, (change) => sinks.forEach((sink) => sink(change)));
+    return rest;
   }
 
   #chronicle(plan: Lasting, sink: Sink): void {

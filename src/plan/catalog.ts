@@ -1,11 +1,25 @@
 // What the compiler knows of a project's streams and tables: their shapes, never their rows.
 
 import type { Batch } from '../values/batch.js';
+import type { OntideError, SourceText } from '../values/errors.js';
 import type { Term } from '../values/term.js';
 import { iri } from '../values/term.js';
 import type { Tick } from '../values/time.js';
 import type { Column } from '../values/value.js';
 import type { Residence } from './database.js';
+
+/** Where a view in SQL is written. `name` is the one that it has there, and is empty for a bare query. */
+export interface ViewText {
+  readonly script: SourceText;
+  readonly name: string;
+}
+
+export interface ViewOutput extends ViewText {
+  /** A view over it reads its content, by taking in its plan. Absent until its columns are known. */
+  readonly isRelation?: boolean;
+  /** Why it has no columns. */
+  readonly fault?: OntideError;
+}
 
 export interface Source {
   readonly kind: 'stream' | 'table';
@@ -22,6 +36,8 @@ export interface Source {
   readonly rdf?: boolean;
   /** The output of the query of this name. */
   readonly derived?: boolean;
+  /** That query is a view in SQL, which gives the columns their types. */
+  readonly view?: ViewOutput;
   /** A table whose rows stay in a database, and are not among a program's `tables`. */
   readonly residence?: Residence;
   /** The same for rows that SQL does not reach. They come in batches, with all of the columns. */

@@ -46,6 +46,9 @@ function derive(plan: Plan): readonly Column[] {
       const times = plan.times ? [plan.times.from, plan.times.until] : [];
       return [...plan.fact, ...times.map((name): Column => ({ name, type: 'timestamp' }))];
     }
+    case 'let':
+      return columnsOf(plan.inputs[1]);
+    case 'use':
     case 'scan':
     case 'values':
       return plan.columns;

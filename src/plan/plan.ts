@@ -278,6 +278,20 @@ export interface Retain {
   readonly window: StreamWindow;
 }
 
+/** The rows of the second input, in which each `use` of this name stands for the first. That is worked out once. */
+export interface Let {
+  readonly kind: 'let';
+  readonly name: string;
+  readonly inputs: readonly Plan[];
+}
+
+/** The rows that a `let` above it names. Its columns are theirs, by place. */
+export interface Use {
+  readonly kind: 'use';
+  readonly name: string;
+  readonly columns: readonly Column[];
+}
+
 export type Plan =
   | Pattern
   | Scan
@@ -300,6 +314,8 @@ export type Plan =
   | Union
   | Distinct
   | Aggregate
+  | Let
+  | Use
   | Panes
   | Retain;
 
@@ -319,6 +335,13 @@ export interface Query {
   readonly operator: StreamOperator;
   /** The order of a SELECT's rows, by columns of the plan, which may have some for this alone. */
   readonly order?: readonly SortKey[];
+  /** Set for a view in SQL, whose plan has scans in place of patterns, and so is neither rewritten nor unfolded. */
+  readonly sql?: {
+    /** The form's variables, from the plan's columns. */
+    readonly outputs: readonly Output[];
+    /** The views whose plans are part of this one. */
+    readonly relations: readonly string[];
+  };
   /** The graphs after FROM and FROM NAMED, which the project must have. */
   readonly dataset?: readonly Term[];
   /** All that it declares, since each gives instants even if no pattern reads it. */

@@ -161,6 +161,10 @@ export class PlanPrinter {
         return this.#limit(plan);
       case 'clock':
         return `${exprs.name(plan.name)} = ${plan.of ? `the ${plan.of.edge} of ${this.#window(plan.of.window)}` : 'the instant'}`;
+      case 'let':
+        return `work out the first, ${plan.name}, once for the second`;
+      case 'use':
+        return `read view ${plan.name}: ${this.#columns(plan.columns)}`;
       case 'union':
         return 'union';
       case 'distinct':

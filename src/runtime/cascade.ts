@@ -2,6 +2,7 @@
 
 import type { CompiledQuery } from '../compiler/compiler.js';
 import { locate, OntideError, type Location } from '../values/errors.js';
+import { iri } from '../values/term.js';
 
 /** Gives the same object each time for a name. */
 type QueryFinder = (name: string) => CompiledQuery | undefined;
@@ -11,7 +12,8 @@ const STREAM_NAME = /(?<=\b(?:ON|STREAM|FROM)\s{1,80})(?:<[^\s>]*>|[^\s:<]*:[^\s
 const BARE_NAME = /(?<=(?:\b(?:STREAM|FROM)\s|,)\s{0,80})[\p{L}_][\p{L}\p{N}_.-]*(?=\s*[[\d"'])/giu;
 
 /** Where a query names another's output, or else where it starts. */
-export function placeOfStream({ source }: CompiledQuery, { name, alias }: CompiledQuery): Location {
+export function placeOfStream({ source, stages }: CompiledQuery, { name, alias }: CompiledQuery): Location {
+  if (stages.parsed.sql) return stages.parsed.locate(iri(name)) ?? locate(source, 0);
   const names = [name, alias].map((each) => each?.toLowerCase());
   const mention = [...source.text.matchAll(STREAM_NAME), ...source.text.matchAll(BARE_NAME)].find(([written]) =>
     names.includes(written.replace(/^.*[</#:]|>$/g, '').toLowerCase()),
@@ -28,9 +30,16 @@ function cycleError(cycle: readonly CompiledQuery[]): OntideError {
   return new OntideError('invalid', message, placeOfStream(first, others[0] ?? first), hint);
 }
 
+/** The queries whose outputs it reads, and the views whose plans it takes in. */
+export function queriesReadBy({ program, stages }: CompiledQuery): string[] {
+  return [...program.derived, ...(stages.parsed.sql?.relations ?? [])];
+}
+
 function timelessError(reader: CompiledQuery, upstream: CompiledQuery): OntideError {
   const message = `query ${upstream.name} reads no stream, so it has no instants and its output is no stream`;
-  const hint = 'Write its pattern in this query, outside any window.';
+  const hint = upstream.stages.parsed.sql
+    ? 'Read it in a view, with no window.'
+    : 'Write its pattern in this query, outside any window.';
   return new OntideError('invalid', message, placeOfStream(reader, upstream), hint);
 }
 
@@ -65,6 +74,10 @@ export function upstreamFirst(queries: readonly CompiledQuery[], find: QueryFind
       const upstream = find(name);
       if (upstream?.streams.length === 0) throw timelessError(query, upstream);
       if (upstream) visit(upstream);
+    }
+    for (const name of query.stages.parsed.sql?.relations ?? []) {
+      const relation = find(name);
+      if (relation) visit(relation);
     }
     path.pop();
     ordered.add(query);

@@ -1,9 +1,9 @@
 // Compiles a project's queries, and settles what each is called.
 
 import { Compiler, type CompiledQuery } from '../compiler/compiler.js';
+import { isPart, isScript } from '../compiler/languages.js';
 import { hasViolations, VIOLATIONS } from '../compiler/violations/stream.js';
 import { violationWarnings } from '../compiler/violations/warnings.js';
-import { isStarql } from '../languages/starql/index.js';
 import { formatDiagnostic, OntideError, type Diagnostic } from '../values/errors.js';
 import { choices, listSome } from '../values/suggest.js';
 import { upstreamFirst } from './cascade.js';
@@ -35,9 +35,9 @@ export function unknownQuery(name: string, names: readonly string[]): OntideErro
   return new OntideError('unknown', `unknown query ${name}`, undefined, choices('This project has', name, names));
 }
 
-/** The names of STARQL's streams ignore case. */
+/** The names in a script ignore case. */
 function isCalled(query: Pick<CompiledQuery, 'name' | 'alias' | 'source'>, name: string): boolean {
-  return [query.name, query.alias].some((each) => each?.toLowerCase() === name.toLowerCase()) && isStarql(query.source);
+  return [query.name, query.alias].some((each) => each?.toLowerCase() === name.toLowerCase()) && isScript(query.source);
 }
 
 /** A name beats an alias, and of two equal aliases the first stands. */
@@ -81,10 +81,11 @@ function violationsBeside(queries: readonly CompiledQuery[], { violations }: Com
 
 /** The queries with these names or aliases, or all if none is named. A fault in any other query does not matter. */
 export function compileChosen(project: Project, compiler: Compiler, names: readonly string[] = []): CompiledQuery[] {
-  if (names.length === 0) return project.queries.map(({ name, source }) => compiler.compile(name, source));
+  const shown = project.queries.filter((query) => !isPart(query));
+  if (names.length === 0) return shown.map(({ name, source }) => compiler.compile(name, source));
   const chosen = new Map<string, CompiledQuery>();
   const isBuiltIn = hasViolations(project.catalog);
-  const known = [...project.queries.map((query) => query.name), ...(isBuiltIn ? [VIOLATIONS] : [])];
+  const known = [...shown.map((query) => query.name), ...(isBuiltIn ? [VIOLATIONS] : [])];
   for (const name of names) {
     if (isBuiltIn && name === VIOLATIONS) {
       chosen.set(name, violationsBeside(compileEach(project, compiler).queries, compiler));

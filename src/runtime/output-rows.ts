@@ -9,8 +9,8 @@ import type { RejectedRow } from '../sources/chunk.js';
 import { gatherTimed, newValues, placesUpTo, type Batch, type TimedBatch, type Vector } from '../values/batch.js';
 import { lexical, parseValue } from '../values/lexical.js';
 import { kindOf, type Term } from '../values/term.js';
-import { formatTime, UTC, type Tick } from '../values/time.js';
 import type { Column, LiteralType, ValueType } from '../values/value.js';
+import { formatTime, type Tick } from '../values/time.js';
 import type { BadRowReporter } from './intake/bad-rows.js';
 import { noRows, type Admission, type RowCounts } from './intake/intake.js';
 
@@ -163,7 +163,6 @@ export class OutputIntake {
       incomplete: [],
     };
     const key = source.key?.filter((name) => name !== TIME_COLUMN.name);
-    const shape = { source: { ...source, key }, tick, zone: UTC, header: false, nulls: [] };
-    this.#badRows?.stream({ ...shape, files: [], future: Infinity }, admission);
+    this.#badRows?.stream({ source: { ...source, key }, tick }, admission);
   }
 }

@@ -1,13 +1,18 @@
 // The output of a query, as a stream that other queries and mappings can read.
 
-import { outlineOf, type Outline } from '../languages/query.js';
+import { outlineOf, type Outline } from '../compiler/languages.js';
 import { GRAPH_COLUMNS } from '../plan/catalog.js';
 import type { Source } from '../plan/catalog.js';
+import { isSql, unsettledOutput } from '../sql/views.js';
 import { OntideError } from '../values/errors.js';
 import type { SourceText } from '../values/errors.js';
 
-/** Undefined for a query that cannot be outlined. It reports its fault when it is compiled. */
+/**
+ * Undefined for a query that cannot be outlined. It reports its fault when it is compiled.
+ * That of a view has no columns until `withViewsSettled`.
+ */
 export function outputSource(name: string, source: SourceText): Source | undefined {
+  if (isSql(source)) return unsettledOutput(name, source);
   let outline: Outline;
   try {
     outline = outlineOf(name, source);
@@ -37,4 +42,17 @@ export function redeclared(output: Source, original: Source): Source {
   const wanted = missing ? `the column ${missing.name}` : 'columns';
   const message = `query ${output.name} must give ${wanted}, since the project file declares its output`;
   throw new OntideError('invalid', message, undefined, 'Use another name, or change its entry under "queries".');
+}
+
+/** Whether what was compiled to read `old` can read `output` too. */
+export function canStandFor(old: Source, output: Source): boolean {
+  const shape = ({ rdf = false, columns }: Source): string => JSON.stringify([rdf, columns]);
+  const { key } = old;
+  return shape(old) === shape(output) && (!key || output.key?.every((name) => key.includes(name)) === true);
+}
+
+export function describeShape({ rdf, columns, key, view }: Source): string {
+  if (rdf) return 'triples';
+  const names = columns.map(({ name, type }) => (view ? `${name} ${type}` : name));
+  return `the columns ${names.join(', ')}${view && key ? `, with the key ${key.join(', ')}` : ''}`;
 }

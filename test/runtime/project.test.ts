@@ -107,7 +107,7 @@ describe('a project file', () => {
   });
 
   it('refuses other languages, and two queries of one name', async () => {
-    expect(await faultOf('queries: [a.sql]', { 'a.sql': '' })).toMatch(/^1:11: .* CQL, which is not supported/);
+    expect(await faultOf('queries: [a.lola]', { 'a.lola': '' })).toMatch(/^1:11: .* RTLola, which is not supported/);
     expect(await faultOf('queries: ["*/q.rq"]', { 'a/q.rq': '', 'b/q.rq': '' })).toMatch(/two queries are named q/);
   });
 });

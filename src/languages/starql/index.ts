@@ -9,7 +9,7 @@ import { Names } from '../sparql/syntax/names.js';
 import type { Surroundings } from './lower/inputs.js';
 import { lowerStream } from './lower/stream.js';
 import { MOST_STREAMS, readScript } from './syntax/script.js';
-import { isSameName, readName, scanScript } from './syntax/tokens.js';
+import { readName, scanScript } from './syntax/tokens.js';
 
 function withoutMark({ name, text }: SourceText): SourceText {
   return { name, text: text.replace(/^\uFEFF/, '') };
@@ -47,11 +47,6 @@ export function streamsCreatedBy(source: SourceText): string[] {
     }
   }
   return [...names.values()];
-}
-
-/** Of a script's streams, the one that a query's name stands for: that of the same name, or else the last. */
-export function streamFor(name: string, streams: readonly string[]): string {
-  return streams.find((stream) => isSameName(stream, name)) ?? streams[streams.length - 1];
 }
 
 /** Without a catalog, only the query's form is of use. */

@@ -66,6 +66,7 @@ export class LogicalTables {
     if (table.kind === 'query') return this.#query(table);
     const origin = (table.kind === 'source' ? this.#origins.get(table) : undefined) ?? this.#named(table);
     if (origin.kind === 'document') return [this.#document(origin)];
+    if (origin.view?.fault) throw origin.view.fault;
     if (origin.rdf) {
       const message = `${origin.name} is an RDF stream, which cannot be mapped`;
       const hint = 'Its events are triples already. To reshape them, write a CONSTRUCT query.';

@@ -16,6 +16,7 @@ export function isDecidedByClock(plan: Plan): boolean {
   // Each node comes after its inputs.
   for (const node of nodesOf(plan).reverse()) {
     if (node.kind === 'clock') timed.add(node.name);
+    if (node.kind === 'let' && readsClock(node.inputs[0])) return true;
     if (node.kind === 'project') {
       for (const { name, expr } of node.outputs) if (columnsIn(expr).some(isTimed)) timed.add(name);
     } else {

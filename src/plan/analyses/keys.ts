@@ -1,5 +1,6 @@
 // Whether some columns identify a plan's rows.
 
+import { TIME_COLUMN } from '../catalog.js';
 import { columnsOf } from '../columns.js';
 import type { Expr } from '../expr.js';
 import { columnsIn, conjuncts, isCall, isVolatile } from '../expr.js';
@@ -42,8 +43,11 @@ function identifiesAll(inputs: readonly Plan[], condition: Expr, columns: Readon
 export function identifies(columns: ReadonlySet<string>, plan: Plan): boolean {
   const isKnown = ({ name }: { readonly name: string }): boolean => columns.has(name);
   switch (plan.kind) {
-    case 'scan':
-      return plan.source.key?.every((part) => plan.columns.some((c) => c.from === part && isKnown(c))) ?? false;
+    case 'scan': {
+      // The rows of a NOW window all have the same time.
+      const key = plan.source.key?.filter((part) => part !== TIME_COLUMN.name || !plan.window?.window.momentary);
+      return key?.every((part) => plan.columns.some((c) => c.from === part && isKnown(c))) ?? false;
+    }
     case 'values': {
       const places = plan.columns.flatMap((column, i) => (isKnown(column) ? [i] : []));
       const keys = plan.rows.map((row) => JSON.stringify(places.map((i) => String(row[i]))));
@@ -71,6 +75,8 @@ export function identifies(columns: ReadonlySet<string>, plan: Plan): boolean {
       return (plan.count <= 1 && plan.partition.every(isKnown)) || identifies(columns, plan.input);
     case 'retain':
       return identifies(columns, plan.input);
+    case 'let':
+      return identifies(columns, plan.inputs[1]);
     case 'clock':
       return true;
     case 'closure':

@@ -14,6 +14,8 @@ export const needsRows: (plan: Plan) => boolean = perNode((plan) => {
       return inputs.some(needsRows);
     case 'lasting':
       return false;
+    case 'let':
+      return needsRows(inputs[1]);
     case 'union':
       return inputs.every(needsRows);
     case 'aggregate':

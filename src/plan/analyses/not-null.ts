@@ -82,6 +82,10 @@ function derive(plan: Plan): readonly string[] {
       return [...plan.inputs.flatMap(of), ...requiredBy(plan.condition)];
     case 'union':
       return common(plan.inputs.map(of));
+    case 'let':
+      return of(plan.inputs[1]);
+    case 'use':
+      return [];
     case 'clock':
       return plan.of ? [] : [plan.name];
     case 'optional':

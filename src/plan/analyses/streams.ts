@@ -12,7 +12,7 @@ export const streamScans: (plan: Plan) => readonly Scan[] = perNode((plan) =>
 /** Its rows are the same at every instant. */
 export const isStatic: (plan: Plan) => boolean = perNode((plan) => {
   if (plan.kind === 'scan') return plan.source.kind === 'table';
-  return plan.kind !== 'clock' && plan.kind !== 'lasting' && inputsOf(plan).every(isStatic);
+  return !['clock', 'lasting', 'use'].includes(plan.kind) && inputsOf(plan).every(isStatic);
 });
 
 /** A row that it has given may be taken back. */
@@ -26,6 +26,7 @@ export const retracts: (plan: Plan) => boolean = perNode((plan) => {
       return retracts(plan.inputs[0]) || !isStatic(plan.inputs[1]);
     case 'aggregate':
     case 'limit':
+    case 'use':
     case 'clock':
     case 'nearest':
     case 'numbered':

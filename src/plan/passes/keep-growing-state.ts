@@ -41,6 +41,7 @@ export function keepGrowingState(top: Plan, fateOfRows: Exclude<Fate, 'folded'>)
       isPossible &&= fate !== 'folded';
       return fate === 'kept' ? { kind: 'retain', window, input: plan } : plan;
     }
+    if (plan.kind === 'let') return { ...plan, inputs: [visit(plan.inputs[0], 'kept'), visit(plan.inputs[1], fate)] };
     const isJoin = plan.kind === 'join' || plan.kind === 'optional' || plan.kind === 'exists';
     const isLookup = isJoin && isStatic(plan.inputs[1]);
     const passesOn = isLookup || ['filter', 'project', 'unnest', 'union'].includes(plan.kind);

@@ -18,7 +18,7 @@ function simplifyNode(plan: Plan): Plan {
     return inputs.length === 0 ? nothing : union(inputs);
   }
   const isOuter = plan.kind === 'optional' || plan.kind === 'exists' || plan.kind === 'lasting';
-  const needed = isOuter ? [plan.inputs[0]] : inputsOf(plan);
+  const needed = isOuter ? [plan.inputs[0]] : plan.kind === 'let' ? [plan.inputs[1]] : inputsOf(plan);
   if (needed.some(isEmpty) && !(plan.kind === 'aggregate' && plan.total)) return nothing;
   if ('condition' in plan) {
     const notNull = new Set(inputsOf(plan).flatMap((input) => [...notNullColumns(input)]));

@@ -2,10 +2,14 @@
 // and at a start the project's files and what the store holds are brought together.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
+import { isPart } from '../../compiler/languages.js';
 import { fingerprintOf } from '../../engine/checkpoint.js';
+import { planText } from '../../engine/fingerprint.js';
 import type { Program } from '../../engine/program.js';
+import { isSameView } from '../../sql/views.js';
 import type { Write } from '../../store/store.js';
 import { OntideError, type Diagnostic, type SourceText } from '../../values/errors.js';
+import { queriesReadBy } from '../cascade.js';
 import { withUpstream } from '../compilation.js';
 import { forgetting } from '../ledger/standing.js';
 import type { Evaluations } from '../live/evaluations.js';
@@ -88,7 +92,7 @@ export class Definitions {
     const started = new Set<string>();
     for (const query of withUpstream(project, compiler, own)) {
       // One that reads a query which has been replaced or removed must be compiled against what there is.
-      const readsOwn = query.program.derived.every((name) => started.has(name));
+      const readsOwn = queriesReadBy(query).every((name) => started.has(name));
       if (query.isBuiltIn) started.add(query.name);
       if (!own.includes(query) || !readsOwn) continue;
       await this.#takeUp(catalog.candidateOf(query), rebuild);
@@ -109,12 +113,23 @@ export class Definitions {
     throw new OntideError('invalid', message, undefined, hint);
   }
 
-  /** The other streams of a STARQL script are registered too, under their own names, once all have compiled. */
+  /** The other queries of a script are registered too, under their own names, once all have compiled. */
   async registerText(name: string, text: string, checkName: (name: string) => void): Promise<RegisteredQuery> {
     const { catalog, queries } = this.#context;
-    const candidates = catalog.candidates(name, text);
-    for (const { timeline } of candidates) checkName(timeline.query.name);
-    for (const candidate of candidates) await this.register(candidate);
+    const running = queries.registered.filter(({ shared }) => !shared.ending).map(({ query }) => query);
+    const candidates = catalog.candidates(name, text, running);
+    for (const candidate of candidates) {
+      checkName(candidate.timeline.query.name);
+      queries.assertFits(candidate);
+    }
+    try {
+      for (const candidate of candidates) {
+        const { query } = candidate.timeline;
+        if (!this.#runsAlready(query, query.name === name)) await this.register(candidate);
+      }
+    } finally {
+      await this.#removeUnreadParts();
+    }
     return queries.get(name);
   }
 
@@ -138,6 +153,7 @@ export class Definitions {
     if (isStored && !queries.has(nameOrAlias)) return this.#forget(nameOrAlias);
     const { name } = queries.get(nameOrAlias).query;
     await queries.remove(name, (writes) => this.#make([this.#stored.remove(name)], writes));
+    await this.#removeUnreadParts();
   }
 
   /** One commit has the version, and where it takes effect in each timeline. */
@@ -156,6 +172,24 @@ export class Definitions {
   async #make(amendments: readonly Amendment[], others: readonly Write[] = []): Promise<void> {
     await this.#context.journal.commit([...amendments.flatMap(({ writes }) => writes), ...others]);
     for (const { made } of amendments) made();
+  }
+
+  /** A view that a script leaves as it was keeps its state. The one that was asked for by name must show the new text. */
+  #runsAlready(query: CompiledQuery, isNamed: boolean): boolean {
+    const { queries } = this.#context;
+    const old = query.stages.parsed.sql && queries.has(query.name) ? queries.get(query.name) : undefined;
+    if (!old || old.shared.ending || (isNamed && old.query.source.text !== query.source.text)) return false;
+    const meaning = ({ program, alias, stages }: CompiledQuery): string =>
+      planText([alias, stages.parsed.sql, stages.parsed.plan, program.operator, program.order]);
+    return meaning(old.query) === meaning(query);
+  }
+
+  async #removeUnreadParts(): Promise<void> {
+    const { queries } = this.#context;
+    const isUnread = ({ query }: RegisteredQuery): boolean =>
+      isPart(query) && queries.readersOf(query.name).length === 0;
+    const unread = queries.registered.find(isUnread);
+    if (unread) await this.remove(unread.query.name);
   }
 
   /** For one that is not running. */
@@ -186,7 +220,8 @@ export class Definitions {
     if (!journal.store || definition?.text === undefined) return void (await this.register(candidate));
     const progress = await queries.storedProgress(name);
     const after = Math.max(definition.after, progress ?? -Infinity);
-    if (definition.text !== query.source.text) {
+    // A view keeps its checkpoint when others in its file are edited.
+    if (definition.text !== query.source.text && !isSameView(name, query.source, definition.text)) {
       return void (await this.register(progress === undefined ? candidate : { ...candidate, after }));
     }
 
@@ -207,7 +242,7 @@ export class Definitions {
       timeline.advance(evaluations.closedUpTo(query), number, query, isSamePlan ? undefined : new Era(query.program));
     }
     if (isBehind || this.#stored.isEdited(name)) {
-      await this.#make([this.#stored.define(name, definition.text, definition.after, timeline)]);
+      await this.#make([this.#stored.define(name, query.source.text, definition.after, timeline)]);
     }
     this.#stored.watch(name, timeline);
     const checkpoint = await readCheckpoint(journal.store, name, timeline.erasFrom(after)[0].program);

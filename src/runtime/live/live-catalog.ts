@@ -1,17 +1,19 @@
 // The catalog of a live service, in which the outputs of queries come and go as they are registered and removed.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
+import { otherQueries } from '../../compiler/languages.js';
 import type { Checkpoint } from '../../engine/checkpoint.js';
 import type { GivenGraphs } from '../../languages/sparql/index.js';
-import { streamFor, streamsCreatedBy } from '../../languages/starql/index.js';
 import type { Source } from '../../plan/catalog.js';
 import { nodesOf } from '../../plan/walk.js';
+import { withViewsSettled } from '../../sql/views.js';
 import type { Write } from '../../store/store.js';
 import { OntideError, type SourceText } from '../../values/errors.js';
 import { iri } from '../../values/term.js';
 import { upstreamFirst } from '../cascade.js';
 import { isDeclared } from '../output-rows.js';
-import { outputSource, redeclared } from '../output-source.js';
+import { canStandFor, describeShape, outputSource, redeclared } from '../output-source.js';
+import { assertDeclared } from '../project/declared-streams.js';
 import { Timeline } from './timeline.js';
 import type { Recipe, Version } from './version.js';
 
@@ -19,6 +21,8 @@ import type { Recipe, Version } from './version.js';
 export interface Candidate {
   readonly timeline: Timeline;
   readonly output: Source | undefined;
+  /** The queries that are registered in one go with it, whose old texts it need not keep going. */
+  readonly alongside?: readonly string[];
   /** It is to give the instants after this time, even if they are past. */
   readonly after?: number;
   /** It ran before a restart, from `after`, and goes on from its stored answers. */
@@ -29,19 +33,20 @@ export interface Candidate {
   readonly commit?: (after: number, writes: readonly Write[]) => Promise<void>;
 }
 
-/** A stream of a subscription's own script, which another of that script reads. */
+/** A query of a subscription's own script, which another of that script reads. */
 export interface Feeder {
   readonly timeline: Timeline;
   readonly output: Source;
 }
 
-export function describeShape({ rdf, columns }: Source): string {
-  return rdf ? 'triples' : `the columns ${columns.map(({ name }) => name).join(', ')}`;
-}
-
-export function haveSameShape(a: Source, b: Source): boolean {
-  const shape = ({ rdf = false, columns }: Source): string => JSON.stringify([rdf, columns]);
-  return shape(a) === shape(b);
+function brokenReader(name: string, reader: string, { code, message }: OntideError): OntideError {
+  const hint = `Remove ${reader} first, or put its new text in the same script.`;
+  return new OntideError(
+    code,
+    `query ${name} cannot be replaced while it is read by ${reader}: ${message}`,
+    undefined,
+    hint,
+  );
 }
 
 function continuous(query: CompiledQuery): CompiledQuery {
@@ -83,48 +88,58 @@ export class LiveCatalog {
   }
 
   /** The query sees its own output, so that reading it is reported as a cycle. */
-  candidate(name: string, source: SourceText, others: ReadonlyMap<string, Source> = this.#outputs): Candidate {
-    const output = this.#registeredOutputOf(name, source);
-    const timeline = this.#compile(name, source, output ? new Map(others).set(name, output) : others);
-    if (output) this.#assertMappingsFit(output);
-    return { timeline, output };
+  candidate(name: string, source: SourceText): Candidate {
+    return this.#candidate(name, source, this.#outputsWith(new Map([[name, source]])));
   }
 
   /**
-   * One for each stream of a STARQL script, after those that it reads. `name` goes to the stream of that name, or
-   * else to the last. A text in another language has just one.
+   * One for each query of a script, after those that it reads. `name` goes to the query of that name, or else to the
+   * last. With them come those of the `registered` views that take in the plan of one of them.
    */
-  candidates(name: string, text: string): Candidate[] {
+  candidates(name: string, text: string, registered: readonly CompiledQuery[]): Candidate[] {
     const source = { name, text };
-    const streams = streamsCreatedBy(source);
-    if (streams.length < 2) return [this.candidate(name, source)];
-    const names = streams.map((stream) => (stream === streamFor(name, streams) ? name : stream));
-    const outputs = new Map(this.#outputs);
-    for (const each of names) {
-      const output = this.#registeredOutputOf(each, source);
-      if (output) outputs.set(each, output);
+    assertDeclared(source, this.#fixed);
+    const texts = new Map([...otherQueries(name, source), name].map((each) => [each, source]));
+    let outputs = this.#outputsWith(texts);
+    const turnsRelation = (each: string): boolean =>
+      texts.has(each) && outputs.get(each)?.view?.isRelation === true && !this.#outputs.get(each)?.view?.isRelation;
+    const isAffected = ({ name: own, program, stages: { parsed } }: CompiledQuery): boolean =>
+      !texts.has(own) &&
+      parsed.sql !== undefined &&
+      (parsed.sql.relations.some((each) => texts.has(each)) || program.derived.some(turnsRelation));
+    for (let more; (more = registered.filter(isAffected)).length > 0; outputs = this.#outputsWith(texts)) {
+      for (const reader of more) texts.set(reader.name, reader.source);
     }
-    const all = names.map((each) => this.candidate(each, source, outputs));
+    const names = [...texts.keys()];
+    const all = Array.from(texts, ([each, own]) => {
+      try {
+        return { ...this.#candidate(each, own, outputs), alongside: names };
+      } catch (error) {
+        throw own === source || !(error instanceof OntideError) ? error : brokenReader(name, each, error);
+      }
+    });
     const queries = all.map(({ timeline }) => timeline.query);
     const ordered = upstreamFirst(queries, (each) => queries[names.indexOf(each)]);
     return ordered.map((query) => all[queries.indexOf(query)]);
   }
 
-  /** For a query whose output nothing will read. Its `feeders` are the streams of its own script that it needs. */
+  /** For a query whose output nothing will read. Its `feeders` are the queries of its own script that it needs. */
   compile(name: string, source: SourceText): { timeline: Timeline; feeders: Feeder[] } {
-    const streams = streamsCreatedBy(source);
-    const others = streams.filter((stream) => stream !== streamFor(name, streams));
+    assertDeclared(source, this.#fixed);
+    const others = otherQueries(name, source);
     const isHidden = (output: Source): boolean =>
       others.some((stream) => stream === output.name || output.aliases?.includes(stream));
-    const outputs = new Map([...this.#outputs].filter(([, output]) => !isHidden(output)));
+    const unsettled = new Map([...this.#outputs].filter(([, output]) => !isHidden(output)));
     const prefix = `subscription/${++this.#texts}/`;
     for (const stream of others) {
       const output = this.#outputOf(stream, source);
-      if (output) outputs.set(prefix + stream, { ...output, name: prefix + stream, aliases: [stream] });
+      if (output) unsettled.set(prefix + stream, { ...output, name: prefix + stream, aliases: [stream] });
     }
+    const outputs = this.#settled(unsettled);
     const timelines = new Map(others.map((stream) => [prefix + stream, this.#compile(stream, source, outputs)]));
     const timeline = this.#compile(name, source, outputs);
-    const needed = upstreamFirst([timeline.query], (each) => timelines.get(each)?.query).slice(0, -1);
+    const all = upstreamFirst([timeline.query], (each) => timelines.get(each)?.query);
+    const needed = all.filter((query) => all.some(({ program }) => program.derived.includes(prefix + query.name)));
     const feeders = needed.map((query) => {
       return {
         timeline: timelines.get(prefix + query.name) as Timeline,
@@ -154,9 +169,37 @@ export class LiveCatalog {
     return this.version.project.catalog.sources.find((each) => each.derived && each.name === name);
   }
 
-  #registeredOutputOf(name: string, source: SourceText): Source | undefined {
-    const [output, original] = [this.#outputOf(name, source), this.#inProject(name)];
-    return output && original && isDeclared(original) ? redeclared(output, original) : output;
+  #settled(outputs: ReadonlyMap<string, Source>): Map<string, Source> {
+    const sources = withoutClashes([...this.#fixed, ...outputs.values()]);
+    const settled = withViewsSettled({ ...this.version.project.catalog, sources }).slice(this.#fixed.length);
+    return new Map(Array.from(outputs, ([name, { aliases }], i) => [name, { ...settled[i], aliases }]));
+  }
+
+  /** As they will be once these texts are registered. */
+  #outputsWith(texts: ReadonlyMap<string, SourceText>): Map<string, Source> {
+    const unsettled = new Map(this.#outputs);
+    for (const [name, source] of texts) {
+      const output = this.#outputOf(name, source);
+      if (output) unsettled.set(name, output.view ? output : this.#asDeclared(output));
+      else unsettled.delete(name);
+    }
+    const outputs = this.#settled(unsettled);
+    for (const [name, output] of outputs) {
+      if (texts.has(name) && output.view && !output.view.fault) outputs.set(name, this.#asDeclared(output));
+    }
+    return outputs;
+  }
+
+  #asDeclared(output: Source): Source {
+    const original = this.#inProject(output.name);
+    return original && !original.view && isDeclared(original) ? redeclared(output, original) : output;
+  }
+
+  #candidate(name: string, source: SourceText, outputs: ReadonlyMap<string, Source>): Candidate {
+    const output = outputs.get(name);
+    const timeline = this.#compile(name, source, outputs);
+    if (output) this.#assertMappingsFit(output);
+    return { timeline, output };
   }
 
   #compile(name: string, source: SourceText, outputs: ReadonlyMap<string, Source>): Timeline {
@@ -170,7 +213,7 @@ export class LiveCatalog {
   #assertMappingsFit(output: Source): void {
     for (const { body, location } of this.version.project.rules) {
       for (const node of nodesOf(body)) {
-        if (node.kind !== 'scan' || node.source.name !== output.name || haveSameShape(node.source, output)) continue;
+        if (node.kind !== 'scan' || node.source.name !== output.name || canStandFor(node.source, output)) continue;
         const message = `query ${output.name} must give ${describeShape(node.source)}, since a mapping reads it`;
         const hint = location && `The mapping is in ${location.file}, at line ${location.line}.`;
         throw new OntideError('invalid', message, undefined, hint);

@@ -4,20 +4,22 @@
 // The service calls these methods one at a time, and never while a stream moves.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
+import type { Source } from '../../plan/catalog.js';
 import { pulseStart } from '../../plan/window.js';
 import type { Write } from '../../store/store.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
-import { placeOfStream, upstreamFirst } from '../cascade.js';
+import { placeOfStream, queriesReadBy, upstreamFirst } from '../cascade.js';
 import { readTime, type WallClock } from '../clock.js';
 import { aliasWarnings, findQuery, unknownQuery } from '../compilation.js';
 import { latestOf, openingFor } from '../ledger/opening.js';
 import { forgetting, readStanding, standingWrite } from '../ledger/standing.js';
+import { canStandFor, describeShape } from '../output-source.js';
 import { Admission, type Place } from './admission.js';
 import { Audience, type Member } from './audience.js';
 import type { Evaluation } from './evaluation.js';
 import type { Evaluations } from './evaluations.js';
 import { gapIn } from './history.js';
-import { describeShape, haveSameShape, type Candidate, type LiveCatalog } from './live-catalog.js';
+import type { Candidate, LiveCatalog } from './live-catalog.js';
 import { OwnText } from './own-text.js';
 import { beforePastStart, beginAfter, type Beginning } from './past-start.js';
 import { historyWarnings, upstreamHistoryWarning } from './query-warnings.js';
@@ -41,6 +43,12 @@ export function varsOf(query: CompiledQuery): string[] {
 
 function replaced(name: string): Ending {
   return { code: 'replaced', diagnostic: { message: `query ${name} has been replaced`, hint: 'Subscribe again.' } };
+}
+
+/** Why it cannot go on with the output of its forerunner. */
+function misfitOf({ timeline, output }: Candidate, old: Source): string | undefined {
+  if (!output || !canStandFor(old, output)) return `it must give ${describeShape(old)}`;
+  return timeline.query.streams.length === 0 ? 'the new text reads no stream' : undefined;
 }
 
 function unsubscriber(member: Member): () => void {
@@ -86,10 +94,10 @@ export class LiveQueries {
     return this.#registered.has(name);
   }
 
-  /** The names of the registered queries that run and read this one's output. */
+  /** The names of the registered queries that run and read this one. */
   readersOf(name: string): string[] {
     const readers = this.registered.filter(
-      ({ query, shared }) => !shared.ending && query.program.derived.includes(name),
+      ({ query, shared }) => !shared.ending && queriesReadBy(query).includes(name),
     );
     return readers.map(({ query }) => query.name);
   }
@@ -99,6 +107,13 @@ export class LiveQueries {
     const warnings = [...query.warnings];
     if (this.#registered.get(query.name)?.query === query) warnings.push(...aliasWarnings([query], this.#compiled()));
     return [...warnings, ...historyWarnings(evaluation, this.#evaluations.upstreamOf(query))];
+  }
+
+  /** Refuses early what `register` would, so that a script is not left half registered. */
+  assertFits(candidate: Candidate): void {
+    const old = this.#evaluations.output(candidate.timeline.query.name)?.source;
+    const obstacle = old && misfitOf(candidate, old);
+    if (obstacle !== undefined) this.#assertUnread(candidate, obstacle);
   }
 
   /** Subscribers to a query of the same name go on with the new one if it has the same variables. */
@@ -212,6 +227,15 @@ export class LiveQueries {
     }
   }
 
+  #assertUnread({ timeline, alongside }: Candidate, obstacle: string): void {
+    const { name } = timeline.query;
+    const staying = this.readersOf(name).filter((reader) => !alongside?.includes(reader));
+    const readers = staying.filter((reader) => this.get(reader).query.program.derived.includes(name)).join(', ');
+    if (readers === '') return;
+    const message = `query ${name} cannot be replaced while it is read by ${readers}: ${obstacle}`;
+    throw new OntideError('invalid', message, undefined, `Remove ${readers} first.`);
+  }
+
   async #prepare(query: CompiledQuery, after: number | undefined, isToBeRegistered: boolean): Promise<void> {
     await this.onStart?.(query, after);
     this.#assertCanRead(query, isToBeRegistered);
@@ -262,25 +286,21 @@ export class LiveQueries {
   }
 
   /** A replacement takes up the output stream where it stands, if there are queries to keep going. */
-  async #startOf(
-    { timeline: { query }, output, after: asked = Infinity }: Candidate,
-    stored = -Infinity,
-  ): Promise<Start> {
+  async #startOf(candidate: Candidate, stored = -Infinity): Promise<Start> {
+    const {
+      timeline: { query },
+      after: asked = Infinity,
+    } = candidate;
     const evaluations = this.#evaluations;
     const present = Math.max(stored, Math.min(evaluations.present(query), asked));
     const stream = evaluations.output(query.name);
     if (stream && evaluations.readersOf(query.name).length > 0) {
       const after = Math.max(stored, Math.min(present, stream.promised - 1));
       const history = await evaluations.history(query, after);
-      let obstacle = gapIn({ ...history, shortfalls: [] }, query, after)?.message;
-      if (query.streams.length === 0) obstacle = 'the new text reads no stream';
-      if (!output || !haveSameShape(stream.source, output)) obstacle = `it must give ${describeShape(stream.source)}`;
+      const obstacle =
+        misfitOf(candidate, stream.source) ?? gapIn({ ...history, shortfalls: [] }, query, after)?.message;
       if (obstacle === undefined) return { after, history, stream };
-      const readers = this.readersOf(query.name).join(', ');
-      if (readers !== '') {
-        const message = `query ${query.name} cannot be replaced while it is read by ${readers}: ${obstacle}`;
-        throw new OntideError('invalid', message, undefined, `Remove ${readers} first.`);
-      }
+      this.#assertUnread(candidate, obstacle);
     }
     return { after: present, history: await evaluations.history(query, present) };
   }

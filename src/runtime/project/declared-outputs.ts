@@ -49,6 +49,10 @@ export function withDeclarations(
         const message = `query ${name} has no output to declare, since a stream or table has its name`;
         throw text.keyError('invalid', at, message, 'Rename one of them.');
       }
+      if (output.view) {
+        const message = `view ${name} gets its columns and key from its SQL, so they cannot be declared`;
+        throw text.keyError('invalid', at, message, 'Change a type with CAST.');
+      }
       if (output.rdf) {
         const message = `query ${name} gives triples, so its output has no columns or key`;
         throw text.keyError('invalid', at, message, 'They are for the output of a SELECT.');

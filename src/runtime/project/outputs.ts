@@ -1,6 +1,7 @@
 // The outputs of a project: which queries are published, and where.
 
 import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { isPart } from '../../compiler/languages.js';
 import { VIOLATIONS } from '../../compiler/violations/stream.js';
 import type { Source } from '../../plan/catalog.js';
 import { parseAddress, type Address } from '../../sources/address.js';
@@ -138,7 +139,7 @@ export function readOutputs(settings: ProjectSettings, surroundings: Surrounding
     }
     const target = targetOf(surroundings, ['queries', i], { ...rest, to });
     const paths = findFiles(folder, from, text.locate(['queries', i, 'from'])).map(({ path }) => path);
-    for (const { name: query } of queries.filter(({ path }) => paths.includes(path))) {
+    for (const { name: query } of queries.filter((each) => paths.includes(each.path) && !isPart(each))) {
       let name = query;
       for (let count = 2; outputs.has(name); count++) name = `${query}-${count}`;
       outputs.set(name, { name, query, ...target });

@@ -10,6 +10,7 @@ import { schemeOf } from '../../sources/address.js';
 import type { StreamDefinition } from '../../sources/definition.js';
 import { loadTable } from '../../sources/table.js';
 import type { TableReport } from '../../sources/table.js';
+import { withViewsSettled } from '../../sql/views.js';
 import type { Store } from '../../store/store.js';
 import type { Batch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
@@ -22,6 +23,7 @@ import { loadMappings } from './mappings.js';
 import { findData, hierarchyWarnings, staticRows } from './data.js';
 import { ProjectDatabases, type DatabaseOptions } from './databases.js';
 import { withDeclarations } from './declared-outputs.js';
+import { withDeclaredStreams } from './declared-streams.js';
 import { loadDocuments, type ProjectDocument } from './documents.js';
 import { distinctFiles, findProjectFile, findSomeFiles, readText } from './files.js';
 import type { FoundFile } from './files.js';
@@ -110,18 +112,21 @@ async function readProject(path: string, options: ProjectOptions, databases: Pro
   const file = findProjectFile(path);
   const folder = dirname(file.path);
   const text = new ProjectText(readText(file));
-  const settings = readSettings(text);
+  const written = readSettings(text);
+  const warnings: Diagnostic[] = [];
+  const queryFiles = findQueries(text, folder, written, warnings);
+  const scripts = queryFiles.map(({ source }) => source);
+  const settings = withDeclaredStreams(written, scripts);
   const overrides = options.sources ?? new Map<string, string>();
   checkSourceNames(text, settings, overrides.keys());
 
   // Every name is checked before any large file is read.
   const find = (section: string, patterns: readonly string[] = []): FoundFile[] =>
     distinctFiles(patterns.flatMap((pattern, i) => findSomeFiles(folder, pattern, text.locate([section, i]))));
-  const warnings: Diagnostic[] = [];
   const mappingFiles = find('mappings', settings.mappings);
   const ontologyFiles = find('ontologies', settings.ontologies);
   const dataFiles = findData(text, folder, settings);
-  const queries = readQueries(findQueries(text, folder, settings, warnings));
+  const queries = readQueries(queryFiles);
 
   const sources = new ProjectSources(text, new ProjectInputs(text, folder, overrides, databases), settings.tick);
   const streams: StreamDefinition[] = [];
@@ -143,12 +148,13 @@ async function readProject(path: string, options: ProjectOptions, databases: Pro
   const declared = [...streams, ...definitions];
   const inputs = [...declared.map(({ source }) => source), STATIC_TRIPLES];
   const derived = withDeclarations(outputsOf(queries, inputs, warnings), queries, { text, folder, settings });
-  const mappable = {
+  const unsettled = {
     tick: sources.tick,
     tickIsSet: settings.tick !== undefined,
     sources: [...inputs, ...derived],
     graphs: data.graphs,
   };
+  const mappable = { ...unsettled, sources: withViewsSettled(unsettled) };
   const hasOutputs = settings.outputs ?? settings.queries?.some((entry) => Object.keys(entry).some(isForPublishing));
   const surroundings = { text, folder, queries, streams: mappable.sources, warnings };
   const outputs = hasOutputs ? (await import('./outputs.js')).readOutputs(settings, surroundings) : [];

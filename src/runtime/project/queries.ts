@@ -1,9 +1,10 @@
 // Finds and reads the query files of a project, and makes streams of their outputs.
 
 import { basename, extname } from 'node:path';
+import { isPart, isScript, queriesIn } from '../../compiler/languages.js';
 import { VIOLATIONS, VIOLATIONS_SOURCE } from '../../compiler/violations/stream.js';
-import { streamsCreatedBy } from '../../languages/starql/index.js';
 import type { Source } from '../../plan/catalog.js';
+import { isSql } from '../../sql/views.js';
 import { OntideError } from '../../values/errors.js';
 import type { Diagnostic, SourceText } from '../../values/errors.js';
 import { listSome } from '../../values/suggest.js';
@@ -16,12 +17,15 @@ import type { ProjectText } from './text.js';
 export interface QueryFile {
   readonly name: string;
   readonly source: SourceText;
-  /** Of its file, which a STARQL script's streams share. */
+  /** Of its file, which a script's queries share. */
   readonly path: string;
 }
 
+export interface QueryText extends FoundFile {
+  readonly source: SourceText;
+}
+
 const UNSUPPORTED_LANGUAGES = new Map([
-  ['sql', 'CQL'],
   ['tessla', 'TeSSLa'],
   ['lola', 'RTLola'],
 ]);
@@ -31,7 +35,7 @@ export function findQueries(
   folder: string,
   settings: ProjectSettings,
   warnings: Diagnostic[],
-): FoundFile[] {
+): QueryText[] {
   const found = (settings.queries ?? []).flatMap(({ from, on }, i) => {
     const at = ['queries', i, 'from'];
     const files = findFiles(folder, from, text.locate(at));
@@ -40,25 +44,29 @@ export function findQueries(
       const language = UNSUPPORTED_LANGUAGES.get(extension);
       if (!language) continue;
       const message = `${name} is in ${language}, which is not supported`;
-      throw text.error('unsupported', at, message, 'Queries are in RSP-QL or SPARQL, in .rq files, or in STARQL.');
+      throw text.error(
+        'unsupported',
+        at,
+        message,
+        'Queries are in RSP-QL or SPARQL, in .rq files, or in STARQL or SQL.',
+      );
     }
     if (on === undefined) return files;
     throw text.keyError('unsupported', ['queries', i, 'on'], '"on" is for monitors, which are not supported');
   });
-  return distinctFiles(found);
+  return distinctFiles(found).map((file) => ({ ...file, source: readText(file) }));
 }
 
-export function readQueries(files: readonly FoundFile[]): QueryFile[] {
+export function readQueries(files: readonly QueryText[]): QueryFile[] {
   const named = new Map<string, QueryFile>();
   for (const file of files) {
-    const { path } = file;
-    const source = readText(file);
-    const streams = streamsCreatedBy(source);
-    for (const name of streams.length > 0 ? streams : [basename(path, extname(path))]) {
+    const { path, source } = file;
+    for (const name of queriesIn(source, basename(path, extname(path)))) {
       const other = named.get(name);
-      if (other) {
+      // Two bare queries may make the very same part.
+      if (other && !isPart(other)) {
         const message = `two queries are named ${name}: ${other.source.name} and ${file.name}`;
-        const hint = `A query is named after its ${streams.length > 0 ? 'CREATE STREAM' : 'file'}. Rename one of them.`;
+        const hint = `A query is named after its ${isSql(source) ? 'CREATE VIEW' : isScript(source) ? 'CREATE STREAM' : 'file'}. Rename one of them.`;
         throw new OntideError('invalid', message, file.location, hint);
       }
       named.set(name, { name, source, path });

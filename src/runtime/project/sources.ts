@@ -32,7 +32,7 @@ const DEFAULT_TIME_PROPERTY = 'http://www.w3.org/ns/prov#generatedAtTime';
 const KEYS_OF_ROWS = ['columns', 'key', 'header', 'nulls'] as const;
 /** Only mappings name a table, and they may quote its name. */
 const TABLE_NAME = /^\P{Cc}+$/u;
-const STREAM_NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u;
+export const STREAM_NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u;
 
 export interface SourceDefinition extends RowShape {
   readonly files: readonly InputFile[];

@@ -10,7 +10,7 @@ import { isWritten, Wording } from '../../compiler/why/wording.js';
 import { rdfStreamRules, staticRules } from '../../mapping/rdf-rules.js';
 import { STATIC_TRIPLES } from '../../plan/catalog.js';
 import { batchOf } from '../../values/batch.js';
-import type { Diagnostic } from '../../values/errors.js';
+import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { bindingsWriter } from '../answers/answer-text.js';
 import { TextBuffer } from '../answers/text-buffer.js';
 import type { Project } from '../project/project.js';
@@ -89,6 +89,12 @@ export class Why {
 
   constructor(project: Project, compiler: Compiler, query: CompiledQuery, asking: Asking, pause: Inquiry['pause']) {
     const { ontology, catalog, tables } = project;
+    const { sql, locate } = query.stages.parsed;
+    if (sql) {
+      const hint =
+        'It follows triples back through axioms and mappings, and a view has none. `explain` shows its plan.';
+      throw new OntideError('unsupported', `why is not supported for ${query.name}, a view in SQL`, locate(''), hint);
+    }
     this.#words = new Wording(query, ontology);
     this.question = readQuestion(query, asking, this.#words.prefixes);
     const builtIn = [staticRules(tables.get(STATIC_TRIPLES.name)), rdfStreamRules(catalog), violationRules(catalog)];

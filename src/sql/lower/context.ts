@@ -1,14 +1,16 @@
 // What the parts of lowering share: the names in reach, and the rows that a query has come to.
 
+import type { Warnings } from '../../languages/sparql/lower/warnings.js';
 import type { Locate } from '../../languages/syntax/scanner.js';
 import { streamScans } from '../../plan/analyses/streams.js';
-import type { Catalog } from '../../plan/catalog.js';
+import type { Catalog, Source } from '../../plan/catalog.js';
 import type { Expr } from '../../plan/expr.js';
 import type { Names } from '../../plan/names.js';
 import type { Plan } from '../../plan/plan.js';
-import type { ErrorCode } from '../../values/errors.js';
+import type { ErrorCode, SourceText } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
-import type { Definition, Placed, Query } from '../parse/tree.js';
+import type { ViewBody } from '../parse/script.js';
+import type { Definition, Name, Placed, Query } from '../parse/tree.js';
 
 export interface Named {
   readonly name: string;
@@ -22,7 +24,10 @@ export interface Operand extends Placed {
 }
 
 /** A column as SQL sees it. */
-export interface Field extends Named, Operand {}
+export interface Field extends Named, Operand {
+  /** `*` and NATURAL leave it out. */
+  readonly isHidden?: boolean;
+}
 
 export interface ScopeTable extends Named {
   readonly fields: readonly Field[];
@@ -51,7 +56,22 @@ export interface View extends Named {
   readonly context: Context;
 }
 
+/** What a view has and a mapping lacks. */
+export interface Continuous {
+  readonly source: SourceText;
+  readonly body: ViewBody;
+  readonly warnings: Warnings;
+  /** The source with its columns, which another view's output may not have yet. */
+  readonly settle: (source: Source, at: Name) => Source;
+  /** What a view that is a relation holds at each instant. */
+  readonly contentOf: (view: Source, at: Name) => Relation;
+  /** Notes where a stream is named, for later messages. */
+  readonly mention: (stream: string, at: Name) => void;
+}
+
 export interface Context {
+  /** Set in a view, where each scan of a stream has a window. */
+  readonly continuous?: Continuous;
   readonly catalog: Catalog;
   readonly locate: Locate;
   readonly names: Names;
@@ -70,7 +90,7 @@ export function fault(context: Context, code: ErrorCode, message: string, at: Pl
 /** A mapping turns each row of a stream into triples as it comes, so nothing in it may look at a second row. */
 export function refuseOverStream(context: Context, plan: Plan, feature: string, at: Placed, advice?: string): void {
   const stream = streamScans(plan).at(0)?.source.name;
-  if (stream === undefined) return;
+  if (stream === undefined || context.continuous) return;
   const reason = 'A mapping reads a stream one row at a time, with no window.';
   const hint = `${reason} ${advice ?? 'Map the rows as they are, and do this in a query.'}`;
   throw fault(context, 'unsupported', `${feature} is not supported over the stream ${stream}`, at, hint);

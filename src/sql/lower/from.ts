@@ -1,25 +1,29 @@
 // Lowers a FROM clause: its rows, and the names that it brings into reach.
 
 import { streamScans } from '../../plan/analyses/streams.js';
-import { filter, join, scan } from '../../plan/build.js';
+import { filter, join } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
 import { and, call, column, TRUE } from '../../plan/expr.js';
 import type { Plan } from '../../plan/plan.js';
-import type { Alias, From, JoinedTables, Name } from '../parse/tree.js';
+import type { Alias, From, JoinedTables, Name, NamedTable } from '../parse/tree.js';
+import type { TimeBound } from './clock.js';
+import { withClock } from './clock.js';
 import { unify } from './coercion.js';
 import type { Context, Field, Relation, Scope } from './context.js';
 import { fault, refuseOverStream } from './context.js';
 import { Expressions } from './expressions.js';
-import { findField, findSource, isSameName, matching, named } from './names.js';
+import { findField, isSameName, matching, named } from './names.js';
 import { projected } from './relation.js';
+import { readSource } from './sources.js';
 
 export interface Rows extends Scope {
   readonly plan: Plan;
 }
 
 function renamed(context: Context, fields: readonly Field[], { name, columns }: Alias): Field[] {
-  if (columns.length > fields.length) {
-    throw fault(context, 'invalid', `${name.text} has no column for this name`, columns[fields.length]);
+  const width = fields.filter(({ isHidden }) => !isHidden).length;
+  if (columns.length > width) {
+    throw fault(context, 'invalid', `${name.text} has no column for this name`, columns[width]);
   }
   return fields.map((field, i) => (i < columns.length ? { ...field, ...named(columns[i]) } : field));
 }
@@ -30,19 +34,16 @@ function aliased(context: Context, { plan, fields }: Relation, alias?: Alias): R
   return { plan, fields: own, tables: [{ ...named(alias.name), fields: own }] };
 }
 
-function lowerNamed(context: Context, path: readonly Name[], written?: Alias): Rows {
+function lowerNamed(context: Context, from: NamedTable, bounds: readonly TimeBound[]): Rows {
+  const { path } = from;
   const name = path[path.length - 1];
-  const alias = written ?? { name, columns: [] };
-  const view = path.length === 1 ? matching(context.views, name).at(0) : undefined;
+  const alias = from.alias ?? { name, columns: [] };
+  const view = path.length === 1 && !from.isOutput ? matching(context.views, name).at(0) : undefined;
   if (view) {
     const { plan, fields } = projected(context, context.lower(view.definition.query, view.context, false));
     return aliased(context, { plan, fields: renamed(context, fields, view.definition) }, alias);
   }
-  const rows = scan(findSource(context, path), alias.name.text);
-  const rename = context.names.renaming();
-  const columns = rows.columns.map((each) => ({ ...each, name: rename(each.name) }));
-  const fields = columns.map((each) => ({ name: each.from, quoted: true, expr: column(each), offset: name.offset }));
-  return aliased(context, { plan: { ...rows, columns }, fields }, alias);
+  return aliased(context, readSource(context, from, alias.name, bounds), alias);
 }
 
 function checkStreams(context: Context, node: JoinedTables, kept: Plan, other: Plan): void {
@@ -69,6 +70,7 @@ function checkStreams(context: Context, node: JoinedTables, kept: Plan, other: P
 function merge(context: Context, node: JoinedTables, left: Scope, right: Scope): { fields: Field[]; equal: Expr[] } {
   const common = (): Name[] =>
     left.fields
+      .filter(({ isHidden }) => !isHidden)
       .map(({ name }) => ({ text: name, quoted: false, offset: node.offset }))
       .filter((name) => matching(right.fields, name).length > 0);
   const paired = new Set<Field>();
@@ -91,9 +93,9 @@ function merge(context: Context, node: JoinedTables, left: Scope, right: Scope):
   return { fields: [...merged, ...[...left.fields, ...right.fields].filter((field) => !paired.has(field))], equal };
 }
 
-function lowerJoin(context: Context, node: JoinedTables): Rows {
-  const left = lowerFrom(context, node.left);
-  const right = lowerFrom(context, node.right);
+function lowerJoin(context: Context, node: JoinedTables, bounds: readonly TimeBound[]): Rows {
+  const left = lowerFrom(context, node.left, bounds);
+  const right = lowerFrom(context, node.right, bounds);
   const twice = right.tables.find((table) => left.tables.some((other) => isSameName(table, other)));
   if (twice) throw fault(context, 'invalid', `FROM has two tables called ${twice.name}`, node, 'Give one an alias.');
   const inputs = node.type === 'right' ? [right.plan, left.plan] : [left.plan, right.plan];
@@ -102,7 +104,8 @@ function lowerJoin(context: Context, node: JoinedTables): Rows {
   const { fields, equal } = merge(context, node, left, right);
   const scope = { tables: [...left.tables, ...right.tables], fields };
   const expressions = new Expressions({ ...context, scopes: [scope, ...context.scopes] });
-  const condition = node.on ? expressions.condition(node.on, 'ON') : and(equal);
+  const on = context.continuous ? withClock(node.on) : node.on;
+  const condition = on ? expressions.condition(on, 'ON') : and(equal);
   const { subqueries } = expressions;
   if (node.type === 'inner') return { ...scope, plan: filter(subqueries.addTo(join(inputs, TRUE)), condition) };
   if (subqueries.first) {
@@ -118,8 +121,14 @@ function lowerJoin(context: Context, node: JoinedTables): Rows {
   return { ...scope, plan: { kind: 'optional', inputs, condition } };
 }
 
-export function lowerFrom(context: Context, from: From): Rows {
-  if (from.kind === 'join') return lowerJoin(context, from);
-  if (from.kind === 'named') return lowerNamed(context, from.path, from.alias);
+/** A stream with no window takes one from `bounds`, if one of them is on its event time. */
+export function lowerFrom(context: Context, from: From, bounds: readonly TimeBound[]): Rows {
+  if (from.kind === 'clock') {
+    const name = context.names.fresh('now');
+    const now = { name: 'now', quoted: false, expr: column({ name, type: 'timestamp' }), offset: from.offset };
+    return { plan: { kind: 'clock', name }, fields: [now], tables: [] };
+  }
+  if (from.kind === 'join') return lowerJoin(context, from, bounds);
+  if (from.kind === 'named') return lowerNamed(context, from, bounds);
   return aliased(context, projected(context, context.lower(from.query, context, false)), from.alias);
 }

@@ -23,6 +23,13 @@ export function isSameName(a: Named, b: Named): boolean {
   return a.name === b.name || (!a.quoted && !b.quoted && a.name.toLowerCase() === b.name.toLowerCase());
 }
 
+export function checkDistinctNames(context: Context, fields: readonly Field[]): void {
+  const twice = fields.find((field, i) => fields.slice(0, i).some((other) => isSameName(field, other)));
+  if (!twice) return;
+  const hint = 'Rename one with AS, or leave it out.';
+  throw fault(context, 'invalid', `the result has two columns called ${twice.name}`, twice, hint);
+}
+
 function known(intro: string, name: Name, items: readonly Named[]): string {
   return choices(intro, name.text, [...new Set(items.map((item) => item.name))]);
 }
@@ -43,9 +50,12 @@ export function findSource(context: Context, path: readonly Name[]): Source {
     .map((source) => ({ name: source.name, quoted: true, source }));
   const name = path[path.length - 1];
   const whole = { ...name, text: path.map(({ text }) => text).join('.') };
-  const found = only(context, items, whole) ?? only(context, items, name);
+  const aliases = items.flatMap((item) =>
+    item.source.derived ? (item.source.aliases ?? []).map((alias) => ({ ...item, name: alias })) : [],
+  );
+  const found = only(context, items, whole) ?? only(context, items, name) ?? only(context, aliases, name);
   if (found) return found.source;
-  const hint = known('This project has', name, [...items, ...context.views]);
+  const hint = known('This project has', name, [...items.filter((item) => !item.name.includes('#')), ...context.views]);
   throw fault(context, 'unknown', `unknown stream or table "${name.text}"`, name, hint);
 }
 

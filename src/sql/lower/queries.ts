@@ -13,7 +13,10 @@ import { limited, outputFor } from './ordering.js';
 import { withoutDuplicates } from './relation.js';
 import { lowerSelect } from './select.js';
 
-function withViews(outer: Context, { definitions }: With): Context {
+/** What WITH names is lowered anew at each use, so a short text can stand for a huge plan. */
+const MOST_QUERIES = 5000;
+
+export function withViews(outer: Context, { definitions }: With): Context {
   return definitions.reduce((context, definition, i) => {
     const name = named(definition.name);
     if (context.views.slice(0, i).some((view) => isSameName(view, name))) {
@@ -60,12 +63,12 @@ function united(context: Context, node: Union, arms: readonly Relation[]): Relat
   return node.distinct ? withoutDuplicates(context, relation) : relation;
 }
 
-function lowerOrdered(context: Context, node: Ordered, asSet: boolean): Relation {
+/** The relation's last fields are the sort keys. */
+export function lowerWithKeys(context: Context, node: Ordered, asSet: boolean): Relation {
   const keys = node.order.map(({ value }) => value);
   const isSet = asSet && !node.slice;
-  if (node.query.kind === 'select') return limited(context, lowerSelect(context, node.query, isSet, keys), node);
-  const relation = context.lower(node.query, context, isSet);
-  return limited(context, withSortKeys(context, relation, node), node);
+  if (node.query.kind === 'select') return lowerSelect(context, node.query, isSet, keys);
+  return withSortKeys(context, context.lower(node.query, context, isSet), node);
 }
 
 function withSortKeys(context: Context, relation: Relation, { order }: Ordered): Relation {
@@ -78,14 +81,14 @@ function withSortKeys(context: Context, relation: Relation, { order }: Ordered):
   return { ...relation, fields: [...relation.fields, ...keys] };
 }
 
-export function lowerQuery(query: Query, context: Context, asSet: boolean): Relation {
+function lowerQuery(query: Query, context: Context, asSet: boolean): Relation {
   switch (query.kind) {
     case 'select':
       return lowerSelect(context, query, asSet);
     case 'with':
       return context.lower(query.query, withViews(context, query), asSet);
     case 'ordered':
-      return lowerOrdered(context, query, asSet);
+      return limited(context, lowerWithKeys(context, query, asSet), query);
     case 'union': {
       const arms = query.arms.map((arm) => context.lower(arm, context, asSet));
       return united(context, query, aligned(context, query, arms));
@@ -93,6 +96,14 @@ export function lowerQuery(query: Query, context: Context, asSet: boolean): Rela
     default:
       return unreachable(query);
   }
+}
+
+export function budgetedLowering(): Context['lower'] {
+  let queries = 0;
+  return (query, context, asSet) => {
+    if (++queries > MOST_QUERIES) throw fault(context, 'limit', `this expands to over ${MOST_QUERIES} queries`, query);
+    return lowerQuery(query, context, asSet);
+  };
 }
 
 /** The outermost query, as relations whose rows together are its rows, taken as a set where it reads a stream. */

@@ -7,6 +7,7 @@ import type { Expr } from '../../plan/expr.js';
 import { conjuncts, exprKey, readsOnly, TRUE } from '../../plan/expr.js';
 import type { Expression, Select, SelectItem } from '../parse/tree.js';
 import { contains } from '../parse/tree.js';
+import { timeBounds, withClock, withoutTaken } from './clock.js';
 import type { Context, Field, Operand, Relation } from './context.js';
 import { fault, refuseOverStream } from './context.js';
 import { Expressions } from './expressions.js';
@@ -27,11 +28,13 @@ function expand(context: Context, item: SelectItem): Item[] {
     const { offset } = item;
     const { fields } = item.table ? findTable(context, item.table) : context.scopes[0];
     if (fields.length === 0) throw fault(context, 'invalid', '* needs a FROM clause', item);
-    return fields.map((field) => ({
-      ...field,
-      offset,
-      lower: (expressions) => expressions.field({ ...field, offset }),
-    }));
+    return fields
+      .filter(({ isHidden }) => !isHidden)
+      .map((field) => ({
+        ...field,
+        offset,
+        lower: (expressions) => expressions.field({ ...field, offset }),
+      }));
   }
   let origin = item.value;
   while (origin.kind === 'cast') origin = origin.args[0];
@@ -40,6 +43,23 @@ function expand(context: Context, item: SelectItem): Item[] {
       ? { name: findColumn(context, origin).name, quoted: origin.name.quoted }
       : named(item.name);
   return [{ ...name, offset: item.name.offset, lower: (expressions) => expressions.operand(item.value).expr }];
+}
+
+/** In a view, as in PostgreSQL, the column of `max(x)` is called `max`, unless another is too. */
+function withCallsNamed(select: Select): Select {
+  const names = select.items.map((item) => {
+    if (item.kind === 'star') return undefined;
+    const isCall = !item.aliased && item.value.kind === 'apply' && item.value.offset === item.name.offset;
+    const call = isCall ? /^(?!(?:NOT|CASE)\b)(\w+)\s*\(/i.exec(item.name.text)?.[1] : undefined;
+    return { text: (call ?? item.name.text.replace(/^.*\./, '')).toLowerCase(), isCall: call !== undefined };
+  });
+  const items = select.items.map((item, i) => {
+    const own = names[i];
+    if (item.kind === 'star' || !own?.isCall || names.some((other) => other !== own && other?.text === own.text))
+      return item;
+    return { ...item, name: { ...item.name, text: own.text, quoted: false } };
+  });
+  return { ...select, items };
 }
 
 /** A name in GROUP BY is a column of FROM if it can be, and otherwise one of the select list. */
@@ -51,11 +71,14 @@ function groupKey(context: Context, node: Expression, items: readonly Item[], ro
 /** The relation has a field for each of `sortKeys` after those of the select list. */
 export function lowerSelect(
   outer: Context,
-  select: Select,
+  written: Select,
   asSet: boolean,
-  sortKeys: readonly Expression[] = [],
+  writtenKeys: readonly Expression[] = [],
 ): Relation {
-  const from = select.from ? lowerFrom(outer, select.from) : { plan: UNIT, tables: [], fields: [] };
+  const bounds = outer.continuous ? timeBounds(written) : [];
+  const from = written.from ? lowerFrom(outer, written.from, bounds) : { plan: UNIT, tables: [], fields: [] };
+  const select = outer.continuous ? withClock(withoutTaken(withCallsNamed(written), bounds)) : written;
+  const sortKeys = outer.continuous ? withClock(writtenKeys) : writtenKeys;
   const context = { ...outer, scopes: [from, ...outer.scopes] };
   const rows = new Expressions(context);
   const where = conjuncts(select.where ? rows.condition(select.where, 'WHERE') : TRUE);
@@ -87,7 +110,12 @@ export function lowerSelect(
     relation = { plan: filter(groups.subqueries.addTo(grouped), having), fields, single: select.groupBy.length === 0 };
   } else {
     const fields = fieldsBy(rows);
-    relation = { plan: rows.subqueries.addTo(plan), fields, correlation, single: !select.from };
+    relation = {
+      plan: rows.subqueries.addTo(plan),
+      fields,
+      correlation,
+      single: !select.from || select.from.kind === 'clock',
+    };
   }
 
   // Where it makes no difference, DISTINCT stays only for the key that it gives to a whole mapping's table.

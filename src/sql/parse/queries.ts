@@ -1,24 +1,51 @@
 // Parses queries and their clauses.
 
 import type { Locate } from '../../languages/syntax/scanner.js';
+import type { StreamOperator } from '../../plan/plan.js';
 import { ExpressionParser, seesSubquery } from './expressions.js';
+import type { Parts } from './parts.js';
+import { selectAll } from './parts.js';
 import type { Cursor } from './tokens.js';
-import { isName, openCursor, parseAliasName, parseCount, parseName, parsePath, refuse, unsupported } from './tokens.js';
+import {
+  isName,
+  openCursor,
+  parseAliasName,
+  parseCount,
+  parseName,
+  parsePath,
+  refuse,
+  unquoted,
+  unsupported,
+} from './tokens.js';
 import type {
   Alias,
   Definition,
   From,
   JoinedTables,
   Name,
+  NamedTable,
   OrderKey,
   Query,
   Select,
   SelectItem,
   Slice,
 } from './tree.js';
+import { parseWindow } from './windows.js';
 
 /** Joins nest to the left, and are lowered by recursion. */
 const MOST_JOINS = 500;
+
+const IN_A_VIEW = 'Write it in a view, in a .sql file under "queries", and map that view.';
+
+const OPERATORS = new Map<string, StreamOperator>([
+  ['RSTREAM', 'rstream'],
+  ['ISTREAM', 'istream'],
+  ['DSTREAM', 'dstream'],
+]);
+
+export function parseNames(cursor: Cursor): Name[] {
+  return cursor.sees('(') ? cursor.bracketed(() => cursor.list(() => parseName(cursor))) : [];
+}
 
 class QueryParser {
   readonly #text: string;
@@ -26,9 +53,14 @@ class QueryParser {
   readonly #expressions: ExpressionParser;
   /** SQL Server's TOP is written inside a SELECT, but applies after the ORDER BY that follows it. */
   readonly #tops = new Map<Query, Slice>();
+  /** So is a stream operator in the select list. */
+  readonly #operators = new Map<Query, StreamOperator>();
+  /** Set in a view, which alone has windows and stream operators. */
+  readonly #parts: Parts | undefined;
   #tables = 0;
 
-  constructor(text: string, cursor: Cursor) {
+  constructor(text: string, cursor: Cursor, parts?: Parts) {
+    this.#parts = parts;
     this.#text = text;
     this.#cursor = cursor;
     this.#expressions = new ExpressionParser(cursor, () => this.query());
@@ -42,6 +74,7 @@ class QueryParser {
     const body = this.#union();
     const order = cursor.accept('ORDER', 'BY') ? cursor.list(() => this.#orderKey()) : [];
     const query = this.#ordered(body, order, this.#slice());
+    this.#parts?.definitions.splice(this.#parts.definitions.length - definitions.length);
     return definitions.length > 0 ? { kind: 'with', definitions, query, offset } : query;
   }
 
@@ -49,20 +82,43 @@ class QueryParser {
     const top = this.#tops.get(query);
     if (top && written) throw this.#cursor.fault('syntax', 'a query with TOP cannot have another limit', written);
     const slice = top ?? written;
-    return slice || order.length > 0 ? { kind: 'ordered', query, order, slice, offset: query.offset } : query;
+    const ordered: Query =
+      slice || order.length > 0 ? { kind: 'ordered', query, order, slice, offset: query.offset } : query;
+    const operator = this.#operators.get(query);
+    return operator && this.#parts ? this.#parts.add(ordered, operator, query) : ordered;
   }
 
   #definition(): Definition {
     const cursor = this.#cursor;
     const name = parseName(cursor);
-    const columns = this.#names();
+    const columns = parseNames(this.#cursor);
     cursor.expect('AS');
-    return { name, columns, query: cursor.bracketed(() => this.query()) };
+    const definition = { name, columns, query: cursor.bracketed(() => this.query()) };
+    this.#parts?.definitions.push(definition);
+    return definition;
   }
 
-  #names(): Name[] {
+  /** Takes a stream operator, unless the word is the name of a column or a table. */
+  #operator(): StreamOperator | undefined {
     const cursor = this.#cursor;
-    return cursor.sees('(') ? cursor.bracketed(() => cursor.list(() => parseName(cursor))) : [];
+    const operator = OPERATORS.get(cursor.peek().key);
+    const after = cursor.peek(1);
+    if (!operator || !(isName(after) || ['(', '*', 'DISTINCT'].includes(after.key))) return undefined;
+    if (this.#parts) cursor.next();
+    else if (after.key === '(')
+      throw unsupported(cursor, `${cursor.peek().key} in a mapping`, cursor.peek(), IN_A_VIEW);
+    return this.#parts && operator;
+  }
+
+  /** `ISTREAM(query)`, or `ISTREAM(s [ROWS 5])` for all columns of that. */
+  #streamed(): Query | undefined {
+    const cursor = this.#cursor;
+    const start = cursor.peek();
+    const operator = cursor.peek(1).key === '(' ? this.#operator() : undefined;
+    if (!operator) return undefined;
+    const isQuery = seesSubquery(cursor);
+    const query = cursor.bracketed(() => (isQuery ? this.query() : selectAll(this.#from(), start)));
+    return this.#parts?.add(query, operator, start);
   }
 
   #union(): Query {
@@ -82,7 +138,7 @@ class QueryParser {
     const cursor = this.#cursor;
     if (cursor.sees('(')) return cursor.bracketed(() => this.query());
     const { offset } = cursor.peek();
-    if (!cursor.accept('VALUES')) return this.#select();
+    if (!cursor.accept('VALUES')) return this.#streamed() ?? this.#select();
     return { kind: 'union', distinct: false, arms: cursor.list(() => this.#valuesRow()), offset };
   }
 
@@ -101,10 +157,14 @@ class QueryParser {
     const expressions = this.#expressions;
     const { offset } = cursor.peek();
     cursor.expect('SELECT');
-    refuse(cursor, 'DISTINCT ON');
-    const distinct = cursor.acceptAny('DISTINCT', 'ALL') === 'DISTINCT';
+    let distinct = this.#distinct();
     const top = this.#top();
-    const items = cursor.list(() => this.#item());
+    const operator = this.#operator();
+    const list = (): SelectItem[] => {
+      if (operator) distinct = this.#distinct() || distinct;
+      return cursor.list(() => this.#item());
+    };
+    const items = operator && cursor.sees('(') ? cursor.bracketed(list) : list();
     refuse(cursor, 'INTO');
     const from = cursor.accept('FROM') ? this.#from() : undefined;
     const where = cursor.accept('WHERE') ? expressions.parse() : undefined;
@@ -114,7 +174,13 @@ class QueryParser {
     refuse(cursor, 'WITH ROLLUP', 'WINDOW', 'QUALIFY');
     const select: Select = { kind: 'select', distinct, items, from, where, groupBy, having, offset };
     if (top) this.#tops.set(select, top);
+    if (operator) this.#operators.set(select, operator);
     return select;
+  }
+
+  #distinct(): boolean {
+    refuse(this.#cursor, 'DISTINCT ON');
+    return this.#cursor.acceptAny('DISTINCT', 'ALL') === 'DISTINCT';
   }
 
   #top(): Slice | undefined {
@@ -177,24 +243,56 @@ class QueryParser {
     if (cursor.accept('ON')) return { ...joined, on: this.#expressions.parse() };
     if (!cursor.sees('USING', '(')) throw cursor.expected('ON or USING');
     cursor.next();
-    return { ...joined, using: this.#names() };
+    return { ...joined, using: parseNames(this.#cursor) };
   }
 
   #table(): From {
     const cursor = this.#cursor;
     if (++this.#tables > MOST_JOINS) throw cursor.fault('limit', `this joins over ${MOST_JOINS} tables`);
     refuse(cursor, 'LATERAL');
-    if (seesSubquery(cursor))
-      return { kind: 'derived', query: cursor.bracketed(() => this.query()), alias: this.#alias() };
+    const isDerived = seesSubquery(cursor) || (cursor.sees('(') && this.#seesStreamedQuery());
+    const query = isDerived ? cursor.bracketed(() => this.query()) : this.#streamed();
+    if (query) return this.#windowed({ kind: 'derived', query });
     if (cursor.sees('(')) return cursor.bracketed(() => this.#from());
+    if (this.#parts && cursor.sees('OUTPUT_OF', '(')) return this.#windowed(this.#outputOf());
     const path = parsePath(cursor);
     if (cursor.sees('(')) throw unsupported(cursor, `the table function ${path[path.length - 1].text}`, path[0]);
-    return { kind: 'named', path, alias: this.#alias() };
+    return this.#windowed({ kind: 'named', path });
+  }
+
+  #seesStreamedQuery(): boolean {
+    return [...OPERATORS.keys()].some((word) => this.#cursor.sees('(', word, '(', 'SELECT'));
+  }
+
+  #outputOf(): NamedTable {
+    const cursor = this.#cursor;
+    cursor.next();
+    const name = cursor.bracketed((): Name => {
+      if (cursor.peek().kind !== 'string') return parseName(cursor);
+      const token = cursor.next();
+      return { text: unquoted(token), quoted: false, offset: token.offset };
+    });
+    return { kind: 'named', path: [name], isOutput: true };
+  }
+
+  /** Adds the alias and the window, which come in either order. */
+  #windowed(table: Extract<From, { kind: 'named' | 'derived' }>): From {
+    const [cursor, parts] = [this.#cursor, this.#parts];
+    const early = this.#alias();
+    const window = parts && cursor.sees('[') ? parseWindow(cursor, parts.source) : undefined;
+    const alias = early ?? this.#alias();
+    if (!parts || !window) return { ...table, alias };
+    if (table.kind === 'derived') return { kind: 'named', path: [parts.nameFor(table.query)], alias, window };
+    const [name] = table.path;
+    const isDefined = parts.definitions.some((each) => each.name.text.toLowerCase() === name.text.toLowerCase());
+    if (!isDefined || table.path.length > 1 || table.isOutput) return { ...table, alias, window };
+    const path = [parts.nameFor(selectAll(table, name))];
+    return { kind: 'named', path, alias: alias ?? { name, columns: [] }, window };
   }
 
   #alias(): Alias | undefined {
     const name = parseAliasName(this.#cursor);
-    return name && { name, columns: this.#names() };
+    return name && { name, columns: parseNames(this.#cursor) };
   }
 
   #orderKey(): OrderKey {
@@ -234,6 +332,10 @@ class QueryParser {
     cursor.expect('ONLY');
     return count;
   }
+}
+
+export function parseViewQuery(cursor: Cursor, parts: Parts): Query {
+  return new QueryParser(parts.source.text, cursor, parts).query();
 }
 
 export function parseSql(text: string, locate: Locate): Query {

@@ -3,10 +3,10 @@
 import type { Locate, Rule, Token } from '../../languages/syntax/scanner.js';
 import { scanTokens } from '../../languages/syntax/scanner.js';
 import { TokenCursor } from '../../languages/syntax/token-cursor.js';
-import type { OntideError } from '../../values/errors.js';
+import { OntideError } from '../../values/errors.js';
 import type { Name, Placed } from './tree.js';
 
-export type Kind = 'word' | 'quoted' | 'string' | 'number' | 'symbol';
+export type Kind = 'word' | 'quoted' | 'string' | 'number' | 'length' | 'symbol';
 export type Cursor = TokenCursor<Kind>;
 
 const RULES: readonly Rule<Kind>[] = [
@@ -28,6 +28,13 @@ const RULES: readonly Rule<Kind>[] = [
   { pattern: /<>|!=|<=|>=|\|\||::|->>?|@>|<@|&&|!?~\*?|[-+*/%^=<>(),.;:&|]/y, kind: 'symbol', key: (text) => text },
 ];
 
+/** In a view, square brackets hold a window or an index, and quote no name. `90s` is a length of time. */
+const VIEW_RULES: readonly Rule<Kind>[] = [
+  { pattern: /[[\]{}]|:(?!:)/y, kind: 'symbol', key: (text) => text },
+  { pattern: /(?:\d+(?:\.\d*)?|\.\d+)(?![eE][+-]?\d)\p{L}+/uy, kind: 'length' },
+  ...RULES,
+];
+
 /** Words that are names only in quotes, or after a dot or AS. */
 const RESERVED = new Set(
   `ALL AND AS BETWEEN CASE CROSS DISTINCT ELSE EXCEPT FETCH FOR FROM FULL GROUP HAVING ILIKE IN INNER INTERSECT INTO IS
@@ -39,6 +46,17 @@ const CLAUSE_WORDS = new Set(['OFFSET', 'WINDOW', 'MINUS', 'TABLESAMPLE', 'QUALI
 
 export function openCursor(text: string, locate: Locate): Cursor {
   return new TokenCursor(scanTokens(text, RULES, locate), locate);
+}
+
+/** With a fault, the tokens are those before it. */
+export function scanScript(text: string, locate: Locate): { tokens: Token<Kind>[]; fault?: OntideError } {
+  let end = 0;
+  try {
+    return { tokens: scanTokens(text, VIEW_RULES, (offset) => locate((end = offset))) };
+  } catch (error) {
+    if (!(error instanceof OntideError)) throw error;
+    return { tokens: scanTokens(text.slice(0, end), VIEW_RULES, locate), fault: error };
+  }
 }
 
 /** The content of a string or of a quoted name. */

@@ -1,5 +1,6 @@
 // SQL's queries as they are written, before any name is looked up.
 
+import type { WrittenWindow } from '../../languages/sparql/clauses/window-clause.js';
 import type { Expression } from './expression-tree.js';
 
 export * from './expression-tree.js';
@@ -31,8 +32,23 @@ export interface JoinedTables extends Placed {
   readonly using?: readonly Name[] | 'natural';
 }
 
+export interface WindowClause extends Placed {
+  readonly written: WrittenWindow;
+  readonly partition: readonly Name[];
+}
+
+export interface NamedTable {
+  readonly kind: 'named';
+  readonly path: readonly Name[];
+  readonly alias?: Alias;
+  readonly window?: WindowClause;
+  /** It is read as a stream, even if it is a relation. */
+  readonly isOutput?: boolean;
+}
+
 export type From =
-  | { readonly kind: 'named'; readonly path: readonly Name[]; readonly alias?: Alias }
+  | NamedTable
+  | (Placed & { readonly kind: 'clock' })
   | { readonly kind: 'derived'; readonly query: Query; readonly alias?: Alias }
   | JoinedTables;
 

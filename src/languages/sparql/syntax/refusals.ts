@@ -22,7 +22,7 @@ const UNSUPPORTED_PAIRS = new Map([
   ['AGGREGATE {', "early C-SPARQL's AGGREGATE clause"],
   ['CREATE STREAM', 'STARQL inside a SPARQL query'],
   ['CREATE PULSE', 'STARQL inside a SPARQL query'],
-  ['CREATE VIEW', 'CQL'],
+  ['CREATE VIEW', 'SQL inside a SPARQL query'],
 ]);
 
 /** Throws if the next token starts something that Ontide does not have. */

@@ -1,0 +1,66 @@
+// A window in a view. After PARTITION BY, which names columns here, it has the clauses of RSP-QL and shares their reader.
+
+import type { WrittenSpan } from '../../languages/sparql/clauses/duration.js';
+import { readSpan } from '../../languages/sparql/clauses/duration.js';
+import { readWindow } from '../../languages/sparql/clauses/window-clause.js';
+import { Cursor as ClauseCursor } from '../../languages/sparql/syntax/cursor.js';
+import type { Token as ClauseToken } from '../../languages/sparql/syntax/scanner.js';
+import type { Token } from '../../languages/syntax/scanner.js';
+import type { SourceText } from '../../values/errors.js';
+import { parseDuration } from '../../values/time.js';
+import type { Cursor, Kind } from './tokens.js';
+import { parsePath, unquoted, unsupported } from './tokens.js';
+import type { Placed, WindowClause } from './tree.js';
+
+const BEFORE_LENGTH = ['RANGE', 'SLIDE', 'STEP', 'INTERVAL', '-'];
+const CLOCK = /^(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?$/;
+
+/** PostgreSQL's `1 hour 30 minutes` and `01:30:00`, as one amount. Any other text is left as it is. */
+function asOneAmount(text: string): string {
+  const clock = CLOCK.exec(text) as (string | undefined)[] | null;
+  if (clock) return `PT${clock[1]}H${clock[2]}M${clock[3] ?? 0}S`;
+  const parts = text.split(/(?<=\p{L})\s+/u).map(parseDuration);
+  if (parts.length < 2 || !parts.every((part) => part !== undefined)) return text;
+  return `${parts.reduce((sum, part) => sum + part)} nanoseconds`;
+}
+
+function lengthToken(text: string, { offset }: Placed): ClauseToken {
+  return { kind: 'word', text: asOneAmount(text.trim().replace(/\s+/g, ' ')), offset };
+}
+
+function cursorOver(source: SourceText, tokens: readonly ClauseToken[]): ClauseCursor {
+  return new ClauseCursor(source, [...tokens, { kind: 'end', text: '', offset: source.text.trimEnd().length }]);
+}
+
+/** The length of time in the text of an interval, such as `5 minutes`. */
+export function parseLength(source: SourceText, text: string, at: Placed): WrittenSpan {
+  return readSpan(cursorOver(source, [lengthToken(text, at)]));
+}
+
+function asClauseTokens(tokens: readonly Token<Kind>[]): ClauseToken[] {
+  return tokens.flatMap((token, i): ClauseToken | [] => {
+    const { kind, key, text, offset } = token;
+    if (key === 'INTERVAL' || key === 'PRECEDING' || (key === 'ROWS' && tokens.at(i + 1)?.key === 'UNBOUNDED'))
+      return [];
+    if (kind === 'string' && BEFORE_LENGTH.includes(tokens[i - 1].key)) return lengthToken(unquoted(token), token);
+    return { kind: kind === 'quoted' ? 'string' : kind === 'length' ? 'word' : kind, text, offset };
+  });
+}
+
+export function parseWindow(cursor: Cursor, source: SourceText): WindowClause {
+  const tokens = [cursor.next()];
+  const isPartitioned = cursor.accept('PARTITION');
+  if (isPartitioned) cursor.expect('BY');
+  const partition = isPartitioned ? cursor.list(() => parsePath(cursor).slice(-1)).flat() : [];
+  if (isPartitioned && !cursor.sees('ROWS')) throw cursor.expected('ROWS');
+  while (tokens[tokens.length - 1].key !== ']' && cursor.peek().kind !== 'end') {
+    if (cursor.sees('WHERE')) {
+      const hint = 'Put the window after a query, as in (SELECT * FROM s WHERE x > 0) [ROWS 10].';
+      throw unsupported(cursor, 'WHERE in a window', cursor.peek(), hint);
+    }
+    tokens.push(cursor.next());
+  }
+  const { offset } = cursor.peek();
+  const clauses = new ClauseCursor(source, [...asClauseTokens(tokens), { kind: 'end', text: '', offset }]);
+  return { written: readWindow(clauses), partition, offset: tokens[0].offset };
+}

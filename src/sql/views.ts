@@ -1,0 +1,110 @@
+// Views in SQL: from a script to its queries, and to the streams that are their outputs.
+
+import { identifies } from '../plan/analyses/keys.js';
+import { isNeverNull, notNullColumns } from '../plan/analyses/not-null.js';
+import type { Catalog, Source, ViewText } from '../plan/catalog.js';
+import { TIME_COLUMN } from '../plan/catalog.js';
+import { simplifyPlan } from '../plan/passes/simplify-plan.js';
+import type { Query } from '../plan/plan.js';
+import type { SourceText } from '../values/errors.js';
+import { locate, OntideError } from '../values/errors.js';
+import type { LoweredView, Settle } from './lower/view.js';
+import { cycleOfViews, lowerView, statementOf } from './lower/view.js';
+import { treeText } from './parse/parts.js';
+import { parseScript } from './parse/script.js';
+
+const QUOTED_OR_COMMENT = /'[^']*'|"[^"]*"|--[^\r\n]*|\/\*[^]*?\*\//g;
+const STATEMENT =
+  /^(?:CREATE\s+(?!STREAM\b|PULSE\b|AGGREGATE\b)|(?:CREATE|REGISTER)\s+STREAM\s+(?:IF\s+NOT\s+EXISTS\s+)?[^\s(]+\s*\(|[\p{L}\p{N}_"]+\s*:\s*(?:SELECT\b|WITH\b|[RID]STREAM\b|\()|(?:DROP|ALTER)\s+(?:CONTINUOUS|VIEW|FOREIGN|STREAM)\b|INSERT\s+INTO\s+\w)/iu;
+const QUERY = /^[\s(]*(?:SELECT|WITH|[RID]STREAM)\b[^]*\bFROM\b(?!\s*(?:<|NAMED\b))/i;
+/** A variable, or a group that is not Cayuga's. */
+const SPARQL = /(?<![\p{L}\p{N}_])[?$][\p{L}\p{N}_]|\{(?<!\b(?:NEXT|FOLD)\s*\{)/iu;
+
+/** A text that was not read from a file is told by its first statement. */
+export function isSql({ name, text }: SourceText): boolean {
+  if (/\.(sql|rq|starql)$/i.test(name)) return /\.sql$/i.test(name);
+  const bare = text.replace(QUOTED_OR_COMMENT, (found) => (/^['"]/.test(found) ? '""' : ' ')).trim();
+  return STATEMENT.test(bare) || (QUERY.test(bare) && !SPARQL.test(bare));
+}
+
+/** Of a script's views, the one that a query's name stands for: that of the same name, or one with none, or the last. */
+export function viewFor(name: string, script: SourceText): ViewText | undefined {
+  const { views } = parseScript(script);
+  const found =
+    views.find((view) => view.name.text.toLowerCase() === name.toLowerCase()) ??
+    views.find((view) => view.name.text === '') ??
+    views.at(-1);
+  return found && { script, name: found.name.text };
+}
+
+/** Whether a view has the same statement in another text of its script, but for comments and layout. */
+export function isSameView(name: string, script: SourceText, text: string): boolean {
+  const [own, other] = [script, { ...script, text }].map((each) => (isSql(each) ? viewFor(name, each) : undefined));
+  return own !== undefined && other !== undefined && treeText(statementOf(own)) === treeText(statementOf(other));
+}
+
+export function readView(name: string, script: SourceText, catalog: Catalog): LoweredView {
+  const text = viewFor(name, script);
+  if (!text) {
+    const { source, fault } = parseScript(script);
+    throw fault ?? new OntideError('invalid', 'this script has no view', locate(source, 0));
+  }
+  const lowered = lowerView(name, text, catalog, (source) => source);
+  // A cycle through its output shows only when that is given its columns.
+  const fault = catalog.sources.find((source) => source.name === name && source.view?.script === script)?.view?.fault;
+  if (fault) throw fault;
+  return lowered;
+}
+
+/** The fewest columns that are never null and tell the rows of an instant apart, with the instant. */
+function keyOf({ plan: written, sql }: Query): string[] | undefined {
+  const input = simplifyPlan(written);
+  const outputs = sql?.outputs ?? [];
+  const plan = { kind: 'project', input, outputs } as const;
+  const key = new Set(outputs.filter(({ expr }) => isNeverNull(expr, notNullColumns(input))).map(({ name }) => name));
+  if (!identifies(key, plan)) return undefined;
+  const needed = [...key].reverse().filter((name) => key.delete(name) && !identifies(key, plan) && key.add(name));
+  return [...needed.reverse().map((name) => name.slice(1)), TIME_COLUMN.name];
+}
+
+/** The output of a view, before anything is known of its columns. */
+export function unsettledOutput(name: string, script: SourceText): Source | undefined {
+  const view = viewFor(name, script);
+  const aliases = view && view.name !== name && view.name !== '' ? [view.name] : [];
+  return view && { kind: 'stream', name, aliases, derived: true, columns: [], view };
+}
+
+/** The catalog's sources, with columns for the outputs of views that have none yet, or else with their faults. */
+export function withViewsSettled(catalog: Catalog): Source[] {
+  const settled = new Map<Source, Source>();
+  const path: Source[] = [];
+  const lower = (source: Source, view: ViewText): Source => {
+    try {
+      const { query, isRelation } = lowerView(source.name, view, catalog, settle);
+      const columns = (query.sql?.outputs ?? []).map(({ name, expr }) => ({ name: name.slice(1), type: expr.type }));
+      return { ...source, columns, key: keyOf(query), view: { ...view, isRelation } };
+    } catch (error) {
+      if (error instanceof OntideError) return { ...source, view: { ...view, fault: error } };
+      if (!(error instanceof RangeError)) throw error;
+      const fault = new OntideError('limit', 'these views are too deep to compile', locate(view.script, 0));
+      return { ...source, view: { ...view, fault } };
+    }
+  };
+  const settle = (source: Source, at?: Parameters<Settle>[1]): Source => {
+    const { view } = source;
+    if (!view || view.fault || view.isRelation !== undefined) return source;
+    if (at && path.includes(source)) {
+      throw cycleOfViews(
+        path.slice(path.indexOf(source)).map(({ name }) => name),
+        at,
+      );
+    }
+    if (!settled.has(source)) {
+      path.push(source);
+      settled.set(source, lower(source, view));
+      path.pop();
+    }
+    return settled.get(source) as Source;
+  };
+  return catalog.sources.map((source) => settle(source));
+}
