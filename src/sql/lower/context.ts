@@ -46,8 +46,6 @@ export interface Relation {
   readonly fields: readonly Field[];
   /** Conditions on the rows that also read the enclosing query's row, and so are left for it to apply. */
   readonly correlation?: readonly Expr[];
-  /** It is sure to have at most one row. */
-  readonly single?: boolean;
 }
 
 /** A query that WITH names. */
@@ -98,5 +96,5 @@ export function refuseOverStream(context: Context, plan: Plan, feature: string, 
 
 /** Whether this is the SQL of a view, and not that of a mapping. */
 export function isView(context: Context): boolean {
-  return 'view' in context;
+  return context.continuous !== undefined;
 }

@@ -45,7 +45,6 @@ export function sliced(context: Context, relation: Relation, { order, slice }: O
   return {
     plan: { kind: 'limit', input, partition: [], order: keys, offset: slice.skip, count: slice.count },
     fields: fields.slice(0, relation.fields.length),
-    single: relation.single === true || slice.count <= 1,
   };
 }
 

@@ -107,14 +107,13 @@ export function lowerSelect(
     const fields = fieldsBy(groups);
     const having = select.having ? groups.condition(select.having, 'HAVING') : TRUE;
     const grouped = grouping.over(rows.subqueries.addTo(filter(plan, ...correlation)));
-    relation = { plan: filter(groups.subqueries.addTo(grouped), having), fields, single: select.groupBy.length === 0 };
+    relation = { plan: filter(groups.subqueries.addTo(grouped), having), fields };
   } else {
     const fields = fieldsBy(rows);
     relation = {
       plan: rows.subqueries.addTo(plan),
       fields,
       correlation,
-      single: !select.from || select.from.kind === 'clock',
     };
   }
 

@@ -91,12 +91,12 @@ class ViewLowering {
   #contentOf({ name, view }: Source, { offset }: Name, at: Location): Relation {
     if (this.#path.includes(name)) throw cycleOfViews(this.#path.slice(this.#path.indexOf(name)), at);
     this.read.add(name);
-    const { plan, fields, single } = this.shared.get(name) ?? this.#lowerRelation(name, view as ViewText);
+    const { plan, fields } = this.shared.get(name) ?? this.#lowerRelation(name, view as ViewText);
     // Rows that never change are looked up, which needs them in place.
-    if (!this.shared.has(name)) return { plan, single, fields: fields.map((field) => ({ ...field, offset })) };
+    if (!this.shared.has(name)) return { plan, fields: fields.map((field) => ({ ...field, offset })) };
     const columns = columnsOf(plan).map(({ type }, i) => ({ name: this.#common.names.fresh(fields[i].name), type }));
     const own = fields.map((field, i) => ({ ...field, offset, expr: column(columns[i]) }));
-    return { plan: { kind: 'use', name, columns }, fields: own, single };
+    return { plan: { kind: 'use', name, columns }, fields: own };
   }
 
   /** Its plan has a column for each field. */
@@ -104,13 +104,13 @@ class ViewLowering {
     const context = this.contextFor(text);
     const { query, columns } = context.continuous.body;
     this.#path.push(name);
-    const { plan, fields, single } = projected(context, context.lower(query, context, false));
+    const { plan, fields } = projected(context, context.lower(query, context, false));
     this.#path.pop();
     const outputs = fields.map(({ name: stem, expr }) => ({ name: context.names.fresh(stem), expr }));
     const own = withOwnNames(context, fields, columns).map((field, i) => {
       return { ...field, quoted: true, expr: column({ name: outputs[i].name, type: field.expr.type }) };
     });
-    const relation = { plan: project(plan, outputs), fields: own, single };
+    const relation = { plan: project(plan, outputs), fields: own };
     if (readsStream(plan)) this.shared.set(name, relation);
     return relation;
   }

@@ -30,7 +30,7 @@ const RULES: readonly Rule<Kind>[] = [
 
 /** In a view, square brackets hold a window or an index, and quote no name. `90s` is a length of time. */
 const VIEW_RULES: readonly Rule<Kind>[] = [
-  { pattern: /[[\]{}]|:(?!:)/y, kind: 'symbol', key: (text) => text },
+  { pattern: /[[\]{}]/y, kind: 'symbol', key: (text) => text },
   { pattern: /(?:\d+(?:\.\d*)?|\.\d+)(?![eE][+-]?\d)\p{L}+/uy, kind: 'length' },
   ...RULES,
 ];
