@@ -151,10 +151,10 @@ export class Ontide {
 
   /** Answers a query once, over static data and history. */
   async query(text: string, { signal }: { readonly signal?: AbortSignal } = {}): Promise<QueryResult> {
-    const { query, version, parts } = this.#service.query(text, { signal });
+    const { query, version, parts, warnings } = this.#service.query(text, { signal });
     const bindings: Binding[][] = [];
     for await (const part of parts) bindings.push(withTerms('', part, query.program.tick).bindings);
-    return { vars: varsOf(query), version, bindings: bindings.flat(), warnings: [...query.warnings] };
+    return { vars: varsOf(query), version, bindings: bindings.flat(), warnings: warnings() };
   }
 
   /** Resolves when every instant that is complete has been delivered to its subscriptions. */
@@ -190,5 +190,6 @@ export async function* replay(path: string, options: ReplayOptions = {}): AsyncG
   for await (const spell of run.spells()) {
     for (const { query, answer } of spell) yield withTerms(query.name, answer, tick);
   }
+  for (const warning of run.warnings) onWarning?.(warning);
   onTotals?.(Object.fromEntries(run.counts));
 }

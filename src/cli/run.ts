@@ -81,5 +81,6 @@ export async function run(path: string, options: RunOptions): Promise<void> {
     // The next rows may be long in coming, from a pipe.
     if (out.length > 0) await write(out.take());
   }
+  replay.warnings.forEach(reportWarning);
   reportTotals(project, replay.counts);
 }

@@ -23,6 +23,7 @@ import type { Plan, Query } from '../plan/plan.js';
 import type { Batch } from '../values/batch.js';
 import type { Diagnostic, SourceText } from '../values/errors.js';
 import { locate, OntideError } from '../values/errors.js';
+import { ValueFaults } from '../values/value-faults.js';
 import type { Term } from '../values/term.js';
 import type { Column } from '../values/value.js';
 import { reachOf } from '../windows/timing.js';
@@ -146,9 +147,10 @@ export class Compiler {
         hasGraph: (term: Term) => hasGraph(this.#dataset, term),
       };
       const { query, warnings } = readQuery(name, source, catalog, options.graphs);
-      const compiled = this.compileQuery(name, source, query, options);
+      const faults = new ValueFaults();
+      const compiled = faults.during(() => this.compileQuery(name, source, query, options));
       const incomplete = incompleteAnswers(compiled, this.#basis.omissions);
-      return { ...compiled, warnings: [...warnings, ...compiled.warnings, ...incomplete] };
+      return { ...compiled, warnings: [...warnings, ...compiled.warnings, ...incomplete, ...faults.warnings(name)] };
     } catch (error) {
       throw placed(error, source);
     }

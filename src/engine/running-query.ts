@@ -5,6 +5,7 @@ import { isDecidedByClock, readsClock } from '../plan/analyses/clock.js';
 import { needsRows } from '../plan/analyses/needs-rows.js';
 import { residentScans } from '../plan/analyses/resident.js';
 import type { TimedBatch } from '../values/batch.js';
+import { ValueFaults } from '../values/value-faults.js';
 import type { Answer, FreshAnswer } from './answer.js';
 import type { Checkpoint } from './checkpoint.js';
 import { forCheckpoints, restore, takeCheckpoint } from './checkpoint.js';
@@ -62,6 +63,7 @@ export class RunningQuery {
   readonly firstWholeInstant: number | undefined;
   /** Its answer at the instant before the first that it gives, if the windows were whole then. */
   resumedFrom: Answer | undefined;
+  readonly faults = new ValueFaults();
 
   readonly #program: Program;
   readonly #options: RunOptions;
@@ -238,6 +240,10 @@ export class RunningQuery {
    * cannot give rows are skipped.
    */
   next(limit = Infinity): FreshAnswer | undefined {
+    return this.faults.during(() => this.#next(limit));
+  }
+
+  #next(limit: number): FreshAnswer | undefined {
     if (this.#feeds.length === 0) return this.#role ? undefined : this.#answerOnce();
     const instants = this.#instants;
     while (!this.done) {

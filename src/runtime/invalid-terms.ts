@@ -6,17 +6,20 @@ import { ExpressionWriter } from '../engine/codegen/expression.js';
 import type { Rule } from '../mapping/rule.js';
 import type { Source } from '../plan/catalog.js';
 import { namesOf } from '../plan/columns.js';
-import type { Expr } from '../plan/expr.js';
+import type { Expr, Fill } from '../plan/expr.js';
 import { and, call, columnsIn, eachOnce, exprKey, readsOnly, substitute } from '../plan/expr.js';
 import type { Plan, Scan } from '../plan/plan.js';
 import type { Batch, Vector } from '../values/batch.js';
 import type { Diagnostic, Location } from '../values/errors.js';
 import { FUNCTION_NAMES } from '../values/functions/registry.js';
+import { GEOJSON_HEAD, geometryOf, WKT_HEAD } from '../values/geometry/cache.js';
+import { MixedReferences } from '../values/geometry/reference.js';
 import { lexical } from '../values/lexical.js';
 import { INTEGER_RANGES } from '../values/numeric.js';
-import { datatypeOf, STRING_HEAD } from '../values/term.js';
+import { datatypeOf, STRING_HEAD, withHead } from '../values/term.js';
+import { hearingFaults } from '../values/value-faults.js';
 import { isNumeric } from '../values/value.js';
-import { XSD } from '../values/vocabulary.js';
+import { GEOF, XSD } from '../values/vocabulary.js';
 
 export interface InvalidTerm {
   /** Its place in the batch. */
@@ -62,7 +65,16 @@ function checkFor({ scan, term, conditions }: Traced, location?: Location): (row
     return [name, { name: code.define(`vectors[${place}][row]`), nullable: true }] as const;
   });
   code.line(`return ${new ExpressionWriter(code, new Map(slots)).write(fails).name} === true;`);
-  const test = code.compile<(vectors: readonly Vector[], row: number) => boolean>('vectors, row');
+  const evaluate = code.compile<(vectors: readonly Vector[], row: number) => boolean>('vectors, row');
+  const test: typeof evaluate = (vectors, row) => {
+    try {
+      return evaluate(vectors, row);
+    } catch (error) {
+      // That is a fault of each query that reads the row, and must not stop the stream.
+      if (error instanceof MixedReferences) return false;
+      throw error;
+    }
+  };
   const shown = placed.filter(({ name }) => columnsIn(term).some((used) => used.name === name));
   return ({ size, vectors }) => {
     const found: InvalidTerm[] = [];
@@ -72,16 +84,31 @@ function checkFor({ scan, term, conditions }: Traced, location?: Location): (row
         const value = vectors[place][row];
         return `${from} = ${value === null ? 'null' : JSON.stringify(lexical(type, value))}`;
       });
-      found.push({ row, location, message: `the mapping makes no valid term of ${values.join(', ')}` });
+      let why = '';
+      hearingFaults(
+        (reason) => (why = `: ${reason}`),
+        () => test(vectors, row),
+      );
+      found.push({ row, location, message: `the mapping makes no valid term of ${values.join(', ')}${why}` });
     }
     return found;
   };
+}
+
+/** As `POINT({lon} {lat})` is over numbers. NaN is left for the function that meets it to report. */
+function isSureGeometry({ template }: Fill): boolean {
+  const sample = withHead(template.head, template.texts.join('-1.5'));
+  const isPoint = hearingFaults(undefined, () => geometryOf('term', sample))?.isPoint() ?? false;
+  return isPoint && template.types.every(isNumeric);
 }
 
 /** What is unbound just where the term is not valid. Undefined for a term that cannot fail. */
 function validated(term: Expr): Expr | undefined {
   if (term.kind === 'call') return term;
   if (term.kind !== 'fill' || term.template.head === STRING_HEAD) return undefined;
+  if (term.template.head === WKT_HEAD || term.template.head === GEOJSON_HEAD) {
+    return isSureGeometry(term) ? undefined : call(`${GEOF}isEmpty`, term);
+  }
   const datatype = datatypeOf(term.template.head) ?? '';
   const fits = ({ type }: Expr): boolean =>
     datatype === `${XSD}float` ? isNumeric(type) : type === 'integer' && INTEGER_RANGES.has(datatype.slice(XSD.length));

@@ -103,7 +103,8 @@ async function send(
   // Until the first part is there, a fault can still have its own status.
   const begin = (): void => {
     response.set({ 'Content-Type': `${type}; charset=utf-8`, 'Ontide-Version': String(version) });
-    if (query.warnings.length > 0) response.set('Ontide-Warnings', warningsHeader(query.warnings));
+    const warnings = shot.warnings();
+    if (warnings.length > 0) response.set('Ontide-Warnings', warningsHeader(warnings));
     response.write(writer.head);
   };
   for await (const { rows } of shot.parts) {

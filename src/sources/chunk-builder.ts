@@ -2,6 +2,7 @@
 
 import { newValues } from '../values/batch.js';
 import type { Vector } from '../values/batch.js';
+import { geometryProblem } from '../values/geometry/read.js';
 import { isNumeric } from '../values/value.js';
 import type { Column, Value, ValueType } from '../values/value.js';
 import type { Chunk, Clock, RejectedRow } from './chunk.js';
@@ -136,7 +137,12 @@ export class ChunkBuilder {
   }
 
   illTyped(column: VectorBuilder, text: string): void {
-    this.badValue(column, text, `is not ${column.type === 'integer' ? 'an' : 'a'} ${column.type}`);
+    const why = column.type === 'geometry' ? geometryProblem(text) : undefined;
+    this.badValue(
+      column,
+      text,
+      `is not ${column.type === 'integer' ? 'an' : 'a'} ${column.type}${why ? `: ${why}` : ''}`,
+    );
   }
 
   badValue(column: VectorBuilder, text: string, problem: string): void {

@@ -3,6 +3,7 @@
 import type { Numeral } from '../languages/json.js';
 import { parseValue } from '../values/lexical.js';
 import type { ColumnType } from '../values/value.js';
+import { isGeoJsonGeometry } from './json/features.js';
 
 export const Kind = {
   missing: 0,
@@ -18,6 +19,8 @@ export const Kind = {
   /** Other text with a digit in it, such as the house number 6B. */
   code: 8,
   text: 9,
+  /** A GeoJSON geometry's object. */
+  geometry: 10,
 } as const;
 
 export type Kind = (typeof Kind)[keyof typeof Kind];
@@ -45,11 +48,12 @@ export function kindOfCell(text: string): Kind {
   return /\d/.test(text) ? Kind.code : Kind.notFinite;
 }
 
-/** Of a value that is no object or array. */
+/** Of a value that is no array, and no object but a geometry. */
 export function kindOfJson(value: unknown): Kind {
   if (value === null) return Kind.missing;
   if (typeof value === 'string') return kindOfText(value);
   if (typeof value === 'boolean') return Kind.boolean;
+  if (isGeoJsonGeometry(value)) return Kind.geometry;
   return /^-?\d+$/.test((value as number | Numeral).toString()) ? Kind.integer : Kind.double;
 }
 
@@ -91,6 +95,7 @@ export class ColumnTally {
       if (numbers + counts[Kind.identifier] > times) return numeric;
       return counts[Kind.date] > 0 && counts[Kind.timestamp] === 0 ? 'date' : 'timestamp';
     }
+    if (counts[Kind.geometry] > 0) return 'geometry';
     if (counts[Kind.identifier] > 0) return 'string';
     const enough = role === 'key' ? size : size * NEARLY_ALL;
     if (numbers >= enough && counts[Kind.code] <= Math.max(1, size * STRAY_CODES)) return numeric;

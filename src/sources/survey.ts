@@ -10,6 +10,7 @@ import { TallySink } from './csv/tally.js';
 import { isCsv, isRdf } from './definition.js';
 import type { InputFile, Pipe } from './definition.js';
 import { BLOCK_SIZE, readBlocks } from './files/bytes.js';
+import { isGeoJsonGeometry } from './json/features.js';
 import { createJsonSplitter } from './json/splitter.js';
 
 /** JSON in which all keys are declared this far is not looked at further. */
@@ -40,6 +41,8 @@ export class Survey {
   readonly #known: ReadonlySet<string>;
   /** The objects and arrays that the settled columns lie in. */
   readonly #parents = new Set<string>();
+  /** The objects that any known column lies in. */
+  readonly #wholes = new Set<string>();
   /** How far into each array the declared columns reach. */
   readonly #declaredElements = new Map<string, number>();
   readonly #nulls: readonly string[];
@@ -53,6 +56,8 @@ export class Survey {
     this.#declared = declared;
     this.#known = new Set([...declared, ...settled]);
     for (const name of settled) for (const { index } of name.matchAll(/[.[]/g)) this.#parents.add(name.slice(0, index));
+    for (const name of this.#known)
+      for (const { index } of name.matchAll(/\./g)) this.#wholes.add(name.slice(0, index));
     this.#nulls = nulls;
     for (const name of declared) {
       for (const { 1: element, index } of name.matchAll(/\[(\d+)\]/g)) {
@@ -130,9 +135,16 @@ export class Survey {
         this.#cutArrays.set(name, value.length);
       }
       for (let i = 0; i < count; i++) this.#tallyJson(`${name}[${i}]`, value[i], depth + 1);
-    } else if (isJsonObject(value) && !declared) {
-      for (const key of Object.keys(value)) this.#tallyJson(`${name}.${key}`, value[key], depth + 1);
-    } else if (value !== null || !this.#parents.has(name)) {
+      return;
+    }
+    if (isJsonObject(value) && !declared) {
+      // A geometry is a column itself. So are a point's few parts, and those that are asked for.
+      const isGeometry = isGeoJsonGeometry(value);
+      const hasParts = !isGeometry || value.type === 'Point' || this.#wholes.has(name);
+      for (const key of hasParts ? Object.keys(value) : []) this.#tallyJson(`${name}.${key}`, value[key], depth + 1);
+      if (!isGeometry) return;
+    }
+    if (value !== null || !this.#parents.has(name)) {
       const hasRoom = declared || this.columns.size < (depth === 0 ? MOST_JSON_COLUMNS : MOST_JSON_COLUMNS / 2);
       const tally = hasRoom ? this.#meet(name) : this.columns.get(name);
       if (!this.columns.has(name) && this.#crowdedOut.size < MOST_JSON_COLUMNS) this.#crowdedOut.add(name);

@@ -4,6 +4,7 @@ import { joinArray, splitArray, splitPairs } from './array-text.js';
 import { DATE_LENGTH, readDate } from './calendar.js';
 import { formatDecimal, multiplyDecimals, parseDecimal } from './decimal.js';
 import { formatDouble, parseDouble } from './double.js';
+import { parseGeometry } from './geometry/read.js';
 import { addIntegers, multiplyIntegers, parseInteger } from './integer.js';
 import { momentOf, utcSeconds } from './moment.js';
 import type { Head, Term } from './term.js';
@@ -74,8 +75,9 @@ export function booleanOf(term: Term): boolean | undefined {
 export function parseValue(type: LiteralType, text: string, zone?: Zone): Value | undefined {
   switch (type) {
     case 'string':
-    case 'geometry':
       return text;
+    case 'geometry':
+      return parseGeometry(text);
     case 'integer':
       return parseInteger(text);
     case 'decimal':

@@ -20,7 +20,7 @@ export interface Representation extends Record<CompoundType, string> {
   timestamp: Integer;
   /** `YYYY-MM-DD`. */
   date: string;
-  /** Well-known text. */
+  /** Well-known text, after the IRI of its reference system if it has one, as `canonicalText` writes it. */
   geometry: string;
   /** Any RDF term. */
   term: Term;

@@ -6,3 +6,4 @@ export const OWL = 'http://www.w3.org/2002/07/owl#';
 export const XSD = 'http://www.w3.org/2001/XMLSchema#';
 export const ONTIDE = 'urn:ontide:';
 export const GEO = 'http://www.opengis.net/ont/geosparql#';
+export const GEOF = 'http://www.opengis.net/def/function/geosparql/';

@@ -49,7 +49,7 @@ export const VALUES: Record<ColumnType, fc.Arbitrary<Value>> = {
   boolean: fc.boolean(),
   timestamp: fc.oneof(fc.bigInt(-2n, 2n), fc.bigInt(-(10n ** 17n), 10n ** 18n)).map(toInteger),
   date: fc.constantFrom('0001-01-01', '1969-12-31', '2024-02-29', '2026-03-01', '9999-12-31'),
-  geometry: fc.constantFrom('POINT(1 2)', 'POINT (1 2)'),
+  geometry: fc.constantFrom('POINT(1 2)', 'LINESTRING(1 2,3 4)'),
 };
 
 export const typedValues = fc

@@ -9,7 +9,7 @@ import type { Aggregate, AggregateCall, AggregateFunction, Plan } from '../../pl
 import { MICROSECONDS } from '../../values/functions/time-axis.js';
 import type { ValueType } from '../../values/value.js';
 import { isNumeric } from '../../values/value.js';
-import { XSD } from '../../values/vocabulary.js';
+import { GEOF, XSD } from '../../values/vocabulary.js';
 import type { Branch } from './branch.js';
 import { isAlwaysBound, overColumns, termOf, united, withColumn } from './branch.js';
 
@@ -21,7 +21,7 @@ function asDouble(arg: Expr): Expr {
   return arg.type === 'double' ? arg : call(`${XSD}double`, isNumeric(arg.type) ? arg : call('+', arg));
 }
 
-type Options = Pick<AggregateCall, 'separator' | 'fraction'>;
+type Options = Pick<AggregateCall, 'separator' | 'fraction' | 'order'>;
 
 class Lowering {
   input: Branch;
@@ -41,6 +41,7 @@ class Lowering {
     const { fn, distinct, separator } = wanted;
     const args = wanted.args.map((arg) => overColumns(arg, this.input));
     if (fn === 'count') return this.#count(args, distinct);
+    if (fn === 'collect') return this.#geometries(args[0], distinct);
     if (!STANDARD.has(fn)) return this.#statistic(wanted, args);
     const isSum = fn === 'sum' || fn === 'avg';
     // Unary plus fails on what is no number.
@@ -53,6 +54,15 @@ class Lowering {
     if (isAlwaysBound(this.input, arg)) return result;
     // One unbound value or error makes the whole aggregate one.
     return call('if', call('=', this.#count([arg], false), this.#count([], false)), result, UNBOUND);
+  }
+
+  /** For GeoSPARQL's aggregates, which skip what is unbound or no geometry. */
+  #geometries(arg: Expr, distinct: boolean): Expr {
+    const geometry = this.#asColumn(arg.type === 'geometry' ? arg : call(`${GEOF}asWKT`, arg));
+    const order = [{ descending: false, nullsFirst: false }];
+    return this.#aggregate('collect', 'geometry[]', [this.#asColumn(call('sql:array', geometry)), geometry], distinct, {
+      order,
+    });
   }
 
   /** These skip what is unbound or no number. */

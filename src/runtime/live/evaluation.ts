@@ -4,7 +4,7 @@
 import type { CompiledQuery } from '../../compiler/compiler.js';
 import { emptyAnswer, type Answer, type FreshAnswer } from '../../engine/answer.js';
 import type { TimedBatch } from '../../values/batch.js';
-import { OntideError } from '../../values/errors.js';
+import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { millisToTicks } from '../clock.js';
 import { Checkpoints } from '../durable/checkpoints.js';
 import type { Ledger } from '../ledger/ledger.js';
@@ -213,6 +213,11 @@ export class Evaluation implements Task {
     this.#seal();
     if (this.ledger) void this.ledger.close().then(() => this.audience.end(ending));
     else this.audience.end(ending);
+  }
+
+  /** About the values that its present plan has met. */
+  get valueWarnings(): Diagnostic[] {
+    return this.#plans.running.faults.warnings();
   }
 
   work(deadline: number): TaskState {

@@ -106,7 +106,8 @@ export class LiveQueries {
     const { query } = evaluation;
     const warnings = [...query.warnings];
     if (this.#registered.get(query.name)?.query === query) warnings.push(...aliasWarnings([query], this.#compiled()));
-    return [...warnings, ...historyWarnings(evaluation, this.#evaluations.upstreamOf(query))];
+    const history = historyWarnings(evaluation, this.#evaluations.upstreamOf(query));
+    return [...warnings, ...history, ...evaluation.valueWarnings];
   }
 
   /** Refuses early what `register` would, so that a script is not left half registered. */

@@ -10,6 +10,7 @@ import type { Scan } from '../../plan/plan.js';
 import type { Batch } from '../../values/batch.js';
 import { concat } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
+import type { ValueFaults } from '../../values/value-faults.js';
 
 /** An answer of up to so many rows is one part, and so comes in the order that a subscription has. */
 const ROWS_A_PART = 20_000;
@@ -25,7 +26,11 @@ function finished(program: Program, batches: readonly Batch[]): Answer {
 }
 
 /** There is at least one part. The signal, or leaving the loop, cancels what has been asked of databases. */
-export async function* answerOnce(program: Program, signal?: AbortSignal): AsyncGenerator<Answer, void> {
+export async function* answerOnce(
+  program: Program,
+  faults: ValueFaults,
+  signal?: AbortSignal,
+): AsyncGenerator<Answer, void> {
   const stop = new AbortController();
   const cancel = (): void => stop.abort();
   const isDivisible = program.order.length === 0 && !program.template;
@@ -36,7 +41,8 @@ export async function* answerOnce(program: Program, signal?: AbortSignal): Async
   try {
     const dataflow = new Dataflow(program.tables, program.tick, undefined, { signal: stop.signal });
     dataflow.connect(program.plan, (rows) => (size += held[held.push(rows) - 1].size));
-    for (dataflow.open(0); !dataflow.close(0); dataflow.resume()) {
+    faults.during(() => dataflow.open(0));
+    for (; !faults.during(() => dataflow.close(0)); faults.during(() => dataflow.resume())) {
       if (isDivisible && size > ROWS_A_PART) {
         size = 0;
         yield finished(program, held.splice(0));

@@ -7,7 +7,8 @@ import type { GivenGraphs } from '../../languages/sparql/index.js';
 import { streamScans } from '../../plan/analyses/streams.js';
 import type { TimeRange } from '../../plan/history.js';
 import { sliceTimed, type TimedBatch } from '../../values/batch.js';
-import type { SourceText } from '../../values/errors.js';
+import type { Diagnostic, SourceText } from '../../values/errors.js';
+import { ValueFaults } from '../../values/value-faults.js';
 import { STRIDE } from '../work.js';
 import { answerOnce } from './answer-once.js';
 
@@ -35,6 +36,8 @@ export interface OneShot {
   readonly version: number;
   /** At least one. No row is read until the first is asked for. */
   readonly parts: AsyncGenerator<Answer, void>;
+  /** About the query, and about the values that the parts so far have met. */
+  readonly warnings: () => Diagnostic[];
 }
 
 export async function* inStrides(batches: AsyncIterable<TimedBatch>): AsyncGenerator<TimedBatch, void> {
@@ -44,7 +47,12 @@ export async function* inStrides(batches: AsyncIterable<TimedBatch>): AsyncGener
   }
 }
 
-async function* partsOf(query: CompiledQuery, setting: OneShotSetting, given?: AbortSignal): OneShot['parts'] {
+async function* partsOf(
+  query: CompiledQuery,
+  setting: OneShotSetting,
+  faults: ValueFaults,
+  given?: AbortSignal,
+): OneShot['parts'] {
   const { retained } = setting;
   const stop = new AbortController();
   const cancel = (): void => stop.abort();
@@ -60,7 +68,7 @@ async function* partsOf(query: CompiledQuery, setting: OneShotSetting, given?: A
       });
     }
     const program = overPast(query.program, (name) => pasts.get(name) as Past, setting.now());
-    yield* answerOnce(program, stop.signal);
+    yield* answerOnce(program, faults, stop.signal);
   } finally {
     for (const signal of signals) signal.removeEventListener('abort', cancel);
   }
@@ -69,5 +77,7 @@ async function* partsOf(query: CompiledQuery, setting: OneShotSetting, given?: A
 export function oneShot(text: string, setting: OneShotSetting, { graphs, signal }: OneShotOptions = {}): OneShot {
   const { query, version } = setting.compile({ name: 'query', text }, graphs);
   assertOneShot(query.program);
-  return { query, version, parts: partsOf(query, setting, signal) };
+  const faults = new ValueFaults();
+  const warnings = (): Diagnostic[] => [...query.warnings, ...faults.warnings()];
+  return { query, version, parts: partsOf(query, setting, faults, signal), warnings };
 }

@@ -19,6 +19,7 @@ const STANDARD_INPUT_NAME = 'stdin';
 
 const FORMAT_OF_EXTENSION = new Map<string, Format>([
   ...FORMATS.map((format) => [format, format] as const),
+  ['geojson', 'json'],
   ['jsonl', 'ndjson'],
   ['nq', 'nquads'],
   ['parq', 'parquet'],

@@ -29,6 +29,7 @@ import { distinctFiles, findProjectFile, findSomeFiles, readText } from './files
 import type { FoundFile } from './files.js';
 import { loadOntologies } from './imports.js';
 import { ProjectInputs } from './inputs.js';
+import { invalidGeometryWarnings } from './invalid-geometries.js';
 import type { OutputDefinition } from './outputs.js';
 import { findQueries, outputsOf, readQueries } from './queries.js';
 import type { QueryFile } from './queries.js';
@@ -194,6 +195,7 @@ async function readProject(path: string, options: ProjectOptions, databases: Pro
       ...sources.warnings,
       ...mappings.warnings,
       ...invalidTermWarnings(tables, mappings.rules),
+      ...invalidGeometryWarnings(documents.map(({ rdf }) => rdf)),
       ...uncheckedTermWarnings(inputs, mappings.rules),
       ...ontology.warnings,
       ...(settings.ontologies ? [] : hierarchyWarnings(text, data.rows)),

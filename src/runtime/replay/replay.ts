@@ -11,6 +11,7 @@ import type { Chunk } from '../../sources/chunk.js';
 import { replayStream } from '../../sources/files/stream-files.js';
 import { isStored } from '../../sources/files/time-order.js';
 import type { TimedBatch } from '../../values/batch.js';
+import type { Diagnostic } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
 import { millisToTicks } from '../clock.js';
 import { mappingChecks, withUpstream } from '../compilation.js';
@@ -108,6 +109,11 @@ export class Replay {
       if (output && output.counts.accepted < output.counts.read) counts.set(query.name, output.counts);
     }
     return counts;
+  }
+
+  /** About the values that the queries have met so far. */
+  get warnings(): Diagnostic[] {
+    return this.#stages.flatMap(({ warnings }) => warnings);
   }
 
   /**

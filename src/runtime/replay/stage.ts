@@ -8,6 +8,9 @@ import { Queue } from '../../engine/queue.js';
 import type { RunningQuery } from '../../engine/running-query.js';
 import { pulseStart } from '../../plan/window.js';
 import type { TimedBatch } from '../../values/batch.js';
+import type { Diagnostic } from '../../values/errors.js';
+import { OntideError } from '../../values/errors.js';
+import { MixedReferences } from '../../values/geometry/reference.js';
 import { Timing } from '../../windows/timing.js';
 import type { Intake } from '../intake/intake.js';
 import type { OutputIntake } from '../output-rows.js';
@@ -89,6 +92,11 @@ export class Stage {
     return this.owesAnswers ? this.#running.watermark : Infinity;
   }
 
+  /** About the values that it has met so far. */
+  get warnings(): Diagnostic[] {
+    return this.#running.faults.warnings(this.query.name);
+  }
+
   /** More may come to `answers`. */
   get owesAnswers(): boolean {
     const running = this.#running;
@@ -148,8 +156,17 @@ export class Stage {
     return leastBy(this.sources, watermarkOf)?.watermark ?? Infinity;
   }
 
+  #next(): FreshAnswer | undefined {
+    try {
+      return this.#running.next();
+    } catch (error) {
+      if (!(error instanceof MixedReferences)) throw error;
+      throw new OntideError(error.code, `query ${this.query.name} met ${error.message}`, undefined, error.hint);
+    }
+  }
+
   #step(): void {
-    const answer = this.#running.next();
+    const answer = this.#next();
     if (!answer && this.#running.waiting) return;
     this.isWaiting = answer === undefined;
     if (this.#running.done) this.reached = Infinity;

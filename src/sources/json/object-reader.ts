@@ -22,9 +22,19 @@ export function withoutExponent(text: string, type: 'integer' | 'decimal'): stri
   return `${numerator < 0n ? '-' : ''}${digits.slice(0, -places)}.${digits.slice(-places)}`;
 }
 
+/** Undefined for an object from a library call that JSON cannot hold. */
+function geoJsonText(object: object): string | undefined {
+  try {
+    return JSON.stringify(object, (_, value: unknown) => (value instanceof Numeral ? Number(value.text) : value));
+  } catch {
+    return undefined;
+  }
+}
+
 /** The text to parse for a column of this type. Undefined for a kind of value that the type never takes. */
 function textFor(type: ColumnType, given: unknown): string | undefined {
   if (typeof given === 'string') return given;
+  if (type === 'geometry' && isJsonObject(given)) return geoJsonText(given);
   if (typeof given === 'boolean') return String(given);
   if (given instanceof Date) {
     return Number.isNaN(given.getTime()) ? undefined : given.toISOString().replace(type === 'date' ? /T.*/ : /^\+/, '');
@@ -100,7 +110,7 @@ export class ObjectReader {
     }
     const text = textFor(type, given);
     const value = text === undefined ? undefined : parseValue(type, text, this.#zone);
-    if (value === undefined) this.#chunk.illTyped(column, describe(given));
+    if (value === undefined) this.#chunk.illTyped(column, (type === 'geometry' && text) || describe(given));
     return value;
   }
 }

@@ -4,6 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import { OntideError } from '../../values/errors.js';
 import type { Location, SourceText } from '../../values/errors.js';
 import type { Mark, Resumable } from '../chunk.js';
+import { featureRows } from './features.js';
 import { NO_MATCH } from './layouts.js';
 import type { JsonLayouts } from './layouts.js';
 import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, isSpace, JsonCursor, OPEN_ARRAY, OPEN_OBJECT } from './cursor.js';
@@ -130,7 +131,10 @@ const EXPECTED: Record<Expecting, string> = {
   nothing: 'nothing more',
 };
 
-/** An array of rows, or one row. Nothing tells where the next row starts after a syntax error, so that is thrown. */
+/**
+ * An array of rows, a FeatureCollection or one row. Nothing tells where the next row starts after a syntax error, so
+ * that is thrown.
+ */
 class DocumentSplitter implements JsonSplitter {
   readonly #name: string;
   readonly #sink: JsonSink;
@@ -203,15 +207,18 @@ class DocumentSplitter implements JsonSplitter {
     if (!this.#row) return;
     const { from, line, column } = this.#row;
     this.#row = undefined;
-    this.#expecting = this.#expecting === 'document' ? 'nothing' : 'comma';
+    const isWhole = this.#expecting === 'document';
+    this.#expecting = isWhole ? 'nothing' : 'comma';
     const { bytes } = this.#cursor.pending;
     const text = bytes.toString('utf8', from, to);
     const value = parseJsonAt(this.#sink.parse, text, { file: this.#name, line, column });
     if (text.includes('\uFFFD') && decodeText(bytes, from, to) === undefined) {
       this.#sink.brokenRow(line, 'is not UTF-8', text);
-    } else {
-      this.#sink.row(value, line);
+      return;
     }
+    const features = isWhole ? featureRows(value, text) : undefined;
+    if (!features) return this.#sink.row(value, line);
+    for (const feature of features) this.#sink.row(feature.row, line + feature.line);
   }
 
   #unexpected(found: string): never {

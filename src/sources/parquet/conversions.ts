@@ -80,8 +80,10 @@ export function conversion(column: FileColumn, type: ColumnType, zone: Zone): Co
   const double = sqlType === 'DOUBLE' ? sql : `TRY_CAST(${text} AS DOUBLE)`;
   switch (type) {
     case 'string':
-    case 'geometry':
       return { sql: text };
+    case 'geometry':
+      // It gets its canonical form only as it is read.
+      return { sql: text, isOpaque: true };
     case 'integer': {
       if (natural === 'integer')
         return { sql, bits: /HUGE/.test(sqlType) ? 128 : sqlType === 'UBIGINT' ? 65 : undefined };

@@ -8,12 +8,22 @@ import { ScratchFolder } from '../../store/duckdb/scratch.js';
 import { rowsOf } from '../../values/batch.js';
 import type { Batch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
+import { parseGeometry } from '../../values/geometry/read.js';
 import type { Column, Value, ValueType } from '../../values/value.js';
 import type { InputFile } from '../definition.js';
 import type { FileColumn } from './conversions.js';
 import { naturalType } from './conversions.js';
 
 const pathOf = ({ bytes }: InputFile): string => (bytes.kind === 'file' ? bytes.path : '');
+
+/** Gives WKT, WKB and GeoJSON their canonical form. Other text stays, for the function that meets it to report. */
+function withGeometries({ size, vectors }: Batch, columns: readonly Column[]): Batch {
+  const canonical = (text: Value): Value => (text === null ? null : (parseGeometry(text as string) ?? text));
+  return {
+    size,
+    vectors: vectors.map((each, i) => (columns[i].type === 'geometry' ? Array.from(each, canonical) : each)),
+  };
+}
 
 export class ParquetFiles implements Database {
   readonly files: readonly InputFile[];
@@ -48,7 +58,7 @@ export class ParquetFiles implements Database {
 
   async *query(...[statement, signal]: Parameters<Database['query']>): AsyncGenerator<Batch> {
     try {
-      yield* this.#instance.query(statement, signal);
+      for await (const batch of this.#instance.query(statement, signal)) yield withGeometries(batch, statement.columns);
     } catch (error) {
       if (error instanceof OntideError || signal?.aborted) throw error;
       const reason = this.files.reduce((text, file) => text.replaceAll(pathOf(file), () => file.name), reasonOf(error));

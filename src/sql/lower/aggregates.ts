@@ -10,6 +10,7 @@ import { arrayType, isArray, rankingType } from '../../values/value.js';
 import { asElement, cast, coerce, settled, unifyNumbers } from './coercion.js';
 import type { Context, Operand } from './context.js';
 import { fault } from './context.js';
+import { GEOMETRY_AGGREGATES } from './geometry.js';
 import { choose } from './logic.js';
 import type { Aggregation, SqlAggregate, SqlAggregates } from './signature.js';
 import { byName } from './signature.js';
@@ -178,4 +179,4 @@ const STANDARD: SqlAggregates = {
   TOPK_AGG: { arity: [2, 3], lower: topK },
 };
 
-export const AGGREGATES = byName(STANDARD);
+export const AGGREGATES = byName(STANDARD, GEOMETRY_AGGREGATES);

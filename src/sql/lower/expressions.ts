@@ -12,6 +12,7 @@ import { cast, coerce, settled } from './coercion.js';
 import type { Context, Field, Operand } from './context.js';
 import { fault } from './context.js';
 import { checkPlain, findFunction, isAggregate } from './functions.js';
+import { castToGeometry } from './geometry.js';
 import type { Grouping } from './grouping.js';
 import { fixedInterval, interval, microsOf, refuseInterval, shift, withIntervals } from './intervals.js';
 import { choose, nullSafe } from './logic.js';
@@ -145,7 +146,8 @@ export class Expressions {
     }
   }
 
-  #cast({ args: [arg], type, size }: Cast): Expr {
+  #cast({ args: [arg], type, size, isGeography = false }: Cast): Expr {
+    if (type === 'geometry') return castToGeometry(this.#context, this.operand(arg), isGeography, size);
     // The elements of ARRAY[…] take the type one by one, so they need have none in common.
     if (isArray(type) && isApplication(arg, 'ARRAY')) {
       const elements = this.#operands(arg.args).map((each) => cast(this.#context, each, elementType(type)));

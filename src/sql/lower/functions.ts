@@ -8,6 +8,7 @@ import { AGGREGATES } from './aggregates.js';
 import { ARRAY_FUNCTIONS } from './arrays.js';
 import type { Context } from './context.js';
 import { fault } from './context.js';
+import { GEOMETRY_FUNCTIONS, whyNotSpatial } from './geometry.js';
 import { NUMBER_FUNCTIONS } from './numbers.js';
 import { OPERATORS } from './operators.js';
 import { SET_FUNCTIONS } from './set-functions.js';
@@ -16,13 +17,20 @@ import { byName, checkArity, takes } from './signature.js';
 import { STRING_FUNCTIONS } from './strings.js';
 import { TIME_FUNCTIONS } from './times.js';
 
-const FUNCTIONS = byName(OPERATORS, STRING_FUNCTIONS, NUMBER_FUNCTIONS, TIME_FUNCTIONS, ARRAY_FUNCTIONS);
+const FUNCTIONS = byName(
+  OPERATORS,
+  STRING_FUNCTIONS,
+  NUMBER_FUNCTIONS,
+  TIME_FUNCTIONS,
+  ARRAY_FUNCTIONS,
+  GEOMETRY_FUNCTIONS,
+);
 
 const UNSTEADY = /^(?:NOW|GETDATE|SYSDATE|CURRENT_\w+|LOCALTIME\w*|RAND|RANDOM|UUID|NEWID|GEN_RANDOM_UUID)$/;
 
 function whyNot(name: string): string | undefined {
   if (UNSTEADY.test(name)) return 'A row must give the same triples whenever it is read.';
-  return didYouMean(name, [...FUNCTIONS.keys(), ...AGGREGATES.keys(), ...SET_FUNCTIONS.keys()]);
+  return whyNotSpatial(name) ?? didYouMean(name, [...FUNCTIONS.keys(), ...AGGREGATES.keys(), ...SET_FUNCTIONS.keys()]);
 }
 
 export function findFunction(context: Context, node: Application): SqlFunction {

@@ -33,8 +33,9 @@ export interface Cast extends Placed {
   readonly kind: 'cast';
   readonly args: readonly [Expression];
   readonly type: ColumnType | ArrayType;
-  /** The most characters of a string, or the places of a decimal. */
+  /** The most characters of a string, the places of a decimal, or the SRID of a geometry. */
   readonly size?: number;
+  readonly isGeography?: boolean;
 }
 
 export interface Subquery extends Placed {

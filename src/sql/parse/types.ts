@@ -15,14 +15,23 @@ const SPELLINGS: Readonly<Record<ColumnType, string>> = {
   boolean: 'BOOLEAN BOOL BIT',
   timestamp: 'TIMESTAMP TIMESTAMPTZ DATETIME DATETIME2',
   date: 'DATE',
-  geometry: 'GEOMETRY',
+  geometry: 'GEOMETRY GEOGRAPHY',
 };
 
 export const TYPE_NAMES: ReadonlyMap<string, ColumnType> = new Map(
   COLUMN_TYPES.flatMap((type) => SPELLINGS[type].split(' ').map((name) => [name, type] as const)),
 );
 
-function parseElementType(cursor: Cursor): { type: ColumnType; size?: number } {
+/** PostGIS's `(Point, 4326)`, of which only the SRID counts. */
+function parseSrid(cursor: Cursor): number | undefined {
+  if (!cursor.sees('(')) return undefined;
+  return cursor.bracketed(() => {
+    parseLabel(cursor);
+    return cursor.accept(',') ? parseCount(cursor) : undefined;
+  });
+}
+
+function parseElementType(cursor: Cursor): { type: ColumnType; size?: number; isGeography?: boolean } {
   const name = parseLabel(cursor);
   const key = name.text.toUpperCase();
   const type = TYPE_NAMES.get(key);
@@ -30,6 +39,7 @@ function parseElementType(cursor: Cursor): { type: ColumnType; size?: number } {
     const hint = didYouMean(key, TYPE_NAMES.keys());
     throw cursor.fault('unsupported', `the type ${name.text} is not supported`, name, hint);
   }
+  if (type === 'geometry') return { type, size: parseSrid(cursor), isGeography: key === 'GEOGRAPHY' };
   if (type === 'string') cursor.accept('VARYING');
   if (type === 'double') cursor.accept('PRECISION');
   if (key.endsWith('SIGNED')) cursor.acceptAny('INTEGER', 'INT');
@@ -41,11 +51,12 @@ function parseElementType(cursor: Cursor): { type: ColumnType; size?: number } {
 }
 
 /** As in PostgreSQL, an array's declared length means nothing. */
-export function parseType(cursor: Cursor): Pick<Cast, 'type' | 'size'> {
+export function parseType(cursor: Cursor): Pick<Cast, 'type' | 'size' | 'isGeography'> {
   const start = cursor.peek();
-  const { type, size } = parseElementType(cursor);
+  const { type, size, isGeography } = parseElementType(cursor);
   const isArray = cursor.accept('ARRAY') || cursor.sees('[');
-  if (!isArray) return { type, size };
+  if (!isArray) return { type, size, isGeography };
+  if (isGeography) throw unsupported(cursor, 'a cast to geography[]', start, 'Cast each element.');
   if (cursor.accept('[')) {
     if (!cursor.sees(']')) parseCount(cursor);
     cursor.expect(']');

@@ -9,7 +9,9 @@ import { ARITHMETIC } from './arithmetic.js';
 import { CASTS } from './casts.js';
 import { COMPARISONS } from './comparison.js';
 import { DATES } from './dates.js';
+import { GEOSPARQL, GEOSPARQL_AGGREGATES } from './geosparql.js';
 import type { Overload } from './overload.js';
+import { POSTGIS } from './postgis.js';
 import { REGEXES } from './regex.js';
 import { REPORTING } from './reporting.js';
 import { SQL, sqlFunctions } from './sql.js';
@@ -20,8 +22,9 @@ import { STATE_TIMES, TIME_AXIS } from './time-axis.js';
 
 const TABLES = [COMPARISONS, ARITHMETIC, TERMS, STRINGS, REGEXES, DATES, TIME_AXIS, CASTS];
 const ARRAY_CASTS = sqlFunctions(arrayCasts(composed));
+const SPATIAL = [POSTGIS, GEOSPARQL, GEOSPARQL_AGGREGATES];
 const FUNCTIONS = new Map(
-  [...TABLES, SQL, ARRAY_CASTS, REPORTING, STATE_TIMES].flatMap((table) => Object.entries(table)),
+  [...TABLES, ...SPATIAL, SQL, ARRAY_CASTS, REPORTING, STATE_TIMES].flatMap((table) => Object.entries(table)),
 );
 
 /** Those that SPARQL can call. */

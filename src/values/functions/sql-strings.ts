@@ -163,5 +163,4 @@ export const SQL_STRINGS: FunctionTable = {
   chr: [partial(['integer'], 'string', character)],
   position: [total(['string', 'string'], 'integer', position)],
   to_boolean: [partial(['string'], 'boolean', (text) => TRUTHS.get(text.trim().toLowerCase()) ?? null)],
-  to_geometry: [total(['string'], 'geometry', (text) => text)],
 };

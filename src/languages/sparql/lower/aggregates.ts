@@ -1,8 +1,9 @@
-// Lowers one call of an aggregate: SPARQL's, or one of our own statistics.
+// Lowers one call of an aggregate: SPARQL's, GeoSPARQL's, or one of our own statistics.
 
 import type * as Tree from 'sparqljs';
 import type { Expr } from '../../../plan/expr.js';
 import type { AggregateCall } from '../../../plan/plan.js';
+import { GEOSPARQL_AGGREGATES } from '../../../values/functions/geosparql.js';
 import type { Signature } from '../syntax/keywords.js';
 import { AGGREGATES, STATISTICS } from '../syntax/keywords.js';
 import type { Syntax } from '../syntax/syntax.js';
@@ -25,8 +26,14 @@ function signatureOf(node: Tree.Expression, syntax: Syntax): Signature | undefin
   return 'function' in node ? STATISTICS.get(syntax.iriOf(node.function as Tree.IriTerm)) : undefined;
 }
 
+/** For an aggregate of GeoSPARQL's, the function that makes its result of the group's geometries. */
+export function finisherOf(node: Tree.Expression, syntax: Syntax): string | undefined {
+  const name = 'function' in node ? syntax.iriOf(node.function as Tree.IriTerm) : undefined;
+  return name !== undefined && Object.hasOwn(GEOSPARQL_AGGREGATES, name) ? name : undefined;
+}
+
 export function isAggregate(node: Tree.Expression, syntax: Syntax): boolean {
-  return 'aggregation' in node || signatureOf(node, syntax) !== undefined;
+  return 'aggregation' in node || signatureOf(node, syntax) !== undefined || finisherOf(node, syntax) !== undefined;
 }
 
 function fractionOf(node: Tree.Expression, syntax: Syntax): number {
@@ -52,10 +59,22 @@ function lowerStatistic(node: Tree.FunctionCallExpression, signature: Signature,
   return { type: 'term', fn, distinct: node.distinct ?? false, args, fraction };
 }
 
+function lowerGeometries(node: Tree.FunctionCallExpression, input: Solutions): UnnamedCall {
+  const { syntax } = input.context;
+  if (node.args.length !== 1) throw syntax.fault(node, 'invalid', `${syntax.tokenOf(node).text} takes one geometry`);
+  return {
+    type: 'term',
+    fn: 'collect',
+    distinct: node.distinct ?? false,
+    args: [input.lower(node.args[0], 'an aggregate')],
+  };
+}
+
 export function lowerAggregate(node: AggregateNode, input: Solutions): UnnamedCall {
   const { syntax } = input.context;
   const signature = signatureOf(node, syntax);
   if (signature) return lowerStatistic(node as Tree.FunctionCallExpression, signature, input);
+  if (finisherOf(node, syntax)) return lowerGeometries(node as Tree.FunctionCallExpression, input);
 
   const { expression, aggregation, separator = ' ', distinct = false } = node as Tree.AggregateExpression;
   const fn = AGGREGATES.get(aggregation.toUpperCase());

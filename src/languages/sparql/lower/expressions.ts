@@ -9,12 +9,13 @@ import { spellTerm } from '../../../values/spell.js';
 import { nearest } from '../../../values/suggest.js';
 import type { Term } from '../../../values/term.js';
 import { iri, literal, textOf } from '../../../values/term.js';
-import { XSD } from '../../../values/vocabulary.js';
+import { GEOF, XSD } from '../../../values/vocabulary.js';
 import type { BuiltIn } from '../syntax/keywords.js';
 import { BUILT_INS, OWN_FUNCTIONS, TIMESTAMP, WINDOW_EDGES } from '../syntax/keywords.js';
 import type { Syntax } from '../syntax/syntax.js';
 import type { AggregateNode } from './aggregates.js';
 import { isAggregate } from './aggregates.js';
+import { lowerGeosparqlCall } from './geosparql.js';
 import type { Interval } from './intervals.js';
 import { compareLength, durationTest, isIntervalCall } from './intervals.js';
 
@@ -48,10 +49,7 @@ const REGISTRY_NAMES = new Map([
   ['sameterm', 'sameTerm'],
 ]);
 
-const FOREIGN_FUNCTIONS = new Map([
-  ['http://larkc.eu/csparql/', 'C-SPARQL'],
-  ['http://www.opengis.net/def/function/geosparql/', 'GeoSPARQL'],
-]);
+const CSPARQL = 'http://larkc.eu/csparql/';
 
 function isOperation(node: Tree.Expression, operator: string): node is Tree.OperationExpression {
   return 'operator' in node && node.operator === operator;
@@ -148,6 +146,7 @@ function lowerFunctionCall(node: Tree.FunctionCallExpression, args: readonly Exp
   const spell = (value: string): string => spellTerm(iri(value), syntax.names.prefixes);
   const known = FUNCTION_NAMES.filter((each) => each.includes(':'));
   if (node.distinct) throw syntax.fault(node, 'unsupported', `the custom aggregate ${spell(name)} is not supported`);
+  if (name.startsWith(GEOF)) return lowerGeosparqlCall(node, name, args, syntax);
   const edge = WINDOW_EDGES.get(name);
   if (edge) return environment.clock(node, edge);
   if (name === TIMESTAMP) {
@@ -155,8 +154,9 @@ function lowerFunctionCall(node: Tree.FunctionCallExpression, args: readonly Exp
     throw syntax.fault(node, 'invalid', `${spell(name)} takes a subject, a predicate and an object`);
   }
   if (!known.includes(name)) {
-    const family = [...FOREIGN_FUNCTIONS].find(([namespace]) => name.startsWith(namespace))?.[1];
-    if (family) throw syntax.fault(node, 'unsupported', `${family}'s function ${spell(name)} is not supported`);
+    if (name.startsWith(CSPARQL)) {
+      throw syntax.fault(node, 'unsupported', `C-SPARQL's function ${spell(name)} is not supported`);
+    }
     const near = nearest(name, [...known, ...OWN_FUNCTIONS]);
     if (near) throw syntax.fault(node, 'unknown', `unknown function ${spell(name)}`, `Did you mean ${spell(near)}?`);
     throw syntax.fault(node, 'unsupported', `the function ${spell(name)} is not supported`);

@@ -8,7 +8,7 @@ import type { AggregateCall, AggregateFunction, Plan } from '../../../plan/plan.
 import { literal } from '../../../values/term.js';
 import { XSD } from '../../../values/vocabulary.js';
 import type { AggregateNode } from './aggregates.js';
-import { lowerAggregate } from './aggregates.js';
+import { finisherOf, lowerAggregate } from './aggregates.js';
 import { domainOf } from './place.js';
 import type { Solutions } from './solutions.js';
 import { isVariable } from './variables.js';
@@ -77,7 +77,8 @@ export function lowerGrouping(
       calls.push({ name: result.name, ...lowered });
       if (!lowered.args.some(isVolatile)) shared.set(key, result);
     }
-    results.set(node, result);
+    const finisher = finisherOf(node, input.context.syntax);
+    results.set(node, finisher ? call(finisher, result) : result);
   }
   if (!groupBy && threads.length > 0) return { plan: totalForEach(threads, calls, input), results };
   return { plan: { kind: 'aggregate', input: input.plan, keys, calls, total: !groupBy && !needsRows }, results };

@@ -7,6 +7,7 @@ import type { Syntax } from '../syntax/syntax.js';
 import { stringOf } from '../syntax/names.js';
 import type { Token } from '../syntax/scanner.js';
 import { isIri } from '../syntax/scanner.js';
+import { checkGeosparqlTokens } from './geosparql.js';
 import type { Warnings } from './warnings.js';
 
 /** The datatypes that have a cast, by their IRIs in lower case. */
@@ -27,7 +28,9 @@ function isWellFormed(text: string, datatype: string): boolean {
   return resolveFunction(datatype, ['term'])?.apply(literal(text) as never) !== null;
 }
 
-export function warnOfLiterals(tokens: readonly Token[], { source, names }: Syntax, warnings: Warnings): void {
+export function warnOfLiterals(tokens: readonly Token[], syntax: Syntax, warnings: Warnings): void {
+  const { source, names } = syntax;
+  checkGeosparqlTokens(tokens, syntax, warnings);
   tokens.forEach((token, index) => {
     if (token.kind !== 'string' || tokens[index + 1].text !== '^^' || !isIri(tokens[index + 2])) return;
     const type = tokens[index + 2];

@@ -1,5 +1,6 @@
 // The tables, keys and types of MySQL and MariaDB, as their information schema has them.
 
+import { parseGeometry } from '../../../values/geometry/read.js';
 import { UTC } from '../../../values/time.js';
 import type { Ask, Driver, FoundColumn, FoundTable, ListedTable } from '../driver.js';
 import { withZone } from '../table.js';
@@ -44,8 +45,10 @@ function readingOf(sql: string, native: string, full: string): Reading {
   if (/^(var)?char$|text$/.test(native)) return stringOf(sql);
   if (/binary$|blob$|^vector$/.test(native)) return stringOf(`HEX(${sql})`);
   if (SHAPES.test(native)) {
-    const read = `ST_AsText(${sql})`;
-    return { type: 'geometry', read, text: read, resident: () => ({ sql: read, isOpaque: true }) };
+    // What is stored is an SRID and WKB with x first, where MySQL's text would have a latitude first.
+    const read = `CONCAT('SRID=', ST_SRID(${sql}), ';', SUBSTRING(HEX(${sql}), 9))`;
+    const tidy = (stored: string): string => parseGeometry(stored) ?? stored;
+    return { type: 'geometry', read, tidy, text: `ST_AsText(${sql})`, resident: () => ({ sql: read, isOpaque: true }) };
   }
   switch (native) {
     case 'bit':

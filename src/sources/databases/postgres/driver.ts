@@ -1,6 +1,7 @@
 // PostgreSQL's tables, keys and types, as its catalog has them.
 
 import type { ResidentColumn } from '../../../plan/database.js';
+import { GEOGRAPHY } from '../../../values/geometry/reference.js';
 import { UTC } from '../../../values/time.js';
 import type { Zone } from '../../../values/time.js';
 import type { Ask, Driver, FoundColumn, FoundTable, ListedTable } from '../driver.js';
@@ -15,7 +16,8 @@ const COLUMNS = `
   WITH RECURSIVE typed(attnum, type) AS (
     SELECT attnum, atttypid FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped
     UNION ALL SELECT attnum, typbasetype FROM typed JOIN pg_type t ON t.oid = type WHERE typtype = 'd')
-  SELECT a.attname, CASE WHEN t.typnamespace = 'pg_catalog'::regnamespace THEN t.typname END,
+  SELECT a.attname, CASE WHEN t.typnamespace = 'pg_catalog'::regnamespace OR t.typname IN ('geometry', 'geography')
+    THEN t.typname END,
     coalesce((SELECT collisdeterministic FROM pg_collation WHERE oid = a.attcollation), true),
     EXISTS (SELECT FROM pg_index WHERE indrelid = a.attrelid AND indkey[0] = a.attnum AND indpred IS NULL)
   FROM typed JOIN pg_type t ON t.oid = type AND typtype <> 'd'
@@ -94,6 +96,15 @@ function readingOf(sql: string, native: string | null, isDeterministic: boolean)
         const valid = `SELECT c0::uuid FROM (${query}) AS wanted WHERE c0 ~ '${UUID}'`;
         return `${sql} = ANY (ARRAY(${valid}))`;
       });
+    // PostGIS's. They come as EWKB in hexadecimal, which keeps every digit and the SRID.
+    case 'geometry':
+      return { text, type: 'geometry', resident: () => ({ sql, isOpaque: true }) };
+    case 'geography': {
+      const mark = `<${GEOGRAPHY.iri}> `;
+      const marked = `(${quoteText(mark)} || ${text})`;
+      const tidy = (hex: string): string => mark + hex;
+      return { text: marked, type: 'geometry', tidy, resident: () => ({ sql: marked, isOpaque: true }) };
+    }
     case 'bytea':
       return { ...stringOf(`upper(encode(${sql}, 'hex'))`), tidy: (hex) => hex.slice(2).toUpperCase() };
     default:
