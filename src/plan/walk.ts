@@ -40,17 +40,22 @@ export function renameExpr(expr: Expr, rename: Renaming): Expr {
   return substitute(expr, ({ name, type }) => column({ name: rename(name), type }));
 }
 
-/** Renames every column of a mapping's body. */
+/** Renames every column of a plan that SQL has given. */
 export function renameColumns(plan: Plan, rename: Renaming): Plan {
   const named = <T extends { readonly name: string }>(item: T): T => ({ ...item, name: rename(item.name) });
   const renamed = (expr: Expr): Expr => renameExpr(expr, rename);
   return transform(plan, (node) => {
     if (node.kind === 'scan') return { ...node, columns: node.columns.map(named) };
-    if (node.kind === 'values') return { ...node, columns: node.columns.map(named) };
+    if (node.kind === 'values' || node.kind === 'use') return { ...node, columns: node.columns.map(named) };
+    if (node.kind === 'clock') return named(node);
     if (node.kind === 'exists') return named({ ...node, condition: renamed(node.condition) });
     if (node.kind === 'limit') {
       const order = node.order.map((key) => ({ ...key, expr: renamed(key.expr) }));
       return { ...node, partition: node.partition.map(named), order };
+    }
+    if (node.kind === 'nearest') {
+      const [own, other] = node.positions.map(named);
+      return { ...node, positions: [own, other], condition: renamed(node.condition) };
     }
     if (node.kind === 'lasting') {
       const times = node.times && { from: rename(node.times.from), until: rename(node.times.until) };

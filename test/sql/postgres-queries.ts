@@ -130,6 +130,16 @@ const QUERIES = lines(`
   SELECT e, u.id FROM (SELECT a, unnest(list::int[]) AS e FROM t) v JOIN u ON u.b = e WHERE v.a > 0 AND e < 3
   SELECT unnest(list::int[]) AS e FROM t ORDER BY 1 LIMIT 3
   SELECT unnest((SELECT array_agg(a) FROM u)) + (SELECT max(b) FROM t) AS e
+  SELECT * FROM unnest(ARRAY[1, NULL], ARRAY['a', 'b', 'c']) WITH ORDINALITY AS v (n, s)
+  SELECT unnest, ordinality FROM unnest(ARRAY[5, 6]) WITH ORDINALITY
+  SELECT id, e FROM t, unnest(list::int[]) e WHERE e > a
+  SELECT id, e.e, n FROM t LEFT JOIN LATERAL unnest(list::int[]) WITH ORDINALITY AS e (e, n) ON TRUE WHERE n IS NULL OR n > 1
+  SELECT id, count(*) AS n FROM t CROSS JOIN unnest(list::int[]) e JOIN unnest(list::int[] || e) f ON e < f GROUP BY id
+  SELECT t.id, u.id AS other FROM t, unnest(t.list::int[]) e LEFT JOIN u ON u.a = e JOIN u v ON v.id = e
+  SELECT DISTINCT id, n FROM t, regexp_split_to_table(s, ',') WITH ORDINALITY AS p (part, n)
+  SELECT id, f[2] AS second FROM t, string_to_array(s, ',') AS f
+  SELECT id, (SELECT sum(e) FROM unnest(list::int[]) e WHERE e <> a) AS total FROM t
+  SELECT t.id, u.id AS other FROM (SELECT id, list::int[] AS l FROM t) t JOIN (SELECT id, list::int[] AS l FROM u) u USING (l)
   SELECT id FROM t WHERE b >= ALL (SELECT b FROM t WHERE b IS NOT NULL)
   SELECT id FROM t WHERE b > SOME (SELECT b FROM u WHERE u.a <> t.a) OR (a, b) IN (SELECT b, a FROM u)
   SELECT id FROM t WHERE x > (SELECT avg(x) FROM t v WHERE v.a = t.a)

@@ -1,13 +1,21 @@
 // In SQL a stream with no window is unbounded, so it is easy to write a view that has to keep every row for ever.
 
 import type { Program } from '../../engine/program.js';
-import { retracts } from '../../plan/analyses/streams.js';
+import { retracts, windowsRowByRow } from '../../plan/analyses/streams.js';
 import { keepGrowingState } from '../../plan/passes/keep-growing-state.js';
-import type { Query } from '../../plan/plan.js';
+import type { AggregateCall, Plan, Query } from '../../plan/plan.js';
 import { nodesOf } from '../../plan/walk.js';
+import type { StreamWindow } from '../../plan/window.js';
 import { onlyGrows } from '../../plan/window.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { iri } from '../../values/term.js';
+
+/** The windows whose every value an aggregate holds. */
+function collectedWindows(node: Plan): StreamWindow[] {
+  const holdsAll = ({ fn, distinct }: AggregateCall): boolean =>
+    !distinct && (fn === 'collect' || fn === 'percentileDisc');
+  return node.kind === 'aggregate' && node.calls.some(holdsAll) ? [...windowsRowByRow(node.input)] : [];
+}
 
 export function growingState({ locate }: Query, { plan, operator, windows }: Program): Diagnostic[] {
   if (operator === 'dstream' && windows.length > 0 && !retracts(plan)) {
@@ -16,7 +24,7 @@ export function growingState({ locate }: Query, { plan, operator, windows }: Pro
   }
   const keeping = keepGrowingState(plan, operator === 'rstream' ? 'kept' : 'forgotten');
   const kept = nodesOf(keeping ?? plan).flatMap((node) => (node.kind === 'retain' ? node.window : []));
-  const streams = kept
+  const streams = [...kept, ...nodesOf(plan).flatMap(collectedWindows)]
     .filter(({ window }) => onlyGrows(window) && window.to.kind === 'ago')
     .map(({ stream }) => stream);
   return [...new Set(streams)].map((stream) => ({

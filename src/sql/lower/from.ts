@@ -1,20 +1,22 @@
 // Lowers a FROM clause: its rows, and the names that it brings into reach.
 
 import { streamScans } from '../../plan/analyses/streams.js';
-import { filter, join } from '../../plan/build.js';
+import { filter, join, UNIT } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
-import { and, call, column, TRUE } from '../../plan/expr.js';
+import { and, column, TRUE } from '../../plan/expr.js';
 import type { Plan } from '../../plan/plan.js';
-import type { Alias, From, JoinedTables, Name, NamedTable } from '../parse/tree.js';
+import type { Alias, From, JoinedTables, Name, NamedTable, TableFunction } from '../parse/tree.js';
 import type { TimeBound } from './clock.js';
 import { withClock } from './clock.js';
 import { unify } from './coercion.js';
 import type { Context, Field, Relation, Scope } from './context.js';
 import { fault, refuseOverStream } from './context.js';
 import { Expressions } from './expressions.js';
+import { compare } from './logic.js';
 import { findField, isSameName, matching, named } from './names.js';
 import { projected } from './relation.js';
 import { readSource } from './sources.js';
+import { functionsFirst, isOuter, lowerFunction } from './table-functions.js';
 
 export interface Rows extends Scope {
   readonly plan: Plan;
@@ -44,6 +46,11 @@ function lowerNamed(context: Context, from: NamedTable, bounds: readonly TimeBou
     return aliased(context, { plan, fields: renamed(context, fields, view.definition) }, alias);
   }
   return aliased(context, readSource(context, from, alias.name, bounds), alias);
+}
+
+function lowerCall(context: Context, from: TableFunction, before: Rows, keepsRows?: boolean): Rows {
+  const name = { text: from.call.name.toLowerCase(), quoted: false, offset: from.call.offset };
+  return aliased(context, lowerFunction(context, from, before, keepsRows), from.alias ?? { name, columns: [] });
 }
 
 function checkStreams(context: Context, node: JoinedTables, kept: Plan, other: Plan): void {
@@ -88,18 +95,21 @@ function merge(context: Context, node: JoinedTables, left: Scope, right: Scope):
     );
     pair.forEach((field) => paired.add(field));
     merged.push({ ...pair[0], expr: node.type === 'right' ? b : a });
-    return call('=', a, b);
+    return compare('=', a, b);
   });
   return { fields: [...merged, ...[...left.fields, ...right.fields].filter((field) => !paired.has(field))], equal };
 }
 
 function lowerJoin(context: Context, node: JoinedTables, bounds: readonly TimeBound[]): Rows {
   const left = lowerFrom(context, node.left, bounds);
-  const right = lowerFrom(context, node.right, bounds);
+  const lateral = node.right.kind === 'function' ? node.right : undefined;
+  const right = lateral
+    ? lowerCall(context, lateral, left, isOuter(context, node))
+    : lowerFrom(context, node.right, bounds);
   const twice = right.tables.find((table) => left.tables.some((other) => isSameName(table, other)));
   if (twice) throw fault(context, 'invalid', `FROM has two tables called ${twice.name}`, node, 'Give one an alias.');
   const inputs = node.type === 'right' ? [right.plan, left.plan] : [left.plan, right.plan];
-  checkStreams(context, node, inputs[0], inputs[1]);
+  if (!lateral) checkStreams(context, node, inputs[0], inputs[1]);
 
   const { fields, equal } = merge(context, node, left, right);
   const scope = { tables: [...left.tables, ...right.tables], fields };
@@ -107,6 +117,7 @@ function lowerJoin(context: Context, node: JoinedTables, bounds: readonly TimeBo
   const on = context.continuous ? withClock(node.on) : node.on;
   const condition = on ? expressions.condition(on, 'ON') : and(equal);
   const { subqueries } = expressions;
+  if (lateral) return { ...scope, plan: filter(subqueries.addTo(right.plan), condition) };
   if (node.type === 'inner') return { ...scope, plan: filter(subqueries.addTo(join(inputs, TRUE)), condition) };
   if (subqueries.first) {
     const hint = 'Filter the table in a derived table first.';
@@ -128,7 +139,8 @@ export function lowerFrom(context: Context, from: From, bounds: readonly TimeBou
     const now = { name: 'now', quoted: false, expr: column({ name, type: 'timestamp' }), offset: from.offset };
     return { plan: { kind: 'clock', name }, fields: [now], tables: [] };
   }
-  if (from.kind === 'join') return lowerJoin(context, from, bounds);
+  if (from.kind === 'join') return lowerJoin(context, functionsFirst(from), bounds);
+  if (from.kind === 'function') return lowerCall(context, from, { plan: UNIT, tables: [], fields: [] });
   if (from.kind === 'named') return lowerNamed(context, from, bounds);
   return aliased(context, projected(context, context.lower(from.query, context, false)), from.alias);
 }

@@ -110,7 +110,7 @@ export class Subqueries {
       const remedy = isView(context) ? 'Give the stream a window, such as [NOW].' : 'Do this in a view.';
       throw this.#tooCorrelated(
         at,
-        `Over a stream, a subquery that groups or limits can only equate outer columns. ${remedy}`,
+        `Over a stream, a subquery that groups, limits or unnests can only equate outer columns. ${remedy}`,
       );
     }
     const general = overDomain(plan, left, context.names);

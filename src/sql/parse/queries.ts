@@ -2,6 +2,7 @@
 
 import type { Locate } from '../../languages/syntax/scanner.js';
 import type { StreamOperator } from '../../plan/plan.js';
+import { parseCall, parseOrderKey } from './calls.js';
 import { ExpressionParser, seesSubquery } from './expressions.js';
 import type { Parts } from './parts.js';
 import { selectAll } from './parts.js';
@@ -72,7 +73,7 @@ class QueryParser {
     refuse(cursor, 'WITH RECURSIVE');
     const definitions = cursor.accept('WITH') ? cursor.list(() => this.#definition()) : [];
     const body = this.#union();
-    const order = cursor.accept('ORDER', 'BY') ? cursor.list(() => this.#orderKey()) : [];
+    const order = cursor.accept('ORDER', 'BY') ? cursor.list(() => parseOrderKey(cursor, this.#expressions)) : [];
     const query = this.#ordered(body, order, this.#slice());
     this.#parts?.definitions.splice(this.#parts.definitions.length - definitions.length);
     return definitions.length > 0 ? { kind: 'with', definitions, query, offset } : query;
@@ -249,15 +250,31 @@ class QueryParser {
   #table(): From {
     const cursor = this.#cursor;
     if (++this.#tables > MOST_JOINS) throw cursor.fault('limit', `this joins over ${MOST_JOINS} tables`);
-    refuse(cursor, 'LATERAL');
+    const start = cursor.peek();
+    if (cursor.accept('LATERAL') && !(isName(cursor.peek()) && cursor.peek(1).key === '(')) {
+      throw unsupported(
+        cursor,
+        'LATERAL before anything but a function',
+        start,
+        'Use a join, or a subquery in the select list.',
+      );
+    }
     const isDerived = seesSubquery(cursor) || (cursor.sees('(') && this.#seesStreamedQuery());
     const query = isDerived ? cursor.bracketed(() => this.query()) : this.#streamed();
     if (query) return this.#windowed({ kind: 'derived', query });
     if (cursor.sees('(')) return cursor.bracketed(() => this.#from());
     if (this.#parts && cursor.sees('OUTPUT_OF', '(')) return this.#windowed(this.#outputOf());
+    if (isName(cursor.peek()) && cursor.peek(1).key === '(') return this.#function();
     const path = parsePath(cursor);
     if (cursor.sees('(')) throw unsupported(cursor, `the table function ${path[path.length - 1].text}`, path[0]);
     return this.#windowed({ kind: 'named', path });
+  }
+
+  #function(): From {
+    const cursor = this.#cursor;
+    const call = parseCall(cursor, this.#expressions);
+    if (call.kind !== 'apply') throw unsupported(cursor, 'a cast in FROM', call);
+    return { kind: 'function', call, ordinality: cursor.accept('WITH', 'ORDINALITY'), alias: this.#alias() };
   }
 
   #seesStreamedQuery(): boolean {
@@ -293,14 +310,6 @@ class QueryParser {
   #alias(): Alias | undefined {
     const name = parseAliasName(this.#cursor);
     return name && { name, columns: parseNames(this.#cursor) };
-  }
-
-  #orderKey(): OrderKey {
-    const cursor = this.#cursor;
-    const value = this.#expressions.parse();
-    const descending = cursor.acceptAny('ASC', 'DESC') === 'DESC';
-    const nullsFirst = cursor.accept('NULLS', 'FIRST') || (!cursor.accept('NULLS', 'LAST') && descending);
-    return { value, descending, nullsFirst };
   }
 
   #slice(): Slice | undefined {

@@ -1,7 +1,7 @@
 // SQL's queries as they are written, before any name is looked up.
 
 import type { WrittenWindow } from '../../languages/sparql/clauses/window-clause.js';
-import type { Expression } from './expression-tree.js';
+import type { Application, Expression } from './expression-tree.js';
 
 export * from './expression-tree.js';
 
@@ -46,7 +46,15 @@ export interface NamedTable {
   readonly isOutput?: boolean;
 }
 
+export interface TableFunction {
+  readonly kind: 'function';
+  readonly call: Application;
+  readonly ordinality: boolean;
+  readonly alias?: Alias;
+}
+
 export type From =
+  | TableFunction
   | NamedTable
   | (Placed & { readonly kind: 'clock' })
   | { readonly kind: 'derived'; readonly query: Query; readonly alias?: Alias }
