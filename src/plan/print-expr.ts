@@ -6,7 +6,7 @@ import { listSome } from '../values/suggest.js';
 import type { Template } from '../values/template.js';
 import { kindOf, withHead } from '../values/term.js';
 import type { Value, ValueType } from '../values/value.js';
-import { XSD } from '../values/vocabulary.js';
+import { GEOF, XSD } from '../values/vocabulary.js';
 import type { Call, Expr } from './expr.js';
 import { stemOf } from './names.js';
 
@@ -83,7 +83,7 @@ export class ExprPrinter {
       return args.map((arg) => this.#operand(arg, isLogic)).join(` ${WORDS.get(name) ?? name} `);
     }
     if (name === '!' || INFIX.has(name)) return (name === '!' ? 'not ' : name) + this.#operand(args[0]);
-    const spelled = name.startsWith(XSD) ? `xsd:${name.slice(XSD.length)}` : name;
+    const spelled = name.startsWith(XSD) ? `xsd:${name.slice(XSD.length)}` : name.replace(GEOF, 'geof:');
     return `${spelled}(${args.map((arg) => this.print(arg)).join(', ')})`;
   }
 

@@ -3,6 +3,7 @@
 import { describe, expect, test } from 'vitest';
 import { Ontide } from '../../src/index.js';
 import { formatDiagnostic } from '../../src/values/errors.js';
+import { parseGeometry } from '../../src/values/geometry/read.js';
 import { faultOf, run } from '../sql/support.js';
 import { writeProject } from '../support/project.js';
 import { GEO_PREFIXES, replayed } from './support.js';
@@ -96,6 +97,26 @@ describe('GeoSPARQL', () => {
     const query = `SELECT * { ?s :at ?g FILTER (${marked}) }`;
     const error = await overData('', query.replace('§', '')).catch(formatDiagnostic);
     expect(error).toContain(`q.rq:2:${query.indexOf('§') + 1}: ${message}`);
+  });
+
+  test.each([
+    'POINT({x} {y})',
+    ' point ( {y}  {x} ) ',
+    `${EPSG(4326)} POINT({y} {x})`,
+    'SRID=4326;POINT({x} {y})',
+    'MULTIPOINT({x} {y})',
+    'POINT({y} {y}5)',
+  ])('the template %s is the geometry that its text is', async (template) => {
+    const { rows } = await replayed({
+      'ontide.yaml':
+        'tables: { t: { from: t.csv, columns: { x: double, y: decimal } } }\nmappings: [m.ttl]\nqueries: [q.rq]',
+      't.csv': 'id,x,y\n1,-1e-9,2.5000000000000000000001\n2,NaN,1\n3,4,-7\n',
+      'm.ttl': mapping('rr:tableName "t"', `rr:template "${template}" ; rr:datatype geo:wktLiteral`),
+      'q.rq': `${GEO_PREFIXES}SELECT ?g (COALESCE(geof:asWKT(?g), "undefined") AS ?read) { ?s geo:asWKT ?g }`,
+    });
+    const texts = rows.map((row) => row.split('|')[0]);
+    expect(texts).toHaveLength(3);
+    expect(rows).toEqual(texts.map((text) => `${text}|${parseGeometry(text)}`));
   });
 
   test('a topological property matches what is stated, with a warning', async () => {

@@ -1,17 +1,21 @@
 // Writes the statements that work out an expression for one row.
 
 import type { Call, Expr, Fill } from '../../plan/expr.js';
-import { overloadOf } from '../../plan/expr.js';
+import { isSpecialForm, overloadOf } from '../../plan/expr.js';
 import { unreachable } from '../../values/errors.js';
+import type { Overload } from '../../values/functions/overload.js';
 import { converter } from '../../values/functions/registry.js';
+import { geometryOf, valueOf } from '../../values/geometry/cache.js';
 import { lexical } from '../../values/lexical.js';
 import { Recent } from '../../values/recent.js';
 import { iriSafe } from '../../values/template.js';
 import { matchTemplate } from '../../values/template-match.js';
 import type { Term } from '../../values/term.js';
+import { hearingFaults } from '../../values/value-faults.js';
 import type { Value, ValueType } from '../../values/value.js';
 import { sameValue } from '../../values/value.js';
 import type { Code } from './code.js';
+import { pointMaker } from './point-template.js';
 
 /** A value in the generated code. */
 export interface Slot {
@@ -57,6 +61,36 @@ export class ExpressionWriter {
       default:
         return unreachable(expr);
     }
+  }
+
+  /** A `geometry` or a term, as a `Geometry`. Null if it is none. */
+  writeGeometry(expr: Expr): Slot {
+    const code = this.#code;
+    if (expr.kind === 'call' && expr.type === 'geometry' && !isSpecialForm(expr) && overloadOf(expr).parsed) {
+      return this.#parsedCall(expr, overloadOf(expr));
+    }
+    const isGiven = expr.kind === 'constant' && expr.value !== null;
+    const given = isGiven && hearingFaults(undefined, () => geometryOf(expr.type, expr.value as string));
+    if (given) return { name: code.refer(given), nullable: false };
+    const make = expr.kind === 'fill' && pointMaker(expr.template);
+    if (make) {
+      const slots = expr.args.map((arg, i) => this.#writeAs(arg, expr.template.types[i]));
+      return this.#unlessNull(slots, `${code.refer(make)}(${slots[0].name}, ${slots[1].name})`, true);
+    }
+    const type = expr.type === 'geometry' ? 'geometry' : 'term';
+    const slot = this.#writeAs(expr, type);
+    return this.#unlessNull([slot], `${code.refer(geometryOf)}('${type}', ${slot.name}) ?? null`, true);
+  }
+
+  #parsedCall({ args }: Call, { params, parsed }: Overload): Slot {
+    const slots = args.map((arg, i) =>
+      parsed?.isGeometry[i] ? this.writeGeometry(arg) : this.#writeAs(arg, params[i]),
+    );
+    return this.#unlessNull(
+      slots,
+      `${this.#code.refer(parsed?.apply)}(${slots.map(({ name }) => name).join(', ')})`,
+      true,
+    );
   }
 
   #unlessNull(args: readonly Slot[], source: string, mayFail = false): Slot {
@@ -111,6 +145,12 @@ export class ExpressionWriter {
       }
     }
     const overload = overloadOf(expr);
+    if (overload.parsed) {
+      const result = this.#parsedCall(expr, overload);
+      return expr.type === 'geometry'
+        ? this.#unlessNull([result], `${this.#code.refer(valueOf)}(${result.name})`)
+        : result;
+    }
     const slots = args.map((arg, i) => this.#writeAs(arg, overload.params[i] ?? overload.rest));
     const names = slots.map(({ name }) => name);
     const source = overload.inline?.(...names) ?? `${this.#code.refer(overload.apply)}(${names.join(', ')})`;

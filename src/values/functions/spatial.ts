@@ -1,7 +1,7 @@
 // How a function on parsed geometries becomes overloads on values, for PostGIS's functions and GeoSPARQL's alike.
 
 import { arrayOf, elementsOf } from '../array.js';
-import { noted, requireGeometry, valueOf } from '../geometry/cache.js';
+import { finite, noted, requireGeometry, valueOf } from '../geometry/cache.js';
 import type { Geometry } from '../geometry/geometry.js';
 import { PAIR_FUNCTIONS } from '../geometry/proximity.js';
 import { GeometryError } from '../geometry/shape.js';
@@ -74,26 +74,35 @@ function signatures(params: readonly Kind[]): ValueType[][] {
 }
 
 /** A `GeometryError` is noted, and gives null. */
+function applied(
+  work: (...args: unknown[]) => never,
+  readers: readonly Reader[],
+  write?: (result: never) => unknown,
+): Overload['apply'] {
+  const [first, second] = readers;
+  return (...args: never[]): Value => {
+    try {
+      const result =
+        args.length === 2 ? work(first(args[0]), second(args[1])) : work(...args.map((arg, i) => readers[i](arg)));
+      return write && result !== null ? (write(result) as Value) : result;
+    } catch (error) {
+      return noted(error);
+    }
+  };
+}
+
 export function spatial<const Params extends readonly Kind[], Result extends Kind>(
   kinds: Params,
   returns: Result,
   work: (...args: Arguments<Params>) => Parsed[Result] | null,
 ): Overload[] {
   const run = work as unknown as (...args: unknown[]) => never;
-  const write = WRITERS[returns];
+  const isGeometry = kinds.map((kind) => kind === 'geometry');
   return signatures(kinds).map((params) => {
     const readers = kinds.map((kind, i) => READERS[kind][params[i] === kind ? 0 : 1]);
-    const [first, second] = readers;
-    const apply = (...args: never[]): Value => {
-      try {
-        const result =
-          args.length === 2 ? run(first(args[0]), second(args[1])) : run(...args.map((arg, i) => readers[i](arg)));
-        return write && result !== null ? write(result) : result;
-      } catch (error) {
-        return noted(error);
-      }
-    };
-    return { params, returns, apply };
+    const others = readers.map((reader, i) => (isGeometry[i] ? same : reader));
+    const parsed = { isGeometry, apply: applied(run, others, returns === 'geometry' ? finite : WRITERS[returns]) };
+    return { params, returns, apply: applied(run, readers, WRITERS[returns]), parsed };
   });
 }
 

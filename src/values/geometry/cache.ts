@@ -108,13 +108,17 @@ export function geometryOf(type: ValueType, value: string): Geometry | undefined
   }
 }
 
-/** The value for a function's result. */
-export function valueOf(geometry: Geometry): string {
+/** For a function's result, whose coordinates may have overflowed or come of NaN. */
+export function finite(geometry: Geometry): Geometry {
   const { box } = geometry;
   if (box && !(Math.max(-box.minX, -box.minY, box.maxX, box.maxY) < Infinity)) {
     throw new GeometryError('a coordinate is not a finite number');
   }
-  const text = canonicalText(geometry);
+  return geometry;
+}
+
+export function valueOf(geometry: Geometry): string {
+  const text = canonicalText(finite(geometry));
   use(text, geometry);
   return text;
 }

@@ -16,6 +16,7 @@ export class Geometry {
   inJsts: JstsGeometry | undefined;
   locator: Locator | undefined;
   onSphere: readonly SphericalAtom[] | undefined;
+  #relabelled: Geometry | undefined;
 
   constructor(
     /** With all its axes. */
@@ -35,7 +36,9 @@ export class Geometry {
   }
 
   withReference(reference: Reference): Geometry {
-    return reference === this.reference ? this : new Geometry(this.full, reference, this.axes);
+    if (reference === this.reference) return this;
+    if (this.#relabelled?.reference !== reference) this.#relabelled = new Geometry(this.full, reference, this.axes);
+    return this.#relabelled;
   }
 
   /** For a part of it, which has its axes. */

@@ -99,11 +99,11 @@ export const RELATIONS = {
   containsProperly: meeting('T**FF*FF*'),
   covers,
   coveredBy: converse(covers),
-  crosses(a, b) {
+  crosses: (a, b) => {
     const [first, second] = dimensionsOf(a, b);
     return first < second ? leaves(a, b) : first > second ? leaves(b, a) : first === 1 && linesCross(a, b);
   },
-  overlaps(a, b) {
+  overlaps: (a, b) => {
     const [first, second] = dimensionsOf(a, b);
     return first === second && (first === 1 ? linesOverlap : overlap)(a, b);
   },
