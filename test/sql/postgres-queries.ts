@@ -1,5 +1,45 @@
 // Queries that mean the same to PostgreSQL and to Ontide, over two tables `t` and `u` with the same columns.
 
+import fc from 'fast-check';
+import { SEED } from '../values/arbitraries.js';
+import { table, type Data } from './support.js';
+
+const TYPES = {
+  id: 'integer',
+  a: 'integer',
+  b: 'integer',
+  x: 'double',
+  s: 'string',
+  list: 'string',
+  ts: 'timestamp',
+} as const;
+
+const maybe = <T>(arbitrary: fc.Arbitrary<T>) => fc.option(arbitrary, { freq: 6 });
+const small = maybe(fc.integer({ min: 0, max: 3 }));
+const row = fc.tuple(
+  small,
+  small,
+  maybe(fc.integer({ min: -20, max: 20 }).map((quarters) => quarters / 4)),
+  maybe(fc.string({ unit: fc.constantFrom('a', 'a', 'b', 'B', ',', ' ', '"', '\\', '{', '😀'), maxLength: 3 })),
+  maybe(fc.array(small, { maxLength: 3 }).map((list) => `{${list.map(String).join(', ')}}`)),
+  maybe(fc.integer({ min: -1e9, max: 1e9 }).map((steps) => Date.UTC(2026, 5, 1) * 1000 + steps * 31_002)),
+);
+
+/** Pairs of `t` and `u`. */
+export function randomTables(pairs: number): Data[][] {
+  const rows = fc.noBias(fc.array(row, { minLength: 8, maxLength: 20, size: 'max' }));
+  const tables = fc.sample(rows, { seed: SEED, numRuns: 2 * pairs });
+  return Array.from({ length: pairs }, (_, pair) =>
+    ['t', 'u'].map((name, i) =>
+      table(
+        name,
+        TYPES,
+        tables[2 * pair + i].map((values, id) => [id, ...values]),
+      ),
+    ),
+  );
+}
+
 const lines = (text: string): string[] => text.trim().split(/\n\s*/);
 
 const OPERATORS = ['=', '<>', '<', '<=', '>', '>='];
@@ -45,6 +85,7 @@ const EXPRESSIONS = lines(String.raw`
   string_to_array('a,b,,c', s, 'b')
   regexp_split_to_array(s, '\s*,\s*')
   regexp_split_to_array(s, ' *')
+  regexp_split_to_array(s, 'a')
   regexp_match(s, '(A)|(b)', 'i')
   regexp_match(s, '[a-z]+')
   (regexp_match(s, '^(.)(.*)$'))[2]

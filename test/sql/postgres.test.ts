@@ -1,49 +1,15 @@
-import fc from 'fast-check';
 import type pg from 'pg';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { lexical, parseValue } from '../../src/values/lexical.js';
 import type { LiteralType, Value } from '../../src/values/value.js';
 import { connectPostgres, POSTGRES_PROGRAMS, startPostgres, type TestDatabase } from '../support/databases.js';
 import { lacks } from '../support/servers.js';
-import { SEED } from '../values/arbitraries.js';
-import { SHARED_QUERIES } from './postgres-queries.js';
-import { cellsOf, table, type Cell } from './support.js';
+import { randomTables, SHARED_QUERIES } from './postgres-queries.js';
+import { cellsOf, type Cell } from './support.js';
 
-const TYPES = {
-  id: 'integer',
-  a: 'integer',
-  b: 'integer',
-  x: 'double',
-  s: 'string',
-  list: 'string',
-  ts: 'timestamp',
-} as const;
 const DECLARED = 'id int, a int, b int, x float8, s text, list text, ts timestamp';
 
-const maybe = <T>(arbitrary: fc.Arbitrary<T>) => fc.option(arbitrary, { freq: 6 });
-const small = maybe(fc.integer({ min: 0, max: 3 }));
-const row = fc.tuple(
-  small,
-  small,
-  maybe(fc.integer({ min: -20, max: 20 }).map((quarters) => quarters / 4)),
-  maybe(fc.string({ unit: fc.constantFrom('a', 'a', 'b', 'B', ',', ' ', '"', '\\', '{', '😀'), maxLength: 3 })),
-  maybe(fc.array(small, { maxLength: 3 }).map((list) => `{${list.map(String).join(', ')}}`)),
-  maybe(fc.integer({ min: -1e9, max: 1e9 }).map((steps) => Date.UTC(2026, 5, 1) * 1000 + steps * 31_002)),
-);
-const SETS = Number(process.env.LAW_RUNS ?? 3);
-const tables = fc.sample(fc.noBias(fc.array(row, { minLength: 8, maxLength: 20, size: 'max' })), {
-  seed: SEED,
-  numRuns: 2 * SETS,
-});
-const dataSets = Array.from({ length: SETS }, (_, set) =>
-  ['t', 'u'].map((name, i) =>
-    table(
-      name,
-      TYPES,
-      tables[2 * set + i].map((values, id) => [id, ...values]),
-    ),
-  ),
-);
+const dataSets = randomTables(Number(process.env.LAW_RUNS ?? 3));
 
 /** PostgreSQL rounds its statistics at each step. */
 function spell({ type, value }: Cell): string {

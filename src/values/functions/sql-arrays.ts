@@ -6,6 +6,7 @@ import { concatArrays, joinArray, splitPairs } from '../array-text.js';
 import { comparatorFor } from '../order.js';
 import type { ArrayType, ColumnType, Integer } from '../value.js';
 import { arrayType, COLUMN_TYPES, rankingType } from '../value.js';
+import { keepingLast } from './last-call.js';
 import type { Overload } from './overload.js';
 import type { FunctionTable } from './table.js';
 import { partial, total } from './table.js';
@@ -28,14 +29,11 @@ function without(array: string, unwanted: string): string {
   return joinArray(textsOf(array).filter((each) => each !== text));
 }
 
-let lastSet = { array: '', texts: new Set<string | null>() };
-
-/** Null is in no array. The last array is kept as a set, since it is often a constant. */
-function isIn(array: string): (text: string | null) => boolean {
-  if (array !== lastSet.array) lastSet = { array, texts: new Set(textsOf(array)) };
-  const { texts } = lastSet;
-  return (text) => text !== null && texts.has(text);
-}
+/** Null is in no array. */
+const isIn = keepingLast((array: string) => {
+  const texts = new Set(textsOf(array));
+  return (text: string | null): boolean => text !== null && texts.has(text);
+});
 
 /** Whether each comparison holds, by the sign of the order. With NaN, only `<>` does. */
 const HOLDS: Readonly<Record<string, (order: number) => boolean>> = {
@@ -60,18 +58,8 @@ function quantified(array: ArrayType, type: ColumnType): Overload {
   });
 }
 
-let lastSplit = { text: '', separator: '', array: '{}' };
-
-/** A plan may repeat the call for each field that it takes from the text. */
 function split(text: string, separator: string): string {
-  if (text !== lastSplit.text || separator !== lastSplit.separator) {
-    lastSplit = {
-      text,
-      separator,
-      array: joinArray(text === '' ? [] : separator === '' ? [text] : text.split(separator)),
-    };
-  }
-  return lastSplit.array;
+  return joinArray(text === '' ? [] : separator === '' ? [text] : text.split(separator));
 }
 
 function join(array: string, separator: string, forNull?: string): string {
@@ -112,7 +100,7 @@ export const SQL_ARRAYS: FunctionTable = {
     total(['string[]', 'string'], 'string', join),
     total(['string[]', 'string', 'string'], 'string', join),
   ],
-  string_to_array: [total(['string', 'string'], 'string[]', split)],
+  string_to_array: [total(['string', 'string'], 'string[]', keepingLast(split))],
   characters: [total(['string'], 'string[]', (text) => joinArray(Array.from(text)))],
   array_nullif: [
     total(['string[]', 'string'], 'string[]', (array, mark) =>

@@ -5,6 +5,7 @@ import { splitArray } from '../array-text.js';
 import type { ColumnType, Value, ValueType } from '../value.js';
 import { arrayType, COLUMN_TYPES, elementType, isArray, isCompound, isNumeric } from '../value.js';
 import { XSD } from '../vocabulary.js';
+import { keepingLast } from './last-call.js';
 import type { Overload } from './overload.js';
 import type { FunctionTable } from './table.js';
 import { partial, total } from './table.js';
@@ -46,16 +47,20 @@ function castsTo(to: ColumnType, compose: Compose): Overload[] {
     return (value) => (cast ??= compose(castSteps(from, to) ?? [], from))(value);
   };
   const read = elementCast('string');
-  const fromText = partial(['string'], arrayType(to), (text) => {
+  const fromText = (text: string): string | null => {
     const texts = splitArray(text);
     const elements = texts?.map(read);
     return elements?.every((element, i) => element !== null || texts?.[i] === null) ? arrayOf(to, elements) : null;
-  });
+  };
   const fromArrays = COLUMN_TYPES.filter((from) => castSteps(from, to)).map((from) => {
     const cast = elementCast(from);
-    return total([arrayType(from)], arrayType(to), (array) => arrayOf(to, elementsOf(from, array).map(cast)));
+    return total(
+      [arrayType(from)],
+      arrayType(to),
+      keepingLast((array: string) => arrayOf(to, elementsOf(from, array).map(cast))),
+    );
   });
-  return [fromText, ...fromArrays];
+  return [partial(['string'], arrayType(to), keepingLast(fromText)), ...fromArrays];
 }
 
 export function arrayCasts(compose: Compose): FunctionTable {

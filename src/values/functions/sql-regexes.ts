@@ -2,6 +2,7 @@
 
 import type { Matcher } from 're2js';
 import { joinArray } from '../array-text.js';
+import { keepingLast } from './last-call.js';
 import { matcherFor } from './regex.js';
 import type { FunctionTable } from './table.js';
 import { partial } from './table.js';
@@ -12,19 +13,17 @@ function groupsOf(matcher: Matcher): (string | null)[] {
   return count === 0 ? [matcher.group()] : Array.from({ length: count }, (_, i) => matcher.group(i + 1));
 }
 
-let lastMatch = { text: '', pattern: '', flags: '\0', groups: null as string | null };
-
-/** A plan may repeat the call for each group that it takes. */
 function firstMatch(text: string, pattern: string, flags: string): string | null {
-  if (text !== lastMatch.text || pattern !== lastMatch.pattern || flags !== lastMatch.flags) {
-    const matcher = matcherFor(text, pattern, flags);
-    lastMatch = { text, pattern, flags, groups: matcher?.find() ? joinArray(groupsOf(matcher)) : null };
-  }
-  return lastMatch.groups;
+  const matcher = matcherFor(text, pattern, flags);
+  return matcher?.find() ? joinArray(groupsOf(matcher)) : null;
 }
+
+/** A pattern that stands for just its own text. */
+const PLAIN = /^[\w ,;:/=#@&-]+$/;
 
 /** An empty match splits nothing at either end of the text, or right after another match. */
 function split(text: string, pattern: string, flags: string): string | null {
+  if (flags === 's' && PLAIN.test(pattern)) return joinArray(text.split(pattern));
   const matcher = matcherFor(text, pattern, flags);
   if (!matcher) return null;
   const parts: string[] = [];
@@ -55,7 +54,7 @@ function replace(text: string, pattern: string, flags: string, replacement: stri
 }
 
 export const SQL_REGEXES: FunctionTable = {
-  regexp_match: [partial(['string', 'string', 'string'], 'string[]', firstMatch)],
-  regexp_split: [partial(['string', 'string', 'string'], 'string[]', split)],
+  regexp_match: [partial(['string', 'string', 'string'], 'string[]', keepingLast(firstMatch))],
+  regexp_split: [partial(['string', 'string', 'string'], 'string[]', keepingLast(split))],
   regexp_replace: [partial(['string', 'string', 'string', 'string', 'boolean'], 'string', replace)],
 };
