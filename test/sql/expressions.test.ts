@@ -83,6 +83,13 @@ examples(
   DATE '2026-03-01' + INTERVAL '9000 years' => null`,
 );
 
+it.each([' || a', ' || 1', '[1:]'])('a long chain of %s does not grow exponentially', (link) => {
+  const length = link === '[1:]' ? 1 : 61;
+  expect(run(`SELECT CARDINALITY(a${link.repeat(60)}) FROM (VALUES (ARRAY[1]), (NULL)) v (a) WHERE a[1] = 1`)).toEqual([
+    `${length}`,
+  ]);
+});
+
 describe("SQL's own functions", () => {
   it("are not among SPARQL's", () => {
     expect(FUNCTION_NAMES.filter((name) => name.startsWith('sql:'))).toEqual([]);

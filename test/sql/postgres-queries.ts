@@ -91,6 +91,7 @@ const EXPRESSIONS = lines(String.raw`
   (regexp_match(s, '^(.)(.*)$'))[2]
   regexp_replace(s, '([ab])', '<\1\&\\>')
   regexp_replace(s, 'A*', '-', 'gi')
+  s || E'\t\\s\'''\x41\101\u00e9\U0001F600\q'
   substring(s from '.(.)')
   translate(s, 'ab,', 'x') || repeat(s, a) || initcap(s) || ascii(s) || chr(65 + a)
   log(x * x + 1)
@@ -181,6 +182,7 @@ const QUERIES = lines(`
   SELECT id, f[2] AS second FROM t, string_to_array(s, ',') AS f
   SELECT id, (SELECT sum(e) FROM unnest(list::int[]) e WHERE e <> a) AS total FROM t
   SELECT t.id, u.id AS other FROM (SELECT id, list::int[] AS l FROM t) t JOIN (SELECT id, list::int[] AS l FROM u) u USING (l)
+  SELECT a, b, count(*) AS n FROM t GROUP BY (a, b)
   SELECT id FROM t WHERE b >= ALL (SELECT b FROM t WHERE b IS NOT NULL)
   SELECT id FROM t WHERE b > SOME (SELECT b FROM u WHERE u.a <> t.a) OR (a, b) IN (SELECT b, a FROM u)
   SELECT id FROM t WHERE x > (SELECT avg(x) FROM t v WHERE v.a = t.a)

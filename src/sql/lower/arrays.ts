@@ -58,9 +58,15 @@ function withElement(context: Context, array: Operand, element: Operand, user: s
   return [cast(context, array, arrayType(value.type as ColumnType)), value];
 }
 
-function joined(...arrays: Expr[]): Expr {
-  const all = call('sql:array_cat', ...arrays.map((array) => coalesce(array, constant(array.type, EMPTY_ARRAY))));
-  return choose(or(arrays.map((array) => call('bound', array))), all);
+/** The arrays that each result of `joined` is made of. It reads each twice, so a chain of it must not nest. */
+const joinedParts = new WeakMap<Expr, readonly Expr[]>();
+
+function joined(...operands: Expr[]): Expr {
+  const parts = operands.flatMap((operand) => joinedParts.get(operand) ?? operand);
+  const all = call('sql:array_cat', ...parts.map((part) => coalesce(part, constant(part.type, EMPTY_ARRAY))));
+  const result = choose(or(parts.map((part) => call('bound', part))), all);
+  joinedParts.set(result, parts);
+  return result;
 }
 
 function arrays({ context, name, args }: Invocation): Expr[] {

@@ -28,8 +28,19 @@ const FUNCTIONS = byName(
 
 const UNSTEADY = /^(?:NOW|GETDATE|SYSDATE|CURRENT_\w+|LOCALTIME\w*|RAND|RANDOM|UUID|NEWID|GEN_RANDOM_UUID)$/;
 
+const INSTEAD: readonly (readonly [RegExp, string])[] = [
+  [UNSTEADY, 'The same rows must give the same answers whenever they are read.'],
+  [/^COMBINE$/, 'Write another view over the stream, with the coarser GROUP BY.'],
+  [/^HLL_/, 'COUNT(DISTINCT x) keeps a HyperLogLog over an unbounded stream.'],
+  [/^(DIST|TDIGEST)_/, 'PERCENTILE_CONT keeps a sketch over an unbounded stream.'],
+  [/^(MODE$|FSS_|FREQ_|CMSKETCH_)/, 'TOPK_AGG(x, k) gives the most frequent values.'],
+  [/^(FIRST|LAST)$/, 'KEYED_MIN(t, x) and KEYED_MAX(t, x) give the first and the last x by t.'],
+  [/^(AGE|DATEDIFF|DATE_DIFF|TIMESTAMPDIFF)$/, 'EXTRACT(EPOCH FROM b - a) gives the seconds between two timestamps.'],
+];
+
 function whyNot(name: string): string | undefined {
-  if (UNSTEADY.test(name)) return 'A row must give the same triples whenever it is read.';
+  const instead = INSTEAD.find(([names]) => names.test(name));
+  if (instead) return instead[1];
   return whyNotSpatial(name) ?? didYouMean(name, [...FUNCTIONS.keys(), ...AGGREGATES.keys(), ...SET_FUNCTIONS.keys()]);
 }
 

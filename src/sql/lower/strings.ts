@@ -91,7 +91,9 @@ export const REGEXP_SPLIT: SqlFunction = {
 export const STRING_TO_ARRAY = typed(
   ['string', 'string', 'string'],
   (text, separator, forNull?: Expr) => {
-    const parts = coalesce(call('sql:string_to_array', text, separator), call('sql:characters', text));
+    const split = call('sql:string_to_array', text, separator);
+    const parts =
+      separator.kind === 'constant' && !isNull(separator) ? split : coalesce(split, call('sql:characters', text));
     return forNull ? coalesce(call('sql:array_nullif', parts, forNull), parts) : parts;
   },
   1,

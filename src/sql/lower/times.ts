@@ -2,6 +2,7 @@
 
 import type { Expr } from '../../plan/expr.js';
 import { call, constant, isNull } from '../../plan/expr.js';
+import { simplify } from '../../plan/simplify.js';
 import { patternFault } from '../../values/time-pattern.js';
 import { MICROS_PER_SECOND } from '../../values/time.js';
 import { XSD } from '../../values/vocabulary.js';
@@ -70,7 +71,11 @@ const YEAR_2000 = constant('timestamp', 946_684_800 * MICROS_PER_SECOND);
 
 function binned({ context, name }: Invocation, width: Operand, ...times: Operand[]): Expr {
   const [time, origin = YEAR_2000] = times.map((each) => coerce(context, each, 'timestamp', name));
-  return call('sql:date_bin', fixedLength(context, width, name), time, origin);
+  const micros = simplify(fixedLength(context, width, name), new Set());
+  if (micros.kind === 'constant' && !(Number(micros.value) > 0)) {
+    throw fault(context, 'invalid', `the interval of ${name} must be longer than zero`, width);
+  }
+  return call('sql:date_bin', micros, time, origin);
 }
 
 function patterned(target: string, type: 'string' | 'timestamp'): SqlFunction['lower'] {

@@ -192,7 +192,7 @@ export class ExpressionParser {
     }
     if (after.key === '(' && (isName(token) || /^(LEFT|RIGHT|ALL)$/.test(token.key))) return parseCall(cursor, this);
     if (!isName(token)) throw cursor.expected('an expression');
-    if (/^(TIME|E|X|B)$/.test(token.key) && after.kind === 'string') {
+    if (/^(TIME|X|B)$/.test(token.key) && after.kind === 'string') {
       throw unsupported(cursor, `a literal of the form ${token.key}'…'`);
     }
     const path = parsePath(cursor);
@@ -250,7 +250,11 @@ export class ExpressionParser {
   #subscript(array: Expression, token: Placed): Expression {
     const cursor = this.#cursor;
     const first = cursor.sees(':') ? literal('integer', 1, token) : this.parse();
-    const last = !cursor.accept(':') ? undefined : cursor.sees(']') ? apply('CARDINALITY', token, array) : this.parse();
+    const last = !cursor.accept(':')
+      ? undefined
+      : cursor.sees(']')
+        ? literal('integer', Number.MAX_SAFE_INTEGER, token)
+        : this.parse();
     cursor.expect(']');
     return last ? apply('a slice', token, array, first, last) : apply('a subscript', token, array, first);
   }

@@ -6,6 +6,7 @@ import { parseCall, parseOrderKey } from './calls.js';
 import { ExpressionParser, seesSubquery } from './expressions.js';
 import type { Parts } from './parts.js';
 import { selectAll } from './parts.js';
+import { fieldsOf } from './rows.js';
 import type { Cursor } from './tokens.js';
 import {
   isName,
@@ -170,7 +171,7 @@ class QueryParser {
     const from = cursor.accept('FROM') ? this.#from() : undefined;
     const where = cursor.accept('WHERE') ? expressions.parse() : undefined;
     refuse(cursor, 'GROUP BY GROUPING SETS', 'GROUP BY ALL');
-    const groupBy = cursor.accept('GROUP', 'BY') ? expressions.list() : [];
+    const groupBy = cursor.accept('GROUP', 'BY') ? expressions.list().flatMap(fieldsOf) : [];
     const having = cursor.accept('HAVING') ? expressions.parse() : undefined;
     refuse(cursor, 'WITH ROLLUP', 'WINDOW', 'QUALIFY');
     const select: Select = { kind: 'select', distinct, items, from, where, groupBy, having, offset };

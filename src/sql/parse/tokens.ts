@@ -12,6 +12,7 @@ export type Cursor = TokenCursor<Kind>;
 const RULES: readonly Rule<Kind>[] = [
   { pattern: /\s+|--[^\r\n]*|\/\*[^]*?\*\//y, skip: true },
   { pattern: /\/\*/y, fault: 'this comment is never closed' },
+  { pattern: /[eE]'[^'\\]*(?:(?:''|\\[^])[^'\\]*)*'(?!')/y, kind: 'string' },
   { pattern: /[nN]?'[^']*(?:''[^']*)*'(?!')/y, kind: 'string' },
   { pattern: /'/y, fault: 'this string is never closed' },
   // Right after a value, a square bracket opens a subscript and not one of SQL Server's names.
@@ -59,8 +60,22 @@ export function scanScript(text: string, locate: Locate): { tokens: Token<Kind>[
   }
 }
 
+const CONTROLS: Readonly<Partial<Record<string, string>>> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
+
+/** As in PostgreSQL's E'…', where a number stands for a code point. */
+function unescaped(text: string): string {
+  return text.replace(
+    /''|\\(?:([0-7]{1,3})|(x[\da-fA-F]{1,2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4})|([^]))/g,
+    (_, octal?: string, hex?: string, other: string = "'") => {
+      if (octal) return String.fromCodePoint(parseInt(octal, 8));
+      return hex ? String.fromCodePoint(parseInt(hex.slice(1), 16)) : (CONTROLS[other] ?? other);
+    },
+  );
+}
+
 /** The content of a string or of a quoted name. */
 export function unquoted({ text }: Token<Kind>): string {
+  if (/^e/i.test(text)) return unescaped(text.slice(2, -1));
   const close = text[text.length - 1];
   return text.slice(/^n/i.test(text) ? 2 : 1, -1).replaceAll(close + close, close);
 }
