@@ -126,7 +126,7 @@ export class Chains {
       }
       const split = splitJoin(plan);
       const isTested = plan.kind === 'exists' && split.right.kind === 'distinct';
-      const right = keyedBy(isTested ? (split.right as P.Distinct).input : split.right, split.rightKeys, true);
+      const right = keyedBy(isTested ? split.right.input : split.right, split.rightKeys, true);
       const index = isStatic(right.plan) ? this.#staticIndex(right) : this.#changingIndex(right);
       if (index instanceof ChangingIndex) indexes.push(index);
       stages.unshift(...lookupStages(plan, split, right, index));
