@@ -5,8 +5,8 @@ import { isStatic, retracts } from '../plan/analyses/streams.js';
 import { columnsOf } from '../plan/columns.js';
 import type { Expr } from '../plan/expr.js';
 import { conjuncts, isVolatile } from '../plan/expr.js';
-import type { Keyed, SplitJoin } from '../plan/join-keys.js';
-import { keyedBy, splitJoin } from '../plan/join-keys.js';
+import type { IndexedJoin, Keyed, KeyedInput, SplitJoin } from '../plan/join-keys.js';
+import { indexedJoin, keyedBy, keyedInput } from '../plan/join-keys.js';
 import type * as P from '../plan/plan.js';
 import type { StreamWindow } from '../plan/window.js';
 import type { Batch } from '../values/batch.js';
@@ -26,6 +26,7 @@ import type { Awaiting } from './resident/awaiting.js';
 import type { ResidentJoin } from './resident/fetching.js';
 import { lookahead } from './resident/lookahead.js';
 import { rowOrder } from './sort.js';
+import { SpatialLookup } from './spatial/spatial-lookup.js';
 import type { RowIndex } from './static-index.js';
 import { StaticIndex } from './static-index.js';
 import type { WindowFeed } from './windows/feed.js';
@@ -61,8 +62,11 @@ function isRowByRow(plan: P.Plan): plan is P.Filter | P.Project | P.Unnest {
 }
 
 /** A join, as what looks its right rows up. */
-function lookupStages(join: AnyJoin, { leftKeys, rest }: SplitJoin, right: Keyed, index: RowIndex): Stage[] {
-  const lookup = { keys: leftKeys, index, layout: layoutOf(right.plan), condition: rest };
+function lookupStages(join: AnyJoin, split: IndexedJoin, right: KeyedInput, index: RowIndex): Stage[] {
+  const { leftKeys, rest } = split;
+  const most = join.kind === 'exists' && conjuncts(rest).length === 0 ? 1 : Infinity;
+  const spatial = split.spatial && new SpatialLookup(index, split.spatial, right.places, most);
+  const lookup = { keys: leftKeys, index, layout: layoutOf(right.plan), spatial, condition: rest };
   if (join.kind === 'exists') return [{ kind: 'exists', name: join.name, ...lookup }];
   if (join.kind === 'optional') return [{ kind: 'optional', ...lookup }];
   return [
@@ -92,12 +96,12 @@ export class Chains {
         stages.unshift(plan);
         plan = plan.input;
       } else if (isJoin(plan)) {
-        const split = splitJoin(plan);
+        const split = indexedJoin(plan);
         if (!isStatic(split.right)) {
           if (plan.kind === 'join') stages.unshift({ kind: 'filter', condition: split.rest });
           return this.#changingJoin(plan, split, fused);
         }
-        const right = keyedBy(split.right, split.rightKeys, true);
+        const right = keyedInput(split, 1);
         const resident = readsResident(right.plan) ? this.#setting.residentJoin(right, split.leftKeys) : undefined;
         stages.unshift(...lookupStages(plan, split, right, resident?.cache ?? this.#staticIndex(right)));
         plan = split.left;
@@ -124,9 +128,9 @@ export class Chains {
         plan = plan.input;
         continue;
       }
-      const split = splitJoin(plan);
+      const split = indexedJoin(plan);
       const isTested = plan.kind === 'exists' && split.right.kind === 'distinct';
-      const right = keyedBy(isTested ? split.right.input : split.right, split.rightKeys, true);
+      const right = keyedInput(isTested ? { ...split, right: split.right.input } : split, 1);
       const index = isStatic(right.plan) ? this.#staticIndex(right) : this.#changingIndex(right);
       if (index instanceof ChangingIndex) indexes.push(index);
       stages.unshift(...lookupStages(plan, split, right, index));
@@ -155,9 +159,14 @@ export class Chains {
     this.#setting.awaiting.push(gate);
   }
 
-  #changingJoin(join: AnyJoin, { left, right, leftKeys, rightKeys, rest }: SplitJoin, sinkFor: SinkFor): void {
-    const keyed = [keyedBy(left, leftKeys, false), keyedBy(right, rightKeys, true)];
-    const inputs = keyed.map(({ plan, keys }) => ({ width: columnsOf(plan).length, keys }));
+  #changingJoin(join: AnyJoin, split: IndexedJoin, sinkFor: SinkFor): void {
+    const { spatial: key, rest } = split;
+    const keyed = [keyedInput(split, 0), keyedInput(split, 1)];
+    const inputs = keyed.map(({ plan, keys, places }) => ({
+      width: columnsOf(plan).length,
+      keys,
+      spatial: key && { key, places },
+    }));
     const [a, b] = keyed.map(({ plan }) => layoutOf(plan));
     let sinks: Sink[];
     if (join.kind === 'join') {

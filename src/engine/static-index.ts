@@ -15,6 +15,8 @@ export interface RowIndex {
   readonly isUnique?: boolean;
   /** If every key is one small whole number: the first row for each such number, up to the greatest. */
   readonly direct?: Int32Array;
+  /** Changes when rows are given other numbers. */
+  readonly generation?: number;
   first(key: readonly Value[]): number;
 }
 

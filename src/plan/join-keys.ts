@@ -1,4 +1,4 @@
-// The equalities of a join that a hash table can decide.
+// The conditions of a join that an index can decide: its equalities, and one on geometries.
 
 import { EQUALITY_KEY } from '../values/functions/comparison.js';
 import { headFor } from '../values/lexical.js';
@@ -11,6 +11,8 @@ import { columnsOf, namesOf } from './columns.js';
 import type { Expr } from './expr.js';
 import { and, argsOf, call, column, columnsIn, conjuncts, eachOnce, exprKey, isCall, unfill } from './expr.js';
 import type { Join, Plan } from './plan.js';
+import type { SpatialKey } from './spatial-key.js';
+import { spatialKey } from './spatial-key.js';
 
 /** Keys that are the same wherever the two values are equal. */
 function byValue(pair: readonly Expr[]): Expr[] {
@@ -69,6 +71,22 @@ export function splitJoin({ inputs: [left, right], condition }: Pick<Join, 'inpu
   return { left, right, leftKeys: pairs.map(([a]) => a), rightKeys: pairs.map(([, b]) => b), rest: and(rest) };
 }
 
+export interface IndexedJoin extends SplitJoin {
+  /** What must hold of a pair with equal keys, besides the `rest`. */
+  readonly spatial?: SpatialKey;
+}
+
+/** As `splitJoin`, for an operator that has a spatial index too. The first condition that suits it is taken. */
+export function indexedJoin(join: Pick<Join, 'inputs' | 'condition'>): IndexedJoin {
+  const split = splitJoin(join);
+  const conditions = conjuncts(split.rest);
+  for (const condition of conditions) {
+    const spatial = spatialKey(condition, namesOf(split.left), namesOf(split.right));
+    if (spatial) return { ...split, spatial, rest: and(conditions.filter((other) => other !== condition)) };
+  }
+  return split;
+}
+
 export interface Keyed {
   readonly plan: Plan;
   /** The places of the key among its columns. */
@@ -85,4 +103,16 @@ export function keyedBy(input: Plan, keys: readonly Expr[], dropNulls: boolean):
   const nullable = places.map((place) => columns[place]).filter(({ name }) => !notNullColumns(extended).has(name));
   const tests = dropNulls ? nullable.map((key) => call('bound', column(key))) : [];
   return { plan: filter(extended, ...tests), keys: places };
+}
+
+export interface KeyedInput extends Keyed {
+  /** The places of its geometry and its bound, if the join has a spatial key. */
+  readonly places: readonly number[];
+}
+
+/** The left input of a join, or for 1 the right, with the columns that its index reads. */
+export function keyedInput({ left, right, leftKeys, rightKeys, spatial }: IndexedJoin, input: 0 | 1): KeyedInput {
+  const [own, side] = [[leftKeys, rightKeys][input], spatial?.sides[input]];
+  const { plan, keys } = keyedBy([left, right][input], side ? [...own, side.geometry, side.bound] : own, input === 1);
+  return { plan, keys: keys.slice(0, own.length), places: keys.slice(own.length) };
 }

@@ -8,6 +8,7 @@ import { isStatic } from './analyses/streams.js';
 import { ONTOLOGY_TRIPLES, OTHER_NAMES, STATIC_TRIPLES } from './catalog.js';
 import type { Expr } from './expr.js';
 import { conjuncts } from './expr.js';
+import { indexedJoin } from './join-keys.js';
 import type {
   Aggregate,
   AggregateCall,
@@ -199,7 +200,8 @@ export class PlanPrinter {
     const [left, right] = plan.inputs;
     const isLookup = plan.inputs.length === 2 && !isStatic(left) && isStatic(right) && right.kind !== 'pattern';
     const verb = isLookup ? 'look up in static rows' : 'join';
-    const on = this.#where(plan);
+    const isSpatial = plan.inputs.length === 2 && indexedJoin(plan).spatial;
+    const on = (isSpatial ? ' by a spatial index' : '') + this.#where(plan);
     if (plan.kind === 'exists') return `${this.#exprs.name(plan.name)} = whether the second has a match${on}`;
     return (plan.kind === 'optional' ? `optionally ${verb}` : verb) + on;
   }

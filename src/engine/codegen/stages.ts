@@ -10,6 +10,7 @@ import type { ArrayType } from '../../values/value.js';
 import { elementType } from '../../values/value.js';
 import { ABSENT } from '../key-table.js';
 import type { Layout } from '../layout.js';
+import type { SpatialLookup } from '../spatial/spatial-lookup.js';
 import type { RowIndex } from '../static-index.js';
 import { Code } from './code.js';
 import type { Slot } from './expression.js';
@@ -19,6 +20,8 @@ interface Lookup {
   readonly keys: readonly Expr[];
   readonly index: RowIndex;
   readonly layout: Layout;
+  /** Picks among the rows of the key, and has the `next` of those that it picks. */
+  readonly spatial?: SpatialLookup;
 }
 
 export type Stage =
@@ -103,7 +106,20 @@ export class StageWriter {
       this.slots.set(position, { name: code.define(`${longest} > 0 ? ${at} + 1 : null`), nullable: !!outer });
   }
 
-  #firstMatch({ keys, index }: Lookup): string {
+  #firstMatch(lookup: Lookup): string {
+    const [{ code }, { spatial }] = [this, lookup];
+    if (!spatial) return this.#firstOfKey(lookup);
+    const [{ geometry, bound }] = spatial.key.sides;
+    const head = code.define(this.#firstOfKey(lookup));
+    const own = [new ExpressionWriter(code, this.slots).writeGeometry(geometry), this.#value(bound)];
+    return `${code.refer(spatial)}.first(${head}, ${own.map(({ name }) => name).join(', ')})`;
+  }
+
+  #nextMatches({ index, spatial }: Lookup): string {
+    return this.code.refer((spatial ?? index).next);
+  }
+
+  #firstOfKey({ keys, index }: Lookup): string {
     const { code } = this;
     const parts = keys.map((part) => code.define(this.#value(part).name));
     if (index.direct) {
@@ -128,7 +144,7 @@ export class StageWriter {
 
   #eachMatch(lookup: Lookup): void {
     const { code } = this;
-    const [match, first, next] = [code.fresh(), this.#firstMatch(lookup), code.refer(lookup.index.next)];
+    const [match, first, next] = [code.fresh(), this.#firstMatch(lookup), this.#nextMatches(lookup)];
     code.line(`for (let ${match} = ${first}; ${match} !== ${ABSENT}; ${match} = ${next}[${match}]) {`);
     this.#loadMatch(lookup, match);
   }
@@ -153,7 +169,7 @@ export class StageWriter {
     for (const [, value] of values) code.line(`let ${value} = null;`);
     code.line(`if (${upcoming} !== ${ABSENT}) {`);
     const match = code.define(upcoming);
-    code.line(`${upcoming} = ${code.refer(lookup.index.next)}[${match}];`);
+    code.line(`${upcoming} = ${this.#nextMatches(lookup)}[${match}];`);
     this.#loadMatch(lookup, match);
     this.#require(condition);
     for (const [name, value] of values) code.line(`${value} = ${this.slots.get(name)?.name};`);

@@ -4,7 +4,7 @@
 import { gather } from '../../values/batch.js';
 import type { Sink } from '../operator.js';
 import type { JoinInput } from './join-side.js';
-import { JoinSide, probe } from './join-side.js';
+import { JoinSide } from './join-side.js';
 
 /** Gives the sinks of its inputs. Its rows have the left columns, then the right, which has no null in its key. */
 export function hashJoin(inputs: readonly JoinInput[], sink: Sink): Sink[] {
@@ -12,7 +12,7 @@ export function hashJoin(inputs: readonly JoinInput[], sink: Sink): Sink[] {
   return sides.map((own, side) => (change) => {
     const other = sides[1 - side];
     const keys = own.keysOf(change);
-    probe(keys, other, (rows, matches) => {
+    other.probe(keys, (rows, matches) => {
       const [changed, stored] = [gather(change, rows).vectors, other.gather(matches)];
       const vectors = side === 0 ? [...changed, ...stored] : [...stored, ...changed];
       sink({ size: rows.length, vectors, sign: change.sign });

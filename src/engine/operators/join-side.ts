@@ -7,11 +7,21 @@ import { grownFloats, grownInts } from '../arrays.js';
 import type { KeyTable } from '../key-table.js';
 import { ABSENT, keyTable } from '../key-table.js';
 import type { Change } from '../operator.js';
+import type { Located, SpatialInput } from '../spatial/spatial-rows.js';
+import { SpatialRows } from '../spatial/spatial-rows.js';
 
 export interface JoinInput {
   readonly width: number;
   /** The places of its key among its columns. */
   readonly keys: readonly number[];
+  readonly spatial?: SpatialInput;
+}
+
+/** What the rows of a change are matched by. */
+export interface RowKeys {
+  /** The id of each row's key. */
+  readonly ids: Int32Array;
+  readonly located?: Located;
 }
 
 /** How many joined rows are gathered before they are handed on. */
@@ -28,10 +38,11 @@ export class JoinSide {
   readonly #otherPlaces: readonly number[];
   readonly #keys: KeyTable;
   readonly #rows: KeyTable;
+  readonly #spatial: SpatialRows | undefined;
   /** The sides that share the keys, this one included. */
   readonly #sides: readonly JoinSide[];
 
-  private constructor({ width, keys: keyPlaces }: JoinInput, keys: KeyTable, sides: readonly JoinSide[]) {
+  private constructor({ width, keys: keyPlaces, spatial }: JoinInput, keys: KeyTable, sides: readonly JoinSide[]) {
     this.#width = width;
     this.#keyPlaces = keyPlaces;
     this.#otherPlaces = Array.from({ length: width }, (_, place) => place).filter(
@@ -39,6 +50,7 @@ export class JoinSide {
     );
     this.#keys = keys;
     this.#rows = keyTable(1 + this.#otherPlaces.length);
+    this.#spatial = spatial && new SpatialRows(spatial, sides.length);
     this.#sides = sides;
   }
 
@@ -49,16 +61,17 @@ export class JoinSide {
     return sides;
   }
 
-  /** The id of each row's key. The change must then be applied. */
-  keysOf({ vectors, size }: Change): Int32Array {
+  /** The change must then be applied. */
+  keysOf(change: Change): RowKeys {
+    const { vectors, size } = change;
     const keyVectors = this.#keyPlaces.map((place) => vectors[place]);
     const ids = this.#keys.intern(keyVectors, size);
     for (const side of this.#sides) side.heads = grownInts(side.heads, this.#keys.limit, ABSENT);
-    return ids;
+    return { ids, located: this.#spatial?.locate(change) };
   }
 
   /** Gives each row's id, and adds to `flipped` the rows that were new or were the last of their kind. */
-  apply({ vectors, size, sign }: Change, keys: Int32Array, flipped?: number[]): Int32Array {
+  apply({ vectors, size, sign }: Change, { ids: keys, located }: RowKeys, flipped?: number[]): Int32Array {
     const ids = this.#rows.intern([new Float64Array(keys), ...this.#otherPlaces.map((place) => vectors[place])], size);
     this.counts = grownFloats(this.counts, this.#rows.limit);
     this.next = grownInts(this.next, this.#rows.limit);
@@ -68,9 +81,32 @@ export class JoinSide {
       if (count !== (sign > 0 ? 1 : 0)) continue;
       if (sign > 0) this.#link(ids[row], keys[row]);
       else this.#unlink(ids[row], keys[row]);
+      if (located && sign > 0) this.#spatial?.add(ids[row], keys[row], located, row);
+      else this.#spatial?.remove(ids[row], keys[row]);
       flipped?.push(row);
     }
     return ids;
+  }
+
+  /** Pairs each changed row of another side with each stored row that it matches, some thousands of pairs at a time. */
+  probe({ ids: keys, located }: RowKeys, each: (rows: number[], matches: number[]) => void): void {
+    const { heads, next, counts } = this;
+    let rows: number[] = [];
+    let matches: number[] = [];
+    const pair = (row: number, id: number): void => {
+      for (let copy = 0; copy < counts[id]; copy++) {
+        rows.push(row);
+        matches.push(id);
+      }
+    };
+    for (let row = 0; row < keys.length; row++) {
+      if (located && this.#spatial) for (const id of this.#spatial.matches(keys[row], located, row)) pair(row, id);
+      else for (let id = heads[keys[row]]; id !== ABSENT; id = next[id]) pair(row, id);
+      if (rows.length >= JOIN_BATCH || (rows.length > 0 && row === keys.length - 1)) {
+        each(rows, matches);
+        [rows, matches] = [[], []];
+      }
+    }
   }
 
   /** These stored rows, with all of the input's columns. */
@@ -104,24 +140,5 @@ export class JoinSide {
   #isUnused(key: number): boolean {
     for (const side of this.#sides) if (side.heads[key] !== ABSENT) return false;
     return true;
-  }
-}
-
-/** Pairs each changed row with each stored row of its key, some thousands of pairs at a time. */
-export function probe(keys: Int32Array, stored: JoinSide, each: (rows: number[], matches: number[]) => void): void {
-  const { heads, next, counts } = stored;
-  let rows: number[] = [];
-  let matches: number[] = [];
-  for (let row = 0; row < keys.length; row++) {
-    for (let id = heads[keys[row]]; id !== ABSENT; id = next[id]) {
-      for (let copy = 0; copy < counts[id]; copy++) {
-        rows.push(row);
-        matches.push(id);
-      }
-    }
-    if (rows.length >= JOIN_BATCH || (rows.length > 0 && row === keys.length - 1)) {
-      each(rows, matches);
-      [rows, matches] = [[], []];
-    }
   }
 }

@@ -6,7 +6,7 @@ import { gather, newValues, placesUpTo } from '../../values/batch.js';
 import { grownFloats } from '../arrays.js';
 import type { Change, Sink } from '../operator.js';
 import type { JoinInput } from './join-side.js';
-import { JoinSide, probe } from './join-side.js';
+import { JoinSide } from './join-side.js';
 
 /** The places of the pairs that meet the rest of the condition. A pair has the left columns, then the right. */
 export type PairTest = (pairs: Batch) => number[];
@@ -33,7 +33,7 @@ export class OuterJoin {
   readonly pushLeft: Sink = (change) => {
     const keys = this.#left.keysOf(change);
     const found = new Float64Array(change.size);
-    probe(keys, this.#right, (rows, matches) => {
+    this.#right.probe(keys, (rows, matches) => {
       const vectors = [...gather(change, rows).vectors, ...this.#right.gather(matches)];
       for (const pair of this.#match({ size: rows.length, vectors, sign: change.sign })) found[rows[pair]]++;
     });
@@ -53,7 +53,7 @@ export class OuterJoin {
     const { sign } = change;
     const keys = this.#right.keysOf(change);
     const flipped: number[] = [];
-    probe(keys, this.#left, (rows, matches) => {
+    this.#left.probe(keys, (rows, matches) => {
       const vectors = [...this.#left.gather(matches), ...gather(change, rows).vectors];
       for (const pair of this.#match({ size: rows.length, vectors, sign })) {
         const id = matches[pair];

@@ -40,13 +40,13 @@ export function starJoin(inputs: readonly JoinInput[], sink: Sink): Sink[] {
       own.apply(change, keys, flipped);
       for (const row of flipped) {
         let arm = 0;
-        while (arm < others.length && (ids[arm] = others[arm].heads[keys[row]]) !== ABSENT) arm++;
+        while (arm < others.length && (ids[arm] = others[arm].heads[keys.ids[row]]) !== ABSENT) arm++;
         if (arm < others.length) continue;
         do {
           rows.push(row);
           for (arm = 0; arm < others.length; arm++) matches[arm].push(ids[arm]);
           if (rows.length === JOIN_BATCH) handOn(change);
-        } while (advance(others, keys[row], ids));
+        } while (advance(others, keys.ids[row], ids));
       }
       if (rows.length > 0) handOn(change);
     };

@@ -10,6 +10,7 @@ import type { RowIndex } from '../static-index.js';
 export class LookupCache implements RowIndex {
   readonly vectors: readonly Value[][];
   readonly next: number[] = [];
+  generation = 0;
   readonly #places: readonly number[];
   #keys;
   /** By a key's id: its first row, and how many rows that may yet be retracted were joined with it. */
@@ -82,6 +83,7 @@ export class LookupCache implements RowIndex {
     for (const array of [...this.vectors, this.next]) array.length = 0;
     this.#keys = keyTable(this.#places.length);
     this.#heads = [];
+    this.generation++;
     this.add(rows, keys);
     this.#pins = pins;
   }

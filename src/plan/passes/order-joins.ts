@@ -1,5 +1,6 @@
 // Turns each join into joins of two inputs. Static inputs are joined with each other first, once. Each window then
-// looks its rows up in them, which needs no state, before it meets another window.
+// looks its rows up in them, which needs no state, before it meets another window. Equalities lead before
+// spatial conditions, which may match far more, and inputs that neither connects are paired last.
 
 import { readsResident } from '../analyses/resident.js';
 import { isStatic, windowsRowByRow } from '../analyses/streams.js';
@@ -9,6 +10,7 @@ import type { Expr } from '../expr.js';
 import { and, conjuncts, readsOnly } from '../expr.js';
 import { keyPair } from '../join-keys.js';
 import type { Join, Plan } from '../plan.js';
+import { spatialKey } from '../spatial-key.js';
 import { transform } from '../walk.js';
 
 /** More for a plan that is likely to have few rows. */
@@ -24,6 +26,12 @@ function isMomentary(plan: Plan): boolean {
   return windowsRowByRow(plan).some(({ window }) => window.momentary);
 }
 
+/** Truthy if an index can decide the condition between inputs with these columns. */
+type Link = (condition: Expr, left: ReadonlySet<string>, right: ReadonlySet<string>) => unknown;
+
+const EQUAL: readonly Link[] = [keyPair];
+const EQUAL_OR_NEAR: readonly Link[] = [keyPair, spatialKey];
+
 class JoinOrder {
   #conditions: readonly Expr[];
 
@@ -31,20 +39,21 @@ class JoinOrder {
     this.#conditions = conjuncts(condition);
   }
 
-  /** Joins to `start`, one by one, the plans that a key leads to, and takes them out of `plans`. */
-  grow(start: Plan, plans: Plan[]): Plan {
+  /** Joins to `start`, one by one, the plans that a link leads to, and takes them out of `plans`. */
+  grow(start: Plan, plans: Plan[], links: readonly Link[]): Plan {
     for (let joined = start; ;) {
-      const at = plans.findIndex((plan) => this.#shareKey(joined, plan));
+      let at = -1;
+      for (const link of links) if (at < 0) at = plans.findIndex((plan) => this.#areLinked(joined, plan, link));
       if (at < 0) return joined;
       joined = this.pair(joined, plans.splice(at, 1)[0]);
     }
   }
 
-  /** Each set of plans that keys connect, as one. */
-  components(plans: readonly Plan[]): Plan[] {
+  /** Each set of plans that links connect, as one. */
+  components(plans: readonly Plan[], links: readonly Link[]): Plan[] {
     const open = [...plans];
     const components: Plan[] = [];
-    for (let start; (start = open.shift());) components.push(this.grow(start, open));
+    for (let start; (start = open.shift());) components.push(this.grow(start, open, links));
     return components;
   }
 
@@ -55,19 +64,23 @@ class JoinOrder {
     return join([left, right], and(ready));
   }
 
-  #shareKey(left: Plan, right: Plan): boolean {
+  #areLinked(left: Plan, right: Plan, link: Link): boolean {
     const [a, b] = [namesOf(left), namesOf(right)];
-    return this.#conditions.some((condition) => keyPair(condition, a, b));
+    return this.#conditions.some((condition) => link(condition, a, b));
   }
 }
 
 function order(plan: Join): Plan {
   const joins = new JoinOrder(plan.condition);
-  const statics = joins.components(plan.inputs.filter(isStatic).sort((a, b) => selectivity(b) - selectivity(a)));
+  const fixed = plan.inputs.filter(isStatic).sort((a, b) => selectivity(b) - selectivity(a));
+  const statics = joins.components(fixed, EQUAL);
   // The rows of an instant come first, so that they look the others up and need no index themselves.
   const changing = plan.inputs.filter((input) => !isStatic(input)).sort((a, b) => +isMomentary(b) - +isMomentary(a));
-  const windows = changing.map((input) => joins.grow(input, statics));
-  const joined = [...joins.components(windows), ...statics].reduce((left, right) => joins.pair(left, right));
+  const windows = changing
+    .map((input) => joins.grow(input, statics, EQUAL))
+    .map((input) => joins.grow(input, statics, EQUAL_OR_NEAR));
+  const parts = joins.components([...joins.components(windows, EQUAL), ...statics], EQUAL_OR_NEAR);
+  const joined = parts.reduce((left, right) => joins.pair(left, right));
   return project(joined, keep(columnsOf(plan)));
 }
 
