@@ -28,6 +28,7 @@ export const GROUPS = {
     'text-rows': { run: variants },
     'long-window': { run: variants },
     'many-sensors': { run: variants },
+    cql: { run: variants },
     'many-queries': { run: manyQueries },
   },
   live: { latency: { run: latency }, subscribers: { run: subscribers } },

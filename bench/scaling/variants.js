@@ -1,4 +1,4 @@
-// What a row costs when the workload has text in place of numbers, longer windows, or more sensors.
+// What a row costs when the workload has text in place of numbers, longer windows or more sensors, or is in CQL.
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -19,6 +19,7 @@ const VARIANTS = {
   'text-rows': { form: 'text', most: 2 },
   'long-window': { stretch: 10, most: 1.3 },
   'many-sensors': { sensors: 10 * SENSORS, most: 2 },
+  cql: { isCql: true, most: 1.1 },
 };
 
 function sensorTable(sensors, form) {
@@ -35,12 +36,16 @@ function stretched(description, stretch) {
   return { ...description, range: range * stretch, step: step === range ? step * stretch : step };
 }
 
-function entrantOf(setting, query, { form, stretch = 1, sensors = SENSORS }) {
+function entrantOf(setting, query, { form, stretch = 1, sensors = SENSORS, isCql }) {
   const description = stretched(DESCRIPTIONS[query], stretch);
   const window = `[RANGE PT${description.range}S STEP PT${description.step}S]`;
   const { settings, files } = workloadParts();
   files['sensors.csv'] = sensorTable(sensors, form);
   files[`${query}.rq`] = workloadFile(`${query}.rq`).replace(/\[RANGE.*\]/, window);
+  if (isCql) {
+    files['views.sql'] = workloadFile('views.sql');
+    settings.queries = ['views.sql'];
+  }
   if (form === 'text') {
     const columns = { ts: 'timestamp', sensor: 'string', value: 'double' };
     Object.assign(settings.streams.readings, { columns, time: 'ts' });
@@ -55,7 +60,9 @@ function entrantOf(setting, query, { form, stretch = 1, sensors = SENSORS }) {
     run: (rows) => runOntide(project, query, input(rows), output(rows)),
     fault() {
       const expected = directAnswers(readData(input(sizes[0]), files['sensors.csv']), description);
-      return difference(expected, readFileSync(output(sizes[0]), 'latin1'));
+      const answers = readFileSync(output(sizes[0]), 'latin1');
+      // A view gives the number of a sensor or a room, where a mapping makes an IRI of it.
+      return difference(expected, isCql ? answers.replaceAll('Z,', `Z,http://example.org/${description.by}/`) : answers);
     },
   };
 }
