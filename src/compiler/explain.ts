@@ -112,8 +112,8 @@ export function explain(query: CompiledQuery): string {
   const withTerms = (plan: Plan): string[] => {
     const own = printer();
     const lines = own.print(plan);
-    const outputs = stages.unfolded.outputs.map((output) => (sql ? { ...output, name: output.name.slice(1) } : output));
-    return [`answer with ${own.outputs(outputs)}`, ...lines.map((line) => `  ${line}`)];
+    const outputs = stages.unfolded.outputs.map((output) => own.outputs([output]).slice(sql ? 1 : 0));
+    return [`answer with ${[...new Set(outputs)].join(', ') || 'no columns'}`, ...lines.map((line) => `  ${line}`)];
   };
   const windows = [...new Set(program.windows.map((of) => describeWindow(of, tick)))];
   const template = program.template?.map((triple) => `construct ${printer().triple(triple)}`) ?? [];

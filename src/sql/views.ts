@@ -5,10 +5,10 @@ import { isNeverNull, notNullColumns } from '../plan/analyses/not-null.js';
 import type { Catalog, Source, ViewText } from '../plan/catalog.js';
 import { TIME_COLUMN } from '../plan/catalog.js';
 import { simplifyPlan } from '../plan/passes/simplify-plan.js';
-import type { Query } from '../plan/plan.js';
-import type { SourceText } from '../values/errors.js';
+import type { Output, Plan } from '../plan/plan.js';
+import type { Location, SourceText } from '../values/errors.js';
 import { locate, OntideError } from '../values/errors.js';
-import type { LoweredView, Settle } from './lower/view.js';
+import type { LoweredView } from './lower/view.js';
 import { cycleOfViews, lowerView, statementOf } from './lower/view.js';
 import { treeText } from './parse/parts.js';
 import { parseScript } from './parse/script.js';
@@ -47,7 +47,7 @@ export function readView(name: string, script: SourceText, catalog: Catalog): Lo
   const text = viewFor(name, script);
   if (!text) {
     const { source, fault } = parseScript(script);
-    throw fault ?? new OntideError('invalid', 'this script has no view', locate(source, 0));
+    throw fault ?? new OntideError('invalid', 'this script has no view', locate(source, 0), 'Add a CREATE VIEW to it.');
   }
   const lowered = lowerView(name, text, catalog, (source) => source);
   // A cycle through its output shows only when that is given its columns.
@@ -56,15 +56,29 @@ export function readView(name: string, script: SourceText, catalog: Catalog): Lo
   return lowered;
 }
 
-/** The fewest columns that are never null and tell the rows of an instant apart, with the instant. */
-function keyOf({ plan: written, sql }: Query): string[] | undefined {
-  const input = simplifyPlan(written);
-  const outputs = sql?.outputs ?? [];
-  const plan = { kind: 'project', input, outputs } as const;
-  const key = new Set(outputs.filter(({ expr }) => isNeverNull(expr, notNullColumns(input))).map(({ name }) => name));
-  if (!identifies(key, plan)) return undefined;
-  const needed = [...key].reverse().filter((name) => key.delete(name) && !identifies(key, plan) && key.add(name));
-  return [...needed.reverse().map((name) => name.slice(1)), TIME_COLUMN.name];
+/** The fewest of these outputs that tell the rows of an instant apart. */
+function identityAmong(outputs: readonly Output[], input: Plan): string[] | undefined {
+  const identifiedBy = (some: readonly Output[]): boolean =>
+    identifies(new Set(some.map(({ name }) => name)), { kind: 'project', input, outputs: some });
+  if (!identifiedBy(outputs)) return undefined;
+  const needed = outputs.reduceRight((kept, output) => {
+    const others = kept.filter((other) => other !== output);
+    return identifiedBy(others) ? others : kept;
+  }, outputs);
+  return needed.map(({ name }) => name.slice(1));
+}
+
+function shapeOf({ query, isRelation }: LoweredView, view: ViewText): Pick<Source, 'columns' | 'key' | 'view'> {
+  const outputs = query.sql?.outputs ?? [];
+  // Equalities must be in their simplest form to be followed.
+  const plan = simplifyPlan(query.plan);
+  const present = outputs.filter(({ expr }) => isNeverNull(expr, notNullColumns(plan)));
+  const key = identityAmong(present, plan);
+  return {
+    columns: outputs.map(({ name, expr }) => ({ name: name.slice(1), type: expr.type })),
+    key: key && [...key, TIME_COLUMN.name],
+    view: { ...view, isRelation, identity: identityAmong(outputs, plan) },
+  };
 }
 
 /** The output of a view, before anything is known of its columns. */
@@ -80,9 +94,7 @@ export function withViewsSettled(catalog: Catalog): Source[] {
   const path: Source[] = [];
   const lower = (source: Source, view: ViewText): Source => {
     try {
-      const { query, isRelation } = lowerView(source.name, view, catalog, settle);
-      const columns = (query.sql?.outputs ?? []).map(({ name, expr }) => ({ name: name.slice(1), type: expr.type }));
-      return { ...source, columns, key: keyOf(query), view: { ...view, isRelation } };
+      return { ...source, ...shapeOf(lowerView(source.name, view, catalog, settle), view) };
     } catch (error) {
       if (error instanceof OntideError) return { ...source, view: { ...view, fault: error } };
       if (!(error instanceof RangeError)) throw error;
@@ -90,7 +102,7 @@ export function withViewsSettled(catalog: Catalog): Source[] {
       return { ...source, view: { ...view, fault } };
     }
   };
-  const settle = (source: Source, at?: Parameters<Settle>[1]): Source => {
+  const settle = (source: Source, at?: Location): Source => {
     const { view } = source;
     if (!view || view.fault || view.isRelation !== undefined) return source;
     if (at && path.includes(source)) {

@@ -6,6 +6,7 @@ import { isPart } from '../../compiler/languages.js';
 import { fingerprintOf } from '../../engine/checkpoint.js';
 import { planText } from '../../engine/fingerprint.js';
 import type { Program } from '../../engine/program.js';
+import type { Source } from '../../plan/catalog.js';
 import { isSameView } from '../../sql/views.js';
 import type { Write } from '../../store/store.js';
 import { OntideError, type Diagnostic, type SourceText } from '../../values/errors.js';
@@ -19,6 +20,7 @@ import type { RegisteredQuery } from '../live/registered-query.js';
 import { Era, type SavedEra, type Timeline } from '../live/timeline.js';
 import type { Version } from '../live/version.js';
 import { readCheckpoint } from './checkpoints.js';
+import { storeStream } from './declared-streams.js';
 import type { Journal } from './journal.js';
 import type { Amendment } from './records.js';
 import { StoredQueries } from './stored-queries.js';
@@ -36,6 +38,8 @@ interface Context {
   readonly queries: LiveQueries;
   readonly evaluations: Evaluations;
   readonly journal: Journal;
+  /** Opens a stream that a script has declared. */
+  readonly addStream: (source: Source) => void;
   /** Absent without a store. */
   readonly versions: StoredVersions | undefined;
 }
@@ -115,12 +119,17 @@ export class Definitions {
 
   /** The other queries of a script are registered too, under their own names, once all have compiled. */
   async registerText(name: string, text: string, checkName: (name: string) => void): Promise<RegisteredQuery> {
-    const { catalog, queries } = this.#context;
+    const { addStream, catalog, journal, queries } = this.#context;
     const running = queries.registered.filter(({ shared }) => !shared.ending).map(({ query }) => query);
-    const candidates = catalog.candidates(name, text, running);
+    const streams = catalog.newStreamsIn({ name, text });
+    const candidates = catalog.withStreams(streams).candidates(name, text, running);
     for (const candidate of candidates) {
       checkName(candidate.timeline.query.name);
       queries.assertFits(candidate);
+    }
+    for (const stream of streams) {
+      await storeStream(journal, stream);
+      addStream(stream);
     }
     try {
       for (const candidate of candidates) {

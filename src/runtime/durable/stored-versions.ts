@@ -47,7 +47,7 @@ const contentOf = ({ digest, graph = '' }: StoredDocument): string => `${digest}
 
 /** Where a thing was written, and how a database is reached, change no answer. */
 function essence(key: string, value: unknown): unknown {
-  if (key === 'location' || key === 'database') return undefined;
+  if (key === 'location' || key === 'database' || key === 'view') return undefined;
   if (typeof value === 'bigint') return String(value);
   return value instanceof Set || value instanceof Map ? [...(value as Iterable<unknown>)] : value;
 }

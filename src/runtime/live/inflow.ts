@@ -68,6 +68,7 @@ export class Inflow {
   /** The stored watermarks that are ahead of their streams. */
   readonly #leases = new Map<LiveStream, number>();
   #caughtUp: Promise<void> = Promise.resolve();
+  #isStarted = false;
   #clockReadAt = 0;
   #timer: NodeJS.Timeout | undefined;
 
@@ -89,18 +90,24 @@ export class Inflow {
 
   /** Reads the streams' files, and resolves when they are caught up. From then on it follows them. */
   start(): Promise<void> {
+    this.#isStarted = true;
+    this.followClock();
+    this.#caughtUp = this.#followers.catchUp(this.#streams);
+    return this.#caughtUp;
+  }
+
+  /** From when it is started and has a stream that needs it. */
+  followClock(): void {
     const { journal, onFault, signal } = this.#context;
     const needsClock = ({ intake }: LiveStream): boolean =>
       intake.stampsOnArrival || intake.definition.idle !== undefined;
-    if (this.#streams.some(needsClock) && !signal.aborted) {
-      this.#timer = setInterval(() => {
+    if (this.#isStarted && this.#streams.some(needsClock) && !signal.aborted) {
+      this.#timer ??= setInterval(() => {
         // While producers are refused, time must not move on and make their rows late.
         if (journal.fault) return this.#streams.forEach((stream) => stream.heard());
         this.readClock().catch((error: unknown) => error instanceof NotStored || onFault?.(error, 'the clock'));
       }, CLOCK_INTERVAL);
     }
-    this.#caughtUp = this.#followers.catchUp(this.#streams);
-    return this.#caughtUp;
   }
 
   /** Resolves once the signal has stopped all reading, and the store has the watermarks as they stand. */

@@ -13,7 +13,7 @@ import { iri } from '../../values/term.js';
 import { upstreamFirst } from '../cascade.js';
 import { isDeclared } from '../output-rows.js';
 import { canStandFor, describeShape, outputSource, redeclared } from '../output-source.js';
-import { assertDeclared } from '../project/declared-streams.js';
+import { newStreamsIn } from '../project/script-streams.js';
 import { Timeline } from './timeline.js';
 import type { Recipe, Version } from './version.js';
 
@@ -70,7 +70,7 @@ function withoutClashes(sources: readonly Source[]): Source[] {
 export class LiveCatalog {
   /** The one in force. */
   version: Version;
-  readonly #fixed: readonly Source[];
+  #fixed: readonly Source[];
   readonly #outputs = new Map<string, Source>();
   #texts = 0;
 
@@ -87,6 +87,23 @@ export class LiveCatalog {
     return { timeline: new Timeline(recipe, this.version, query), output };
   }
 
+  /** Those that a script declares, and that are not there yet. */
+  newStreamsIn(source: SourceText): Source[] {
+    return newStreamsIn(source, [...this.#fixed, ...this.#outputs.values()]);
+  }
+
+  addStream(source: Source): void {
+    this.#fixed = [...this.#fixed, source];
+  }
+
+  /** A copy with more streams, against which to compile before they are there. */
+  withStreams(sources: readonly Source[]): LiveCatalog {
+    const copy = new LiveCatalog(this.version);
+    copy.#fixed = [...this.#fixed, ...sources];
+    for (const [name, output] of this.#outputs) copy.#outputs.set(name, output);
+    return copy;
+  }
+
   /** The query sees its own output, so that reading it is reported as a cycle. */
   candidate(name: string, source: SourceText): Candidate {
     return this.#candidate(name, source, this.#outputsWith(new Map([[name, source]])));
@@ -98,7 +115,6 @@ export class LiveCatalog {
    */
   candidates(name: string, text: string, registered: readonly CompiledQuery[]): Candidate[] {
     const source = { name, text };
-    assertDeclared(source, this.#fixed);
     const texts = new Map([...otherQueries(name, source), name].map((each) => [each, source]));
     let outputs = this.#outputsWith(texts);
     const turnsRelation = (each: string): boolean =>
@@ -125,7 +141,11 @@ export class LiveCatalog {
 
   /** For a query whose output nothing will read. Its `feeders` are the queries of its own script that it needs. */
   compile(name: string, source: SourceText): { timeline: Timeline; feeders: Feeder[] } {
-    assertDeclared(source, this.#fixed);
+    const declared = this.newStreamsIn(source).at(0);
+    if (declared) {
+      const message = `a subscription cannot declare the stream ${declared.name}, which would outlast it`;
+      throw new OntideError('unsupported', message, undefined, 'Register the script with PUT /queries/NAME.');
+    }
     const others = otherQueries(name, source);
     const isHidden = (output: Source): boolean =>
       others.some((stream) => stream === output.name || output.aliases?.includes(stream));

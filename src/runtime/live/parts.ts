@@ -1,5 +1,6 @@
 // The parts of a live service, and how they are wired to each other.
 
+import type { Source } from '../../plan/catalog.js';
 import { MemoryLog } from '../../store/memory-log.js';
 import { RowLog } from '../../store/row-log.js';
 import type { Store } from '../../store/store.js';
@@ -7,6 +8,7 @@ import { OntideError } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
 import type { WallClock } from '../clock.js';
 import { mappingChecks } from '../compilation.js';
+import { pushedStream } from '../durable/declared-streams.js';
 import { Definitions } from '../durable/definitions.js';
 import { Journal } from '../durable/journal.js';
 import { Receipts } from '../durable/receipts.js';
@@ -49,7 +51,8 @@ export class Parts {
   readonly evaluations: Evaluations;
   readonly queries: LiveQueries;
   readonly violations: LiveViolations;
-  readonly streams: readonly LiveStream[];
+  /** Other parts hold this very list, and that of the intakes, so they see the streams that are added. */
+  readonly streams: LiveStream[];
   readonly scheduler = new Scheduler();
   readonly stop = new AbortController();
   readonly turns: Turns;
@@ -109,7 +112,15 @@ export class Parts {
       inTurn,
     });
     const parts = { queries: this.queries, evaluations: this.evaluations, journal: this.journal };
-    this.definitions = new Definitions({ ...parts, catalog: this.catalog, versions });
+    const addStream = (source: Source): void => {
+      const intake = new Intake(pushedStream(source, tick), clock, mappingChecks(project, compiler, source.name));
+      if (options.store) log.resume(source.name, { watermark: -Infinity, rows: [], source: options.store });
+      intakes.push(intake);
+      this.streams.push(new LiveStream(intake, clock));
+      this.catalog.addStream(source);
+      this.inflow.followClock();
+    };
+    this.definitions = new Definitions({ ...parts, catalog: this.catalog, versions, addStream });
     this.retention = new Retention({ ...parts, intakes, log });
     this.violations = new LiveViolations({
       catalog: this.catalog,

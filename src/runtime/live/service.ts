@@ -9,6 +9,7 @@ import { FIRST_VERSION } from '../answers/answer-text.js';
 import { millisToTicks } from '../clock.js';
 import { oneShot, type OneShot, type OneShotOptions, type OneShotSetting } from '../one-shot/one-shots.js';
 import { compilerFor, compileWarnings } from '../compilation.js';
+import { withStoredStreams } from '../durable/declared-streams.js';
 import { dormancyOf, type DormantQuery } from '../durable/definitions.js';
 import type { PushKey, Receipt } from '../durable/receipts.js';
 import { StoredVersions } from '../durable/stored-versions.js';
@@ -89,8 +90,9 @@ export class Service {
     }
   }
 
-  static async #resume(project: Project, options: ServiceOptions): Promise<Service> {
+  static async #resume(loaded: Project, options: ServiceOptions): Promise<Service> {
     const { store } = options;
+    const project = store ? await withStoredStreams(loaded, store) : loaded;
     for (const { source } of project.streams) await store?.declare(source);
     const versions = store && (await StoredVersions.open(store, project));
     const version = (await versions?.resume()) ?? { number: FIRST_VERSION, project, compiler: compilerFor(project) };

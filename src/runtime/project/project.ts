@@ -23,7 +23,7 @@ import { loadMappings } from './mappings.js';
 import { findData, hierarchyWarnings, staticRows } from './data.js';
 import { ProjectDatabases, type DatabaseOptions } from './databases.js';
 import { withDeclarations } from './declared-outputs.js';
-import { withDeclaredStreams } from './declared-streams.js';
+import { withDeclaredStreams } from './script-streams.js';
 import { loadDocuments, type ProjectDocument } from './documents.js';
 import { distinctFiles, findProjectFile, findSomeFiles, readText } from './files.js';
 import type { FoundFile } from './files.js';

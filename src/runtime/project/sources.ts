@@ -44,6 +44,10 @@ export interface SourceDefinition extends RowShape {
 
 type TimeSettings = NonNullable<ColumnsRequest['time']> & { readonly unit?: number; readonly zone?: Zone };
 
+export function defaultFuture(tick: Tick): number {
+  return Math.ceil(DEFAULT_FUTURE_NANOS / tick);
+}
+
 export class ProjectSources {
   readonly tick: Tick;
   readonly warnings: Diagnostic[] = [];
@@ -129,7 +133,7 @@ export class ProjectSources {
       replay: opened?.replay,
       lateness,
       idle,
-      future: future ?? Math.ceil(DEFAULT_FUTURE_NANOS / this.tick),
+      future: future ?? defaultFuture(this.tick),
       retain,
     };
     if (older) return { ...definition, history: older.historyOf(definition) };

@@ -70,7 +70,10 @@ export class LiveWhy {
       await waitUntil(() => evaluations.isUpToDate(entry.shared), WAIT_FOR_UPSTREAM);
     }
     const { number, project: stated, compiler: base } = this.#context.version();
-    const outputs = evaluations.outputs.map(({ source }) => source);
+    const declared = this.#context.streams
+      .map(({ intake }) => intake.definition.source)
+      .filter(({ name }) => !stated.catalog.sources.some((source) => source.name === name));
+    const outputs = [...evaluations.outputs.map(({ source }) => source), ...declared];
     const others = stated.catalog.sources.filter(({ name }) => !outputs.some((output) => output.name === name));
     const project = { ...stated, catalog: { ...stated.catalog, sources: [...others, ...outputs] } };
     const compiler = base.withCatalog(project.catalog);

@@ -6,6 +6,7 @@ import type { Expr } from '../../plan/expr.js';
 import { and, column, TRUE } from '../../plan/expr.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Alias, From, JoinedTables, Name, NamedTable, TableFunction } from '../parse/tree.js';
+import { lowerChanges, sidesOf } from './changes.js';
 import type { TimeBound } from './clock.js';
 import { withClock } from './clock.js';
 import { unify } from './coercion.js';
@@ -45,7 +46,8 @@ function lowerNamed(context: Context, from: NamedTable, bounds: readonly TimeBou
     const { plan, fields } = projected(context, context.lower(view.definition.query, view.context, false));
     return aliased(context, { plan, fields: renamed(context, fields, view.definition) }, alias);
   }
-  return aliased(context, readSource(context, from, alias.name, bounds), alias);
+  const rows = aliased(context, readSource(context, from, alias.name, bounds), alias);
+  return from.hasSides ? { ...rows, tables: [...rows.tables, ...sidesOf(rows.fields)] } : rows;
 }
 
 function lowerCall(context: Context, from: TableFunction, before: Rows, keepsRows?: boolean): Rows {
@@ -141,6 +143,7 @@ export function lowerFrom(context: Context, from: From, bounds: readonly TimeBou
   }
   if (from.kind === 'join') return lowerJoin(context, functionsFirst(from), bounds);
   if (from.kind === 'function') return lowerCall(context, from, { plan: UNIT, tables: [], fields: [] });
+  if (from.kind === 'changes') return aliased(context, lowerChanges(context, from));
   if (from.kind === 'named') return lowerNamed(context, from, bounds);
   return aliased(context, projected(context, context.lower(from.query, context, false)), from.alias);
 }

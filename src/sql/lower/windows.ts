@@ -34,7 +34,9 @@ function lowerWritten({ catalog }: Context, { source, warnings }: Continuous, wr
   // TUMBLING gives one span for both, and its windows must not share an edge.
   const closed = written.closed ?? (isNow || (step && step === range) ? undefined : 'both');
   const from = isNow ? { kind: 'ago' as const } : written.from;
-  return lowerWindow({ ...written, from, closed }, { source, warnings, tick: catalog.tick, tickIsSet: true });
+  const window = lowerWindow({ ...written, from, closed }, { source, warnings, tick: catalog.tick, tickIsSet: true });
+  // RANGE 0 holds what NOW does, but its emptying is an instant, as for any range.
+  return isNow && range ? { ...window, momentary: false } : window;
 }
 
 export function slidingWindow(

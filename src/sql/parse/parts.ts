@@ -28,10 +28,13 @@ export class Parts {
   readonly source: SourceText;
   /** What the WITH clauses around the parser's place have defined so far, outermost first. */
   readonly definitions: Definition[] = [];
+  /** The statement speaks of `(old).x` or `(new).x`. */
+  readonly readsChanges: boolean;
   readonly #owner: string;
   readonly #byReading = new Map<Query, Part & { readonly bare: Query }>();
 
-  constructor(source: SourceText, owner: string) {
+  constructor(source: SourceText, owner: string, readsChanges: boolean) {
+    this.readsChanges = readsChanges;
     this.source = source;
     this.#owner = owner;
   }

@@ -3,6 +3,7 @@
 import type { Locate } from '../../languages/syntax/scanner.js';
 import type { StreamOperator } from '../../plan/plan.js';
 import { parseCall, parseOrderKey } from './calls.js';
+import { changesOf } from './changes.js';
 import { ExpressionParser, seesSubquery } from './expressions.js';
 import type { Parts } from './parts.js';
 import { selectAll } from './parts.js';
@@ -264,7 +265,7 @@ class QueryParser {
     const query = isDerived ? cursor.bracketed(() => this.query()) : this.#streamed();
     if (query) return this.#windowed({ kind: 'derived', query });
     if (cursor.sees('(')) return cursor.bracketed(() => this.#from());
-    if (this.#parts && cursor.sees('OUTPUT_OF', '(')) return this.#windowed(this.#outputOf());
+    if (this.#parts && cursor.sees('OUTPUT_OF', '(')) return this.#windowed(this.#outputOf(this.#parts));
     if (isName(cursor.peek()) && cursor.peek(1).key === '(') return this.#function();
     const path = parsePath(cursor);
     if (cursor.sees('(')) throw unsupported(cursor, `the table function ${path[path.length - 1].text}`, path[0]);
@@ -282,7 +283,7 @@ class QueryParser {
     return [...OPERATORS.keys()].some((word) => this.#cursor.sees('(', word, '(', 'SELECT'));
   }
 
-  #outputOf(): NamedTable {
+  #outputOf(parts: Parts): NamedTable {
     const cursor = this.#cursor;
     cursor.next();
     const name = cursor.bracketed((): Name => {
@@ -290,7 +291,7 @@ class QueryParser {
       const token = cursor.next();
       return { text: unquoted(token), quoted: false, offset: token.offset };
     });
-    return { kind: 'named', path: [name], isOutput: true };
+    return parts.readsChanges ? changesOf(name, parts) : { kind: 'named', path: [name], isOutput: true };
   }
 
   /** Adds the alias and the window, which come in either order. */

@@ -1,11 +1,12 @@
 // Parses a script of views and declared streams. Each statement is read by itself, so a fault in one spares the others.
 
-import type { Locate, Token } from '../../languages/syntax/scanner.js';
+import type { Token } from '../../languages/syntax/scanner.js';
 import { TokenCursor } from '../../languages/syntax/token-cursor.js';
 import type { SourceText } from '../../values/errors.js';
 import { locate, OntideError } from '../../values/errors.js';
 import type { ColumnType } from '../../values/value.js';
 import { COLUMN_TYPES } from '../../values/value.js';
+import { sidesIn, withoutBrackets } from './changes.js';
 import type { Options } from './options.js';
 import { parseOptions } from './options.js';
 import type { Part } from './parts.js';
@@ -134,12 +135,17 @@ class ScriptParser {
   readonly streams: StreamStatement[] = [];
   readonly #source: SourceText;
   readonly #taken = new Set<string>();
+  /** The words of `(old).x` and the like, in the statement at hand. */
+  #sides: readonly Token<Kind>[] = [];
 
   constructor(source: SourceText) {
     this.#source = source;
   }
 
-  statement(cursor: Cursor): void {
+  statement(tokens: readonly Token<Kind>[]): void {
+    const sides = sidesIn(tokens);
+    const cursor = new TokenCursor(withoutBrackets(tokens, sides), (offset) => locate(this.#source, offset));
+    this.#sides = sides.map((place) => tokens[place]);
     const { offset } = cursor.peek();
     for (const [feature, hint] of REFUSED) {
       if (cursor.sees(...feature.split(' '))) throw unsupported(cursor, feature, cursor.peek(), hint);
@@ -186,8 +192,11 @@ class ScriptParser {
 
   #view(cursor: Cursor, name: Name, head: () => Omit<ViewBody, 'query' | 'operator'>): void {
     this.#claim(cursor, name);
-    const parts = new Parts(this.#source, name.text || 'select');
+    const parts = new Parts(this.#source, name.text || 'select', this.#sides.length > 0);
     try {
+      const delta = this.#sides.find(({ key }) => key === 'DELTA');
+      if (delta)
+        throw unsupported(cursor, '(delta)', delta, 'For a count or a sum, write (new).x - coalesce((old).x, 0).');
       const body = { ...head(), ...parts.takeBack(parseViewQuery(cursor, parts)) };
       if (cursor.sees('THEN', 'EXECUTE')) {
         const hint = 'Subscribe to the view, or publish it to a webhook or a broker.';
@@ -206,13 +215,12 @@ class ScriptParser {
 }
 
 function parse(source: SourceText): Script {
-  const place: Locate = (offset) => locate(source, offset);
   const parser = new ScriptParser(source);
-  const { tokens, fault: unreadable } = scanScript(source.text, place);
+  const { tokens, fault: unreadable } = scanScript(source.text, (offset) => locate(source, offset));
   let fault = unreadable;
   for (const statement of statementsIn(tokens)) {
     try {
-      parser.statement(new TokenCursor(statement, place));
+      parser.statement(statement);
     } catch (error) {
       if (!(error instanceof OntideError)) throw error;
       fault ??= error;

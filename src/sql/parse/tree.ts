@@ -44,6 +44,16 @@ export interface NamedTable {
   readonly window?: WindowClause;
   /** It is read as a stream, even if it is a relation. */
   readonly isOutput?: boolean;
+  /** It is a stream of changes, and brings the tables `old` and `new` into reach. */
+  readonly hasSides?: boolean;
+}
+
+/** The old and the new rows of a view, from the streams of those that it has lost and gained. */
+export interface Changes {
+  readonly kind: 'changes';
+  readonly view: Name;
+  readonly removed: Name;
+  readonly added: Name;
 }
 
 export interface TableFunction {
@@ -56,6 +66,7 @@ export interface TableFunction {
 export type From =
   | TableFunction
   | NamedTable
+  | Changes
   | (Placed & { readonly kind: 'clock' })
   | { readonly kind: 'derived'; readonly query: Query; readonly alias?: Alias }
   | JoinedTables;
