@@ -14,8 +14,13 @@ import { treeText } from './parse/parts.js';
 import { parseScript } from './parse/script.js';
 
 const QUOTED_OR_COMMENT = /'[^']*'|"[^"]*"|--[^\r\n]*|\/\*[^]*?\*\//g;
-const STATEMENT =
-  /^(?:CREATE\s+(?!STREAM\b|PULSE\b|AGGREGATE\b)|(?:CREATE|REGISTER)\s+STREAM\s+(?:IF\s+NOT\s+EXISTS\s+)?[^\s(]+\s*\(|[\p{L}\p{N}_"]+\s*:\s*(?:SELECT\b|WITH\b|[RID]STREAM\b|\()|(?:DROP|ALTER)\s+(?:CONTINUOUS|VIEW|FOREIGN|STREAM)\b|INSERT\s+INTO\s+\w)/iu;
+const STATEMENTS = [
+  /^(?:CREATE|REGISTER|DROP|ALTER)\s+(?:OR\s+REPLACE|CONTINUOUS|MATERIALIZED|VIEW|TRANSFORM|FOREIGN|TABLE|EXTENSION)\b/i,
+  /^CREATE\s+QUERY\b/i,
+  // STARQL's CREATE STREAM has no columns.
+  /^(?:CREATE|REGISTER)\s+STREAM\s+(?:IF\s+NOT\s+EXISTS\s+)?[\p{L}\p{N}_."]+\s*\(/iu,
+  /^[\p{L}\p{N}_"]+\s*:\s*(?:SELECT\b|WITH\b|[RID]STREAM\b|\()/iu,
+];
 const QUERY = /^[\s(]*(?:SELECT|WITH|[RID]STREAM)\b[^]*\bFROM\b(?!\s*(?:<|NAMED\b))/i;
 /** A variable, or a group that is not Cayuga's. */
 const SPARQL = /(?<![\p{L}\p{N}_])[?$][\p{L}\p{N}_]|\{(?<!\b(?:NEXT|FOLD)\s*\{)/iu;
@@ -24,7 +29,7 @@ const SPARQL = /(?<![\p{L}\p{N}_])[?$][\p{L}\p{N}_]|\{(?<!\b(?:NEXT|FOLD)\s*\{)/
 export function isSql({ name, text }: SourceText): boolean {
   if (/\.(sql|rq|starql)$/i.test(name)) return /\.sql$/i.test(name);
   const bare = text.replace(QUOTED_OR_COMMENT, (found) => (/^['"]/.test(found) ? '""' : ' ')).trim();
-  return STATEMENT.test(bare) || (QUERY.test(bare) && !SPARQL.test(bare));
+  return STATEMENTS.some((start) => start.test(bare)) || (QUERY.test(bare) && !SPARQL.test(bare));
 }
 
 /** Of a script's views, the one that a query's name stands for: that of the same name, or one with none, or the last. */
