@@ -11,6 +11,8 @@ import { QUERIES, SENSORS } from './workload.js';
 const DEFAULT_SUITES = join(import.meta.dirname, '../../shared/suites');
 const DEFAULT_ROWS = 5_000_000;
 const NAMES = Object.entries(GROUPS).flatMap(([group, parts]) => [group, ...Object.keys(parts)]);
+/** Linear Road takes over an hour, so it runs only when it is named. */
+const USUAL_GROUPS = Object.keys(GROUPS).filter((group) => group !== 'road');
 
 const OPTIONS = {
   rows: { type: 'string' },
@@ -58,7 +60,7 @@ export function readRequest(args) {
   // A word that is neither a path nor a folder is a misspelt part.
   const suites = positionals.find((name) => !NAMES.includes(name) && (/[/\\]/.test(name) || existsSync(name)));
   const words = positionals.filter((name) => name !== suites);
-  const named = among(NAMES, 'part', words.length > 0 ? words : NAMES);
+  const named = among(NAMES, 'part', words.length > 0 ? words : USUAL_GROUPS);
   if (values.chart && !existsSync(dirname(values.chart))) throw new Error(`There is no folder for ${values.chart}.`);
   const givenRows = multipleOf(SENSORS, 'rows', values.rows);
   return {
