@@ -1,7 +1,7 @@
 // Arrays indexed by id, which grow by doubling.
 
 import type { Vector } from '../values/batch.js';
-import { newValues } from '../values/batch.js';
+import { newValues, packed } from '../values/batch.js';
 import type { Value } from '../values/value.js';
 
 export const FIRST_CAPACITY = 16;
@@ -25,6 +25,25 @@ export function grownValues(array: Value[], length: number): Value[] {
   const grown = newValues(Math.max(length, array.length * 2));
   for (let i = 0; i < array.length; i++) grown[i] = array[i];
   return grown;
+}
+
+export function unpacked(numbers: Float64Array): Value[] {
+  const values = newValues(numbers.length);
+  for (let id = 0; id < numbers.length; id++) values[id] = numbers[id];
+  return values;
+}
+
+/** Puts a vector's values at these places, all below `limit`. Gives the target, which stays typed while it can. */
+export function scatter(vector: Vector, places: Int32Array, target: Vector, limit: number): Vector {
+  const given = target instanceof Float64Array ? packed(vector, places.length) : vector;
+  if (target instanceof Float64Array && given instanceof Float64Array) {
+    const numbers = grownFloats(target, limit);
+    for (let row = 0; row < places.length; row++) numbers[places[row]] = given[row];
+    return numbers;
+  }
+  const values = grownValues(target instanceof Float64Array ? unpacked(target) : target, limit);
+  for (let row = 0; row < places.length; row++) values[places[row]] = given[row];
+  return values;
 }
 
 export function areNumbers(vectors: readonly Vector[]): vectors is readonly Float64Array[] {

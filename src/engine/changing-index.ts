@@ -1,9 +1,10 @@
-// The rows of a plan that changes, by key, for a pipeline to look up. Generated code holds on to its arrays, so they
-// change in place.
+// The rows of a plan that changes, by key, for a pipeline to look up.
 
-import type { Batch } from '../values/batch.js';
+import type { Batch, Vector } from '../values/batch.js';
 import { gather, placesUpTo } from '../values/batch.js';
 import type { Value } from '../values/value.js';
+import { scatter } from './arrays.js';
+import { headsOf, KeyLists } from './key-lists.js';
 import type { KeyTable } from './key-table.js';
 import { ABSENT, keyTable } from './key-table.js';
 import type { Sink } from './operator.js';
@@ -19,13 +20,10 @@ interface Directory {
 
 /** No key may hold a null. It is to be read only after `settle`. */
 export class ChangingIndex implements RowIndex {
-  readonly vectors: readonly Value[][];
-  readonly next: number[] = [];
+  readonly vectors: Vector[];
   readonly #places: readonly number[];
   readonly #keys: KeyTable;
-  /** By key, its first slot. By slot, the one before it, or for the first the complement of its key. */
-  readonly #heads: number[] = [];
-  readonly #previous: number[] = [];
+  readonly #lists = new KeyLists();
   readonly #free: number[] = [];
   /** Every slot is less than this. */
   #limit = 0;
@@ -34,9 +32,13 @@ export class ChangingIndex implements RowIndex {
   #directory: Directory | undefined;
 
   constructor(width: number, places: readonly number[]) {
-    this.vectors = Array.from({ length: width }, () => []);
+    this.vectors = Array.from({ length: width }, () => new Float64Array(0));
     this.#places = places;
     this.#keys = keyTable(places.length);
+  }
+
+  get next(): Int32Array {
+    return this.#lists.next;
   }
 
   readonly push: Sink = (change) => {
@@ -47,7 +49,11 @@ export class ChangingIndex implements RowIndex {
 
   first(key: readonly Value[]): number {
     const id = this.#keys.find(key);
-    return id === ABSENT ? ABSENT : this.#heads[id];
+    return id === ABSENT ? ABSENT : this.#lists.heads[id];
+  }
+
+  firsts(keys: readonly Vector[], size: number): Int32Array {
+    return headsOf(this.#keys.findAll(keys, size), this.#lists.heads);
   }
 
   settle(): void {
@@ -56,27 +62,20 @@ export class ChangingIndex implements RowIndex {
     this.#leaving = [];
     const isAll = leaving.reduce((sum, { size }) => sum + size, 0) === this.#limit;
     if (this.#directory || !isAll) return leaving.forEach((rows) => this.#remove(rows));
+    this.#lists.clear(this.#keys.limit);
     this.#keys.clear();
-    this.#heads.length = this.#limit = 0;
+    this.#limit = 0;
   }
 
   #add(rows: Batch): void {
-    const [heads, previous, next] = [this.#heads, this.#previous, this.next];
+    const { vectors } = this;
     const keyVectors = this.#places.map((place) => rows.vectors[place]);
     const keys = this.#keys.intern(keyVectors, rows.size);
-    while (heads.length < this.#keys.limit) heads.push(ABSENT);
+    this.#lists.reserve(this.#keys.limit, this.#limit + rows.size);
     const slots = new Int32Array(rows.size);
-    for (let row = 0; row < rows.size; row++) {
-      const slot = (slots[row] = this.#free.pop() ?? this.#limit++);
-      const head = (next[slot] = heads[keys[row]]);
-      previous[slot] = ~keys[row];
-      if (head !== ABSENT) previous[head] = slot;
-      heads[keys[row]] = slot;
-    }
-    this.vectors.forEach((stored, column) => {
-      const vector = rows.vectors[column];
-      for (let row = 0; row < slots.length; row++) stored[slots[row]] = vector[row];
-    });
+    for (let row = 0; row < rows.size; row++)
+      this.#lists.add(keys[row], (slots[row] = this.#free.pop() ?? this.#limit++));
+    vectors.forEach((stored, column) => (vectors[column] = scatter(rows.vectors[column], slots, stored, this.#limit)));
     if (this.#directory) list(this.#directory, rows, slots);
   }
 
@@ -85,10 +84,8 @@ export class ChangingIndex implements RowIndex {
     for (const id of rows.intern(vectors, size)) {
       const slot = slots[id];
       if ((slots[id] = copies[slot]) === ABSENT) rows.remove(id);
-      const [before, after] = [this.#previous[slot], this.next[slot]];
-      if (after !== ABSENT) this.#previous[after] = before;
-      if (before >= 0) this.next[before] = after;
-      else if ((this.#heads[~before] = after) === ABSENT) this.#keys.remove(~before);
+      const emptied = this.#lists.remove(slot);
+      if (emptied !== ABSENT) this.#keys.remove(emptied);
       this.#free.push(slot);
     }
   }

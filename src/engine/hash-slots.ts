@@ -15,12 +15,17 @@ export class HashSlots {
   #shift = 29;
   #hashes: Int32Array = new Int32Array(8);
   #size = 0;
-  /** What `prepare` read, so that its reads are not optimised away. */
+  /** What `fetch` read, so that its reads are not optimised away. */
   fetched = 0;
 
-  /** Makes room for these rows, and reads their slots in a loop whose cache misses can overlap. */
+  /** Makes room for these rows, and fetches their slots. */
   prepare(hashes: Int32Array, from: number, to: number): void {
     this.#reserve(to - from);
+    this.fetch(hashes, from, to);
+  }
+
+  /** Reads the rows' slots in a loop whose cache misses can overlap. */
+  fetch(hashes: Int32Array, from: number, to: number): void {
     const words = this.#words;
     if (words.length <= CACHED_WORDS) return;
     let fetched = 0;

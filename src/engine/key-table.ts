@@ -2,11 +2,11 @@
 // the arrays grow with the keys that are live, not with those ever seen. Until then, ids follow the order of rows.
 
 import type { Vector } from '../values/batch.js';
-import { newValues } from '../values/batch.js';
+import { newValues, packed } from '../values/batch.js';
 import type { Value } from '../values/value.js';
 import { sameValue } from '../values/value.js';
-import { areNumbers, FIRST_CAPACITY, grownFloats, grownInts, grownValues } from './arrays.js';
-import { numberInterner } from './codegen/number-keys.js';
+import { areNumbers, FIRST_CAPACITY, grownFloats, grownInts, grownValues, unpacked } from './arrays.js';
+import { numberKeyLoop } from './codegen/number-keys.js';
 import { hashOf, hashRows } from './hash.js';
 import { ABSENT, HashSlots } from './hash-slots.js';
 
@@ -25,10 +25,8 @@ function grownColumn(column: Vector, used: number, length: number, incoming: Vec
   return grownFloats(Float64Array.from(column.slice(0, used) as number[]), length);
 }
 
-function unpacked(numbers: Float64Array): Value[] {
-  const values = newValues(numbers.length);
-  for (let id = 0; id < numbers.length; id++) values[id] = numbers[id];
-  return values;
+function packedIfMany(vectors: readonly Vector[], size: number): readonly Vector[] {
+  return size < BLOCK ? vectors : vectors.map((vector) => packed(vector, size));
 }
 
 /** Keys of any width, by their hash. */
@@ -45,7 +43,8 @@ export class KeyTable {
   }
 
   /** The id of each row's key, which is added if it is new. */
-  intern(vectors: readonly Vector[], size: number): Int32Array {
+  intern(given: readonly Vector[], size: number): Int32Array {
+    const vectors = packedIfMany(given, size);
     // Each row's hash, until its id takes its place.
     const ids = new Int32Array(size);
     const { keys } = this;
@@ -53,7 +52,7 @@ export class KeyTable {
       const to = Math.min(size, from + BLOCK);
       this.reserve(vectors, to - from);
       if (!areNumbers(keys) || !areNumbers(vectors)) this.#internValues(vectors, ids, from, to);
-      else numberInterner(keys.length)(vectors, keys, this.#slots, this.newId, ids, from, to);
+      else numberKeyLoop('intern', keys.length)(vectors, keys, this.#slots, ids, from, to, this.newId);
     }
     return ids;
   }
@@ -71,6 +70,18 @@ export class KeyTable {
     }
   }
 
+  /** The id of each row's key, or ABSENT. Many keys are found far sooner together than one by one. */
+  findAll(given: readonly Vector[], size: number): Int32Array {
+    const vectors = packedIfMany(given, size);
+    const { keys } = this;
+    if (!areNumbers(keys) || !areNumbers(vectors)) return this.findEach(vectors, size);
+    const ids = new Int32Array(size);
+    const find = numberKeyLoop('find', keys.length);
+    for (let from = 0; from < size; from += BLOCK)
+      find(vectors, keys, this.#slots, ids, from, Math.min(size, from + BLOCK));
+    return ids;
+  }
+
   remove(id: number): void {
     this.unlink(id);
     // This lets go of text, and suits either layout.
@@ -82,6 +93,16 @@ export class KeyTable {
   clear(): void {
     this.unlinkAll();
     this.limit = 0;
+  }
+
+  protected findEach(vectors: readonly Vector[], size: number): Int32Array {
+    const ids = new Int32Array(size);
+    const key = newValues(vectors.length);
+    for (let row = 0; row < size; row++) {
+      for (let column = 0; column < key.length; column++) key[column] = vectors[column][row];
+      ids[row] = this.find(key);
+    }
+    return ids;
   }
 
   /** Makes room for so many more keys from these vectors. */
@@ -189,6 +210,10 @@ class ValueTable extends KeyTable {
   override find(key: readonly Value[]): number {
     const id = this.#isHashing ? super.find(key) : this.#idOf(key[0]);
     return id < this.limit ? id : ABSENT;
+  }
+
+  override findAll(vectors: readonly Vector[], size: number): Int32Array {
+    return this.#isHashing ? super.findAll(vectors, size) : this.findEach(vectors, size);
   }
 
   protected override unlink(id: number): void {

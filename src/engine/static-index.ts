@@ -3,10 +3,11 @@
 import type { Batch, Vector } from '../values/batch.js';
 import { packed } from '../values/batch.js';
 import type { Value } from '../values/value.js';
+import { headsOf } from './key-lists.js';
 import type { KeyTable } from './key-table.js';
 import { ABSENT, keyTable } from './key-table.js';
 
-/** What generated code reads. It holds on to the arrays. */
+/** What generated code reads. The arrays may be replaced between one batch and the next. */
 export interface RowIndex {
   readonly vectors: readonly Vector[];
   /** For each row, the next one with its key. */
@@ -18,6 +19,8 @@ export interface RowIndex {
   /** Changes when rows are given other numbers. */
   readonly generation?: number;
   first(key: readonly Value[]): number;
+  /** The same for the key of each row, where that is quicker. */
+  firsts?(keys: readonly Vector[], size: number): Int32Array;
 }
 
 const DIRECT_LIMIT = 1 << 20;
@@ -64,5 +67,9 @@ export class StaticIndex implements RowIndex {
   first(key: readonly Value[]): number {
     const id = this.#keys.find(key);
     return id === ABSENT ? ABSENT : this.#heads[id];
+  }
+
+  firsts(keys: readonly Vector[], size: number): Int32Array {
+    return headsOf(this.#keys.findAll(keys, size), this.#heads);
   }
 }

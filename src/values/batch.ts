@@ -33,7 +33,9 @@ export function newValues(size: number): Value[] {
 export function packed(vector: Vector, size: number): Vector {
   if (vector instanceof Float64Array) return vector;
   for (let row = 0; row < size; row++) if (typeof vector[row] !== 'number') return vector;
-  return Float64Array.from(vector.slice(0, size) as number[]);
+  const numbers = new Float64Array(size);
+  for (let row = 0; row < size; row++) numbers[row] = vector[row] as number;
+  return numbers;
 }
 
 function sliceNumbers(vector: Float64Array, from: number, to: number): Float64Array {

@@ -71,7 +71,9 @@ test.each([1, 2, 4])('thousands of keys of %i columns keep their ids through cha
         if (model.has(spell(row))) table.remove(model.get(spell(row)) as number);
         model.delete(spell(row));
       }
-      expect(rows.map((row) => table.find(row)).join()).toBe(rows.map((row) => model.get(spell(row)) ?? ABSENT).join());
+      const expected = rows.map((row) => model.get(spell(row)) ?? ABSENT).join();
+      expect(rows.map((row) => table.find(row)).join()).toBe(expected);
+      expect(table.findAll(batchOf(rows, width).vectors, rows.length).join()).toBe(expected);
     }
   }
 });
@@ -86,6 +88,7 @@ test('keys with the same hash are told apart', () => {
   const table = keyTable(2);
   for (const given of [vectors, vectors.map((vector) => [...vector])]) {
     expect(table.intern(given, size).every((id, row) => id === row)).toBe(true);
+    expect(table.findAll(given, size).every((id, row) => id === row)).toBe(true);
   }
 });
 

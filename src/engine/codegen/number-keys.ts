@@ -1,5 +1,5 @@
-// The loop that gives ids to keys whose columns are all typed arrays. Written out for one width, it keeps each column
-// in a local, boxes no number, and is several times faster than a loop over the columns.
+// The loops over keys whose columns are all typed arrays. Written out for one width, they keep each column in a local,
+// box no number, and are several times faster than a loop over the columns.
 
 import { hashNumber, mix } from '../hash.js';
 import type { HashSlots } from '../hash-slots.js';
@@ -8,20 +8,23 @@ import { Code } from './code.js';
 
 type Columns = readonly Float64Array[];
 
-/** Sets the ids of the rows in `from..to`. The stored `keys` must have room for them all. */
-export type NumberInterner = (
+/**
+ * Sets the ids of the rows in `from..to`. With `newId` it adds the keys that are new, for which the stored `keys` must
+ * have room.
+ */
+export type NumberKeyLoop = (
   vectors: Columns,
   keys: Columns,
   slots: HashSlots,
-  newId: () => number,
   ids: Int32Array,
   from: number,
   to: number,
+  newId?: () => number,
 ) => void;
 
-const interners: NumberInterner[] = [];
+const loops = { intern: [] as NumberKeyLoop[], find: [] as NumberKeyLoop[] };
 
-function generate(width: number): NumberInterner {
+function generate(job: keyof typeof loops, width: number): NumberKeyLoop {
   const code = new Code();
   const columns = Array.from({ length: width }, (_, i) => ({
     given: `${code.define(`vectors[${i}]`)}[row]`,
@@ -32,21 +35,22 @@ function generate(width: number): NumberInterner {
     '0',
   );
   const same = columns.map(({ given: a, stored: b }) => `(${a} === ${b} || (${a} !== ${a} && ${b} !== ${b}))`);
+  const add = `if (id === ${ABSENT}) {
+    slots.put(at, hash, (id = newId()));
+    ${columns.map(({ given, stored }) => `${stored} = ${given};`).join(' ')}
+  }`;
   code.line(`for (let row = from; row < to; row++) ids[row] = ${hash};
-    slots.prepare(ids, from, to);
+    slots.${job === 'intern' ? 'prepare' : 'fetch'}(ids, from, to);
     for (let row = from; row < to; row++) {
       const hash = ids[row];
       let at = slots.first(hash), id = slots.idAt(at);
       while (id !== ${ABSENT} && !(${same.join(' && ') || true})) id = slots.idAt((at = slots.next(at, hash)));
-      if (id === ${ABSENT}) {
-        slots.put(at, hash, (id = newId()));
-        ${columns.map(({ given, stored }) => `${stored} = ${given};`).join(' ')}
-      }
+      ${job === 'intern' ? add : ''}
       ids[row] = id;
     }`);
-  return code.compile('vectors, keys, slots, newId, ids, from, to');
+  return code.compile('vectors, keys, slots, ids, from, to, newId');
 }
 
-export function numberInterner(width: number): NumberInterner {
-  return (interners[width] ??= generate(width));
+export function numberKeyLoop(job: keyof typeof loops, width: number): NumberKeyLoop {
+  return (loops[job][width] ??= generate(job, width));
 }

@@ -92,7 +92,9 @@ function generate(input: Layout, stages: readonly Stage[], output: Layout, sink:
   });
   const handOn = `${code.refer(emit)}(${code.refer(sink)}, change, count, [${outputs.join(', ')}]);`;
 
-  preamble(`let ${['size = change.size', 'count = 0', 'capacity = size', ...allocations].join(', ')};`);
+  preamble(
+    `${writer.beforeLoop}\nlet ${['size = change.size', 'count = 0', 'capacity = size', ...allocations].join(', ')};`,
+  );
   if (writer.openLoops > 0) {
     const restart = ['count = 0', `capacity = Math.min(2 * capacity, ${JOIN_BATCH})`, ...allocations];
     code.line(`if (count === capacity) { ${handOn} ${restart.join('; ')}; }`);

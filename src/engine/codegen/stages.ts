@@ -46,6 +46,15 @@ export class StageWriter {
   /** The slots that only read a vector, by name. They do so where they are used, so an unused one costs nothing. */
   readonly cells = new Map<string, Cell>();
 
+  /** What is worked out once for a batch, before its loop. */
+  readonly #beforeLoop: string[] = [];
+  /** No stage so far drops a row. */
+  #seesEveryRow = true;
+
+  get beforeLoop(): string {
+    return this.#beforeLoop.join('\n');
+  }
+
   load({ columns, notNull }: Layout, vectors: readonly string[], row: string): void {
     columns.forEach(({ name }, i) => {
       const source = `${vectors[i]}[${row}]`;
@@ -55,6 +64,11 @@ export class StageWriter {
   }
 
   write(stage: Stage): void {
+    this.#writeStage(stage);
+    if (stage.kind === 'filter' || stage.kind === 'lookup') this.#seesEveryRow = false;
+  }
+
+  #writeStage(stage: Stage): void {
     switch (stage.kind) {
       case 'filter':
         return this.#require(stage.condition);
@@ -76,6 +90,12 @@ export class StageWriter {
       default:
         return unreachable(stage);
     }
+  }
+
+  #once(source: string): string {
+    const name = this.code.fresh();
+    this.#beforeLoop.push(`const ${name} = ${source};`);
+    return name;
   }
 
   #value(expr: Expr): Slot {
@@ -116,12 +136,18 @@ export class StageWriter {
   }
 
   #nextMatches({ index, spatial }: Lookup): string {
-    return this.code.refer((spatial ?? index).next);
+    return this.#once(`${this.code.refer(spatial ?? index)}.next`);
   }
 
   #firstOfKey({ keys, index }: Lookup): string {
     const { code } = this;
-    const parts = keys.map((part) => code.define(this.#value(part).name));
+    const values = keys.map((part) => this.#value(part).name);
+    const columns = values.flatMap((value) => this.cells.get(value) ?? []).filter(({ row }) => row === 'row');
+    if (index.firsts && !index.direct && this.#seesEveryRow && columns.length === keys.length) {
+      const vectors = columns.map(({ vector }) => vector).join(', ');
+      return `${this.#once(`${code.refer(index)}.firsts([${vectors}], change.size)`)}[row]`;
+    }
+    const parts = values.map((value) => code.define(value));
     if (index.direct) {
       const [[value], direct] = [parts, code.refer(index.direct)];
       const place = code.define(`typeof ${value} === 'number' ? ${value} | 0 : -1`);
@@ -138,7 +164,7 @@ export class StageWriter {
   }
 
   #loadMatch({ index, layout }: Lookup, match: string): void {
-    const vectors = index.vectors.map((vector) => this.code.refer(vector));
+    const vectors = index.vectors.map((_, i) => this.#once(`${this.code.refer(index)}.vectors[${i}]`));
     this.load(layout, vectors, match);
   }
 

@@ -8,8 +8,8 @@ import type { Plan } from '../../plan/plan.js';
 import type { Lasting } from '../../plan/temporal.js';
 import type { Batch } from '../../values/batch.js';
 import { gather } from '../../values/batch.js';
-import type { Value } from '../../values/value.js';
 import { compileFunction, compileTest } from '../codegen/pipeline.js';
+import { headsOf, KeyLists } from '../key-lists.js';
 import type { KeyTable } from '../key-table.js';
 import { ABSENT, keyTable } from '../key-table.js';
 import { layoutOf, sideBySide } from '../layout.js';
@@ -24,9 +24,8 @@ export class Ends {
   readonly #keysOf: (facts: Batch) => Batch;
   readonly #test: PairTest | undefined;
   readonly #keys: KeyTable;
-  /** By key, the ids of its facts; by fact, its key. */
-  readonly #facts: Set<number>[] = [];
-  readonly #keyOf: number[] = [];
+  /** By key, the ids of its facts. */
+  readonly #facts = new KeyLists();
 
   constructor(lasting: Lasting) {
     const { left, right, leftKeys, rightKeys, rest } = splitJoin(lasting);
@@ -41,28 +40,25 @@ export class Ends {
 
   add(ids: readonly number[], facts: Batch): void {
     this.#keys.intern(this.#keysOf(facts).vectors, facts.size).forEach((key, row) => {
-      (this.#facts[key] ??= new Set()).add(ids[row]);
-      this.#keyOf[ids[row]] = key;
+      this.#facts.reserve(key + 1, ids[row] + 1);
+      this.#facts.add(key, ids[row]);
     });
   }
 
   remove(id: number): void {
-    const key = this.#keyOf[id];
-    this.#facts[key].delete(id);
-    if (this.#facts[key].size === 0) this.#keys.remove(key);
+    const emptied = this.#facts.remove(id);
+    if (emptied !== ABSENT) this.#keys.remove(emptied);
   }
 
   /** The id of a fact for each row that matches it. */
   match(rows: Change, factsOf: (ids: readonly number[]) => Batch): number[] {
-    const places = this.#places;
-    const key: Value[] = places.map(() => null);
+    const { heads, next } = this.#facts;
+    const keys = this.#places.map((place) => rows.vectors[place]);
+    const firsts = headsOf(this.#keys.findAll(keys, rows.size), heads);
     const ids: number[] = [];
     const matches: number[] = [];
     for (let row = 0; row < rows.size; row++) {
-      for (let part = 0; part < places.length; part++) key[part] = rows.vectors[places[part]][row];
-      const found = this.#keys.find(key);
-      if (found === ABSENT) continue;
-      for (const id of this.#facts[found]) {
+      for (let id = firsts[row]; id !== ABSENT; id = next[id]) {
         ids.push(id);
         matches.push(row);
       }

@@ -1,5 +1,4 @@
-// The rows of a table that have been looked up so far, by key. Generated code reads it as it does a static index, so
-// its arrays grow and shrink in place.
+// The rows of a table that have been looked up so far, by key. Generated code reads it as it does a static index.
 
 import type { Batch } from '../../values/batch.js';
 import { batchOf, gather, rowsOf } from '../../values/batch.js';

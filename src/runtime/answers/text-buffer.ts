@@ -49,10 +49,16 @@ function viewOf(bytes: Buffer): DataView {
 }
 
 export class TextBuffer {
-  #bytes: Buffer = Buffer.allocUnsafe(FIRST_CAPACITY);
-  #view = viewOf(this.#bytes);
-  #capacity = FIRST_CAPACITY;
+  #bytes: Buffer;
+  #view: DataView;
+  #capacity: number;
   #length = 0;
+
+  constructor(expectedBytes = 0) {
+    this.#capacity = Math.max(expectedBytes, FIRST_CAPACITY);
+    this.#bytes = Buffer.allocUnsafe(this.#capacity);
+    this.#view = viewOf(this.#bytes);
+  }
 
   get length(): number {
     return this.#length;

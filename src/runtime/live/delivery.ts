@@ -20,6 +20,8 @@ export class Speller {
   /** Each plan of the query has its own columns. */
   readonly #writers = new WeakMap<readonly Column[], (out: TextBuffer, rows: Batch) => void>();
   readonly #instantText = new TextBuffer();
+  /** As in the last answer, with some to spare, so that a large text is not copied as it grows. */
+  #bytesPerRow = 0;
 
   constructor(query: string, tick: Tick) {
     this.query = query;
@@ -32,10 +34,11 @@ export class Speller {
   }
 
   bindings({ columns, rows }: Answer): Buffer | OntideError {
-    const out = new TextBuffer();
+    const out = new TextBuffer(Math.min(rows.size * this.#bytesPerRow, MOST_ANSWER_BYTES));
     const write = this.#writers.get(columns) ?? bindingsWriter(columns, MOST_ANSWER_BYTES);
     this.#writers.set(columns, write);
     write(out, rows);
+    if (rows.size > 0) this.#bytesPerRow = Math.ceil((1.1 * out.length) / rows.size);
     if (out.length <= MOST_ANSWER_BYTES) return out.take();
     const message = `an answer of query ${this.query} has ${rows.size} rows, and is larger than ${MOST_ANSWER_BYTES >> 20} MiB`;
     return new OntideError('limit', message, undefined, 'ISTREAM, LIMIT or a shorter window gives smaller answers.');
