@@ -6,8 +6,10 @@ import { geometryOf } from '../../src/values/geometry/cache.js';
 import { clusters } from '../../src/values/geometry/cluster.js';
 import { distanceOnSphere, ELLIPSOID } from '../../src/values/geometry/ellipsoid.js';
 import { writeGeoJson } from '../../src/values/geometry/geojson.js';
+import { Geometry } from '../../src/values/geometry/geometry.js';
 import { coordinate, jsts, toJsts } from '../../src/values/geometry/jsts.js';
 import { isArea, locate } from '../../src/values/geometry/locate.js';
+import { unionOf } from '../../src/values/geometry/overlay.js';
 import { PLANE } from '../../src/values/geometry/plane.js';
 import { geometryProblem, parseGeometry, readGeometry } from '../../src/values/geometry/read.js';
 import { boxesMeet } from '../../src/values/geometry/shape.js';
@@ -117,6 +119,18 @@ test('a point is located as jsts locates it, in small polygons and in large', ()
       jsts().algorithm.locate.SimplePointInAreaLocator.locate(coordinate(x, y), toJsts(area)),
     );
     expect(grid.map(([x, y]) => locate(area, x, y))).toEqual(naive);
+  }
+});
+
+test('lines that all but coincide have a union, which keeps to them', () => {
+  const position = fc.tuple(fc.nat(6), fc.nat(6)).map(([x, y]) => `${-2.98 + x / 1000} ${53.4 + y / 1000}`);
+  const line = fc.uniqueArray(position, { minLength: 4, maxLength: 4 }).map((positions) => `(${positions})`);
+  for (const lines of sample(fc.array(line, { minLength: 6, maxLength: 6 }), 80)) {
+    const given = readGeometry(`MULTILINESTRING(${lines})`);
+    const united = new Geometry(unionOf([given.shape]), given.reference);
+    const stray = (from, to) =>
+      Math.max(...from.atoms.map(({ paths: [[x, y]] }) => PLANE.distance(readGeometry(`POINT(${x} ${y})`), to)));
+    expect(Math.max(stray(given, united), stray(united, given))).toBeLessThan(1e-7);
   }
 });
 

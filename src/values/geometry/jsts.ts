@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { compileFunction } from 'node:vm';
 import type { Geometry } from './geometry.js';
 import type { Path, Shape, ShapeType } from './shape.js';
-import { collection, GeometryError, isCollection, simple } from './shape.js';
+import { atomsOf, boxOf, collection, GeometryError, isCollection, pathsOf, simple } from './shape.js';
 
 export interface Coordinate {
   readonly x: number;
@@ -52,7 +52,8 @@ interface Factory {
 interface Jsts {
   readonly geom: {
     readonly Coordinate: new (x: number, y: number) => Coordinate;
-    readonly GeometryFactory: new () => Factory;
+    readonly PrecisionModel: new (scale: number) => object;
+    readonly GeometryFactory: new (...precision: object[]) => Factory;
   };
   readonly algorithm: {
     readonly Orientation: { index(from: Coordinate, to: Coordinate, position: Coordinate): number };
@@ -77,8 +78,13 @@ interface Jsts {
   };
 }
 
+/** How many digits of the largest coordinate each further try keeps. */
+const RETRIES = [14, 13, 12, 11, 10, 9];
+
 let loaded: Jsts | undefined;
 let factory: Factory | undefined;
+/** Set while `retried` works on a grid with so many cells to a unit. */
+let grid: { readonly scale: number; readonly factory: Factory } | undefined;
 
 /**
  * Functions are synchronous, so they cannot import. The package's one-file build also loads in a tenth of the time
@@ -98,12 +104,14 @@ export function coordinate(x: number, y: number): Coordinate {
 }
 
 function coordinates(path: Path = []): Coordinate[] {
-  return Array.from({ length: path.length / 2 }, (_, i) => coordinate(path[2 * i], path[2 * i + 1]));
+  const scale = grid?.scale;
+  const placed = scale ? path.map((ordinate) => Math.round(ordinate * scale) / scale) : path;
+  return Array.from({ length: path.length / 2 }, (_, i) => coordinate(placed[2 * i], placed[2 * i + 1]));
 }
 
 /** Leaves out empty members, on which some of jsts's algorithms fail. */
 export function shapeToJsts({ type, paths, parts }: Shape): JstsGeometry {
-  const make = (factory ??= new (jsts().geom.GeometryFactory)());
+  const make = grid?.factory ?? (factory ??= new (jsts().geom.GeometryFactory)());
   switch (type) {
     case 'Point':
       return paths.length === 0 ? make.createPoint() : make.createPoint(coordinates(paths[0])[0]);
@@ -119,7 +127,7 @@ export function shapeToJsts({ type, paths, parts }: Shape): JstsGeometry {
 }
 
 export function toJsts(geometry: Geometry): JstsGeometry {
-  return (geometry.inJsts ??= shapeToJsts(geometry.shape));
+  return grid ? shapeToJsts(geometry.shape) : (geometry.inJsts ??= shapeToJsts(geometry.shape));
 }
 
 function pathOf(line: JstsGeometry): Path {
@@ -147,5 +155,34 @@ export function guarded<Result>(what: string, work: () => Result): Result {
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);
     throw new GeometryError(`${what} cannot be worked out, as happens with a geometry that is not valid: ${reason}`);
+  }
+}
+
+/**
+ * jsts may lose track of edges that all but coincide, though the shapes are valid. It then tries again with positions
+ * and crossings rounded to a grid, each time a coarser one.
+ */
+export function retried<Result>(what: string, shapes: readonly Shape[], work: () => Result): Result {
+  if (grid) return work();
+  try {
+    return guarded(what, work);
+  } catch (error) {
+    const box = boxOf(shapes.flatMap((shape) => pathsOf(shape)));
+    if (!box || !shapes.flatMap(atomsOf).every((atom) => atom.type !== 'Polygon' || shapeToJsts(atom).isValid()))
+      throw error;
+    const { GeometryFactory, PrecisionModel } = jsts().geom;
+    const whole = Math.ceil(Math.log10(Math.max(-box.minX, -box.minY, box.maxX, box.maxY)));
+    for (const digits of RETRIES) {
+      const scale = 10 ** (digits - whole);
+      grid = { scale, factory: new GeometryFactory(new PrecisionModel(scale)) };
+      try {
+        return work();
+      } catch {
+        continue;
+      } finally {
+        grid = undefined;
+      }
+    }
+    throw error;
   }
 }

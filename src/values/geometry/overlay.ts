@@ -3,7 +3,7 @@
 
 import type { Geometry } from './geometry.js';
 import type { JstsGeometry } from './jsts.js';
-import { fromJsts, guarded, jsts, shapeToJsts, toJsts } from './jsts.js';
+import { fromJsts, guarded, jsts, retried, shapeToJsts, toJsts } from './jsts.js';
 import type { Shape, ShapeType } from './shape.js';
 import { atomsOf, collect, collection, dimensionOf, point, simple } from './shape.js';
 
@@ -21,13 +21,13 @@ function isMixed({ shape }: Geometry): boolean {
 export function unionOf(shapes: readonly Shape[]): Shape {
   const atoms = shapes.flatMap(atomsOf);
   if (atoms.length === 0) return shapes.reduce((most, each) => (dimensionOf(each) > dimensionOf(most) ? each : most));
-  return guarded('a union', () => fromJsts(shapeToJsts(collection('GeometryCollection', atoms)).union()));
+  return retried('a union', atoms, () => fromJsts(shapeToJsts(collection('GeometryCollection', atoms)).union()));
 }
 
 export function union(a: Geometry, b: Geometry): Shape {
   if (!a.box || !b.box) return a.box ? a.shape : b.shape;
   if (isMixed(a) || isMixed(b)) return unionOf([a.shape, b.shape]);
-  return guarded('a union', () => fromJsts(toJsts(a).union(toJsts(b))));
+  return retried('a union', [a.shape, b.shape], () => fromJsts(toJsts(a).union(toJsts(b))));
 }
 
 /** jsts overlays no collection of mixed members, so that is taken a dimension at a time. */
@@ -43,7 +43,7 @@ function united(pieces: readonly JstsGeometry[]): Shape {
 
 export function intersection(a: Geometry, b: Geometry): Shape {
   if (!a.box || !b.box) return b.box ? a.shape : b.shape;
-  const shape = guarded('an intersection', () => {
+  const shape = retried('an intersection', [a.shape, b.shape], () => {
     const others = layersOf(b);
     return united(layersOf(a).flatMap((layer) => others.map((other) => layer.intersection(other))));
   });
@@ -52,7 +52,7 @@ export function intersection(a: Geometry, b: Geometry): Shape {
 
 export function difference(a: Geometry, b: Geometry): Shape {
   if (!a.box || !b.box) return a.shape;
-  return guarded('a difference', () => {
+  return retried('a difference', [a.shape, b.shape], () => {
     const others = layersOf(b);
     return united(layersOf(a).map((layer) => others.reduce((rest, other) => rest.difference(other), layer)));
   });
@@ -61,7 +61,7 @@ export function difference(a: Geometry, b: Geometry): Shape {
 export function symDifference(a: Geometry, b: Geometry): Shape {
   if (!a.box || !b.box) return a.box ? a.shape : b.shape;
   if (isMixed(a) || isMixed(b)) return unionOf([difference(a, b), difference(b, a)]);
-  return guarded('a difference', () => fromJsts(toJsts(a).symDifference(toJsts(b))));
+  return retried('a difference', [a.shape, b.shape], () => fromJsts(toJsts(a).symDifference(toJsts(b))));
 }
 
 export function convexHull(geometry: Geometry): Shape {

@@ -2,7 +2,7 @@
 
 import { Geometry } from './geometry.js';
 import type { JstsGeometry } from './jsts.js';
-import { guarded, jsts, toJsts } from './jsts.js';
+import { jsts, retried, toJsts } from './jsts.js';
 import { EXTERIOR, isArea, locate } from './locate.js';
 import { boxesMeet, dimensionOf, GeometryError } from './shape.js';
 
@@ -22,7 +22,7 @@ export function matrixOf(a: Geometry, b: Geometry): string {
   if (b.isPoint() && a.box && isArea(a)) return AREA_AND_POINT[locate(a, b.box.minX, b.box.minY)];
   if (a.isPoint() && b.isPoint()) return boxesMeet(a.box, b.box) ? '0FFFFFFF2' : 'FF0FFF0F2';
   const { RelateOp } = jsts().operation.relate;
-  return guarded('a relation', () => RelateOp.relate(dissolved(a), dissolved(b)).toString());
+  return retried('a relation', [a.shape, b.shape], () => RelateOp.relate(dissolved(a), dissolved(b)).toString());
 }
 
 function fits(matrix: string, pattern: string): boolean {
