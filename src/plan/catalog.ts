@@ -23,11 +23,16 @@ export interface ViewOutput extends ViewText {
   readonly fault?: OntideError;
 }
 
+export interface SourceColumn extends Column {
+  /** The IRI of the system that its geometries are in, unless they name another. */
+  readonly reference?: string;
+}
+
 export interface Source {
   readonly kind: 'stream' | 'table';
   readonly name: string;
   /** In the order of the vectors of its batches. */
-  readonly columns: readonly Column[];
+  readonly columns: readonly SourceColumn[];
   /** Columns that identify a row, and are never null. A stream's key includes its time column. */
   readonly key?: readonly string[];
   /** The column that a stream's event time is read from. */

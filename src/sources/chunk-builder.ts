@@ -2,7 +2,7 @@
 
 import { newValues } from '../values/batch.js';
 import type { Vector } from '../values/batch.js';
-import { geometryProblem } from '../values/geometry/read.js';
+import { geometryProblem, inReference } from '../values/geometry/read.js';
 import { isNumeric } from '../values/value.js';
 import type { Column, Value, ValueType } from '../values/value.js';
 import type { Chunk, Clock, RejectedRow } from './chunk.js';
@@ -94,6 +94,7 @@ export class ChunkBuilder {
   lines = NO_NUMBERS;
   readonly #file: string | undefined;
   readonly #clock: Clock | undefined;
+  readonly #references: readonly (string | undefined)[];
   #rejected: RejectedRow[] = [];
   #fault: Fault | undefined;
   #capacity = 0;
@@ -104,6 +105,7 @@ export class ChunkBuilder {
     const time = this.columns.find((column) => column.isTime);
     this.eventTime = new EventTime(time?.type ?? 'timestamp', shape);
     this.#file = file;
+    this.#references = shape.source.columns.map(({ reference }) => reference);
     this.#clock = time ? undefined : clock;
   }
 
@@ -171,7 +173,10 @@ export class ChunkBuilder {
     const size = this.row;
     const times = this.times.subarray(0, size);
     if (this.#clock && size > 0) times.fill(this.#clock());
-    const vectors = this.columns.map((column) => (size > 0 ? column.vector(size) : NO_NUMBERS));
+    const vectors = this.columns.map((column, place) => {
+      const [vector, reference] = [size > 0 ? column.vector(size) : NO_NUMBERS, this.#references[place]];
+      return reference ? Array.from(vector, (value) => value && inReference(value as string, reference)) : vector;
+    });
     const lines = this.lines.subarray(0, size);
     const chunk = { rows: { size, vectors, times }, file: this.#file, lines, rejected: this.#rejected };
     this.#expectedRows = withMargin(size);

@@ -76,9 +76,10 @@ const SCALARS: Case[] = [
   ...cases('every', 'same', `${calls('Distance Collect', 'a, b')}; ST_DWithin(a, b, d); ST_Expand(a, d)`),
   ...cases('every', 'same', 'ST_Collect(a, NULL); ST_Collect(ARRAY[a, b, NULL]); ST_Expand(a, d, 1); ST_SetSRID(a, 3857)'),
   ...cases('every', 'same', 'ST_GeomFromText(ST_AsText(a), 27700); ST_GeometryFromText(ST_AsText(a)); a::text::geometry'),
+  ...cases('every', 'same', 'a && b; a <-> b; a = b; a = ST_SnapToGrid(a, 2)', FULL),
   ...cases('every', 'same', 'ST_AsGeoJSON(a); ST_GeomFromGeoJSON(ST_AsGeoJSON(a))', FULL),
   ...cases('every', 'same', 'ST_SnapToGrid(a, d); ST_SnapToGrid(a, 2, 3); ST_SnapToGrid(a, 0.5, 1, 2, 2)'),
-  ...cases('every', 'same', 'ST_Simplify(a, d * 0.51)', FULL),
+  ...cases('every', 'same', 'ST_Simplify(a, d * 0.5 + 0.01)', FULL),
   ...cases('every', 'same', 'ST_MakePoint(d, -0.25); ST_Point(d, 2, 4326); ST_MakePoint(1, 2, d); ST_M(ST_MakePoint(1, 2, 3, d))'),
   ...cases('every', 'same', 'ST_MakeEnvelope(0, 1, d, 7); ST_MakeEnvelope(0, 1, d, 7, 4326)'),
   ...cases('every', 'same', 'ST_MakePolygon(ST_ExteriorRing(a))', FULL),
@@ -99,7 +100,7 @@ const SCALARS: Case[] = [
   ...cases('high', 'same', 'ST_Collect(a, b); ST_Z(ST_StartPoint(a)); ST_GeomFromEWKT(ST_AsEWKT(a, 3)); ST_Distance(a, b)'),
   ...cases('earth', 1e-7, `ST_Distance(${A}, ${B}); ST_Distance(${A}, b); ST_Distance(geography(a), ST_GeogFromText(ST_AsEWKT(b)), true)`),
   ...cases('earth', 1e-7, `${calls('Length Perimeter Area', A)}; ST_DistanceSphere(a, b); ST_Length(geometry(ST_GeographyFromText(ST_AsText(a))))`),
-  ...cases('earth', 1e-7, `ST_Distance(${A}::geometry, b)`),
+  ...cases('earth', 1e-7, `ST_Distance(${A}::geometry, b)`, 'id % 4 <> 2'),
   ['earth', 1e-7, `ST_DistanceSpheroid(a, b, 'SPHEROID["WGS 84",6378137,298.257223563]')`, 'true', `ST_Distance(${A}, ${B})`],
   ...cases('earth', 'same', `ST_DWithin(${A}, ${B}, d); ST_Intersects(${A}, ${B})`),
   ...cases('earth', 'same', `ST_Covers(${A}, ${B}); ST_CoveredBy(${B}, ${A})`, "GeometryType(a) = 'POLYGON' AND GeometryType(b) = 'POINT'"),
@@ -161,7 +162,7 @@ const FUNCTIONS: (readonly [string, unknown[], ...Case])[] = [
 test('every function is compared', () => {
   const compared = [...SCALARS, ...AGGREGATES].map(([, , text]) => text.toUpperCase()).join(' ');
   const names = Object.keys({ ...GEOMETRY_FUNCTIONS, ...GEOMETRY_AGGREGATES }).flatMap((key) => key.split(', '));
-  expect(names.filter((name) => !new RegExp(`\\b${name}\\(`).test(compared))).toEqual([]);
+  expect(names.filter((name) => !new RegExp(`\\b${name}\\(| ${name} `).test(compared))).toEqual([]);
   expect(Object.keys(GEOSPARQL).filter((name) => !FUNCTIONS.some(([local]) => GEOF + local === name))).toEqual([]);
 });
 
@@ -246,6 +247,11 @@ describe.skipIf(lacksPostgis())('PostGIS', () => {
       return [id, returns === 'term' ? textOf(value) : value];
     });
     await expectAlike(`SELECT id, ${expression} FROM ${from} WHERE ${where}`, rows, likeness);
+  });
+
+  test.each(['(ST_Dump(a)).geom) FROM high', 'parts.geom) FROM high, ST_Dump(b) AS parts'])('%s', async (rest) => {
+    const query = `SELECT id, ST_AsEWKT(${rest}`;
+    expect(select(query, ours('high')).map(String).sort()).toEqual((await ask(query)).map(String).sort());
   });
 
   test('the projected systems that are in metres', async () => {

@@ -218,6 +218,35 @@ describe('a source', () => {
     }
   });
 
+  test('gives a geometry as GeoJSON where the mapping asks for that', async () => {
+    const object = 'rr:column "g" ; rr:datatype geo:geoJSONLiteral';
+    const said = await from('t.csv', 'id,g\n1,POINT(1 2)\n', 'columns: { g: geometry }', object);
+    expect(said).toEqual({ rows: ['{"type":"Point","coordinates":[1,2]}'], remarks: [] });
+  });
+
+  test('that SQL declares has the systems of its types', async () => {
+    const { rows } = await replayed({
+      'ontide.yaml': 'streams: { s: { from: s.csv, time: { column: t, unit: s } } }\nqueries: [v.sql]',
+      's.csv':
+        't,g,p\n1,"LINESTRING(0 0,1 0)",POINT(1 2)\n2,"SRID=4326;LINESTRING(0 0,2 0)",SRID=3857;POINT(1 2)\n3,,\n',
+      'v.sql': `CREATE FOREIGN TABLE s (t int, g geography, p geometry(Point, 27700)) SERVER pipelinedb;
+        CREATE VIEW v AS SELECT t, round(ST_Length(g)) AS metres, ST_SRID(p) AS srid FROM s;`,
+    });
+    expect(rows).toEqual(['1|111319|27700', '2|222639|3857', '3']);
+  });
+
+  test('that a running project is given keeps them through a restart', async () => {
+    const [project, dataDir] = [writeProject({ 'ontide.yaml': 'queries: []' }), writeProject({})];
+    const first = await Ontide.open(project, { dataDir });
+    await first.register('v', 'CREATE STREAM s (g geography); CREATE VIEW v AS SELECT round(ST_Length(g)) AS m FROM s');
+    await first.close();
+    const ontide = await Ontide.open(project, { dataDir });
+    const answers = (await ontide.subscribe({ query: 'v' }))[Symbol.asyncIterator]();
+    await ontide.push('s', [{ g: 'LINESTRING(0 0,1 0)' }]);
+    expect((await answers.next()).value.bindings[0].m.value).toBe('111319');
+    await ontide.close();
+  });
+
   test('may be a FeatureCollection', async () => {
     const feature = (id, coordinates) =>
       JSON.stringify({

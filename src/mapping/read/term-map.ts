@@ -5,11 +5,12 @@ import { call, constant, fill, termConstant, UNBOUND } from '../../plan/expr.js'
 import type { Location } from '../../values/errors.js';
 import { OntideError, unreachable } from '../../values/errors.js';
 import { isAbsoluteIri } from '../../values/iri.js';
+import { GEOJSON_HEAD } from '../../values/geometry/cache.js';
 import { headFor } from '../../values/lexical.js';
 import type { Head, Term } from '../../values/term.js';
 import { BLANK_HEAD, datatypeOf, IRI_HEAD, kindOf, STRING_HEAD, textOf, withHead } from '../../values/term.js';
 import { isNumeric } from '../../values/value.js';
-import { XSD } from '../../values/vocabulary.js';
+import { GEOF, XSD } from '../../values/vocabulary.js';
 import type { Reference, TermMap, ValueMap } from './triples-map.js';
 
 /** What a term map can ask of a row. */
@@ -69,6 +70,7 @@ function withDatatype(value: Expr, head: Head): Expr {
   if (isNumeric(type) && NUMERIC_CASTS.includes(datatype)) return call(datatype, value);
   if (type === 'timestamp' && head === headFor('date')) return call('sql:to_date', value);
   if (type === 'date' && head === headFor('timestamp')) return call('sql:to_timestamp', value);
+  if (type === 'geometry' && head === GEOJSON_HEAD) return call(`${GEOF}asGeoJSON`, value);
   const asWritten = filled(head, ['', ''], [value]);
   const meant = SPELT_OTHERWISE_IN_SQL.find((each) => head === headFor(each));
   if (type !== 'string' || !meant) return asWritten;

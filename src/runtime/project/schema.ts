@@ -109,7 +109,8 @@ const PROJECT = section({
 });
 
 export type TableSettings = z.infer<typeof TABLE>;
-export type StreamSettings = z.infer<typeof STREAM>;
+/** Only a stream's declaration in SQL gives `references`: by column, the IRI of its reference system. */
+export type StreamSettings = z.infer<typeof STREAM> & { readonly references?: ReadonlyMap<string, string> };
 export type OutputSettings = z.infer<typeof OUTPUT>;
 export type ProjectSettings = z.infer<typeof PROJECT>;
 

@@ -6,7 +6,7 @@ import type { Name } from '../../sql/parse/tree.js';
 import { isSql } from '../../sql/views.js';
 import type { SourceText } from '../../values/errors.js';
 import { locate, OntideError } from '../../values/errors.js';
-import type { ProjectSettings } from './schema.js';
+import type { ProjectSettings, StreamSettings } from './schema.js';
 import { STREAM_NAME } from './sources.js';
 
 function fault(source: SourceText, { offset }: Name, message: string, hint: string): OntideError {
@@ -24,7 +24,7 @@ function checkName(source: SourceText, name: Name): void {
 }
 
 export function withDeclaredStreams(settings: ProjectSettings, scripts: readonly SourceText[]): ProjectSettings {
-  const streams = new Map(settings.streams);
+  const streams = new Map<string, StreamSettings>(settings.streams);
   const declaredIn = new Map<string, string>();
   for (const { source, streams: statements } of scripts.filter(isSql).map(parseScript)) {
     for (const { name, columns } of statements) {
@@ -42,7 +42,8 @@ export function withDeclaredStreams(settings: ProjectSettings, scripts: readonly
         throw fault(source, odd.name, message, 'Declare it in one place.');
       }
       const own = columns.map((column) => [column.name.text, column.type] as const);
-      streams.set(name.text, { ...stream, columns: new Map([...own, ...(stream?.columns ?? [])]) });
+      const references = new Map(columns.flatMap(({ name, reference }) => (reference ? [[name.text, reference]] : [])));
+      streams.set(name.text, { ...stream, references, columns: new Map([...own, ...(stream?.columns ?? [])]) });
     }
   }
   return declaredIn.size > 0 ? { ...settings, streams } : settings;
@@ -54,7 +55,7 @@ export function newStreamsIn(script: SourceText, sources: readonly Source[]): So
   const { source, streams } = parseScript(script);
   return streams.flatMap(({ name, columns: written }): Source | [] => {
     checkName(source, name);
-    const columns = written.map((column) => ({ name: column.name.text, type: column.type }));
+    const columns = written.map((column) => ({ ...column, name: column.name.text }));
     const other = sources.find((each) => each.name === name.text);
     if (!other) return { kind: 'stream', name: name.text, columns };
     if (other.kind === 'table' || other.derived) {

@@ -197,9 +197,13 @@ export class ProjectSources {
     const timeName = time?.name ?? TIME_COLUMN.name;
     const declaredKey = settings.key?.map((part) => (part === TIME_COLUMN.name ? timeName : part));
     const key = this.#key(path, declaredKey, stream.source, time ? columns : [...columns, TIME_COLUMN]);
+    const placed = columns.map((column) => {
+      const reference = settings.references?.get(column.name);
+      return reference === undefined ? column : { ...column, reference };
+    });
     return {
       ...stream,
-      source: { ...stream.source, key: key && [...new Set([...key, timeName])], time: time?.name },
+      source: { ...stream.source, columns: placed, key: key && [...new Set([...key, timeName])], time: time?.name },
       zone: time?.zone ?? stream.zone,
       timeUnit: time?.unit,
     };

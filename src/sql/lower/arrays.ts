@@ -9,6 +9,7 @@ import { arrayType, isArray, isCompound } from '../../values/value.js';
 import { asElement, cast, coerce, describeType, isStringLiteral, unify } from './coercion.js';
 import type { Context, Operand } from './context.js';
 import { fault } from './context.js';
+import { BOXES_MEET } from './geometry.js';
 import { choose, coalesce } from './logic.js';
 import { isAmong } from './operators.js';
 import type { Invocation, SqlFunction, SqlFunctions } from './signature.js';
@@ -175,7 +176,13 @@ export const ARRAY_FUNCTIONS: SqlFunctions = {
   '||': { arity: [2, 2], lower: concatenate },
   '@>': { arity: [2, 2], lower: (invocation) => call('sql:array_contains', ...arrays(invocation)) },
   '<@': { arity: [2, 2], lower: (invocation) => call('sql:array_contains', ...arrays(invocation).reverse()) },
-  '&&': { arity: [2, 2], lower: (invocation) => call('sql:array_overlaps', ...arrays(invocation)) },
+  '&&': {
+    arity: [2, 2],
+    lower: (invocation) =>
+      invocation.args.some(({ expr }) => expr.type === 'geometry')
+        ? BOXES_MEET.lower(invocation)
+        : call('sql:array_overlaps', ...arrays(invocation)),
+  },
   ...Object.fromEntries(QUANTIFIED),
   'CARDINALITY, SET_CARDINALITY': indexed(0, (array) => call('sql:cardinality', array)),
   'ARRAY_LENGTH, ARRAY_UPPER': bound((length) => length),

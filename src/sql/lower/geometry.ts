@@ -124,6 +124,13 @@ function onSpheroid(params: readonly ValueType[]): SqlFunction {
   });
 }
 
+/** Whether a call is an aggregate is decided before types are known. */
+function member(context: Context, operand: Operand, name: string): Expr {
+  if (operand.expr.type !== MANY || name === 'ST_EXTENT') return argument(context, operand, G, name);
+  const hint = 'For the function of one array, write ::geometry[] after the argument.';
+  throw fault(context, 'invalid', `${name} is read as an aggregate here, which takes no array`, operand, hint);
+}
+
 function each(names: string, definition: SqlFunction): SqlFunctions {
   return {
     [names
@@ -133,7 +140,14 @@ function each(names: string, definition: SqlFunction): SqlFunctions {
   };
 }
 
+/** `&&` between geometries. */
+export const BOXES_MEET = taking([[G, G]], named('boxes_meet'));
+
+/** The array whose elements are the rows of ST_Dump. */
+export const DUMP = taking([[G]]);
+
 export const GEOMETRY_FUNCTIONS: SqlFunctions = {
+  '<->': taking([[G, G]], named('st_distance')),
   ...each('GeomFromText GeometryFromText', taking([['string'], ['string', 'integer']], named('st_geomfromtext'))),
   ST_GEOMFROMEWKT: taking([['string']], named('st_geomfromtext')),
   ST_GEOMFROMGEOJSON: taking([['string']]),
@@ -217,7 +231,7 @@ export const GEOMETRY_FUNCTIONS: SqlFunctions = {
 const OF_ALL: SqlAggregate = {
   arity: [1, 1],
   lower: ({ context, name, args, collect }) =>
-    call(`sql:${name.toLowerCase()}`, collect(argument(context, args[0], G, name))),
+    call(`sql:${name.toLowerCase()}`, collect(member(context, args[0], name))),
 };
 
 export const GEOMETRY_AGGREGATES: SqlAggregates = {
@@ -226,7 +240,7 @@ export const GEOMETRY_AGGREGATES: SqlAggregates = {
     arity: [2, 2],
     lower({ context, name, args, collect, shared }) {
       const distance = coerce(context, shared(args[1]), D, name);
-      return call('sql:st_clusterwithin', collect(argument(context, args[0], G, name)), distance);
+      return call('sql:st_clusterwithin', collect(member(context, args[0], name)), distance);
     },
   },
 };
@@ -236,7 +250,7 @@ const LACKING: readonly (readonly [RegExp, string])[] = [
     /^ST_TRANSFORM$/,
     'Ontide does not transform coordinates. For metres between longitudes and latitudes, cast to geography.',
   ],
-  [/^ST_DUMP\w*$/, 'ST_GeometryN and ST_PointN take a geometry apart.'],
+  [/^ST_DUMP\w+$/, 'ST_Dump, ST_GeometryN and ST_PointN take a geometry apart.'],
   [/^ST_3D\w+$/, 'Geometries are measured and related by x and y alone.'],
   [/^ST_CLUSTER(DBSCAN|KMEANS|\w+WIN)$/, 'ST_ClusterWithin and ST_ClusterIntersecting are supported.'],
   [/^ST_AS(E?WKB|BINARY|HEXEWKB|GML|KML|SVG|MVT|TWKB)$/, 'ST_AsText, ST_AsEWKT and ST_AsGeoJSON are supported.'],

@@ -25,7 +25,7 @@ export function choose(condition: Expr, then: Expr, otherwise: Expr = constant(t
 
 /** `operator` is one of SQL's six comparisons. */
 export function compare(operator: string, a: Expr, b: Expr): Expr {
-  if (!isCompound(a.type)) return call(operator === '<>' ? '!=' : operator, a, b);
+  if (!isCompound(a.type) && a.type !== 'geometry') return call(operator === '<>' ? '!=' : operator, a, b);
   if (operator === '=') return call('sameTerm', a, b);
   if (operator === '<>') return call('!', call('sameTerm', a, b));
   return isArray(a.type)

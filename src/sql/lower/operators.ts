@@ -24,7 +24,9 @@ function comparison(operator: string): SqlFunction {
     arity: [2, 2],
     lower({ context, name, args }) {
       const [a, b] = unify(context, args, name);
-      if (a.type === 'geometry') throw fault(context, 'unsupported', 'comparing geometries is not supported', args[0]);
+      if (a.type === 'geometry' && operator !== '=' && operator !== '<>') {
+        throw fault(context, 'unsupported', 'putting geometries in order is not supported', args[0]);
+      }
       return compare(operator, a, b);
     },
   };

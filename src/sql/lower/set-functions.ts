@@ -7,6 +7,7 @@ import type { ArrayType } from '../../values/value.js';
 import { elementType } from '../../values/value.js';
 import { asArray, ranking } from './arrays.js';
 import type { Context } from './context.js';
+import { DUMP } from './geometry.js';
 import type { Invocation, SqlFunction } from './signature.js';
 import { byName } from './signature.js';
 import { REGEXP_SPLIT, STRING_TO_ARRAY } from './strings.js';
@@ -25,6 +26,7 @@ export const SET_FUNCTIONS = byName<SetFunction>({
   UNNEST: { arity: [1, Infinity], arrays: ({ context, name, args }) => args.map((arg) => asArray(context, arg, name)) },
   STRING_TO_TABLE: elementsOf(STRING_TO_ARRAY),
   REGEXP_SPLIT_TO_TABLE: elementsOf(REGEXP_SPLIT),
+  ST_DUMP: { ...elementsOf(DUMP), columns: ['geom'] },
   TOPK: {
     arity: [1, 1],
     arrays: (invocation) => ['sql:topk_values', 'sql:topk_freqs'].map((part) => ranking(part).lower(invocation)),

@@ -55,7 +55,7 @@ export function lowerFunction(
   }
   const exprs = expressions.arraysOf(call, definition);
   const names = exprs.map((_, i) =>
-    exprs.length === 1 ? only : { ...own, name: definition.columns?.[i] ?? own.name },
+    exprs.length === 1 && !definition.columns ? only : { ...own, name: definition.columns?.[i] ?? own.name },
   );
   const arrays = exprs.map((expr, i) => ({ name: context.names.fresh(names[i].name), expr }));
   const fields = arrays.map((array, i): Field => ({ ...names[i], expr: elementColumn(array) }));

@@ -11,7 +11,7 @@ import { compareRows, fieldsOf, isRow } from './rows.js';
 import type { Cursor, Kind } from './tokens.js';
 import { isName, parsePath, refuse, unquoted, unsupported } from './tokens.js';
 import type { Expression, Literal, Placed, Query, Subquery } from './tree.js';
-import { apply, literal } from './tree.js';
+import { apply, isApplication, literal } from './tree.js';
 import { parseType, TYPE_NAMES } from './types.js';
 
 const POWER = {
@@ -99,7 +99,7 @@ export class ExpressionParser {
         (left, token, operand) => this.#comparison(left, token, operand),
       ],
       [POWER.like, ['NOT', ...PREDICATES], (left, token, operand) => this.#predicate(left, token, operand)],
-      [POWER.other, ['||', '~', '~*', '!~', '!~*', '@>', '<@', '&&'], binary],
+      [POWER.other, ['||', '~', '~*', '!~', '!~*', '@>', '<@', '&&', '<->'], binary],
       [POWER.other, ['&', '|', '->', '->>', 'SIMILAR', 'COLLATE', 'AT'], refused],
       [POWER.sum, ['+', '-'], binary],
       [POWER.product, ['*', '/', '%', 'DIV', 'MOD'], binary],
@@ -177,7 +177,12 @@ export class ExpressionParser {
     if (seesSubquery(cursor)) return this.#subquery('scalar', token);
     if (cursor.sees('(')) {
       const values = cursor.bracketed(() => this.list());
-      return values.length > 1 ? apply('ROW', token, ...values) : values[0];
+      if (values.length > 1) return apply('ROW', token, ...values);
+      // PostGIS's ST_Dump gives records, of which ours has the one field.
+      if (cursor.sees('.') && !(isApplication(values[0], 'ST_DUMP') && cursor.accept('.', 'GEOM'))) {
+        throw unsupported(cursor, 'a field of a record, other than (ST_Dump(…)).geom,');
+      }
+      return values[0];
     }
     if (cursor.accept('NULL')) return { kind: 'literal', constant: UNBOUND, offset: token.offset };
     if (cursor.acceptAny('TRUE', 'FALSE')) return literal('boolean', token.key === 'TRUE', token);

@@ -4,6 +4,7 @@ import type { Token } from '../../languages/syntax/scanner.js';
 import { TokenCursor } from '../../languages/syntax/token-cursor.js';
 import type { SourceText } from '../../values/errors.js';
 import { locate, OntideError } from '../../values/errors.js';
+import { GEOGRAPHY, referenceOfSrid } from '../../values/geometry/reference.js';
 import type { ColumnType } from '../../values/value.js';
 import { COLUMN_TYPES } from '../../values/value.js';
 import { sidesIn, withoutBrackets } from './changes.js';
@@ -31,7 +32,8 @@ export interface ViewStatement {
 
 export interface StreamStatement {
   readonly name: Name;
-  readonly columns: readonly { readonly name: Name; readonly type: ColumnType }[];
+  /** A `reference` is the IRI of the system of `geography` or `geometry(Point, 27700)`. */
+  readonly columns: readonly { readonly name: Name; readonly type: ColumnType; readonly reference?: string }[];
 }
 
 export interface Script {
@@ -107,10 +109,11 @@ function parseStream(cursor: Cursor, isForeign: boolean): StreamStatement {
     }
     seen.add(label.text.toLowerCase());
     const start = cursor.peek();
-    const { type } = parseType(cursor);
+    const { type, size, isGeography } = parseType(cursor);
     if (!isColumnType(type) || cursor.sees('[')) throw unsupported(cursor, 'an array as a column of a stream', start);
     refuse(cursor, 'NOT NULL', 'DEFAULT', 'PRIMARY KEY', 'UNIQUE', 'CHECK', 'REFERENCES');
-    return { name: label, type };
+    if (type !== 'geometry' || (!isGeography && !size)) return { name: label, type };
+    return { name: label, type, reference: (isGeography ? GEOGRAPHY : referenceOfSrid(size ?? 0)).iri };
   };
   const columns = cursor.bracketed(() => cursor.list(column));
   if (isForeign) {

@@ -26,7 +26,7 @@ const RULES: readonly Rule<Kind>[] = [
   { pattern: /(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?(?![\p{L}\d_.])/uy, kind: 'number' },
   { pattern: /\d/y, fault: 'this is neither a number nor a name' },
   { pattern: /[\p{L}_][\p{L}\p{M}\p{N}_$]*/uy, kind: 'word', key: (text) => text.toUpperCase() },
-  { pattern: /<>|!=|<=|>=|\|\||::|->>?|@>|<@|&&|!?~\*?|[-+*/%^=<>(),.;:&|]/y, kind: 'symbol', key: (text) => text },
+  { pattern: /<->|<>|!=|<=|>=|\|\||::|->>?|@>|<@|&&|!?~\*?|[-+*/%^=<>(),.;:&|]/y, kind: 'symbol', key: (text) => text },
 ];
 
 /** In a view, square brackets hold a window or an index, and quote no name. `90s` is a length of time. */

@@ -1,5 +1,6 @@
 // The names of SQL's types.
 
+import { LARGEST_SRID } from '../../values/geometry/reference.js';
 import { didYouMean } from '../../values/suggest.js';
 import type { ColumnType } from '../../values/value.js';
 import { arrayType, COLUMN_TYPES } from '../../values/value.js';
@@ -27,7 +28,11 @@ function parseSrid(cursor: Cursor): number | undefined {
   if (!cursor.sees('(')) return undefined;
   return cursor.bracketed(() => {
     parseLabel(cursor);
-    return cursor.accept(',') ? parseCount(cursor) : undefined;
+    if (!cursor.accept(',')) return undefined;
+    const start = cursor.peek();
+    const srid = parseCount(cursor);
+    if (srid > LARGEST_SRID) throw cursor.fault('invalid', `an SRID is at most ${LARGEST_SRID}`, start);
+    return srid;
   });
 }
 

@@ -17,7 +17,7 @@ import { intersects, matrixOf, relates } from '../geometry/relate.js';
 import * as reshape from '../geometry/reshape.js';
 import type { Box, Path, Shape } from '../geometry/shape.js';
 import { checkedPath, collect, collection, dimensionOf, GeometryError, isCollection } from '../geometry/shape.js';
-import { pathsOf, point, simple } from '../geometry/shape.js';
+import { atomsOf, pathsOf, point, simple } from '../geometry/shape.js';
 import { areaIn, lengthIn } from '../geometry/space.js';
 import { checkLonLat } from '../geometry/sphere.js';
 import type { Spell } from '../geometry/write-wkt.js';
@@ -249,6 +249,7 @@ const DERIVED: FunctionTable = {
     const whole = reshape.collected(all, reference);
     return whole.box ? new Geometry(reshape.envelope(whole), reference) : null;
   }),
+  st_dump: spatial([G], MANY, (given) => atomsOf(given.full).map((atom) => given.withShape(atom))),
   st_clusterwithin: spatial([MANY, D], MANY, clustered),
   st_clusterintersecting: spatial([MANY], MANY, clustered),
 };

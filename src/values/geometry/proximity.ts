@@ -11,12 +11,13 @@ import type { Reference } from './reference.js';
 import { GEOGRAPHY, sharedInSparql, sharedInSql } from './reference.js';
 import type { Relation } from './relate.js';
 import { converse, meeting, relates, RELATIONS } from './relate.js';
+import { boxesMeet } from './shape.js';
 import type { Space } from './space.js';
 import { METRE, metricSpace, spaceFor } from './units.js';
 
 export interface Proximity {
   /**
-   * `meets`: it is true only if the two intersect. `within`: only if they are at most its third argument apart.
+   * `meets`: it is true only if their boxes meet. `within`: only if they are at most its third argument apart.
    * `distance`: it gives how far apart they are.
    */
   readonly role: 'meets' | 'within' | 'distance';
@@ -109,9 +110,15 @@ function sparqlRelation([name, relation]: [string, Relation]): Entry {
   return [GEOF + name, pair(role, inCoordinates, (_, a, b) => relation(a, b))];
 }
 
+function haveMeetingBoxes(space: Space, a: Geometry, b: Geometry): boolean {
+  const [first, second] = [space.box(a), space.box(b)];
+  return first !== undefined && second !== undefined && boxesMeet(first, second);
+}
+
 export const PAIR_FUNCTIONS: ReadonlyMap<string, PairFunction> = new Map([
   ...Object.entries(RELATIONS).map(sqlRelation),
   ...Object.entries(GEOSPARQL_RELATIONS).map(sparqlRelation),
+  ['sql:boxes_meet', pair('meets', inSql, haveMeetingBoxes)],
   ['sql:st_distance', pair('distance', inSql, (space, a, b) => space.distance(a, b))],
   ['sql:st_dwithin', pair('within', inSql, (space, a, b, distance) => space.isWithin(a, b, distance))],
   ['sql:st_distancespheroid', pair('distance', onEarth, (space, a, b) => space.distance(a, b))],

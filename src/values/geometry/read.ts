@@ -4,7 +4,7 @@ import { readGeoJson } from './geojson.js';
 import type { Geometry } from './geometry.js';
 import { readWkb } from './read-wkb.js';
 import { readWkt } from './read-wkt.js';
-import { referenceNamed, referenceOfSrid } from './reference.js';
+import { referenceNamed, referenceOfSrid, UNSTATED } from './reference.js';
 import { GeometryError } from './shape.js';
 import { canonicalText } from './write-wkt.js';
 
@@ -36,6 +36,16 @@ function tryReading(text: string): Geometry | GeometryError {
 export function parseGeometry(text: string): string | undefined {
   const read = tryReading(text);
   return read instanceof GeometryError ? undefined : canonicalText(read);
+}
+
+/** A value in a column's own system, unless it names another. */
+export function inReference(value: string, iri: string): string {
+  const wanted = referenceNamed(iri);
+  const geometry = readWkt(value);
+  const { reference } = geometry;
+  return reference === UNSTATED || reference.system === wanted.system
+    ? canonicalText(geometry.withReference(wanted))
+    : value;
 }
 
 /** Why the text is no geometry. Undefined if it is one. */

@@ -23,7 +23,7 @@ const EPSG_NAME =
   /^(?:https?:\/\/www\.opengis\.net\/def\/crs\/EPSG\/[\d.]+\/|urn:ogc:def:crs:EPSG:[\d.]*:|EPSG:)(\d+)$/i;
 const CRS84_NAME = /^(?:https?:\/\/www\.opengis\.net\/def\/crs\/OGC\/[\d.]+\/|urn:ogc:def:crs:OGC:[\d.]*:)CRS84$/i;
 const WGS84 = 4326;
-const LARGEST_SRID = 999_999;
+export const LARGEST_SRID = 999_999;
 const MOST_KNOWN = 4096;
 
 /** WGS 84, and the national frames on GRS 80 that are in wide use. */
