@@ -4,8 +4,9 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { compileFunction } from 'node:vm';
 import type { Geometry } from './geometry.js';
+import { Grid } from './grid.js';
 import type { Path, Shape, ShapeType } from './shape.js';
-import { atomsOf, boxOf, collection, GeometryError, isCollection, pathsOf, simple } from './shape.js';
+import { atomsOf, collection, GeometryError, isCollection, simple } from './shape.js';
 
 export interface Coordinate {
   readonly x: number;
@@ -83,8 +84,8 @@ const RETRIES = [14, 13, 12, 11, 10, 9];
 
 let loaded: Jsts | undefined;
 let factory: Factory | undefined;
-/** Set while `retried` works on a grid with so many cells to a unit. */
-let grid: { readonly scale: number; readonly factory: Factory } | undefined;
+/** Set while `retried` works on a grid. */
+let retry: { readonly grid: Grid; readonly factory: Factory } | undefined;
 
 /**
  * Functions are synchronous, so they cannot import. The package's one-file build also loads in a tenth of the time
@@ -104,14 +105,13 @@ export function coordinate(x: number, y: number): Coordinate {
 }
 
 function coordinates(path: Path = []): Coordinate[] {
-  const scale = grid?.scale;
-  const placed = scale ? path.map((ordinate) => Math.round(ordinate * scale) / scale) : path;
-  return Array.from({ length: path.length / 2 }, (_, i) => coordinate(placed[2 * i], placed[2 * i + 1]));
+  const placed = retry?.grid.place(path) ?? path;
+  return Array.from({ length: placed.length / 2 }, (_, i) => coordinate(placed[2 * i], placed[2 * i + 1]));
 }
 
 /** Leaves out empty members, on which some of jsts's algorithms fail. */
 export function shapeToJsts({ type, paths, parts }: Shape): JstsGeometry {
-  const make = grid?.factory ?? (factory ??= new (jsts().geom.GeometryFactory)());
+  const make = retry?.factory ?? (factory ??= new (jsts().geom.GeometryFactory)());
   switch (type) {
     case 'Point':
       return paths.length === 0 ? make.createPoint() : make.createPoint(coordinates(paths[0])[0]);
@@ -127,7 +127,7 @@ export function shapeToJsts({ type, paths, parts }: Shape): JstsGeometry {
 }
 
 export function toJsts(geometry: Geometry): JstsGeometry {
-  return grid ? shapeToJsts(geometry.shape) : (geometry.inJsts ??= shapeToJsts(geometry.shape));
+  return retry ? shapeToJsts(geometry.shape) : (geometry.inJsts ??= shapeToJsts(geometry.shape));
 }
 
 function pathOf(line: JstsGeometry): Path {
@@ -163,24 +163,23 @@ export function guarded<Result>(what: string, work: () => Result): Result {
  * and crossings rounded to a grid, each time a coarser one.
  */
 export function retried<Result>(what: string, shapes: readonly Shape[], work: () => Result): Result {
-  if (grid) return work();
+  if (retry) return work();
   try {
     return guarded(what, work);
   } catch (error) {
-    const box = boxOf(shapes.flatMap((shape) => pathsOf(shape)));
-    if (!box || !shapes.flatMap(atomsOf).every((atom) => atom.type !== 'Polygon' || shapeToJsts(atom).isValid()))
-      throw error;
+    const atoms = shapes.flatMap(atomsOf);
+    if (atoms.some((atom) => atom.type === 'Polygon' && !shapeToJsts(atom).isValid())) throw error;
     const { GeometryFactory, PrecisionModel } = jsts().geom;
-    const whole = Math.ceil(Math.log10(Math.max(-box.minX, -box.minY, box.maxX, box.maxY)));
+    const paths = atoms.flatMap((atom) => atom.paths);
     for (const digits of RETRIES) {
-      const scale = 10 ** (digits - whole);
-      grid = { scale, factory: new GeometryFactory(new PrecisionModel(scale)) };
+      const grid = new Grid(paths, digits);
+      retry = { grid, factory: new GeometryFactory(new PrecisionModel(grid.scale)) };
       try {
         return work();
       } catch {
         continue;
       } finally {
-        grid = undefined;
+        retry = undefined;
       }
     }
     throw error;

@@ -4,24 +4,11 @@ import type { Geometry } from './geometry.js';
 import { toJsts } from './jsts.js';
 import { EXTERIOR, isArea, locate, locateInRings } from './locate.js';
 import type { Box, Path } from './shape.js';
+import { distanceToEdge, norm } from './shape.js';
 import type { Space } from './space.js';
 
 /** More than a distance's relative error. */
 const SLACK = 1e-14;
-
-function norm(x: number, y: number): number {
-  return Math.sqrt(x * x + y * y);
-}
-
-export function distanceToEdge(ax: number, ay: number, bx: number, by: number, x: number, y: number): number {
-  const dx = bx - ax;
-  const dy = by - ay;
-  const along = (x - ax) * dx + (y - ay) * dy;
-  const squared = dx * dx + dy * dy;
-  if (along <= 0) return norm(x - ax, y - ay);
-  if (along >= squared) return norm(x - bx, y - by);
-  return Math.abs((x - ax) * dy - (y - ay) * dx) / Math.sqrt(squared);
-}
 
 function distanceFrom({ minX: x, minY: y }: Box, other: Geometry): number {
   const isLocated = isArea(other);

@@ -1,11 +1,10 @@
 // Geometries made of the positions of others, which keep their Z and M.
 
 import { Geometry } from './geometry.js';
-import { distanceToEdge } from './plane.js';
 import type { Reference } from './reference.js';
 import type { Axes, Box, Path, Shape } from './shape.js';
 import { checkedPath, collect, collection, GeometryError, isClosed, isCollection } from './shape.js';
-import { pathsOf, point, simple } from './shape.js';
+import { distanceToEdge, pathsOf, point, simple } from './shape.js';
 
 export function rectangle({ minX, minY, maxX, maxY }: Box): Shape {
   return simple('Polygon', [[minX, minY, minX, maxY, maxX, maxY, maxX, minY, minX, minY]]);

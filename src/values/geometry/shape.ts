@@ -114,6 +114,20 @@ export function boxesMeet(a: Box, b: Box): boolean {
   return a.minX <= b.maxX && b.minX <= a.maxX && a.minY <= b.maxY && b.minY <= a.maxY;
 }
 
+export function norm(x: number, y: number): number {
+  return Math.sqrt(x * x + y * y);
+}
+
+export function distanceToEdge(ax: number, ay: number, bx: number, by: number, x: number, y: number): number {
+  const dx = bx - ax;
+  const dy = by - ay;
+  const along = (x - ax) * dx + (y - ay) * dy;
+  const squared = dx * dx + dy * dy;
+  if (along <= 0) return norm(x - ax, y - ay);
+  if (along >= squared) return norm(x - bx, y - by);
+  return Math.abs((x - ax) * dy - (y - ay) * dx) / Math.sqrt(squared);
+}
+
 export function isClosed(path: Path, size = 2): boolean {
   return path[0] === path[path.length - size] && path[1] === path[path.length - size + 1];
 }
