@@ -17,6 +17,7 @@ import { requiem } from './reasoning/requiem.js';
 import { rise } from './rise.js';
 import { manyQueries } from './scaling/many-queries.js';
 import { variants } from './scaling/variants.js';
+import { spatialJoin } from './spatial/spatial-join.js';
 
 /**
  * A part's `run` takes the request with a scratch `folder`, and yields the targets that are missed. Parts with the same
@@ -41,4 +42,5 @@ export const GROUPS = {
   durable: { ingest: { run: ingest }, restart: { run: restart }, 'history-query': { run: historyQuery } },
   road: { 'road-replay': { run: roadReplay }, 'road-rating': { run: roadRating } },
   time: { rise: { run: rise } },
+  spatial: { 'spatial-join': { run: spatialJoin } },
 };
