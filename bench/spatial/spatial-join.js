@@ -22,7 +22,9 @@ const SETTINGS = {
       key: ['vehicle', 'ts'],
     },
   },
-  tables: { zones: { from: 'zones.csv', columns: { id: 'integer', district: 'integer', area: 'geometry' }, key: ['id'] } },
+  tables: {
+    zones: { from: 'zones.csv', columns: { id: 'integer', district: 'integer', area: 'geometry' }, key: ['id'] },
+  },
   mappings: ['mapping.ttl'],
   queries: ['cql.sql', 'rspql.rq'],
 };

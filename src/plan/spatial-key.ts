@@ -21,6 +21,8 @@ export interface SpatialKey {
   readonly sides: readonly SpatialSide[];
   /** The distance that a bound of 1 stands for. */
   readonly unit: number;
+  /** It is a topological relation, and has no bound. */
+  readonly isRelation: boolean;
   readonly space: Proximity['space'];
   readonly holds: (left: Geometry, right: Geometry, bound: number) => boolean;
 }
@@ -92,7 +94,7 @@ export function spatialKey(
     geometry: geometry.type === 'geometry' ? geometry : call('term', geometry),
     bound: input === inputOf(bound) ? bound : ZERO,
   }));
-  const { space } = proximityOf(pair.name) as Proximity;
-  if (first === 0) return { sides, unit, space, holds };
-  return { sides, unit, space: (a, b) => space(b, a), holds: (a, b, most) => holds(b, a, most) };
+  const { role, space } = proximityOf(pair.name) as Proximity;
+  const key = { sides, unit, isRelation: role === 'meets', space, holds };
+  return first === 0 ? key : { ...key, space: (a, b) => space(b, a), holds: (a, b, most) => holds(b, a, most) };
 }

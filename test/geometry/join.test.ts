@@ -127,6 +127,7 @@ describe('the index changes no answer', { timeout: 120_000 }, () => {
     const conditions = [
       ...relations.map((name, i) => `ST_${name}(${i % 2 ? 'o.g, l.g' : 'l.g, o.g'})`),
       'ST_Contains(o.g, ST_MakePoint(l.x, l.y))',
+      'ST_Touches(ST_MakePoint(l.x, l.y), o.g)',
       'ST_DWithin(l.g, o.g, 2)',
       'ST_DWithin(l.g, o.g, o.r)',
       'ST_DWithin(o.g, ST_MakePoint(l.x, l.y), l.r)',

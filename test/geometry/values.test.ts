@@ -13,7 +13,7 @@ import { unionOf } from '../../src/values/geometry/overlay.js';
 import { PLANE } from '../../src/values/geometry/plane.js';
 import { geometryProblem, parseGeometry, readGeometry } from '../../src/values/geometry/read.js';
 import { boxesMeet } from '../../src/values/geometry/shape.js';
-import { withPlaces } from '../../src/values/geometry/write-wkt.js';
+import { canonicalText, withPlaces } from '../../src/values/geometry/write-wkt.js';
 import { anyGeometry, moved, plainGeometry, sample, SEED } from './support.js';
 
 const CRS84 = '<http://www.opengis.net/def/crs/OGC/1.3/CRS84>';
@@ -81,6 +81,17 @@ describe('a geometry', () => {
       expect(parseGeometry(writeGeoJson(readGeometry(value), withPlaces(400)))).toBe(value);
     });
     fc.assert(property, { seed: SEED, numRuns: 300 });
+  });
+
+  test('has the numbers that its numerals spell, and one text however they are spelt', () => {
+    const numeral = fc.stringMatching(/^-?(0|[1-9]\d{0,3}|\d{1,17})(\.0{0,7}\d{0,9}0{0,2})?$|^\.5$|^1e2$/);
+    const spacing = fc.constantFrom(',', ', ', ' ,');
+    const start = fc.constantFrom('LINESTRING(', 'LINESTRING (', 'SRID=4326;LINESTRING(', 'SRID=4269;LINESTRING(');
+    for (const [head, comma, x, y] of sample(fc.tuple(start, spacing, numeral, numeral), 3000)) {
+      const text = `${head}${x} 1${comma}20 ${y})`;
+      const read = readGeometry(text);
+      expect([read.shape.paths, parseGeometry(text)], text).toEqual([[[+x + 0, 1, 20, +y + 0]], canonicalText(read)]);
+    }
   });
 
   test('with any character changed is read or refused, and breaks nothing', () => {

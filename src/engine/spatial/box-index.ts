@@ -6,7 +6,7 @@ import type { Box } from '../../values/geometry/shape.js';
 
 /** Up to here, a look at each box costs less than a tree. */
 const MOST_SCANNED = 32;
-const NODE_SIZE = 8;
+const NODE_SIZE = 6;
 
 interface Run {
   /** The number of its first box. */

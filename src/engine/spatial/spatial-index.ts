@@ -3,10 +3,12 @@
 
 import type { SpatialKey } from '../../plan/spatial-key.js';
 import type { Geometry } from '../../values/geometry/geometry.js';
+import { PLANE } from '../../values/geometry/plane.js';
 import type { Reference } from '../../values/geometry/reference.js';
 import type { Box } from '../../values/geometry/shape.js';
 import type { Space } from '../../values/geometry/space.js';
 import { BoxIndex } from './box-index.js';
+import { PackedRings } from './packed-rings.js';
 
 /** So few are all tested. */
 const MOST_UNINDEXED = 2;
@@ -26,6 +28,8 @@ interface Boxes {
   readonly index: BoxIndex;
   /** By box. An empty geometry has none. */
   readonly entries: Entry[];
+  readonly rows: number[];
+  readonly rings: PackedRings;
   /** How many of the group's entries it has seen. */
   seen: number;
 }
@@ -50,6 +54,8 @@ export class SpatialIndex {
   readonly #isRight: boolean;
   /** Nearly always one. */
   readonly #groups: Group[] = [];
+  /** Whether the relation holds of a point and a polygon in the plane, by where the point lies. That alone decides. */
+  readonly #verdicts: (boolean | undefined)[] = [undefined, undefined, undefined];
 
   /** `input` is 0 if it holds the rows of the left, and 1 for the right. */
   constructor(key: SpatialKey, input: number) {
@@ -82,25 +88,34 @@ export class SpatialIndex {
     const rows: number[] = [];
     for (const group of this.#groups) {
       const { reference } = geometry;
-      const { space: spaceOf, unit } = this.#key;
+      const { space: spaceOf, unit, isRelation } = this.#key;
       // This throws for mixed systems, however far apart the coordinates are.
       const space = this.#isRight ? spaceOf(reference, group.reference) : spaceOf(group.reference, reference);
       if (group.entries.length <= MOST_UNINDEXED) {
-        for (const entry of group.entries) if (this.#holds(entry, geometry, bound)) rows.push(entry.row);
+        for (const entry of group.entries)
+          if (!entry.isRemoved && this.#holds(entry, geometry, bound)) rows.push(entry.row);
         continue;
       }
       const box = boxAround(space, geometry, bound * unit * SLACK);
       if (!box) continue;
-      const { index, entries } = this.#boxesOf(group, space);
+      const boxes = this.#boxesOf(group, space);
+      const { index, entries, rings } = boxes;
+      const point = isRelation && space === PLANE && geometry.isPoint() ? geometry.box : undefined;
+      while (point && rings.size < entries.length) rings.add(entries[rings.size].geometry);
       for (const found of index.search(box)) {
-        if (this.#holds(entries[found], geometry, bound) && rows.push(entries[found].row) >= most) return rows;
+        if (group.removed > 0 && entries[found].isRemoved) continue;
+        const location = point && rings.locate(found, point.minX, point.minY);
+        const holds =
+          location === undefined
+            ? this.#holds(entries[found], geometry, bound)
+            : (this.#verdicts[location] ??= this.#holds(entries[found], geometry, bound));
+        if (holds && rows.push(boxes.rows[found]) >= most) return rows;
       }
     }
     return rows;
   }
 
-  #holds({ geometry: own, bound: ownBound, isRemoved }: Entry, geometry: Geometry, bound: number): boolean {
-    if (isRemoved) return false;
+  #holds({ geometry: own, bound: ownBound }: Entry, geometry: Geometry, bound: number): boolean {
     const { holds } = this.#key;
     return this.#isRight ? holds(geometry, own, bound + ownBound) : holds(own, geometry, bound + ownBound);
   }
@@ -112,13 +127,18 @@ export class SpatialIndex {
   /** Brought up to date only now, so an input that is never searched costs no boxes. */
   #boxesOf(group: Group, space: Space): Boxes {
     let boxes = (group.boxes ??= new Map<Space, Boxes>()).get(space);
-    if (!boxes) group.boxes.set(space, (boxes = { index: new BoxIndex(), entries: [], seen: 0 }));
+    if (!boxes)
+      group.boxes.set(
+        space,
+        (boxes = { index: new BoxIndex(), entries: [], rows: [], rings: new PackedRings(), seen: 0 }),
+      );
     while (boxes.seen < group.entries.length) {
       const entry = group.entries[boxes.seen++];
       const box = entry.isRemoved ? undefined : boxAround(space, entry.geometry, entry.bound * this.#key.unit * SLACK);
       if (!box) continue;
       boxes.index.add(box);
       boxes.entries.push(entry);
+      boxes.rows.push(entry.row);
     }
     return boxes;
   }

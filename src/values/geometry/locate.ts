@@ -10,7 +10,7 @@ export const BOUNDARY = 1;
 export const EXTERIOR = 2;
 
 /** In ordinates. Up to here, a look at every edge costs less than an index. */
-const LONGEST_SCANNED = 256;
+export const LONGEST_SCANNED = 256;
 
 /** More than the relative error of the determinant below. */
 const UNCERTAINTY = 1e-15;
@@ -23,21 +23,29 @@ function side(ax: number, ay: number, bx: number, by: number, x: number, y: numb
   return jsts().algorithm.Orientation.index(coordinate(ax, ay), coordinate(bx, by), coordinate(x, y));
 }
 
-/** By the number of edges that a ray to the right crosses. */
+/** For the ring between two places in a path. By the number of edges that a ray to the right crosses. */
+export function locateInRing(path: ArrayLike<number>, start: number, end: number, x: number, y: number): number {
+  let isInside = false;
+  for (let at = start + 2; at < end; at += 2) {
+    const ay = path[at - 1];
+    const by = path[at + 1];
+    if ((ay < y && by < y) || (ay > y && by > y)) continue;
+    const ax = path[at - 2];
+    const bx = path[at];
+    if (ax < x && bx < x) continue;
+    const turn = ax > x && bx > x ? by - ay : side(ax, ay, bx, by, x, y);
+    if (turn === 0 && (ax <= x || bx <= x)) return BOUNDARY;
+    if (ay > y !== by > y && turn > 0 === by > ay) isInside = !isInside;
+  }
+  return isInside ? INTERIOR : EXTERIOR;
+}
+
 export function locateInRings(rings: readonly Path[], x: number, y: number): number {
   let isInside = false;
   for (const ring of rings) {
-    for (let at = 2; at < ring.length; at += 2) {
-      const ay = ring[at - 1];
-      const by = ring[at + 1];
-      if ((ay < y && by < y) || (ay > y && by > y)) continue;
-      const ax = ring[at - 2];
-      const bx = ring[at];
-      if (ax < x && bx < x) continue;
-      const turn = ax > x && bx > x ? by - ay : side(ax, ay, bx, by, x, y);
-      if (turn === 0 && (ax <= x || bx <= x)) return BOUNDARY;
-      if (ay > y !== by > y && turn > 0 === by > ay) isInside = !isInside;
-    }
+    const location = locateInRing(ring, 0, ring.length, x, y);
+    if (location === BOUNDARY) return BOUNDARY;
+    if (location === INTERIOR) isInside = !isInside;
   }
   return isInside ? INTERIOR : EXTERIOR;
 }

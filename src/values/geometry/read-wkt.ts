@@ -16,6 +16,8 @@ const TYPE = new RegExp(`(${SHAPE_TYPES.join('|')})(?:\\s*(ZM|Z|M))?\\b`, 'iy');
 const EMPTY = /EMPTY\b/iy;
 const CURVED = /^(?:CIRCULARSTRING|\w*CURVE\w*|\w*SURFACE|TIN|TRIANGLE)/i;
 const TYPES = new Map(SHAPE_TYPES.map((type) => [type.toUpperCase(), type]));
+const EXACT_DIGITS = 15;
+const POWERS = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 const AXES_BY_SIZE: readonly (Axes | undefined)[] = [undefined, undefined, 'XY', 'XYZ', 'XYZM'];
 
 class WktReader {
@@ -117,9 +119,41 @@ class WktReader {
     return checkedPath(type, path, (this.#axes as Axes).length);
   }
 
+  /** Adds the next number to the path, if there is one. */
+  #number(path: number[]): boolean {
+    const first = this.#next();
+    if (first === ',' || first === ')') return false;
+    if (this.#shortNumber(path)) return true;
+    const found = this.#match(NUMBER);
+    if (found) path.push(Number(found[0]) + 0);
+    return found !== null;
+  }
+
+  /** Its digits and a power of ten are both exact as doubles, so their quotient is rounded rightly. */
+  #shortNumber(path: number[]): boolean {
+    const text = this.#text;
+    const start = this.#at + Number(text[this.#at] === '-');
+    let at = start;
+    let digits = 0;
+    let point = -1;
+    for (; at - start <= EXACT_DIGITS; at++) {
+      const code = text.charCodeAt(at);
+      if (code >= 48 && code <= 57) digits = digits * 10 + (code - 48);
+      else if (code === 46 && point < 0) point = at;
+      else break;
+    }
+    const count = at - start - Number(point >= 0);
+    const end = text[at];
+    if (count === 0 || count > EXACT_DIGITS || (end !== ' ' && end !== ',' && end !== ')')) return false;
+    const size = point < 0 ? digits : digits / POWERS[at - point - 1];
+    path.push(start > this.#at ? 0 - size : size);
+    this.#at = at;
+    return true;
+  }
+
   #position(path: number[]): Path {
     let size = 0;
-    for (let found; size < 4 && (found = this.#match(NUMBER)); size++) path.push(Number(found[0]) + 0);
+    while (size < 4 && this.#number(path)) size++;
     const axes = AXES_BY_SIZE[size];
     if (!axes) throw this.#expected('a number');
     if (size !== this.#axes?.length) this.#settle(axes);

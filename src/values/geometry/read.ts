@@ -35,7 +35,7 @@ function tryReading(text: string): Geometry | GeometryError {
 /** The value for a text. */
 export function parseGeometry(text: string): string | undefined {
   const read = tryReading(text);
-  return read instanceof GeometryError ? undefined : canonicalText(read);
+  return read instanceof GeometryError ? undefined : canonicalText(read, text);
 }
 
 /** A value in a column's own system, unless it names another. */

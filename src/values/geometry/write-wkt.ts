@@ -72,10 +72,27 @@ export function writeEwkt({ full, axes, reference: { srid } }: Geometry, spell: 
   return (srid === 0 ? '' : `SRID=${srid};`) + shapeText(full, axes, spell, true);
 }
 
-/** The one text of a geometry, which is also its lexical form as a geo:wktLiteral. */
-export function canonicalText({ full, axes, reference }: Geometry): string {
+/** As `String` spells its number: it has at most 15 digits, none to spare, and needs no exponent. */
+const SHORTEST = String.raw`(?:0|-?(?![\d.]{16})(?:[1-9]\d*(?:\.\d*[1-9])?|0\.(?!0{6})\d*[1-9]))`;
+const TIDY = new RegExp(String.raw`^(?:MULTI)?(?:POLYGON|LINESTRING)(?:[(),]+${SHORTEST} ${SHORTEST})+\)+$`);
+const UNTIDY = /(?<=[A-Z,]) |\.0+(?=[ ,)])|(?<=\.\d{0,14}[1-9])0+(?=[ ,)])/g;
+const LONGEST_TIDIED = 100_000;
+
+/** Valid WKT as it would be written, if that takes only the removal of spaces and zeros. Spelling numbers is slow. */
+function tidied(source: string): string | undefined {
+  if (source.length > LONGEST_TIDIED) return undefined;
+  const text = source.startsWith('SRID=') ? source.slice(source.indexOf(';') + 1) : source;
+  if (TIDY.test(text)) return text;
+  const shorter = text.replace(UNTIDY, '');
+  return TIDY.test(shorter) ? shorter : undefined;
+}
+
+/** The one text of a geometry, which is also its lexical form as a geo:wktLiteral. It may have been read from `source`. */
+export function canonicalText({ full, axes, reference }: Geometry, source?: string): string {
   const shape = reference.isLatitudeFirst ? swapAxes(full, axes) : full;
   const [position] = shape.type === 'Point' && axes === 'XY' ? shape.paths : [];
-  const text = position ? `POINT(${position[0]} ${position[1]})` : shapeText(shape, axes, String);
+  const text = position
+    ? `POINT(${position[0]} ${position[1]})`
+    : ((source && !reference.isLatitudeFirst ? tidied(source) : undefined) ?? shapeText(shape, axes, String));
   return reference.iri === '' ? text : `<${reference.iri}> ${text}`;
 }
