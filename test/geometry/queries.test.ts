@@ -218,6 +218,19 @@ describe('a source', () => {
     }
   });
 
+  test.each([
+    ['LineString', '[[0,0],[1,1]]', 'LINESTRING(0 0,1 1)'],
+    ['MultiPoint', '[[0,0]]', 'MULTIPOINT((0 0))'],
+    ['Polygon', '[[[0,0],[1,1],[0,1],[0,0]]]', 'POLYGON((0 0,1 1,0 1,0 0))'],
+  ])('takes a %s among points', async (type, coordinates, text) => {
+    const rows = `{"id":1,"geometry":{"type":"Point","coordinates":[1.5,2]}}
+      {"id":2,"geometry":{"type":"${type}","coordinates":${coordinates}}}`;
+    expect(await from('t.ndjson', rows, '')).toEqual({
+      rows: [`${CRS84} POINT(1.5 2)`, `${CRS84} ${text}`],
+      remarks: [],
+    });
+  });
+
   test('gives a geometry as GeoJSON where the mapping asks for that', async () => {
     const object = 'rr:column "g" ; rr:datatype geo:geoJSONLiteral';
     const said = await from('t.csv', 'id,g\n1,POINT(1 2)\n', 'columns: { g: geometry }', object);

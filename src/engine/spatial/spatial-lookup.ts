@@ -9,7 +9,7 @@ import { ABSENT } from '../key-table.js';
 import type { RowIndex } from '../static-index.js';
 import { SpatialIndex } from './spatial-index.js';
 
-/** The rows of a key must not change, other than with the `generation` of their index. */
+/** For static or resident rows: their arrays stay, and a key's rows change only with the `generation`. */
 export class SpatialLookup {
   /** For each match of the latest search, the next. */
   readonly next: number[] = [];

@@ -52,6 +52,17 @@ function describe(given: unknown): string {
   return isJsonObject(given) && !(given instanceof Date) ? '{…}' : String(given);
 }
 
+/** The ordinates of a geometry column's points are columns too. Any other shape has none there, and is no fault. */
+function columnReader(name: string, columns: ChunkBuilder['columns']): PathReader {
+  const read = pathReader(name);
+  const whole = /^(.*)\.coordinates\[\d+\]$/s.exec(name)?.[1];
+  if (!columns.some((column) => column.name === whole && column.type === 'geometry')) return read;
+  return (row) => {
+    const given = read(row);
+    return Array.isArray(given) ? undefined : given;
+  };
+}
+
 export class ObjectReader {
   readonly #chunk: ChunkBuilder;
   readonly #zone: Zone;
@@ -62,7 +73,7 @@ export class ObjectReader {
   constructor(chunk: ChunkBuilder, zone: Zone) {
     this.#chunk = chunk;
     this.#zone = zone;
-    this.#paths = chunk.columns.map(({ name }) => pathReader(name));
+    this.#paths = chunk.columns.map(({ name }) => columnReader(name, chunk.columns));
   }
 
   read(object: unknown, line: number): void {
