@@ -11,7 +11,8 @@ import { loadProject } from '../../src/runtime/project/project.js';
 import { Replay } from '../../src/runtime/replay/replay.js';
 import { boxesMeet } from '../../src/values/geometry/shape.js';
 import { writeProject, type Files } from '../support/project.js';
-import { anyGeometry, GEO_PREFIXES, moved, replayed, sample, SEED } from './support.js';
+import { anyGeometry, moved, sample, SEED } from './arbitraries.js';
+import { GEO_PREFIXES, replayed } from './support.js';
 
 const INDEXED = /by a spatial index/g;
 const COLUMNS = 'id: integer, k: integer, r: double, x: double, y: double, g: geometry';

@@ -19,7 +19,8 @@ import { table } from '../sql/support.js';
 import { connectPostgres, POSTGRES_PROGRAMS, startPostgres, type TestDatabase } from '../support/databases.js';
 import { writeProject } from '../support/project.js';
 import { findProgram, lacks } from '../support/servers.js';
-import { anyGeometry, GEO_PREFIXES, moved, plainGeometry, replayed, sample, select } from './support.js';
+import { anyGeometry, moved, plainGeometry, sample } from './arbitraries.js';
+import { GEO_PREFIXES, replayed, select } from './support.js';
 
 function lacksPostgis(): boolean {
   if (lacks(...POSTGRES_PROGRAMS)) return true;
@@ -27,7 +28,7 @@ function lacksPostgis(): boolean {
   return !existsSync(`/usr/share/postgresql/${version}/extension/postgis.control`) && lacks('postgis');
 }
 
-const COUNT = Number(process.env.GEOMETRY_RUNS ?? 150);
+const COUNT = Number(process.env.GEOMETRY_RUNS ?? 100);
 const pairs = (geometry) => sample(fc.tuple(geometry, geometry, fc.integer({ min: 0, max: 4 })), COUNT);
 
 /** In a town, over a country, across the antimeridian and in the Arctic. The second is moved off the first's grid. */

@@ -127,6 +127,12 @@ describe('GeoSPARQL', () => {
     ]);
   });
 
+  test('a query that constructs the property with the function gets no warning', async () => {
+    const query = 'CONSTRUCT { ?s geo:sfEquals ?s } { ?s :at ?g FILTER geof:sfEquals(?g, ?g) }';
+    const { rows, remarks } = await overData(`:a :at ${ORIGIN} .`, query);
+    expect([rows.length, remarks]).toEqual([1, []]);
+  });
+
   test('aggregates follow a sliding window', async () => {
     const { rows } = await replayed({
       'ontide.yaml':

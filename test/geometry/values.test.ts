@@ -14,7 +14,7 @@ import { PLANE } from '../../src/values/geometry/plane.js';
 import { geometryProblem, parseGeometry, readGeometry } from '../../src/values/geometry/read.js';
 import { boxesMeet } from '../../src/values/geometry/shape.js';
 import { canonicalText, withPlaces } from '../../src/values/geometry/write-wkt.js';
-import { anyGeometry, moved, plainGeometry, sample, SEED } from './support.js';
+import { anyGeometry, moved, plainGeometry, sample, SEED } from './arbitraries.js';
 
 const CRS84 = '<http://www.opengis.net/def/crs/OGC/1.3/CRS84>';
 const EPSG = (code) => `<http://www.opengis.net/def/crs/EPSG/0/${code}>`;

@@ -90,7 +90,11 @@ export function checkGeosparqlTokens(tokens: readonly Token[], { source, names }
     const name = names.iri(token);
     if (!name.startsWith(GEO)) return;
     const local = name.slice(GEO.length);
-    if (TOPOLOGICAL_NAMES.includes(local)) {
+    // A query that calls the function too knows the difference, as when it constructs the property.
+    if (
+      TOPOLOGICAL_NAMES.includes(local) &&
+      !tokens.some((other) => isIri(other) && names.iri(other) === GEOF + local)
+    ) {
       const message = `${token.text} matches only the triples that state it, and is not worked out from geometries`;
       const test = `FILTER (${spellTerm(iri(GEOF + local), names.prefixes)}(?a, ?b))`;
       warnings.add(token, message, `To compare two geometries' literals, write ${test}.`);
