@@ -1,4 +1,4 @@
-// The examples of the page on views give the answers that it shows, and no warning.
+// The examples of the pages on views give the answers that they show, and no warning.
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,18 +7,25 @@ import { replay } from '../src/index.js';
 import { ROOT } from './support/command.js';
 import { writeProject } from './support/project.js';
 
-const PAGE = readFileSync(join(ROOT, 'docs/cql.md'), 'utf8');
-const blocks = (language: string): string[] =>
-  Array.from(PAGE.matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, 'gm')), (match) => match[1]);
+function examplesOf(path: string, stream: string) {
+  const page = readFileSync(join(ROOT, path), 'utf8');
+  const blocks = (language: string): string[] =>
+    Array.from(page.matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, 'gm')), (match) => match[1]);
+  const files = {
+    'ontide.yaml': blocks('yaml')[0],
+    [`${stream}.csv`]: blocks('csv')[0],
+    'views.sql': blocks('sql').join('\n'),
+  };
+  return blocks('sql').map((script, i) => {
+    const name = [...script.matchAll(/CREATE VIEW (\w+)/g)].map((match) => match[1]).at(-1) as string;
+    return { name, files, shown: blocks('text')[i].trimEnd().split('\n') };
+  });
+}
 
-const examples = blocks('sql').map((script, i) => {
-  const name = [...script.matchAll(/CREATE VIEW (\w+)/g)].map((match) => match[1]).at(-1) as string;
-  return { name, shown: blocks('text')[i].trimEnd().split('\n') };
-});
+const examples = [...examplesOf('docs/cql.md', 'readings'), ...examplesOf('docs/cayuga.md', 'stocks')];
 
-test.each(examples)('$name', async ({ name, shown: [header, ...shown] }) => {
-  const files = { 'ontide.yaml': blocks('yaml')[0], 'readings.csv': blocks('csv')[0] };
-  const folder = writeProject({ ...files, 'views.sql': blocks('sql').join('\n') });
+test.each(examples)('$name', async ({ name, files, shown: [header, ...shown] }) => {
+  const folder = writeProject(files);
   const [, ...columns] = header.split(',');
   const lines: string[] = [];
   const onWarning = ({ message }: { message: string }): void => void lines.push(message);

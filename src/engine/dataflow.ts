@@ -1,15 +1,15 @@
 // Builds the operators of a plan, and moves them from instant to instant.
 
-import { isStatic } from '../plan/analyses/streams.js';
+import { isStatic, streamScans } from '../plan/analyses/streams.js';
 import { readsResident, residentScans } from '../plan/analyses/resident.js';
 import { turnsOver } from '../plan/analyses/turnover.js';
 import { columnsOf } from '../plan/columns.js';
 import { isSummary } from '../plan/passes/keep-growing-state.js';
 import type * as P from '../plan/plan.js';
 import { eventScope } from '../plan/scope.js';
-import type { Lasting, Nearest } from '../plan/temporal.js';
+import type { Lasting, Nearest, Streaming } from '../plan/temporal.js';
 import type { StreamWindow } from '../plan/window.js';
-import { windowKey } from '../plan/window.js';
+import { onlyGrows, windowKey } from '../plan/window.js';
 import type { Batch } from '../values/batch.js';
 import { batchOf, concat } from '../values/batch.js';
 import { OntideError, unreachable } from '../values/errors.js';
@@ -23,7 +23,8 @@ import { Closure } from './operators/closure.js';
 import { Defer } from './operators/defer.js';
 import { Fixpoint } from './operators/fixpoint.js';
 import { aggregateFor, foldFor } from './operators/grouping.js';
-import { connectNearest } from './operators/nearest-join.js';
+import { NearestJoin } from './operators/nearest-join.js';
+import { NextMatch } from './operators/next-match.js';
 import { Numbering } from './operators/numbering.js';
 import { Retain } from './operators/retain.js';
 import { clock, fixedRows } from './operators/sources.js';
@@ -147,7 +148,7 @@ export class Dataflow {
       case 'fixpoint':
         return this.#above(plan.input, new Fixpoint(placesIn(plan.input, columnsOf(plan)), plan.rules, sink));
       case 'nearest':
-        return this.#nearest(plan, sink);
+        return plan.streaming ? this.#nextMatch(plan, plan.streaming, sink) : this.#nearest(plan, sink);
       case 'numbered':
         return this.#above(plan.input, new Numbering(placesIn(plan.input, [plan.order])[0], sink));
       case 'lasting':
@@ -246,9 +247,19 @@ export class Dataflow {
   /** A static plan never retracts, so its left rows wait until no nearer match can come. */
   #nearest(plan: Nearest, sink: Sink): void {
     const defer = isStatic(plan) ? new Defer() : undefined;
-    let side = 0;
-    connectNearest(plan, (input, push) => this.connect(input, side++ === 0 && defer ? defer.before(push) : push), sink);
+    const join = new NearestJoin(plan, sink);
+    join.sides.forEach(({ plan: input }, side) => {
+      const push: Sink = (change) => join.push(side, change);
+      this.connect(input, side === 0 && defer ? defer.before(push) : push);
+    });
     if (defer) this.add(defer);
+  }
+
+  #nextMatch(plan: Nearest, streaming: Streaming, sink: Sink): void {
+    const operator = new NextMatch(plan, streaming, this.#tick, sink);
+    operator.sides.forEach(({ plan: input }, side) => this.connect(input, (rows) => operator.push(side, rows), true));
+    this.add(operator);
+    if (streamScans(plan).some(({ window }) => window && onlyGrows(window.window))) this.summaries.push(operator);
   }
 
   #star({ inputs, keys }: P.Star, sink: Sink): void {

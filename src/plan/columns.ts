@@ -59,9 +59,10 @@ function derive(plan: Plan): readonly Column[] {
       return columnsOf(plan.input);
     case 'project':
       return plan.outputs.map(({ name, expr }) => ({ name, type: expr.type }));
+    case 'nearest':
+      return [...byName(plan.inputs.flatMap(columnsOf)), ...(plan.streaming?.fold?.calls ?? [])];
     case 'join':
     case 'optional':
-    case 'nearest':
     case 'star':
     case 'union':
       return byName(plan.inputs.flatMap(columnsOf));

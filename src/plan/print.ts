@@ -24,7 +24,7 @@ import type {
   TriplePattern,
 } from './plan.js';
 import type { Scope } from './scope.js';
-import type { Lasting } from './temporal.js';
+import type { Lasting, Nearest } from './temporal.js';
 import { ExprPrinter } from './print-expr.js';
 import { inputsOf, nodesOf } from './walk.js';
 import type { StreamWindow } from './window.js';
@@ -150,10 +150,8 @@ export class PlanPrinter {
         const each = plan.partition.length > 0 ? `, for each ${this.#columns(plan.partition)}` : '';
         return `apply rules to the triples ${this.#columns(plan.triple)} until nothing is new${each}`;
       }
-      case 'nearest': {
-        const [own, other] = plan.positions.map((position) => exprs.print(position));
-        return `join each ${own} with the ${plan.side === 'later' ? 'next' : 'previous'} ${other}${this.#where(plan)}`;
-      }
+      case 'nearest':
+        return this.#nearest(plan);
       case 'numbered':
         return `${exprs.name(plan.name)} = the number of ${exprs.print(plan.order)}, in order`;
       case 'lasting':
@@ -181,6 +179,14 @@ export class PlanPrinter {
 
   #where({ condition }: { readonly condition: Expr }): string {
     return conjuncts(condition).length > 0 ? ` where ${this.#exprs.print(condition)}` : '';
+  }
+
+  #nearest(plan: Nearest): string {
+    const [own, other] = plan.positions.map((position) => this.#exprs.print(position));
+    const { within, fold } = plan.streaming ?? {};
+    const pairs = `${within === undefined ? '' : ` within ${this.#length(within)}`}${this.#where(plan)}`;
+    if (!fold) return `join each ${own} with the ${plan.side === 'later' ? 'next' : 'previous'} ${other}${pairs}`;
+    return `gather for each ${own} every later ${other}${pairs}, until ${this.#exprs.print(fold.until)}${this.#results(fold.calls)}`;
   }
 
   #lasting(plan: Lasting): string {
@@ -225,8 +231,11 @@ export class PlanPrinter {
   }
 
   #grouping(verb: string, { keys, calls }: Aggregate | Panes): string {
+    return `${verb} ${keys.length > 0 ? `by ${this.#columns(keys)}` : 'as one'}${this.#results(calls)}`;
+  }
+
+  #results(calls: readonly AggregateCall[]): string {
     const results = calls.map((call) => `${this.#exprs.name(call.name)} = ${this.#aggregate(call)}`);
-    const by = keys.length > 0 ? `by ${this.#columns(keys)}` : 'as one';
-    return `${verb} ${by}${results.length > 0 ? `: ${results.join(', ')}` : ''}`;
+    return results.length > 0 ? `: ${results.join(', ')}` : '';
   }
 }

@@ -2,7 +2,7 @@
 
 import type { ColumnRef, Expr } from './expr.js';
 import { and, call, column, or } from './expr.js';
-import type { Plan } from './plan.js';
+import type { AggregateCall, Plan } from './plan.js';
 import type { StreamWindow } from './window.js';
 
 /**
@@ -16,6 +16,26 @@ export interface Nearest {
   /** Where a left row lies, and where a right one does. Both are timestamps or both integers, and never null. */
   readonly positions: readonly [ColumnRef, ColumnRef];
   readonly side: 'later' | 'earlier';
+  readonly streaming?: Streaming;
+}
+
+/**
+ * Makes a `nearest` one of two streams. Each row of an input comes at the instant that is its position, and the side is
+ * `later`, so a match is final when it is made. The node keeps what it needs itself: its inputs have no `retain`.
+ */
+export interface Streaming {
+  /** A match lies at most this far on. */
+  readonly within: number;
+  /**
+   * A NOW window, for only the matches that are made at the instant. The windows below then reach back just as far as
+   * such a match can. Without it, the rows are all matches so far.
+   */
+  readonly window?: StreamWindow;
+  /**
+   * A match must also meet `until`. It has a column for each call, over the pairs of its left row that meet the node's
+   * condition and lie no further on than it does.
+   */
+  readonly fold?: { readonly until: Expr; readonly calls: readonly AggregateCall[] };
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import type { Expr } from './expr.js';
 import { column, substitute } from './expr.js';
-import type { Plan } from './plan.js';
+import type { AggregateCall, Plan } from './plan.js';
 
 export function inputsOf(plan: Plan): readonly Plan[] {
   return 'inputs' in plan ? plan.inputs : 'input' in plan ? [plan.input] : [];
@@ -24,7 +24,14 @@ export function nodesOf(plan: Plan): Plan[] {
 
 /** The expressions of this node alone. */
 export function exprsOf(plan: Plan): readonly Expr[] {
-  if (plan.kind === 'nearest') return [plan.condition, ...plan.positions];
+  if (plan.kind === 'nearest') {
+    const fold = plan.streaming?.fold;
+    return [
+      plan.condition,
+      ...plan.positions,
+      ...(fold ? [fold.until, ...fold.calls.flatMap(({ args }) => args)] : []),
+    ];
+  }
   if (plan.kind === 'lasting') return [plan.condition, ...plan.fact];
   if (plan.kind === 'numbered') return [plan.order];
   if (plan.kind === 'unnest') return plan.arrays.map(({ expr }) => expr);
@@ -44,6 +51,7 @@ export function renameExpr(expr: Expr, rename: Renaming): Expr {
 export function renameColumns(plan: Plan, rename: Renaming): Plan {
   const named = <T extends { readonly name: string }>(item: T): T => ({ ...item, name: rename(item.name) });
   const renamed = (expr: Expr): Expr => renameExpr(expr, rename);
+  const renamedCall = (call: AggregateCall): AggregateCall => named({ ...call, args: call.args.map(renamed) });
   return transform(plan, (node) => {
     if (node.kind === 'scan') return { ...node, columns: node.columns.map(named) };
     if (node.kind === 'values' || node.kind === 'use') return { ...node, columns: node.columns.map(named) };
@@ -55,7 +63,12 @@ export function renameColumns(plan: Plan, rename: Renaming): Plan {
     }
     if (node.kind === 'nearest') {
       const [own, other] = node.positions.map(named);
-      return { ...node, positions: [own, other], condition: renamed(node.condition) };
+      const fold = node.streaming?.fold;
+      const streaming = node.streaming && {
+        ...node.streaming,
+        fold: fold && { until: renamed(fold.until), calls: fold.calls.map(renamedCall) },
+      };
+      return { ...node, positions: [own, other], condition: renamed(node.condition), streaming };
     }
     if (node.kind === 'lasting') {
       const times = node.times && { from: rename(node.times.from), until: rename(node.times.until) };
@@ -77,8 +90,7 @@ export function renameColumns(plan: Plan, rename: Renaming): Plan {
       return { ...node, outputs: node.outputs.map(({ name, expr }) => named({ name, expr: renamed(expr) })) };
     }
     if (!('calls' in node)) return node;
-    const calls = node.calls.map((call) => named({ ...call, args: call.args.map(renamed) }));
-    return { ...node, keys: node.keys.map(named), calls };
+    return { ...node, keys: node.keys.map(named), calls: node.calls.map(renamedCall) };
   });
 }
 

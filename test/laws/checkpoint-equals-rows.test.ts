@@ -1,64 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import type { FreshAnswer } from '../../src/engine/answer.js';
-import { decodeCheckpoint, encodeCheckpoint } from '../../src/engine/checkpoint.js';
-import { RunningQuery, type RunOptions } from '../../src/engine/running-query.js';
-import { windowKey } from '../../src/plan/window.js';
-import { compileChosen, compilerFor } from '../../src/runtime/compilation.js';
-import { loadProject } from '../../src/runtime/project/project.js';
-import { Replay } from '../../src/runtime/replay/replay.js';
-import { mergeInTimeOrder } from '../../src/store/time-order.js';
-import { firstRowFrom, rowsOf, sliceTimed, type TimedBatch } from '../../src/values/batch.js';
-import { type Files, writeProject } from '../support/project.js';
+import { decodeCheckpoint } from '../../src/engine/checkpoint.js';
 import { readingsProject } from '../support/readings.js';
+import { recorded, resumeFromEach } from './checkpoints.js';
 import { filesOf } from './files.js';
 import { scenarios } from './generate/scenarios.js';
 import { lawOver } from './law.js';
-
-async function recorded(files: Files) {
-  const project = await loadProject(writeProject(files));
-  const compiler = compilerFor(project);
-  const [query] = compileChosen(project, compiler, ['q']);
-  const batches = new Map<string, TimedBatch[]>();
-  const note = (name: string, rows: TimedBatch) => void batches.set(name, [...(batches.get(name) ?? []), rows]);
-  const observer = { admitted: ({ name }, { accepted }) => note(name, accepted), gave: note };
-  for await (const spell of new Replay(project, compiler, [query], { observer }).spells()) Array.from(spell);
-  return { program: query.program, rows: new Map([...batches].map(([name, all]) => [name, mergeInTimeOrder(all)])) };
-}
-
-/** Checks a run from each checkpoint against the whole run, and gives the checkpoints. */
-async function resumeFromEach(files: Files) {
-  const { program, rows } = await recorded(files);
-  const began = Math.min(...[...rows.values()].map(({ times, size }) => (size > 0 ? times[0] : Infinity)));
-  const last = Math.max(...[...rows.values()].map(({ times, size }) => (size > 0 ? times[size - 1] : -Infinity)));
-  const spell = ({ time, rows }: FreshAnswer) => (rows.size > 0 ? [[time, rowsOf(rows)]] : []);
-  const run = (options: RunOptions, each?: (running: RunningQuery) => void) => {
-    const running = new RunningQuery(program, { ...options, began, until: last + 5e6 });
-    for (const { stream } of new Map(program.windows.map((of) => [of.stream, of])).values()) {
-      const own = program.windows.filter((of) => of.stream === stream);
-      const from = Math.min(...own.map((of) => options.checkpoint?.floors.get(windowKey(of)) ?? -Infinity));
-      const all = rows.get(stream);
-      if (all) running.append(stream, sliceTimed(all, firstRowFrom(all, from), all.size));
-      running.advance(stream, Infinity);
-    }
-    const answers = [];
-    for (let answer; (answer = running.next()); each?.(running)) answers.push(...spell(answer));
-    return answers;
-  };
-
-  const saved: Uint8Array[] = [];
-  const whole = run({ givesCheckpoints: true }, (running) => {
-    const checkpoint = running.checkpoint();
-    if (checkpoint && saved.length < 12) saved.push(encodeCheckpoint(checkpoint));
-  });
-  expect(whole).toEqual(run({}));
-  for (const bytes of saved) {
-    const checkpoint = decodeCheckpoint(bytes, program)!;
-    for (const after of [checkpoint.time, checkpoint.time + 1.5e6]) {
-      expect(run({ after, checkpoint })).toEqual(whole.filter(([time]) => (time as number) > after));
-    }
-  }
-  return { saved, program };
-}
 
 describe('a run from a checkpoint', () => {
   const lasting = scenarios.filter((scenario) =>

@@ -18,11 +18,13 @@ export class Retain implements Operator, Holder, Restorable {
   readonly #sink?: Sink;
   /** In order of exit. */
   readonly #held = new Queue<Change>();
+  readonly #nothing: Batch;
   #restored: Batch | undefined;
 
   constructor(width: number, sink?: Sink) {
     this.#width = width;
     this.#sink = sink;
+    this.#nothing = concat([], width);
   }
 
   readonly push: Sink = (change) => {
@@ -40,7 +42,7 @@ export class Retain implements Operator, Holder, Restorable {
   }
 
   contents(): Batch {
-    return concat(this.#held.toArray(), this.#width);
+    return this.#held.length === 0 ? this.#nothing : concat(this.#held.toArray(), this.#width);
   }
 
   /** Only for a window that never lets go. */

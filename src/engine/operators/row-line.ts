@@ -1,7 +1,7 @@
 // Rows in order of a position. Adding the newest and removing the oldest, as a window does, takes constant time.
 
 import type { Vector } from '../../values/batch.js';
-import { newValues } from '../../values/batch.js';
+import { newValues, TINY_VECTOR } from '../../values/batch.js';
 import type { Integer } from '../../values/value.js';
 import { sameValue } from '../../values/value.js';
 
@@ -21,12 +21,14 @@ function isSameRow({ vectors, row }: Placed, others: readonly Vector[], otherRow
 
 /** The first `width` columns of some rows. */
 export function columnsOfPlaced(rows: readonly Placed[], width: number): Vector[] {
-  return Array.from({ length: width }, (_, column) => {
-    const isNumbers = rows.every(({ vectors }) => vectors[column] instanceof Float64Array);
+  const columns: Vector[] = [];
+  for (let column = 0; column < width; column++) {
+    const isNumbers = rows.length > TINY_VECTOR && rows.every(({ vectors }) => vectors[column] instanceof Float64Array);
     const vector = isNumbers ? new Float64Array(rows.length) : newValues(rows.length);
     for (let i = 0; i < rows.length; i++) vector[i] = rows[i].vectors[column][rows[i].row];
-    return vector;
-  });
+    columns.push(vector);
+  }
+  return columns;
 }
 
 /** Places run from `start` to just before `end`, and are good until the next change. */
@@ -36,6 +38,10 @@ export class RowLine<T extends Placed> {
 
   get end(): number {
     return this.#rows.length;
+  }
+
+  get all(): T[] {
+    return this.#rows.slice(this.start) as T[];
   }
 
   at(place: number): T {
@@ -65,6 +71,11 @@ export class RowLine<T extends Placed> {
     const place = this.search(row.position, false);
     if (place === this.end) this.#rows.push(row);
     else this.#rows.splice(place, 0, row);
+  }
+
+  /** Takes out the rows up to and at a position. */
+  dropThrough(position: Integer): void {
+    [this.#rows, this.start] = [this.#rows.slice(this.search(position, false)), 0];
   }
 
   /** Takes out a row that equals this one. There is one. */

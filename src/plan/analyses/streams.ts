@@ -24,11 +24,12 @@ export const retracts: (plan: Plan) => boolean = perNode((plan) => {
     case 'optional':
     case 'exists':
       return retracts(plan.inputs[0]) || !isStatic(plan.inputs[1]);
+    case 'nearest':
+      return !plan.streaming || plan.streaming.window !== undefined;
     case 'aggregate':
     case 'limit':
     case 'use':
     case 'clock':
-    case 'nearest':
     case 'numbered':
     case 'lasting':
       return true;
@@ -50,6 +51,9 @@ export const windowsRowByRow: (plan: Plan) => readonly StreamWindow[] = perNode(
     case 'optional':
     case 'exists':
       return isStatic(plan.inputs[1]) ? windowsRowByRow(plan.inputs[0]) : [];
+    case 'nearest':
+      // A match of two streams stays for good, as do the rows of both.
+      return plan.streaming && !plan.streaming.window ? plan.inputs.flatMap(windowsRowByRow) : [];
     case 'union': {
       const parts = plan.inputs.map(windowsRowByRow);
       return parts.every(({ length }) => length > 0) ? parts.flat() : [];

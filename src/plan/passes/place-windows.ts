@@ -13,7 +13,7 @@ import type { Expr } from '../expr.js';
 import { and, call, column, constant } from '../expr.js';
 import { inParts, type Fold } from '../partial-aggregates.js';
 import type { AggregateCall, Plan } from '../plan.js';
-import { mapInputs, nodesOf, perNode, transform } from '../walk.js';
+import { mapInputs, nodesOf, perNode } from '../walk.js';
 import type { StreamWindow, Window } from '../window.js';
 import { expiresByTime, windowKey } from '../window.js';
 
@@ -37,6 +37,8 @@ const paneByPane: (plan: Plan) => StreamWindow | undefined = perNode((plan) => {
     case 'optional':
     case 'exists':
       return isStatic(plan.inputs[1]) ? paneByPane(plan.inputs[0]) : undefined;
+    case 'nearest':
+      return plan.streaming?.window;
     case 'union': {
       const windows = plan.inputs.map(paneByPane);
       return new Set(windows.map((window) => window && windowKey(window))).size === 1 ? windows[0] : undefined;
@@ -106,8 +108,6 @@ export function placeWindows(plan: Plan): Plan {
 
 /** The plain placement, that the other is tested against: each window keeps its rows. */
 export function placeWindowsAtScans(plan: Plan): Plan {
-  return transform(plan, (node) => {
-    const window = node.kind === 'scan' ? paneByPane(node) : undefined;
-    return window ? { kind: 'retain', window, input: node } : node;
-  });
+  const window = plan.kind === 'scan' || plan.kind === 'nearest' ? paneByPane(plan) : undefined;
+  return window ? { kind: 'retain', window, input: plan } : mapInputs(plan, placeWindowsAtScans);
 }

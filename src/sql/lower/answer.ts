@@ -1,6 +1,5 @@
 // The outermost query of a view: the names of its columns, and the order in which its rows are given.
 
-import { streamScans } from '../../plan/analyses/streams.js';
 import { keep, project } from '../../plan/build.js';
 import { TIME_COLUMN } from '../../plan/catalog.js';
 import { columnsIn } from '../../plan/expr.js';
@@ -8,6 +7,7 @@ import type { Plan, SortKey } from '../../plan/plan.js';
 import type { Name, OrderKey, Query } from '../parse/tree.js';
 import type { Context, Continuous, Field, Relation } from './context.js';
 import { fault } from './context.js';
+import { timingScans } from './flow.js';
 import { isMissing } from './logic.js';
 import { checkDistinctNames, named } from './names.js';
 import { firstLike, sliced } from './ordering.js';
@@ -54,7 +54,7 @@ export function answerOf(context: Context, { body, warnings }: Continuous): Answ
     warnings.add({ kind: 'word', text: '', offset: keys[hidden].offset }, message, 'Select what they are ordered by.');
     keys = keys.slice(0, hidden);
   }
-  const times = streamScans(plan).flatMap(({ columns }) => columns.filter(({ from }) => from === TIME_COLUMN.name));
+  const times = timingScans(plan).flatMap(({ columns }) => columns.filter(({ from }) => from === TIME_COLUMN.name));
   return {
     plan: project(plan, keep(columnsIn(...[...fields, ...keys].map(({ expr }) => expr)))),
     fields,

@@ -5,7 +5,7 @@ import { filter, join, UNIT } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
 import { and, column, TRUE } from '../../plan/expr.js';
 import type { Plan } from '../../plan/plan.js';
-import type { Alias, From, JoinedTables, Name, NamedTable, TableFunction } from '../parse/tree.js';
+import type { Alias, From, JoinedTables, Name, NamedTable, Placed, Sequence, TableFunction } from '../parse/tree.js';
 import { lowerChanges, sidesOf } from './changes.js';
 import type { TimeBound } from './clock.js';
 import { withClock } from './clock.js';
@@ -13,9 +13,11 @@ import { unify } from './coercion.js';
 import type { Context, Field, Relation, Scope } from './context.js';
 import { fault, refuseOverStream } from './context.js';
 import { Expressions } from './expressions.js';
-import { compare } from './logic.js';
+import { fullJoin } from './full-join.js';
+import { coalesce, compare } from './logic.js';
 import { findField, isSameName, matching, named } from './names.js';
 import { projected } from './relation.js';
+import { lowerSequence } from './sequences.js';
 import { readSource } from './sources.js';
 import { functionsFirst, isOuter, lowerFunction } from './table-functions.js';
 
@@ -56,7 +58,10 @@ function lowerCall(context: Context, from: TableFunction, before: Rows, keepsRow
 }
 
 function checkStreams(context: Context, node: JoinedTables, kept: Plan, other: Plan): void {
-  if (streamScans(kept).length > 0) {
+  if (node.type === 'full') {
+    for (const plan of [kept, other])
+      refuseOverStream(context, plan, 'FULL JOIN', node, 'Join them in a view, and map that.');
+  } else if (streamScans(kept).length > 0) {
     refuseOverStream(
       context,
       other,
@@ -96,10 +101,23 @@ function merge(context: Context, node: JoinedTables, left: Scope, right: Scope):
       `the join on ${name.text}`,
     );
     pair.forEach((field) => paired.add(field));
-    merged.push({ ...pair[0], expr: node.type === 'right' ? b : a });
+    merged.push({ ...pair[0], expr: node.type === 'right' ? b : node.type === 'full' ? coalesce(a, b) : a });
     return compare('=', a, b);
   });
   return { fields: [...merged, ...[...left.fields, ...right.fields].filter((field) => !paired.has(field))], equal };
+}
+
+function tablesOf(context: Context, at: Placed, left: Scope, right: Scope): Scope['tables'] {
+  const twice = right.tables.find((table) => left.tables.some((other) => isSameName(table, other)));
+  if (twice) throw fault(context, 'invalid', `FROM has two tables called ${twice.name}`, at, 'Give one an alias.');
+  return [...left.tables, ...right.tables];
+}
+
+function lowerInSequence(context: Context, node: Sequence): Rows {
+  const [left, right] = [node.left, node.right].map((operand) => lowerFrom(context, operand, []));
+  const scope = { tables: tablesOf(context, node, left, right), fields: [...left.fields, ...right.fields] };
+  const { plan, fields } = lowerSequence(context, node, [left.plan, right.plan], scope);
+  return { ...scope, plan, fields: [...scope.fields, ...fields] };
 }
 
 function lowerJoin(context: Context, node: JoinedTables, bounds: readonly TimeBound[]): Rows {
@@ -108,13 +126,12 @@ function lowerJoin(context: Context, node: JoinedTables, bounds: readonly TimeBo
   const right = lateral
     ? lowerCall(context, lateral, left, isOuter(context, node))
     : lowerFrom(context, node.right, bounds);
-  const twice = right.tables.find((table) => left.tables.some((other) => isSameName(table, other)));
-  if (twice) throw fault(context, 'invalid', `FROM has two tables called ${twice.name}`, node, 'Give one an alias.');
+  const tables = tablesOf(context, node, left, right);
   const inputs = node.type === 'right' ? [right.plan, left.plan] : [left.plan, right.plan];
   if (!lateral) checkStreams(context, node, inputs[0], inputs[1]);
 
   const { fields, equal } = merge(context, node, left, right);
-  const scope = { tables: [...left.tables, ...right.tables], fields };
+  const scope = { tables, fields };
   const expressions = new Expressions({ ...context, scopes: [scope, ...context.scopes] });
   const on = context.continuous ? withClock(node.on) : node.on;
   const condition = on ? expressions.condition(on, 'ON') : and(equal);
@@ -131,6 +148,7 @@ function lowerJoin(context: Context, node: JoinedTables, bounds: readonly TimeBo
       hint,
     );
   }
+  if (node.type === 'full') return { ...scope, plan: fullJoin(context, node, inputs, condition) };
   return { ...scope, plan: { kind: 'optional', inputs, condition } };
 }
 
@@ -142,6 +160,7 @@ export function lowerFrom(context: Context, from: From, bounds: readonly TimeBou
     return { plan: { kind: 'clock', name }, fields: [now], tables: [] };
   }
   if (from.kind === 'join') return lowerJoin(context, functionsFirst(from), bounds);
+  if (from.kind === 'sequence') return lowerInSequence(context, from);
   if (from.kind === 'function') return lowerCall(context, from, { plan: UNIT, tables: [], fields: [] });
   if (from.kind === 'changes') return aliased(context, lowerChanges(context, from));
   if (from.kind === 'named') return lowerNamed(context, from, bounds);

@@ -1,10 +1,10 @@
-// Lowers whole queries: WITH, UNION and ORDER BY around SELECT.
+// Lowers whole queries: WITH, set operations and ORDER BY around SELECT.
 
 import { isStatic } from '../../plan/analyses/streams.js';
 import { filter, project, union } from '../../plan/build.js';
 import { column } from '../../plan/expr.js';
 import { unreachable } from '../../values/errors.js';
-import type { Ordered, Query, Union, With } from '../parse/tree.js';
+import type { Ordered, Query, SetOperation, Union, With } from '../parse/tree.js';
 import { settled, unify } from './coercion.js';
 import type { Context, Relation } from './context.js';
 import { fault, refuseOverStream } from './context.js';
@@ -12,6 +12,7 @@ import { isSameName, named } from './names.js';
 import { limited, outputFor } from './ordering.js';
 import { withoutDuplicates } from './relation.js';
 import { lowerSelect } from './select.js';
+import { lowerSetOperation } from './set-operations.js';
 
 /** What WITH names is lowered anew at each use, so a short text can stand for a huge plan. */
 const MOST_QUERIES = 5000;
@@ -27,18 +28,19 @@ export function withViews(outer: Context, { definitions }: With): Context {
 }
 
 /** Gives all arms the names of the first, and the same types. */
-function aligned(context: Context, node: Union, arms: readonly Relation[]): Relation[] {
+function aligned(context: Context, node: Union | SetOperation, arms: readonly Relation[]): Relation[] {
+  const operation = node.kind === 'union' ? 'a UNION' : `an ${node.operator}`;
   const { fields } = arms[0];
   const odd = arms.find((arm) => arm.fields.length !== fields.length);
   if (odd) {
-    const message = `the arms of a UNION have ${fields.length} and ${odd.fields.length} columns`;
+    const message = `the arms of ${operation} have ${fields.length} and ${odd.fields.length} columns`;
     throw fault(context, 'invalid', message, odd.fields.at(0) ?? node);
   }
   const columns = fields.map(({ name }, i) =>
     unify(
       context,
       arms.map((arm) => arm.fields[i]),
-      `the column ${name} of a UNION`,
+      `the column ${name} of ${operation}`,
     ),
   );
   return arms.map((arm, a) => ({ ...arm, fields: fields.map((field, i) => ({ ...field, expr: columns[i][a] })) }));
@@ -92,6 +94,10 @@ function lowerQuery(query: Query, context: Context, asSet: boolean): Relation {
     case 'union': {
       const arms = query.arms.map((arm) => context.lower(arm, context, asSet));
       return united(context, query, aligned(context, query, arms));
+    }
+    case 'set operation': {
+      const arms = query.arms.map((arm) => context.lower(arm, context, query.distinct));
+      return lowerSetOperation(context, query, aligned(context, query, arms), asSet);
     }
     default:
       return unreachable(query);

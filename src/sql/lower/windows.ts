@@ -22,15 +22,18 @@ export function isUnbounded({ from, to, step, rows }: Window): boolean {
   return from.kind === 'at' && from.time === -Infinity && to === THE_INSTANT && !step && rows === undefined;
 }
 
-function lowerWritten({ catalog }: Context, { source, warnings }: Continuous, written: WrittenWindow): Window {
+export function warnIfBare({ catalog }: Context, { warnings }: Continuous, span: WrittenSpan | undefined): void {
+  if (!span?.bare || catalog.tickIsSet) return;
+  const message = `${span.text} has no unit, so it counts ticks of ${formatDuration(1, catalog.tick)}`;
+  warnings.add(span.token, message, `Write ${span.text} SECONDS, or set "tick" in the project file.`);
+}
+
+function lowerWritten(context: Context, view: Continuous, written: WrittenWindow): Window {
+  const [{ catalog }, { source, warnings }] = [context, view];
   const { step } = written;
   const range = written.from?.kind === 'ago' ? written.from.span : undefined;
   const isNow = written.from?.kind === 'ago' && (!range || range.months + range.days + Number(range.nanoseconds) === 0);
-  const bare = isNow ? undefined : [range, step].find((span) => span?.bare);
-  if (bare && !catalog.tickIsSet) {
-    const message = `${bare.text} has no unit, so it counts ticks of ${formatDuration(1, catalog.tick)}`;
-    warnings.add(bare.token, message, `Write ${bare.text} SECONDS, or set "tick" in the project file.`);
-  }
+  if (!isNow) warnIfBare(context, view, range?.bare ? range : step);
   // TUMBLING gives one span for both, and its windows must not share an edge.
   const closed = written.closed ?? (isNow || (step && step === range) ? undefined : 'both');
   const from = isNow ? { kind: 'ago' as const } : written.from;

@@ -8,6 +8,7 @@ import { ExpressionParser, seesSubquery } from './expressions.js';
 import type { Parts } from './parts.js';
 import { selectAll } from './parts.js';
 import { fieldsOf } from './rows.js';
+import { parseSequence } from './sequences.js';
 import type { Cursor } from './tokens.js';
 import {
   isName,
@@ -31,12 +32,14 @@ import type {
   Query,
   Select,
   SelectItem,
+  SetOperation,
   Slice,
 } from './tree.js';
 import { parseWindow } from './windows.js';
 
 /** Joins nest to the left, and are lowered by recursion. */
 const MOST_JOINS = 500;
+const MOST_SET_OPERATIONS = 100;
 
 const IN_A_VIEW = 'Write it in a view, in a .sql file under "queries", and map that view.';
 
@@ -61,6 +64,7 @@ class QueryParser {
   /** Set in a view, which alone has windows and stream operators. */
   readonly #parts: Parts | undefined;
   #tables = 0;
+  #setOperations = 0;
 
   constructor(text: string, cursor: Cursor, parts?: Parts) {
     this.#parts = parts;
@@ -126,15 +130,38 @@ class QueryParser {
 
   #union(): Query {
     const cursor = this.#cursor;
-    let query = this.#arm();
+    let query = this.#intersection();
     for (;;) {
-      refuse(cursor, 'EXCEPT', 'INTERSECT', 'MINUS');
+      if (cursor.sees('MINUS')) throw unsupported(cursor, 'MINUS', cursor.peek(), 'Write EXCEPT.');
       const { offset } = cursor.peek();
-      if (!cursor.accept('UNION')) return query;
+      const word = cursor.acceptAny('UNION', 'EXCEPT');
+      if (!word) return query;
+      if (word === 'EXCEPT') {
+        query = this.#setOperation(word, query, () => this.#intersection(), offset);
+        continue;
+      }
       const distinct = cursor.acceptAny('ALL', 'DISTINCT') !== 'ALL';
       const earlier = query.kind === 'union' && (distinct || !query.distinct) ? query.arms : [this.#ordered(query)];
-      query = { kind: 'union', distinct, arms: [...earlier, this.#ordered(this.#arm())], offset };
+      query = { kind: 'union', distinct, arms: [...earlier, this.#ordered(this.#intersection())], offset };
     }
+  }
+
+  #intersection(): Query {
+    const cursor = this.#cursor;
+    let query = this.#arm();
+    for (let { offset } = cursor.peek(); cursor.accept('INTERSECT'); { offset } = cursor.peek()) {
+      query = this.#setOperation('INTERSECT', query, () => this.#arm(), offset);
+    }
+    return query;
+  }
+
+  #setOperation(operator: SetOperation['operator'], left: Query, right: () => Query, offset: number): SetOperation {
+    const cursor = this.#cursor;
+    if (++this.#setOperations > MOST_SET_OPERATIONS) {
+      throw cursor.fault('limit', `this has over ${MOST_SET_OPERATIONS} of EXCEPT and INTERSECT`, { offset });
+    }
+    const distinct = cursor.acceptAny('ALL', 'DISTINCT') !== 'ALL';
+    return { kind: 'set operation', operator, distinct, arms: [this.#ordered(left), this.#ordered(right())], offset };
   }
 
   #arm(): Query {
@@ -229,14 +256,15 @@ class QueryParser {
     return left;
   }
 
-  #join(left: From): JoinedTables | undefined {
+  #join(left: From): From | undefined {
     const cursor = this.#cursor;
+    const sequence = this.#parts && parseSequence(cursor, this.#expressions, this.#parts.source);
+    if (sequence) return { ...sequence, left, right: this.#table() };
     const { offset } = cursor.peek();
     const natural = cursor.accept('NATURAL');
-    if (cursor.sees('FULL')) throw unsupported(cursor, 'FULL JOIN');
     refuse(cursor, 'CROSS APPLY', 'OUTER APPLY', 'TABLESAMPLE');
-    const word = cursor.acceptAny('INNER', 'CROSS', 'LEFT', 'RIGHT');
-    const type = word === 'LEFT' ? 'left' : word === 'RIGHT' ? 'right' : 'inner';
+    const word = cursor.acceptAny('INNER', 'CROSS', 'LEFT', 'RIGHT', 'FULL');
+    const type = word === 'LEFT' ? 'left' : word === 'RIGHT' ? 'right' : word === 'FULL' ? 'full' : 'inner';
     if (type !== 'inner') cursor.accept('OUTER');
     if (natural || word) cursor.expect('JOIN');
     else if (!cursor.accept('JOIN')) return undefined;

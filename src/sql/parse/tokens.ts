@@ -24,6 +24,10 @@ const RULES: readonly Rule<Kind>[] = [
   { pattern: /"[^"]*(?:""[^"]*)*"|`[^`]*(?:``[^`]*)*`|\[[^\]]*(?:\]\][^\]]*)*\]/y, kind: 'quoted' },
   { pattern: /["`[]/y, fault: 'this quoted name is never closed' },
   { pattern: /(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?(?![\p{L}\d_.])/uy, kind: 'number' },
+  {
+    pattern: /\{(?<=\b(?:NEXT|FOLD)\s*\{)/iy,
+    fault: 'NEXT and FOLD are not supported in a mapping: map a view that has them',
+  },
   { pattern: /\d/y, fault: 'this is neither a number nor a name' },
   { pattern: /[\p{L}_][\p{L}\p{M}\p{N}_$]*/uy, kind: 'word', key: (text) => text.toUpperCase() },
   { pattern: /<->|<>|!=|<=|>=|\|\||::|->>?|@>|<@|&&|!?~\*?|[-+*/%^=<>(),.;:&|]/y, kind: 'symbol', key: (text) => text },
@@ -105,9 +109,15 @@ export function parsePath(cursor: Cursor): Name[] {
   return path;
 }
 
+/** Whether NEXT or FOLD comes next, and is no alias. */
+export function seesSequence(cursor: Cursor): boolean {
+  return (cursor.sees('NEXT') || cursor.sees('FOLD')) && ['{', 'WITHIN'].includes(cursor.peek(1).key);
+}
+
 export function parseAliasName(cursor: Cursor): Name | undefined {
   if (!cursor.accept('AS')) {
-    return isName(cursor.peek()) && !CLAUSE_WORDS.has(cursor.peek().key) ? parseName(cursor) : undefined;
+    const isAlias = isName(cursor.peek()) && !CLAUSE_WORDS.has(cursor.peek().key) && !seesSequence(cursor);
+    return isAlias ? parseName(cursor) : undefined;
   }
   if (cursor.peek().kind !== 'string') return parseLabel(cursor);
   const token = cursor.next();

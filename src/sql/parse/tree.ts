@@ -1,5 +1,6 @@
 // SQL's queries as they are written, before any name is looked up.
 
+import type { WrittenSpan } from '../../languages/sparql/clauses/duration.js';
 import type { WrittenWindow } from '../../languages/sparql/clauses/window-clause.js';
 import type { Application, Expression } from './expression-tree.js';
 
@@ -25,11 +26,23 @@ export interface Alias {
 
 export interface JoinedTables extends Placed {
   readonly kind: 'join';
-  readonly type: 'inner' | 'left' | 'right';
+  readonly type: 'inner' | 'left' | 'right' | 'full';
   readonly left: From;
   readonly right: From;
   readonly on?: Expression;
   readonly using?: readonly Name[] | 'natural';
+}
+
+/** Cayuga's NEXT and FOLD. Only FOLD has `done` and aggregates. */
+export interface Sequence extends Placed {
+  readonly kind: 'sequence';
+  readonly operator: 'NEXT' | 'FOLD';
+  readonly left: From;
+  readonly right: From;
+  readonly condition: Expression;
+  readonly done?: Expression;
+  readonly aggregates: readonly { readonly value: Expression; readonly name: Name }[];
+  readonly within: WrittenSpan;
 }
 
 export interface WindowClause extends Placed {
@@ -69,6 +82,7 @@ export type From =
   | Changes
   | (Placed & { readonly kind: 'clock' })
   | { readonly kind: 'derived'; readonly query: Query; readonly alias?: Alias }
+  | Sequence
   | JoinedTables;
 
 export interface Select extends Placed {
@@ -85,6 +99,11 @@ export interface Union extends Placed {
   readonly kind: 'union';
   readonly distinct: boolean;
   readonly arms: readonly Query[];
+}
+
+export interface SetOperation extends Omit<Union, 'kind'> {
+  readonly kind: 'set operation';
+  readonly operator: 'EXCEPT' | 'INTERSECT';
 }
 
 export interface OrderKey {
@@ -115,4 +134,4 @@ export interface With extends Placed {
   readonly query: Query;
 }
 
-export type Query = Select | Union | Ordered | With;
+export type Query = Select | Union | SetOperation | Ordered | With;

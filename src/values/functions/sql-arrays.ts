@@ -58,6 +58,11 @@ function quantified(array: ArrayType, type: ColumnType): Overload {
   });
 }
 
+/** From 1 to `count`. */
+function places(count: Integer): string {
+  return joinArray(Array.from({ length: Math.max(0, Number(count)) }, (_, i) => String(i + 1)));
+}
+
 function split(text: string, separator: string): string {
   return joinArray(text === '' ? [] : separator === '' ? [text] : text.split(separator));
 }
@@ -101,6 +106,7 @@ export const SQL_ARRAYS: FunctionTable = {
     total(['string[]', 'string', 'string'], 'string', join),
   ],
   string_to_array: [total(['string', 'string'], 'string[]', keepingLast(split))],
+  places: [total(['integer'], 'integer[]', places)],
   characters: [total(['string'], 'string[]', (text) => joinArray(Array.from(text)))],
   array_nullif: [
     total(['string[]', 'string'], 'string[]', (array, mark) =>

@@ -1,0 +1,29 @@
+// FULL JOIN: a left join, and also each right row that has no match, with nulls for the left.
+
+import { filter, keep, project, union } from '../../plan/build.js';
+import { columnsOf, namesOf } from '../../plan/columns.js';
+import type { Expr } from '../../plan/expr.js';
+import { call, column, constant } from '../../plan/expr.js';
+import type { Plan } from '../../plan/plan.js';
+import { nodesOf } from '../../plan/walk.js';
+import type { Placed } from '../parse/tree.js';
+import type { Context } from './context.js';
+import { fault } from './context.js';
+
+/** Each side is read twice, so a chain of these doubles its plan at each link. */
+const MOST_NODES = 2000;
+
+export function fullJoin(context: Context, at: Placed, [left, right]: readonly Plan[], condition: Expr): Plan {
+  const matched: Plan = { kind: 'optional', inputs: [left, right], condition };
+  if (nodesOf(matched).length > MOST_NODES) {
+    throw fault(context, 'limit', 'this chain of full joins is too long', at, 'Make a view of its first part.');
+  }
+  const found = column({ name: context.names.fresh('found'), type: 'boolean' });
+  const alone = filter({ kind: 'exists', inputs: [right, left], condition, name: found.name }, call('!', found));
+  const own = namesOf(right);
+  const outputs = keep(columnsOf(matched)).map(({ name, expr }) => ({
+    name,
+    expr: own.has(name) ? expr : constant(expr.type, null),
+  }));
+  return union([matched, project(alone, outputs)]);
+}
