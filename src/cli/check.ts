@@ -1,5 +1,6 @@
 // `ontide check`: loads a project and compiles every query, without reading the streams' rows.
 
+import { isPart } from '../compiler/languages.js';
 import { reportOn } from '../ontology/report.js';
 import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import { cascadeFaults } from '../runtime/cascade.js';
@@ -25,7 +26,7 @@ export async function check(path: string, listsAll = false): Promise<void> {
   const contents = [
     counted(project.streams.length, 'stream'),
     counted(project.tableReports.length + project.catalog.sources.filter(({ residence }) => residence).length, 'table'),
-    counted(project.queries.length, 'query', 'queries'),
+    counted(project.queries.filter((query) => !isPart(query)).length, 'query', 'queries'),
   ];
   const findings = [counted(faults.length, 'error'), counted(warnings.length, 'warning')];
   process.stdout.write(`${project.file}: ${contents.join(', ')}; ${findings.join(', ')}\n`);

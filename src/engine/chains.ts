@@ -7,6 +7,7 @@ import type { Expr } from '../plan/expr.js';
 import { conjuncts, isVolatile } from '../plan/expr.js';
 import type { IndexedJoin, Keyed, KeyedInput, SplitJoin } from '../plan/join-keys.js';
 import { indexedJoin, keyedBy, keyedInput } from '../plan/join-keys.js';
+import { isSummary } from '../plan/passes/keep-growing-state.js';
 import type * as P from '../plan/plan.js';
 import type { StreamWindow } from '../plan/window.js';
 import type { Batch } from '../values/batch.js';
@@ -17,7 +18,7 @@ import { compileFunction, compilePipeline, compileTest } from './codegen/pipelin
 import type { Stage } from './codegen/stages.js';
 import type { Layout } from './layout.js';
 import { layoutOf, placesIn, sideBySide } from './layout.js';
-import type { Holder, Operator, Sink } from './operator.js';
+import type { Holder, Operator, Restorable, Sink } from './operator.js';
 import { hashJoin } from './operators/hash-join.js';
 import { Limit } from './operators/limit.js';
 import { OuterJoin } from './operators/outer-join.js';
@@ -38,6 +39,7 @@ type SinkFor = (layout: Layout) => Sink;
 
 /** The dataflow that has the operators below and beside a chain. */
 interface Host {
+  readonly summaries: Restorable[];
   connect(plan: P.Plan, sink: Sink, entering?: boolean): void;
   hold(plan: P.Plan): Holder;
   add(operator: Operator): void;
@@ -181,7 +183,8 @@ export class Chains {
     keyed.forEach(({ plan }, i) => this.#host.connect(plan, sinks[i]));
   }
 
-  #limit({ input, partition, order, offset, count }: P.Limit, sinkFor: SinkFor): void {
+  #limit(node: P.Limit, sinkFor: SinkFor): void {
+    const { input, partition, order, offset, count } = node;
     const exprs = order.map(({ expr }) => expr);
     const { plan, keys } = keyedBy(input, exprs, false);
     const sortColumns = keys.map((place, i) => ({ place, descending: order[i].descending }));
@@ -190,5 +193,6 @@ export class Chains {
     const limit = new Limit(options, sinkFor(layoutOf(plan)));
     this.#host.connect(plan, limit.push);
     this.#host.add(limit);
+    if (isSummary(node)) this.#host.summaries.push(limit);
   }
 }

@@ -13,7 +13,7 @@ import { cycleOfViews, lowerView, statementOf } from './lower/view.js';
 import { treeText } from './parse/parts.js';
 import { parseScript } from './parse/script.js';
 
-const QUOTED_OR_COMMENT = /'[^']*'|"[^"]*"|--[^\r\n]*|\/\*[^]*?\*\//g;
+const QUOTED_OR_COMMENT = /'[^']*'|"[^"]*"|--[^\r\n]*|\/\*[^]*?(?:\*\/|$)/g;
 const STATEMENTS = [
   /^(?:CREATE|REGISTER|DROP|ALTER)\s+(?:OR\s+REPLACE|CONTINUOUS|MATERIALIZED|VIEW|TRANSFORM|FOREIGN|TABLE|EXTENSION)\b/i,
   /^CREATE\s+QUERY\b/i,

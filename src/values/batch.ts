@@ -100,6 +100,8 @@ function concatVectors(parts: readonly Vector[], batches: readonly Batch[], size
 
 export function concat(batches: readonly Batch[], width: number): Batch {
   if (batches.length === 1) return batches[0];
+  // A filter under NOW leaves most instants empty, and typed arrays are dear to make.
+  if (batches.length === 0) return batchOf([], width);
   const size = batches.reduce((sum, batch) => sum + batch.size, 0);
   const vectors: Vector[] = [];
   for (let column = 0; column < width; column++) {

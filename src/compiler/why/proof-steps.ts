@@ -28,7 +28,8 @@ function originOf({ inquiry: { origins }, rows: held }: Probe, stated: StatedTri
     return { document: origins.triple(stated) };
   }
   const rows = stated.rows.map((place) => origins.row(place, held));
-  const given = rows.find((_, i) => stated.rows[i].source.derived);
+  // A view in SQL cannot be asked why.
+  const given = rows.find((_, i) => stated.rows[i].source.derived && !stated.rows[i].source.view);
   return {
     mapping: stated.mapping,
     rows,

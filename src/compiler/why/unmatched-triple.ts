@@ -4,6 +4,7 @@ import { forward } from '../../ontology/axiom.js';
 import { linked } from '../../ontology/clauses.js';
 import { termsOf } from '../../ontology/dependencies.js';
 import { leftOut } from '../../ontology/read/usage.js';
+import { streamScans } from '../../plan/analyses/streams.js';
 import { distinct, filter, keep, project } from '../../plan/build.js';
 import { namesOf } from '../../plan/columns.js';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
@@ -89,6 +90,11 @@ export class UnmatchedTriple {
   #passedUp(reason: Reason): Reason {
     const query = this.#upstream?.stream;
     if (query === undefined) return reason;
+    if (
+      streamScans(this.#probe.inquiry.query.program.plan).some(({ source }) => source.view && source.name === query)
+    ) {
+      return { ...reason, hint: `${reason.hint} The rows in that window are the answers of the view ${query}.` };
+    }
     return {
       ...reason,
       hint: `${reason.hint} Ask next why query ${query} gave no such answer in that window.`,

@@ -3,7 +3,7 @@
 
 import { batchOf, rowsOf } from '../../values/batch.js';
 import { Groups } from '../groups.js';
-import type { Operator, Sink } from '../operator.js';
+import type { Operator, Restorable, Sink } from '../operator.js';
 import { added, retracted } from '../operator.js';
 import type { Row } from '../sort.js';
 import { SortedBag } from '../sorted-bag.js';
@@ -24,11 +24,12 @@ interface Partition {
   shown: readonly Row[];
 }
 
-export class Limit implements Operator {
+export class Limit implements Operator, Restorable {
   readonly #options: LimitOptions;
   readonly #sink: Sink;
   readonly #groups: Groups;
   readonly #partitions: Partition[] = [];
+  #restored: readonly Row[] = [];
 
   constructor(options: LimitOptions, sink: Sink) {
     this.#options = options;
@@ -47,6 +48,21 @@ export class Limit implements Operator {
       if (!retracts && rows.size > offset + count) rows.remove(rows.last);
     });
   };
+
+  open(): void {
+    if (this.#restored.length === 0) return;
+    this.push(added(batchOf(this.#restored, this.#restored[0].length)));
+    this.#restored = [];
+  }
+
+  /** Only over rows that are never retracted, of which it keeps no more than can show. */
+  save(): Row[] {
+    return this.#partitions.flatMap(({ rows }) => rows.slice());
+  }
+
+  restore(state: Row[]): void {
+    this.#restored = state;
+  }
 
   close(): void {
     const { compare, offset, count } = this.#options;

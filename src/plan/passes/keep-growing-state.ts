@@ -1,6 +1,6 @@
 // Readies a plan for checkpoints. A window that only grows cannot be refilled from its newest rows, so all that the
-// plan remembers of it must lie in operators that can be saved: an aggregate or DISTINCT straight over its rows, or
-// else a `retain` that never lets go.
+// plan remembers of it must lie in operators that can be saved: an aggregate, DISTINCT or LIMIT straight over its
+// rows, or else a `retain` that never lets go.
 
 import { isStatic, streamScans, windowsRowByRow } from '../analyses/streams.js';
 import type { Plan } from '../plan.js';
@@ -21,7 +21,7 @@ function grows(plan: Plan): boolean {
 /** Its state stands for all the rows that windows which only grow have given it. */
 export function isSummary(plan: Plan): boolean {
   if (plan.kind === 'retain') return onlyGrows(plan.window.window);
-  if (plan.kind === 'aggregate') return grows(plan.input);
+  if (plan.kind === 'aggregate' || plan.kind === 'limit') return grows(plan.input);
   if (plan.kind !== 'distinct') return false;
   // Static rows come again after a checkpoint, which does not change a set.
   const parts = plan.input.kind === 'union' ? plan.input.inputs : [plan.input];

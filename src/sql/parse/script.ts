@@ -184,7 +184,6 @@ class ScriptParser {
   }
 
   #claim(cursor: Cursor, name: Name): void {
-    if (this.views.length >= MOST_VIEWS) throw cursor.fault('limit', `this script has over ${MOST_VIEWS} views`, name);
     if (this.#taken.has(name.text.toLowerCase())) {
       if (name.text !== '') throw cursor.fault('invalid', `this script defines ${name.text} twice`, name);
       const hint = 'Name each with CREATE VIEW name AS.';
@@ -206,6 +205,9 @@ class ScriptParser {
         throw unsupported(cursor, 'THEN EXECUTE PROCEDURE', cursor.peek(), hint);
       }
       finish(cursor);
+      if (this.views.length + parts.all.length >= MOST_VIEWS) {
+        throw cursor.fault('limit', `this script has over ${MOST_VIEWS} views`, name);
+      }
       for (const { name: own, query, operator } of parts.all) {
         this.views.push({ name: own, body: { query, operator, columns: [] }, isPart: true });
       }

@@ -2,7 +2,7 @@
 
 import { expect, it } from 'vitest';
 import { RunningQuery } from '../../../src/engine/running-query.js';
-import { batchOf } from '../../../src/values/batch.js';
+import { batchOf, rowsOf } from '../../../src/values/batch.js';
 import { answers, compiled, faultOf } from './support.js';
 
 const CLOSED = '0: 2 | 1: 3 | 3: 3 | 4: 3 | 6: 1 | 7: 1';
@@ -86,4 +86,28 @@ it('keeps constant space for each group of a synopsis, all of which is in its ch
     return running.checkpoint()?.state.length as number;
   });
   expect(sizes[5]).toBeLessThan(1.1 * sizes[1]);
+});
+
+it.each([
+  'SELECT k, sum(v) FROM s GROUP BY k',
+  'SELECT ISTREAM(k, v) FROM s ORDER BY v DESC LIMIT 2 OFFSET 1',
+  'SELECT k, v FROM s ORDER BY v LIMIT 3',
+  'a: SELECT k, max(v) AS v FROM s GROUP BY k; q: SELECT DSTREAM(k) FROM a WHERE v >= ALL (SELECT v FROM a)',
+  'a: SELECT v FROM s [PARTITION BY k ROWS 2]; q: SELECT count(*) FROM a x, a y WHERE x.v < y.v',
+])('goes on from a checkpoint at any instant as from the rows: %s', async (text) => {
+  const { program } = (await compiled(text)).query;
+  const feed = (running: RunningQuery, time: number) => {
+    const rows = [0, 1].map((i) => [time, `k${(time + i) % 3}`, (time * 5 + i * 3) % (7 + time)]);
+    running.append('s', { ...batchOf(rows, 3), times: new Float64Array(2).fill(time) });
+    running.advance('s', time + 1);
+    return rowsOf(running.next()!.rows);
+  };
+  const steady = new RunningQuery(program, { givesCheckpoints: true });
+  feed(steady, 0);
+  for (let time = 1; time < 12; time++) {
+    const checkpoint = steady.checkpoint();
+    expect(checkpoint).toBeDefined();
+    const resumed = new RunningQuery(program, { checkpoint, after: time - 1, began: 0 });
+    expect(feed(resumed, time)).toEqual(feed(steady, time));
+  }
 });
