@@ -59,7 +59,8 @@ export class Parts {
 
   /** The name of a stream that has the query's rows. */
   nameFor(query: Query): Name {
-    return (this.#byReading.get(query) ?? (this.#byReading.get(this.add(query, undefined, query)) as Part)).name;
+    const reading = this.#byReading.has(query) ? query : this.add(query, undefined, query);
+    return (this.#byReading.get(reading) as Part).name;
   }
 
   /** An outermost stream operator is the statement's own, and needs no part. */
