@@ -46,6 +46,7 @@ export class ExprPrinter {
   }
 
   value(type: ValueType, value: Value): string {
+    if (type === 'double' && Number.isFinite(value)) return /e/.test(String(value)) ? String(value) : `${value}e0`;
     return value === null ? 'unbound' : this.#spell(toTerm(type, value), this.#prefixes);
   }
 
