@@ -58,7 +58,17 @@ function inUnits(expr: Expr): [Expr, number] {
   return unit > 0 && unit < Infinity ? [distance, unit] : [expr, 1];
 }
 
-function bounded(condition: Call): Bounded | undefined {
+/** The `x` of `x = TRUE`, or of `x IS TRUE`, which is `COALESCE(x, FALSE)`. */
+function affirmed({ name, args }: Call): Expr | undefined {
+  const wanted = name === '=' || name === 'sameTerm' ? true : name === 'coalesce' ? false : undefined;
+  if (args.length !== 2 || args[0].type !== 'boolean') return undefined;
+  return args[1].kind === 'constant' && args[1].value === wanted ? args[0] : undefined;
+}
+
+function bounded(condition: Expr): Bounded | undefined {
+  if (condition.kind !== 'call') return undefined;
+  const inner = affirmed(condition);
+  if (inner) return bounded(inner);
   const { name, args } = condition;
   const own = proximityOf(name);
   if (own) {
@@ -83,7 +93,7 @@ export function spatialKey(
   left: ReadonlySet<string>,
   right: ReadonlySet<string>,
 ): SpatialKey | undefined {
-  const found = condition.kind === 'call' && !isVolatile(condition) ? bounded(condition) : undefined;
+  const found = isVolatile(condition) ? undefined : bounded(condition);
   if (!found) return undefined;
   const { pair, bound, unit, holds } = found;
   const inputOf = (expr: Expr): number => [left, right].findLastIndex((names) => readsOnly(expr, names));

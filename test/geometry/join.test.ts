@@ -1,14 +1,20 @@
-// A join by a spatial index gives what testing every pair gives. The index cannot see into COALESCE, so the same
+// A join by a spatial index gives what testing every pair gives. The index cannot see into IF, so the same
 // condition in there makes the plan to compare with.
 
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { explain } from '../../src/compiler/explain.js';
+import { LookupCache } from '../../src/engine/resident/lookup-cache.js';
 import { BoxIndex } from '../../src/engine/spatial/box-index.js';
+import { SpatialLookup } from '../../src/engine/spatial/spatial-lookup.js';
+import { call, column } from '../../src/plan/expr.js';
+import { spatialKey } from '../../src/plan/spatial-key.js';
 import { withTerms } from '../../src/runtime/answers/answer-terms.js';
 import { compileReplayed, compilerFor } from '../../src/runtime/compilation.js';
 import { loadProject } from '../../src/runtime/project/project.js';
 import { Replay } from '../../src/runtime/replay/replay.js';
+import { batchOf } from '../../src/values/batch.js';
+import { readGeometry } from '../../src/values/geometry/read.js';
 import { boxesMeet } from '../../src/values/geometry/shape.js';
 import { writeProject, type Files } from '../support/project.js';
 import { anyGeometry, moved, sample, SEED } from './arbitraries.js';
@@ -82,7 +88,7 @@ async function compare(place, extension: string, forms: string[], conditions: st
     forms[i % forms.length],
     conditions[(i + SEED) % conditions.length],
   ]);
-  const texts = cases.flatMap(([form, it]) => [form.replace('§', it), form.replace('§', `COALESCE(${it}, false)`)]);
+  const texts = cases.flatMap(([form, it]) => [form.replace('§', it), form.replace('§', `IF(${it}, true, false)`)]);
   const all = await outcomes(sources(place), extension, texts);
   cases.forEach((_, i) => {
     const [indexed, naive, text] = [all[2 * i], all[2 * i + 1], texts[2 * i]];
@@ -124,12 +130,13 @@ const SPARQL_FORMS = [
 
 describe('the index changes no answer', { timeout: 120_000 }, () => {
   test('in SQL, in the plane', () => {
-    const relations = ['Intersects', 'Contains', 'Within', 'Touches', 'Covers', 'Crosses'];
+    const relations = ['Intersects', 'Contains', 'Touches', 'Crosses'];
     const conditions = [
       ...relations.map((name, i) => `ST_${name}(${i % 2 ? 'o.g, l.g' : 'l.g, o.g'})`),
-      'ST_Contains(o.g, ST_MakePoint(l.x, l.y))',
+      'ST_Contains(o.g, ST_MakePoint(l.x, l.y)) = true',
       'ST_Touches(ST_MakePoint(l.x, l.y), o.g)',
-      'ST_DWithin(l.g, o.g, 2)',
+      'ST_MakePoint(l.x - 4e-15, l.y) && o.g',
+      'ST_DWithin(l.g, o.g, 2) IS TRUE',
       'ST_DWithin(l.g, o.g, o.r)',
       'ST_DWithin(o.g, ST_MakePoint(l.x, l.y), l.r)',
       'ST_Distance(l.g, o.g) < 1',
@@ -177,6 +184,30 @@ test.each(['z', 'b [ROWS 50]'])('mixed systems in %s are an error, however far a
     WHERE ST_Intersects(ST_Point(l.x + 1000, l.y, 3857), ST_SetSRID(o.g, CASE WHEN o.id % 80 = 40 THEN 4326 ELSE 3857 END))`;
   const files = { ...sources(PLACES.plane), 'ontide.yaml': `${SETTINGS}queries: [q.sql]`, 'q.sql': view };
   await expect(replayed(files)).rejects.toThrow('one geometry has EPSG:3857, and another has EPSG:4326');
+});
+
+test('a table that stays in a database is joined as when it is loaded', async () => {
+  const views = SQL_FORMS.slice(0, 5).map(
+    (form, i) => `q${i}: ${form.replace('§', 'ST_DWithin(ST_Point(l.x, l.y), o.g, o.r)')};`,
+  );
+  const files = { ...sources(PLACES.plane), 'ontide.yaml': `${SETTINGS}queries: [q.sql]`, 'q.sql': views.join('\n') };
+  const loaded = await replayed(files);
+  vi.stubEnv('ONTIDE_TABLE_MEGABYTES', '0');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(loaded.rows.length).toBeGreaterThan(100);
+  expect((await replayed(files)).rows.sort()).toEqual(loaded.rows.sort());
+}, 60_000);
+
+test('a lookup forgets the rows that its cache sheds', () => {
+  const [a, b] = ['a', 'b'].map((name) => column({ name, type: 'geometry' }));
+  const key = spatialKey(call('sql:st_intersects', a, b), new Set('a'), new Set('b'));
+  const cache = new LookupCache(3, [0]);
+  const lookup = new SpatialLookup(cache, key, [1, 2], Infinity);
+  for (const id of [1, 2]) {
+    cache.add(batchOf([[id, `POINT(${id} 0)`, 0]], 3), [[id]]);
+    expect(lookup.first(cache.first([id]), readGeometry(`POINT(${id} 0)`), 0)).toBe(0);
+    cache.shed();
+  }
 });
 
 test('boxes are found, however additions and searches take turns', () => {

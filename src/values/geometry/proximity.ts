@@ -17,10 +17,10 @@ import { METRE, metricSpace, spaceFor } from './units.js';
 
 export interface Proximity {
   /**
-   * `meets`: it is true only if their boxes meet. `within`: only if they are at most its third argument apart.
-   * `distance`: it gives how far apart they are.
+   * `meets`: it is a topological relation, true only if the two intersect. `boxes`: it is true only if their boxes do.
+   * `within`: only if they are at most its third argument apart. `distance`: it gives how far apart they are.
    */
-  readonly role: 'meets' | 'within' | 'distance';
+  readonly role: 'meets' | 'boxes' | 'within' | 'distance';
   /** Throws for mixed reference systems, as `apply` does. */
   readonly space: (a: Reference, b: Reference) => Space;
   readonly apply: (a: Geometry, b: Geometry, distance?: number) => boolean | number | null;
@@ -118,7 +118,7 @@ function haveMeetingBoxes(space: Space, a: Geometry, b: Geometry): boolean {
 export const PAIR_FUNCTIONS: ReadonlyMap<string, PairFunction> = new Map([
   ...Object.entries(RELATIONS).map(sqlRelation),
   ...Object.entries(GEOSPARQL_RELATIONS).map(sparqlRelation),
-  ['sql:boxes_meet', pair('meets', inSql, haveMeetingBoxes)],
+  ['sql:boxes_meet', pair('boxes', inSql, haveMeetingBoxes)],
   ['sql:st_distance', pair('distance', inSql, (space, a, b) => space.distance(a, b))],
   ['sql:st_dwithin', pair('within', inSql, (space, a, b, distance) => space.isWithin(a, b, distance))],
   ['sql:st_distancespheroid', pair('distance', onEarth, (space, a, b) => space.distance(a, b))],
