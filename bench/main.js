@@ -30,6 +30,11 @@ async function benchmark(request) {
   return missed.length > 0 ? 1 : 0;
 }
 
+if (process.argv.includes('--help')) {
+  console.log(USAGE);
+  process.exit(0);
+}
+
 let request;
 try {
   request = readRequest(process.argv.slice(2));
