@@ -60,12 +60,7 @@ function entrantOf(setting, query, { form, stretch = 1, sensors = SENSORS, isCql
     run: (rows) => runOntide(project, query, input(rows), output(rows)),
     fault() {
       const expected = directAnswers(readData(input(sizes[0]), files['sensors.csv']), description);
-      const answers = readFileSync(output(sizes[0]), 'latin1');
-      // A view gives the number of a sensor or a room, where a mapping makes an IRI of it.
-      return difference(
-        expected,
-        isCql ? answers.replaceAll('Z,', `Z,http://example.org/${description.by}/`) : answers,
-      );
+      return difference(expected, readFileSync(output(sizes[0]), 'latin1'));
     },
   };
 }

@@ -1,7 +1,7 @@
 // Writes the statements that work out an expression for one row.
 
 import type { Call, Expr, Fill } from '../../plan/expr.js';
-import { isSpecialForm, overloadOf } from '../../plan/expr.js';
+import { columnsIn, isSpecialForm, isVolatile, overloadOf } from '../../plan/expr.js';
 import { unreachable } from '../../values/errors.js';
 import type { Overload } from '../../values/functions/overload.js';
 import { converter } from '../../values/functions/registry.js';
@@ -57,7 +57,7 @@ export class ExpressionWriter {
       case 'fill':
         return this.#fill(expr);
       case 'call':
-        return this.#call(expr);
+        return expr.name === 'concat' ? this.#concat(expr) : this.#call(expr);
       default:
         return unreachable(expr);
     }
@@ -121,6 +121,18 @@ export class ExpressionWriter {
     if (slots.length > 1) return this.#unlessNull(slots, parts.join(' + '));
     const [{ name }, made] = [slots[0], code.refer(new Recent<Term>())];
     return this.#unlessNull(slots, `${made}.get(${name}) ?? ${made}.keep(${name}, ${parts.join(' + ')})`);
+  }
+
+  /** As with a template, the text that one column makes is built once for as long as its values repeat. */
+  #concat(expr: Call): Slot {
+    const columns = columnsIn(expr);
+    if (columns.length !== 1 || isVolatile(expr)) return this.#call(expr);
+    const code = this.#code;
+    const [value, made, name] = [this.write(columns[0]).name, code.refer(new Recent<Value>()), code.fresh()];
+    code.line(`let ${name} = ${made}.get(${value}); if (${name} === undefined) {`);
+    const text = this.#call(expr);
+    code.line(`${name} = ${made}.keep(${value}, ${text.name}); }`);
+    return { name, nullable: text.nullable };
   }
 
   #call(expr: Call): Slot {

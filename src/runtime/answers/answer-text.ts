@@ -52,7 +52,7 @@ class CellWriter {
   constructor(type: ValueType, spell: Cell) {
     this.#isNumeric = isNumeric(type);
     this.#spell = spell;
-    this.#written = type === 'term' ? new Recent() : undefined;
+    this.#written = type === 'term' || type === 'string' ? new Recent() : undefined;
   }
 
   write(out: TextBuffer, value: Value): void {
