@@ -46,7 +46,7 @@ const FILES = {
         [ rr:predicate :in ; rr:objectMap [ rr:template "${DISTRICT}{district}" ] ] .`,
   'cql.sql': `CREATE VIEW cql AS
     SELECT '${DISTRICT}' || z.district AS district, count(*) AS fixes
-    FROM readings [RANGE ${STEP} SECONDS SLIDE ${STEP} SECONDS] AS r
+    FROM readings [RANGE ${STEP} SECONDS TUMBLING] AS r
       JOIN zones AS z ON ST_Contains(z.area, ST_MakePoint(r.lon, r.lat))
     GROUP BY z.district;`,
   'rspql.rq': `${PREFIXES}
