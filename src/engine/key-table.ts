@@ -244,9 +244,11 @@ class ValueTable extends KeyTable {
   #internDirect(numbers: Float64Array, ids: Int32Array, from: number): number {
     const direct = this.#direct;
     const stored = this.keys[0];
+    // The array may have grown past the numbers that it is for.
+    const limit = Math.min(direct.length, DIRECT_LIMIT);
     for (let row = from; row < ids.length; row++) {
       const value = numbers[row] | 0;
-      if (value !== numbers[row] || value < 0 || value >= direct.length) return row;
+      if (value !== numbers[row] || value < 0 || value >= limit) return row;
       if (direct[value] === ABSENT) {
         if (this.limit === stored.length) return row;
         stored[(direct[value] = this.newId())] = value;

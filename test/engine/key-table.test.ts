@@ -116,3 +116,20 @@ test('a cleared table has none of its text, in whatever order that comes again',
   });
   fc.assert(property, { seed: 1, numRuns: 400 });
 });
+
+test.each([1, 3, 7, 1000])('whole numbers that rise by %i are found again, however large they grow', (stride) => {
+  for (const first of [0, 150_000, 2 ** 18 - 5]) {
+    const table = keyTable(1);
+    const batches = [];
+    for (let from = first; from < 2 ** 19; from += 4000 * stride) {
+      const keys = new Float64Array(4000).map((_, row) => from + row * stride);
+      const ids = table.intern([keys], keys.length);
+      expect(table.findAll([keys], keys.length).every((id, row) => id === ids[row])).toBe(true);
+      table.remove(ids[0]);
+      batches.push({ keys, ids });
+    }
+    for (const { keys, ids } of batches) {
+      expect(table.findAll([keys], keys.length).every((id, row) => id === (row > 0 ? ids[row] : ABSENT))).toBe(true);
+    }
+  }
+});
