@@ -7,7 +7,7 @@ import type { Surroundings } from '../languages/starql/lower/inputs.js';
 import type { Form, Query } from '../plan/plan.js';
 import { parseScript } from '../sql/parse/script.js';
 import { isSql, readView } from '../sql/views.js';
-import type { Diagnostic, SourceText } from '../values/errors.js';
+import type { Diagnostic, OntideError, SourceText } from '../values/errors.js';
 
 /** What can be told of a query's output without knowing its inputs. */
 export interface Outline {
@@ -58,6 +58,11 @@ export function otherQueries(name: string, source: SourceText): string[] {
   const queries = queriesIn(source, name);
   const main = queries.find((query) => query.toLowerCase() === name.toLowerCase()) ?? queries.at(-1);
   return queries.filter((query) => query !== main);
+}
+
+/** A fault in a script that lies in no view, and so may hide the names of some. */
+export function faultOfScript(source: SourceText): OntideError | undefined {
+  return isSql(source) ? parseScript(source).fault : undefined;
 }
 
 /** Whether a view has made this query for its own use. */

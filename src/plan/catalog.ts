@@ -17,6 +17,8 @@ export interface ViewText {
 export interface ViewOutput extends ViewText {
   /** A view over it reads its content, by taking in its plan. Absent until its columns are known. */
   readonly isRelation?: boolean;
+  /** It is a relation that no row ever leaves. */
+  readonly onlyGrows?: boolean;
   /** Columns that tell the rows of one instant apart, if some do. They may be null. */
   readonly identity?: readonly string[];
   /** Why it has no columns. */

@@ -1,7 +1,7 @@
 // Compiles a project's queries, and settles what each is called.
 
 import { Compiler, type CompiledQuery } from '../compiler/compiler.js';
-import { isPart, isScript } from '../compiler/languages.js';
+import { faultOfScript, isPart, isScript } from '../compiler/languages.js';
 import { hasViolations, VIOLATIONS } from '../compiler/violations/stream.js';
 import { violationWarnings } from '../compiler/violations/warnings.js';
 import { formatDiagnostic, OntideError, type Diagnostic } from '../values/errors.js';
@@ -22,8 +22,9 @@ export function mappingChecks({ rules }: Project, compiler: Compiler, stream: st
 
 /** The warnings about a project, then those about these queries of it. */
 export function compileWarnings(project: Project, compiler: Compiler, queries: readonly CompiledQuery[]): Diagnostic[] {
-  const ofQueries = queries.flatMap((query) => query.warnings);
-  return [...project.warnings, ...compiler.warnings, ...ofQueries, ...aliasWarnings(queries, queries)];
+  // The views that read a relation repeat what is said of it.
+  const ofQueries = new Map(queries.flatMap(({ warnings }) => warnings).map((each) => [formatDiagnostic(each), each]));
+  return [...project.warnings, ...compiler.warnings, ...ofQueries.values(), ...aliasWarnings(queries, queries)];
 }
 
 /** With those about violations, for which the static data has to be read. */
@@ -96,7 +97,10 @@ export function compileChosen(project: Project, compiler: Compiler, names: reado
     const query = file
       ? compiler.compile(file.name, file.source)
       : findQuery(compileEach(project, compiler).queries, name);
-    if (!query) throw unknownQuery(name, known);
+    if (!query) {
+      const naming = project.queries.filter(({ source }) => source.text.toLowerCase().includes(name.toLowerCase()));
+      throw naming.map(({ source }) => faultOfScript(source)).find(Boolean) ?? unknownQuery(name, known);
+    }
     chosen.set(query.name, query);
   }
   return [...chosen.values()];

@@ -2,6 +2,7 @@
 
 import { identifies } from '../plan/analyses/keys.js';
 import { isNeverNull, notNullColumns } from '../plan/analyses/not-null.js';
+import { retracts } from '../plan/analyses/streams.js';
 import type { Catalog, Source, ViewText } from '../plan/catalog.js';
 import { TIME_COLUMN } from '../plan/catalog.js';
 import { simplifyPlan } from '../plan/passes/simplify-plan.js';
@@ -16,20 +17,24 @@ import { parseScript } from './parse/script.js';
 const QUOTED_OR_COMMENT = /'[^']*'|"[^"]*"|--[^\r\n]*|\/\*[^]*?(?:\*\/|$)/g;
 const STATEMENTS = [
   /^(?:CREATE|REGISTER|DROP|ALTER)\s+(?:OR\s+REPLACE|CONTINUOUS|MATERIALIZED|VIEW|TRANSFORM|FOREIGN|TABLE|EXTENSION)\b/i,
-  /^CREATE\s+QUERY\b/i,
+  /^(?:CREATE\s+QUERY\b|INSERT\s+INTO\s+[\p{L}\p{N}_."]+[\s(]|BEGIN\s*;)/iu,
   // STARQL's CREATE STREAM has no columns.
   /^(?:CREATE|REGISTER)\s+STREAM\s+(?:IF\s+NOT\s+EXISTS\s+)?[\p{L}\p{N}_."]+\s*\(/iu,
-  /^[\p{L}\p{N}_"]+\s*:\s*(?:SELECT\b|WITH\b|[RID]STREAM\b|\()/iu,
+  /^[\p{L}\p{N}_"]+\s*:\s*(?:SELECT\b|WITH\b|VALUES\b|[RID]STREAM\b|\()/iu,
 ];
 const QUERY = /^[\s(]*(?:SELECT|WITH|[RID]STREAM)\b[^]*\bFROM\b(?!\s*(?:<|NAMED\b))/i;
-/** A variable, or a group that is not Cayuga's. */
-const SPARQL = /(?<![\p{L}\p{N}_])[?$][\p{L}\p{N}_]|\{(?<!\b(?:NEXT|FOLD)\s*\{)/iu;
+/** With FROM left out or misspelt. */
+const SELECT_LIST = /^SELECT\s+[\p{L}\p{N}_"]+[\s,(.][^<]+$/iu;
+/** A variable or a group, unless it is Cayuga's. */
+const SPARQL = /(?<![\p{L}\p{N}_$])(?:\?[\p{L}\p{N}_]|\$[\p{L}_])|\{(?<!\b(?:NEXT|FOLD|FILTER)\s*\{)/iu;
 
 /** A text that was not read from a file is told by its first statement. */
 export function isSql({ name, text }: SourceText): boolean {
   if (/\.(sql|rq|starql)$/i.test(name)) return /\.sql$/i.test(name);
   const bare = text.replace(QUOTED_OR_COMMENT, (found) => (/^['"]/.test(found) ? '""' : ' ')).trim();
-  return STATEMENTS.some((start) => start.test(bare)) || (QUERY.test(bare) && !SPARQL.test(bare));
+  return (
+    STATEMENTS.some((start) => start.test(bare)) || ((QUERY.test(bare) || SELECT_LIST.test(bare)) && !SPARQL.test(bare))
+  );
 }
 
 /** Of a script's views, the one that a query's name stands for: that of the same name, or one with none, or the last. */
@@ -82,7 +87,12 @@ function shapeOf({ query, isRelation }: LoweredView, view: ViewText): Pick<Sourc
   return {
     columns: outputs.map(({ name, expr }) => ({ name: name.slice(1), type: expr.type })),
     key: key && [...key, TIME_COLUMN.name],
-    view: { ...view, isRelation, identity: identityAmong(outputs, plan) },
+    view: {
+      ...view,
+      isRelation,
+      onlyGrows: isRelation && !retracts(query.plan),
+      identity: identityAmong(outputs, plan),
+    },
   };
 }
 

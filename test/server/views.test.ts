@@ -118,6 +118,22 @@ it('takes a bare query by PUT and as the text of a subscription, and a script wh
   expect(server.names()).toEqual(['last']);
 });
 
+it.each([
+  ['SELECT sum(v) FROM (SELECT v FROM s) [RANGE 2 SECONDS] x', ['5: 12', '5: 9', '6: 15']],
+  [
+    'x: SELECT v FROM s; y: SELECT v FROM x; q: SELECT sum(v) FROM y [RANGE 2 SECONDS SLIDE 1 SECOND]',
+    ['5: 12', '6: 15'],
+  ],
+  // The subscription's id chooses a view, which another reads.
+  ['x: SELECT v FROM s; a: SELECT 2 * v FROM x; q: SELECT count(*) FROM a', ['5: 10', '6: 12']],
+  ['SELECT v FROM DSTREAM(s [RANGE 1 SECOND SLIDE 1 SECOND]) [NOW] x', ['5: 3', '6: 4']],
+])('starts the views of a subscription early enough for its after: %s', async (text, expected) => {
+  const server = await start(writeProject({ 'ontide.yaml': SETTINGS.replace('time:', 'retain: 1h, time:') }));
+  await server.push('a1@1 a2@2 a3@3 a4@4 a5@5 a6@6');
+  const read = await server.listen({ text, after: '1970-01-01T00:00:04.5Z' });
+  expect((await read(6)).slice(0, expected.length)).toEqual(expected);
+});
+
 it('gives the readers of a relation its new text, and keeps it while they read it', async () => {
   const server = await start(writeProject({ 'ontide.yaml': SETTINGS }));
   await server.put('recent', 'SELECT v FROM s [RANGE 10 SECONDS]');
@@ -194,6 +210,14 @@ it.each([
   [true, "SELECT '?x {' FROM s"],
   [true, 'SELECT * FROM s a NEXT { a.k = b.k } WITHIN 1 HOUR s b'],
   [true, 'WITH a AS (SELECT 1) SELECT * FROM a'],
+  [true, 'SELECT 1 + 1 AS two'],
+  [true, 'select k form s'],
+  [true, 'SELECT * FROM FILTER { v > 1 } (s) NEXT { $1.k = $2.k } s'],
+  [true, 'INSERT INTO s (k) VALUES (1)'],
+  [true, 'BEGIN; CREATE VIEW a AS SELECT 1; COMMIT'],
+  [true, 'a: VALUES (1)'],
+  [false, 'SELECT $1 FROM :g { $1 :p [] FILTER (true) }'],
+  [false, 'SELECT x WHERE { x :p 1 }'],
   [false, 'SELECT * FROM NAMED WINDOW :w ON <s> [NOW] { WINDOW :w { ?s ?p ?o } }'],
   [false, 'SELECT * FROM :g { :a :b [] }'],
   [false, 'SELECT nonsense'],

@@ -156,9 +156,14 @@ export class LiveCatalog {
       if (output) unsettled.set(prefix + stream, { ...output, name: prefix + stream, aliases: [stream] });
     }
     const outputs = this.#settled(unsettled);
-    const timelines = new Map(others.map((stream) => [prefix + stream, this.#compile(stream, source, outputs)]));
     const timeline = this.#compile(name, source, outputs);
-    const all = upstreamFirst([timeline.query], (each) => timelines.get(each)?.query);
+    // One that it does not need may read it, and so could not be compiled.
+    const timelines = new Map<string, Timeline>();
+    const all = upstreamFirst([timeline.query], (each) => {
+      const stream = others.find((other) => prefix + other === each);
+      if (stream !== undefined && !timelines.has(each)) timelines.set(each, this.#compile(stream, source, outputs));
+      return timelines.get(each)?.query;
+    });
     const needed = all.filter((query) => all.some(({ program }) => program.derived.includes(prefix + query.name)));
     const feeders = needed.map((query) => {
       return {

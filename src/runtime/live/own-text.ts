@@ -17,11 +17,11 @@ interface Context extends StartContext {
   readonly prepare: (query: CompiledQuery, after: number | undefined) => Promise<void>;
 }
 
-/** Each must start early enough to fill the windows of its readers. */
+/** Each must start early enough to fill the windows of its readers. Its output is whole from a tick after its start. */
 function startsOf(feeders: readonly Feeder[], reader: CompiledQuery, after: number): Map<string, number> {
   const starts = new Map<string, number>();
   const need = ({ program, reach }: CompiledQuery, from: number): void => {
-    for (const name of program.derived) starts.set(name, Math.min(starts.get(name) ?? Infinity, from - reach));
+    for (const name of program.derived) starts.set(name, Math.min(starts.get(name) ?? Infinity, from - reach - 1));
   };
   need(reader, after);
   for (const { timeline, output } of feeders.toReversed()) need(timeline.query, starts.get(output.name) ?? after);

@@ -51,7 +51,7 @@ export function answerOf(context: Context, { body, warnings }: Continuous): Answ
   if (hidden >= 0 && body.operator && body.operator !== 'rstream') {
     // A difference is taken of the select list, which leaves nothing else to sort by.
     const message = `the rows of ${body.operator.toUpperCase()} are put in order only as far as ORDER BY goes by selected columns`;
-    warnings.add({ kind: 'word', text: '', offset: keys[hidden].offset }, message, 'Select what they are ordered by.');
+    warnings.add(keys[hidden], message, 'Select what they are ordered by.');
     keys = keys.slice(0, hidden);
   }
   const times = timingScans(plan).flatMap(({ columns }) => columns.filter(({ from }) => from === TIME_COLUMN.name));

@@ -20,7 +20,8 @@ export function lowerChanges(context: Context, { view, removed, added }: Changes
   const identity = source.view?.isRelation ? source.view.identity : undefined;
   if (!identity) {
     const what = source.view?.isRelation ? 'nothing tells its rows apart' : 'it is a stream';
-    const hint = 'They are for a view with GROUP BY or an aggregate. Name the columns of any other as they are.';
+    const hint =
+      'They are for a view that aggregates, and selects all that it groups by. Name the columns of any other as they are.';
     throw fault(context, 'invalid', `${source.name} has no old and new rows, since ${what}`, view, hint);
   }
   const fresh = source.columns.map(({ name, type }) => ({ name: names.fresh(name), type }));

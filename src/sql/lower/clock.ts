@@ -1,9 +1,10 @@
 // now() in a view is the instant. A test of a stream's event time against it is PipelineDB's way to write a window.
 
 import type { Window } from '../../plan/window.js';
-import { selectAll } from '../parse/parts.js';
+import { intervalParts } from '../parse/intervals.js';
+import { selectAll, treeText } from '../parse/parts.js';
 import type { Application, ColumnName, Expression, Select } from '../parse/tree.js';
-import { apply } from '../parse/tree.js';
+import { apply, literal } from '../parse/tree.js';
 
 const NOW = /^(?:NOW|CURRENT_TIMESTAMP|LOCALTIMESTAMP|(?:CLOCK|STATEMENT|TRANSACTION)_TIMESTAMP)$/;
 
@@ -30,12 +31,29 @@ function conjunctsOf(node: Expression): Expression[] {
   return isApplied(node, /^AND$/) ? node.args.flatMap(conjunctsOf) : [node];
 }
 
+/** The column and the length in `t > now() - d`, `t + d > now()` or `d > now() - t`, given the two sides. */
+function termsOf(greater: Expression, less: Expression): readonly (Expression | undefined)[] {
+  const isLength = (node: Expression): boolean => node.kind !== 'column';
+  if (isApplied(less, /^-$/) && isNow(less.args[0])) {
+    return isLength(greater) ? [less.args.at(1), greater] : [greater, less.args.at(1)];
+  }
+  if (!isApplied(greater, /^\+$/) || !isNow(less)) return [];
+  return isLength(greater.args[0]) ? greater.args.toReversed() : greater.args;
+}
+
+/** Beside a time, a string stands for an interval. */
+function intervalOf(node: Expression | undefined): Application | undefined {
+  if (node?.kind !== 'literal') return isApplied(node, /^INTERVAL$/) ? node : undefined;
+  const parts = intervalParts(String(node.constant.value))?.map((part) => literal('string', part, node));
+  return parts && apply('INTERVAL', node, ...parts);
+}
+
 function boundIn(test: Expression): TimeBound[] {
   if (!isApplied(test, /^[<>]=?$/)) return [];
-  const [column, edge] = test.name.startsWith('>') ? test.args : test.args.toReversed();
-  if (column.kind !== 'column' || !isApplied(edge, /^-$/) || !isNow(edge.args[0])) return [];
-  const interval = edge.args.at(1);
-  if (!isApplied(interval, /^INTERVAL$/)) return [];
+  const [greater, less] = test.name.startsWith('>') ? test.args : test.args.toReversed();
+  const [column, written] = termsOf(greater, less);
+  const interval = intervalOf(written);
+  if (column?.kind !== 'column' || !interval) return [];
   const words = interval.args.flatMap((arg) => (arg.kind === 'literal' ? String(arg.constant.value) : []));
   const length = words.join(' ');
   // A month has no one length, so such a test stays a filter.
@@ -47,11 +65,18 @@ export function timeBounds({ where }: Select): TimeBound[] {
   return where ? conjunctsOf(where).flatMap(boundIn) : [];
 }
 
+/** `t <= now()`, as BETWEEN has it, holds for every row of the window that a bound on `t` has become. */
+function isImpliedBy({ column }: TimeBound, test: Expression): boolean {
+  if (!isApplied(test, /^[<>]=$/)) return false;
+  const [less, greater] = test.name === '<=' ? test.args : test.args.toReversed();
+  return isNow(greater) && treeText(less) === treeText(column);
+}
+
 /** All that is left of a bound that a window has taken is that it fails for the nulls of an outer join. */
 export function withoutTaken(select: Select, bounds: readonly TimeBound[]): Select {
   if (!select.where || !bounds.some(({ isTaken }) => isTaken)) return select;
   const tests = conjunctsOf(select.where).map((test) => {
-    const bound = bounds.find((each) => each.isTaken && each.test === test);
+    const bound = bounds.find((each) => each.isTaken && (each.test === test || isImpliedBy(each, test)));
     return bound ? apply('NOT', test, apply('IS NULL', test, bound.column)) : test;
   });
   return { ...select, where: tests.length > 1 ? apply('AND', select.where, ...tests) : tests[0] };

@@ -93,6 +93,24 @@ export function unify(context: Context, operands: readonly Operand[], user: stri
   return operands.map((operand) => cast(context, operand, type));
 }
 
+/**
+ * The same for a comparison. An RDF term meets a number by its value, and a string literal by its text: as a term, the
+ * literal would never equal an IRI or a string with a language.
+ */
+export function unifyCompared(context: Context, operands: readonly Operand[], user: string): Expr[] {
+  const others = operands.filter(({ expr }) => expr.type !== 'term');
+  const hasTerm = operands.some(({ expr }) => expr.type === 'term' && !isNull(expr));
+  if (!hasTerm || others.length === 0) return unify(context, operands, user);
+  if (others.every(({ expr }) => isNumeric(expr.type))) return operands.map((each) => cast(context, each, 'term'));
+  if (!others.every(({ expr }) => isStringLiteral(expr))) return unify(context, operands, user);
+  const vague = others.find(({ expr }) => expr.kind === 'constant' && /^-?\d/.test(String(expr.value)));
+  if (vague && /^[<>]=?$/.test(user)) {
+    const message = `${user} cannot tell whether to take an RDF term as text, a number or a time`;
+    throw fault(context, 'invalid', message, vague, 'Convert the term with CAST.');
+  }
+  return operands.map((each) => cast(context, each, 'string'));
+}
+
 /** All in one numeric type. */
 export function unifyNumbers(context: Context, operands: readonly Operand[], user: string): Expr[] {
   const wrong = operands.find(({ expr }) => !fits(expr, 'double'));

@@ -16,6 +16,7 @@ import { castToGeometry } from './geometry.js';
 import type { Grouping } from './grouping.js';
 import { fixedInterval, interval, microsOf, refuseInterval, shift, withIntervals } from './intervals.js';
 import { choose, nullSafe } from './logic.js';
+import { pathOrder } from './path-order.js';
 import { findColumn } from './names.js';
 import type { SetFunction } from './set-functions.js';
 import { SET_FUNCTIONS, Unnesting } from './set-functions.js';
@@ -213,6 +214,7 @@ export class Expressions {
       return over(node.distinct ? parts.map((expr) => ({ expr, offset })) : []);
     }
     const args = node.args.map((arg) => rows.#term(arg));
+    if (name === 'ST_MAKELINE' && keys.length === 0) keys.push(...pathOrder(context, node, args[0]));
     const micros = OVER_INTERVALS.has(name) && args.length === 1 && microsOf(args[0].expr);
     if (!micros) return over(args.map((arg) => refuseInterval(context, arg)));
     return interval(cast(context, { expr: over([{ expr: micros, offset }]), offset }, 'integer'));

@@ -2,7 +2,8 @@
 
 import { streamScans } from '../../plan/analyses/streams.js';
 import { filter, join, UNIT } from '../../plan/build.js';
-import type { Expr } from '../../plan/expr.js';
+import { TIME_COLUMN } from '../../plan/catalog.js';
+import type { ColumnRef, Expr } from '../../plan/expr.js';
 import { and, column, TRUE } from '../../plan/expr.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Alias, From, JoinedTables, Name, NamedTable, Placed, Sequence, TableFunction } from '../parse/tree.js';
@@ -18,7 +19,7 @@ import { coalesce, compare } from './logic.js';
 import { findField, isSameName, matching, named } from './names.js';
 import { projected } from './relation.js';
 import { lowerSequence } from './sequences.js';
-import { readSource } from './sources.js';
+import { readSource, withEventTime } from './sources.js';
 import { functionsFirst, isOuter, lowerFunction } from './table-functions.js';
 
 export interface Rows extends Scope {
@@ -113,10 +114,21 @@ function tablesOf(context: Context, at: Placed, left: Scope, right: Scope): Scop
   return [...left.tables, ...right.tables];
 }
 
+/** A subquery has left its event time behind, but as an operand it is known. */
+function withTime(rows: Rows, time: ColumnRef, { offset }: Placed): Rows {
+  const isTime = ({ name }: Field): boolean => name === TIME_COLUMN.name;
+  if (rows.tables.length !== 1 || rows.fields.some(isTime)) return rows;
+  const fields = withEventTime([...rows.fields, { name: TIME_COLUMN.name, quoted: true, expr: time, offset }]);
+  return { ...rows, fields, tables: [{ ...rows.tables[0], fields }] };
+}
+
 function lowerInSequence(context: Context, node: Sequence): Rows {
-  const [left, right] = [node.left, node.right].map((operand) => lowerFrom(context, operand, []));
+  const operands = [node.left, node.right].map((operand) => lowerFrom(context, operand, []));
+  const time = (): ColumnRef => column({ name: context.names.fresh('time'), type: 'timestamp' });
+  const positions = [time(), time()] as const;
+  const [left, right] = operands.map((rows, i) => withTime(rows, positions[i], node));
   const scope = { tables: tablesOf(context, node, left, right), fields: [...left.fields, ...right.fields] };
-  const { plan, fields } = lowerSequence(context, node, [left.plan, right.plan], scope);
+  const { plan, fields } = lowerSequence(context, node, [left.plan, right.plan], positions, scope);
   return { ...scope, plan, fields: [...scope.fields, ...fields] };
 }
 

@@ -3,6 +3,7 @@
 import type { Expr } from '../../plan/expr.js';
 import { call, constant, isNull } from '../../plan/expr.js';
 import { checked, checkReferences, folded } from '../../plan/geometry.js';
+import { EMPTY_ARRAY } from '../../values/array-text.js';
 import { parseBufferStyle } from '../../values/geometry/buffer.js';
 import { sharedInSql } from '../../values/geometry/reference.js';
 import { checkPattern } from '../../values/geometry/relate.js';
@@ -10,6 +11,7 @@ import type { ValueType } from '../../values/value.js';
 import { cast, coerce, isStringLiteral } from './coercion.js';
 import type { Context, Operand } from './context.js';
 import { fault } from './context.js';
+import { coalesce } from './logic.js';
 import type { Placed } from '../parse/tree.js';
 import type { Invocation, SqlAggregate, SqlAggregates, SqlFunction, SqlFunctions } from './signature.js';
 
@@ -126,7 +128,7 @@ function onSpheroid(params: readonly ValueType[]): SqlFunction {
 
 /** Whether a call is an aggregate is decided before types are known. */
 function member(context: Context, operand: Operand, name: string): Expr {
-  if (operand.expr.type !== MANY || name === 'ST_EXTENT') return argument(context, operand, G, name);
+  if (operand.expr.type !== MANY) return argument(context, operand, G, name);
   const hint = 'For the function of one array, write ::geometry[] after the argument.';
   throw fault(context, 'invalid', `${name} is read as an aggregate here, which takes no array`, operand, hint);
 }
@@ -234,8 +236,26 @@ const OF_ALL: SqlAggregate = {
     call(`sql:${name.toLowerCase()}`, collect(member(context, args[0], name))),
 };
 
+/**
+ * Four geometries that reach furthest have the extent of all. A geometry's text starts with its system, so the least and
+ * the greatest differ in that if any two do.
+ */
+const EXTENT: SqlAggregate = {
+  arity: [1, 1],
+  lower({ context, name, args, of }) {
+    const geometry = argument(context, args[0], G, name);
+    const furthest = ['xmin', 'ymin', 'xmax', 'ymax'].map((side) =>
+      of(side.endsWith('min') ? 'first' : 'last', G, [geometry, call(`sql:st_${side}`, geometry)]),
+    );
+    const kept = [...furthest, of('min', G, [geometry]), of('max', G, [geometry])];
+    const none = constant(MANY, EMPTY_ARRAY);
+    return call('sql:st_extent', call('sql:array_cat', ...kept.map((each) => coalesce(call('sql:array', each), none))));
+  },
+};
+
 export const GEOMETRY_AGGREGATES: SqlAggregates = {
-  'ST_MAKELINE, ST_COLLECT, ST_UNION, ST_EXTENT, ST_CLUSTERINTERSECTING': OF_ALL,
+  'ST_MAKELINE, ST_COLLECT, ST_UNION, ST_CLUSTERINTERSECTING': OF_ALL,
+  ST_EXTENT: EXTENT,
   ST_CLUSTERWITHIN: {
     arity: [2, 2],
     lower({ context, name, args, collect, shared }) {

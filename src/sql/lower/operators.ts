@@ -2,7 +2,7 @@
 
 import type { Expr } from '../../plan/expr.js';
 import { and, call, constant, FALSE, isNull, member, or, TRUE } from '../../plan/expr.js';
-import { coerce, unify } from './coercion.js';
+import { coerce, unify, unifyCompared } from './coercion.js';
 import { fault } from './context.js';
 import { choose, coalesce, compare, isMissing, UNKNOWN } from './logic.js';
 import type { Invocation, SqlFunction, SqlFunctions } from './signature.js';
@@ -10,6 +10,10 @@ import { typed } from './signature.js';
 
 function unified(arity: SqlFunction['arity'], build: (args: Expr[]) => Expr): SqlFunction {
   return { arity, lower: ({ context, name, args }) => build(unify(context, args, name)) };
+}
+
+function comparing(arity: SqlFunction['arity'], build: (args: Expr[]) => Expr): SqlFunction {
+  return { arity, lower: ({ context, name, args }) => build(unifyCompared(context, args, name)) };
 }
 
 function connective(combine: (conditions: Expr[]) => Expr): SqlFunction {
@@ -23,7 +27,7 @@ function comparison(operator: string): SqlFunction {
   return {
     arity: [2, 2],
     lower({ context, name, args }) {
-      const [a, b] = unify(context, args, name);
+      const [a, b] = unifyCompared(context, args, name);
       if (a.type === 'geometry' && operator !== '=' && operator !== '<>') {
         throw fault(context, 'unsupported', 'putting geometries in order is not supported', args[0]);
       }
@@ -74,19 +78,27 @@ export const OPERATORS: SqlFunctions = {
   '<=': comparison('<='),
   '>': comparison('>'),
   '>=': comparison('>='),
-  IN: unified([2, Infinity], isAmong),
+  IN: comparing([2, Infinity], isAmong),
   'IS NULL': unified([1, 1], ([value]) => isMissing(value)),
   'IS UNKNOWN': typed(['boolean'], isMissing),
   'IS TRUE': typed(['boolean'], (test) => coalesce(test, FALSE)),
   'IS FALSE': typed(['boolean'], (test) => call('!', coalesce(test, TRUE))),
-  'IS DISTINCT FROM': unified([2, 2], ([a, b]) =>
+  'IS DISTINCT FROM': comparing([2, 2], ([a, b]) =>
     coalesce(compare('<>', a, b), or([call('bound', a), call('bound', b)])),
   ),
   CASE: { arity: [3, Infinity], lower: lowerCase },
   'IF, IIF': { arity: [3, 3], lower: lowerCase },
   COALESCE: unified([1, Infinity], (args) => coalesce(...args)),
   'IFNULL, ISNULL, NVL': unified([2, 2], (args) => coalesce(...args)),
-  NULLIF: unified([2, 2], ([a, b]) => choose(compare('=', a, b), constant(a.type, null), a)),
+  NULLIF: {
+    arity: [2, 2],
+    lower({ context, name, args }) {
+      const [a, b] = unifyCompared(context, args, name);
+      // A term stays one, though it may be compared by its text.
+      const kept = args[0].expr.type === 'term' && !isNull(args[0].expr) ? args[0].expr : a;
+      return choose(compare('=', a, b), constant(kept.type, null), kept);
+    },
+  },
   GREATEST: extreme('sql:greatest'),
   LEAST: extreme('sql:least'),
 };

@@ -4,7 +4,7 @@ import { lengthOf } from '../../languages/sparql/lower/window.js';
 import { retracts, streamScans } from '../../plan/analyses/streams.js';
 import { empty, extend } from '../../plan/build.js';
 import { columnsOf } from '../../plan/columns.js';
-import type { ColumnRef, Expr } from '../../plan/expr.js';
+import type { Expr } from '../../plan/expr.js';
 import { column } from '../../plan/expr.js';
 import { inline } from '../../plan/passes/inline.js';
 import type { Aggregate, Plan } from '../../plan/plan.js';
@@ -82,12 +82,16 @@ function withAggregates(context: Context, node: Sequence, pairs: Nearest, rows: 
   return { plan: extend({ ...pairs, streaming: pairs.streaming && { ...pairs.streaming, fold } }, outputs), fields };
 }
 
-/** `scope` has the names of both operands. The fields are a fold's aggregates. */
-export function lowerSequence(outer: Context, node: Sequence, operands: readonly Plan[], scope: Scope): Relation {
+/** `positions` are for the operands' times, and `scope` has their names. The fields are a fold's aggregates. */
+export function lowerSequence(
+  outer: Context,
+  node: Sequence,
+  operands: readonly Plan[],
+  positions: Nearest['positions'],
+  scope: Scope,
+): Relation {
   const context = { ...outer, scopes: [scope, ...outer.scopes] };
   operands.forEach((plan, i) => checkOperand(context, node, plan, i === 0 ? 'before' : 'after'));
-  const time = (): ColumnRef => column({ name: context.names.fresh('time'), type: 'timestamp' });
-  const positions = [time(), time()] as const;
   const rows = new Expressions(context);
   const test = (written: Expression): Expr => {
     if (contains(written, isAggregate)) {

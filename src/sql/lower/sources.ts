@@ -25,7 +25,7 @@ function scanned(context: Context, source: Source, alias: Name, { offset }: Name
 }
 
 /** The event time is there under two names, but `*` leaves it out: a view's rows get a time of their own. */
-function withEventTime(fields: readonly Field[]): Field[] {
+export function withEventTime(fields: readonly Field[]): Field[] {
   const own = fields.filter(({ name }) => name !== TIME_COLUMN.name);
   const time = { ...fields[fields.length - 1], isHidden: true };
   const isTaken = own.some(({ name }) => name.toLowerCase() === ARRIVAL);
@@ -68,6 +68,11 @@ export function readSource(context: Context, from: NamedTable, alias: Name, boun
     if (!from.window && !from.isOutput) return { plan, fields: columns };
     const what = from.window ? 'have a window' : 'be read with output_of';
     throw fault(context, 'invalid', `${source.name} is a table, so it cannot ${what}`, from.window ?? name);
+  }
+  if (source.view?.onlyGrows && from.window && !from.isOutput) {
+    const message = `${source.name} is a relation that only grows, so this window is given all of its rows again at each instant`;
+    const hint = `To take each row once, write ISTREAM(${source.name}) before the window, or UNION ALL for a UNION in it.`;
+    view.warnings.add(name, message, hint);
   }
   const fields = withEventTime(columns);
   const window = from.window

@@ -9,7 +9,7 @@ import { and, call, column, columnsIn, constant, FALSE, or, TRUE } from '../../p
 import type { Aggregate, Plan } from '../../plan/plan.js';
 import type { OntideError } from '../../values/errors.js';
 import type { Placed, Subquery } from '../parse/tree.js';
-import { settled, unify } from './coercion.js';
+import { settled, unifyCompared } from './coercion.js';
 import type { Context, Operand } from './context.js';
 import { fault, isView, refuseOverStream } from './context.js';
 import type { Decorrelated } from './decorrelate.js';
@@ -99,7 +99,7 @@ export class Subqueries {
   #pairs(node: Subquery, args: readonly Operand[]): { plan: Plan; pairs: Expr[][] } {
     const { plan, fields } = this.#inner(node);
     const user = node.operator === '=' && node.form === 'any' ? 'IN' : `${node.operator} ${node.form.toUpperCase()}`;
-    return { plan, pairs: args.map((arg, i) => unify(this.#context, [arg, fields[i]], user).map(settled)) };
+    return { plan, pairs: args.map((arg, i) => unifyCompared(this.#context, [arg, fields[i]], user).map(settled)) };
   }
 
   #decorrelated(at: Placed, plan: Plan, left: Plan): Decorrelated {

@@ -1,7 +1,7 @@
 // Lowers a view to a query, with the relations that it reads.
 
 import { Warnings } from '../../languages/sparql/lower/warnings.js';
-import { streamScans } from '../../plan/analyses/streams.js';
+import { retracts, streamScans } from '../../plan/analyses/streams.js';
 import { project } from '../../plan/build.js';
 import type { Catalog, Source, ViewText } from '../../plan/catalog.js';
 import { TIME_COLUMN } from '../../plan/catalog.js';
@@ -159,10 +159,12 @@ export function lowerView(name: string, text: ViewText, catalog: Catalog, settle
   if (time && outputs.length === 0) {
     throw fault(context, 'invalid', `this view has no column but ${TIME_COLUMN.name}`, time, 'Name it with AS.');
   }
+  // As in CQL, a window after a query that only gains rows takes each of them once.
+  const operator = body.operator ?? (statement.isPart && !retracts(plan) ? 'istream' : undefined);
   const query: Query = {
     plan,
     form: { kind: 'select', variables: outputs.map(({ name: own, expr }) => column({ name: own, type: expr.type })) },
-    operator: isStream ? 'rstream' : (body.operator ?? 'rstream'),
+    operator: isStream ? 'rstream' : (operator ?? 'rstream'),
     order: answer.order,
     sql: { outputs, relations: [...lowering.read] },
     windows: [...new Map(windows.map((window) => [windowKey(window), window])).values()],
@@ -170,5 +172,5 @@ export function lowerView(name: string, text: ViewText, catalog: Catalog, settle
     prefixes: {},
     locate: (term) => lowering.places.get(term) ?? context.locate(statement.name.offset),
   };
-  return { query, warnings: continuous.warnings.list, isRelation: !isStream && !body.operator };
+  return { query, warnings: continuous.warnings.list, isRelation: !isStream && !operator };
 }

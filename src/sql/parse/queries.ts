@@ -5,6 +5,7 @@ import type { StreamOperator } from '../../plan/plan.js';
 import { parseCall, parseOrderKey } from './calls.js';
 import { changesOf } from './changes.js';
 import { ExpressionParser, seesSubquery } from './expressions.js';
+import { refuseForeignClause } from './foreign.js';
 import type { Parts } from './parts.js';
 import { selectAll } from './parts.js';
 import { fieldsOf } from './rows.js';
@@ -195,6 +196,11 @@ class QueryParser {
       return cursor.list(() => this.#item());
     };
     const items = operator && cursor.sees('(') ? cursor.bracketed(list) : list();
+    if (operator && (cursor.sees(',') || cursor.sees('AS'))) {
+      const word = operator.toUpperCase();
+      const message = `the brackets of ${word} must enclose the whole select list`;
+      throw cursor.fault('syntax', message, cursor.peek(), `Write SELECT ${word}(a, b AS c).`);
+    }
     refuse(cursor, 'INTO');
     const from = cursor.accept('FROM') ? this.#from() : undefined;
     const where = cursor.accept('WHERE') ? expressions.parse() : undefined;
@@ -295,6 +301,7 @@ class QueryParser {
     if (cursor.sees('(')) return cursor.bracketed(() => this.#from());
     if (this.#parts && cursor.sees('OUTPUT_OF', '(')) return this.#windowed(this.#outputOf(this.#parts));
     if (isName(cursor.peek()) && cursor.peek(1).key === '(') return this.#function();
+    if (cursor.peek(1).key === '{') refuseForeignClause(cursor);
     const path = parsePath(cursor);
     if (cursor.sees('(')) throw unsupported(cursor, `the table function ${path[path.length - 1].text}`, path[0]);
     return this.#windowed({ kind: 'named', path });
@@ -338,6 +345,7 @@ class QueryParser {
   }
 
   #alias(): Alias | undefined {
+    refuseForeignClause(this.#cursor);
     const name = parseAliasName(this.#cursor);
     return name && { name, columns: parseNames(this.#cursor) };
   }

@@ -8,6 +8,7 @@ import { GEOGRAPHY, referenceOfSrid } from '../../values/geometry/reference.js';
 import type { ColumnType } from '../../values/value.js';
 import { COLUMN_TYPES } from '../../values/value.js';
 import { sidesIn, withoutBrackets } from './changes.js';
+import { refuseForeignClause, refuseForeignStatement } from './foreign.js';
 import type { Options } from './options.js';
 import { parseOptions } from './options.js';
 import type { Part } from './parts.js';
@@ -45,25 +46,6 @@ export interface Script {
 }
 
 const MOST_VIEWS = 1000;
-
-const STATEMENTS = 'A script has CREATE VIEW, CREATE FOREIGN TABLE and CREATE STREAM.';
-const REFUSED = new Map([
-  ['INSERT', 'Push rows with POST /streams/NAME.'],
-  ['COPY', 'Push rows with POST /streams/NAME.'],
-  ['DROP', 'Remove a view with DELETE /queries/NAME, or from its file.'],
-  ['ALTER', 'Register the new text under the same name.'],
-  ['CREATE TABLE', 'List a table under "tables" in the project file.'],
-  ...[
-    'UPDATE',
-    'DELETE',
-    'TRUNCATE',
-    'SET',
-    'CREATE INDEX',
-    'CREATE FUNCTION',
-    'CREATE TRIGGER',
-    'CREATE EXTENSION',
-  ].map((feature) => [feature, STATEMENTS] as const),
-]);
 
 /** A semicolon may be left out before CREATE and before `name:`. Each statement has its own end. */
 function statementsIn(tokens: readonly Token<Kind>[]): Token<Kind>[][] {
@@ -150,14 +132,12 @@ class ScriptParser {
     const cursor = new TokenCursor(withoutBrackets(tokens, sides), (offset) => locate(this.#source, offset));
     this.#sides = sides.map((place) => tokens[place]);
     const { offset } = cursor.peek();
-    for (const [feature, hint] of REFUSED) {
-      if (cursor.sees(...feature.split(' '))) throw unsupported(cursor, feature, cursor.peek(), hint);
-    }
     if (cursor.peek(1).key === ':') {
       const name = parseNewName(cursor);
       cursor.next();
       return this.#view(cursor, name, () => ({ columns: [] }));
     }
+    refuseForeignStatement(cursor);
     if (cursor.accept('CREATE') || cursor.accept('REGISTER')) return this.#create(cursor);
     if (!/^(SELECT|WITH|VALUES|\(|[RID]STREAM)$/.test(cursor.peek().key))
       throw cursor.expected('CREATE VIEW or SELECT');
@@ -200,10 +180,7 @@ class ScriptParser {
       if (delta)
         throw unsupported(cursor, '(delta)', delta, 'For a count or a sum, write (new).x - coalesce((old).x, 0).');
       const body = { ...head(), ...parts.takeBack(parseViewQuery(cursor, parts)) };
-      if (cursor.sees('THEN', 'EXECUTE')) {
-        const hint = 'Subscribe to the view, or publish it to a webhook or a broker.';
-        throw unsupported(cursor, 'THEN EXECUTE PROCEDURE', cursor.peek(), hint);
-      }
+      refuseForeignClause(cursor);
       finish(cursor);
       if (this.views.length + parts.all.length >= MOST_VIEWS) {
         throw cursor.fault('limit', `this script has over ${MOST_VIEWS} views`, name);

@@ -14,7 +14,8 @@ const RULES: readonly Rule<Kind>[] = [
   { pattern: /\/\*/y, fault: 'this comment is never closed' },
   { pattern: /[eE]'[^'\\]*(?:(?:''|\\[^])[^'\\]*)*'(?!')/y, kind: 'string' },
   { pattern: /[nN]?'[^']*(?:''[^']*)*'(?!')/y, kind: 'string' },
-  { pattern: /'/y, fault: 'this string is never closed' },
+  { pattern: /\$([a-zA-Z_]\w*|)\$[^]*?\$\1\$/y, kind: 'string' },
+  { pattern: /'|\$(?:[a-zA-Z_]\w*)?\$/y, fault: 'this string is never closed' },
   // Right after a value, a square bracket opens a subscript and not one of SQL Server's names.
   {
     pattern: /(?<=[\p{L}\p{N}_)[\]"]|\bARRAY\s+)(?<!\b(?:SELECT|FROM|JOIN|AS|ON|BY|WHERE|AND|OR))\[|\]/iuy,
@@ -37,6 +38,7 @@ const RULES: readonly Rule<Kind>[] = [
 const VIEW_RULES: readonly Rule<Kind>[] = [
   { pattern: /[[\]{}]/y, kind: 'symbol', key: (text) => text },
   { pattern: /(?:\d+(?:\.\d*)?|\.\d+)(?![eE][+-]?\d)\p{L}+/uy, kind: 'length' },
+  { pattern: /\$[\d.]/y, fault: '$1, $2 and $ are not supported: name the operands of NEXT and FOLD by their aliases' },
   ...RULES,
 ];
 
@@ -80,6 +82,7 @@ function unescaped(text: string): string {
 /** The content of a string or of a quoted name. */
 export function unquoted({ text }: Token<Kind>): string {
   if (/^e/i.test(text)) return unescaped(text.slice(2, -1));
+  if (text.startsWith('$')) return text.slice(text.indexOf('$', 1) + 1, -text.indexOf('$', 1) - 1);
   const close = text[text.length - 1];
   return text.slice(/^n/i.test(text) ? 2 : 1, -1).replaceAll(close + close, close);
 }
@@ -111,7 +114,9 @@ export function parsePath(cursor: Cursor): Name[] {
 
 /** Whether NEXT or FOLD comes next, and is no alias. */
 export function seesSequence(cursor: Cursor): boolean {
-  return (cursor.sees('NEXT') || cursor.sees('FOLD')) && ['{', 'WITHIN'].includes(cursor.peek(1).key);
+  const after = cursor.peek(1);
+  const isOperand = isName(after) && !CLAUSE_WORDS.has(after.key) && cursor.peek(2).key !== '{';
+  return (cursor.sees('NEXT') || cursor.sees('FOLD')) && (after.key === '{' || isOperand);
 }
 
 export function parseAliasName(cursor: Cursor): Name | undefined {

@@ -52,7 +52,12 @@ export function parseWindow(cursor: Cursor, source: SourceText): WindowClause {
   const isPartitioned = cursor.accept('PARTITION');
   if (isPartitioned) cursor.expect('BY');
   const partition = isPartitioned ? cursor.list(() => parsePath(cursor).slice(-1)).flat() : [];
-  if (isPartitioned && !cursor.sees('ROWS')) throw cursor.expected('ROWS');
+  if (isPartitioned && !cursor.sees('ROWS')) {
+    const hint = cursor.sees('RANGE')
+      ? 'A range is the same for each partition, so GROUP BY is enough. For both limits, write ROWS first.'
+      : 'PARTITION BY takes columns. Compute any other key in a subquery, and put the window after that.';
+    throw cursor.fault('syntax', cursor.expected('ROWS').message, cursor.peek(), hint);
+  }
   while (tokens[tokens.length - 1].key !== ']' && cursor.peek().kind !== 'end') {
     if (cursor.sees('WHERE')) {
       const hint = 'Put the window after a query, as in (SELECT * FROM s WHERE x > 0) [ROWS 10].';

@@ -13,6 +13,14 @@ describe('a sequence', () => {
     [`SELECT a.v, b.v AS w FROM s a NEXT ${SAME_KEY} WITHIN 2 s b`, '1: 1 3'],
     ['SELECT v, w FROM s NEXT { s.k = r.k } WITHIN 9 r', '1: 1 10 | 3: 2 20 | 5: 3 30'],
     ['SELECT a._time AS since, b._time FROM r a NEXT { TRUE } WITHIN 9 r b', '3: @1 | 5: @3'],
+    [
+      'SELECT a._time AS x, b._time AS y FROM (SELECT w FROM r) a NEXT { a._time < b._time } WITHIN 9 (SELECT k FROM r) b',
+      '3: @1 @3 | 5: @3 @5',
+    ],
+    [
+      'SELECT a._time AS x, c.w FROM (SELECT w FROM r) a NEXT { TRUE } WITHIN 9 r b NEXT { c._time > a._time } WITHIN 9 r c',
+      '5: @1 30',
+    ],
     ['SELECT v, n FROM r a FOLD { TRUE, v = 4, COUNT(*) n } WITHIN 9 s b', '3: 4 2, 4 2'],
     [
       "SELECT w, all_ FROM r a FOLD { v > 0, v = 5, STRING_AGG(v, '' ORDER BY b._time) AS all_ } WITHIN 9 s b",

@@ -13,6 +13,11 @@ it.each([
   ["CREATE VIEW q WITH (sw = '2 seconds', step_factor = 10) AS SELECT count(*) FROM s", CLOSED],
   ["CREATE CONTINUOUS VIEW q WITH (max_age = '00:00:02') AS SELECT count(*) FROM s", CLOSED],
   ["SELECT count(*) FROM s WHERE (arrival_timestamp > clock_timestamp() - interval '2 seconds')", OPEN],
+  ["SELECT count(*) FROM s WHERE arrival_timestamp > now() - '2 seconds'", OPEN],
+  ["SELECT count(*) FROM s WHERE now() - _time < interval '2 seconds'", OPEN],
+  ["SELECT count(*) FROM s WHERE _time + interval '2 seconds' >= now()", CLOSED],
+  ["SELECT count(*) FROM s WHERE now() < interval '2 seconds' + _time", OPEN],
+  ["SELECT count(*) FROM s WHERE _time BETWEEN now() - interval '2 seconds' AND now()", CLOSED],
   ["SELECT count(*) FROM s x WHERE t < 9 AND now() - interval '2' second <= x._time", CLOSED],
   [
     "SELECT count(*) FROM s [RANGE 4 SLIDE 2] WHERE _time > now() - interval '2 seconds'",

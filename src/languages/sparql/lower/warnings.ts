@@ -14,7 +14,7 @@ export class Warnings {
     this.#source = source;
   }
 
-  add(token: Token, message: string, hint?: string): void {
+  add(token: Pick<Token, 'offset'>, message: string, hint?: string): void {
     if (this.list.length >= MOST_WARNINGS || this.list.some((given) => given.message === message)) return;
     this.list.push({ message, location: locate(this.#source, token.offset), hint });
   }
