@@ -19,6 +19,8 @@ import type { Stage } from './codegen/stages.js';
 import type { Layout } from './layout.js';
 import { layoutOf, placesIn, sideBySide } from './layout.js';
 import type { Holder, Operator, Restorable, Sink } from './operator.js';
+import type { TimedRows } from './operators/at-instant.js';
+import { AtInstant, testedByClock } from './operators/at-instant.js';
 import { hashJoin } from './operators/hash-join.js';
 import { Limit } from './operators/limit.js';
 import { OuterJoin } from './operators/outer-join.js';
@@ -95,8 +97,10 @@ export class Chains {
         const project = compileFunction(layoutOf(plan.input), [plan], layoutOf(plan));
         return this.#host.connect(plan.input, remember(columnsOf(plan.input).length, project, fused(layoutOf(plan))));
       } else if (isRowByRow(plan)) {
+        const timed = testedByClock(plan);
         stages.unshift(plan);
         plan = plan.input;
+        if (timed) return this.#atInstant(timed, fused(layoutOf(plan)));
       } else if (isJoin(plan)) {
         const split = indexedJoin(plan);
         if (!isStatic(split.right)) {
@@ -152,6 +156,12 @@ export class Chains {
     const index = new ChangingIndex(columnsOf(plan).length, keys);
     this.#host.connect(plan, index.push);
     return index;
+  }
+
+  #atInstant({ rows, time }: TimedRows, sink: Sink): void {
+    const operator = new AtInstant(time, this.#setting.tick, sink);
+    this.#host.add(operator);
+    this.#host.connect(rows, operator.push);
   }
 
   #gate(resident: ResidentJoin, { left, leftKeys }: SplitJoin, sink: Sink, entering: boolean): void {

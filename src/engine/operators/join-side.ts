@@ -111,12 +111,15 @@ export class JoinSide {
 
   /** These stored rows, with all of the input's columns. */
   gather(ids: readonly number[]): Vector[] {
-    const [keyIds, ...others] = this.#rows.keys.map((column) => gatherVector(column, ids, ids.length));
-    return Array.from({ length: this.#width }, (_, place) => {
+    const stored = this.#rows.keys;
+    const keyIds = gatherVector(stored[0], ids, ids.length) as number[];
+    const vectors: Vector[] = [];
+    for (let place = 0, other = 1; place < this.#width; place++) {
       const part = this.#keyPlaces.indexOf(place);
-      if (part < 0) return others[this.#otherPlaces.indexOf(place)];
-      return gatherVector(this.#keys.keys[part], keyIds as number[], ids.length);
-    });
+      const [column, rows] = part < 0 ? [stored[other++], ids] : [this.#keys.keys[part], keyIds];
+      vectors.push(gatherVector(column, rows, ids.length));
+    }
+    return vectors;
   }
 
   #link(id: number, key: number): void {
