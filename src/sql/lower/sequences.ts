@@ -55,16 +55,14 @@ function checkPlain(context: Context, { operator }: Sequence, expressions: Expre
 
 /** The plan's columns are the sequence's, and then those that the fields stand for. */
 function withAggregates(context: Context, node: Sequence, pairs: Nearest, rows: Expressions, until: Expr): Relation {
-  const columns = columnsOf(pairs);
+  const [scope] = context.scopes;
   // Outside an aggregate, a column is that of the pair which is given.
-  const grouping = new Grouping(
-    context,
-    context.scopes[0].fields.concat(context.scopes[0].tables.flatMap(({ fields }) => fields)).map(({ expr }) => expr),
-  );
+  const keys = [scope, ...scope.tables].flatMap(({ fields }) => fields.map(({ expr }) => expr));
+  const grouping = new Grouping(context, keys);
   const groups = new Expressions(context, { grouping, rows });
   const values = node.aggregates.map(({ value }) => settled(groups.operand(withClock(value)).expr));
   checkPlain(context, node, groups);
-  const { input, calls } = grouping.over(empty(columns)) as Aggregate;
+  const { input, calls } = grouping.over(empty(columnsOf(pairs))) as Aggregate;
   const ofPair = (expr: Expr): Expr =>
     simplifyKeepingType(input.kind === 'project' ? inline(expr, input.outputs) : expr, new Set());
   const fold = {

@@ -9,32 +9,26 @@ import { isName, parseAliasName, seesSequence, unquoted } from './tokens.js';
 import type { Sequence } from './tree.js';
 import { parseLength } from './windows.js';
 
-/** A unit may have the name of a stream, as `s` does. It is then the unit only if a stream and its alias follow. */
+const OTHER_UNITS = /^(?:[dw]|(?:hr|day|week|month|year)s?)$/i;
+
+/** A letter such as `s` may name a stream. It is a unit only if a whole operand follows it, with an alias. */
 function seesUnit(cursor: Cursor): boolean {
   const { kind, text } = cursor.peek();
-  if (kind !== 'word' || !(parseDuration(`1${text}`) ?? /^(?:hrs?|(?:day|week|month|year)s?|[dw])$/i.test(text)))
-    return false;
-  const [first, second] = [cursor.peek(1), cursor.peek(2)];
-  return (
-    text.length > 1 ||
-    first.key === '(' ||
-    (isName(first) && (second.key === 'AS' || (isName(second) && cursor.peek(3).key !== '{')))
-  );
+  const isUnit = kind === 'word' && (parseDuration(`1${text}`) !== undefined || OTHER_UNITS.test(text));
+  const [first, second, third] = [1, 2, 3].map((ahead) => cursor.peek(ahead));
+  const isAliased = isName(first) && (second.key === 'AS' || (isName(second) && third.key !== '{'));
+  return isUnit && (text.length > 1 || first.key === '(' || isAliased);
 }
 
 function parseWithin(cursor: Cursor, source: SourceText): WrittenSpan {
   cursor.accept('INTERVAL');
   const token = cursor.peek();
-  const isAmount = token.kind === 'number' || token.kind === 'string';
-  if (!isAmount && token.kind !== 'length' && !/^PT?\d/.test(token.key))
-    throw cursor.expected('a length of time, such as 1 HOUR');
+  const isLength = ['number', 'string', 'length'].includes(token.kind) || /^PT?\d/.test(token.key);
+  if (!isLength) throw cursor.expected('a length of time, such as 1 HOUR');
   cursor.next();
   const amount = token.kind === 'string' ? unquoted(token) : token.text;
-  return parseLength(
-    source,
-    /^[\d.]+$/.test(amount) && seesUnit(cursor) ? `${amount} ${cursor.next().text}` : amount,
-    token,
-  );
+  const unit = /^[\d.]+$/.test(amount) && seesUnit(cursor) ? cursor.next().text : '';
+  return parseLength(source, `${amount} ${unit}`, token);
 }
 
 /** All between the two operands, if that comes next. */

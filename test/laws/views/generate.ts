@@ -51,8 +51,10 @@ class Queries {
 
   query(types: readonly Type[], depth: number, outer: Scope = []): Query {
     const dice = this.#dice;
-    if (depth === 0 || dice.chance(0.8)) return this.#select(types, depth, outer);
+    if (depth === 0 || dice.chance(0.72)) return this.#select(types, depth, outer);
     const arms = dice.list(2, dice.pick([2, 2, 3]), () => this.#select(types, depth - 1, outer));
+    // Arms that are made apart have few rows in common.
+    if (dice.chance(0.4)) arms.push(dice.pick(arms));
     const operators = arms.slice(1).map(() => dice.pick(['UNION', 'EXCEPT', 'INTERSECT']) + dice.pick(['', ' ALL']));
     const text = arms.map((arm, i) => `${i > 0 ? `\n  ${operators[i - 1]} ` : ''}(${arm.text})`).join('');
     if (arms.every(({ nature }) => nature === 'static')) return { text, nature: 'static' };
