@@ -43,10 +43,11 @@ function numberLiteral(token: Token<Kind>): Literal {
 /** Whether a query starts here, perhaps in brackets, and not an expression or a join that starts with a subquery. */
 function startsQuery(cursor: Cursor, ahead: number): boolean {
   const { key } = cursor.peek(ahead);
-  if (key !== '(')
+  const isStreamed = /^[RID]STREAM$/.test(key) && cursor.peek(ahead + 1).key === '(';
+  if (key !== '(' && !isStreamed)
     return key === 'SELECT' || key === 'WITH' || (key === 'VALUES' && cursor.peek(ahead + 1).key === '(');
-  if (!cursor.nested(() => startsQuery(cursor, ahead + 1))) return false;
-  let after = ahead + 1;
+  if (!isStreamed && !cursor.nested(() => startsQuery(cursor, ahead + 1))) return false;
+  let after = ahead + (isStreamed ? 2 : 1);
   for (let depth = 1; depth > 0 && cursor.peek(after).kind !== 'end'; after++) {
     depth += Number(cursor.peek(after).key === '(') - Number(cursor.peek(after).key === ')');
   }

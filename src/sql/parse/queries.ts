@@ -295,8 +295,7 @@ class QueryParser {
         'Use a join, or a subquery in the select list.',
       );
     }
-    const isDerived = seesSubquery(cursor) || (cursor.sees('(') && this.#seesStreamedQuery());
-    const query = isDerived ? cursor.bracketed(() => this.query()) : this.#streamed();
+    const query = seesSubquery(cursor) ? cursor.bracketed(() => this.query()) : this.#streamed();
     if (query) return this.#windowed({ kind: 'derived', query });
     if (cursor.sees('(')) return cursor.bracketed(() => this.#from());
     if (this.#parts && cursor.sees('OUTPUT_OF', '(')) return this.#windowed(this.#outputOf(this.#parts));
@@ -312,10 +311,6 @@ class QueryParser {
     const call = parseCall(cursor, this.#expressions);
     if (call.kind !== 'apply') throw unsupported(cursor, 'a cast in FROM', call);
     return { kind: 'function', call, ordinality: cursor.accept('WITH', 'ORDINALITY'), alias: this.#alias() };
-  }
-
-  #seesStreamedQuery(): boolean {
-    return [...OPERATORS.keys()].some((word) => this.#cursor.sees('(', word, '(', 'SELECT'));
   }
 
   #outputOf(parts: Parts): NamedTable {
