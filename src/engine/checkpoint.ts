@@ -11,7 +11,7 @@ import { windowsRead } from './program.js';
 import type { SavedWindow, Supplied, WindowFeed } from './windows/feed.js';
 
 /** Raise it when an operator saves its state differently. Older checkpoints then fit no plan, and rows are replayed. */
-const LAYOUT = 1;
+const LAYOUT = 2;
 
 export interface Checkpoint {
   /** The instant just after which it was taken. */

@@ -5,6 +5,7 @@ import { recorded, resumeFromEach } from './checkpoints.js';
 import { filesOf } from './files.js';
 import { scenarios } from './generate/scenarios.js';
 import { lawOver } from './law.js';
+import { filesOf as filesOfWorld } from './views/world.js';
 
 describe('a run from a checkpoint', () => {
   const lasting = scenarios.filter((scenario) =>
@@ -32,6 +33,16 @@ describe('a run from a checkpoint', () => {
   test.each(['integer', 'decimal', 'double'])('holds every aggregate of %ss', async (type) => {
     const select = AGGREGATES.split('|').map((each, i) => `(${each} AS ?a${i})`);
     expect((await resumeFromEach(over(select.join(' '), type))).saved).toHaveLength(10);
+  });
+
+  test.each([
+    'RSTREAM(SELECT -v AS c0, k FROM s)',
+    'RSTREAM(SELECT -s.v AS c0 FROM s JOIN names USING (k))',
+    'SELECT -s.v AS c0 FROM s JOIN r USING (k)',
+  ])('gives the rows of %s in the same order', async (query) => {
+    const s = [1, 2, 3].map((t) => ({ t, k: 'a', v: t, x: 0 }));
+    const { saved } = await resumeFromEach(filesOfWorld({ s, r: s, names: s, hasKeys: false, script: `q: ${query}` }));
+    expect(saved).toHaveLength(3);
   });
 
   test('is as large as the groups, and fits no other plan', async () => {

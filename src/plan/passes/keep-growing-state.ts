@@ -33,6 +33,11 @@ type Fate = 'kept' | 'forgotten' | 'folded';
 
 /** Undefined if a checkpoint would have to keep more than the plan does. */
 export function keepGrowingState(top: Plan, fateOfRows: Exclude<Fate, 'folded'>): Plan | undefined {
+  if (top.kind === 'project') {
+    // An answer is sorted by the columns below its projections, and must be in the same order with checkpoints.
+    const input = keepGrowingState(top.input, fateOfRows);
+    return input && { ...top, input };
+  }
   let isPossible = true;
   const visit = (plan: Plan, fate: Fate): Plan => {
     const [window] = growingWindowsOf(plan);

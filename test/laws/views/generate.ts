@@ -166,7 +166,9 @@ class Queries {
       ? undefined
       : randomWindow(dice, view ? [] : ['k', 'v']);
     const window = written ?? (isRelation ? undefined : UNBOUNDED);
-    const text = `§${this.readings.push({ source: view?.name ?? stream, window, isInlined: dice.chance(0.3) }) - 1}§`;
+    // Written in place, a stream with no window or operator is part of the query, and brings its own instants.
+    const isInlined = dice.chance(0.3) && (window !== UNBOUNDED || view?.operator !== undefined);
+    const text = `§${this.readings.push({ source: view?.name ?? stream, window, isInlined }) - 1}§`;
     const columns = view
       ? listOf(view.types)
       : Object.entries(TYPES[stream]).filter(([name]) => name !== 't' || dice.chance(0.2));

@@ -1,6 +1,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { OntideError } from '../../../src/index.js';
+import { resumeFromEach } from '../checkpoints.js';
 import { lawOverProjects } from '../law.js';
 import { connect, expectedOf } from './duckdb.js';
 import { viewCases } from './generate.js';
@@ -55,6 +56,7 @@ describe('random views give what DuckDB does on the content of their windows', (
       return void refused++;
     }
     await checkLive(world, expected, dice, dice.pick(['from the start', 'resuming']));
+    if (dice.chance(0.2)) await resumeFromEach(filesOf(world));
     if (new Set(expected.map(({ rows }) => JSON.stringify(rows))).size > 1) answered.push(world.script);
   });
 
