@@ -18,7 +18,7 @@ const read = (path: string): string => readFileSync(join(ROOT, path), 'utf8');
 const manifest = JSON.parse(read('package.json')) as Manifest;
 
 function importsOf(code: string): string[] {
-  const withPlainRequire = code.replaceAll('createRequire(import.meta.url)(', 'require(');
+  const withPlainRequire = code.replace(/createRequire\(import\.meta\.url\)(\.resolve)?\(/g, 'require(');
   return ts.preProcessFile(withPlainRequire, true, true).importedFiles.map(({ fileName }) => fileName);
 }
 
@@ -45,7 +45,7 @@ describe('the package', () => {
     const imported = files
       .filter((file) => file.startsWith('dist/'))
       .flatMap((file) => importsOf(read(file)))
-      .filter((name) => !name.startsWith('.') && !isBuiltin(name))
+      .filter((name) => !/^[.#]/.test(name) && !isBuiltin(name))
       .map((name) => name.split('/', name.startsWith('@') ? 2 : 1).join('/'));
     expect([...new Set(imported)].sort()).toEqual(
       Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).sort(),

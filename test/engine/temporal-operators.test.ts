@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { connectNearest } from '../../src/engine/operators/nearest-join.js';
+import { NearestJoin } from '../../src/engine/operators/nearest-join.js';
 import { Numbering } from '../../src/engine/operators/numbering.js';
 import { call, column, TRUE } from '../../src/plan/expr.js';
 import { batchOf, rowsOf } from '../../src/values/batch.js';
@@ -23,10 +23,9 @@ for (const side of ['later', 'earlier']) {
       const distance = (left, right) => (side === 'later' ? right[1] - left[1] : left[1] - right[1]);
       check(
         (sink) => {
-          const sinks = [];
           const plan = { kind: 'nearest', inputs: INPUTS, condition, positions: [at, bt], side };
-          connectNearest(plan, (_input, push) => sinks.push(push), sink);
-          return { sinks };
+          const join = new NearestJoin(plan, sink);
+          return { sinks: join.sides.map((_, input) => (change) => join.push(input, change)) };
         },
         (lefts, rights) =>
           lefts.flatMap((left) => {

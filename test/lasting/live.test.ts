@@ -117,8 +117,12 @@ describe('where the log has let rows go', () => {
 
   test('a subscription to the past is refused, and one to the present is warned', async () => {
     const { subscribe } = await forgetful(over('NOW'));
-    await expect(subscribe({ text: over('RANGE PT2S'), after: second(25) })).rejects.toThrow('reaches back only');
-    expect((await subscribe({ text: over('RANGE PT2S') })).warnings).toEqual([expect.stringContaining('began with')]);
+    await expect(subscribe({ name: 'own', text: over('RANGE PT2S'), after: second(25) })).rejects.toThrow(
+      'reaches back only',
+    );
+    expect((await subscribe({ name: 'own', text: over('RANGE PT2S') })).warnings).toEqual([
+      expect.stringContaining('began with'),
+    ]);
   });
 
   test('a checkpoint stands for them', async () => {
