@@ -34,7 +34,12 @@ test.each([...found(PAGE, /^\| `(\[.*?\])` +\|/gm).map(counting), ...blocks(PAGE
   },
 );
 
-test.each(['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)])('links in %s', (page) => {
+test.each([
+  'README.md',
+  ...readdirSync(join(ROOT, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+])('links in %s', (page) => {
   const targets = found(page, /\]\((?!https?:)([^)#]+)[^)]*\)/g);
   expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
 });
