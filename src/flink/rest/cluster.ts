@@ -1,0 +1,174 @@
+// A Flink cluster, through its JobManager's REST API.
+
+import { randomBytes } from 'node:crypto';
+import { basename } from 'node:path/posix';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { OntideError } from '../../values/errors.js';
+import type { Script } from '../script.js';
+import { innermostCause } from './java-fault.js';
+import { LAUNCHER_CLASS, launcherJar, MOST_STATEMENTS } from './launcher.js';
+
+const OVERVIEW = z.object({
+  'flink-version': z.string(),
+  taskmanagers: z.number(),
+  'slots-available': z.number(),
+});
+const JOBS = z.object({
+  jobs: z.array(z.object({ jid: z.string(), name: z.string(), state: z.string(), 'start-time': z.number() })),
+});
+const STATUS = z.object({ status: z.string() });
+const UPLOAD = z.object({ filename: z.string() });
+const EXCEPTIONS = z.object({ exceptionHistory: z.object({ entries: z.array(z.object({ stacktrace: z.string() })) }) });
+const ERRORS = z.object({ errors: z.array(z.string()) });
+
+const REPLY_PATIENCE_MS = 30_000;
+/** The JobManager plans the SQL before it replies. */
+const SUBMIT_PATIENCE_MS = 600_000;
+const POLL_MS = 200;
+const ENDED = new Set(['finished', 'failed', 'canceled']);
+
+export interface ClusterJob {
+  readonly id: string;
+  readonly name: string;
+  /** Flink's name for it, in lower case: `running`, `restarting`, `finished`, `failed`, `canceled` and others. */
+  readonly state: string;
+  /** In milliseconds since the epoch. */
+  readonly started: number;
+}
+
+export interface ClusterOverview {
+  readonly version: string;
+  readonly taskManagers: number;
+  readonly freeSlots: number;
+}
+
+export function hasEnded(state: string): boolean {
+  return ENDED.has(state);
+}
+
+/** Choosing the id beforehand lets a job be recorded before it is submitted. */
+export function newJobId(): string {
+  return randomBytes(16).toString('hex');
+}
+
+export class Cluster {
+  /** With no login, and no slash at its end. */
+  readonly url: string;
+  readonly #headers: Readonly<Record<string, string>>;
+
+  /** A login in the URL is for a proxy in front of the JobManager. */
+  constructor(address: string) {
+    const url = URL.canParse(address) ? new URL(address) : undefined;
+    if (!url || !/^https?:$/.test(url.protocol)) {
+      const hint = "Give the address of the JobManager's web page, as in http://localhost:8081.";
+      throw new OntideError('invalid', `${address} is not an http:// or https:// URL`, undefined, hint);
+    }
+    const login = `${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`;
+    this.#headers = url.username ? { authorization: `Basic ${Buffer.from(login).toString('base64')}` } : {};
+    this.url = url.origin + url.pathname.replace(/\/+$/, '');
+  }
+
+  async overview(): Promise<ClusterOverview> {
+    const reply = await this.#read(OVERVIEW, '/overview');
+    return { version: reply['flink-version'], taskManagers: reply.taskmanagers, freeSlots: reply['slots-available'] };
+  }
+
+  /** Newest first. The cluster forgets a job some time after it has ended. */
+  async jobs(): Promise<ClusterJob[]> {
+    const { jobs } = await this.#read(JOBS, '/jobs/overview');
+    return jobs
+      .map((job) => ({ id: job.jid, name: job.name, state: job.state.toLowerCase(), started: job['start-time'] }))
+      .sort((a, b) => b.started - a.started);
+  }
+
+  /** Undefined if the cluster knows no such job. */
+  async state(id: string): Promise<string | undefined> {
+    const response = await this.#send(`/jobs/${id}/status`);
+    if (response.status !== 404) return (await this.#parse(STATUS, response)).status.toLowerCase();
+    if (!ERRORS.safeParse(await response.json().catch(() => undefined)).success) throw this.#notFlink(response);
+    return undefined;
+  }
+
+  /** Why the job last failed or restarted, if it has. */
+  async failure(id: string): Promise<string | undefined> {
+    const { exceptionHistory } = await this.#read(EXCEPTIONS, `/jobs/${id}/exceptions?maxExceptions=1`);
+    return exceptionHistory.entries.map(({ stacktrace }) => innermostCause(stacktrace)).at(0);
+  }
+
+  /** Returns when the cluster has planned the job and taken it. */
+  async submit({ settings, statements }: Script, id = newJobId()): Promise<string> {
+    if (statements.length > MOST_STATEMENTS) {
+      throw new OntideError('limit', `a job has at most ${MOST_STATEMENTS} statements, not ${statements.length}`);
+    }
+    const jar = await this.#upload(launcherJar(statements.length));
+    const body = JSON.stringify({
+      entryClass: LAUNCHER_CLASS,
+      programArgsList: statements.map(({ sql }) => sql),
+      flinkConfiguration: settings,
+      jobId: id,
+    });
+    try {
+      const response = await this.#send(`/jars/${jar}/run`, { method: 'POST', body }, SUBMIT_PATIENCE_MS);
+      await this.#parse(z.object({ jobid: z.string() }), response, 'did not take the job');
+      return id;
+    } finally {
+      // The job has a copy of its own, and a jar that stays does no harm.
+      await this.#send(`/jars/${jar}`, { method: 'DELETE' }).catch(() => undefined);
+    }
+  }
+
+  /** Returns when the job has ended, or at once if it had or is not known. */
+  async cancel(id: string): Promise<void> {
+    const isOver = async (): Promise<boolean> => hasEnded((await this.state(id)) ?? 'canceled');
+    if (await isOver()) return;
+    const response = await this.#send(`/jobs/${id}?mode=cancel`, { method: 'PATCH' });
+    // It may have ended meanwhile.
+    if (!response.ok && !(await isOver())) await this.#parse(z.unknown(), response, 'did not cancel the job');
+    while (!(await isOver())) await sleep(POLL_MS);
+  }
+
+  async #upload(jar: Buffer): Promise<string> {
+    const body = new FormData();
+    body.set('jarfile', new Blob([jar], { type: 'application/x-java-archive' }), 'ontide.jar');
+    const response = await this.#send('/jars/upload', { method: 'POST', body });
+    if (response.status === 404) {
+      const hint = "Set web.submit.enable to true there, or give the script of --dry-run to Flink's SQL client.";
+      throw new OntideError('io', `the cluster at ${this.url} takes no jobs over HTTP`, undefined, hint);
+    }
+    return encodeURIComponent(basename((await this.#parse(UPLOAD, response)).filename.replaceAll('\\', '/')));
+  }
+
+  async #read<T>(shape: z.ZodType<T>, path: string): Promise<T> {
+    return this.#parse(shape, await this.#send(path));
+  }
+
+  async #send(path: string, request: RequestInit = {}, patience = REPLY_PATIENCE_MS): Promise<Response> {
+    try {
+      return await fetch(this.url + path, {
+        ...request,
+        headers: this.#headers,
+        signal: AbortSignal.timeout(patience),
+      });
+    } catch (error) {
+      const { cause, message } = error as Error & { cause?: NodeJS.ErrnoException };
+      const reason = cause?.code ?? cause?.message ?? message;
+      throw new OntideError('io', `cannot reach Flink at ${this.url}: ${reason}`);
+    }
+  }
+
+  async #parse<T>(shape: z.ZodType<T>, response: Response, failure = 'refused a request'): Promise<T> {
+    const reply: unknown = await response.json().catch(() => undefined);
+    const parsed = shape.safeParse(reply);
+    if (response.ok && parsed.success) return parsed.data;
+    const errors = response.status === 404 ? undefined : ERRORS.safeParse(reply).data?.errors;
+    if (!errors) throw this.#notFlink(response);
+    throw new OntideError('io', `Flink at ${this.url} ${failure}: ${innermostCause(errors.join('\n'))}`);
+  }
+
+  #notFlink({ status }: Response): OntideError {
+    if (status === 401 || status === 403) return new OntideError('io', `${this.url} refused the login (${status})`);
+    const hint = "Give the address of the JobManager's web page, whose port is 8081 by default.";
+    return new OntideError('io', `${this.url} does not answer as a Flink JobManager (${status})`, undefined, hint);
+  }
+}
