@@ -3,6 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { BrokerSource, BrokerTls } from '../../sources/brokers/broker.js';
+import type { KafkaBroker } from '../../sources/brokers/kafka-link.js';
+import type { KafkaSource } from '../../sources/brokers/kafka.js';
 import { MQTT_TOPICS, NATS_SUBJECTS, TopicPattern } from '../../sources/brokers/topics.js';
 import type { TopicSyntax } from '../../sources/brokers/topics.js';
 import type { Connector } from '../../sources/connector.js';
@@ -19,6 +21,8 @@ const COMMON_PARAMETERS = ['user', 'username', 'password', 'tls', 'topic', 'star
 const SECURE_SCHEMES = ['mqtts', 'wss'];
 const MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
 const KAFKA_TOPIC = /^[\w.-]+$/;
+
+type Link = Omit<Remote, 'name' | 'databases'>;
 
 /** Undefined for a plain connection. */
 export function tlsOf(
@@ -42,12 +46,12 @@ export function tlsOf(
 }
 
 /** A key, or else the parameter of that name in the URL. */
-function settingOf({ settings, address }: Remote, key: 'start' | 'client' | 'stream' | 'sasl'): string | undefined {
+function settingOf({ settings, address }: Link, key: 'start' | 'client' | 'stream' | 'sasl'): string | undefined {
   return settings[key] ?? address.parameters.get(key);
 }
 
 /** `own` are those that only this kind of broker has. */
-function refuseOthers({ settings, address, text, path, location }: Remote, own: readonly string[]): void {
+function refuseOthers({ settings, address, text, path, location }: Link, own: readonly string[]): void {
   const stray = (['client', 'stream', 'sasl'] as const).find((key) => settings[key] && !own.includes(key));
   if (stray) throw text.keyError('invalid', [...path, stray], `"${stray}" has no meaning for ${address.scheme}://`);
   const known = [...COMMON_PARAMETERS, ...own];
@@ -144,9 +148,18 @@ export async function openNats(remote: Remote): Promise<RemoteStream> {
   return streamOf(remote, source, natsConnector({ ...source, address, stream: settingOf(remote, 'stream') }));
 }
 
-export async function openKafka(remote: Remote): Promise<RemoteStream> {
-  const { text, path, location, address } = remote;
-  refuseOthers(remote, ['sasl']);
+export function kafkaBrokerOf(link: Link): KafkaBroker {
+  const { text, path, address } = link;
+  refuseOthers(link, ['sasl']);
+  const sasl = settingOf(link, 'sasl');
+  if (sasl && !address.user) throw text.error('invalid', [...path, 'sasl'], 'SASL needs a "user" and a "password"');
+  const mechanism = oneOf(text, [...path, 'sasl'], 'mechanism', sasl?.toLowerCase() ?? 'plain', MECHANISMS);
+  return { address, tls: tlsOf(link), mechanism };
+}
+
+export function kafkaSourceOf(remote: Remote): KafkaSource {
+  const { location } = remote;
+  const broker = kafkaBrokerOf(remote);
   const topics = topicsOf(remote, 'readings').flatMap((topic) => topic.split(','));
   const odd = topics.find((topic) => !KAFKA_TOPIC.test(topic));
   if (odd !== undefined) {
@@ -157,14 +170,16 @@ export async function openKafka(remote: Remote): Promise<RemoteStream> {
       'Kafka has no wildcards: list the topics.',
     );
   }
-  const sasl = settingOf(remote, 'sasl');
-  if (sasl && !address.user) throw text.error('invalid', [...path, 'sasl'], 'SASL needs a "user" and a "password"');
-  const mechanism = oneOf(text, [...path, 'sasl'], 'mechanism', sasl?.toLowerCase() ?? 'plain', MECHANISMS);
-  const source = sourceOf(remote, [], []);
+  return { ...sourceOf(remote, [], []), ...broker, topics };
+}
+
+export async function openKafka(remote: Remote): Promise<RemoteStream> {
+  const { location } = remote;
+  const source = kafkaSourceOf(remote);
   const { kafkaConnector } = await import('../../sources/brokers/kafka.js').catch((error: unknown) => {
     if (!String(error).includes("'kafkajs'")) throw error;
     const hint = 'Install it beside Ontide: npm install kafkajs';
     throw new OntideError('unsupported', 'Kafka needs the package kafkajs, which is not installed', location, hint);
   });
-  return streamOf(remote, source, kafkaConnector({ ...source, topics, mechanism }));
+  return streamOf(remote, source, kafkaConnector(source));
 }

@@ -31,7 +31,14 @@ interface Declarations {
   readonly scripts: readonly QuerySource[];
 }
 
+/** Where a project's streams and tables come from, for a reader other than Ontide. */
+export interface Origins extends Pick<Declarations, 'text' | 'settings'> {
+  readonly inputs: ProjectInputs;
+  readonly tables: readonly SourceDefinition[];
+}
+
 interface Sources {
+  readonly inputs: ProjectInputs;
   readonly tick: Tick;
   readonly streams: readonly StreamDefinition[];
   readonly tables: readonly SourceDefinition[];
@@ -39,7 +46,7 @@ interface Sources {
   readonly warnings: readonly Diagnostic[];
 }
 
-interface OpenStreams extends Omit<Sources, 'tables'> {
+interface OpenStreams extends Omit<Sources, 'tables' | 'inputs'> {
   readonly settings: ProjectSettings;
 }
 
@@ -121,7 +128,7 @@ export class OpenSources {
       unreadPaths.set(name, table.unreadPaths);
       warnings.push(...table.warnings);
     }
-    return { tick, streams, tables, unreadPaths, warnings };
+    return { inputs, tick, streams, tables, unreadPaths, warnings };
   }
 
   async load(table: SourceDefinition): Promise<LoadedTable> {

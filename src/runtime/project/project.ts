@@ -26,9 +26,10 @@ import { withDeclaredStreams } from './script-streams.js';
 import { loadDocuments, type ProjectDocument } from './documents.js';
 import { distinctFiles, findProjectFile, findSomeFiles, readText } from './files.js';
 import type { FoundFile } from './files.js';
+import type { FlinkSection } from './flink.js';
 import { loadOntologies } from './imports.js';
 import { invalidGeometryWarnings } from './invalid-geometries.js';
-import { OpenSources, publishingIn, type SourceOptions } from './open-sources.js';
+import { OpenSources, publishingIn, type Origins, type SourceOptions } from './open-sources.js';
 import type { OutputDefinition } from './outputs.js';
 import { findQueries, outputsOf, readQueries } from './queries.js';
 import type { QueryFile } from './queries.js';
@@ -57,6 +58,8 @@ export interface Project {
   readonly queries: readonly QueryFile[];
   /** Only `serve` publishes them. */
   readonly outputs: readonly OutputDefinition[];
+  readonly flink: FlinkSection;
+  readonly origins: Origins;
   readonly warnings: readonly Diagnostic[];
   /** The project as its files have it now. It shares this one's streams and connections. */
   readonly reread: (options?: ReadOptions) => Promise<Project>;
@@ -136,6 +139,7 @@ async function readProject(file: FoundFile, open: OpenSources, options: ReadOpti
   const ontologyFiles = find('ontologies', settings.ontologies);
   const dataFiles = findData(text, folder, settings);
   const queries = readQueries(queryFiles);
+  const flink = settings.flink && (await (await import('./flink.js')).readFlinkSection(text, folder, settings));
 
   const sources = await open.open({ text, folder, settings, scripts });
   const { streams, tables: definitions } = sources;
@@ -195,6 +199,8 @@ async function readProject(file: FoundFile, open: OpenSources, options: ReadOpti
     ontology,
     queries,
     outputs,
+    flink: flink ?? { settings: {}, streams: [] },
+    origins: { text, settings, inputs: sources.inputs, tables: definitions },
     reread: (again) => readProject(file, open, again),
     close: () => open.close(),
     warnings: [

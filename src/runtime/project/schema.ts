@@ -110,6 +110,23 @@ const QUERY = section(
   'from',
 );
 
+const FLINK = section({
+  folder: optionalText,
+  answers: section(
+    {
+      to: text,
+      user: optionalText,
+      password: optionalText,
+      table: optionalText,
+      sasl: optionalText,
+      tls: TLS.optional(),
+    },
+    'to',
+  ).optional(),
+  settings: named(text),
+  streams: list(text),
+});
+
 const PROJECT = section({
   tick: optionalText,
   streams: named(STREAM),
@@ -119,6 +136,7 @@ const PROJECT = section({
   data: list(section({ from: text, graph: optionalText }, 'from')),
   queries: list(QUERY),
   outputs: named(OUTPUT),
+  flink: FLINK.optional(),
 });
 
 export type TableSettings = z.infer<typeof TABLE>;
