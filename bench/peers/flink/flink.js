@@ -5,18 +5,12 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { INSTALL, jarsIn } from '../../../scripts/flink-jars.js';
 import { WORKLOAD } from '../../workload.js';
 import { settingsOf, statementsOf } from './formulations.js';
 
-const INSTALL = 'micromamba create -y -p DIR -c conda-forge --no-deps apache-flink-libraries';
 /** The collector with the most throughput, and a heap that need not grow. */
 const JVM_OPTIONS = ['-XX:+UseParallelGC', '-Xms3g', '-Xmx3g'];
-
-/** The folder with the jars: the given one, or that of a Flink distribution or a conda environment there. */
-function jarsIn(folder) {
-  const hasJars = (path) => existsSync(path) && readdirSync(path).some((name) => /^flink-dist.*\.jar$/.test(name));
-  return ['.', 'lib', 'pyflink/lib'].map((path) => join(folder, path)).find(hasJars);
-}
 
 /** Why Flink cannot run, or undefined. */
 export function flinkLack(folder) {

@@ -8,6 +8,7 @@ import { OntideError } from '../../values/errors.js';
 import type { Script } from '../script.js';
 import { innermostCause } from './java-fault.js';
 import { LAUNCHER_CLASS, launcherJar, MOST_STATEMENTS } from './launcher.js';
+import { homeOnClassPath, NEEDED_OPTION, submitLocally } from './local-client.js';
 
 const OVERVIEW = z.object({
   'flink-version': z.string(),
@@ -20,6 +21,7 @@ const JOBS = z.object({
 const STATUS = z.object({ status: z.string() });
 const UPLOAD = z.object({ filename: z.string() });
 const EXCEPTIONS = z.object({ exceptionHistory: z.object({ entries: z.array(z.object({ stacktrace: z.string() })) }) });
+const ENVIRONMENT = z.object({ classpath: z.array(z.string()) });
 const ERRORS = z.object({ errors: z.array(z.string()) });
 
 const REPLY_PATIENCE_MS = 30_000;
@@ -27,6 +29,16 @@ const REPLY_PATIENCE_MS = 30_000;
 const SUBMIT_PATIENCE_MS = 600_000;
 const POLL_MS = 200;
 const ENDED = new Set(['finished', 'failed', 'canceled']);
+
+interface Lack {
+  readonly what: string;
+  readonly remedy: string;
+}
+
+const TAKES_NO_JARS: Lack = { what: 'takes no jobs over HTTP', remedy: 'Set web.submit.enable to true there.' };
+const RUNS_NO_JARS: Lack = { what: 'cannot run a jar', remedy: `Start its Java with ${NEEDED_OPTION}.` };
+/** The first attempt says the one, and later ones the other. */
+const CLOSED_MODULE = /does not \\?"opens java\.util|Could not initialize class [\w.]+ExecutionContextEnvironment/;
 
 export interface ClusterJob {
   readonly id: string;
@@ -96,26 +108,27 @@ export class Cluster {
     return exceptionHistory.entries.map(({ stacktrace }) => innermostCause(stacktrace)).at(0);
   }
 
-  /** Returns when the cluster has planned the job and taken it. */
-  async submit({ settings, statements }: Script, id = newJobId()): Promise<string> {
-    if (statements.length > MOST_STATEMENTS) {
-      throw new OntideError('limit', `a job has at most ${MOST_STATEMENTS} statements, not ${statements.length}`);
+  /** Returns when the cluster has taken the job. */
+  async submit(script: Script, id = newJobId()): Promise<string> {
+    const { length } = script.statements;
+    if (length > MOST_STATEMENTS) {
+      throw new OntideError('limit', `a job has at most ${MOST_STATEMENTS} statements, not ${length}`);
     }
-    const jar = await this.#upload(launcherJar(statements.length));
-    const body = JSON.stringify({
-      entryClass: LAUNCHER_CLASS,
-      programArgsList: statements.map(({ sql }) => sql),
-      flinkConfiguration: settings,
-      jobId: id,
-    });
-    try {
-      const response = await this.#send(`/jars/${jar}/run`, { method: 'POST', body }, SUBMIT_PATIENCE_MS);
-      await this.#parse(z.object({ jobid: z.string() }), response, 'did not take the job');
-      return id;
-    } finally {
-      // The job has a copy of its own, and a jar that stays does no harm.
-      await this.#send(`/jars/${jar}`, { method: 'DELETE' }).catch(() => undefined);
+    const lack = await this.#runThere(script, id);
+    if (!lack) return id;
+    const url = new URL(this.url);
+    // Flink's client knows nothing of a proxy.
+    const isDirect = url.protocol === 'http:' && url.pathname === '/' && !this.#headers.authorization;
+    const home = isDirect && (process.env.FLINK_HOME || (await this.#homeHere(url)));
+    if (!home) {
+      const local = isDirect
+        ? " Or set FLINK_HOME to the folder with Flink's jars, to submit with Java from here."
+        : '';
+      const hint = `${lack.remedy}${local} Or give the script of --dry-run to Flink's SQL client.`;
+      throw new OntideError('io', `the JobManager at ${this.url} ${lack.what}`, undefined, hint);
     }
+    await submitLocally(home, url, script, id);
+    return id;
   }
 
   /** Returns when the job has ended, or at once if it had or is not known. */
@@ -128,15 +141,37 @@ export class Cluster {
     while (!(await isOver())) await sleep(POLL_MS);
   }
 
-  async #upload(jar: Buffer): Promise<string> {
-    const body = new FormData();
-    body.set('jarfile', new Blob([jar], { type: 'application/x-java-archive' }), 'ontide.jar');
-    const response = await this.#send('/jars/upload', { method: 'POST', body });
-    if (response.status === 404) {
-      const hint = "Set web.submit.enable to true there, or give the script of --dry-run to Flink's SQL client.";
-      throw new OntideError('io', `the cluster at ${this.url} takes no jobs over HTTP`, undefined, hint);
+  /** Has the JobManager plan the SQL, unless it runs no jars. */
+  async #runThere({ settings, statements }: Script, id: string): Promise<Lack | undefined> {
+    const form = new FormData();
+    form.set('jarfile', new Blob([launcherJar(statements.length)]), 'ontide.jar');
+    const upload = await this.#send('/jars/upload', { method: 'POST', body: form });
+    if (upload.status === 404) {
+      await this.overview();
+      return TAKES_NO_JARS;
     }
-    return encodeURIComponent(basename((await this.#parse(UPLOAD, response)).filename.replaceAll('\\', '/')));
+    const jar = encodeURIComponent(basename((await this.#parse(UPLOAD, upload)).filename.replaceAll('\\', '/')));
+    const body = JSON.stringify({
+      entryClass: LAUNCHER_CLASS,
+      programArgsList: statements.map(({ sql }) => sql),
+      flinkConfiguration: settings,
+      jobId: id,
+    });
+    try {
+      const response = await this.#send(`/jars/${jar}/run`, { method: 'POST', body }, SUBMIT_PATIENCE_MS);
+      if (!response.ok && CLOSED_MODULE.test(await response.clone().text())) return RUNS_NO_JARS;
+      await this.#parse(z.object({ jobid: z.string() }), response, 'did not take the job');
+      return undefined;
+    } finally {
+      // The job has a copy of its own, and a jar that stays does no harm.
+      await this.#send(`/jars/${jar}`, { method: 'DELETE' }).catch(() => undefined);
+    }
+  }
+
+  async #homeHere({ hostname }: URL): Promise<string | undefined> {
+    if (!/^(localhost|127(\.\d+){3}|\[::1])$/.test(hostname)) return undefined;
+    const environment = await this.#read(ENVIRONMENT, '/jobmanager/environment').catch(() => undefined);
+    return homeOnClassPath(environment?.classpath ?? []);
   }
 
   async #read<T>(shape: z.ZodType<T>, path: string): Promise<T> {

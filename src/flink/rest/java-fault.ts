@@ -1,12 +1,12 @@
 // Finds what went wrong in the text of a Java exception.
 
-const CAUSE =
-  /^(?:Caused by: |<Exception on server side:\s+)?(?:[a-z]\w*\.)+([A-Z][\w$]*)(?:: ((?:(?!\n\tat )[^])*))?/gm;
+const CAUSE = /^(?:Caused by: )?(?:[a-z]\w*\.)+([A-Z][\w$]*)(?:: ((?:(?!\n\tat )[^])*))?/gm;
+const WRAPPING = /^.*<Exception on server side:$/gm;
 const LONGEST = 1200;
 
 /** The innermost cause, without its stack. */
 export function innermostCause(trace: string): string {
-  const [, kind, message = ''] = [...trace.matchAll(CAUSE)].at(-1) ?? ['', '', trace];
+  const [, kind, message = ''] = [...trace.replace(WRAPPING, '').matchAll(CAUSE)].at(-1) ?? ['', '', trace];
   const text = [kind, message.replace(/\n\t\.\.\. \d+ more[^]*/, '').trim()].filter(Boolean).join(': ');
   return text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text;
 }
