@@ -5,6 +5,8 @@ export interface ScriptStatement {
   readonly comment?: string;
   /** With no semicolon at its end. */
   readonly sql: string;
+  /** What is submitted, if `sql` has placeholders for passwords. It is never printed or stored. */
+  readonly secretSql?: string;
 }
 
 export interface Script {
@@ -13,6 +15,10 @@ export interface Script {
   readonly settings: Readonly<Record<string, string>>;
   /** Only the last one starts a job: it is an INSERT, or a statement set. */
   readonly statements: readonly ScriptStatement[];
+}
+
+export function submittedSql({ statements }: Script): string[] {
+  return statements.map(({ sql, secretSql }) => secretSql ?? sql);
 }
 
 /** The SQL client looks for quotes and semicolons outside comments only, so a line break is all that could end one. */

@@ -5,7 +5,7 @@ import { basename } from 'node:path/posix';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { OntideError } from '../../values/errors.js';
-import type { Script } from '../script.js';
+import { submittedSql, type Script } from '../script.js';
 import { innermostCause } from './java-fault.js';
 import { LAUNCHER_CLASS, launcherJar, MOST_STATEMENTS } from './launcher.js';
 import { homeOnClassPath, NEEDED_OPTION, submitLocally } from './local-client.js';
@@ -142,9 +142,9 @@ export class Cluster {
   }
 
   /** Has the JobManager plan the SQL, unless it runs no jars. */
-  async #runThere({ settings, statements }: Script, id: string): Promise<Lack | undefined> {
+  async #runThere(script: Script, id: string): Promise<Lack | undefined> {
     const form = new FormData();
-    form.set('jarfile', new Blob([launcherJar(statements.length)]), 'ontide.jar');
+    form.set('jarfile', new Blob([launcherJar(script.statements.length)]), 'ontide.jar');
     const upload = await this.#send('/jars/upload', { method: 'POST', body: form });
     if (upload.status === 404) {
       await this.overview();
@@ -153,8 +153,8 @@ export class Cluster {
     const jar = encodeURIComponent(basename((await this.#parse(UPLOAD, upload)).filename.replaceAll('\\', '/')));
     const body = JSON.stringify({
       entryClass: LAUNCHER_CLASS,
-      programArgsList: statements.map(({ sql }) => sql),
-      flinkConfiguration: settings,
+      programArgsList: submittedSql(script),
+      flinkConfiguration: script.settings,
       jobId: id,
     });
     try {

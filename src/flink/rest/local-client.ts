@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
 import { OntideError } from '../../values/errors.js';
-import type { Script } from '../script.js';
+import { submittedSql, type Script } from '../script.js';
 import { innermostCause } from './java-fault.js';
 import { LAUNCHER_CLASS, launcherJar } from './launcher.js';
 
@@ -53,7 +53,7 @@ export async function submitLocally(home: string, url: URL, script: Script, id: 
     'rest.port': url.port || '80',
     '$internal.pipeline.job-id': id,
   };
-  const command = [CLIENT, 'run', '-d', '-c', LAUNCHER_CLASS, jar, ...script.statements.map(({ sql }) => sql)];
+  const command = [CLIENT, 'run', '-d', '-c', LAUNCHER_CLASS, jar, ...submittedSql(script)];
   try {
     await writeFile(jar, launcherJar(script.statements.length));
     await writeFile(join(folder, 'config.yaml'), JSON.stringify(settings));
