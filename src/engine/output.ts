@@ -5,16 +5,15 @@ import { isNeverNull, notNullColumns } from '../plan/analyses/not-null.js';
 import { windowsRowByRow } from '../plan/analyses/streams.js';
 import { TRIPLE_COLUMNS } from '../plan/catalog.js';
 import { columnsOf } from '../plan/columns.js';
-import type { Plan } from '../plan/plan.js';
+import type { Plan, Project } from '../plan/plan.js';
 import { expiresByTime } from '../plan/window.js';
-import type { Batch, TimedBatch } from '../values/batch.js';
+import type { Batch } from '../values/batch.js';
 import type { Column } from '../values/value.js';
 import type { Answer, FreshAnswer } from './answer.js';
 import { compileFunction } from './codegen/pipeline.js';
 import type { Stage } from './codegen/stages.js';
-import { Construct } from './construct.js';
 import type { Dataflow } from './dataflow.js';
-import { asTerms, difference } from './difference.js';
+import { Finisher } from './finisher.js';
 import { layoutOf } from './layout.js';
 import { Tally } from './operators/tally.js';
 import type { Program } from './program.js';
@@ -32,19 +31,27 @@ export function answerColumns(program: Program): readonly Column[] {
 }
 
 /** One stream's rows stay in their own order. Any other order would depend on batches and on when the query began. */
-function isInOrder(plan: Plan): boolean {
+export function isInOrder({ operator }: Program, plan: Plan): boolean {
+  if (operator !== 'rstream') return false;
   if (plan.kind !== 'retain') return plan.kind === 'monitor';
   return expiresByTime(plan.window.window) && windowsRowByRow(plan.input).length === 1;
 }
 
-/** Gives a function to call after a close, for the rows of `top`. */
-function connect(dataflow: Dataflow, { operator, order, plan: solutions }: Program, top: Plan & Stage): Solutions {
-  const stages: Stage[] = [top];
+/** The plan whose rows are put in order, and the projections that then make solutions of them, the lowest first. */
+export function splitTop({ operator, plan: solutions }: Program): { plan: Plan; stages: Project[] } {
+  const stages: Project[] = [];
   let plan = solutions;
+  // The whole answer leaves anyway, so its projections can wait, and the operator below need not give changes.
+  for (; operator === 'rstream' && plan.kind === 'project'; plan = plan.input) stages.unshift(plan);
+  return { plan, stages };
+}
+
+/** Gives a function to call after a close, for the rows of `top`. */
+function connect(dataflow: Dataflow, program: Program, top: Plan & Stage): Solutions {
+  const { operator, order } = program;
+  const { plan, stages } = splitTop(program);
   let rows: Solutions;
   if (operator === 'rstream') {
-    // The whole answer leaves anyway, so its projections can wait, and the operator below need not give changes.
-    for (; plan.kind === 'project'; plan = plan.input) stages.unshift(plan);
     const holder = dataflow.hold(plan);
     rows = () => holder.contents();
   } else {
@@ -52,8 +59,8 @@ function connect(dataflow: Dataflow, { operator, order, plan: solutions }: Progr
     dataflow.connect(plan, tally.push);
     rows = (gained) => tally.drain(gained || operator === 'istream' ? 1 : -1);
   }
-  const finish = compileFunction(layoutOf(plan), stages, layoutOf(top));
-  if ((operator === 'rstream' && isInOrder(plan)) || order.length > 0) return (gained) => finish(rows(gained));
+  const finish = compileFunction(layoutOf(plan), [...stages, top], layoutOf(top));
+  if (isInOrder(program, plan) || order.length > 0) return (gained) => finish(rows(gained));
   const sort = sorter(columnsOf(plan));
   return (gained) => finish(sort(rows(gained)));
 }
@@ -85,20 +92,14 @@ function keyProver({ plan, outputs }: Program): (places: readonly number[]) => b
 }
 
 export class Output {
-  readonly #operator: Program['operator'];
   readonly #columns: readonly Column[];
   readonly #solutions: Solutions;
-  readonly #construct: Construct | undefined;
-  readonly #hasKey: FreshAnswer['hasKey'];
+  readonly #finisher: Finisher;
 
   constructor(dataflow: Dataflow, program: Program) {
-    const { template, outputs, name } = program;
-    const variables = outputs.map((output) => output.name);
-    this.#operator = program.operator;
     this.#columns = solutionColumns(program);
     this.#solutions = sortedSolutions(dataflow, program);
-    this.#construct = template && new Construct(template, variables, name);
-    this.#hasKey = keyProver(program);
+    this.#finisher = new Finisher(program, keyProver(program));
   }
 
   /**
@@ -106,17 +107,7 @@ export class Output {
    * the solutions of another plan to compare with.
    */
   at(time: number, pastEnd: boolean, before?: Answer): FreshAnswer {
-    let solutions: Answer = { columns: this.#columns, rows: this.#solutions(before !== undefined) };
-    if (before) solutions = difference(before, solutions)[this.#operator === 'istream' ? 'added' : 'removed'];
-    const { columns, rows } = solutions;
-    const construct = this.#construct;
-    const events = (): TimedBatch => {
-      // A SELECT's output stream holds terms, whatever types the plan happens to have.
-      const { size, vectors } = construct?.events(rows, time) ?? asTerms(rows, columns);
-      return { size, vectors, times: new Float64Array(size).fill(time) };
-    };
-    // Rows that have gone since `before` are another plan's.
-    if (!construct) return { time, columns, rows, events, pastEnd, hasKey: before ? undefined : this.#hasKey };
-    return { time, columns: TRIPLE_COLUMNS, rows: construct.triples(rows, time), events, pastEnd };
+    const solutions = { columns: this.#columns, rows: this.#solutions(before !== undefined) };
+    return this.#finisher.answer(solutions, time, before, pastEnd);
   }
 }
