@@ -29,7 +29,7 @@ function numeral(point: string, group: string): RegExp {
   return new RegExp(String.raw`^([+\-−]?)(${whole})(?:[${point}](?<fraction>\d+))?(?<power>[eE][+-]?\d+)?$`);
 }
 
-const NUMERALS = { '.': numeral('.', ','), ',': numeral(',', '.') };
+export const NUMERALS = { '.': numeral('.', ','), ',': numeral(',', '.') };
 
 /** In XSD's spelling. Undefined if it is no number with that mark. */
 export function plainNumber(text: string, decimal: DecimalMark): string | undefined {

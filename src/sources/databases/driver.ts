@@ -29,6 +29,8 @@ export interface FoundColumn {
   readonly type: ColumnType;
   /** Its name, quoted. */
   readonly sql: string;
+  /** Its type as MySQL declares it, such as `int unsigned`. */
+  readonly declared?: string;
   /** What to select, if not the column itself. */
   readonly read?: string;
   /** Turns what is selected or replicated into our spelling. */

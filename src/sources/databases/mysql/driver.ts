@@ -99,7 +99,13 @@ async function describe(ask: Ask, { schema, name }: ListedTable): Promise<FoundT
   const columns = rows.map(([column, native, full]): FoundColumn => {
     const sql = quoteName(column);
     const isIndexed = [...indexes.values()].some((index) => index.columns[0] === column);
-    return { ...readingOf(sql, native.toLowerCase(), full.toLowerCase()), name: column, sql, isIndexed };
+    return {
+      ...readingOf(sql, native.toLowerCase(), full.toLowerCase()),
+      name: column,
+      sql,
+      declared: full,
+      isIndexed,
+    };
   });
   const required = rows.filter(([, , , nullable]) => nullable === 'NO').map(([column]) => column);
   const key = [...indexes.values()].find(
