@@ -1,5 +1,6 @@
 // Makes a clone ready to run: installs the dependencies if they are missing, and builds dist/ if it is stale.
 // It imports no package until they are installed, since it may be the first thing to run.
+// With --no-types it leaves out the declarations, which are nearly all of the build's time.
 
 import { execFileSync, execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
@@ -58,13 +59,29 @@ function bundleCommand() {
   chmodSync(join(BUNDLE, 'ontide.js'), 0o755);
 }
 
-function buildService() {
-  const compiler = require.resolve('typescript/bin/tsc');
-  // Types are checked by `npm run lint`; leaving that out here makes the build several times faster.
-  const flags = ['--noCheck', '--incremental', '--tsBuildInfoFile', join(DIST, '.tsbuildinfo')];
-  execFileSync(process.execPath, [compiler, ...flags], TOOL_OPTIONS);
+function buildService(files) {
+  require('esbuild').buildSync({
+    absWorkingDir: ROOT,
+    entryPoints: files.filter((file) => !file.endsWith('.d.ts')),
+    outbase: SOURCE,
+    outdir: DIST,
+    logLevel: 'warning',
+  });
   removeOrphans();
   bundleCommand();
+}
+
+function buildTypes() {
+  const compiler = require.resolve('typescript/bin/tsc');
+  // Types are checked by `npm run lint`; leaving that out here makes the build several times faster.
+  const flags = [
+    '--noCheck',
+    '--emitDeclarationOnly',
+    '--incremental',
+    '--tsBuildInfoFile',
+    join(DIST, '.tsbuildinfo'),
+  ];
+  execFileSync(process.execPath, [compiler, ...flags], TOOL_OPTIONS);
 }
 
 if (!existsSync(join(ROOT, 'node_modules', 'esbuild'))) {
@@ -72,7 +89,9 @@ if (!existsSync(join(ROOT, 'node_modules', 'esbuild'))) {
   execSync('npm ci --include=dev --loglevel=error', TOOL_OPTIONS);
 }
 const sources = (pattern) => filesIn(SOURCE, pattern).map((file) => join('src', file));
-buildIfStale(join(DIST, '.sources'), ['tsconfig.json', ...sources(/^(?!console).*\.ts$/)], buildService);
+const service = sources(/^(?!console).*\.ts$/);
+buildIfStale(join(DIST, '.sources'), ['tsconfig.json', ...service], () => buildService(service));
+if (!process.argv.includes('--no-types')) buildIfStale(join(DIST, '.types'), ['tsconfig.json', ...service], buildTypes);
 buildIfStale(
   join(CONSOLE, '.sources'),
   ['package.json', 'scripts/bundle-console.js', ...sources(/^(?:console|client).*\.\w+$/)],

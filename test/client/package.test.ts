@@ -54,7 +54,9 @@ it("works, as a bundle, with only a page's globals and from a relative address",
 it.each([
   ['neither the DOM nor Node', ['es2020'], ''],
   ['the DOM', ['es2020', 'dom'], 'signal: new AbortController().signal'],
-])('has types that compile with %s', (_, libs, more) => {
+])('has types that compile with %s', async (_, libs, more) => {
+  // The global set-up leaves the declarations out.
+  expect(await startProgram(process.execPath, [join(ROOT, 'scripts/set-up.js')]).ended).toMatchObject({ status: 0 });
   const file = join(ROOT, 'user.ts');
   const text = `import { connect } from 'ontide/client';
     for await (const { bindings } of await connect('').subscribe({ query: 'q', ${more} })) bindings[0].x.value.trim();

@@ -6,7 +6,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 export default function setUp(): () => void {
-  execFileSync(process.execPath, [join(import.meta.dirname, '../../scripts/set-up.js')], { stdio: 'inherit' });
+  const script = join(import.meta.dirname, '../../scripts/set-up.js');
+  execFileSync(process.execPath, [script, '--no-types'], { stdio: 'inherit' });
   const folder = mkdtempSync(join(tmpdir(), 'ontide-test-'));
   process.env.ONTIDE_TEST_FOLDER = folder;
   return () => rmSync(folder, { recursive: true, force: true });
