@@ -34,6 +34,7 @@ export function alike(values: readonly Sql[], draft: Draft): Sql[] {
 
 /** Values of one type that are to stand in one column. */
 export function mixed(values: readonly Sql[], draft: Draft): Sql[] {
+  if (draft.own) return draft.own.mixed(values);
   const { hasExactDecimals, strings } = draft.dialect;
   const [{ type }] = values;
   const given = values.filter(({ value }) => value !== null);

@@ -1,6 +1,8 @@
 // What the writer asks of a dialect. Where a member is absent, the database does not do that as we do.
 
-import type { ColumnType } from '../../values/value.js';
+import type { Expr } from '../../plan/expr.js';
+import type { ColumnType, Value, ValueType } from '../../values/value.js';
+import type { Sql } from './draft.js';
 
 /** A column of constants, each as text that its SQL type reads. */
 export interface Cells {
@@ -59,6 +61,17 @@ export interface SqlDialect {
     readonly strends: (text: string, part: string) => string;
     readonly contains: (text: string, part: string) => string;
   };
+}
+
+/** That of an engine which has no parameters, and holds our values in ways of its own. */
+export interface OwnDialect {
+  constant(type: ValueType, value: Value): Sql;
+  /** Any but a column, a constant, `&&` and `||`. The result may say more of itself, for the node above. */
+  node(expr: Expr, args: readonly Sql[], test: boolean): Sql;
+  /** The result of `node`, fit to be a column. */
+  settled(value: Sql): Sql;
+  /** Values of one type that are to stand in one column. */
+  mixed(values: readonly Sql[]): Sql[];
 }
 
 export const PART_NAMES = { year: 'YEAR', month: 'MONTH', day: 'DAY', hours: 'HOUR', minutes: 'MINUTE' } as const;

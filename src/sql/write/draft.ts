@@ -4,7 +4,7 @@ import type { Dialect, Parameter, Residence, ResidentColumn, Statement } from '.
 import { lexical } from '../../values/lexical.js';
 import type { Column, Value, ValueType } from '../../values/value.js';
 import { isCompound } from '../../values/value.js';
-import type { Cells, SqlDialect } from './dialect.js';
+import type { Cells, OwnDialect, SqlDialect } from './dialect.js';
 import { DUCKDB } from './duckdb.js';
 import { MYSQL } from './mysql.js';
 import { POSTGRES } from './postgres.js';
@@ -46,6 +46,8 @@ export interface Sql {
 }
 
 export const COLUMN_BITS = 64;
+/** No table has more than 2 to this power of rows. */
+export const COUNT_BITS = 48;
 const MOST_PARAMETERS = 60_000;
 /** No name or text in a statement can hold the character 0. */
 const MARK = '\0';
@@ -65,7 +67,16 @@ export class Draft {
   readonly #parameters: Parameter[] = [];
   #aliases = 0;
 
-  constructor(readonly dialect: SqlDialect) {}
+  constructor(private readonly given: SqlDialect | OwnDialect) {}
+
+  get own(): OwnDialect | undefined {
+    return 'node' in this.given ? this.given : undefined;
+  }
+
+  /** What needs this can be written only for a database. */
+  get dialect(): SqlDialect {
+    return 'node' in this.given ? refuse() : this.given;
+  }
 
   alias(): string {
     return `t${++this.#aliases}`;
@@ -86,6 +97,7 @@ export class Draft {
   }
 
   constant(type: ValueType, value: Value, isPlain = false): Sql {
+    if (this.own) return this.own.constant(type, value);
     const { sqlType, texts } = this.cells(type, [value], isPlain);
     const text = this.dialect.constant(texts[0] === null ? 'NULL' : this.bind(texts[0]), sqlType);
     return { text, type, value, isPlain, bits: type === 'integer' ? bitsOf(value ?? 0) : undefined };

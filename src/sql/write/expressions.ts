@@ -1,13 +1,13 @@
 // Writes an expression as SQL that has the same value for every row, and is null where ours is.
 
 import type { Call, Expr } from '../../plan/expr.js';
-import { isNull, isSpecialForm, overloadOf } from '../../plan/expr.js';
+import { argsOf, isCall, isNull, isSpecialForm, overloadOf } from '../../plan/expr.js';
 import { converter } from '../../values/functions/registry.js';
 import type { ValueType } from '../../values/value.js';
 import { isNumeric } from '../../values/value.js';
 import { XSD } from '../../values/vocabulary.js';
 import { among, compared, identical, mixed, truthOf, usable } from './comparisons.js';
-import type { Part } from './dialect.js';
+import type { OwnDialect, Part } from './dialect.js';
 import { PART_NAMES } from './dialect.js';
 import type { Draft, Sql } from './draft.js';
 import { COLUMN_BITS, refuse } from './draft.js';
@@ -31,6 +31,22 @@ export class ExpressionWriter {
 
   /** In a `test`, all that matters is whether it is true. */
   write(expr: Expr, test = false): Sql {
+    const { own } = this.#draft;
+    return own ? own.settled(this.#ownNode(own, expr, test)) : this.#node(expr, test);
+  }
+
+  #ownNode(own: OwnDialect, expr: Expr, test: boolean): Sql {
+    // A planner may merge the alternatives of a test, so each must be exact.
+    if (!('args' in expr) || isCall(expr, '&&') || isCall(expr, '||'))
+      return this.#node(expr, test && !isCall(expr, '||'));
+    return own.node(
+      expr,
+      argsOf(expr).map((arg) => this.#ownNode(own, arg, false)),
+      test,
+    );
+  }
+
+  #node(expr: Expr, test: boolean): Sql {
     switch (expr.kind) {
       case 'column':
         return this.#columns.get(expr.name) ?? refuse();

@@ -155,7 +155,7 @@ export class PlanWriter {
       const typed = mixed(values, draft).map((value) =>
         value.text === 'NULL' ? { ...value, text: draft.constant(type, null, value.isPlain).text } : value,
       );
-      const isExact = type !== 'decimal' || draft.dialect.hasExactDecimals;
+      const isExact = type !== 'decimal' || draft.own || draft.dialect.hasExactDecimals;
       return isExact && values.every((value) => value.type === type) ? [name, typed] : refuse();
     });
     const columnsAt = (i: number): Columns => new Map(all.map(([name, values]) => [name, values[i]]));

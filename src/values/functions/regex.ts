@@ -66,7 +66,7 @@ function matches(text: string, pattern: string, flags = ''): boolean | null {
 }
 
 /** Fixed texts and the numbers of groups. Undefined for a stray `$` or backslash. */
-function parseReplacement(replacement: string, groups: number): (string | number)[] | undefined {
+export function parseReplacement(replacement: string, groups: number): (string | number)[] | undefined {
   const parts: (string | number)[] = [];
   for (const [token] of replacement.matchAll(/\$\d*|\\[\\$]?|[^$\\]+/g)) {
     if (token === '$' || token === '\\') return undefined;

@@ -1,7 +1,7 @@
 // How Flink holds our values. Each type has one SQL type in columns, so any two columns of a type can be united.
 
 import type { Head } from '../../../values/term.js';
-import type { ValueType } from '../../../values/value.js';
+import type { ColumnType, ValueType } from '../../../values/value.js';
 import type { Sql } from '../draft.js';
 import { Unwritable } from '../draft.js';
 
@@ -29,12 +29,52 @@ export interface Facts {
   readonly heads?: readonly Head[];
   /** For a double, that it is never NaN. */
   readonly isNumber?: boolean;
-  /** For a decimal, the most digits before and after its point. */
-  readonly digits?: readonly [whole: number, places: number];
 }
 
 /** `text` is always of `sqlTypeOf(type)`. */
 export interface Held extends Sql, Facts {}
+
+/** A decimal as `units / 10 ** places`. The units are a DECIMAL(38, 0), and null if they have overflowed. */
+export interface Scaled {
+  readonly units: string;
+  readonly places: number | string;
+  /** The decimal is null unless all of these hold. */
+  readonly needs: readonly string[];
+}
+
+/** `unsure` is a literal whose value we know and Flink cannot be taught. `opaque` is one of an unknown datatype. */
+export type Kind = Exclude<ColumnType, 'geometry'> | 'duration' | 'iri' | 'blank' | 'tagged' | 'opaque' | 'unsure';
+
+/** One of the things that a term may be. */
+export interface Form {
+  /** It is this where all of these hold. */
+  readonly when: readonly string[];
+  readonly kind: Kind;
+  /** A duration's microseconds, and the text of what has no value. */
+  readonly value: Operand;
+  /** It was read from a text that is there. Its value is null if that is ill-formed. */
+  readonly isRead?: boolean;
+  /** For `tagged` and `unsure`, in SQL. */
+  readonly head?: string;
+  /** A dateTime's zone as it is written, and its microseconds east of UTC. Without this, it is `Z`. */
+  readonly zone?: { readonly text: string; readonly offset: string };
+}
+
+/** A value within one expression. Its other shapes spare the next operator from taking its text apart. */
+export interface Operand extends Held {
+  readonly scaled?: Scaled;
+  /** The two integers of which it is the quotient. */
+  readonly ratio?: readonly [Operand, Operand];
+  /** A double that was an integer, and so is not -0. */
+  readonly isWhole?: boolean;
+  readonly forms?: readonly Form[];
+  readonly parts?: { readonly head: Head; readonly text: Operand };
+}
+
+/** Without the shapes that are true only where its text was written. */
+export function settled({ text, type, value, bits, heads, isNumber }: Operand): Held {
+  return { text, type, value, bits, heads, isNumber };
+}
 
 /** Flink would not give this our meaning. */
 export class Unsupported extends Unwritable {
@@ -45,5 +85,21 @@ export class Unsupported extends Unwritable {
     readonly word?: string,
   ) {
     super(`${construct} cannot be written as Flink SQL`);
+  }
+}
+
+/** What is wrong with a call, before it is known what the user has called. */
+export class Declined extends Unwritable {}
+
+export function decline(detail = ''): never {
+  throw new Declined(detail);
+}
+
+/** Puts the name of a function in front of what it declines. */
+export function named<T>(name: string, word: string | undefined, write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    throw error instanceof Declined ? new Unsupported(`${name} ${error.message}`.trim(), word) : error;
   }
 }

@@ -2,11 +2,11 @@
 
 import { formatDouble, parseDouble } from '../../../values/double.js';
 import { lexical } from '../../../values/lexical.js';
-import type { Term } from '../../../values/term.js';
+import type { Head, Term } from '../../../values/term.js';
 import { DOUBLE_HEAD, headOf, textOf } from '../../../values/term.js';
 import type { Value, ValueType } from '../../../values/value.js';
 import { bitsOf } from '../draft.js';
-import type { Held } from './held.js';
+import type { Facts, Held } from './held.js';
 import { JAVA_DOUBLE_HEAD, sqlTypeOf, Unsupported } from './held.js';
 
 /** What would not show, or might not outlive an editor or a shell. */
@@ -33,50 +33,47 @@ export function doubleLiteral(value: number): string {
   return value < 0 ? `(${text})` : text;
 }
 
-export function digitsOf(decimal: string): [whole: number, places: number] {
-  const [whole, places = ''] = decimal.replace(/^-?0?/, '').split('.');
-  return [whole.length, places.length];
+/** The head under which a term is held. */
+export function heldHead(term: Term): Head {
+  const number = headOf(term) === DOUBLE_HEAD ? parseDouble(textOf(term)) : undefined;
+  return number !== undefined && formatDouble(number) === textOf(term) ? JAVA_DOUBLE_HEAD : headOf(term);
 }
 
-function termLiteral(term: Term): Held {
-  const head = headOf(term);
-  const number = head === DOUBLE_HEAD ? parseDouble(textOf(term)) : undefined;
-  if (number === undefined || formatDouble(number) !== textOf(term)) {
-    return { text: quoted(term), type: 'term', heads: [head] };
+/** Those that hold for all of these values. */
+export function factsOf(type: ValueType, values: readonly Value[]): Pick<Held, 'bits' | keyof Facts> {
+  const given = values.filter((value) => value !== null);
+  if (type === 'integer') return { bits: given.reduce<number>((most, value) => Math.max(most, bitsOf(value)), 0) };
+  if (type === 'double') return { isNumber: !given.some(Number.isNaN) };
+  return type === 'term' ? { heads: [...new Set((given as Term[]).map(heldHead))] } : {};
+}
+
+/** It may be of a narrower SQL type than a column's, such as INT or CHAR(2). */
+function literalOf(type: ValueType, value: NonNullable<Value>): string {
+  switch (type) {
+    case 'integer':
+    case 'timestamp':
+      if (BigInt.asIntN(64, BigInt(value)) === BigInt(value)) return String(value);
+      throw new Unsupported(`a number beyond 64 bits (${lexical(type, value)})`, lexical(type, value));
+    case 'double':
+      return doubleLiteral(value as number);
+    case 'boolean':
+      return value ? 'TRUE' : 'FALSE';
+    case 'term': {
+      if (heldHead(value as Term) !== JAVA_DOUBLE_HEAD) return quoted(value as Term);
+      return `('${JAVA_DOUBLE_HEAD}' || CAST(CAST('${parseDouble(textOf(value as Term))}' AS DOUBLE) AS STRING))`;
+    }
+    default:
+      return quoted(lexical(type, value));
   }
-  const text = `('${JAVA_DOUBLE_HEAD}' || CAST(CAST('${number}' AS DOUBLE) AS STRING))`;
-  return { text, type: 'term', heads: [JAVA_DOUBLE_HEAD] };
 }
 
 export function constantOf(type: ValueType, value: Value): Held {
-  if (value === null) {
-    return {
-      text: `CAST(NULL AS ${sqlTypeOf(type)})`,
-      type,
-      value,
-      bits: 0,
-      heads: [],
-      isNumber: true,
-      digits: [0, 0],
-    };
-  }
-  switch (type) {
-    case 'integer':
-    case 'timestamp': {
-      if (BigInt.asIntN(64, BigInt(value)) !== BigInt(value)) {
-        throw new Unsupported(`the ${type} ${lexical(type, value)}, which is beyond 64 bits,`, String(value));
-      }
-      return { text: `CAST(${value} AS BIGINT)`, type, value, bits: bitsOf(value) };
-    }
-    case 'double':
-      return { text: doubleLiteral(value as number), type, value, isNumber: !Number.isNaN(value) };
-    case 'boolean':
-      return { text: value ? 'TRUE' : 'FALSE', type, value };
-    case 'decimal':
-      return { text: quoted(lexical(type, value)), type, value, digits: digitsOf(lexical(type, value)) };
-    case 'term':
-      return { ...termLiteral(value as Term), value };
-    default:
-      return { text: quoted(value as string), type, value };
-  }
+  const literal = value === null ? 'NULL' : literalOf(type, value);
+  const isTyped = value !== null && (type === 'double' || type === 'boolean');
+  return { text: isTyped ? literal : `CAST(${literal} AS ${sqlTypeOf(type)})`, type, value, ...factsOf(type, [value]) };
+}
+
+/** For a place where a constant needs no type of its own, as in a comparison. */
+export function bare({ text, type, value }: Held): string {
+  return value === undefined || value === null ? text : literalOf(type, value);
 }
