@@ -352,6 +352,6 @@ export interface Query {
   readonly alias?: string;
   /** To spell IRIs in messages as the query does. */
   readonly prefixes: Readonly<Record<string, string>>;
-  /** Where a variable (by its column's name) or an IRI (as a term) is first written, for warnings. */
+  /** Where a variable (by its column's name), an IRI (as a term) or a window (by its key) is first written. */
   readonly locate: (name: string) => Location | undefined;
 }

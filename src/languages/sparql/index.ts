@@ -3,6 +3,7 @@
 
 import type { Catalog } from '../../plan/catalog.js';
 import type { Form, Query } from '../../plan/plan.js';
+import { windowKey } from '../../plan/window.js';
 import type { Diagnostic, SourceText } from '../../values/errors.js';
 import { locate } from '../../values/errors.js';
 import { iri, RDF_TYPE } from '../../values/term.js';
@@ -102,6 +103,7 @@ function read(
 
   const { timed, defaultGraphs, namedGraphs = [] } = declarations;
   const mentions = firstMentions(clauses, names);
+  for (const { name, window } of declarations.windows.toReversed()) mentions.set(windowKey(window), name.offset);
   const query: Query = {
     ...lowered,
     // With no window, every match is new, though it look like the one before.

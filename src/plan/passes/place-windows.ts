@@ -70,7 +70,7 @@ function canFold(plan: Plan): boolean {
 }
 
 /** What one row by itself adds to a partial aggregate. */
-function share({ fn, args }: AggregateCall): Expr {
+export function share({ fn, args }: AggregateCall): Expr {
   if (fn !== 'count') return args[0];
   return call('if', and(args.map((arg) => call('bound', arg))), constant('integer', 1), constant('integer', 0));
 }

@@ -64,7 +64,7 @@ export interface Continuous {
   /** What a view that is a relation holds at each instant. */
   readonly contentOf: (view: Source, at: Name) => Relation;
   /** Notes where a stream is named, for later messages. */
-  readonly mention: (stream: string, at: Name) => void;
+  readonly mention: (name: string, at: Placed) => void;
 }
 
 export interface Context {

@@ -6,6 +6,8 @@ import { TIME_COLUMN } from '../../plan/catalog.js';
 import { column } from '../../plan/expr.js';
 import type { Scan } from '../../plan/plan.js';
 import type { Window } from '../../plan/window.js';
+import { windowKey } from '../../plan/window.js';
+import { iri } from '../../values/term.js';
 import type { Name, NamedTable } from '../parse/tree.js';
 import { parseLength } from '../parse/windows.js';
 import type { TimeBound } from './clock.js';
@@ -78,6 +80,8 @@ export function readSource(context: Context, from: NamedTable, alias: Name, boun
   const window = from.window
     ? windowOf(context, view, from.window, source, fields)
     : impliedWindow(context, view, boundOn(source, fields, alias, bounds));
-  view.mention(source.name, name);
-  return { plan: { ...plan, window: { stream: source.name, window } }, fields };
+  const own = { stream: source.name, window };
+  view.mention(iri(source.name), name);
+  view.mention(windowKey(own), from.window ?? name);
+  return { plan: { ...plan, window: own }, fields };
 }

@@ -16,7 +16,7 @@ import { locate, OntideError } from '../../values/errors.js';
 import { iri } from '../../values/term.js';
 import type { ViewStatement } from '../parse/script.js';
 import { parseScript } from '../parse/script.js';
-import type { Name } from '../parse/tree.js';
+import type { Name, Placed } from '../parse/tree.js';
 import { answerOf, withOwnNames } from './answer.js';
 import type { Context, Continuous, Relation } from './context.js';
 import { fault } from './context.js';
@@ -69,8 +69,8 @@ class ViewLowering {
     if (shared) throw shared;
     if (body instanceof OntideError) throw body;
     const place = (offset: number): Location => locate(source, offset);
-    const mention = (name: string, { offset }: Name): void => {
-      if (!this.places.has(iri(name))) this.places.set(iri(name), place(offset));
+    const mention = (name: string, { offset }: Placed): void => {
+      if (!this.places.has(name)) this.places.set(name, place(offset));
     };
     const settle = (found: Source, at: Name): Source => {
       const isNamesake = (view: ViewStatement): boolean =>
@@ -80,7 +80,7 @@ class ViewLowering {
       throw fault(context, 'invalid', message, at, 'Rename one of them.');
     };
     const contentOf = (view: Source, at: Name): Relation => {
-      mention(view.name, at);
+      mention(iri(view.name), at);
       return this.#contentOf(view, at, place(at.offset));
     };
     const continuous = { source, body, warnings: new Warnings(source), settle, contentOf, mention };

@@ -6,9 +6,15 @@ import { column, columnsIn, conjuncts } from '../../plan/expr.js';
 import type * as P from '../../plan/plan.js';
 import { identityOf, isText, mixed, orderOf, truthOf, usable } from './comparisons.js';
 import type { Draft, Sql } from './draft.js';
-import { bitsOf, COLUMN_BITS, refuse } from './draft.js';
+import { bitsOf, COLUMN_BITS, COUNT_BITS, refuse } from './draft.js';
 import type { Columns } from './expressions.js';
 import { ExpressionWriter } from './expressions.js';
+
+/** What some rows are, where a writer names the parts of what it writes. */
+export interface About {
+  readonly name: string;
+  readonly comment?: string;
+}
 
 /** One SELECT. */
 export interface Block {
@@ -22,10 +28,11 @@ export interface Block {
   readonly computes?: boolean;
   /** It reads one table, whose columns it writes with no alias. */
   readonly isTable?: boolean;
+  readonly about?: About;
 }
 
-/** No table has more than 2 to this power of rows. */
-const COUNT_BITS = 48;
+/** No column of a plan has a name that begins so. */
+export const CARRIED = '\0';
 
 export function indented(query: string): string {
   // A line break in a quoted name is part of the name.
@@ -33,18 +40,18 @@ export function indented(query: string): string {
   return `(\n  ${lines}\n)`;
 }
 
-export function textOf({ columns, from, where, tail }: Block): string {
-  const list = Array.from(columns.values(), ({ text }, i) => `${text} AS c${i}`).join(', ') || '1 AS c0';
-  const clauses = [`SELECT ${list}`, `FROM ${from}`, where.length > 0 && `WHERE ${where.join(' AND ')}`, tail];
-  return clauses.filter(Boolean).join('\n');
+/** What follows a block's list of columns. */
+export function clausesOf({ from, where, tail }: Block): string {
+  return [`FROM ${from}`, where.length > 0 && `WHERE ${where.join(' AND ')}`, tail].filter(Boolean).join('\n');
+}
+
+export function textOf(block: Block): string {
+  const list = Array.from(block.columns.values(), ({ text }, i) => `${text} AS c${i}`).join(', ') || '1 AS c0';
+  return `SELECT ${list}\n${clausesOf(block)}`;
 }
 
 export class PlanWriter {
-  readonly #draft: Draft;
-
-  constructor(draft: Draft) {
-    this.#draft = draft;
-  }
+  constructor(protected readonly draft: Draft) {}
 
   write(plan: P.Plan): Block {
     switch (plan.kind) {
@@ -53,13 +60,14 @@ export class PlanWriter {
       case 'values':
         return this.#values(plan);
       case 'filter': {
-        const input = this.#open(plan.input);
-        return { ...input, where: [...input.where, ...this.#tests(plan.condition, input.columns)] };
+        const input = this.open(plan.input);
+        return { ...input, where: [...input.where, ...this.tests(plan.condition, input.columns)] };
       }
       case 'project': {
-        const input = this.#open(plan.input);
-        const writer = new ExpressionWriter(this.#draft, input.columns);
-        const columns = new Map(plan.outputs.map(({ name, expr }) => [name, writer.write(expr)]));
+        const input = this.open(plan.input);
+        const writer = new ExpressionWriter(this.draft, input.columns);
+        const outputs = plan.outputs.map(({ name, expr }): [string, Sql] => [name, writer.write(expr)]);
+        const columns = new Map([...outputs, ...this.carried(input)]);
         return { ...input, columns, computes: plan.outputs.some(({ expr }) => expr.kind !== 'column') };
       }
       case 'join':
@@ -80,13 +88,23 @@ export class PlanWriter {
   }
 
   /** A block that more can be done in. */
-  #open(plan: P.Plan): Block {
+  protected open(plan: P.Plan): Block {
     const block = this.write(plan);
-    return block.tail || block.computes ? this.#over(textOf(block), block.columns) : block;
+    return block.tail || block.computes ? this.united([block]) : block;
+  }
+
+  /** A block that reads the rows of all these, whose columns are alike. */
+  protected united(parts: readonly Block[]): Block {
+    return this.#over(parts.map(textOf).join('\nUNION ALL\n'), parts[0].columns);
+  }
+
+  /** Those of a block's columns that are not the plan's, and go wherever its rows go. */
+  protected carried(block: Block): [string, Sql][] {
+    return [...block.columns].filter(([name]) => name.startsWith(CARRIED));
   }
 
   #over(query: string, inner: Columns): Block {
-    const alias = this.#draft.alias();
+    const alias = this.draft.alias();
     const columns = new Map(
       Array.from(inner, ([name, sql], i): [string, Sql] => [
         name,
@@ -96,8 +114,8 @@ export class PlanWriter {
     return { columns, from: `${indented(query)} AS ${alias}`, where: [] };
   }
 
-  #tests(condition: Expr, columns: Columns): string[] {
-    const writer = new ExpressionWriter(this.#draft, columns);
+  protected tests(condition: Expr, columns: Columns): string[] {
+    const writer = new ExpressionWriter(this.draft, columns);
     return conjuncts(condition).map((conjunct) => usable(writer.write(conjunct, true)).text);
   }
 
@@ -109,11 +127,11 @@ export class PlanWriter {
         return [name, { ...traits, type, text: /^(\w+|"[^"]*"|`[^`]*`)$/.test(sql) ? sql : `(${sql})` }];
       }),
     );
-    return { columns, from: `${this.#draft.from(residence)} AS ${this.#draft.alias()}`, where: [], isTable: true };
+    return { columns, from: `${this.draft.from(residence)} AS ${this.draft.alias()}`, where: [], isTable: true };
   }
 
   #values({ columns, rows }: P.Values): Block {
-    const draft = this.#draft;
+    const draft = this.draft;
     if (rows.length > draft.dialect.mostRows) refuse();
     const valuesAt = (i: number): P.Values['rows'][number] => (rows.length > 0 ? rows.map((row) => row[i]) : [null]);
     const cells = columns.map(({ type }, i) => draft.cells(type, valuesAt(i)));
@@ -131,7 +149,7 @@ export class PlanWriter {
     const sides = plan.inputs.map((input) => this.write(input)).map((side) => this.#over(textOf(side), side.columns));
     const [left, right] = sides;
     const columns = new Map(sides.flatMap((side) => [...side.columns]));
-    const tests = this.#tests(plan.condition, columns);
+    const tests = this.tests(plan.condition, columns);
     if (plan.kind === 'join')
       return { columns, from: sides.map(({ from }) => from).join(' CROSS JOIN '), where: tests };
     const condition = tests.join(' AND ') || 'TRUE';
@@ -140,14 +158,14 @@ export class PlanWriter {
     }
     // MariaDB remembers what a subquery gave for a text, and gives that again for any that it takes to be equal.
     const readsText = columnsIn(plan.condition).some(({ name, type }) => isText(type) && left.columns.has(name));
-    if (readsText && this.#draft.dialect.strings.identity) refuse();
+    if (readsText && this.draft.dialect.strings.identity) refuse();
     const found = truthOf(`(EXISTS (SELECT 1 FROM ${right.from} WHERE ${condition}))`);
     return { ...left, columns: new Map(left.columns).set(plan.name, found), computes: true };
   }
 
   #union(plan: P.Union): Block {
-    const draft = this.#draft;
-    const parts = plan.inputs.map((input) => this.#open(input));
+    const draft = this.draft;
+    const parts = plan.inputs.map((input) => this.open(input));
     if (parts.length === 0) refuse();
     const all = columnsOf(plan).map(({ name, type }): [string, Sql[]] => {
       const values = parts.map(({ columns }) => columns.get(name) ?? draft.constant(type, null));
@@ -159,13 +177,14 @@ export class PlanWriter {
       return isExact && values.every((value) => value.type === type) ? [name, typed] : refuse();
     });
     const columnsAt = (i: number): Columns => new Map(all.map(([name, values]) => [name, values[i]]));
-    const queries = parts.map((part, i) => textOf({ ...part, columns: columnsAt(i) }));
-    return this.#over(queries.join('\nUNION ALL\n'), columnsAt(0));
+    return this.united(
+      parts.map((part, i) => ({ ...part, columns: new Map([...columnsAt(i), ...this.carried(part)]) })),
+    );
   }
 
   #aggregate({ input, keys, calls, total }: Omit<P.Aggregate, 'kind'>): Block {
-    const draft = this.#draft;
-    const block = this.#open(input);
+    const draft = this.draft;
+    const block = this.open(input);
     const writer = new ExpressionWriter(draft, block.columns);
     const groups = keys.map((key): [string, Sql] => [key.name, writer.write(key)]);
     const results = calls.map((call): [string, Sql] => {
@@ -185,7 +204,7 @@ export class PlanWriter {
   }
 
   #call({ fn, type, distinct }: P.AggregateCall, args: readonly Sql[]): Sql {
-    const draft = this.#draft;
+    const draft = this.draft;
     const { wide, strings } = draft.dialect;
     const [arg] = args;
     if (fn === 'count' && args.length === 0) return distinct ? refuse() : { text: 'COUNT(*)', type, bits: COUNT_BITS };
@@ -207,7 +226,7 @@ export class PlanWriter {
   }
 
   #limit({ input, partition, order, offset, count }: P.Limit): Block {
-    const draft = this.#draft;
+    const draft = this.draft;
     if (partition.length > 0 || !Number.isSafeInteger(offset + count)) refuse();
     const inner = this.write(input);
     // ORDER BY would take a bare name for that of a result.

@@ -107,6 +107,13 @@ function isKept({ name, expr }: Output): boolean {
   return expr.kind === 'column' && expr.name === name;
 }
 
+const pushed = new WeakMap<Source, Plan>();
+
+/** What the scan of a table that is a query stands for, with all of that query's columns. */
+export function planBehind({ source }: Scan): Plan | undefined {
+  return pushed.get(source);
+}
+
 function asScans(plan: Plan): Plan {
   if (!readsResident(plan) || plan.kind === 'scan') return plan;
   const residence = writePlan(plan);
@@ -114,6 +121,7 @@ function asScans(plan: Plan): Plan {
   const columns = columnsOf(plan).map(({ name, type }) => ({ name, type }));
   const name = [...new Set(residentScans(plan).map(({ source }) => source.name))].join(' and ');
   const source: Source = { kind: 'table', name, columns, residence };
+  pushed.set(source, plan);
   return { kind: 'scan', source, columns: columns.map((column) => ({ ...column, from: column.name })) } satisfies Scan;
 }
 

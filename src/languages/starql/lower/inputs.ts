@@ -127,6 +127,7 @@ export function lowerInputs(stream: WrittenStream, fragments: Fragments, catalog
     const { window, lag } = lowerWindow((input.kind === 'stream' ? input : written[0]).window, beat, setting);
     const own = { stream: streamOf(input, stream, script, catalog), window };
     fragments.mention(iri(own.stream), input.name);
+    fragments.mention(windowKey(own), input.name);
     if (!known.has(windowKey(own))) known.set(windowKey(own), own);
     return { window: known.get(windowKey(own)) as StreamWindow, lag };
   });
