@@ -7,6 +7,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { tileOrigin } from '../server/tiles.js';
 import { FORMATS } from '../sources/definition.js';
 import { OntideError } from '../values/errors.js';
+import type { DeployFlags } from './deploy.js';
 import type { InitFlags } from './init.js';
 import type { MonitorFlags } from './monitor.js';
 import type { PreviewFlags } from './preview.js';
@@ -25,6 +26,7 @@ setFlagsFromString('--heap-growing-percent=150');
 
 const PROJECT = ['[project]', 'a folder with an ontide.yaml, or a project file', '.'] as const;
 const SERVER = ['--url <url>', "the server's address", 'http://127.0.0.1:7878'] as const;
+const SUBMITTING = ['parallelism', 'until', 'dryRun'];
 
 function version(): string {
   const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
@@ -50,6 +52,11 @@ function parsePort(value: string): number {
 function parseRows(value: string): number {
   if (!/^[1-9]\d{0,2}$/.test(value)) throw new InvalidArgumentError('It is a number from 1 to 999.');
   return Number(value);
+}
+
+function parseParallelism(value: string): number {
+  if (/^[1-9]\d*$/.test(value) && Number(value) <= 32_768) return Number(value);
+  throw new InvalidArgumentError('It is a number from 1 to 32768.');
 }
 
 function parseSpeed(value: string): number {
@@ -208,6 +215,34 @@ program
   .option(...SERVER)
   .addHelpText('after', example('ontide backup backups/monday --url http://127.0.0.1:8080'))
   .action(async (dir: string, options: RemoteOptions) => (await import('./backup.js')).backup(dir, options));
+
+program
+  .command('deploy')
+  .description('run a query as a job on an Apache Flink cluster, or list or stop such jobs')
+  .argument(...PROJECT)
+  .option('--query <name>', 'the query; not needed if there is just one')
+  .option('--flink <url>', "the address of the JobManager's web page")
+  .option('--parallelism <count>', "how many slots the job takes; by default the cluster's setting", parseParallelism)
+  .option('--until <time>', 'stop at this time, inclusive')
+  .option('--dry-run', 'print the job as a Flink SQL script, and submit nothing')
+  .addOption(
+    new Option('--list', "list the project's jobs, and with --flink that cluster's others").conflicts([
+      ...SUBMITTING,
+      'stop',
+      'job',
+    ]),
+  )
+  .addOption(new Option('--stop', 'stop the job that --query or --job names').conflicts(SUBMITTING))
+  .option('--job <id>', 'with --stop: a job as --list shows it')
+  .addHelpText(
+    'after',
+    example(
+      'ontide deploy plant --query hotRooms --flink http://localhost:8081 --parallelism 4',
+      'ontide deploy plant --query hotRooms --dry-run > hotRooms.sql',
+      'ontide deploy plant --query hotRooms --stop',
+    ),
+  )
+  .action(async (project: string, flags: DeployFlags) => (await import('./deploy.js')).deploy(project, flags));
 
 program
   .command('check')

@@ -2,7 +2,6 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BadRowReporter } from '../runtime/intake/bad-rows.js';
-import { readTime } from '../runtime/clock.js';
 import { compileChosen, compileReplayed, compilerFor, projectWarnings } from '../runtime/compilation.js';
 import type { RowCounts } from '../runtime/intake/intake.js';
 import { loadProject, type Project } from '../runtime/project/project.js';
@@ -10,22 +9,12 @@ import { Replay } from '../runtime/replay/replay.js';
 import { TextBuffer } from '../runtime/answers/text-buffer.js';
 import { prefixesOf } from '../runtime/vocabulary/prefixes.js';
 import { OntideError } from '../values/errors.js';
-import type { Tick } from '../values/time.js';
 import { printerFor, type FormatName } from './formats.js';
 import { Pace } from './pace.js';
 import { Progress } from './progress.js';
-import {
-  BAD_ROWS_SHOWN,
-  counted,
-  EXIT,
-  reportBadRow,
-  reportFault,
-  reportWarning,
-  say,
-  UsageError,
-  write,
-} from './report.js';
+import { BAD_ROWS_SHOWN, counted, EXIT, reportBadRow, reportFault, reportWarning, say, write } from './report.js';
 import { hasStatusLine } from './status-line.js';
+import { readUntil } from './until.js';
 
 export interface RunOptions {
   readonly query?: readonly string[];
@@ -40,14 +29,6 @@ export interface RunOptions {
 const WRITE_SIZE = 1 << 16;
 /** Milliseconds. A timer cannot be set much beyond it. */
 const LONGEST_SLEEP = 2 ** 30;
-
-function readUntil(text: string, tick: Tick): number {
-  try {
-    return readTime(text, '--until', tick);
-  } catch (error) {
-    throw error instanceof OntideError ? new UsageError(error.message, error.hint) : error;
-  }
-}
 
 function reportTotals(project: Project, streams: ReadonlyMap<string, RowCounts>): void {
   const shown = (bad: number): string => (bad > BAD_ROWS_SHOWN ? ` (the first ${BAD_ROWS_SHOWN} are shown)` : '');

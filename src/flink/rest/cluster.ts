@@ -19,6 +19,7 @@ const JOBS = z.object({
   jobs: z.array(z.object({ jid: z.string(), name: z.string(), state: z.string(), 'start-time': z.number() })),
 });
 const STATUS = z.object({ status: z.string() });
+const DETAILS = z.object({ vertices: z.array(STATUS) });
 const UPLOAD = z.object({ filename: z.string() });
 const EXCEPTIONS = z.object({ exceptionHistory: z.object({ entries: z.array(z.object({ stacktrace: z.string() })) }) });
 const ENVIRONMENT = z.object({ classpath: z.array(z.string()) });
@@ -100,6 +101,16 @@ export class Cluster {
     if (response.status !== 404) return (await this.#parse(STATUS, response)).status.toLowerCase();
     if (!ERRORS.safeParse(await response.json().catch(() => undefined)).success) throw this.#notFlink(response);
     return undefined;
+  }
+
+  /** A job is `running` while it waits for slots, too. */
+  async hasStarted(id: string): Promise<boolean> {
+    const { vertices } = await this.#read(DETAILS, `/jobs/${id}`);
+    return vertices.every(({ status }) => status === 'RUNNING' || status === 'FINISHED');
+  }
+
+  pageOf(id: string): string {
+    return `${this.url}/#/job/running/${id}/overview`;
   }
 
   /** Why the job last failed or restarted, if it has. */

@@ -4,6 +4,8 @@ import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/p
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { SHAPE } from '../../flink/answers/shape.js';
+import { STORED_SINK } from '../../flink/answers/sink.js';
 import { flush } from '../../store/duckdb/folder.js';
 import { OntideError } from '../../values/errors.js';
 import type { Project } from '../project/project.js';
@@ -23,8 +25,8 @@ const JOB = z.object({
   until: z.number().optional(),
   /** The cluster may not have it yet. It stays so only if whoever submitted it died meanwhile. */
   isPending: z.boolean().optional(),
-  sink: z.unknown(),
-  shape: z.unknown(),
+  sink: STORED_SINK,
+  shape: SHAPE,
 });
 
 const DEPLOYMENT = z.object({
@@ -41,7 +43,7 @@ const DEPLOYMENT = z.object({
 export type Job = z.infer<typeof JOB>;
 export type Deployment = z.infer<typeof DEPLOYMENT>;
 
-type Home = Pick<Project, 'file' | 'flink'>;
+export type Home = Pick<Project, 'file' | 'flink'>;
 
 function deploymentsFolder({ file, flink }: Home): string {
   return flink.folder ?? resolve(dirname(file), '.ontide', 'flink');
@@ -81,6 +83,10 @@ async function readIn(folder: string): Promise<Deployment | undefined> {
     if (!isMissing(error)) throw new OntideError('io', `cannot read ${path}: ${(error as Error).message}`);
   });
   return text === undefined ? undefined : parseRecord(path, text);
+}
+
+export function recordPath(project: Home, query: string): string {
+  return join(folderOf(project, query), RECORD);
 }
 
 export function readRecord(project: Home, query: string): Promise<Deployment | undefined> {

@@ -19,7 +19,7 @@ export interface FoundFile {
   readonly location?: Location;
 }
 
-const PROJECT_FILE = 'ontide.yaml';
+export const PROJECT_FILE = 'ontide.yaml';
 
 export function extensionOf(path: string): string {
   return extname(path).slice(1).toLowerCase();
