@@ -5,7 +5,7 @@ import type { RowShape } from '../../sources/definition.js';
 import { sqlTypeOf } from '../../sql/write/flink/held.js';
 import { quoted, quotedName } from '../../sql/write/flink/literals.js';
 import type { Column } from '../../values/value.js';
-import { isAmong, matches, type Options } from './ddl.js';
+import { failure, isAmong, matches } from './ddl.js';
 import { HELPERS, type Cell, type Layout } from './reading.js';
 
 export interface CsvText {
@@ -24,21 +24,20 @@ export interface CsvLines extends CsvText {
 }
 
 const ABSENT: Cell = { sql: 'CAST(NULL AS STRING)' };
+/** What stands between a cell's quotes. */
+const QUOTED = '[^"]*+(?:""[^"]*+)*+';
 
-export function missingIn({ source, nulls }: RowShape, { type }: Column): string[] {
+function missingIn({ source, nulls }: RowShape, { type }: Column): string[] {
   return [...new Set(type === 'string' ? nulls : [...noValueIn(source.kind), ...nulls])];
 }
 
-export function fieldsOf(names: readonly string[]): string[] {
+function fieldsOf(names: readonly string[]): string[] {
   return names.map((name, i) => (/^\w+$/.test(name) && !HELPERS.test(name) ? quotedName(name) : `_cell${i + 1}`));
 }
 
-export function csvOptions(separator: string, prefix = ''): Options {
-  return {
-    [`${prefix}format`]: 'csv',
-    [`${prefix}csv.field-delimiter`]: separator === ',' ? undefined : JSON.stringify(separator).slice(1, -1),
-    [`${prefix}csv.ignore-parse-errors`]: 'true',
-  };
+/** The text as a pattern of Java's. */
+function escaped(text: string): string {
+  return text.replace(/[^\w\x80-\uFFFF]/g, (sign) => `\\x${sign.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
 /** Flink reads the `typed` columns itself, and gives null for a cell that is no number, as the header's are. */
@@ -51,7 +50,11 @@ export function csvRecords(shape: RowShape, { separator, names }: CsvText, typed
   );
   return {
     definitions: fields.map((field, i) => `${field} ${typeOf(names[i])}`),
-    options: csvOptions(separator),
+    options: {
+      format: 'csv',
+      'csv.field-delimiter': separator === ',' ? undefined : JSON.stringify(separator).slice(1, -1),
+      'csv.ignore-parse-errors': 'true',
+    },
     cellOf(column) {
       const sql = fields[names.indexOf(column.name)];
       if (!names.includes(column.name)) return ABSENT;
@@ -68,12 +71,12 @@ export function csvRecords(shape: RowShape, { separator, names }: CsvText, typed
 export function csvLines(shape: RowShape, lines: CsvLines): Layout {
   const { separator, names, prelude, isPadded, hasByteOrderMark, hasBadBytes } = lines;
   const line = hasByteOrderMark ? String.raw`REGEXP_REPLACE(_line, '^\uFEFF', '')` : '_line';
-  const sign = `\\x${separator.charCodeAt(0).toString(16).padStart(2, '0')}`;
-  const [padding, inner] = [isPadded ? ' *+' : '', '[^"]*+(?:""[^"]*+)*+'];
-  const cell = `${padding}(?:"${inner}"${padding}|(?!")[^${sign}]*+)`;
+  const sign = escaped(separator);
+  const padding = isPadded ? ' *+' : '';
+  const cell = `${padding}(?:"${QUOTED}"${padding}|(?!")[^${sign}]*+)`;
   const plain = isPadded ? String.raw`[^${sign}]*?(?= *(?:${sign}|\z))` : `[^${sign}]*`;
   const cellAt = (place: number): string => {
-    const pattern = `^${place > 0 ? `(?:${cell}${sign}){${place}}` : ''}${padding}"?+((?<=")${inner}|${plain})`;
+    const pattern = `^${place > 0 ? `(?:${cell}${sign}){${place}}` : ''}${padding}"?+((?<=")${QUOTED}|${plain})`;
     return `REGEXP_EXTRACT(${line}, ${quoted(pattern)}, 1)`;
   };
   return {
@@ -91,5 +94,32 @@ export function csvLines(shape: RowShape, lines: CsvLines): Layout {
       matches(line, `(?!\\z)${cell}(?:${sign}${cell}){${names.length - 1}}`),
       ...(prelude.length > 0 ? [`NOT (${isAmong(line, prelude)})`] : []),
     ],
+  };
+}
+
+/** A message is cut whole, since Flink's format would drop its lines after the first with no word. */
+export function csvMessages({ source, nulls }: RowShape, separator: string, columns: readonly Column[]): Layout {
+  const sign = escaped(separator);
+  const plain = String.raw`[^${sign}\r\n]*+`;
+  const cell = `(?:"${QUOTED}"|(?!")${plain})`;
+  const row = `${cell}(?:${sign}${cell}){${Math.max(columns.length - 1, 0)}}`;
+  // In a message, a marker in quotes is a value.
+  const isMarker = String.raw`(?:${nulls.map(escaped).join('|')})(?:[${sign}\r\n]|\z)`;
+  const isOneRow = matches('_line', String.raw`(?!\s*\z)[\r\n]*+${row}[\r\n]*`);
+  const hasRow = `REGEXP(_line, ${quoted(String.raw`(?:^|[\r\n])(?=[^\r\n])${row}(?:[\r\n]|\z)`)})`;
+  const several = failure(`a message of ${source.name} has several rows: `, '_line');
+  return {
+    definitions: ['_line STRING'],
+    options: { 'value.format': 'raw' },
+    cellOf(column) {
+      const before = String.raw`^[\r\n]*+(?:${cell}${sign}){${columns.indexOf(column)}}`;
+      const pattern = `${before}${nulls.length > 0 ? `(?!${isMarker})` : ''}"?+((?<=")${QUOTED}|${plain})`;
+      const sql = `REGEXP_EXTRACT(_line, ${quoted(pattern)}, 1)`;
+      if (column.type !== 'string') return { sql };
+      return {
+        sql: `CASE WHEN REGEXP(_line, ${quoted(`${before}"`)}) THEN REPLACE(${sql}, '""', '"') ELSE ${sql} END`,
+      };
+    },
+    isRow: [`CASE WHEN ${isOneRow} THEN 1 WHEN ${hasRow} AND REGEXP(_line, '\\S') THEN ${several} ELSE 0 END = 1`],
   };
 }

@@ -1,6 +1,7 @@
 // A database's table, read once through JDBC. Its cells come as text, which is read as a file's is.
 
 import type { FoundColumn } from '../../sources/databases/driver.js';
+import { SPELLING } from '../../sources/databases/postgres/spelling.js';
 import type { DatabaseTable } from '../../sources/databases/table.js';
 import type { RowShape } from '../../sources/definition.js';
 import { quotedName } from '../../sql/write/flink/literals.js';
@@ -62,11 +63,13 @@ function layoutOf(shape: RowShape, table: DatabaseTable, columns: readonly Colum
   }
   // For PostgreSQL the connector writes the name as it is, so it can be a subquery.
   const texts = found.map((column, i) => `${postgresText(column, shape)} AS _cell${i + 1}`);
+  const settings = Object.entries(SPELLING).map(([name, value]) => `set_config('${name}', '${value}', true)`);
+  const from = `(SELECT ${settings.join(' || ')} AS _spelling) AS _settings, ${table.found.sql}`;
   return {
     definitions: found.map((_, i) => `_cell${i + 1} STRING`),
     options: {
       ...options,
-      'table-name': `(SELECT ${texts.join(', ')} FROM ${table.found.sql}) AS cells`,
+      'table-name': `(SELECT ${texts.join(', ')} FROM ${from}) AS cells`,
       'scan.fetch-size': '8192',
       'scan.auto-commit': 'false',
     },

@@ -3,11 +3,10 @@
 import type { KafkaSource } from '../../sources/brokers/kafka.js';
 import { delimiterOf } from '../../sources/csv/splitter.js';
 import { isCsv, type StreamDefinition } from '../../sources/definition.js';
-import { quoted } from '../../sql/write/flink/literals.js';
 import type { Diagnostic, Location } from '../../values/errors.js';
 import type { Column } from '../../values/value.js';
 import { kafkaOptions } from './connections.js';
-import { csvOptions, fieldsOf } from './csv-layouts.js';
+import { csvMessages } from './csv-layouts.js';
 import { failure, matches } from './ddl.js';
 import { clashesIn, jsonOptions, jsonRecords } from './json-layout.js';
 import { HELPERS, type Cell, type Layout, type Reading } from './reading.js';
@@ -19,19 +18,8 @@ import { anySpelling } from './timestamps.js';
 type Locate = (key: string) => Location;
 
 const TOPIC = 'topic';
-/** With the offset, so the session's zone does not matter. */
-const SENT = "DATE_FORMAT(_sent, 'yyyy-MM-dd HH:mm:ss.SSSXXX')";
-
-function csvMessages({ nulls, dialect }: StreamDefinition, format: 'csv' | 'tsv', columns: readonly Column[]): Layout {
-  const fields = fieldsOf(columns.map(({ name }) => name));
-  const extra = `_cell${fields.length + 1}`;
-  return {
-    definitions: [...fields, extra].map((field) => `${field} STRING`),
-    options: csvOptions(String.fromCharCode(delimiterOf(format, dialect)), 'value.'),
-    cellOf: (column) => ({ sql: fields[columns.indexOf(column)], missing: nulls }),
-    isRow: [`${fields.at(-1)} IS NOT NULL`, `${extra} IS NULL`],
-  };
-}
+/** A job's zone is UTC. */
+const SENT = "(CAST(_sent AS STRING) || 'Z')";
 
 function jsonMessages(columns: readonly Column[]): Layout {
   const layout = jsonRecords(columns);
@@ -47,9 +35,11 @@ function jsonMessages(columns: readonly Column[]): Layout {
 
 function layoutOf(stream: StreamDefinition, kafka: KafkaSource): Layout {
   const { format = 'json', metadata, topics, start } = kafka;
-  const { source, idle, tick } = stream;
+  const { source, idle, tick, dialect } = stream;
   const own = source.columns.filter(({ name }) => !Object.values(metadata).includes(name));
-  const payload = isCsv(format) ? csvMessages(stream, format, own) : jsonMessages(own);
+  const payload = isCsv(format)
+    ? csvMessages(stream, String.fromCharCode(delimiterOf(format, dialect)), own)
+    : jsonMessages(own);
   const hasKey = metadata.key !== undefined;
   const hasTopic = metadata.topic !== undefined || own.some(({ name }) => name === TOPIC);
   const cellOf = (column: Column): Cell => {
@@ -57,9 +47,7 @@ function layoutOf(stream: StreamDefinition, kafka: KafkaSource): Layout {
     if (column.name === metadata.key) return { sql: '_key' };
     if (column.name === metadata.time) return { sql: SENT };
     const cell = payload.cellOf(column);
-    if (column.name !== TOPIC) return cell;
-    const given = cell.missing?.reduce((sql, marker) => `NULLIF(${sql}, ${quoted(marker)})`, cell.sql) ?? cell.sql;
-    return { sql: `COALESCE(${given}, _topic)` };
+    return column.name === TOPIC ? { sql: `COALESCE(${cell.sql}, _topic)` } : cell;
   };
   return {
     ...payload,
@@ -129,19 +117,20 @@ export function kafkaReading(stream: StreamDefinition, kafka: KafkaSource, at: L
 export function kafkaWarnings({ source, idle }: StreamDefinition, { format }: KafkaSource, at: Locate): Diagnostic[] {
   const { name, key } = source;
   const order = key ? ', and which of two rows with one key comes first,' : '';
-  const unlike =
-    format === 'json'
-      ? 'it takes "1.0" for an integer, and a number or a nested value for a string as it is written'
-      : 'it takes a quoted marker of a missing value for one, and passes spaces after a closing quote';
   const warnings = [
     {
       message: `on Flink, which rows of ${name} are late${order} depends on how its partitions are read`,
       hint: 'Flink keeps a watermark for each partition, to the millisecond, and starts it afresh after a failure. Give "lateness" room for all disorder.',
     },
-    {
-      message: `Flink reads only the first ${format === 'json' ? 'JSON value' : 'line'} of each message of ${name}, and counts no bad rows`,
-      hint: `Unlike Ontide, ${unlike}.`,
-    },
+    format === 'json'
+      ? {
+          message: `Flink reads only the first JSON value of each message of ${name}, and counts no bad rows`,
+          hint: 'Unlike Ontide, it takes the string "1.0" for an integer, a nested value for a string, and bytes that are not UTF-8.',
+        }
+      : {
+          message: `on Flink, a message of ${name} with several rows fails the job, and bad rows are not counted`,
+          hint: 'Unlike Ontide, it takes bytes that are not UTF-8.',
+        },
     idle === undefined
       ? {
           message: `on Flink, a silent partition of ${name} holds back every answer, and so does a parallelism above the number of partitions`,

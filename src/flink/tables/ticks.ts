@@ -28,7 +28,8 @@ function floored(sql: string, divisor: number, mayBeNegative: boolean): string {
 /** From the digits of a decimal or a double, since a DOUBLE may lie on the other side of a tick. */
 export function countOfNumeral(text: string): Count {
   const number = String.raw`TRY_CAST(REGEXP_REPLACE(${text}, '(?<=\.\d{18})\d+$', '') AS DECIMAL(37, 18))`;
-  const fraction = `CAST(${number} - FLOOR(${number}) AS DECIMAL(19, 18))`;
+  // With more than 38 digits in a result's type, Flink would round its fraction.
+  const fraction = `CAST(${number} - CAST(FLOOR(${number}) AS DECIMAL(19, 0)) AS DECIMAL(19, 18))`;
   return {
     whole: `CAST(FLOOR(${number}) AS BIGINT)`,
     fraction: (parts) => `CAST(FLOOR(${fraction} * CAST(${parts} AS DECIMAL(15, 0))) AS BIGINT)`,

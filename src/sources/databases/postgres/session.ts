@@ -10,12 +10,14 @@ import type { Address } from '../../address.js';
 import { CONNECT_PATIENCE_MS, PAGE_ROWS, parameterOf, reasonOf, Unreachable } from '../driver.js';
 import type { Cells, Session } from '../driver.js';
 import { isTlsFault, TLS_PARAMETERS, tlsOf } from '../tls.js';
+import { SPELLING } from './spelling.js';
 
 export const PARAMETERS = [...TLS_PARAMETERS, 'host', 'port', 'dbname', 'options', 'applicationname', 'connecttimeout'];
 
 const AS_TEXT = { getTypeParser: () => (text: string) => text } as unknown as pg.CustomTypesConfig;
-const SETTINGS = `SET TimeZone = 'UTC'; SET DateStyle = 'ISO, YMD'; SET IntervalStyle = 'iso_8601'; SET bytea_output = 'hex';
-  SET extra_float_digits = 3; SET client_encoding = 'UTF8'; SET standard_conforming_strings = on`;
+const SETTINGS = Object.entries({ ...SPELLING, client_encoding: 'UTF8', standard_conforming_strings: 'on' })
+  .map(([name, value]) => `SET ${name} = '${value}'`)
+  .join('; ');
 /** A broken connection, too many of them, and a server that starts or stops. */
 const PASSING_STATES = /^(08|53300|57P0[123])/;
 const CANCEL_REQUEST = 80_877_102;
