@@ -4,7 +4,7 @@ import type { Batch } from '../../values/batch.js';
 import { batchOf } from '../../values/batch.js';
 import type { Location } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
-import type { Value, ValueType } from '../../values/value.js';
+import type { Column, Value } from '../../values/value.js';
 import { readCell } from '../cells.js';
 
 /** A file and a line, a partition and an offset, or a table. */
@@ -42,7 +42,7 @@ export interface Complete {
 export interface Wanted {
   readonly after: number;
   readonly last: number;
-  readonly types: readonly ValueType[];
+  readonly cells: readonly Column[];
 }
 
 interface Pending {
@@ -94,6 +94,7 @@ export class Assembler {
   readonly #wanted: Wanted;
   readonly #pending = new Map<number, Pending>();
   #least = Infinity;
+  #lastMarked = -Infinity;
 
   constructor(wanted: Wanted) {
     this.#wanted = wanted;
@@ -118,6 +119,7 @@ export class Assembler {
       for (const cell of record.cells) weight += CELL_WEIGHT + (cell?.length ?? 0);
     } else {
       if (pending.mark) throw faultAt(record, `instant ${instant} of the answers has two marks`);
+      this.#lastMarked = Math.max(this.#lastMarked, instant);
       pending.mark = instant > last ? { ...record, size: 0 } : record;
     }
     if (pending.rows.length > (pending.mark?.size ?? Infinity)) {
@@ -140,7 +142,7 @@ export class Assembler {
       this.#pending.delete(instant);
       this.weight -= weight;
       this.done = instant;
-      yield { instant, isFirst: mark.previous === -Infinity, rows: batchOf(rows, this.#wanted.types.length) };
+      yield { instant, isFirst: mark.previous === -Infinity, rows: batchOf(rows, this.#wanted.cells.length) };
     }
     this.#least = Infinity;
   }
@@ -158,8 +160,7 @@ export class Assembler {
 
   /** Whether a mark has come, which shows that the job has written all that the next instant needs. */
   get isOwed(): boolean {
-    for (const { mark } of this.#pending.values()) if (mark) return true;
-    return false;
+    return this.#lastMarked > this.done;
   }
 
   /** What the next instant lacks. Undefined if nothing is held. */
@@ -184,13 +185,13 @@ export class Assembler {
   }
 
   #valuesOf(row: Row): Value[] {
-    const { types } = this.#wanted;
-    if (row.cells.length !== types.length) {
-      throw faultAt(row, `a row of the answers has ${row.cells.length} cells, and should have ${types.length}`);
+    const { cells } = this.#wanted;
+    if (row.cells.length !== cells.length) {
+      throw faultAt(row, `a row of the answers has ${row.cells.length} cells, and should have ${cells.length}`);
     }
-    return types.map((type, i) => {
+    return cells.map(({ name, type }, i) => {
       const value = readCell(type, row.cells[i]);
-      if (value === undefined) throw faultAt(row, `cell ${i + 1} of a row of the answers is no ${type}`);
+      if (value === undefined) throw faultAt(row, `${name} is no ${type} in a row of the answers`);
       return value;
     });
   }

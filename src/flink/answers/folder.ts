@@ -1,31 +1,21 @@
 // The files that a job has committed. Until a checkpoint commits a file, its name begins with a dot.
+//
+// A subtask numbers its files one after another, with a gap only after a recovery. So what has been seen is kept as runs
+// of numbers, and new files are found by asking for the next name. Only a thorough look lists the folder.
 
-import { mkdir, open, readdir, rm, rmdir } from 'node:fs/promises';
+import { access, mkdir, opendir, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { OntideError } from '../../values/errors.js';
-import type { Origin, SinkRecord } from './assembler.js';
-import { faultAt, markOf, rowOf } from './assembler.js';
 import type { Found, Look, Stretch } from './gather.js';
+import type { Kind } from './part-file.js';
+import { failed, firstInstantIn, stretchOf } from './part-file.js';
 import type { FolderSink } from './sink.js';
-import { CSV_NULL } from './sink.js';
 
 const KINDS = ['rows', 'marks'] as const;
 /** The name of a subtask's files, and their number. */
-const PART = /^(part-.*)-(\d+)$/;
+const PART = /^(part-.*-)(0|[1-9]\d{0,14})$/;
 const BLOCK_BYTES = 1 << 18;
-const LONGEST_RECORD = 1 << 28;
-const PEEK_BYTES = 32;
-const [QUOTE, COMMA, LINE_FEED] = ['"', ',', '\n'].map((character) => character.charCodeAt(0));
-const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
-type Kind = (typeof KINDS)[number];
-
-function failed(doing: string, path: string): (error: unknown) => never {
-  return (error) => {
-    const hint = 'Ontide and the cluster must see this folder under the same path.';
-    throw new OntideError('io', `cannot ${doing} ${path}: ${(error as Error).message}`, undefined, hint);
-  };
-}
+type Run = [first: number, last: number];
 
 export async function prepareFolder({ path }: FolderSink): Promise<void> {
   for (const kind of KINDS) await mkdir(join(path, kind), { recursive: true }).catch(failed('write in', path));
@@ -37,125 +27,111 @@ export async function removeFolder({ path }: FolderSink): Promise<void> {
   await rmdir(path).catch(() => undefined);
 }
 
-async function bytesAt(path: string, offset: number, most: number): Promise<{ bytes: Buffer; isLast: boolean }> {
-  const file = await open(path);
-  try {
-    const left = Math.max(0, (await file.stat()).size - offset);
-    const buffer = Buffer.allocUnsafe(Math.min(left, most));
-    const { bytesRead } = await file.read(buffer, 0, buffer.length, offset);
-    return { bytes: buffer.subarray(0, bytesRead), isLast: bytesRead >= left };
-  } finally {
-    await file.close();
+/** The runs must be in order. */
+function joined(runs: readonly Run[]): Run[] {
+  const all: Run[] = [];
+  for (const [first, last] of runs) {
+    const before = all.at(-1);
+    if (before && before[1] + 1 >= first) before[1] = last;
+    else all.push([first, last]);
   }
+  return all;
 }
 
-/** The length of the whole records at the start. */
-function wholeLength(bytes: Buffer): number {
-  let length = 0;
-  for (let at = 0, isQuoted = false; at < bytes.length; at++) {
-    if (bytes[at] === QUOTE) isQuoted = !isQuoted;
-    else if (bytes[at] === LINE_FEED && !isQuoted) length = at + 1;
+function runsOf(numbers: readonly number[]): Run[] {
+  return joined(numbers.map((number) => [number, number]));
+}
+
+class Subtask {
+  readonly #kind: Kind;
+  /** The path of its files, but for their numbers. */
+  readonly #stem: string;
+  readonly #blockBytes: number;
+  #seen: Run[] = [];
+
+  constructor(kind: Kind, stem: string, blockBytes: number) {
+    this.#kind = kind;
+    this.#stem = stem;
+    this.#blockBytes = blockBytes;
   }
-  return length;
-}
 
-function linesIn(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
-  return count;
-}
+  hasSeen(number: number): boolean {
+    return this.#seen.some(([first, last]) => first <= number && number <= last);
+  }
 
-/** The sources' CSV reader will not do, since here a cell's quotes tell it from a null, and no fault may be passed over. */
-function parse(text: string, kind: Kind, origin: Origin, firstLine: number): { records: SinkRecord[]; line: number } {
-  const records: SinkRecord[] = [];
-  let line = firstLine;
-  for (let at = 0; at < text.length; line++) {
-    const place = { origin, at: line };
-    const fields: (string | null)[] = [];
-    for (let code = COMMA; code === COMMA; at++) {
-      const start = at;
-      if (text.charCodeAt(at) === QUOTE) {
-        do at = text.indexOf('"', at + 1) + 1;
-        while (text.charCodeAt(at) === QUOTE);
-        const cell = text.slice(start + 1, at - 1).replaceAll('""', '"');
-        line += linesIn(cell);
-        fields.push(cell);
-        code = text.charCodeAt(at);
-      } else {
-        while ((code = text.charCodeAt(at)) !== COMMA && code !== LINE_FEED && code !== QUOTE) at++;
-        const cell = text.slice(start, at);
-        fields.push(cell === CSV_NULL ? null : cell);
+  /** The numbers that follow on from its last file's. */
+  async next(): Promise<number[]> {
+    const numbers: number[] = [];
+    for (let number = (this.#seen.at(-1)?.[1] ?? -1) + 1; ; number++) {
+      try {
+        await access(this.#stem + number);
+      } catch {
+        return numbers;
       }
-      if (code !== COMMA && code !== LINE_FEED) throw faultAt(place, 'a record of the answers has a stray quote');
+      numbers.push(number);
     }
-    records.push(kind === 'marks' ? markOf(fields, origin, place.at) : rowOf(fields.shift(), fields, origin, place.at));
   }
-  return { records, line };
-}
 
-function decode(bytes: Buffer, origin: Origin, line: number): string {
-  try {
-    return utf8.decode(bytes);
-  } catch {
-    const shown = bytes.toString();
-    throw faultAt({ origin, at: line + linesIn(shown.slice(0, shown.indexOf('\uFFFD'))) }, 'the answers are not UTF-8');
+  async take(numbers: number[], after: number): Promise<Found[]> {
+    numbers.sort((a, b) => a - b);
+    const old = this.#seen.length === 0 ? await this.#countOld(numbers, after) : 0;
+    const [past, fresh] = [runsOf(numbers.slice(0, old)), runsOf(numbers.slice(old))];
+    this.#seen = joined([...this.#seen, ...past, ...fresh].sort(([a], [b]) => a - b));
+    const lane = this.#stem;
+    return [
+      // The newest of the old are the likeliest to have what is wanted.
+      ...past.reverse().map(([first, last]) => ({ lane, stretch: this.#files(last, first), isOld: true })),
+      ...fresh.map(([first, last]) => ({ lane, stretch: this.#files(first, last) })),
+    ];
   }
-}
 
-function stretchOf(kind: Kind, origin: Origin, blockBytes: number, offset = 0, line = 1): Stretch {
-  return async () => {
-    for (let most = blockBytes; ; most *= 2) {
-      const { bytes, isLast } = await bytesAt(origin.name, offset, most).catch(failed('read', origin.name));
-      const length = wholeLength(bytes);
-      if (length === 0 && bytes.length > 0) {
-        if (isLast || most >= LONGEST_RECORD) throw faultAt({ origin, at: line }, 'a record of the answers has no end');
-        continue;
-      }
-      const { records, line: next } = parse(decode(bytes.subarray(0, length), origin, line), kind, origin, line);
-      const isAll = isLast && length === bytes.length;
-      return { records, rest: isAll ? undefined : stretchOf(kind, origin, blockBytes, offset + length, next) };
+  /** How many of the files seem to end by `after`: those before the last that begins by then. */
+  async #countOld(numbers: readonly number[], after: number): Promise<number> {
+    let [low, high] = [0, numbers.length];
+    while (high - low > 1 && after > -Infinity) {
+      const middle = (low + high) >>> 1;
+      if ((await firstInstantIn(this.#stem + numbers[middle])) <= after) low = middle;
+      else high = middle;
     }
-  };
-}
-
-/** How many of a subtask's files seem to end by `after`: those before the last that begins by then. */
-async function countOld(paths: readonly string[], after: number): Promise<number> {
-  let [low, high] = [0, paths.length];
-  while (high - low > 1 && after > -Infinity) {
-    const middle = (low + high) >>> 1;
-    const { bytes } = await bytesAt(paths[middle], 0, PEEK_BYTES).catch(failed('read', paths[middle]));
-    if (parseInt(bytes.toString()) <= after) low = middle;
-    else high = middle;
+    return low;
   }
-  return low;
+
+  /** From one number up or down to another. `left` is what is unread of the first. */
+  #files(from: number, to: number, left?: Stretch): Stretch {
+    return async () => {
+      const stretch = left ?? stretchOf(this.#kind, { name: this.#stem + from, unit: 'line' }, this.#blockBytes);
+      const { records, rest } = await stretch();
+      if (rest) return { records, rest: this.#files(from, to, rest) };
+      return { records, rest: from === to ? undefined : this.#files(from + Math.sign(to - from), to) };
+    };
+  }
 }
 
 export function lookInFolder({ path }: FolderSink, after: number, blockBytes = BLOCK_BYTES): Look {
-  const seen = { rows: new Set<string>(), marks: new Set<string>() };
-  const lanes = new Set<string>();
-  return async () => {
-    const found: Found[] = [];
-    for (const kind of KINDS) {
-      const folder = join(path, kind);
-      const fresh = new Map<string, { path: string; number: number }[]>();
-      for (const name of await readdir(folder).catch(failed('read', folder))) {
-        const [, subtask, number] = (!seen[kind].has(name) && PART.exec(name)) || [];
-        if (!subtask) continue;
-        seen[kind].add(name);
-        const files = fresh.get(subtask) ?? [];
-        fresh.set(subtask, files);
-        files.push({ path: join(folder, name), number: Number(number) });
-      }
-      for (const [subtask, files] of fresh) {
-        const lane = join(kind, subtask);
-        const paths = files.sort((a, b) => a.number - b.number).map((file) => file.path);
-        const old = lanes.has(lane) ? 0 : await countOld(paths, after);
-        lanes.add(lane);
-        paths.forEach((name, i) => {
-          found.push({ lane, stretch: stretchOf(kind, { name, unit: 'line' }, blockBytes), isOld: i < old });
-        });
-      }
+  const subtasks = { rows: new Map<string, Subtask>(), marks: new Map<string, Subtask>() };
+
+  async function list(kind: Kind, fresh: Map<Subtask, number[]>): Promise<void> {
+    for await (const { name } of await opendir(join(path, kind), { bufferSize: 1024 })) {
+      const [, stem, digits] = PART.exec(name) ?? [];
+      if (!stem) continue;
+      const subtask = subtasks[kind].get(stem) ?? new Subtask(kind, join(path, kind, stem), blockBytes);
+      subtasks[kind].set(stem, subtask);
+      if (subtask.hasSeen(Number(digits))) continue;
+      const numbers = fresh.get(subtask) ?? [];
+      fresh.set(subtask, numbers);
+      numbers.push(Number(digits));
     }
+  }
+
+  return async (isThorough) => {
+    const fresh = new Map<Subtask, number[]>();
+    // Marks first, so that the rows that were committed with them are found too.
+    for (const kind of ['marks', 'rows'] as const) {
+      if (isThorough) await list(kind, fresh).catch(failed('read', join(path, kind)));
+      else for (const subtask of subtasks[kind].values()) fresh.set(subtask, await subtask.next());
+    }
+    const found: Found[] = [];
+    for (const [subtask, numbers] of fresh) found.push(...(await subtask.take(numbers, after)));
     return found;
   };
 }

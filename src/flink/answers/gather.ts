@@ -3,11 +3,11 @@
 // It reads from the lane that is furthest behind, so where each lane is in order of instant it holds little and reads
 // nothing twice. Where one is not, it lets go of the latest instants, and reads their blocks again when it is their turn.
 
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue } from '../../engine/queue.js';
-import type { OntideError } from '../../values/errors.js';
 import type { Complete, SinkRecord, Wanted } from './assembler.js';
 import { Assembler } from './assembler.js';
+import type { Following } from './vigil.js';
+import { Vigil } from './vigil.js';
 
 /** Gives the first block of a stretch of records, which is the same each time, and the rest of the stretch. */
 export type Stretch = () => Promise<{ readonly records: readonly SinkRecord[]; readonly rest?: Stretch }>;
@@ -20,77 +20,8 @@ export interface Found {
   readonly isOld?: boolean;
 }
 
-/** Gives what has been committed since the last call, in the order of each lane. */
-export type Look = () => Promise<readonly Found[]>;
-
-export interface Following {
-  /** Whether the job has committed all that it ever will. Without this, only the last wanted instant ends a reading. */
-  readonly isFinished?: () => Promise<boolean> | boolean;
-  /** The reading then throws the signal's reason. */
-  readonly signal?: AbortSignal;
-  readonly limits?: Partial<typeof LIMITS>;
-}
-
-const LIMITS = {
-  /** About the most that is held, unless one instant alone is larger. */
-  bytes: 64 << 20,
-  pauseMs: 100,
-  /** How long a record may be owed. A job that fails just after a checkpoint commits the rest when it has recovered. */
-  patienceMs: 300_000,
-};
-
-/** A look at a sink may be dear, and should take no more than this part of the time. */
-const LOOKING_SHARE = 0.1;
-const ASKING_MS = 500;
-
-/** What a reader does when it has read all that there is. */
-export class Vigil {
-  /** Once this is set, one more look finds all that there will be. */
-  isOver = false;
-  readonly limits: typeof LIMITS;
-  readonly #following: Following;
-  #owed: { readonly done: number; readonly since: number } | undefined;
-  #askedAt = -Infinity;
-  #lookMs = 0;
-
-  constructor(following: Following) {
-    this.#following = following;
-    this.limits = { ...LIMITS, ...following.limits };
-  }
-
-  check(): void {
-    this.#following.signal?.throwIfAborted();
-  }
-
-  async timed<Result>(look: () => Promise<Result>): Promise<Result> {
-    const start = performance.now();
-    const result = await look();
-    this.#lookMs = performance.now() - start;
-    return result;
-  }
-
-  /** False if the reading has ended. It throws for a record that will not come. */
-  async wait(assembler: Assembler): Promise<boolean> {
-    const { isFinished, signal } = this.#following;
-    const { pauseMs, patienceMs } = this.limits;
-    const { done, isOwed } = assembler;
-    const now = performance.now();
-    if (!isOwed || this.#owed?.done !== done) this.#owed = isOwed ? { done, since: now } : undefined;
-    if (this.isOver || now - (this.#owed?.since ?? now) > patienceMs) {
-      const lack: OntideError | undefined = assembler.lack();
-      if (lack) throw lack;
-      return false;
-    }
-    if (now - this.#askedAt >= Math.min(ASKING_MS, 5 * pauseMs)) {
-      this.#askedAt = now;
-      this.isOver = (await isFinished?.()) ?? false;
-    }
-    const pause = Math.max(pauseMs, Math.min(this.#lookMs / LOOKING_SHARE, 20 * pauseMs));
-    // The sleep fails only when the signal ends it, and then the next check throws.
-    if (!this.isOver) await sleep(pause, undefined, { signal }).catch(() => undefined);
-    return true;
-  }
-}
+/** Gives what has been committed since the last call, in the order of each lane. Unless it is thorough, it may miss some. */
+export type Look = (isThorough: boolean) => Promise<readonly Found[]>;
 
 interface Lane {
   readonly waiting: Queue<Stretch>;
@@ -158,9 +89,9 @@ class Gatherer {
     return true;
   }
 
-  /** The newest of them are the likeliest to have what is wanted. */
+  /** The lanes take turns. */
   async readOld(): Promise<boolean> {
-    const stretch = this.#old.pop();
+    const stretch = this.#old.shift();
     const { rest } = stretch ? await this.#readNew(stretch) : { rest: undefined };
     if (rest) this.#old.push(rest);
     return stretch !== undefined;

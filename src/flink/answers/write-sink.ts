@@ -5,9 +5,12 @@ import { quoted, quotedName } from '../../sql/write/flink/literals.js';
 import { OntideError } from '../../values/errors.js';
 import { writeCell } from '../cells.js';
 import type { ScriptStatement } from '../script.js';
+import { jdbcOptions, kafkaOptions } from '../tables/connections.js';
+import type { Options } from '../tables/ddl.js';
+import { createTable } from '../tables/ddl.js';
 import type { Shape } from './shape.js';
-import type { FolderSink, Sink } from './sink.js';
-import { CSV_NULL } from './sink.js';
+import type { FolderSink, JdbcSink, KafkaSink, Sink } from './sink.js';
+import { cellColumn, CSV_NULL, MARK_ID, tableName } from './sink.js';
 
 /** The names of two append-only views, as SQL. */
 export interface AnswerViews {
@@ -24,8 +27,10 @@ interface Field {
 }
 
 interface Target {
-  readonly fields: readonly Field[];
-  readonly options: Readonly<Record<string, string>>;
+  readonly columns: readonly string[];
+  readonly options: Options;
+  readonly select: string;
+  readonly note?: string;
 }
 
 type Kind = keyof AnswerViews;
@@ -37,6 +42,11 @@ const [INSTANT, SIZE, PREVIOUS] = ['_instant', '_size', '_previous'].map((name) 
   sql: quotedName(name),
 }));
 
+/** The most that a broker allows unless it is told otherwise. Flink's own default is more, and would be refused. */
+const TRANSACTION_MS = 900_000;
+/** How long the copies of a row are counted. If a job is down for longer in mid-instant, the reader misses rows, and says so. */
+const COUNT_TTL = '6h';
+
 function fieldsOf(kind: Kind, { cells }: Shape): Field[] {
   if (kind === 'marks') return [INSTANT, SIZE, PREVIOUS];
   return [
@@ -45,15 +55,80 @@ function fieldsOf(kind: Kind, { cells }: Shape): Field[] {
   ];
 }
 
+function plain(fields: readonly Field[], view: string): Pick<Target, 'columns' | 'select'> {
+  return {
+    columns: fields.map(({ name, type }) => `${quotedName(name)} ${type}`),
+    select: `SELECT ${fields.map(({ sql }) => sql).join(', ')}\nFROM ${view}`,
+  };
+}
+
 /** CSV is a bulk format to Flink, so a file is closed at each checkpoint, and gets its name when that is complete. */
-function inFolder({ path }: FolderSink, kind: Kind, shape: Shape): Target {
+function inFolder({ path }: FolderSink, kind: Kind, shape: Shape, view: string): Target {
   const options = {
     connector: 'filesystem',
     path: `file://${join(path, kind)}`,
     format: 'csv',
     'csv.null-literal': CSV_NULL,
   };
-  return { fields: fieldsOf(kind, shape), options };
+  return { ...plain(fieldsOf(kind, shape), view), options };
+}
+
+function inTopic({ broker, topic, job }: KafkaSink, kind: Kind, shape: Shape, view: string): Target {
+  const options = {
+    ...kafkaOptions(broker, 'answers'),
+    topic,
+    format: 'json',
+    'sink.delivery-guarantee': 'exactly-once',
+    'sink.transactional-id-prefix': `ontide-${job}-${kind}`,
+    'properties.transaction.timeout.ms': String(TRANSACTION_MS),
+  };
+  return { ...plain([{ name: '_job', type: 'STRING', sql: quoted(job) }, ...fieldsOf(kind, shape)], view), options };
+}
+
+/** A row that is written again after a recovery must get the same `id`, and so replace itself. */
+function idOf({ name, cells, isKeyed }: Shape, texts: readonly Field[]): string {
+  const varying = cells.find(({ mayVary }) => mayVary);
+  if (varying && !isKeyed) {
+    const message = `the answers of ${name} cannot go to a database: only ${varying.name} may tell its rows apart, and a recovery may round that otherwise`;
+    const hint = 'Select what the rows are grouped by as well, or have the answers go to a folder or to Kafka.';
+    throw new OntideError('unsupported', message, undefined, hint);
+  }
+  const steady = texts.filter((_, place) => !cells[place].mayVary).map(({ sql }) => sql);
+  return steady.length === 0 ? quoted('row') : `SHA256(JSON_ARRAY(${steady.join(', ')} NULL ON NULL))`;
+}
+
+function inTable(sink: JdbcSink, kind: Kind, shape: Shape, view: string): Target {
+  const options = { ...jdbcOptions(sink.address, sink.folder, 'answers'), 'table-name': tableName(sink) };
+  const texts = fieldsOf('rows', shape).slice(1);
+  const cells = texts.map((field, place) => ({ ...field, name: cellColumn(place) }));
+  const isMarks = kind === 'marks';
+  const fields = [
+    { ...INSTANT, name: 'instant' },
+    { name: 'id', type: 'STRING', sql: isMarks ? quoted(MARK_ID) : idOf(shape, texts) },
+    { ...SIZE, name: 'size', sql: isMarks ? SIZE.sql : 'CAST(1 AS BIGINT)' },
+    ...(isMarks ? [{ ...PREVIOUS, name: 'previous' }] : cells),
+  ];
+  const { columns, select } = plain(fields, view);
+  const names = cells.map(({ name }, place) => `${name} is ${texts[place].name}`).join(', ');
+  const target = {
+    columns: [...columns, 'PRIMARY KEY (`instant`, `id`) NOT ENFORCED'],
+    options,
+    note: isMarks ? undefined : `The table must be there first, as \`ontide deploy\` makes it. ${names}`.trimEnd(),
+  };
+  if (isMarks || shape.isKeyed) return { ...target, select };
+  const inner = [...fields.slice(0, 2), ...cells].map(({ name, sql }) => `${sql} AS ${quotedName(name)}`);
+  const outer = ['`instant`', '`id`', 'COUNT(*)', ...cells.map(({ name }) => `MAX(${quotedName(name)})`)];
+  const counted = [
+    `SELECT /*+ STATE_TTL('copies' = '${COUNT_TTL}') */ ${outer.join(', ')}`,
+    `FROM (SELECT ${inner.join(', ')} FROM ${view}) AS copies`,
+    'GROUP BY `instant`, `id`',
+  ];
+  return { ...target, select: counted.join('\n') };
+}
+
+function targetOf(sink: Sink, kind: Kind, shape: Shape, view: string): Target {
+  if (sink.kind === 'folder') return inFolder(sink, kind, shape, view);
+  return sink.kind === 'kafka' ? inTopic(sink, kind, shape, view) : inTable(sink, kind, shape, view);
 }
 
 function commentOn(kind: Kind, { name, operator, template, outputs, cells, whenEmpty }: Shape): string {
@@ -75,26 +150,16 @@ function commentOn(kind: Kind, { name, operator, template, outputs, cells, whenE
   ].join('\n');
 }
 
-function tableOf(kind: Kind): string {
-  return quotedName(`_answer_${kind}`);
-}
-
-function createTable(kind: Kind, { fields, options }: Target): string {
-  const columns = fields.map(({ name, type }) => `  ${quotedName(name)} ${type}`);
-  const settings = Object.entries(options).map(([key, value]) => `  ${quoted(key)} = ${quoted(value)}`);
-  return `CREATE TEMPORARY TABLE ${tableOf(kind)} (\n${columns.join(',\n')}\n) WITH (\n${settings.join(',\n')}\n)`;
-}
-
 /** The last statements of a script. Two INSERTs share the work beneath them, which a UNION ALL would do twice. */
 export function writeSink(sink: Sink, shape: Shape, views: AnswerViews): ScriptStatement[] {
-  if (sink.kind !== 'folder') throw new OntideError('unsupported', `answers by ${sink.kind} are not supported`);
-  const targets = KINDS.map((kind) => inFolder(sink, kind, shape));
-  const inserts = KINDS.map((kind, i) => {
-    const list = targets[i].fields.map(({ sql }) => sql).join(', ');
-    return `  INSERT INTO ${tableOf(kind)}\n  SELECT ${list}\n  FROM ${views[kind]};`;
+  const parts = KINDS.map((kind) => {
+    const { columns, options, select, note } = targetOf(sink, kind, shape, views[kind]);
+    const name = `_answer_${kind}`;
+    return {
+      table: createTable(name, columns, options, commentOn(kind, shape) + (note ? `\n${note}` : '')),
+      insert: `  INSERT INTO ${quotedName(name)}\n  ${select.replaceAll('\n', '\n  ')};`,
+    };
   });
-  return [
-    ...KINDS.map((kind, i) => ({ comment: commentOn(kind, shape), sql: createTable(kind, targets[i]) })),
-    { sql: ['EXECUTE STATEMENT SET BEGIN', ...inserts, 'END'].join('\n') },
-  ];
+  const inserts = parts.map(({ insert }) => insert);
+  return [...parts.map(({ table }) => table), { sql: ['EXECUTE STATEMENT SET BEGIN', ...inserts, 'END'].join('\n') }];
 }

@@ -6,7 +6,7 @@ import { asTerms } from '../../engine/difference.js';
 import { Finisher } from '../../engine/finisher.js';
 import { sorter } from '../../engine/sort.js';
 import { readSink } from '../../flink/answers/access.js';
-import type { Following } from '../../flink/answers/gather.js';
+import type { Following } from '../../flink/answers/vigil.js';
 import type { Shape } from '../../flink/answers/shape.js';
 import { unpack } from '../../flink/answers/shape.js';
 import type { Sink } from '../../flink/answers/sink.js';
@@ -134,8 +134,7 @@ async function* solutionSteps(job: AnsweringJob, reading: Reading, repeats: bool
     }
   }
 
-  const types = shape.cells.map(({ type }) => type);
-  for await (const { instant, isFirst, rows } of readSink(sink, { after: done, last, types }, reading)) {
+  for await (const { instant, isFirst, rows } of readSink(sink, { after: done, last, cells: shape.cells }, reading)) {
     if (hasBegun || !isFirst) yield* unmarkedTo(Math.min(instant - 1, last));
     hasBegun = true;
     if (instant > last) break;

@@ -87,10 +87,10 @@ export class MysqlSession implements Session {
     const address = { ...given, password: given.password ?? process.env.MYSQL_PWD };
     const tls = tlsOf(address, folder);
     try {
-      return await new MysqlSession(address, tls).#run(...SETTINGS);
+      return await new MysqlSession(address, tls).run(...SETTINGS);
     } catch (error) {
       if (!tls?.isOptional || !isTlsFault(error)) throw error;
-      return new MysqlSession(address, undefined).#run(...SETTINGS);
+      return new MysqlSession(address, undefined).run(...SETTINGS);
     }
   }
 
@@ -130,6 +130,25 @@ export class MysqlSession implements Session {
     }
   }
 
+  /** For statements that give no rows. */
+  async run(...statements: string[]): Promise<this> {
+    let left = statements.length;
+    for (const sql of statements) {
+      this.#connection.query(sql, (error) => {
+        if (error) return this.#fail(error);
+        left--;
+        this.#wake();
+      });
+    }
+    try {
+      await this.#until(() => left === 0);
+      return this;
+    } catch (error) {
+      await this.close();
+      throw error;
+    }
+  }
+
   setIdle(isIdle: boolean): void {
     if (isIdle) this.#socket.unref();
     else this.#socket.ref();
@@ -149,25 +168,6 @@ export class MysqlSession implements Session {
     if (!this.isOpen) throw faultOf(this.#fault, this.#address);
   }
 
-  /** For statements that give no rows. */
-  async #run(...statements: string[]): Promise<this> {
-    let left = statements.length;
-    for (const sql of statements) {
-      this.#connection.query(sql, (error) => {
-        if (error) return this.#fail(error);
-        left--;
-        this.#wake();
-      });
-    }
-    try {
-      await this.#until(() => left === 0);
-      return this;
-    } catch (error) {
-      await this.close();
-      throw error;
-    }
-  }
-
   async #close(): Promise<void> {
     const mustKill = this.#isRunning && this.isOpen;
     if (this.isOpen && !mustKill) this.#connection.end();
@@ -178,7 +178,7 @@ export class MysqlSession implements Session {
     if (!mustKill) return;
     // The server does not notice a closed connection until it has rows to send. It may have ended by itself.
     const killer = new MysqlSession(this.#address, this.#tls);
-    await killer.#run(`KILL ${this.#connection.threadId}`).catch(() => undefined);
+    await killer.run(`KILL ${this.#connection.threadId}`).catch(() => undefined);
     await killer.close();
   }
 }
