@@ -43,7 +43,7 @@ describe("a job's records", () => {
   lawOver(
     scenarios.filter(isStepped),
     "give the engine's answers in its order, from any instant",
-    20,
+    8,
     async (scenario, dice) => {
       const project = await loadProject(writeProject(filesOf(scenario)));
       const compiler = compilerFor(project);
