@@ -7,9 +7,10 @@ import { gather } from './gather.js';
 import type { Shape } from './shape.js';
 import type { Sink } from './sink.js';
 import { createTable, dropTable, readTable } from './table.js';
+import type * as Topics from './topic.js';
 import type { Following } from './vigil.js';
 
-async function topics(): Promise<typeof import('./topic.js')> {
+async function topics(): Promise<typeof Topics> {
   return import('./topic.js').catch((error: unknown) => {
     if (!String(error).includes("'kafkajs'")) throw error;
     const hint = 'Install it beside Ontide: npm install kafkajs';

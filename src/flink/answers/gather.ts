@@ -80,8 +80,8 @@ class Gatherer {
     for (const each of this.#lanes.values()) {
       if ((each.current ?? each.waiting.first) && each.position < (lane?.position ?? Infinity)) lane = each;
     }
-    if (!lane) return false;
-    const stretch = lane.current ?? (lane.waiting.first as Stretch);
+    const stretch = lane?.current ?? lane?.waiting.first;
+    if (!lane || !stretch) return false;
     if (!lane.current) lane.waiting.shift();
     const { records, rest } = await this.#readNew(stretch);
     lane.current = rest;
