@@ -26,8 +26,8 @@ const ENVIRONMENT = z.object({ classpath: z.array(z.string()) });
 const ERRORS = z.object({ errors: z.array(z.string()) });
 
 const REPLY_PATIENCE_MS = 30_000;
-/** The JobManager plans the SQL before it replies. */
-const SUBMIT_PATIENCE_MS = 600_000;
+/** The JobManager plans the SQL before it replies. Node's fetch waits for 300 seconds at most. */
+const SUBMIT_PATIENCE_MS = 290_000;
 const POLL_MS = 200;
 const ENDED = new Set(['finished', 'failed', 'canceled']);
 
@@ -197,7 +197,11 @@ export class Cluster {
         signal: AbortSignal.timeout(patience),
       });
     } catch (error) {
-      const { cause, message } = error as Error & { cause?: NodeJS.ErrnoException };
+      const { name, cause, message } = error as Error & { cause?: NodeJS.ErrnoException };
+      if (name === 'TimeoutError') {
+        const hint = 'It may be planning a large job, and still start it. See --list, and --stop with --job.';
+        throw new OntideError('io', `Flink at ${this.url} did not reply in ${patience / 1000} s`, undefined, hint);
+      }
       const reason = cause?.code ?? cause?.message ?? message;
       throw new OntideError('io', `cannot reach Flink at ${this.url}: ${reason}`);
     }

@@ -25,7 +25,7 @@ function isIo(error: unknown): error is OntideError {
 /** The last marked instant that is whole, with all before it. */
 async function lastComplete(project: Home, { sink, shape, from = -Infinity }: Job): Promise<number> {
   let last = from - 1;
-  const wanted = { after: last, last: Infinity, types: shape.cells.map(({ type }) => type) };
+  const wanted = { after: last, last: Infinity, cells: shape.cells };
   try {
     for await (const { instant } of readSink(sinkFrom(project, sink), wanted, { isFinished: () => true }))
       last = instant;
