@@ -7,11 +7,12 @@ import { listSome } from '../values/suggest.js';
 import { BAD_ROWS_SHOWN, reportBadRow, reportFault, reportWarning, say } from './report.js';
 
 const onEdit: WatchListeners['onEdit'] = (edit) => {
-  const { files, version, isChange, isMended, registered, replanned, removed, warnings } = edit;
+  const { files, version, isChange, isMended, registered, replanned, removed, warnings, jobs = [] } = edit;
   const lists = Object.entries({ registered, replanned, removed }).filter(([, names]) => names.length > 0);
   const effects = [`version ${version}`, ...lists.map(([what, names]) => `${what} ${listSome(names)}`)].join('; ');
   const applied = isChange ? `Applied ${listSome(files) || 'the files'}: ${effects}.` : 'The files are as they run.';
   if (isChange || isMended) say(isMended ? `The fault is mended. ${applied}` : applied);
+  for (const { query, id, from } of jobs) say(`Job ${id} answers query ${query}${from ? ` from ${from}` : ''}.`);
   warnings.forEach(reportWarning);
 };
 

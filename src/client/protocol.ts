@@ -139,6 +139,8 @@ export interface ChangeReport {
   /** The queries that have a new plan, or in a dry run would have. */
   readonly replanned: readonly string[];
   readonly warnings: readonly Remark[];
+  /** The Flink jobs that replace those of deployed queries, each with its first instant. In a dry run they have no `id`. */
+  readonly jobs?: readonly { readonly query: string; readonly id?: string; readonly from?: string }[];
   /** In a dry run, one for each of `replanned`. */
   readonly queries?: readonly QueryEffect[];
 }

@@ -37,6 +37,7 @@ export async function queryNamed(service: Service, name: string): Promise<Regist
 
 function describe(service: Service, { query, shared, subscribers }: RegisteredQuery): Sent<typeof queryStatus> {
   const { progress, waitingFor, ending } = shared;
+  const fault = ending?.diagnostic ?? service.deployments.holdOn(query.name);
   return {
     name: query.name,
     alias: query.alias,
@@ -49,7 +50,8 @@ function describe(service: Service, { query, shared, subscribers }: RegisteredQu
     subscribers,
     outputs: service.outputs.statusOf([query.name, query.alias]),
     warnings: service.queries.warningsOf(shared).map(remark),
-    error: ending && remark(ending.diagnostic).message,
+    flink: service.deployments.statusOf(query.name),
+    error: fault && remark(fault).message,
   };
 }
 
@@ -148,8 +150,8 @@ export function queryRoutes(service: Service): Route[] {
         replies: { 200: json(queryEntry, 'It has replaced one.'), 201: json(queryEntry, 'It is new.') },
       },
       async ({ path, query, body, response }) => {
-        const { entry, replaced } = await service.register(path.name, body.toString(), query);
-        response.status(replaced ? 200 : 201).json(describeWithText(service, entry));
+        const { entry, replaced, jobs } = await service.register(path.name, body.toString(), query);
+        response.status(replaced ? 200 : 201).json({ ...describeWithText(service, entry), jobs });
       },
     ),
     route(

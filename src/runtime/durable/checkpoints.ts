@@ -41,7 +41,7 @@ export class Checkpoints {
   }
 
   /** Where the query can give one. A new plan's first is never passed over, since nothing else stands for its old rows. */
-  offer(running: RunningQuery, era: Era, ledger: Ledger): void {
+  offer(running: Pick<RunningQuery, 'checkpoint'>, era: Era, ledger: Ledger): void {
     const start = performance.now();
     if (era === this.#era && start < this.#due) return;
     const checkpoint = running.checkpoint();

@@ -11,6 +11,7 @@ import { isSameView } from '../../sql/views.js';
 import type { Write } from '../../store/store.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { queriesReadBy } from '../cascade.js';
+import type { Deployments } from '../cluster/follow-deployments.js';
 import { withUpstream } from '../compilation.js';
 import { forgetting } from '../ledger/standing.js';
 import type { Evaluations } from '../live/evaluations.js';
@@ -39,6 +40,7 @@ interface Context {
   readonly queries: LiveQueries;
   readonly evaluations: Evaluations;
   readonly journal: Journal;
+  readonly deployments: Pick<Deployments, 'feedFor'>;
   /** Opens a stream that a script has declared. */
   readonly addStream: (source: Source) => void;
   /** Absent without a store. */
@@ -118,18 +120,24 @@ export class Definitions {
     throw new OntideError('invalid', message, undefined, hint);
   }
 
-  /** The other queries of a script are registered too, under their own names, once all have compiled. */
-  async registerText(source: QuerySource, checkName: (name: string) => void): Promise<RegisteredQuery> {
-    const { addStream, catalog, journal, queries } = this.#context;
+  /** What `registerText` would register. It changes nothing. */
+  candidatesFor(source: QuerySource, checkName: (name: string) => void): Candidate[] {
+    const { catalog, queries } = this.#context;
     const running = queries.registered.filter(({ shared }) => !shared.ending).map(({ query }) => query);
-    const { name } = source;
-    const streams = catalog.newStreamsIn(source);
-    const candidates = catalog.withStreams(streams).candidates(source, running);
+    const candidates = catalog.withStreams(catalog.newStreamsIn(source)).candidates(source, running);
     for (const candidate of candidates) {
       checkName(candidate.timeline.query.name);
       queries.assertFits(candidate);
     }
-    for (const stream of streams) {
+    return candidates;
+  }
+
+  /** The other queries of a script are registered too, under their own names, once all have compiled. */
+  async registerText(source: QuerySource, checkName: (name: string) => void): Promise<RegisteredQuery> {
+    const { addStream, catalog, journal, queries } = this.#context;
+    const { name } = source;
+    const candidates = this.candidatesFor(source, checkName);
+    for (const stream of catalog.newStreamsIn(source)) {
       await storeStream(journal, stream);
       addStream(stream);
     }
@@ -201,6 +209,11 @@ export class Definitions {
     await this.#make([versions.add(version, this.#stored.versionsNeeded(changed)), ...advances]);
   }
 
+  /** For a timeline that changes under the same version. */
+  advance(name: string, eras: readonly SavedEra[]): Promise<void> {
+    return this.#make([this.#stored.advance(name, eras)]);
+  }
+
   async #make(amendments: readonly Amendment[], others: readonly Write[] = []): Promise<void> {
     await this.#context.journal.commit([...amendments.flatMap(({ writes }) => writes), ...others]);
     for (const { made } of amendments) made();
@@ -244,7 +257,7 @@ export class Definitions {
 
   /** A query goes on from its last stored instant, even if its text has been edited. */
   async #takeUp(candidate: Candidate, rebuild: Rebuild): Promise<void> {
-    const { catalog, evaluations, journal, queries } = this.#context;
+    const { catalog, deployments, evaluations, journal, queries } = this.#context;
     const { timeline } = candidate;
     const { query } = timeline;
     const { name } = query;
@@ -262,7 +275,7 @@ export class Definitions {
       return void (await this.register(progress === undefined ? candidate : { ...candidate, after }));
     }
 
-    await timeline.restore(this.#stored.erasOf(name), after, async (number): Promise<Program> => {
+    const planOf = async (number: number): Promise<Program> => {
       const version = await rebuild(number);
       try {
         return version && version !== catalog.version ? timeline.recipe(version).program : query.program;
@@ -271,12 +284,18 @@ export class Definitions {
         if (!(error instanceof OntideError)) throw error;
         return query.program;
       }
-    });
+    };
+    await timeline.restore(this.#stored.erasOf(name), after, planOf, (id) => deployments.feedFor(name, id));
     const { number } = catalog.version;
     const isBehind = timeline.version < number;
     if (isBehind) {
       const isSamePlan = fingerprintOf(timeline.era.program) === fingerprintOf(query.program);
-      timeline.advance(evaluations.closedUpTo(query), number, query, isSamePlan ? undefined : new Era(query.program));
+      timeline.advance(
+        evaluations.closedUpTo(timeline),
+        number,
+        query,
+        isSamePlan ? undefined : new Era(query.program),
+      );
     }
     if (isBehind || this.#stored.isEdited(name)) {
       await this.#make([this.#stored.define(name, query.source, definition.after, timeline)]);

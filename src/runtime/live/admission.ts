@@ -14,6 +14,7 @@ import type { Assignment } from './assignment.js';
 import type { Evaluation } from './evaluation.js';
 import type { Evaluations } from './evaluations.js';
 import { gapIn, type History } from './history.js';
+import { gapOnTheWay } from './job-reach.js';
 import type { LiveCatalog } from './live-catalog.js';
 import { hidesChanges, stoppedMessage, type RegisteredQuery } from './registered-query.js';
 import type { Scheduler } from './scheduler.js';
@@ -69,7 +70,7 @@ export class Admission {
       if (after < ledger.standing.progress) return { evaluation: shared, isStored };
     }
     const running = request.whole ? entry.sharedWhole : shared;
-    const present = this.#context.evaluations.present(query);
+    const present = this.#context.evaluations.presentOf(timeline);
     // One that was started for a later time would keep a newcomer waiting.
     const isFit =
       after === undefined
@@ -109,7 +110,7 @@ export class Admission {
 
   /** For an evaluation that is far behind `after`, if one that started there would give the same answers. */
   async historyToSkipTo(evaluation: Evaluation, after: number): Promise<History | undefined> {
-    if (!evaluation.isFarBehind(after)) return undefined;
+    if (evaluation.timeline.era.job || !evaluation.isFarBehind(after)) return undefined;
     const history = await this.#context.evaluations.history(evaluation.query, after);
     return gapIn(history, evaluation.query, after) ? undefined : history;
   }
@@ -123,9 +124,10 @@ export class Admission {
   ): Promise<Evaluation> {
     const { evaluations } = this.#context;
     const { query } = request.timeline;
-    const run = { ...request, after: after ?? evaluations.present(query) };
+    const run = { ...request, after: after ?? evaluations.presentOf(request.timeline) };
     const history = await evaluations.history(query, run.after);
-    const gap = after === undefined ? undefined : gapIn(history, query, after);
+    const gap =
+      after === undefined ? undefined : gapOnTheWay(request.timeline, history, after, evaluations.unreadBy(query));
     if (gap) throw gap;
     return evaluations.start(run, history, { drained, deserted });
   }

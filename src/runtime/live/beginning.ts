@@ -7,13 +7,16 @@ import type { RowLog } from '../../store/row-log.js';
 import { Timing } from '../../windows/timing.js';
 import type { Intake } from '../intake/intake.js';
 
+/** Where a source stream begins, and how far it has come. */
+export type Extent = Pick<Intake, 'name' | 'earliest' | 'watermark'>;
+
 /** Of their own rows. Infinity while they have none. */
-export function firstEventOf(sources: readonly Intake[]): number {
+export function firstEventOf(sources: readonly Extent[]): number {
   return Math.min(...sources.map(({ earliest }) => earliest));
 }
 
 /** The output of a query has nothing of its streams' history, so only those that this one reads itself count. */
-export function firstEventWithHistory(log: RowLog, { streams }: CompiledQuery, sources: readonly Intake[]): number {
+export function firstEventWithHistory(log: RowLog, { streams }: CompiledQuery, sources: readonly Extent[]): number {
   const older = streams.map((name) => log.prehistoryOf(name)?.history.earliest ?? Infinity);
   return Math.min(firstEventOf(sources), ...older);
 }
@@ -27,7 +30,7 @@ export function movesOn({ windows }: Program): boolean {
  * Tells the time just before the first instant at which a window's end, lag aside, has passed the first own event, once
  * no stream can give an earlier one.
  */
-export function openingOf({ windows, tick }: Program, sources: () => readonly Intake[]): () => number | undefined {
+export function openingOf({ windows, tick }: Program, sources: () => readonly Extent[]): () => number | undefined {
   let opening: number | undefined;
   return () => {
     if (opening !== undefined) return opening;

@@ -29,12 +29,14 @@ export interface ChangeReport<Binding> {
   /** The queries that have a new plan, or in a dry run would have. */
   readonly replanned: readonly string[];
   readonly warnings: readonly Diagnostic[];
+  /** The Flink jobs that replace those of deployed queries, each with its first instant. In a dry run they have no `id`. */
+  readonly jobs?: readonly { readonly query: string; readonly id?: string; readonly from?: string }[];
   /** In a dry run, one for each of `replanned`. */
   readonly queries?: readonly QueryEffect<Binding>[];
 }
 
 export function reportOf<Binding>(
-  { name, version, replanned, warnings, effects }: Change,
+  { name, version, replanned, warnings, effects, jobs = [] }: Change,
   tick: Tick,
   bindingsOf: (answer: Answer) => Binding[],
 ): ChangeReport<Binding> {
@@ -48,5 +50,5 @@ export function reportOf<Binding>(
     added: listed(added),
     removed: listed(removed),
   }));
-  return { name, version, replanned, warnings, ...(queries && { queries }) };
+  return { name, version, replanned, warnings, ...(jobs.length > 0 && { jobs }), ...(queries && { queries }) };
 }

@@ -14,6 +14,7 @@ import { Audience, type Member } from './audience.js';
 import { Delivery, Speller } from './delivery.js';
 import type { Shortfall } from './history.js';
 import { Inbox, MOST_ROWS, type Item } from './inbox.js';
+import type { JobFeed } from './job-feed.js';
 import type { TimedAnswer } from './output-stream.js';
 import type { Scheduler, Task, TaskState } from './scheduler.js';
 import { endingFor, upstreamEnding, type Ending } from './subscriber.js';
@@ -184,6 +185,11 @@ export class Evaluation implements Task {
     }
   }
 
+  /** A job of its timeline has moved on. */
+  hear(job: JobFeed): void {
+    this.#enqueue({ kind: 'job', job, upTo: job.readUpTo });
+  }
+
   /** Before it has worked. `latest` is the last that is stored of it. */
   keepIn(ledger: Ledger, latest?: { readonly answer: Answer; readonly version: number }): void {
     this.ledger = ledger;
@@ -351,6 +357,7 @@ export class Evaluation implements Task {
     const item = this.#inbox.take();
     if (!item) return false;
     if (item.kind === 'successor') this.#plans.add(item.successor);
+    else if (item.kind === 'job') this.#plans.hear(item.job, item.upTo);
     else if (item.kind !== 'join') this.#plans.take(item);
     else if (item.member.audience === this.audience) this.#startTelling(item.member);
     return true;

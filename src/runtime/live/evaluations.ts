@@ -17,7 +17,7 @@ import type { BadRowReporter } from '../intake/bad-rows.js';
 import type { Intake } from '../intake/intake.js';
 import { isDeclared, OutputIntake } from '../output-rows.js';
 import type { Assignment, EvaluationContext, EvaluationEvents } from './assignment.js';
-import { firstEventOf, firstEventWithHistory, movesOn, openingOf } from './beginning.js';
+import { firstEventOf, firstEventWithHistory, movesOn, openingOf, type Extent } from './beginning.js';
 import type { Moment } from './dry-run.js';
 import { Evaluation } from './evaluation.js';
 import { claimHistory, surveyHistory, type History, type LoggedStream } from './history.js';
@@ -25,12 +25,14 @@ import { OutputStream, type StoredOutput } from './output-stream.js';
 import { plansFor, successionTime, successorFor } from './plans.js';
 import { upstreamEnding, type Ending } from './subscriber.js';
 import type { Successor } from './successor.js';
-import type { Era } from './timeline.js';
+import type { Era, Timeline } from './timeline.js';
 
 interface EvaluationsContext extends EvaluationContext {
   readonly log: RowLog;
   readonly intakes: readonly Intake[];
   readonly badRows?: BadRowReporter;
+  /** The streams that only a cluster reads. */
+  readonly unread: readonly string[];
   /** Whether time on one of the project's streams now moves with the clock. */
   readonly followsClock: (stream: string) => boolean;
   /** Makes a change when no other is under way. */
@@ -46,6 +48,8 @@ interface Output {
 }
 
 export class Evaluations {
+  /** Set once a job on a cluster has answered one of them. */
+  hasJobs = false;
   readonly #context: EvaluationsContext;
   readonly #running = new Set<Evaluation>();
   /** By stream. A list is replaced, never changed, since a reader may fail while they are being fed. */
@@ -95,6 +99,15 @@ export class Evaluations {
     return this.#context.intakes.filter(({ name }) => queries.some(({ streams }) => streams.includes(name)));
   }
 
+  /** The streams that keep the engine from answering the query, since only a cluster reads them. */
+  unreadBy({ streams, program }: CompiledQuery, seen: readonly Evaluation[] = []): string[] {
+    const writers = program.derived.flatMap((name) => this.#outputs.get(name)?.writer ?? []);
+    const upstream = writers
+      .filter((writer) => !writer.timeline.era.job && !seen.includes(writer))
+      .flatMap((writer) => this.unreadBy(writer.query, [...seen, writer]));
+    return [...new Set([...streams.filter((name) => this.#context.unread.includes(name)), ...upstream])];
+  }
+
   /** Brings up to date the outputs that a query reads. It comes before `present` and `history` for a new query. */
   async wantOutputs({ program }: CompiledQuery): Promise<void> {
     for (const name of program.derived) await this.wantOutput(name);
@@ -115,14 +128,20 @@ export class Evaluations {
     return Math.min(...this.#streamsOf(query).map(({ watermark }) => watermark)) - 1;
   }
 
+  /** The same for a query that a job may be answering. */
+  presentOf(timeline: Timeline): number {
+    return timeline.jobProgress ?? this.present(timeline.query);
+  }
+
   /** The instants up to this time are complete, or will be once the queries upstream have given theirs. */
-  closedUpTo(query: CompiledQuery): number {
+  closedUpTo({ query, jobProgress }: Timeline): number {
+    if (jobProgress !== undefined) return jobProgress;
     if (query.streams.length === 0) return -Infinity;
     const { tick } = query.program;
     const watermarks = new Map(this.#streamsOf(query).map(({ name, watermark }) => [name, watermark]));
     for (const name of query.program.derived) {
       const output = this.#outputs.get(name);
-      if (output) watermarks.set(name, Math.max(output.stream.promised, this.closedUpTo(output.writer.query) + 1));
+      if (output) watermarks.set(name, Math.max(output.stream.promised, this.closedUpTo(output.writer.timeline) + 1));
     }
     const open = windowsRead(query.program).map(({ stream, window }) =>
       new Timing(window, tick).passing(watermarks.get(stream) ?? -Infinity),
@@ -138,8 +157,10 @@ export class Evaluations {
   }
 
   /** Undefined for one that has had no instant. */
-  async latestMoment({ query, lastInstant }: Evaluation): Promise<Moment | undefined> {
-    const time = query.streams.length === 0 ? this.#now() : lastInstant;
+  async latestMoment({ query, timeline, lastInstant }: Evaluation): Promise<Moment | undefined> {
+    // A job may be ahead of the row log.
+    const logged = timeline.jobsBegan < Infinity ? timeline.latestInstant(this.present(query)) : Infinity;
+    const time = query.streams.length === 0 ? this.#now() : Math.min(lastInstant, logged);
     return time === -Infinity ? undefined : this.moment(query, time);
   }
 
@@ -166,14 +187,16 @@ export class Evaluations {
   /** Runs a query from the history that was surveyed in this turn, so that it gives the instants later than `after`. */
   start(assignment: Assignment, history: History, events: Omit<EvaluationEvents, 'failed'>): Evaluation {
     const { query } = assignment.timeline;
+    const isJobFirst = assignment.timeline.erasFrom(assignment.after)[0].job !== undefined;
     const run = {
       ...assignment,
       history,
-      opening: assignment.after === -Infinity ? this.#openingOf(query) : undefined,
+      opening: assignment.after === -Infinity && !isJobFirst ? this.#openingOf(query) : undefined,
       began: () => this.#began(query),
       followsClock: () => this.sourcesOf(query).every(({ name }) => this.#context.followsClock(name)),
     };
-    const evaluation: Evaluation = new Evaluation({ ...run, plans: plansFor(run, this.#now()) }, this.#context, {
+    const plans = plansFor(run, this.#now(), this.unreadBy(query).length > 0);
+    const evaluation: Evaluation = new Evaluation({ ...run, plans }, this.#context, {
       ...events,
       drained: () => {
         this.#stopIfStarved(evaluation);
@@ -194,8 +217,9 @@ export class Evaluations {
   /** Has an evaluation get a new plan ready. */
   async appoint(evaluation: Evaluation, era: Era): Promise<Successor> {
     const { query } = evaluation;
-    const after = successionTime(evaluation, this.present(query));
-    const successor = successorFor(evaluation, era, await this.history(query, after), after, this.#now());
+    const after = successionTime(evaluation, this.presentOf(evaluation.timeline));
+    const history = await this.history(query, after);
+    const successor = successorFor(evaluation, era, history, after, this.#now(), this.unreadBy(query).length > 0);
     evaluation.appoint(successor);
     return successor;
   }
@@ -218,7 +242,7 @@ export class Evaluations {
   /** Makes a stream of the output of an evaluation that has just been started. */
   openOutput(source: Source, writer: Evaluation, after: number, stored?: StoredOutput): void {
     const earliest = pulseStart(writer.query.program.windows) ?? -Infinity;
-    const hasMissedInstants = Math.max(firstEventOf(this.sourcesOf(writer.query)), earliest) <= after;
+    const hasMissedInstants = Math.max(firstEventOf(this.#extentsOf(writer.query)), earliest) <= after;
     const start = {
       newestRows: this.#context.log.newestRows,
       stored,
@@ -261,18 +285,32 @@ export class Evaluations {
     for (const { name, watermark } of [...this.#context.intakes, ...this.outputs]) this.#retain(name, watermark);
   }
 
+  /** Of its source streams. What a job has read of them counts too, since the service may lag, or not read them. */
+  #extentsOf(query: CompiledQuery): Extent[] {
+    const sources = this.sourcesOf(query);
+    if (!this.hasJobs) return sources;
+    const own = this.all.filter((each) => each.query === query);
+    const timelines = [...own, ...this.upstreamOf(query)].map(({ timeline }) => timeline);
+    return sources.map((source) => {
+      const jobs = timelines.filter((each) => each.jobsBegan < Infinity && this.sourcesOf(each.query).includes(source));
+      const reached = jobs.map(({ jobsBegan, jobProgress = -Infinity }) => Math.max(jobsBegan, jobProgress));
+      const earliest = Math.min(source.earliest, ...jobs.map(({ jobsBegan }) => jobsBegan));
+      return { name: source.name, earliest, watermark: Math.max(source.watermark, ...reached) };
+    });
+  }
+
   #began(query: CompiledQuery): number {
     // With a pulse's START, an output has the instants of the history, for the readers that have one too.
     const hasStart = ({ program }: CompiledQuery): boolean => pulseStart(program.windows) !== undefined;
     const upstream = hasStart(query) ? this.upstreamOf(query).map((each) => each.query) : [];
-    const [{ log }, sources] = [this.#context, this.sourcesOf(query)];
+    const [{ log }, sources] = [this.#context, this.#extentsOf(query)];
     return Math.min(...[query, ...upstream.filter(hasStart)].map((each) => firstEventWithHistory(log, each, sources)));
   }
 
   /** Undefined unless the query has a `history` to leave out. */
   #openingOf(query: CompiledQuery): (() => number | undefined) | undefined {
     const hasHistory = query.streams.some((name) => this.#context.log.prehistoryOf(name));
-    return hasHistory && movesOn(query.program) ? openingOf(query.program, () => this.sourcesOf(query)) : undefined;
+    return hasHistory && movesOn(query.program) ? openingOf(query.program, () => this.#extentsOf(query)) : undefined;
   }
 
   #now(): number {
@@ -292,10 +330,10 @@ export class Evaluations {
 
   /** A query downstream starts by the first event at the source. While that may still come, it must not get past it. */
   #startIsOpenUntil(query: CompiledQuery): number {
-    const sources = this.sourcesOf(query);
+    const sources = this.#extentsOf(query);
     // From a pulse's START, a query answers for a stream's history before the stream has a watermark.
     const hasStart = pulseStart(query.program.windows) !== undefined;
-    const passedBy = (source: Intake): number => {
+    const passedBy = (source: Extent): number => {
       const older = hasStart ? this.#context.log.prehistoryOf(source.name) : undefined;
       return Math.max(source.watermark, older ? Math.min(older.boundary(), older.history.latest + 1) : -Infinity);
     };

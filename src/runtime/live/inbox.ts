@@ -6,6 +6,7 @@ import type { TimedBatch } from '../../values/batch.js';
 import type { WallClock } from '../clock.js';
 import type { Member } from './audience.js';
 import type { History } from './history.js';
+import type { JobFeed } from './job-feed.js';
 import { markAfter, type Mark } from './mark.js';
 import type { Successor } from './successor.js';
 
@@ -31,6 +32,8 @@ export interface Input {
 
 export type Item =
   | Input
+  /** A job is complete up to this time. */
+  | { readonly kind: 'job'; readonly job: JobFeed; readonly upTo: number }
   | { readonly kind: 'join'; readonly member: Member }
   /** Its history has all the inputs before this item. */
   | { readonly kind: 'successor'; readonly successor: Successor };

@@ -17,6 +17,7 @@ import type { Admission } from '../intake/intake.js';
 import type { Evaluations } from './evaluations.js';
 import { Followers } from './followers.js';
 import { idleMoves, type StreamState } from './idle.js';
+import { notTakenIn } from './job-reach.js';
 import type { LiveStream, StreamStatus } from './live-stream.js';
 import { endingFor } from './subscriber.js';
 
@@ -92,15 +93,15 @@ export class Inflow {
   start(): Promise<void> {
     this.#isStarted = true;
     this.followClock();
-    this.#caughtUp = this.#followers.catchUp(this.#streams);
+    this.#caughtUp = this.#followers.catchUp(this.#streams.filter(({ isUnread }) => !isUnread));
     return this.#caughtUp;
   }
 
   /** From when it is started and has a stream that needs it. */
   followClock(): void {
     const { journal, onFault, signal } = this.#context;
-    const needsClock = ({ intake }: LiveStream): boolean =>
-      intake.stampsOnArrival || intake.definition.idle !== undefined;
+    const needsClock = ({ intake, isUnread }: LiveStream): boolean =>
+      !isUnread && (intake.stampsOnArrival || intake.definition.idle !== undefined);
     if (this.#isStarted && this.#streams.some(needsClock) && !signal.aborted) {
       this.#timer ??= setInterval(() => {
         // While producers are refused, time must not move on and make their rows late.
@@ -161,7 +162,7 @@ export class Inflow {
       const sinceStart = (millis: number): number => millisToTicks(millis - this.#started, this.#context.tick);
       const moves: Promise<void>[] = [];
       const states = new Map<string, StreamState>();
-      for (const stream of this.#streams) {
+      for (const stream of this.#streams.filter(({ isUnread }) => !isUnread)) {
         const { intake, idleSince } = stream;
         if (intake.stampsOnArrival) moves.push(this.#move(stream, intake.stamp(), true));
         const isIdle = idleSince !== undefined && !intake.stampsOnArrival;
@@ -203,6 +204,7 @@ export class Inflow {
     input: Input | Promise<Input>,
     decide: (input: Input) => Promise<T>,
   ): Promise<T> {
+    if (stream.isUnread) throw notTakenIn('a push', stream.intake.name);
     const { fault } = this.#context.journal;
     if (stream.catchingUp && fault) throw fault;
     if (stream.hasFiles) await this.#caughtUp;

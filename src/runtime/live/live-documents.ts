@@ -5,6 +5,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { assertNoneRefused } from '../../ontology/read/refusals.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { isAbsoluteIri } from '../../values/iri.js';
+import type { Deployments } from '../cluster/follow-deployments.js';
+import type { NewJob } from '../cluster/replace-jobs.js';
 import { compilerFor } from '../compilation.js';
 import { withStreams } from '../durable/declared-streams.js';
 import type { Definitions } from '../durable/definitions.js';
@@ -16,6 +18,7 @@ import type { DocumentKind, ProjectDocument, SentDocument } from '../project/doc
 import type { Project } from '../project/project.js';
 import { revised, withDocumentsOf, type Revision } from '../project/revise.js';
 import { retracted, type Retraction } from '../vocabulary/retraction.js';
+import type { ChangeOrder } from './change-order.js';
 import type { Effect } from './dry-run.js';
 import { Impact } from './impact.js';
 import type { LiveCatalog } from './live-catalog.js';
@@ -39,12 +42,14 @@ export interface Change {
   readonly replanned: readonly string[];
   /** About the document, and those that the change brings to other documents and to queries. */
   readonly warnings: readonly Diagnostic[];
+  /** The Flink jobs that it has started, or would start. */
+  readonly jobs?: readonly NewJob[];
   /** For a dry run: one for each of `replanned`. */
   readonly effects?: readonly Effect[];
 }
 
 /** What came of reading the project's files again. */
-export interface Edit extends Pick<Change, 'version' | 'replanned' | 'warnings'> {
+export interface Edit extends Pick<Change, 'version' | 'replanned' | 'warnings' | 'jobs'> {
   /** False if they mean what they did. */
   readonly isChange: boolean;
   /** The queries that are new or have a new text. */
@@ -54,6 +59,8 @@ export interface Edit extends Pick<Change, 'version' | 'replanned' | 'warnings'>
 
 interface Context extends ReplanningContext {
   readonly definitions: Pick<Definitions, 'editsFor' | 'edit'>;
+  readonly deployments: Pick<Deployments, 'through'>;
+  readonly order: ChangeOrder;
 }
 
 function warningsAbout(before: Project, after: Project, document: ProjectDocument | undefined): Diagnostic[] {
@@ -70,8 +77,6 @@ export class LiveDocuments {
   readonly #catalog: LiveCatalog;
   readonly #violations: LiveViolations;
   readonly #context: Context;
-  #lastChange: Promise<unknown> = Promise.resolve();
-  #changes = 0;
 
   constructor(catalog: LiveCatalog, violations: LiveViolations, context: Context) {
     this.#violations = violations;
@@ -123,7 +128,7 @@ export class LiveDocuments {
   /** Takes up the project as its files have it now. Its queries change in the turn in which its version takes effect. */
   follow(written: Project): Promise<Edit> {
     return this.#inOrder(async () => {
-      const { scheduler, definitions, inTurn } = this.#context;
+      const { scheduler, definitions, deployments, inTurn } = this.#context;
       const current = this.#catalog.version;
       const revisions = revisionsFor(current, written);
       const isRemapped = basisOf(written) !== basisOf(current.written);
@@ -143,31 +148,39 @@ export class LiveDocuments {
         registered,
         removed: edits.orphans,
       };
-      const adopt = (): Promise<void> => {
-        this.#catalog.version = version;
-        this.#violations.reviewSoon();
-        return definitions.edit(edits);
-      };
-      if (!isNext) return inTurn(adopt).then(() => ({ ...edit, replanned: [], warnings: [] }));
+      return deployments.through(version, edits.candidates, async (jobs) => {
+        const adopt = async (): Promise<void> => {
+          this.#catalog.version = version;
+          this.#violations.reviewSoon();
+          await definitions.edit(edits);
+          await jobs.adopt();
+        };
+        if (!isNext) {
+          await jobs.submit([]);
+          await inTurn(adopt);
+          return { ...edit, replanned: [], warnings: jobs.warnings, jobs: jobs.started };
+        }
 
-      const isSweeping = isRemapped || revisions.length > 1;
-      const impact = isSweeping
-        ? Impact.sweeping(version)
-        : await scheduler.run(Impact.of(current, version, revisions[0]));
-      const violations = await this.#violations.warnings(version, current);
-      const replanning = new Replanning(this.#context, version, impact, leaving);
-      await this.#violations.through(version, () => replanning.carryOut(adopt));
-      return { ...edit, replanned: replanning.replanned, warnings: [...violations, ...replanning.warnings] };
+        const isSweeping = isRemapped || revisions.length > 1;
+        const impact = isSweeping
+          ? Impact.sweeping(version)
+          : await scheduler.run(Impact.of(current, version, revisions[0]));
+        const violations = await this.#violations.warnings(version, current);
+        const replanning = new Replanning(this.#context, version, impact, jobs, leaving);
+        await this.#violations.through(version, () => replanning.carryOut(adopt));
+        const warnings = [...violations, ...replanning.warnings, ...jobs.warnings];
+        return { ...edit, replanned: replanning.replanned, warnings, jobs: jobs.started };
+      });
     });
   }
 
   get isChanging(): boolean {
-    return this.#changes > 0;
+    return this.#context.order.isBusy;
   }
 
   /** Resolves when the changes that have been asked for so far are over. */
-  async settled(): Promise<void> {
-    await this.#lastChange;
+  settled(): Promise<void> {
+    return this.#context.order.settled();
   }
 
   get #documents(): readonly ProjectDocument[] {
@@ -175,14 +188,11 @@ export class LiveDocuments {
   }
 
   #inOrder<T>(change: () => Promise<T>): Promise<T> {
-    this.#changes++;
-    const result = this.#lastChange.then(change).finally(() => this.#changes--);
-    this.#lastChange = result.catch(() => undefined);
-    return result;
+    return this.#context.order.take(change);
   }
 
   async #change(revision: Revision, { dryRun = false }: ChangeOptions): Promise<Omit<Change, 'name' | 'isNew'>> {
-    const { scheduler } = this.#context;
+    const { scheduler, deployments } = this.#context;
     const current = this.#catalog.version;
     const { number, project: before } = current;
     if (revision.old === revision.next) {
@@ -199,12 +209,19 @@ export class LiveDocuments {
     };
     const impact = await scheduler.run(Impact.of(current, version, revision));
     const violations = await this.#violations.warnings(version, current);
-    const replanning = new Replanning(this.#context, version, impact);
-    let effects: Effect[] | undefined;
-    if (dryRun) effects = await replanning.effects();
-    else
-      await this.#violations.through(version, () => replanning.carryOut(() => void (this.#catalog.version = version)));
-    const warnings = [...warningsAbout(before, project, revision.next), ...violations, ...replanning.warnings];
-    return { version: dryRun ? number : version.number, replanned: replanning.replanned, warnings, effects };
+    return deployments.through(version, [], async (jobs) => {
+      const replanning = new Replanning(this.#context, version, impact, jobs);
+      const adopt = (): Promise<void> => {
+        this.#catalog.version = version;
+        return jobs.adopt();
+      };
+      let effects: Effect[] | undefined;
+      if (dryRun) effects = await replanning.effects();
+      else await this.#violations.through(version, () => replanning.carryOut(adopt));
+      const own = warningsAbout(before, project, revision.next);
+      const warnings = [...own, ...violations, ...replanning.warnings, ...jobs.warnings];
+      const { replanned } = replanning;
+      return { version: dryRun ? number : version.number, replanned, warnings, effects, jobs: jobs.started };
+    });
   }
 }

@@ -12,6 +12,7 @@ import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { formatTime } from '../../values/time.js';
 import { placeOfStream, queriesReadBy, upstreamFirst } from '../cascade.js';
 import { readTime, type WallClock } from '../clock.js';
+import type { Deployments } from '../cluster/follow-deployments.js';
 import { aliasWarnings, findQuery, unknownQuery } from '../compilation.js';
 import { digestOf } from '../durable/records.js';
 import { latestOf, openingFor } from '../ledger/opening.js';
@@ -22,6 +23,7 @@ import { Audience, type Member } from './audience.js';
 import type { Evaluation } from './evaluation.js';
 import type { Evaluations } from './evaluations.js';
 import { gapIn } from './history.js';
+import { notTakenIn, starvedWarning, uncheckedIn, uncheckedWarning } from './job-reach.js';
 import type { Candidate, LiveCatalog } from './live-catalog.js';
 import { OwnText } from './own-text.js';
 import { beforePastStart, beginAfter, type Beginning } from './past-start.js';
@@ -33,6 +35,7 @@ import { CLOSED, START, type Ending, type Subscriber, type SubscriptionRequest }
 
 interface Context extends RunsContext {
   readonly clock: WallClock;
+  readonly deployments: () => Pick<Deployments, 'place' | 'isStaged' | 'troubleOf'>;
 }
 
 /** Where a subscriber begins. */
@@ -121,7 +124,17 @@ export class LiveQueries {
     const warnings = [...query.warnings];
     if (this.#registered.get(query.name)?.query === query) warnings.push(...aliasWarnings([query], this.#compiled()));
     const history = historyWarnings(evaluation, this.#evaluations.upstreamOf(query));
-    return [...warnings, ...history, ...evaluation.valueWarnings];
+    return [...warnings, ...history, ...evaluation.valueWarnings, ...this.clusterWarnings(evaluation)];
+  }
+
+  /** Why it, or a query upstream, is not answered where it should be. */
+  clusterWarnings({ query, timeline }: Evaluation): Diagnostic[] {
+    if (query.isBuiltIn) return uncheckedIn(this.#catalog.version).map(uncheckedWarning);
+    const own = this.#registered.get(query.name)?.timeline === timeline ? [query.name] : [];
+    const upstream = timeline.era.job ? [] : this.#evaluations.upstreamOf(query).map(({ name }) => name);
+    const troubles = [...own, ...upstream].flatMap((name) => this.#context.deployments().troubleOf(name) ?? []);
+    const unread = timeline.era.job ? undefined : this.#evaluations.unreadBy(query).at(0);
+    return troubles.length > 0 || unread === undefined ? troubles : [starvedWarning(query.name, unread)];
   }
 
   /** Refuses early what `register` would, so that a script is not left half registered. */
@@ -226,7 +239,7 @@ export class LiveQueries {
 
   /** The `after` that gives what a subscriber which begins now is to get. */
   #resumption({ query, timeline, putOffUntil = -Infinity }: Evaluation, asked: number | undefined): string | undefined {
-    const present = this.#evaluations.present(query);
+    const present = this.#evaluations.presentOf(timeline);
     // Each newcomer is given the one answer of such a query.
     if (query.streams.length === 0 || (asked === undefined && timeline.isOverBy(present))) return undefined;
     const after = asked ?? Math.max(present, putOffUntil - 1);
@@ -248,6 +261,8 @@ export class LiveQueries {
     const find = (name: string): CompiledQuery | undefined =>
       isToBeRegistered && name === query.name ? query : this.#registered.get(name)?.query;
     upstreamFirst([query], find);
+    const unread = isToBeRegistered ? undefined : this.#evaluations.unreadBy(query).at(0);
+    if (unread !== undefined) throw notTakenIn("a subscription's own text", unread);
     for (const name of query.program.derived) {
       const upstream = this.#registered.get(name);
       // A monitor meets its fault again at each start, which must not keep the service from starting.
@@ -285,12 +300,13 @@ export class LiveQueries {
     const from = goesOnAfter ?? (old ? undefined : beforePastStart(query, this.#context));
     const { after, history, stream } =
       from === undefined
-        ? await this.#startOf(candidate, stored)
+        ? await this.#startOf(candidate, stored, old)
         : {
             after: from,
             history: await this.#evaluations.history(query, from, candidate.checkpoint),
             stream: undefined,
           };
+    this.#context.deployments().place(candidate, after);
     const standing = this.#runs.standingAt(after, opening, candidate, old);
     const isNews = standing !== undefined && !(opening.isKept && standing === opening.standing);
     const writes = [...opening.writes, ...(isNews ? [standingWrite(name, standing)] : [])];
@@ -316,19 +332,20 @@ export class LiveQueries {
   }
 
   /** A replacement takes up the output stream where it stands, if there are queries to keep going. */
-  async #startOf(candidate: Candidate, stored = -Infinity): Promise<Start> {
+  async #startOf(candidate: Candidate, stored = -Infinity, old?: RegisteredQuery): Promise<Start> {
     const {
       timeline: { query },
       after: asked = Infinity,
     } = candidate;
     const evaluations = this.#evaluations;
-    const present = Math.max(stored, Math.min(evaluations.present(query), asked));
+    const present = Math.max(stored, Math.min(old?.timeline.jobProgress ?? evaluations.present(query), asked));
     const stream = evaluations.output(query.name);
     if (stream && evaluations.readersOf(query.name).length > 0) {
       const after = Math.max(stored, Math.min(present, stream.promised - 1));
       const history = await evaluations.history(query, after);
-      const obstacle =
-        misfitOf(candidate, stream.source) ?? gapIn({ ...history, shortfalls: [] }, query, after)?.message;
+      const needsRows = !this.#context.deployments().isStaged(query.name);
+      const gap = needsRows ? gapIn({ ...history, shortfalls: [] }, query, after) : undefined;
+      const obstacle = misfitOf(candidate, stream.source) ?? gap?.message;
       if (obstacle === undefined) return { after, history, stream };
       this.#assertUnread(candidate, obstacle);
     }

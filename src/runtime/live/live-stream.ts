@@ -9,7 +9,7 @@ import { SetAside } from '../intake/set-aside.js';
 
 export interface StreamStatus extends Readonly<RowCounts> {
   readonly name: string;
-  readonly source: Protocol | 'push' | 'file' | 'pipe' | 'query';
+  readonly source: Protocol | 'push' | 'file' | 'pipe' | 'query' | 'flink';
   /** The query whose output it is. */
   readonly query?: string;
   readonly watermark: string | null;
@@ -37,6 +37,8 @@ const REJECTED_SHOWN = 5;
 export class LiveStream {
   readonly intake: Intake;
   readonly setAside = new SetAside();
+  /** Only a cluster reads it. */
+  readonly isUnread: boolean;
   /** Regular ones. A pipe is live from the start. */
   readonly hasFiles: boolean;
   /** Its source has rows that it has not yet taken, or may have. */
@@ -51,11 +53,12 @@ export class LiveStream {
   readonly #clock: WallClock;
   #lastHeard: number;
 
-  constructor(intake: Intake, clock: WallClock) {
+  constructor(intake: Intake, clock: WallClock, isUnread = false) {
     this.intake = intake;
+    this.isUnread = isUnread;
     const { files, connector } = intake.definition;
     this.hasFiles = files.length > 0 && files.every(({ bytes }) => bytes.kind === 'file');
-    this.isBehind = this.hasFiles || connector !== undefined;
+    this.isBehind = !isUnread && (this.hasFiles || connector !== undefined);
     this.#clock = clock;
     this.#lastHeard = clock();
   }
@@ -73,7 +76,7 @@ export class LiveStream {
   /** When it became idle, by the clock. One that is catching up or cut off is not silent by its own doing. */
   get idleSince(): number | undefined {
     const { idle, tick } = this.intake.definition;
-    if (idle === undefined || this.isBehind || this.fault !== undefined) return undefined;
+    if (idle === undefined || this.isUnread || this.isBehind || this.fault !== undefined) return undefined;
     const since = this.#lastHeard + ticksToMillis(idle, tick);
     return since <= this.#clock() ? since : undefined;
   }
@@ -86,9 +89,10 @@ export class LiveStream {
     const { name, counts, watermark, definition } = this.intake;
     const { protocol, files, header, dialect, isTrace, rdf } = definition;
     const rejected = this.setAside.rejected.slice(-REJECTED_SHOWN);
+    const source = protocol ?? (files.length === 0 ? 'push' : this.hasFiles ? 'file' : 'pipe');
     return {
       name,
-      source: protocol ?? (files.length === 0 ? 'push' : this.hasFiles ? 'file' : 'pipe'),
+      source: this.isUnread ? 'flink' : source,
       ...counts,
       watermark: watermark === -Infinity ? null : formatTime(watermark, definition.tick),
       idle: this.idleSince !== undefined,

@@ -14,6 +14,7 @@ import { noRows } from '../intake/intake.js';
 import { Delivery, Speller } from './delivery.js';
 import { answerAt } from './dry-run.js';
 import type { Evaluations } from './evaluations.js';
+import { notTakenIn, uncheckedIn } from './job-reach.js';
 import type { LiveCatalog } from './live-catalog.js';
 import type { LiveQueries } from './live-queries.js';
 import type { StreamStatus } from './live-stream.js';
@@ -177,6 +178,8 @@ export class LiveViolations {
     const { catalog, evaluations, scheduler, inTurn } = this.#context;
     const { query, moment, number } = await inTurn(async () => {
       const { compiler, number } = catalog.version;
+      const unchecked = uncheckedIn(catalog.version).at(0);
+      if (unchecked !== undefined) throw notTakenIn('listing the violations', unchecked);
       const query = compiler.violations.over(this.#windows());
       const sources = evaluations.sourcesOf(query);
       const time = Math.min(evaluations.present(query), Math.max(...sources.map(({ latest }) => latest)));
@@ -209,7 +212,10 @@ export class LiveViolations {
     const { catalog, evaluations } = this.#context;
     const running = evaluations.all.map(({ query }) => query).filter(({ isBuiltIn }) => !isBuiltIn);
     const queries = starting ? [...running, starting] : running;
-    return catalog.version.compiler.violations.windowsFor(queries, this.#coming?.compiler.violations.streams);
+    const { compiler, project } = catalog.version;
+    const windows = compiler.violations.windowsFor(queries, this.#coming?.compiler.violations.streams);
+    // One that only a cluster reads would hold back the others for ever.
+    return windows.filter(({ stream }) => !project.flink.streams.includes(stream));
   }
 
   #register(windows: readonly StreamWindow[], after?: number): Promise<RegisteredQuery> {

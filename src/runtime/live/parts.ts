@@ -7,6 +7,7 @@ import type { Store } from '../../store/store.js';
 import { OntideError } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
 import type { WallClock } from '../clock.js';
+import { Deployments } from '../cluster/follow-deployments.js';
 import { mappingChecks } from '../compilation.js';
 import { pushedStream } from '../durable/declared-streams.js';
 import { Definitions } from '../durable/definitions.js';
@@ -17,6 +18,7 @@ import type { StoredVersions } from '../durable/stored-versions.js';
 import { Outputs } from '../outputs/outputs.js';
 import type { Project } from '../project/project.js';
 import { LiveWhy } from '../why/from-log.js';
+import { ChangeOrder } from './change-order.js';
 import { Evaluations } from './evaluations.js';
 import { Inflow, type InflowListeners } from './inflow.js';
 import { Intake, type MappingChecks } from '../intake/intake.js';
@@ -56,6 +58,8 @@ function checksFollowing(catalog: LiveCatalog, stream: string): MappingChecks {
 export class Parts {
   readonly journal: Journal;
   readonly definitions: Definitions;
+  readonly deployments: Deployments;
+  readonly order = new ChangeOrder();
   readonly retention: Retention;
   readonly receipts: Receipts;
   readonly log: RowLog;
@@ -79,6 +83,7 @@ export class Parts {
     const { project } = version;
     const { clock = Date.now, onFault } = options;
     const names = project.streams.map(({ source }) => source.name);
+    const unread = project.flink.streams;
     const log = new RowLog(options.log ?? new MemoryLog(), options.store, names);
     this.catalog = new LiveCatalog(version);
     const intakes = project.streams.map(
@@ -92,7 +97,7 @@ export class Parts {
       onRefusal: (fault) => options.onWarning?.(fault),
     });
     this.turns = new Turns(this.journal, this.stop.signal);
-    this.streams = intakes.map((intake) => new LiveStream(intake, clock));
+    this.streams = intakes.map((intake) => new LiveStream(intake, clock, unread.includes(intake.name)));
     const { tick } = project.catalog;
     const inTurn = (change: () => Promise<void>): void => this.#inBackground('the row log', change);
     this.evaluations = new Evaluations({
@@ -102,6 +107,7 @@ export class Parts {
       tick,
       scheduler: this.scheduler,
       badRows: options.badRows,
+      unread,
       followsClock: (name) => this.stream(name).followsClock,
       inTurn,
       onFault: (error, query) => onFault?.(error, `query ${query}`),
@@ -123,8 +129,20 @@ export class Parts {
       clock,
       tick,
       inTurn,
+      deployments: () => this.deployments,
     });
     const parts = { queries: this.queries, evaluations: this.evaluations, journal: this.journal };
+    const { order } = this;
+    const deployments = (this.deployments = new Deployments({
+      ...parts,
+      catalog: this.catalog,
+      order,
+      signal: this.stop.signal,
+      inTurn: this.turns.take,
+      persist: (name, eras) => this.definitions.advance(name, eras),
+      onWarning: options.onWarning,
+      onFault,
+    }));
     const addStream = (source: Source): void => {
       const intake = new Intake(pushedStream(source, tick), clock, checksFollowing(this.catalog, source.name));
       if (options.store) log.resume(source.name, { watermark: -Infinity, rows: [], source: options.store });
@@ -133,7 +151,7 @@ export class Parts {
       this.catalog.addStream(source);
       this.inflow.followClock();
     };
-    this.definitions = new Definitions({ ...parts, catalog: this.catalog, versions, addStream });
+    this.definitions = new Definitions({ ...parts, catalog: this.catalog, versions, addStream, deployments });
     this.retention = new Retention({ ...parts, intakes, log });
     this.violations = new LiveViolations({
       catalog: this.catalog,
@@ -169,6 +187,8 @@ export class Parts {
       scheduler: this.scheduler,
       inTurn: this.turns.take,
       definitions: this.definitions,
+      deployments,
+      order,
       persist: (next, timelines) => this.definitions.change(next, timelines),
       isRegistered: (timeline) => this.queries.registered.some((entry) => entry.timeline === timeline),
     });

@@ -3,10 +3,11 @@
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
+import type { JobChange } from '../cluster/replace-jobs.js';
 import { effectOf, type Effect, type Moment } from './dry-run.js';
 import type { Evaluation } from './evaluation.js';
 import type { Evaluations } from './evaluations.js';
-import { historyFor } from './history.js';
+import { gapIn, historyFor } from './history.js';
 import type { Impact } from './impact.js';
 import { shortfallWarning } from './query-warnings.js';
 import { waitUntil, type Scheduler } from './scheduler.js';
@@ -48,12 +49,20 @@ export class Replanning {
   readonly #context: ReplanningContext;
   readonly #version: Version;
   readonly #impact: Impact;
+  readonly #jobs: JobChange;
   readonly #leaving: readonly string[];
   readonly #outcomes = new Map<Timeline, Outcome>();
   readonly #successors = new Map<Evaluation, Successor>();
 
   /** The `leaving` queries are replaced or removed as the version takes effect, so they get no new plan. */
-  constructor(context: ReplanningContext, version: Version, impact: Impact, leaving: readonly string[] = []) {
+  constructor(
+    context: ReplanningContext,
+    version: Version,
+    impact: Impact,
+    jobs: JobChange,
+    leaving: readonly string[] = [],
+  ) {
+    this.#jobs = jobs;
     this.#leaving = leaving;
     this.#context = context;
     this.#version = version;
@@ -68,13 +77,27 @@ export class Replanning {
   async effects(): Promise<Effect[]> {
     const { evaluations, scheduler, inTurn } = this.#context;
     await this.#compileAll();
+    await this.#jobs.check(this.#ofRegistered());
     const deadline = performance.now() + PATIENCE.finish;
     const effects: Effect[] = [];
     for (const [timeline, { name, era }] of this.#outcomes) {
       const evaluation = evaluations.all.find((each) => each.timeline === timeline);
       if (!era || !evaluation) continue;
+      const unread = evaluations.unreadBy(timeline.query).at(0);
+      if (unread !== undefined) {
+        this.#warn(name, {
+          message: `its answers are not compared, since only the Flink cluster reads stream ${unread}`,
+        });
+        continue;
+      }
       await waitUntil(() => evaluations.isUpToDate(evaluation), deadline - performance.now());
       const moment: Moment | undefined = await inTurn(() => evaluations.latestMoment(evaluation));
+      const gap = moment && timeline.era.job && gapIn(moment.history, timeline.query, moment.time);
+      if (gap) {
+        moment.release();
+        this.#warn(name, { message: `its answers are not compared, since ${gap.message}` });
+        continue;
+      }
       for (const shortfall of moment ? historyFor(era.program, moment.history, moment.time).shortfalls : []) {
         this.#warn(name, shortfallWarning('its window', shortfall, era.program.tick));
       }
@@ -90,6 +113,7 @@ export class Replanning {
     let isInForce = false;
     try {
       await this.#compileAll();
+      await this.#submitJobs();
       // One at a time, so that the scheduler's rounds stay short.
       for (const evaluation of evaluations.all) await this.#fill(evaluation);
       await inTurn(async () => {
@@ -110,6 +134,23 @@ export class Replanning {
       ({ query, after, timeline }) => query.streams.length === 0 || after <= timeline.after,
     );
     await waitUntil(() => running.every(({ version, ending }) => version >= number || ending), PATIENCE.finish);
+  }
+
+  /** The names of the registered queries that get a new plan. */
+  #ofRegistered(): string[] {
+    const timelines = [...this.#outcomes].flatMap(([timeline, { era }]) => (era ? [timeline] : []));
+    return timelines.filter(this.#context.isRegistered).map(({ query }) => query.name);
+  }
+
+  /** A job works out the queries upstream too, so a query may get a new one and keep its plan. */
+  async #submitJobs(): Promise<void> {
+    await this.#jobs.submit(this.#ofRegistered());
+    for (const [timeline, outcome] of this.#outcomes) {
+      const { name, program } = outcome.query ?? timeline.query;
+      const stays = this.#context.isRegistered(timeline) && !this.#leaving.includes(name);
+      const job = stays ? this.#jobs.feedFor(name) : undefined;
+      if (job) this.#outcomes.set(timeline, { ...outcome, era: new Era(program, job) });
+    }
   }
 
   async #compileAll(): Promise<void> {
@@ -178,7 +219,7 @@ export class Replanning {
   /** Gives the time after which the version takes effect in each timeline. No stream moves in the meantime. */
   async #persist(): Promise<Map<Timeline, number>> {
     const { evaluations, persist } = this.#context;
-    const switches = new Map(evaluations.all.map(({ timeline, query }) => [timeline, evaluations.closedUpTo(query)]));
+    const switches = new Map(evaluations.all.map(({ timeline }) => [timeline, evaluations.closedUpTo(timeline)]));
     const timelines = new Map<Timeline, SavedEra[]>();
     for (const [timeline, time] of switches) {
       timelines.set(timeline, timeline.savedAfter(time, this.#version, this.#outcomes.get(timeline)?.era));

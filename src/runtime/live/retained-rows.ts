@@ -7,6 +7,7 @@ import type { RowLog } from '../../store/row-log.js';
 import type { Store } from '../../store/store.js';
 import { batchOf, firstRowFrom, gatherTimed, placesUpTo, type TimedBatch } from '../../values/batch.js';
 import type { Evaluations } from './evaluations.js';
+import { notTakenIn } from './job-reach.js';
 import type { LiveStream } from './live-stream.js';
 
 interface Context {
@@ -134,7 +135,9 @@ export class RetainedRows {
   }
 
   #stream(name: string): LiveStream | undefined {
-    return this.#context.streams.find(({ intake }) => intake.name === name);
+    const stream = this.#context.streams.find(({ intake }) => intake.name === name);
+    if (stream?.isUnread) throw notTakenIn('a one-shot query', name);
+    return stream;
   }
 
   /** With no store, only the newest have been kept. */

@@ -8,6 +8,8 @@ import type { Store } from '../../store/store.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { FIRST_VERSION } from '../answers/answer-text.js';
 import { millisToTicks } from '../clock.js';
+import type { Deployments } from '../cluster/follow-deployments.js';
+import type { NewJob } from '../cluster/replace-jobs.js';
 import { oneShot, type OneShot, type OneShotOptions, type OneShotSetting } from '../one-shot/one-shots.js';
 import { compilerFor, compileWarnings } from '../compilation.js';
 import { withStoredStreams } from '../durable/declared-streams.js';
@@ -36,6 +38,13 @@ import type { Version } from './version.js';
 
 export type { Receipt };
 
+interface Registration {
+  readonly entry: RegisteredQuery;
+  readonly replaced: boolean;
+  /** The Flink jobs that it has started, if any. */
+  readonly jobs?: readonly NewJob[];
+}
+
 /** Milliseconds between looks for what `retain` lets go. */
 const SWEEP_INTERVAL = 2000;
 
@@ -48,6 +57,8 @@ export class Service {
   readonly queries: Pick<LiveQueries, 'get' | 'registered' | 'readersOf' | 'warningsOf'>;
   /** The built-in query, which `queries` leaves out. */
   readonly violations: Pick<LiveViolations, 'isNamed' | 'standing' | 'look'>;
+  /** How the queries that are deployed to a cluster are doing. */
+  readonly deployments: Pick<Deployments, 'statusOf' | 'holdOn'>;
   /** Explains the answers of queries. */
   readonly why: LiveWhy;
   /** Checks texts, and lists the vocabulary. */
@@ -70,6 +81,7 @@ export class Service {
     this.documents = parts.documents;
     this.queries = parts.queries;
     this.violations = parts.violations;
+    this.deployments = parts.deployments;
     this.why = parts.why;
     this.inspector = new Inspector(parts.catalog, parts.queries, parts.scheduler);
     this.retained = parts.retained;
@@ -117,10 +129,11 @@ export class Service {
         service.#parts.receipts.restore(store),
       ]);
     try {
-      for (const { intake } of service.#parts.streams) {
-        const history = await openHistory(intake.definition, options.badRows);
+      for (const { intake, isUnread } of service.#parts.streams) {
+        const history = isUnread ? undefined : await openHistory(intake.definition, options.badRows);
         if (history) service.#parts.log.prepend(intake.name, { history, boundary: () => intake.earliest });
       }
+      await service.#parts.deployments.open();
       await service.#parts.turns.take(() => service.#parts.definitions.start());
       await service.#parts.turns.take(() => service.#parts.violations.review());
     } catch (error) {
@@ -133,6 +146,7 @@ export class Service {
   /** Reads the streams' files, and resolves when they are caught up. From then on it follows them. */
   async start(): Promise<void> {
     const caughtUp = this.#parts.inflow.start();
+    this.#parts.deployments.start();
     if (this.#parts.retention.isWanted) void this.#keepSweeping();
     // Static data is checked beside the service's other work, since a large model takes a while.
     const checked = this.#parts.violations
@@ -155,6 +169,7 @@ export class Service {
     const queries = this.#parts.queries.registered.map(({ query }) => query);
     return [
       ...compileWarnings(this.project, this.version.compiler, queries),
+      ...this.#parts.queries.registered.flatMap(({ shared }) => this.#parts.queries.clusterWarnings(shared)),
       ...[...this.dormant.values()].map(dormancyOf),
       ...this.#parts.definitions.oneShots.map((name) => ({
         message: `query ${name} reads a stream's whole history, so it is not registered`,
@@ -212,22 +227,30 @@ export class Service {
   }
 
   /** A text that does not compile leaves a query of the same name as it was. */
-  register(
-    name: string,
-    text: string,
-    settings?: MonitorSettings,
-  ): Promise<{ entry: RegisteredQuery; replaced: boolean }> {
-    return this.#parts.turns.take(async () => {
-      const check = (each: string): void => {
-        checkName(each, 'a query');
-        this.#parts.violations.assertIsNot(each);
-      };
+  register(name: string, text: string, settings?: MonitorSettings): Promise<Registration> {
+    const { definitions, deployments, order, queries, turns, violations } = this.#parts;
+    const check = (each: string): void => {
+      checkName(each, 'a query');
+      violations.assertIsNot(each);
+    };
+    const register = async (): Promise<Registration> => {
       check(name);
-      this.#parts.violations.reviewSoon();
-      const replaced = this.#parts.queries.has(name) || this.dormant.has(name);
-      const entry = await this.#parts.definitions.registerText(sentText(name, text, settings), check);
+      violations.reviewSoon();
+      const replaced = queries.has(name) || this.dormant.has(name);
+      const entry = await definitions.registerText(sentText(name, text, settings), check);
       this.outputs.review();
       return { entry, replaced };
+    };
+    if (!deployments.areThere) return turns.take(register);
+    // No stream waits while a cluster takes a job.
+    return order.take(() => {
+      check(name);
+      const candidates = definitions.candidatesFor(sentText(name, text, settings), check);
+      return deployments.through(this.version, candidates, async (jobs) => {
+        await jobs.submit([]);
+        const made = await turns.take(() => register().finally(() => jobs.adopt()));
+        return { ...made, jobs: jobs.started };
+      });
     });
   }
 
@@ -235,6 +258,7 @@ export class Service {
   async follow(written: Project): Promise<Edit> {
     const published = ({ outputs }: Project): string => JSON.stringify(outputs.map(({ query }) => query));
     if (published(written) !== published(this.project)) throw needsRestart('the queries that are published');
+    if (String(written.flink.streams) !== String(this.project.flink.streams)) throw needsRestart('flink.streams');
     const edit = await this.documents.follow(written);
     this.outputs.review();
     return edit;
@@ -290,6 +314,7 @@ export class Service {
     await this.#parts.journal.settled();
     await this.#parts.queries.close();
     await this.documents.settled();
+    await this.#parts.deployments.stopped();
     await this.#parts.inflow.stopped();
     this.#parts.journal.close();
     await this.#parts.log.close();

@@ -60,7 +60,7 @@ export class SharedRuns {
     const isThrough = old !== undefined && old.shared.isDrained && !old.shared.ending;
     const progress = Math.max(
       standing.progress,
-      isThrough ? Math.min(after, this.#context.evaluations.present(old.query)) : -Infinity,
+      isThrough ? Math.min(after, this.#context.evaluations.presentOf(old.timeline)) : -Infinity,
     );
     return skippingTo({ ...standing, progress, latest: undefined, textFrom: after + 1 }, after);
   }

@@ -2,10 +2,12 @@
 // the next takes effect, so none is skipped or repeated.
 
 import type { Answer, FreshAnswer } from '../../engine/answer.js';
-import type { RunningQuery } from '../../engine/running-query.js';
 import type { Shortfall } from './history.js';
 import type { Input } from './inbox.js';
-import type { Reign, Successor } from './successor.js';
+import type { JobFeed } from './job-feed.js';
+import { JobRun } from './job-run.js';
+import type { Reign, Running } from './reign.js';
+import type { Successor } from './successor.js';
 import type { Step } from './supply.js';
 import type { Era } from './timeline.js';
 
@@ -29,7 +31,7 @@ export class Succession {
     return this.#reign.era;
   }
 
-  get running(): RunningQuery {
+  get running(): Running {
     return this.#reign.running;
   }
 
@@ -68,6 +70,12 @@ export class Succession {
     for (const successor of this.#successors) successor.take(input);
   }
 
+  /** The job is complete up to this time. */
+  hear(job: JobFeed, upTo: number): void {
+    if (this.running instanceof JobRun) this.running.hear(job, upTo);
+    for (const successor of this.#successors) successor.hear(job, upTo);
+  }
+
   /** Once `next` has given nothing: gives the plan in force a little from the row log, if it is behind. */
   read(): Step {
     return this.#reign.supply.step();
@@ -97,7 +105,7 @@ export class Succession {
         successor.fault = { error };
       }
     }
-    if (!this.isDue) return false;
+    if (!this.isDue && !successor.cutsShort(this.#reign)) return false;
     if (successor.fault) throw successor.fault.error;
     this.#progress = this.progress;
     this.#resumedFrom = this.resumedFrom;

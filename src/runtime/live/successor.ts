@@ -1,6 +1,7 @@
 // A query's next plan, getting ready to take over. The plan in force has filtered rows out and folded others into
 // panes, so this one fills its windows from the row log, and then keeps up with the streams in silence.
-// Lasting facts that the change leaves as they are go on from where they stand.
+// Lasting facts that the change leaves as they are go on from where they stand. A plan that a job works out has nothing
+// to fill.
 
 import { emptyAnswer, type Answer } from '../../engine/answer.js';
 import { solutionColumns } from '../../engine/output.js';
@@ -10,22 +11,22 @@ import type { RunOptions } from '../../engine/run-options.js';
 import { RunningQuery } from '../../engine/running-query.js';
 import { historyFor, type History } from './history.js';
 import type { Input } from './inbox.js';
+import type { JobFeed } from './job-feed.js';
+import { JobRun, type JobStart } from './job-run.js';
 import { retry } from './outage.js';
+import type { Reign } from './reign.js';
 import { Supply, type Step, type SupplyStart } from './supply.js';
 import type { Era } from './timeline.js';
 
 /** With more inputs than this waiting, it leaves their rows in the log. */
 const MOST_INPUTS = 64;
 
-export interface Reign {
-  readonly era: Era;
-  readonly running: RunningQuery;
-  readonly supply: Supply;
-}
-
 interface Start extends Pick<RunOptions, 'whole' | 'now' | 'givesCheckpoints'>, Pick<SupplyStart, 'after' | 'opening'> {
   /** The last instant up to `after` that does not depend on rows. */
   readonly lastStep?: number;
+  readonly steps: JobStart['steps'];
+  /** Only a cluster reads the query's rows, so the engine gets no further than it is. */
+  readonly isStarved: boolean;
 }
 
 export class Successor {
@@ -39,6 +40,7 @@ export class Successor {
   readonly #options: Start;
   readonly #supply: Supply;
   readonly #inputs = new Queue<Input>();
+  readonly #jobRun: JobRun | undefined;
   #standby: RunningQuery | undefined;
   /** ISTREAM and DSTREAM keep only changes, so the old plan runs once more, to tell its whole answer. */
   #probe: RunningQuery | undefined;
@@ -48,6 +50,7 @@ export class Successor {
     this.history = historyFor(era.program, history, options.after, before.program);
     this.#options = options;
     this.#supply = new Supply(this.history, { ...options, retry });
+    this.#jobRun = era.job && new JobRun(era.job, era.program, options);
   }
 
   /** The last time that is left to the plan before. */
@@ -62,11 +65,21 @@ export class Successor {
     for (let next; (next = this.#inputs.first); this.#inputs.shift()) this.#supply.take({ ...next, rows: undefined });
   }
 
+  hear(job: JobFeed, upTo: number): void {
+    this.#jobRun?.hear(job, upTo);
+  }
+
+  /** A job does not wait for the engine to reach its limit, if that has no instant to give on the way. */
+  cutsShort({ era, after }: Reign): boolean {
+    const { limit } = this;
+    return this.#jobRun !== undefined && !era.job && limit < Infinity && (this.#options.isStarved || limit <= after);
+  }
+
   /** Does a little work, if there is any. The plan in force must have given all that it can. */
   step(predecessor: Reign, began: number): Step {
     this.hasBegun = true;
     const { after, whole, now, givesCheckpoints } = this.#options;
-    if (!this.#standby) {
+    if (!this.#standby && !this.#jobRun) {
       const { wholeFrom } = this.history;
       this.#standby = this.#run(this.era.program, {
         after,
@@ -80,7 +93,7 @@ export class Successor {
       });
       return true;
     }
-    if (!this.#probe && this.#compares(predecessor.era.program)) {
+    if (!this.#probe && !predecessor.era.job && this.#compares(predecessor.era.program)) {
       // The windows have not changed since its last instant, but NOW() has.
       const { lastInstant } = predecessor.running;
       const last = Math.min(after, lastInstant === -Infinity ? Infinity : lastInstant);
@@ -94,12 +107,15 @@ export class Successor {
       });
       return true;
     }
-    for (const running of this.#probe ? [this.#standby, this.#probe] : [this.#standby]) {
+    const readers = [this.#standby, this.#probe].filter((running) => running !== undefined);
+    // The row log may be ahead of a job, and so of the time at which this plan will take over from it.
+    const limit = predecessor.era.job && this.era.after === Infinity ? after : this.limit;
+    for (const running of readers) {
       running.notice(began, -Infinity);
-      running.next(this.limit);
+      running.next(limit);
       if (running.waiting) return running.waiting;
     }
-    const step = this.#supply.step(this.limit) || this.#takeInput();
+    const step = (readers.length > 0 && this.#supply.step(limit)) || this.#takeInput();
     this.isReady ||= !step;
     return step;
   }
@@ -111,23 +127,31 @@ export class Successor {
 
   /** Once `step` has no work left, and the plan before has given its last instant. */
   takeOver(predecessor: Reign): Reign {
-    const running = this.#standby as RunningQuery;
+    const { era, limit: after } = this;
     // A subscription may start in the future, and then the instant before its first may be this plan's own.
     const followsItself = (this.#options.lastStep ?? -Infinity) > this.era.after;
+    const before =
+      this.#compares(predecessor.era.program) && !followsItself ? this.#lastSolutions(predecessor) : undefined;
+    if (this.#jobRun) {
+      const { handover, lastInstant } = predecessor.running;
+      const hasAnswered = handover !== undefined || lastInstant > -Infinity;
+      this.#jobRun.takeOver(after, hasAnswered && !followsItself ? { before } : undefined);
+      this.#supply.close();
+      return { era, after, running: this.#jobRun, supply: this.#jobRun };
+    }
+    const running = this.#standby as RunningQuery;
     if (followsItself) running.resumedFrom = running.peek();
-    running.takeOver(
-      this.limit,
-      this.#probe && !followsItself ? this.#lastSolutions(predecessor, this.#probe) : undefined,
-    );
+    running.takeOver(after, before);
     if (this.#probe) this.#supply.detach(this.#probe);
-    return { era: this.era, running, supply: this.#supply };
+    return { era, after, running, supply: this.#supply };
   }
 
   #compares({ operator, windows }: Program): boolean {
     return operator !== 'rstream' && windows.length > 0 && !this.#options.whole;
   }
 
-  #lastSolutions({ era, running }: Reign, probe: RunningQuery): Answer {
+  #lastSolutions({ era, running }: Reign): Answer {
+    const probe = this.#probe ?? running;
     // A plan that had no instant passes on what it was to compare with.
     const solutions = running.handover?.before ?? (running.lastInstant > -Infinity ? probe.peek() : undefined);
     return solutions ?? emptyAnswer(solutionColumns(era.program));

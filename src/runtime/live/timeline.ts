@@ -5,6 +5,7 @@ import type { CompiledQuery } from '../../compiler/compiler.js';
 import { needsCheckpoints } from '../../engine/checkpoint.js';
 import type { Program } from '../../engine/program.js';
 import { Timing } from '../../windows/timing.js';
+import type { JobFeed } from './job-feed.js';
 import type { Recipe, Version } from './version.js';
 
 const MOST_ERAS = 32;
@@ -18,12 +19,16 @@ export interface SavedEra {
   readonly firstInstant: number;
   /** The version under which to make the plan again. */
   readonly plannedUnder: number;
+  /** The job that works it out. */
+  readonly job?: Pick<JobFeed, 'id' | 'began'>;
   readonly versions: readonly { readonly after: number; readonly version: number }[];
 }
 
 /** A plan, and the versions that have left it as it is. */
 export class Era {
   readonly program: Program;
+  /** Its answers come from there, and not from the engine. */
+  readonly job: JobFeed | undefined;
   /** It stands for the instants after this time. Infinity while its change is being prepared. */
   after = Infinity;
   /** Its change has been given up. */
@@ -33,8 +38,9 @@ export class Era {
   #versions: SavedEra['versions'] = [];
   #firstVersion: number | undefined;
 
-  constructor(program: Program, saved?: SavedEra) {
+  constructor(program: Program, job?: JobFeed, saved?: SavedEra) {
     this.program = program;
+    this.job = job;
     if (saved) [this.after, this.#firstInstant, this.#versions] = [saved.after, saved.firstInstant, saved.versions];
     this.#firstVersion = saved?.plannedUnder;
   }
@@ -52,7 +58,8 @@ export class Era {
   get saved(): SavedEra {
     // Any of its versions gives the same answers, but a checkpoint fits only the very same plan and tables.
     const plannedUnder = (needsCheckpoints(this.program) ? this.#firstVersion : undefined) ?? this.versionAt();
-    return { after: this.after, firstInstant: this.#firstInstant, plannedUnder, versions: this.#versions };
+    const saved = { after: this.after, firstInstant: this.#firstInstant, plannedUnder, versions: this.#versions };
+    return this.job ? { ...saved, job: { id: this.job.id, began: this.job.began } } : saved;
   }
 
   /** With no time, the latest. */
@@ -79,6 +86,7 @@ export class Timeline {
   readonly schedules: readonly Timing[];
   /** One of its eras has a new `firstInstant`. */
   onFirstInstant: (() => void) | undefined;
+  readonly #timings: readonly Timing[];
   #eras: Era[];
 
   constructor(recipe: Recipe, version: Version, query = recipe(version)) {
@@ -86,7 +94,8 @@ export class Timeline {
     this.query = query;
     this.recipe = recipe;
     this.version = version.number;
-    this.schedules = windows.map(({ window }) => new Timing(window, tick)).filter(({ isScheduled }) => isScheduled);
+    this.#timings = windows.map(({ window }) => new Timing(window, tick));
+    this.schedules = this.#timings.filter(({ isScheduled }) => isScheduled);
     this.#eras = [new Era(query.program)];
     this.era.extend(-Infinity, version.number);
   }
@@ -94,6 +103,10 @@ export class Timeline {
   /** The latest. */
   get era(): Era {
     return this.#eras[this.#eras.length - 1];
+  }
+
+  get eras(): readonly Era[] {
+    return this.#eras;
   }
 
   /** The plans for instants up to this one have been let go. */
@@ -104,6 +117,25 @@ export class Timeline {
   /** The last instant up to `time` that does not depend on rows, or -Infinity. */
   latestStep(time: number): number {
     return Math.max(...this.schedules.map((timing) => timing.latest(time)));
+  }
+
+  /** The last time up to `time` that may be an instant. With a window that has no step, any tick may. */
+  latestInstant(time: number): number {
+    return Math.max(...this.#timings.map((timing) => timing.latest(time)));
+  }
+
+  nextInstant(time: number): number {
+    return Math.min(...this.#timings.map((timing) => timing.next(time)));
+  }
+
+  /** While a job answers it: the instants up to this time are complete, whatever the streams' watermarks are. */
+  get jobProgress(): number | undefined {
+    return this.era.job && Math.max(this.after, this.era.job.readUpTo);
+  }
+
+  /** The time of the first event that its jobs have read, or Infinity. */
+  get jobsBegan(): number {
+    return Math.min(...this.#eras.map(({ job }) => job?.began ?? Infinity));
   }
 
   /** Whether its windows are all fixed, and have had their instants by this time. */
@@ -136,8 +168,8 @@ export class Timeline {
   savedAfter(closedUpTo: number, version: Version, era?: Era): SavedEra[] {
     const copy = new Timeline(this.recipe, version, this.query);
     copy.after = this.after;
-    copy.#eras = this.#eras.map(({ program, saved }) => new Era(program, saved));
-    copy.advance(closedUpTo, version.number, this.query, era && new Era(era.program));
+    copy.#eras = this.#eras.map(({ program, job, saved }) => new Era(program, job, saved));
+    copy.advance(closedUpTo, version.number, this.query, era && new Era(era.program, era.job));
     return copy.saved;
   }
 
@@ -146,11 +178,18 @@ export class Timeline {
     saved: readonly SavedEra[],
     time: number,
     planOf: (version: number) => Promise<Program>,
+    jobOf: (id: string) => JobFeed | undefined,
   ): Promise<void> {
     const eras: Era[] = [];
     for (const each of this.#dueOf(saved, time)) {
       ({ after: this.after, version: this.version } = each.versions[each.versions.length - 1]);
-      eras.push(this.#watched(new Era(await planOf(each.plannedUnder), each)));
+      const job = each.job && jobOf(each.job.id);
+      if (job) job.began = Math.min(job.began, each.job?.began ?? Infinity);
+      // What has been taken from a job was complete in its sink.
+      const before = eras.at(-1)?.job;
+      if (before) before.readUpTo = each.after;
+      if (job && each.after < this.latestInstant(time)) job.readUpTo = time;
+      eras.push(this.#watched(new Era(await planOf(each.plannedUnder), job, each)));
     }
     this.#eras = eras;
   }

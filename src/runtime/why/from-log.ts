@@ -10,6 +10,7 @@ import type { RowLog } from '../../store/row-log.js';
 import { OntideError } from '../../values/errors.js';
 import { millisToTicks, type WallClock } from '../clock.js';
 import type { Evaluations } from '../live/evaluations.js';
+import { notTakenIn } from '../live/job-reach.js';
 import type { LiveStream } from '../live/live-stream.js';
 import type { RegisteredQuery } from '../live/registered-query.js';
 import { waitUntil } from '../live/scheduler.js';
@@ -68,6 +69,8 @@ export class LiveWhy {
 
   async #explain(entry: Asked, asking: Asking, signal: AbortSignal | undefined): Promise<Explanation> {
     const { evaluations } = this.#context;
+    const unread = evaluations.unreadBy(entry.query).at(0);
+    if (unread !== undefined) throw notTakenIn('why', unread);
     const pause = pacer(signal);
     if (entry.query.program.derived.length > 0) {
       await waitUntil(() => !entry.shared || evaluations.isUpToDate(entry.shared), WAIT_FOR_UPSTREAM);

@@ -44,6 +44,12 @@ const effect = z.object({
   removed: z.array(binding),
 });
 
+export const newJob = z.object({
+  query: z.string(),
+  id: z.string().optional().describe('A dry run starts no job.'),
+  from: time.optional().describe('Its first instant. Absent if the query has had none.'),
+});
+
 export const change = z
   .object({
     dryRun: z.literal(true).optional(),
@@ -51,6 +57,7 @@ export const change = z
     version,
     replanned: names,
     warnings: z.array(remark),
+    jobs: z.array(newJob).optional().describe('The Flink jobs that replace those of deployed queries.'),
     queries: z.array(effect).optional().describe('In a dry run, one for each of `replanned`.'),
   })
   .meta({ id: 'Change' }) satisfies z.ZodType<ChangeReport>;

@@ -2,6 +2,7 @@
 
 import * as z from 'zod';
 import { count, errorCode, names, place, remark, time, version } from './common.js';
+import { newJob } from './ontology.js';
 
 const rejectedRow = z.object({ message: z.string(), ...place, line: count }).meta({ id: 'RejectedRow' });
 
@@ -12,7 +13,7 @@ export const receipt = z
 export const streamStatus = z
   .object({
     name: z.string(),
-    source: z.enum(['push', 'file', 'pipe', 'mqtt', 'nats', 'kafka', 'postgres', 'query']),
+    source: z.enum(['push', 'file', 'pipe', 'mqtt', 'nats', 'kafka', 'postgres', 'query', 'flink']),
     query: z.string().optional().describe('The query whose output it is.'),
     watermark: time.nullable(),
     idle: z.boolean(),
@@ -52,6 +53,17 @@ const outputStatus = z
   })
   .meta({ id: 'OutputStatus' });
 
+const flinkStatus = z
+  .object({
+    cluster: z.string(),
+    job: z.string(),
+    state: z.string().optional().describe("Flink's word for it, or `unknown` or `unreachable`. Absent until asked."),
+    inUse: z.boolean().describe("Whether the query's answers come from this job, and not from the server's engine."),
+    from: time.optional().describe('The first instant that is taken from it, unless that is the first of all.'),
+    lastFailure: z.string().optional().describe('Why it last restarted or failed.'),
+  })
+  .meta({ id: 'FlinkStatus' });
+
 export const queryStatus = z
   .object({
     name: z.string(),
@@ -66,11 +78,17 @@ export const queryStatus = z
     subscribers: count,
     outputs: z.array(outputStatus),
     warnings: z.array(remark),
-    error: z.string().optional().describe('Why it has stopped.'),
+    flink: flinkStatus.optional().describe('For a query that is deployed.'),
+    error: z.string().optional().describe('Why it has stopped, or is held.'),
   })
   .meta({ id: 'QueryStatus' });
 
-export const queryEntry = queryStatus.extend({ text: z.string() }).meta({ id: 'QueryEntry' });
+export const queryEntry = queryStatus
+  .extend({
+    text: z.string(),
+    jobs: z.array(newJob).optional().describe('After a `PUT`: the Flink jobs that it has started.'),
+  })
+  .meta({ id: 'QueryEntry' });
 
 export const plans = z
   .array(z.object({ query: z.string(), sections: z.array(z.object({ title: z.string(), lines: names })) }))
