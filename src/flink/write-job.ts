@@ -1,6 +1,7 @@
 // A query, and those that it reads, as the statements of one Flink job.
 
 import type { Program } from '../engine/program.js';
+import { windowsRowByRow } from '../plan/analyses/streams.js';
 import type { Source } from '../plan/catalog.js';
 import type { Plan } from '../plan/plan.js';
 import { nodesOf } from '../plan/walk.js';
@@ -18,9 +19,11 @@ import { Inputs } from './plan/inputs.js';
 import { difference, eventsOf, solutionsOf } from './plan/output.js';
 import type { Surroundings, Upstream } from './plan/query-writer.js';
 import { prepared, QueryWriter } from './plan/query-writer.js';
+import { bare } from './plan/reduce.js';
 import { asRefusal, Refusal, refusalOfNode } from './plan/refusal.js';
 import type { Span } from './plan/span.js';
 import { spanOf } from './plan/span.js';
+import { stretchOf } from './plan/stretch.js';
 import { BY_WINDOW, changed, EVENT_TICKS, own, TIME, Views } from './plan/views.js';
 import type { ScriptStatement } from './script.js';
 import type { FlinkSource } from './tables/source.js';
@@ -60,14 +63,15 @@ function about<T>({ program, fault }: JobQuery, work: () => T): T {
   }
 }
 
-function checkProgram({ plan, windows, tick }: Program): void {
+function checkProgram({ plan, windows, tick }: Program, isFlowing: boolean): void {
   const own = nodesOf(plan).find(
     (node) => node.kind === 'monitor' || node.kind === 'lasting' || (node.kind === 'nearest' && node.streaming),
   );
   if (own) throw refusalOfNode(own);
   if (windows.length === 0)
     throw new Refusal('a query with no window', { hint: 'It has one answer, which "ontide run" gives.' });
-  new Grid(tick, windows);
+  // A window is refused before anything in it.
+  for (const window of isFlowing ? [] : windows) stretchOf(window, tick);
 }
 
 /** The rows that stand at the query's instants from one time to another, with the instant as their event time. */
@@ -88,6 +92,11 @@ function isMomentary({ windows }: Program): boolean {
   return windows.every(({ window }) => window.momentary);
 }
 
+/** It makes rows of single events, as a view does that only filters a stream or looks up tables. */
+function flows(program: Program): boolean {
+  return isMomentary(program) && program.operator === 'rstream' && windowsRowByRow(bare(program.plan)).length > 0;
+}
+
 export class JobWriter {
   /** The streams and tables that the job reads. */
   readonly sources: readonly string[];
@@ -100,7 +109,7 @@ export class JobWriter {
     this.#plans = queries.map((query, i) =>
       about(query, () => {
         const { program } = query;
-        checkProgram(program);
+        checkProgram(program, i < queries.length - 1 && flows(program));
         return prepared(i < queries.length - 1 ? solutionsOf(program) : answerPlan(program).plan, program);
       }),
     );
@@ -163,6 +172,11 @@ export class JobWriter {
     const { views } = around;
     const first = this.#firstOf(program, span);
     const solutions = solutionsOf(program);
+    if (flows(program)) {
+      const writer = new QueryWriter(program, around, { flows: true });
+      const rows = views.of(writer.flowing(this.#plans[place]));
+      return { events: eventsOf(writer, program, output as Source, solutions, rows), beats: () => writer.arrivals() };
+    }
     const answersEmpty = whenEmpty(solutions, program) !== undefined;
     const needsTicker = answersEmpty && (!isMomentary(program) || operator !== 'rstream') && first < Infinity;
     const grid = new Grid(tick, windows);
@@ -176,7 +190,7 @@ export class JobWriter {
     }
     if (operator !== 'rstream' && !grid.isRegular) {
       const word = operator.toUpperCase();
-      throw new Refusal(`reading an ${word} whose instants are unevenly spaced`, {
+      throw new Refusal(`reading the ${word} of ${name}, whose instants are unevenly spaced,`, {
         words: [word],
         hint: 'Give its windows one STEP.',
       });
@@ -197,7 +211,7 @@ export class JobWriter {
         ),
       );
     };
-    return { events: eventsOf(views, program, output as Source, solutions, views.of(rows)), beats };
+    return { events: eventsOf(writer, program, output as Source, solutions, views.of(rows)), beats };
   }
 
   #answers(around: Surroundings, shape: Shape, span: Span, from: number, last: number): AnswerViews {

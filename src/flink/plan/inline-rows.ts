@@ -3,6 +3,7 @@
 
 import type { Sql } from '../../sql/write/draft.js';
 import { constantOf, factsOf, sqlTypeOf } from '../../sql/write/flink/index.js';
+import { bare } from '../../sql/write/flink/literals.js';
 import type { Block } from '../../sql/write/plans.js';
 import { CARRIED } from '../../sql/write/plans.js';
 import type { Column, Value, ValueType } from '../../values/value.js';
@@ -31,7 +32,8 @@ const ABOUT = { name: 'matched', comment: 'Each row looks up its static rows, wh
 
 function literal(type: ValueType, value: Value): string {
   if (value === null) return 'NULL';
-  return sqlTypeOf(type) === 'BIGINT' && typeof value === 'number' ? String(value) : constantOf(type, value).text;
+  const constant = constantOf(type, value);
+  return sqlTypeOf(type) === 'STRING' || typeof value === 'number' ? bare(constant) : constant.text;
 }
 
 /** Its first item gives it its type. */

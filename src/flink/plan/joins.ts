@@ -15,7 +15,7 @@ import { inlineMatches } from './inline-rows.js';
 import { keysOf } from './keys.js';
 import { candidatesOf, inlineLookup } from './lookups.js';
 import type { Setting } from './stream-writer.js';
-import { BY_WINDOW, changed, own, qualified, textIn, TIME } from './views.js';
+import { BY_WINDOW, changed, hasWindowTime, own, qualified, textIn, TIME } from './views.js';
 
 type AnyJoin = Join | Optional;
 type Tests = (condition: Expr, columns: Columns) => string[];
@@ -52,7 +52,12 @@ export class JoinWriter {
     const { views, grid } = this.#setting;
     const { leftKeys, rightKeys, rest } = keysOf(plan);
     const [left, right] = [this.#keyed(leftRows, leftKeys), this.#keyed(rightRows, rightKeys)];
-    const [a, b] = [views.of(left.rows), views.of(right.rows)];
+    // Flink takes it for a window join only if the two time attributes are of one type, down to whether it may be null.
+    const [a, b] = [left, right]
+      .map(({ rows }) => views.of(rows))
+      .map((view) =>
+        hasWindowTime(view) ? view : views.add([views.through(view, grid.tumble(view.from))], { name: 'slotted' }),
+      );
     const columns = new Map([...qualified(a, 'a'), ...qualified(b, 'b')].filter(isOwn));
     const tests = [
       'a.window_start = b.window_start AND a.window_end = b.window_end',

@@ -23,10 +23,14 @@ import { XSD } from '../../values/vocabulary.js';
 import { writeCell } from '../cells.js';
 import type { Grid } from './grid.js';
 import { asRefusal, Refusal } from './refusal.js';
+import type { Setting } from './stream-writer.js';
 import type { Views } from './views.js';
 import { BY_WINDOW, changed, EVENT_TICKS, own, textIn, TIME } from './views.js';
 
+type Scene = Pick<Setting, 'views' | 'grid'>;
+
 const SURPLUS = `${CARRIED}_surplus`;
+const COPY = `${CARRIED}_copy`;
 /** A declared column reads these types' texts as the casts do. */
 const WIDER: Partial<Record<ValueType, readonly ValueType[]>> = { integer: ['decimal', 'double'], decimal: ['double'] };
 
@@ -72,11 +76,26 @@ export function difference(views: Views, grid: Grid, { operator }: Program, solu
   const tail = `GROUP BY ${[...names.map((name) => textIn(both, name)), ...BY_WINDOW].join(', ')}`;
   const comment = `${operator.toUpperCase()}: each instant's rows against those of the one before.`;
   const counted = views.add([{ ...sums, from: grid.tumble(both.from), tail }], { name: 'compared', comment });
-  const surplus = textIn(counted, SURPLUS);
-  const kept = { ...changed(counted, { [SURPLUS]: undefined }), where: [`${surplus} > 0`] };
-  if (identifies(namesOf(solutions), solutions)) return kept;
-  const copies = `UNNEST(SPLIT(REPEAT('x', GREATEST(${surplus}, 1)), '')) AS m(_copy)`;
-  return { ...kept, from: `${counted.from}\nCROSS JOIN ${copies}`, isTable: false };
+  const kept = { ...counted, where: [`${textIn(counted, SURPLUS)} > 0`] };
+  return identifies(namesOf(solutions), solutions)
+    ? changed(kept, { [SURPLUS]: undefined })
+    : changed(copies(kept), { [COPY]: undefined });
+}
+
+/** Each row of a view as often as its `SURPLUS` says, with the number of the copy. */
+function copies(counted: Block): Block {
+  const items = `SPLIT(REPEAT('x', CAST(GREATEST(${textIn(counted, SURPLUS)}, 1) AS INT)), '')`;
+  const from = `${counted.from}\nCROSS JOIN UNNEST(${items}) WITH ORDINALITY AS m(_item, _number)`;
+  return { ...changed(counted, { [SURPLUS]: undefined, [COPY]: own('_number') }), from, isTable: false };
+}
+
+/** Equal rows of an instant get different numbers. */
+function numbered(views: Views, grid: Grid, rows: Block): Block {
+  const cells = [...rows.columns].filter(([name]) => name !== TIME);
+  const view = views.of(changed(rows, Object.fromEntries(cells.map(([name, sql]) => [name, keyOf(sql)]))));
+  const counts = changed(view, { [SURPLUS]: own('COUNT(*)'), [TIME]: own('window_time') });
+  const tail = `GROUP BY ${[...cells.map(([name]) => textIn(view, name)), ...BY_WINDOW].join(', ')}`;
+  return views.of(copies(views.add([{ ...counts, from: grid.tumble(view.from), tail }], { name: 'repeats' })));
 }
 
 function declared({ name: query }: Source, { name, type }: Column, cell: Expr): Expr {
@@ -137,22 +156,18 @@ function constructed(query: string, template: readonly TriplePattern[], rows: Us
 }
 
 /** A column for each blank node of the template. Its label follows from the solution, so every reader sees the same. */
-function withBlanks({ name, template = [] }: Program, solutions: Plan, rows: Block): Block {
+function withBlanks({ views, grid }: Scene, { name, template = [] }: Program, solutions: Plan, view: Block): Block {
   const labels = new Set(
     template.flatMap(({ subject, object }) => [subject, object].flatMap((part) => blankLabel(part) ?? [])),
   );
-  if (labels.size === 0) return rows;
-  if (!identifies(namesOf(solutions), solutions)) {
-    const hint = 'Give it an IRI, or take the solutions from a SELECT DISTINCT.';
-    throw new Refusal('a blank node that another query reads, of solutions that may repeat,', {
-      words: ['CONSTRUCT'],
-      hint,
-    });
-  }
+  if (labels.size === 0) return view;
+  const isSet = identifies(namesOf(solutions), solutions);
+  const rows = isSet ? view : numbered(views, grid, view);
   const cells = columnsOf(solutions).map(
     ({ name, type }) => `IFNULL(MD5(${writeCell(type, textIn(rows, name))}), '-')`,
   );
-  const digest = `MD5(${[`CAST(${textIn(rows, EVENT_TICKS)} AS STRING)`, ...cells].join(' || ')})`;
+  const numbers = [EVENT_TICKS, ...(isSet ? [] : [COPY])].map((each) => `CAST(${textIn(rows, each)} AS STRING) || ' '`);
+  const digest = `MD5(${[...numbers, ...cells].join(' || ')})`;
   const blanks = Array.from(labels, (label): [string, Sql] => [
     `blank ${name} ${label}`,
     {
@@ -161,14 +176,15 @@ function withBlanks({ name, template = [] }: Program, solutions: Plan, rows: Blo
       heads: [headOf(blank(label))],
     } as Held,
   ]);
-  return changed(rows, Object.fromEntries(blanks));
+  return changed(rows, { ...Object.fromEntries(blanks), [COPY]: undefined });
 }
 
 /** From the view of the solutions that leave, whose event time is their instant. */
-export function eventsOf(views: Views, program: Program, output: Source, solutions: Plan, view: Block): Block {
+export function eventsOf(scene: Scene, program: Program, output: Source, solutions: Plan, view: Block): Block {
+  const { views } = scene;
   const { name, template } = program;
   const rows: Use = { kind: 'use', name, columns: columnsOf(solutions) };
   const plan = template ? constructed(name, template, rows) : selected(output, solutions, rows);
-  const events = new RowWriter(views, views.of(withBlanks(program, solutions, view))).write(plan);
+  const events = new RowWriter(views, views.of(withBlanks(scene, program, solutions, view))).write(plan);
   return views.add([events], { name, comment: `The output of ${name}, as its readers get it.` });
 }

@@ -19,7 +19,7 @@ import type { Evaluate } from '../../sql/write/send-along.js';
 import { rowsOf } from '../../values/batch.js';
 import type { Hop } from './grid.js';
 import { candidatesOf } from './lookups.js';
-import { asOptional } from './reduce.js';
+import { asOptional, flagged } from './reduce.js';
 import { refusalOfNode } from './refusal.js';
 
 /** Tells a row from every other. */
@@ -109,8 +109,7 @@ export class Placer {
     const [left, right] = plan.inputs;
     if (this.#isFixed(right) && candidatesOf(plan).isSingle) return asOptional(plan, this.#placing.names);
     const [flag, count] = [this.#column('matches', 'boolean'), this.#column('matches', 'integer')];
-    const flagged = extend(right, [{ name: flag.name, expr: TRUE }]);
-    const counted = this.#overMatches([left, flagged], plan.condition, aggregated('count', count, flag));
+    const counted = this.#overMatches([left, flagged(right, flag)], plan.condition, aggregated('count', count, flag));
     const found = call('>', count, constant('integer', 0));
     return project(counted, [...keep(columnsOf(left)), { name: plan.name, expr: found }]);
   }
@@ -174,7 +173,7 @@ export class Placer {
   #total(plan: Aggregate): Plan {
     const [unmatched] = rowsOf(this.#placing.evaluate({ ...plan, input: empty(columnsOf(plan.input)) }));
     const flag = this.#column('has rows', 'boolean');
-    const groups = extend(this.#aggregate({ ...plan, total: false }), [{ name: flag.name, expr: TRUE }]);
+    const groups = flagged(this.#aggregate({ ...plan, total: false }), flag);
     const outputs = columnsOf(plan).map((each, i) => ({
       name: each.name,
       expr:

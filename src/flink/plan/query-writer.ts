@@ -2,11 +2,12 @@
 
 import { evaluate } from '../../engine/dataflow.js';
 import type { Program } from '../../engine/program.js';
-import { TIME_COLUMN } from '../../plan/catalog.js';
+import { EVENT_COLUMN, TIME_COLUMN } from '../../plan/catalog.js';
 import { Names } from '../../plan/names.js';
 import type { Plan, Scan } from '../../plan/plan.js';
 import { nodesOf } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
+import { windowKey } from '../../plan/window.js';
 import type { Sql } from '../../sql/write/draft.js';
 import type { Block } from '../../sql/write/plans.js';
 import type { Batch } from '../../values/batch.js';
@@ -19,7 +20,7 @@ import { bare, reduced, withRowsSent, withStaticRows } from './reduce.js';
 import { Refusal } from './refusal.js';
 import type { Setting } from './stream-writer.js';
 import { StreamWriter } from './stream-writer.js';
-import { NANOS_PER_MICRO } from './stretch.js';
+import { NANOS_PER_MICRO, refuseWindow } from './stretch.js';
 import type { Views } from './views.js';
 import { changed, EVENT_TICKS, textIn, TIME } from './views.js';
 
@@ -42,7 +43,17 @@ export interface Clocking {
   readonly every?: readonly [number, number];
   /** The clock moves with the sources, though the queries between give nothing. */
   readonly followsSources?: boolean;
+  /** Each row is made of one event and has its time, so the query needs no instants. */
+  readonly flows?: boolean;
 }
+
+/** Puts a row's time attribute where the readers of an output expect it. */
+const JUST_BEFORE: Hop = {
+  stretch: { oldest: 0, newest: -1, step: 1, beat: 1, origin: 0 },
+  shift: -1,
+  slots: 1,
+  isExact: true,
+};
 
 /** Unlike any that the compiler has made. */
 class JobNames extends Names {
@@ -64,6 +75,10 @@ export function prepared(plan: Plan, { tables, tick }: Program): Plan {
 }
 
 function scanned({ columns }: Scan, rows: Block, tick: Tick): Block {
+  if (columns.some(({ from }) => from === EVENT_COLUMN.name)) {
+    const hint = 'A job cannot tell equal rows apart. Map the time column to a property, and match that.';
+    throw new Refusal('AT around patterns that one reading of a row does not answer', { words: ['AT'], hint });
+  }
   const time: Sql = { text: inUnit(textIn(rows, EVENT_TICKS), tick, NANOS_PER_MICRO), type: TIME_COLUMN.type };
   const cells = columns.map(({ name, from }): [string, Sql] => [
     name,
@@ -87,7 +102,7 @@ export class QueryWriter implements Setting {
 
   constructor(program: Program, around: Surroundings, clocking: Clocking) {
     this.views = around.views;
-    this.grid = new Grid(program.tick, program.windows);
+    this.grid = new Grid(program.tick, clocking.flows ? [] : program.windows);
     this.#program = program;
     this.#around = around;
     this.#clocking = clocking;
@@ -100,11 +115,37 @@ export class QueryWriter implements Setting {
     return this.#writer.write(this.placer.place(plan));
   }
 
+  /** For a query that flows. They keep their events' times. */
+  flowing(plan: Plan): Block {
+    const placed = this.placer.place(plan);
+    if (placed.kind === 'retain') return this.#writer.write(placed.input);
+    return refuseWindow(
+      this.#program.windows[0],
+      this.grid.tick,
+      'whose rows meet others',
+      'Give it a RANGE and a SLIDE.',
+    );
+  }
+
+  /** For a query that flows: a row for each event that it has looked at. */
+  arrivals(): Block {
+    const parts = this.#program.windows.map(
+      (window) => this.#around.outputs.get(window.stream)?.beats() ?? this.#events(window, []),
+    );
+    return this.views.add(parts, { name: 'arrivals' });
+  }
+
   hopOf(window: StreamWindow): Hop {
+    if (this.#clocking.flows) return JUST_BEFORE;
     return this.grid.hopOf(window, this.#around.outputs.has(window.stream));
   }
 
   scan(plan: Scan): Block {
+    const { name, rdf, derived } = plan.source;
+    if (rdf && !derived) {
+      const hint = 'Flink reads streams of rows, to which a mapping gives their triples.';
+      throw new Refusal(`the RDF stream ${name}`, { mention: windowKey(plan.window as StreamWindow), hint });
+    }
     const names = plan.columns.map(({ from }) => from);
     return scanned(plan, this.#events(plan.window as StreamWindow, names), this.grid.tick);
   }
@@ -139,7 +180,10 @@ export class QueryWriter implements Setting {
       scan: (scan) => changed(scanned(scan, read(scan), grid.tick), { [EVENT_TICKS]: undefined }),
       clock: () => {
         const scan = nodesOf(plan).find((node): node is Scan => node.kind === 'scan' && !inputs.isEmpty(node.source));
-        if (!scan) throw new Refusal('a total over an empty table in a database', { words: ['SELECT'] });
+        if (!scan)
+          throw new Refusal('a static part with a random value, or over an empty table of a database,', {
+            words: ['RAND', 'UUID', 'STRUUID', 'BNODE'],
+          });
         return writer.once([read({ ...scan, columns: [] })], { name: 'clock' });
       },
       hopOf: (window) => this.hopOf(window),

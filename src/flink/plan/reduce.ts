@@ -5,6 +5,7 @@ import { readsResident } from '../../plan/analyses/resident.js';
 import { isStatic } from '../../plan/analyses/streams.js';
 import { distinct, empty, extend, join, keep, project } from '../../plan/build.js';
 import { columnsOf } from '../../plan/columns.js';
+import type { ColumnRef } from '../../plan/expr.js';
 import { and, call, column, conjuncts, TRUE } from '../../plan/expr.js';
 import type { Names } from '../../plan/names.js';
 import { share } from '../../plan/passes/place-windows.js';
@@ -61,10 +62,20 @@ export function bare(plan: Plan, shared: ReadonlyMap<string, Plan> = new Map()):
   }
 }
 
+/** With a column that is always true. Rows that are in the script stay so. */
+export function flagged(plan: Plan, { name }: ColumnRef): Plan {
+  if (plan.kind !== 'values') return extend(plan, [{ name, expr: TRUE }]);
+  return {
+    ...plan,
+    columns: [...plan.columns, { name, type: 'boolean' }],
+    rows: plan.rows.map((row) => [...row, true]),
+  };
+}
+
 /** For a right side of which no left row has two matches. */
 export function asOptional({ inputs: [left, right], condition, name }: Exists, names: Names): Plan {
   const flag = column({ name: names.fresh('matches'), type: 'boolean' });
-  const input: Plan = { kind: 'optional', inputs: [left, extend(right, [{ name: flag.name, expr: TRUE }])], condition };
+  const input: Plan = { kind: 'optional', inputs: [left, flagged(right, flag)], condition };
   return project(input, [...keep(columnsOf(left)), { name, expr: call('bound', flag) }]);
 }
 

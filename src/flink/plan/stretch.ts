@@ -48,6 +48,14 @@ export function stretchOf(of: StreamWindow, tick: Tick): Stretch {
   }
   const beat = pulse?.every ?? step.ticks;
   const ticksInWholeMillis = NANOS_PER_MILLI / gcd(NANOS_PER_MILLI, tick);
+  if (momentary && ticksInWholeMillis > 1) {
+    refuseWindow(
+      of,
+      tick,
+      'which has an instant for each event',
+      'Give it a step, or set the "tick" of the project to 1ms.',
+    );
+  }
   if ([beat, origin].some((length) => length % ticksInWholeMillis !== 0)) {
     refuseWindow(of, tick, 'whose instants are not whole milliseconds');
   }

@@ -22,6 +22,10 @@ export const EVENT_TICKS = CARRIED + TICKS;
 export const WINDOW_GUARD = 'window_start < window_end';
 export const BY_WINDOW = ['window_start', 'window_end', 'window_time'];
 
+interface Known extends Held {
+  readonly isFromWindow?: boolean;
+}
+
 /** A column that only the job's own SQL reads. */
 export function own(text: string): Sql {
   return { text, type: 'integer' };
@@ -64,14 +68,30 @@ function columnNames(names: Iterable<string>): string[] {
   });
 }
 
+/** Whether a block's time attribute is that of a window function, which is never null as a source's may be. */
+export function hasWindowTime({ columns }: Block): boolean {
+  return isWindowTime(columns.get(TIME) as Known);
+}
+
+function isWindowTime({ text, type, isFromWindow }: Known): boolean {
+  return isFromWindow ?? (type === 'integer' && /^(?:a\.)?window_time$/.test(text));
+}
+
 /** With what is known of all these values. */
-function columnOf(text: string, values: readonly Held[]): Held {
+function columnOf(text: string, values: readonly Known[]): Known {
   const given = values.filter(({ value }) => value !== null);
   const heads = given.every((each) => each.heads) ? [...new Set(given.flatMap((each) => each.heads ?? []))] : undefined;
   const bits = given.every((each) => each.bits !== undefined)
     ? Math.max(0, ...given.map((each) => each.bits ?? 0))
     : undefined;
-  return { text, type: values[0].type, bits, heads, isNumber: given.every(({ isNumber }) => isNumber) };
+  return {
+    text,
+    type: values[0].type,
+    bits,
+    heads,
+    isNumber: given.every(({ isNumber }) => isNumber),
+    isFromWindow: values.every(isWindowTime),
+  };
 }
 
 function selectOf(block: Block, names: ReadonlyMap<string, string>): string {

@@ -1,0 +1,79 @@
+// Queries that take the ways through the writer which the shared cases do not. Each project's query is `q`.
+
+import type { Trial } from './both.js';
+import { over, plant, READS } from './plant.js';
+
+const TUMBLING = 'RANGE PT4S STEP PT4S';
+const reader = (head: string, pattern: string, tail = '') =>
+  over(head, 'RANGE PT8S STEP PT4S CLOSED RIGHT', `WINDOW :w { ${pattern} }`, tail, 'up');
+
+export const SHAPES: Record<string, () => [folder: string, trial?: Trial]> = {
+  'empty windows, from a later instant': () => [
+    plant({
+      'q.rq': over('SELECT (COUNT(*) AS ?n) (MAX(?v) AS ?high)', 'RANGE PT5S STEP PT2S', `${READS} ?s :in ?room`),
+    }),
+    { from: '1970-01-01T00:00:11Z', until: '1970-01-01T00:01:10Z' },
+  ],
+  'windows with different steps': () => [
+    plant({
+      'q.rq': `SELECT ?s ?v ?u FROM NAMED WINDOW :w ON <readings> [RANGE PT4S STEP PT4S]
+        FROM NAMED WINDOW :x ON <readings> [RANGE PT9S STEP PT6S CLOSED BOTH]
+        WHERE { ${READS} OPTIONAL { WINDOW :x { ?s :reads ?u } FILTER (?u > ?v) } }`,
+    }),
+  ],
+  'a table of 100,000 rows': () => [
+    plant(
+      {
+        'q.rq': over(
+          'SELECT ?room (SUM(?v) AS ?sum)',
+          `${TUMBLING} CLOSED RIGHT`,
+          `${READS} OPTIONAL { ?s :in ?room }`,
+          'GROUP BY ?room',
+        ),
+      },
+      { sensors: 100_000 },
+    ),
+  ],
+  'a large table with many matches': () => [
+    plant(
+      {
+        'views.sql':
+          'CREATE VIEW q AS SELECT RSTREAM(r.sensor, count(*) AS n) FROM readings [RANGE 4 SECONDS SLIDE 4 SECONDS] r JOIN sensors s ON s.id % 1000 = r.v GROUP BY r.sensor;',
+      },
+      { sensors: 6000 },
+    ),
+  ],
+  'a cascade from ISTREAM, with rows that repeat': () => [
+    plant({
+      'views.sql': `CREATE VIEW up AS SELECT ISTREAM(v % 2 AS odd) FROM readings [RANGE 6 SECONDS SLIDE 2 SECONDS];
+        CREATE VIEW q AS SELECT RSTREAM(odd, count(*) AS n) FROM up [RANGE 4 SECONDS SLIDE 4 SECONDS] GROUP BY odd;`,
+    }),
+  ],
+  'a cascade from a view with no window': () => [
+    plant({
+      'views.sql': `CREATE VIEW up AS SELECT sensor, v FROM readings WHERE v > 3;
+        CREATE VIEW q AS SELECT DSTREAM(sensor, max(v) AS high) FROM up [RANGE 4 SECONDS SLIDE 2 SECONDS] GROUP BY sensor;`,
+    }),
+  ],
+  'a cascade from a count of empty windows': () => [
+    plant({
+      'up.rq': over('CONSTRUCT { :plant :count ?n }', TUMBLING, `{ SELECT (COUNT(*) AS ?n) WHERE { ${READS} } }`),
+      'q.rq': reader('SELECT (MIN(?n) AS ?least)', ':plant :count ?n'),
+    }),
+  ],
+  'a cascade with blank nodes': () => [
+    plant({
+      'up.rq': over('CONSTRUCT { [] :of ?s ; :level ?v }', TUMBLING, `${READS} FILTER (?v > 5)`),
+      'q.rq': reader('SELECT ?s (SUM(?v) AS ?sum)', '?alarm :of ?s ; :level ?v', 'GROUP BY ?s'),
+    }),
+  ],
+  'NOT EXISTS with a comparison': () => [
+    plant({
+      'q.rq': over(
+        'SELECT ?s ?v',
+        TUMBLING,
+        `${READS} FILTER NOT EXISTS { WINDOW :w { ?s :reads ?u } FILTER (?u > ?v) }`,
+      ),
+    }),
+  ],
+};
