@@ -38,6 +38,7 @@ export function backupRoute(service: Service): Route {
   return route(
     {
       id: 'getBackup',
+      role: 'admin',
       method: 'get',
       at: '/backup',
       summary: 'Copies the store, while the service goes on',

@@ -100,6 +100,7 @@ function routesFor(
       {
         ...one,
         id: `get${title}Document`,
+        role: 'read',
         method: 'get',
         summary: `Shows ${what}`,
         replies: { 200: { description: 'Its text.', content } },
@@ -113,6 +114,7 @@ function routesFor(
       {
         ...one,
         id: `put${title}Document`,
+        role: 'admin',
         method: 'put',
         summary: `Adds or replaces ${what}, while queries run`,
         query: parameters,
@@ -129,6 +131,7 @@ function routesFor(
       {
         ...one,
         id: `delete${title}Document`,
+        role: 'admin',
         method: 'delete',
         summary: `Retracts ${what}`,
         query: DRY_RUN,
@@ -146,6 +149,7 @@ export function documentRoutes(service: Service): Route[] {
     route(
       {
         id: 'getOntology',
+        role: 'read',
         method: 'get',
         at: '/ontology',
         summary: "Lists the ontology's documents, and tells which axioms are used",
@@ -160,6 +164,7 @@ export function documentRoutes(service: Service): Route[] {
     route(
       {
         id: 'retractAxioms',
+        role: 'admin',
         method: 'patch',
         at: '/ontology',
         summary: 'Takes statements out of the document that has them, while queries run',
@@ -174,6 +179,7 @@ export function documentRoutes(service: Service): Route[] {
     route(
       {
         id: 'getData',
+        role: 'read',
         method: 'get',
         at: '/data',
         summary: 'Lists the documents of static data',

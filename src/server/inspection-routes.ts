@@ -150,6 +150,7 @@ export function inspectionRoutes(service: Service): Route[] {
     route(
       {
         id: 'checkQuery',
+        role: 'read',
         method: 'post',
         at: '/check',
         summary: "Compiles a query's text without running it",
@@ -162,6 +163,7 @@ export function inspectionRoutes(service: Service): Route[] {
     route(
       {
         id: 'getPlan',
+        role: 'read',
         method: 'get',
         at: '/queries/{name}/plan',
         summary: 'Shows a registered query after each stage of compiling',
@@ -176,6 +178,7 @@ export function inspectionRoutes(service: Service): Route[] {
     route(
       {
         id: 'getVocabulary',
+        role: 'read',
         method: 'get',
         at: '/vocabulary',
         summary: "Lists the project's prefixes, streams, tables, classes and properties",
@@ -186,6 +189,7 @@ export function inspectionRoutes(service: Service): Route[] {
     route(
       {
         id: 'listAxioms',
+        role: 'read',
         method: 'get',
         at: '/axioms',
         summary: 'Lists axioms, each with the document that states it',

@@ -13,6 +13,16 @@ const API_VERSION = '1';
 
 const PROBLEM: Reply = { description: 'A refusal or a fault.', content: { [PROBLEM_TYPE]: problem } };
 
+const TOKEN = {
+  type: 'http',
+  scheme: 'bearer',
+  description: 'Needed if the server has tokens. An operation names the role that it takes, and admin has every role.',
+};
+
+function securityOf(role: Route['role']): object[] {
+  return role === 'anyone' ? [] : [{ token: role === 'holder' ? [] : [role] }];
+}
+
 function mapValues<From, To>(record: Readonly<Record<string, From>>, change: (value: From) => To): Record<string, To> {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
 }
@@ -53,10 +63,11 @@ export function openApiDocument(routes: readonly Route[]): object {
   }
 
   const paths: Record<string, Record<string, object>> = {};
-  for (const { id, method, at, summary, path, query, headers, body, replies } of routes) {
+  for (const { id, method, at, summary, role, path, query, headers, body, replies } of routes) {
     (paths[at] ??= {})[method] = {
       operationId: id,
       summary,
+      security: securityOf(role),
       parameters: [...parametersOf(path, 'path'), ...parametersOf(query, 'query'), ...parametersOf(headers, 'header')],
       requestBody: body && {
         required: !body.isOptional,
@@ -72,6 +83,6 @@ export function openApiDocument(routes: readonly Route[]): object {
     info: { title: 'Ontide', version: API_VERSION, description },
     servers: [{ url: '.' }],
     paths,
-    components: { schemas },
+    components: { schemas, securitySchemes: { token: TOKEN } },
   };
 }

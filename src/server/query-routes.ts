@@ -113,6 +113,7 @@ export function queryRoutes(service: Service): Route[] {
     route(
       {
         id: 'listQueries',
+        role: 'read',
         method: 'get',
         at: '/queries',
         summary: 'Tells how each registered query is doing',
@@ -127,6 +128,7 @@ export function queryRoutes(service: Service): Route[] {
       {
         ...one,
         id: 'getQuery',
+        role: 'read',
         method: 'get',
         summary: 'Shows a query',
         replies: { 200: json(queryEntry, 'The query.') },
@@ -143,6 +145,7 @@ export function queryRoutes(service: Service): Route[] {
       {
         ...one,
         id: 'putQuery',
+        role: 'admin',
         method: 'put',
         summary: 'Registers the body as a query',
         query: z.strictObject({ on: on.optional(), origin: origin.optional() }),
@@ -158,6 +161,7 @@ export function queryRoutes(service: Service): Route[] {
       {
         ...one,
         id: 'deleteQuery',
+        role: 'admin',
         method: 'delete',
         summary: 'Removes a query, unless a registered one reads it',
         replies: { 204: { description: 'It is removed.' } },
@@ -171,6 +175,7 @@ export function queryRoutes(service: Service): Route[] {
       {
         ...one,
         id: 'getResults',
+        role: 'read',
         method: 'get',
         at: '/queries/{name}/results',
         summary: `Gives a query's latest answer, or with Accept: ${EVENT_STREAM} subscribes to it`,

@@ -3,6 +3,7 @@
 import { raw, Router, type Request, type RequestHandler, type Response } from 'express';
 import type * as z from 'zod';
 import { parseJson } from '../languages/json.js';
+import type { Role } from '../runtime/project/access.js';
 import { groupBy } from '../values/group-by.js';
 import { allowOnly, bodyOf, queryOf } from './problems.js';
 import { read, readParameters } from './reading.js';
@@ -40,6 +41,8 @@ interface Declaration<Path, Query, Headers, Json> {
   /** With parameters as `{name}`. */
   readonly at: string;
   readonly summary: string;
+  /** Whose token it takes, if the server has tokens. A `holder` has any of them, and `anyone` needs none. */
+  readonly role: Role | 'holder' | 'anyone';
   readonly path?: Path;
   /** With none, parameters are ignored. */
   readonly query?: Query;

@@ -45,6 +45,7 @@ export function serviceRoutes(service: Service, all: () => readonly Route[]): Ro
     route(
       {
         id: 'getIndex',
+        role: 'read',
         method: 'get',
         at: '/',
         summary: 'Links to the other routes, or for a browser the console',
@@ -56,6 +57,7 @@ export function serviceRoutes(service: Service, all: () => readonly Route[]): Ro
     route(
       {
         id: 'getHealth',
+        role: 'anyone',
         method: 'get',
         at: LINKS.health,
         summary: 'Tells that the service runs',
@@ -66,6 +68,7 @@ export function serviceRoutes(service: Service, all: () => readonly Route[]): Ro
     route(
       {
         id: 'getReadiness',
+        role: 'anyone',
         method: 'get',
         at: LINKS.readiness,
         summary: 'Tells whether every stream takes rows',
@@ -79,6 +82,7 @@ export function serviceRoutes(service: Service, all: () => readonly Route[]): Ro
     route(
       {
         id: 'getOpenApi',
+        role: 'anyone',
         method: 'get',
         at: LINKS.openapi,
         summary: 'Describes the routes',
@@ -89,6 +93,7 @@ export function serviceRoutes(service: Service, all: () => readonly Route[]): Ro
     route(
       {
         id: 'openSocket',
+        role: 'holder',
         method: 'get',
         at: SOCKET_PATH,
         summary: 'Opens a WebSocket',

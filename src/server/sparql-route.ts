@@ -199,12 +199,12 @@ export function sparqlRoutes(service: Service): Route[] {
   const form = z.object({ ...PARAMETERS.shape, query: z.string() });
   const body = { limit: 3 * MOST_QUERY_BYTES, content: { [DIRECT]: undefined, [FORM]: form } };
   return [
-    route({ ...both, id: 'getSparql', method: 'get' }, ({ query, request, response }) =>
+    route({ ...both, id: 'getSparql', role: 'read', method: 'get' }, ({ query, request, response }) =>
       parametersIn(request).size === 0 && request.accepts('text/turtle')
         ? response.vary('Accept').type('text/turtle').send(SERVICE_DESCRIPTION)
         : answer(query, request, response),
     ),
-    route({ ...both, id: 'postSparql', method: 'post', body }, ({ query, request, response }) =>
+    route({ ...both, id: 'postSparql', role: 'read', method: 'post', body }, ({ query, request, response }) =>
       answer(query, request, response),
     ),
   ];

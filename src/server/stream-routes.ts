@@ -53,6 +53,7 @@ export function streamRoutes(service: Service): Route[] {
     route(
       {
         id: 'listStreams',
+        role: 'read',
         method: 'get',
         at: '/streams',
         summary: 'Tells how each stream is doing',
@@ -63,6 +64,7 @@ export function streamRoutes(service: Service): Route[] {
     route(
       {
         id: 'pushRows',
+        role: 'push',
         method: 'post',
         at: '/streams/{name}',
         summary: 'Appends rows',
@@ -86,6 +88,7 @@ export function streamRoutes(service: Service): Route[] {
     route(
       {
         id: 'announceWatermark',
+        role: 'push',
         method: 'post',
         at: '/streams/{name}/watermark',
         summary: 'Promises that no earlier row will come',

@@ -104,13 +104,14 @@ export function whyRoutes(service: Service): Route[] {
     replies: REPLIES,
   };
   return [
-    route({ ...ofQuery, id: 'getWhy', method: 'get' }, async ({ path, query, request, response }) =>
+    route({ ...ofQuery, id: 'getWhy', role: 'read', method: 'get' }, async ({ path, query, request, response }) =>
       answer(await queryNamed(service, path.name), [query], request, response),
     ),
     route(
       {
         ...ofQuery,
         id: 'askWhy',
+        role: 'read',
         method: 'post',
         body: { limit: MOST_QUERY_BYTES, json: ABOUT_QUERY, isOptional: true },
       },
@@ -120,6 +121,7 @@ export function whyRoutes(service: Service): Route[] {
     route(
       {
         id: 'askWhyOfText',
+        role: 'read',
         method: 'post',
         at: '/why',
         summary: "The same for a query that is not registered, such as a subscription's own text",
