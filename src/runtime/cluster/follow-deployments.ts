@@ -9,6 +9,7 @@ import type { Candidate } from '../live/live-catalog.js';
 import { waitUntil } from '../live/scheduler.js';
 import type { Timeline } from '../live/timeline.js';
 import type { Version } from '../live/version.js';
+import type { jobFingerprint } from './compile-job.js';
 import { DeployedQuery, type FlinkStatus, type ServiceParts } from './follow-query.js';
 import { readRecord, readRecords, type Job } from './record.js';
 import { JobChange, settingOf } from './replace-jobs.js';
@@ -36,7 +37,7 @@ export class Deployments {
   readonly #context: Context;
   readonly #followed = new Map<string, Followed>();
   /** It is loaded with the first record. */
-  #compiling: typeof import('./compile-job.js') | undefined;
+  #compiling: { readonly jobFingerprint: typeof jobFingerprint } | undefined;
   #change: JobChange | undefined;
   #looking: Promise<void> | undefined;
   #told = new Set<string>();
