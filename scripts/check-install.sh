@@ -23,13 +23,16 @@ demo() {
   fi
 }
 
-check() {
+install() {
   local name=$1 package=$2
   mkdir "$work/$name"
   cd "$work/$name"
   echo '{ "private": true, "type": "module" }' > package.json
   npm install --prefer-offline --no-audit --no-fund "$package"
+}
 
+check() {
+  local name=$1
   npx --no ontide run "$root/examples/plant" --query failures --format csv > failures.csv
   grep -q 'plant#pumpRoom' failures.csv
 
@@ -81,5 +84,13 @@ TS
 }
 
 (cd "$root" && npm pack --silent --pack-destination "$work")
-check tarball "$work"/ontide-*.tgz
-check git "git+file://$root"
+install tarball "$work"/ontide-*.tgz
+check tarball
+install git "git+file://$root"
+# They differ where the working tree has changes that are not committed.
+if diff -r --exclude=.package-lock.json "$work/tarball/node_modules" node_modules > /dev/null; then
+  node_modules/.bin/ontide --version
+  echo 'Installed from git: the same files.'
+else
+  check git
+fi
