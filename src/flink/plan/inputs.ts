@@ -3,6 +3,7 @@
 import { TIME_COLUMN } from '../../plan/catalog.js';
 import type { Source } from '../../plan/catalog.js';
 import type { Sql } from '../../sql/write/draft.js';
+import type { Held } from '../../sql/write/flink/held.js';
 import { quotedName } from '../../sql/write/flink/literals.js';
 import type { Block } from '../../sql/write/plans.js';
 import type { Tick } from '../../values/time.js';
@@ -56,7 +57,10 @@ export class Inputs {
     this.#wanted.set(key, wanted);
     const read = source.source.columns.filter(({ name }) => columns.includes(name) && name !== TIME_COLUMN.name);
     for (const { name } of read) wanted.columns.add(name);
-    const cells = read.map(({ name, type }): [string, Sql] => [name, { text: quotedName(name), type }]);
+    const cells = read.map(({ name, type }): [string, Sql] => [
+      name,
+      { text: quotedName(name), type, isNumber: source.withoutNaN?.includes(name) } as Held,
+    ]);
     return {
       columns: new Map([...cells, [EVENT_TICKS, own(TICKS)], [TIME, own(ROWTIME)]]),
       from: quotedName(wanted.name),

@@ -8,10 +8,14 @@ import type { Column } from '../../values/value.js';
 import { failure, isAmong, matches } from './ddl.js';
 import { HELPERS, type Cell, type Layout } from './reading.js';
 
-export interface CsvText {
+interface CsvText {
   readonly separator: string;
   /** Of a row's cells, in order. */
   readonly names: readonly string[];
+}
+
+export interface CsvRecords extends CsvText {
+  readonly hasQuotes: boolean;
 }
 
 export interface CsvLines extends CsvText {
@@ -41,7 +45,11 @@ function escaped(text: string): string {
 }
 
 /** Flink reads the `typed` columns itself, and gives null for a cell that is no number, as the header's are. */
-export function csvRecords(shape: RowShape, { separator, names }: CsvText, typed: readonly Column[]): Layout {
+export function csvRecords(
+  shape: RowShape,
+  { separator, names, hasQuotes }: CsvRecords,
+  typed: readonly Column[],
+): Layout {
   const { source, header } = shape;
   const fields = fieldsOf(names);
   const typeOf = (name: string): string => sqlTypeOf(typed.find((column) => column.name === name)?.type ?? 'string');
@@ -53,6 +61,7 @@ export function csvRecords(shape: RowShape, { separator, names }: CsvText, typed
     options: {
       format: 'csv',
       'csv.field-delimiter': separator === ',' ? undefined : JSON.stringify(separator).slice(1, -1),
+      'csv.disable-quote-character': hasQuotes ? undefined : 'true',
       'csv.ignore-parse-errors': 'true',
     },
     cellOf(column) {

@@ -13,7 +13,7 @@ import type { Findings } from './findings.js';
 import { clashesIn, jsonRecords } from './json-layout.js';
 import { HELPERS, type Part } from './reading.js';
 import { lineOf, refusal } from './refusal.js';
-import { readCsvStart, suitsFormat, surveyLines, type CsvStart } from './survey-csv.js';
+import { readCsvStart, surveyLines, surveyRecords, type CsvStart } from './survey-csv.js';
 import { surveyJson } from './survey-json.js';
 
 /** Each is an operator of the job. */
@@ -103,12 +103,13 @@ export class FileParts {
       await surveyJson(shape, file);
       return (read) => jsonRecords(read.length > 0 ? read : columns.slice(0, 1));
     }
-    if (start.isPlain && !findings.torn.has(file.name) && (await suitsFormat(file, start))) {
+    const records = start.isPlain && !findings.torn.has(file.name) && (await surveyRecords(file, start));
+    if (records) {
       const typed = shape.source.columns.filter((column) => this.#isTyped(column, findings));
       return (read) =>
         csvRecords(
           shape,
-          start,
+          records,
           typed.filter((column) => read.includes(column)),
         );
     }

@@ -16,6 +16,8 @@ export class Findings {
   readonly torn = new Set<string | undefined>();
   /** The columns of doubles with an infinity, which Java spells otherwise. */
   readonly infinite = new Set<string>();
+  /** The columns of doubles with a NaN. */
+  readonly withNaN = new Set<string>();
   readonly refusals = new Map<string, OntideError>();
   hasWildTimes = false;
   readonly #shape: RowShape;
@@ -34,6 +36,7 @@ export class Findings {
     for (const [place, { name, type }] of source.columns.entries()) {
       const vector = rows.vectors[place];
       if (type === 'double' && (vector.includes(Infinity) || vector.includes(-Infinity))) this.infinite.add(name);
+      if (type === 'double' && vector.includes(NaN)) this.withNaN.add(name);
       if (type !== 'integer' || vector instanceof Float64Array || this.refusals.has(name)) continue;
       const row = vector.findIndex(isBeyond64Bits);
       const what = `the integer ${vector[row]} in column ${name}, which is beyond 64 bits,`;

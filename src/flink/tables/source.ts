@@ -38,6 +38,8 @@ export interface FlinkSource {
   readonly summary?: SourceSummary;
   /** The time of a history's first row, if one comes before the stream's own. Those rows only fill windows. */
   readonly historyFrom?: number;
+  /** The columns of doubles that are known to have no NaN. */
+  readonly withoutNaN?: readonly string[];
   /** Absent if a second job would read the same rows again, and otherwise why it would not. */
   readonly whyNotAgain?: string;
   readonly warnings: readonly Diagnostic[];

@@ -10,7 +10,7 @@ import { readBlocks } from '../../sources/files/bytes.js';
 import type { StoredFile } from '../../sources/files/time-order.js';
 import { CR, LF, QUOTE } from '../../sources/pending-bytes.js';
 import { Transcoder } from '../../sources/transcoder.js';
-import type { CsvLines } from './csv-layouts.js';
+import type { CsvLines, CsvRecords } from './csv-layouts.js';
 import { lineOf, refusal } from './refusal.js';
 
 export interface CsvStart extends Omit<CsvLines, 'hasBadBytes'> {
@@ -95,11 +95,15 @@ export async function readCsvStart(shape: RowShape, file: StoredFile): Promise<C
   };
 }
 
-/** Flink's format gives up at a byte that is not UTF-8, and at a line with too many cells, even if all are empty. */
-export async function suitsFormat(file: StoredFile, { separator, names }: CsvStart): Promise<boolean> {
+/** Undefined if Flink's format would give up: at a byte that is not UTF-8, or a line with too many cells, all empty. */
+export async function surveyRecords(file: StoredFile, { separator, names }: CsvStart): Promise<CsvRecords | undefined> {
   const tooMany = separator.repeat(names.length);
-  for await (const block of readLines(file)) if (!isUtf8(block) || block.includes(tooMany)) return false;
-  return true;
+  let hasQuotes = false;
+  for await (const block of readLines(file)) {
+    if (!isUtf8(block) || block.includes(tooMany)) return undefined;
+    hasQuotes ||= block.includes(QUOTE);
+  }
+  return { separator, names, hasQuotes };
 }
 
 /** Refuses the rows that a pattern over one line would cut otherwise. */

@@ -13,6 +13,7 @@ import { inMillis, millisIn } from './ticks.js';
 /** Flink fails on a record with no time attribute. In the year 1, one that is no row moves no watermark. */
 const NO_TIME = -62135596800000;
 const MILLIS_IN_SECOND = 1000;
+const LONGEST_PLAIN = 60;
 const LARGEST_INT = 2 ** 31 - 1;
 /** A window function gives its own columns these names. */
 const WINDOW_COLUMNS = /^window_(start|end|time)$/;
@@ -45,7 +46,12 @@ function timeColumns(part: Part, reading: Reading, values: RowValues, shift: num
   const ifRow = (sql: string): string =>
     conditions.length === 0 ? sql : `CASE WHEN ${conditions.join('\n  AND ')}\n  THEN ${sql} END`;
   const own = inMillis(ticks, shape.tick, shift, first + shift < 0);
-  let millis = shape.source.kind === 'table' ? own : `IFNULL(${ifRow(own)}, ${NO_TIME})`;
+  // IFNULL is a call with boxed values, so a plain time is rather written twice.
+  const isPlain = conditions.length === 0 && ticks.length < LONGEST_PLAIN;
+  const orNone = isPlain
+    ? `CASE WHEN ${ticks} IS NULL THEN ${NO_TIME} ELSE ${own} END`
+    : `IFNULL(${ifRow(own)}, ${NO_TIME})`;
+  let millis = shape.source.kind === 'table' ? own : orNone;
   const metadata: string[] = [];
   if (part.stamp) {
     const [from, to] = [0, 1].map((more) => `TO_TIMESTAMP_LTZ(${(part.stamp!.modified + more) * MILLIS_IN_SECOND}, 3)`);

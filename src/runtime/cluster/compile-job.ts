@@ -112,6 +112,8 @@ function settingsOf(
     'pipeline.name': `ontide ${name}`,
     ...NEEDED,
     'pipeline.object-reuse': 'true',
+    // Otherwise the rows and the marks are planned apart, and most of the work is done twice.
+    'table.optimizer.reuse-optimize-block-with-digest-enabled': 'true',
     'execution.checkpointing.interval': CHECKPOINT_INTERVAL,
     ...(checkpoints === undefined ? {} : { 'execution.checkpointing.dir': `file://${checkpoints}` }),
     ...flink.settings,

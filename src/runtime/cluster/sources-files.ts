@@ -17,6 +17,7 @@ export interface SurveyedFiles {
   readonly reading: Reading;
   readonly summary: SourceSummary;
   readonly historyFrom?: number;
+  readonly withoutNaN: readonly string[];
 }
 
 class FileSurvey {
@@ -36,6 +37,11 @@ class FileSurvey {
     this.#findings.add(chunk);
     this.#parts.check(chunk);
   };
+
+  get withoutNaN(): string[] {
+    const doubles = this.#shape.source.columns.flatMap(({ name, type }) => (type === 'double' ? name : []));
+    return doubles.filter((name) => !this.#findings.withNaN.has(name));
+  }
 
   async reading(
     timingOf: (file: StoredFile) => Pick<Part, 'disorder' | 'seen' | 'before'>,
@@ -66,7 +72,11 @@ export async function surveyTableFiles(
   const survey = new FileSurvey(table, files, await FileParts.open(table, files, location));
   const summary = await surveyTable(table, decodeFiles(table, files), survey.see);
   const rules = { first: 0, hasDuplicates: summary.duplicates > 0 };
-  return { reading: await survey.reading(() => ({ disorder: Infinity }), rules), summary };
+  return {
+    reading: await survey.reading(() => ({ disorder: Infinity }), rules),
+    summary,
+    withoutNaN: survey.withoutNaN,
+  };
 }
 
 /** `past` are the files of its history, whose rows count only before the stream's own first. */
@@ -92,5 +102,6 @@ export async function surveyStreamFiles(
     hasDuplicates: summary.duplicates + history.summary.duplicates > 0,
     lateness: summary.late > 0 ? stream.lateness : undefined,
   });
-  return { reading, summary, historyFrom: history.summary.first < summary.first ? history.summary.first : undefined };
+  const historyFrom = history.summary.first < summary.first ? history.summary.first : undefined;
+  return { reading, summary, historyFrom, withoutNaN: survey.withoutNaN };
 }

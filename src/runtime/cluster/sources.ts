@@ -62,8 +62,8 @@ async function inFiles(
   const known = surveys.get(shape);
   const found = known?.stamps === stamps ? known.found : await survey();
   surveys.set(shape, { stamps, found });
-  const { reading, summary, historyFrom } = found;
-  return sourceOf(reading, at, { summary, historyFrom, warnings: setAside(shape, summary, at) });
+  const { reading, ...facts } = found;
+  return sourceOf(reading, at, { ...facts, warnings: setAside(shape, facts.summary, at) });
 }
 
 async function inDatabase(

@@ -38,6 +38,14 @@ describe('the survey of files', () => {
     expect(warnings).toEqual([]);
   });
 
+  it('says which columns have no NaN, and whether a file has quotes', async () => {
+    const columns = { t: 'integer', a: 'double', b: 'double' };
+    const [plain, odd] = await Promise.all(['2', '"NaN"'].map((b) => open({ columns }, { 's.csv': `t,a,b\n1,,${b}` })));
+    expect([plain.withoutNaN, odd.withoutNaN]).toEqual([['a', 'b'], ['a']]);
+    expect(printScript(plain.script)).toContain('disable-quote-character');
+    expect(printScript(odd.script)).not.toContain('disable-quote-character');
+  });
+
   it('is made again when a file has changed', async () => {
     const { folder, project } = await open({}, csv('1,a,1\n'));
     appendFileSync(join(folder, 's.csv'), '2,a,1\n');
