@@ -9,6 +9,7 @@ import { latency } from './live/latency.js';
 import { subscribers } from './live/subscribers.js';
 import { memory } from './memory.js';
 import { bursts, instances, mapFill } from './monitors/monitors.js';
+import { generatedSql } from './peers/flink/generated.js';
 import { peers } from './peers/peers.js';
 import { BRICK_FILE } from './reasoning/brick.js';
 import { brickLoad } from './reasoning/brick-load.js';
@@ -26,6 +27,7 @@ import { spatialJoin } from './spatial/spatial-join.js';
  */
 export const GROUPS = {
   sensors: { peers: { run: peers }, memory: { run: memory } },
+  cluster: { 'generated-sql': { run: generatedSql } },
   scaling: {
     'text-rows': { run: variants },
     'long-window': { run: variants },

@@ -1,39 +1,18 @@
 // Ontide and its peers side by side on the sensor workload, with every peer's answers compared with Ontide's.
 
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Answers, difference } from '../compare.js';
 import { machine, printRow, whole } from '../report.js';
 import { clockName, sizesFor, steadyRates } from '../steady.js';
 import { readings, SENSORS } from '../workload.js';
 import { chartOf } from './chart.js';
+import { checker } from './checker.js';
 import { ONTIDE, PEERS, rspJsLack } from './contenders.js';
 import { flinkLack, startFlink } from './flink/flink.js';
 import { fastestFormulation } from './flink/trial.js';
 
-/** The answers in a file, or in a folder's files. */
-function answersIn(path, until) {
-  const files = statSync(path).isDirectory() ? readdirSync(path).map((name) => join(path, name)) : [path];
-  return files.reduce((answers, file) => answers.addCsv(readFileSync(file, 'latin1')), new Answers(until));
-}
-
-/** Gives a function that says how the answers at a path differ from Ontide's for an input. */
-function checker({ folder }, query) {
-  const known = new Map();
-  return (input, path) => {
-    if (!known.has(input)) {
-      const output = join(folder, 'expected.csv');
-      ONTIDE.run(query, input, output);
-      known.set(input, answersIn(output));
-    }
-    const expected = known.get(input);
-    // A sliding window of Flink's goes on after the input has ended.
-    return difference(expected, answersIn(path, Math.max(...expected.instants.keys())));
-  };
-}
-
 /** A slow peer gets the first of the rows that the others get. */
-function sizesOfPeer(setting, query, { seconds, sensors = SENSORS }) {
+export function sizesOfPeer(setting, query, { seconds, sensors = SENSORS }) {
   const [usual, own] = [sizesFor(setting, query), seconds?.[query]?.map((count) => count * sensors)];
   return own && own[1] < usual[1] ? own : usual;
 }

@@ -1,13 +1,15 @@
 // Runs Flink SQL jobs one after another in this JVM, so that all but the first find it warm.
 //
-// A line of stdin is a job: its settings as KEY=VALUE, then its statements, all parted by tabs. The reply is a line with
-// its seconds and its CPU seconds.
+// A line of stdin is a job: its settings as KEY=VALUE, then its statements, each percent-encoded and all parted by
+// tabs. The reply is a line with its seconds and its CPU seconds.
 
 import com.sun.management.OperatingSystemMXBean;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.lang.management.ManagementFactory;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,8 +44,9 @@ public class Runner {
   private static void run(String job) throws Exception {
     Configuration settings = new Configuration();
     List<String> statements = new ArrayList<>();
-    for (String part : job.split("\t")) {
-      if (part.matches("[a-z.-]+=.*")) settings.setString(part.split("=")[0], part.split("=")[1]);
+    for (String encoded : job.split("\t")) {
+      String part = URLDecoder.decode(encoded, StandardCharsets.UTF_8);
+      if (part.matches("[a-z.-]+=.*")) settings.setString(part.split("=")[0], part.split("=", 2)[1]);
       else statements.add(part);
     }
     TableEnvironment tables =

@@ -12,6 +12,17 @@ import { settingsOf, statementsOf } from './formulations.js';
 /** The collector with the most throughput, and a heap that need not grow. */
 const JVM_OPTIONS = ['-XX:+UseParallelGC', '-Xms3g', '-Xmx3g'];
 
+const CLUSTER = {
+  'taskmanager.memory.managed.size': '512m',
+  'rest.address': '127.0.0.1',
+  'rest.bind-address': '127.0.0.1',
+  'rest.bind-port': 0,
+  'jobmanager.rpc.address': '127.0.0.1',
+  'jobmanager.bind-host': '127.0.0.1',
+  'taskmanager.host': '127.0.0.1',
+  'taskmanager.bind-host': '127.0.0.1',
+};
+
 /** Why Flink cannot run, or undefined. */
 export function flinkLack(folder) {
   if (!folder || !jarsIn(folder)) {
@@ -37,7 +48,10 @@ function partitioned(input, count) {
   return folder;
 }
 
-/** Gives its `version`; `run`, which times a job and leaves its answers in the folder `output`; and `stop`. */
+/**
+ * Gives its `version`; `runScript`, which times a job; `run`, which times a hand-written one, over so many `files` or one
+ * for each core, and leaves its answers in the folder `output`; and `stop`.
+ */
 export function startFlink(home, scratch) {
   const jars = jarsIn(home);
   const classes = mkdtempSync(join(scratch, 'flink-'));
@@ -51,20 +65,26 @@ export function startFlink(home, scratch) {
   let log = '';
   java.stderr.on('data', (text) => (log += text));
   const lines = createInterface(java.stdout)[Symbol.asyncIterator]();
+
+  async function runScript({ settings, statements }) {
+    const parts = [...Object.entries({ ...CLUSTER, ...settings }).map((entry) => entry.join('=')), ...statements];
+    java.stdin.write(`${parts.map(encodeURIComponent).join('\t')}\n`);
+    for (let line; !(line = await lines.next()).done; log += `${line.value}\n`) {
+      const [seconds, cpuSeconds] = line.value.split(' ').map(Number);
+      if (seconds > 0) return { seconds, cpuSeconds };
+    }
+    await closed;
+    throw new Error(`Flink failed on ${statements.at(-1)}:\n${log}`);
+  }
+
   return {
     version: /flink-dist-(\d+\.\d+)/.exec(readdirSync(jars).join())?.[1],
-    async run(query, formulation, input, output) {
+    runScript,
+    run(query, formulation, input, output, files) {
       rmSync(output, { recursive: true, force: true });
       const settings = settingsOf(formulation);
-      const statements = statementsOf(query, formulation, partitioned(input, settings['parallelism.default']), output);
-      const parts = [...Object.entries(settings).map((entry) => entry.join('=')), ...statements];
-      java.stdin.write(`${parts.map((part) => part.replace(/\s+/g, ' ')).join('\t')}\n`);
-      for (let line; !(line = await lines.next()).done; log += `${line.value}\n`) {
-        const [seconds, cpuSeconds] = line.value.split(' ').map(Number);
-        if (seconds > 0) return { seconds, cpuSeconds };
-      }
-      await closed;
-      throw new Error(`Flink failed on ${query} as ${formulation.join(', ')}:\n${log}`);
+      const folder = partitioned(input, files ?? settings['parallelism.default']);
+      return runScript({ settings, statements: statementsOf(query, formulation, folder, output) });
     },
     async stop() {
       process.off('exit', kill);

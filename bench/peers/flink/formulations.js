@@ -56,14 +56,6 @@ const DEFAULTS = {
   'parallelism.default': 1,
   'pipeline.object-reuse': true,
   'table.local-time-zone': 'UTC',
-  'taskmanager.memory.managed.size': '512m',
-  'rest.address': '127.0.0.1',
-  'rest.bind-address': '127.0.0.1',
-  'rest.bind-port': 0,
-  'jobmanager.rpc.address': '127.0.0.1',
-  'jobmanager.bind-host': '127.0.0.1',
-  'taskmanager.host': '127.0.0.1',
-  'taskmanager.bind-host': '127.0.0.1',
 };
 
 /** A formulation is the name of a statement, followed by those of its tunings. These are the ones that may well win. */
@@ -80,6 +72,16 @@ export const SHORTLIST = {
     ['HOP', 'two cores'],
     ['HOP', 'two cores', 'mini-batch'],
   ],
+};
+
+/** These are right only if no reading is missing, and those that subtract lose digits to a large one. */
+export const isShortcut = ([name]) => name.includes('OVER');
+
+/** Those that may well win on one file, and are right on any readings. */
+export const GENERAL_SHORTLIST = {
+  filter: SHORTLIST.filter,
+  average: [['HOP'], ['HOP', 'two cores'], ['HOP', 'two cores', 'one phase']],
+  rooms: [['HOP'], ...SHORTLIST.rooms],
 };
 
 /** Each statement on one core and on two, as it is and with each other tuning. */

@@ -8,10 +8,10 @@ import { allFormulations, SHORTLIST } from './formulations.js';
 /** The first round finds the JVM cold. */
 const ROUNDS = 2;
 
-/** `check` says how the answers to an input differ from Ontide's. */
-export async function fastestFormulation(setting, flink, query, rows, check) {
+/** `check` says how the answers to an input differ from Ontide's. `among` takes the place of the shortlist. */
+export async function fastestFormulation(setting, flink, query, rows, check, among) {
   const [input, output] = [readings(setting.folder, rows), join(setting.folder, 'flink-trial')];
-  const formulations = setting.flinkAll ? allFormulations(query) : SHORTLIST[query];
+  const formulations = among ?? (setting.flinkAll ? allFormulations(query) : SHORTLIST[query]);
   const trials = formulations.map((formulation) => ({ formulation, time: Infinity }));
   for (let round = 0; round < ROUNDS; round++) {
     for (const trial of trials) {
