@@ -53,7 +53,9 @@ function* faultsIn(root) {
     if (layerOf(to) < layerOf(from)) yield `${file}: ${from} may not import from ${to}, which is not below it`;
   }
   const inBrowser = files.filter((file) => partOf(file) === 'console');
-  for (const { file, to } of crossings(root, inBrowser, (text) => text.replace(/^(?:im|ex)port type [^;]*;/gm, ''))) {
+  // values/spreadsheet.ts imports nothing, and all CSV for spreadsheets is to be made inert in one place.
+  const harmless = /^(?:(?:im|ex)port type [^;]*|import [^;]*\/values\/spreadsheet\.js');/gm;
+  for (const { file, to } of crossings(root, inBrowser, (text) => text.replace(harmless, ''))) {
     if (to !== 'client') yield `${file}: console runs in a browser, so it may import only types from ${to}`;
   }
   // Any other circle has an upward import, which is reported above.

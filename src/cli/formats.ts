@@ -6,13 +6,14 @@ import { csvHeader, csvWriter, plainText, resultsWriter } from '../runtime/answe
 import type { QueryAnswer } from '../runtime/replay/replay.js';
 import type { TextBuffer } from '../runtime/answers/text-buffer.js';
 import { unreachable } from '../values/errors.js';
+import { BYTE_ORDER_MARK, spreadsheetLine } from '../values/spreadsheet.js';
 import { kindOf, textOf, type Term } from '../values/term.js';
 import { formatTime, type Tick } from '../values/time.js';
 import { isNumeric } from '../values/value.js';
 import { UsageError } from './report.js';
 import { alignedTable, prefixed, type Prefixes } from './table.js';
 
-export type FormatName = 'table' | 'csv' | 'ndjson';
+export type FormatName = 'table' | 'csv' | 'spreadsheet' | 'ndjson';
 
 interface Printer {
   /** Printed even when there is no answer. */
@@ -20,14 +21,33 @@ interface Printer {
   print(out: TextBuffer, answer: QueryAnswer): void;
 }
 
-function csvPrinter(queries: readonly CompiledQuery[], tick: Tick): Printer {
+function onlyQuery(format: FormatName, queries: readonly CompiledQuery[]): CompiledQuery {
   if (queries.length !== 1) {
     const hint = `Choose one with --query: ${queries.map(({ name }) => name).join(', ')}.`;
-    throw new UsageError(`--format csv takes one query, not ${queries.length}`, hint);
+    throw new UsageError(`--format ${format} takes one query, not ${queries.length}`, hint);
   }
-  const [{ columns, streams }] = queries;
+  return queries[0];
+}
+
+function csvPrinter({ columns, streams }: CompiledQuery, tick: Tick): Printer {
   const write = csvWriter(columns, tick, streams.length > 0);
   return { header: csvHeader(columns, streams.length > 0), print: (out, { answer }) => write(out, answer) };
+}
+
+function spreadsheetPrinter({ columns, streams }: CompiledQuery, tick: Tick): Printer {
+  const line = (time: string, cells: string[]): string =>
+    spreadsheetLine(streams.length > 0 ? [time, ...cells] : cells);
+  const names = columns.map(({ name }) => name);
+  return {
+    header: BYTE_ORDER_MARK + line('_time', names),
+    print(out, { answer: { time, rows } }) {
+      const instant = time === undefined ? '' : formatTime(time, tick);
+      for (let row = 0; row < rows.size; row++) {
+        const cells = columns.map(({ type }, i) => plainText(type, rows.vectors[i][row]));
+        out.text(line(instant, cells));
+      }
+    },
+  };
 }
 
 function ndjsonPrinter(queries: readonly CompiledQuery[], tick: Tick): Printer {
@@ -65,7 +85,9 @@ export function printerFor(
 ): Printer {
   switch (format) {
     case 'csv':
-      return csvPrinter(queries, tick);
+      return csvPrinter(onlyQuery(format, queries), tick);
+    case 'spreadsheet':
+      return spreadsheetPrinter(onlyQuery(format, queries), tick);
     case 'ndjson':
       return ndjsonPrinter(queries, tick);
     case 'table':

@@ -2,6 +2,7 @@
 
 import type { Answer, Binding, Changes, Term } from '../client/protocol.js';
 import { csvField } from '../runtime/answers/answer-text.js';
+import { BYTE_ORDER_MARK, spreadsheetLine } from '../values/spreadsheet.js';
 import { XSD } from '../values/vocabulary.js';
 import type { FormatName } from './formats.js';
 import { alignedTable, prefixed, type Prefixes, type TextColumn } from './table.js';
@@ -66,11 +67,15 @@ function tablePrinter({ vars, takesChanges, prefixes = {} }: Layout): MessagePri
   };
 }
 
-function csvPrinter({ vars, isTimed, takesChanges }: Layout): MessagePrinter {
+function csvLine(cells: readonly string[]): string {
+  return `${cells.map(csvField).join(',')}\n`;
+}
+
+function csvPrinter({ vars, isTimed, takesChanges }: Layout, lineOf = csvLine, mark = ''): MessagePrinter {
   const line = (time: string, sign: string, cells: readonly string[]): string =>
-    `${[...(isTimed ? [time] : []), ...(takesChanges ? [sign] : []), ...cells.map(csvField)].join(',')}\n`;
+    lineOf([...(isTimed ? [time] : []), ...(takesChanges ? [sign] : []), ...cells]);
   return {
-    header: line('_time', '_change', vars),
+    header: mark + line('_time', '_change', vars),
     print(message) {
       const { signs, rows } = signedRows(message);
       const cellsOf = (row: Binding): string[] => vars.map((name) => plain(termOf(row, name)));
@@ -81,5 +86,6 @@ function csvPrinter({ vars, isTimed, takesChanges }: Layout): MessagePrinter {
 
 export function messagePrinter(format: FormatName, layout: Layout): MessagePrinter {
   if (format === 'ndjson') return { header: '', print: (message) => `${JSON.stringify(message)}\n` };
+  if (format === 'spreadsheet') return csvPrinter(layout, spreadsheetLine, BYTE_ORDER_MARK);
   return format === 'csv' ? csvPrinter(layout) : tablePrinter(layout);
 }

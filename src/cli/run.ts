@@ -53,7 +53,8 @@ async function replayAndPrint(path: string, options: RunOptions, progress: Progr
   const until = options.until === undefined ? undefined : readUntil(options.until, tick);
   const compiler = compilerFor(project);
   // CSV has room for one query, which is the project's own if it has any.
-  const compile = options.format === 'csv' && project.queries.length > 0 ? compileChosen : compileReplayed;
+  const isCsv = options.format === 'csv' || options.format === 'spreadsheet';
+  const compile = isCsv && project.queries.length > 0 ? compileChosen : compileReplayed;
   const queries = compile(project, compiler, options.query);
   if (queries.length === 0) {
     const hint = 'List their files in it, as in queries: [queries/*.rq].';

@@ -45,7 +45,7 @@ const PARAMETERS = z.looseObject({
     .meta({ maxItems: 1 }),
   'default-graph-uri': graphs.describe("In place of the query's FROM."),
   'named-graph-uri': graphs.describe("In place of the query's FROM NAMED."),
-  format: z.string().optional().describe('Goes before Accept: json, xml, csv, tsv, turtle or ntriples.'),
+  format: z.string().optional().describe('Goes before Accept: json, xml, csv, tsv, spreadsheet, turtle or ntriples.'),
   output: z.string().optional().describe('The same as `format`.'),
 });
 
@@ -130,7 +130,7 @@ function negotiate(
   const [type] = String(request.accepts(offers.map((offer) => `${offer};charset=utf-8`))).split(';');
   const format = formats.find(({ types }) => types.includes(type));
   if (format) return [format, type];
-  const hint = `It can be given as ${formats.map(({ types }) => types[0]).join(', ')}.`;
+  const hint = `It can be given as ${[...new Set(formats.map(({ types }) => types[0]))].join(', ')}.`;
   throw new HttpError(406, 'unsupported', `the answer cannot be given as ${request.get('Accept')}`, hint);
 }
 

@@ -112,16 +112,19 @@ describe('downloads', () => {
   it('give back any text, and none that a spreadsheet would run', () => {
     const texts = fc.string({ unit: fc.constantFrom(...'=+-@",;\t\r\n a1') });
     const check = fc.property(texts, (text) => {
-      const [, [, cell]] = parse(csvOf(['v'], [instant(0, [{ v: text }])])) as string[][];
-      expect(cell).not.toMatch(/^\s*[=+\-@]/);
-      expect([text, `'${text}`]).toContain(cell);
+      const [, [, cell]] = parse(csvOf(['v'], [instant(0, [{ v: text }])]), { bom: true }) as string[][];
+      if (/^[+-]1+$/.test(text)) expect(cell).toBe(text);
+      else expect(cell).not.toMatch(/(^|[;\t\r\n])[\s"]*[=+\-@]/);
+      expect(cell.replaceAll("'", '')).toBe(text);
     });
     fc.assert(check, { seed: 1, numRuns: 500 });
   });
 
   it('leave numbers alone, but not a formula that claims to be one', () => {
     const rows = [{ n: literal('-1.5E0', 'double') }, { n: literal('-1+A1', 'double') }, {}];
-    expect(csvOf(['n', 'constructor'], [{ version: 1, rows }])).toBe("n,constructor\r\n-1.5E0,\r\n'-1+A1,\r\n,\r\n");
+    expect(csvOf(['n', 'constructor'], [{ version: 1, rows }])).toBe(
+      "\uFEFFn,constructor\r\n-1.5E0,\r\n'-1+A1,\r\n,\r\n",
+    );
   });
 
   it('in JSON are results messages', () => {

@@ -1,28 +1,21 @@
 // Answers as files, in the shapes that `ontide run` prints.
 
-import { isNumeric, type Term } from '../ui/terms.js';
+import { BYTE_ORDER_MARK, spreadsheetLine } from '../../values/spreadsheet.js';
+import type { Term } from '../ui/terms.js';
 import type { Instant } from './history.js';
 import { termOf } from './reading.js';
 
-/** A spreadsheet would run a text that begins as a formula does, but not after an apostrophe. */
-function field(text: string, isNumber = false): string {
-  const inert = !isNumber && /^\s*[=+\-@]|^[\t\r]/.test(text) ? `'${text}` : text;
-  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
-}
-
 function cell(term: Term | undefined): string {
-  if (!term) return '';
-  if (term.type === 'bnode') return field(`_:${term.value}`);
-  return field(term.value, isNumeric(term) && Number.isFinite(Number(term.value)));
+  return term?.type === 'bnode' ? `_:${term.value}` : (term?.value ?? '');
 }
 
 export function csvOf(vars: readonly string[], instants: readonly Instant[]): string {
   const isTimed = instants.some(({ time }) => time !== undefined);
-  const lines = instants.flatMap(({ time, rows }) =>
+  const lines = instants.flatMap(({ time = '', rows }) =>
     rows.map((row) => [...(isTimed ? [time] : []), ...vars.map((name) => cell(termOf(row, name)))]),
   );
-  const header = [...(isTimed ? ['_time'] : []), ...vars.map((name) => field(name))];
-  return [header, ...lines].map((line) => `${line.join(',')}\r\n`).join('');
+  const header = [...(isTimed ? ['_time'] : []), ...vars];
+  return BYTE_ORDER_MARK + [header, ...lines].map(spreadsheetLine).join('');
 }
 
 export function jsonOf(query: string, instants: readonly Instant[]): string {

@@ -4,6 +4,7 @@ import type { Form } from '../../plan/plan.js';
 import type { Batch } from '../../values/batch.js';
 import { toTerm } from '../../values/lexical.js';
 import { blankLabel, spellTerm } from '../../values/spell.js';
+import { BYTE_ORDER_MARK, spreadsheetLine } from '../../values/spreadsheet.js';
 import { datatypeOf, iri, kindOf, languageOf, textOf, type Term } from '../../values/term.js';
 import type { Column } from '../../values/value.js';
 import { XSD } from '../../values/vocabulary.js';
@@ -98,6 +99,14 @@ function csvTable(columns: readonly Column[]): ResultWriter {
   };
 }
 
+function spreadsheetTable(columns: readonly Column[]): ResultWriter {
+  return {
+    head: BYTE_ORDER_MARK + spreadsheetLine(columns.map(({ name }) => name)),
+    rows: byRow(columns, (row) => spreadsheetLine(row.map((term) => plainText('term', term)))),
+    tail: '',
+  };
+}
+
 function tsvTable(columns: readonly Column[]): ResultWriter {
   return {
     head: `${columns.map(({ name }) => `?${name}`).join('\t')}\n`,
@@ -127,6 +136,8 @@ const AS_XML = {
 const TEXT_TABLES: readonly ResultFormat[] = [
   { name: 'csv', types: ['text/csv'], writer: csvTable },
   { name: 'tsv', types: ['text/tab-separated-values'], writer: tsvTable },
+  // It is asked for by name, since text/csv finds the standard's first.
+  { name: 'spreadsheet', types: ['text/csv'], writer: spreadsheetTable },
 ];
 
 /** The first of each is the default. As a table, a graph or a truth has the columns that it has in a subscription. */
