@@ -24,8 +24,8 @@ async function fetchInto(folder: string, endpoint: Endpoint): Promise<number> {
   }
 }
 
-export async function backup(path: string, { url }: RemoteOptions): Promise<void> {
-  const endpoint = endpointAt(url);
+export async function backup(path: string, options: RemoteOptions): Promise<void> {
+  const endpoint = endpointAt(options);
   const folder = resolve(path);
   let partial: string | undefined;
   try {

@@ -26,6 +26,7 @@ setFlagsFromString('--heap-growing-percent=150');
 
 const PROJECT = ['[project]', 'a folder with an ontide.yaml, or a project file', '.'] as const;
 const SERVER = ['--url <url>', "the server's address", 'http://127.0.0.1:7878'] as const;
+const ANSWER_FORMATS = ['table', 'csv', 'spreadsheet', 'ndjson'];
 const SUBMITTING = ['parallelism', 'until', 'dryRun'];
 
 function version(): string {
@@ -71,6 +72,10 @@ function parseTiles(template: string): string {
 }
 
 const TILES = ['--tiles <url>', "tiles for the console's maps, as a URL with {z}, {x} and {y}", parseTiles] as const;
+
+function tokenOption(): Option {
+  return new Option('--token <token>', 'for a server that has tokens').env('ONTIDE_TOKEN');
+}
 
 function example(...lines: string[]): string {
   return `\nExample:\n${lines.map((line) => `  ${line}`).join('\n')}`;
@@ -129,9 +134,7 @@ program
   .description("replay the project's files and print the answers")
   .argument(...PROJECT)
   .option('--query <name>', 'run only this query; may be repeated', collect)
-  .addOption(
-    new Option('--format <format>', 'table on a terminal, otherwise ndjson').choices(['table', 'csv', 'ndjson']),
-  )
+  .addOption(new Option('--format <format>', 'table on a terminal, otherwise ndjson').choices(ANSWER_FORMATS))
   .option('--until <time>', 'stop at this time, inclusive')
   .option('--speed <factor>', 'pace the answers by event time; 60 is a minute a second', parseSpeed)
   .option(
@@ -153,7 +156,10 @@ program
   .description('run the project as a service, over HTTP and WebSocket')
   .argument(...PROJECT)
   .option('--port <port>', 'the port to listen on; 0 takes a free one', parsePort, 7878)
-  .option('--host <host>', 'the address to listen on', '127.0.0.1')
+  .option('--host <host>', 'the address to listen on; any but loopback needs tokens or --no-auth', '127.0.0.1')
+  .option('--no-auth', 'start without tokens even where others can reach the server')
+  .option('--tls-cert <file>', 'serve https and wss with this certificate and its chain, in PEM')
+  .option('--tls-key <file>', "the certificate's private key, in PEM")
   .option('--data-dir <dir>', 'store rows, answers, queries and documents in this folder, and go on from it')
   .option('--watch', 'apply edits to queries, ontologies, mappings and static data as they are saved')
   .option(...TILES)
@@ -166,12 +172,11 @@ program
   .argument('<query>', "a registered query's name, a file, a text in quotes, or - for stdin")
   .option('--after <time>', 'give every instant after this time first, or with start, all that the server can')
   .option('--changes', 'print a snapshot, and then the rows that are added and removed')
-  .addOption(
-    new Option('--format <format>', 'table on a terminal, otherwise ndjson').choices(['table', 'csv', 'ndjson']),
-  )
+  .addOption(new Option('--format <format>', 'table on a terminal, otherwise ndjson').choices(ANSWER_FORMATS))
   .option('--on <stream>', 'for a monitor: the stream that it reads')
   .option('--origin <time>', 'for a monitor: its time 0')
   .option(...SERVER)
+  .addOption(tokenOption())
   .addHelpText('after', example('ontide subscribe hotRooms --after start', 'ontide subscribe draft.rq --format csv'))
   .action(async (query: string, flags: SubscribeFlags) => (await import('./subscribe.js')).subscribe(query, flags));
 
@@ -187,6 +192,7 @@ program
   )
   .option('--watermark <time>', 'then close the windows up to this time, or with +10s, that much further than they are')
   .option(...SERVER)
+  .addOption(tokenOption())
   .addHelpText(
     'after',
     example('ontide push readings monday.csv --watermark +1m', 'tail -f -n +1 today.csv | ontide push readings'),
@@ -201,10 +207,11 @@ program
   .argument('<query>', 'a file, a text in quotes, or - for stdin')
   .addOption(
     new Option('--format <format>', 'table on a terminal, otherwise json, or turtle for a graph').choices(
-      'table json xml csv tsv turtle ntriples'.split(' '),
+      'table json xml csv tsv spreadsheet turtle ntriples'.split(' '),
     ),
   )
   .option(...SERVER)
+  .addOption(tokenOption())
   .addHelpText('after', example("ontide query 'SELECT * { GRAPH <readings> { ?s ?p ?o } } LIMIT 10' --format csv"))
   .action(async (query: string, flags: QueryFlags) => (await import('./query.js')).query(query, flags));
 
@@ -213,6 +220,7 @@ program
   .description("copy a running server's store to a new folder")
   .argument('<dir>', 'a new or empty folder, which serve then takes as --data-dir')
   .option(...SERVER)
+  .addOption(tokenOption())
   .addHelpText('after', example('ontide backup backups/monday --url http://127.0.0.1:8080'))
   .action(async (dir: string, options: RemoteOptions) => (await import('./backup.js')).backup(dir, options));
 

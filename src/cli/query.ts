@@ -21,6 +21,7 @@ const TYPES = {
   xml: 'application/sparql-results+xml',
   csv: 'text/csv',
   tsv: 'text/tab-separated-values',
+  spreadsheet: 'text/csv',
   turtle: 'text/turtle',
   ntriples: 'application/n-triples',
 };
@@ -42,7 +43,7 @@ async function printBody(reply: Reply, source: SourceText): Promise<void> {
 }
 
 export async function query(argument: string, flags: QueryFlags): Promise<void> {
-  const endpoint = endpointAt(flags.url);
+  const endpoint = endpointAt(flags);
   if (isName(argument) && !existsSync(argument)) {
     const hint = `Put a text in quotes. For the answers of a registered query, run ontide subscribe ${argument}.`;
     throw new UsageError(`${argument} is neither a file nor the text of a query`, hint);
@@ -51,9 +52,9 @@ export async function query(argument: string, flags: QueryFlags): Promise<void> 
   const format = flags.format ?? (process.stdout.isTTY ? 'table' : undefined);
   try {
     if (format === 'table') return await printTable(endpoint, source);
-    const reply = await call(endpoint, queryCall(source.text, format ? TYPES[format] : '*/*'), (head) =>
-      Promise.resolve(head),
-    );
+    const parameters = format === 'spreadsheet' ? { format } : {};
+    const request = { ...queryCall(source.text, format ? TYPES[format] : '*/*'), parameters };
+    const reply = await call(endpoint, request, (head) => Promise.resolve(head));
     await printBody(reply, source);
   } catch (error) {
     throw faultOf(error, source);

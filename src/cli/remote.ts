@@ -11,14 +11,17 @@ import { UsageError } from './report.js';
 
 export interface RemoteOptions {
   readonly url: string;
+  readonly token?: string;
 }
 
 const START_HINT = 'Start a server with ontide serve, or give the address of yours with --url.';
+const TOKEN_HINT = 'Set ONTIDE_TOKEN, or give --token.';
 
-export function endpointAt(url: string): Endpoint {
+export function endpointAt({ url, token }: RemoteOptions): Endpoint {
   try {
-    return new Endpoint(NODE, url);
-  } catch {
+    return new Endpoint(NODE, url, { token });
+  } catch (error) {
+    if (error instanceof ClientError && error.code === 'unauthorized') throw new UsageError(error.message, TOKEN_HINT);
     throw new UsageError('--url is not the URL of a server', 'Write it as in http://127.0.0.1:7878.');
   }
 }
@@ -44,6 +47,8 @@ export function diagnosticOf({ message, file = 'query', line, column = 1 }: Rema
 export function faultOf(error: unknown, source?: SourceText, awayHint = START_HINT): unknown {
   if (!(error instanceof ClientError)) return error;
   const { message, location } = diagnosticOf(error, source);
+  if (error.code === 'unauthorized')
+    return new OntideError(error.code, message.replace(/\. .*/, ''), undefined, TOKEN_HINT);
   // A command prints no code, so the reasons for which a subscription ends need none of their own.
   const code: ErrorCode = error.code === 'io' ? 'io' : 'invalid';
   return new OntideError(code, message, location, error.isUnreachable ? awayHint : undefined);

@@ -4,19 +4,39 @@ import { once } from 'node:events';
 import { loadWithStore } from '../runtime/durable/stored-project.js';
 import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import { Service } from '../runtime/live/service.js';
+import { accessIn } from '../runtime/project/access.js';
+import { Access } from '../server/access.js';
 import { listen } from '../server/server.js';
-import { BAD_ROWS_SHOWN, reportBadRow, reportFault, reportStop, reportWarning, say } from './report.js';
+import type { Identity } from '../server/tls.js';
+import { BAD_ROWS_SHOWN, reportBadRow, reportFault, reportStop, reportWarning, say, UsageError } from './report.js';
 import { interruption } from './signals.js';
 
 export interface ServeOptions {
   readonly port: number;
   readonly host: string;
+  /** False under --no-auth. */
+  readonly auth: boolean;
+  readonly tlsCert?: string;
+  readonly tlsKey?: string;
   readonly dataDir?: string;
   readonly tiles?: string;
   readonly watch?: boolean;
 }
 
-export async function serve(path: string, { port, host, dataDir, tiles, watch }: ServeOptions): Promise<void> {
+async function identityIn({ tlsCert, tlsKey }: ServeOptions): Promise<Identity | undefined> {
+  if (tlsCert === undefined && tlsKey === undefined) return undefined;
+  if (tlsCert === undefined || tlsKey === undefined) {
+    throw new UsageError('--tls-cert and --tls-key go together', 'If one file has both, name it twice.');
+  }
+  return (await import('../server/tls.js')).readIdentity(tlsCert, tlsKey, reportWarning);
+}
+
+export async function serve(path: string, options: ServeOptions): Promise<void> {
+  const { port, host, auth, dataDir, tiles, watch } = options;
+  const tls = await identityIn(options);
+  // Before any source or store is opened, which may take long.
+  const access = new Access(accessIn(path), { host, mayBeOpen: !auth, hasTls: Boolean(tls), environment: process.env });
+  access.warnings.forEach(reportWarning);
   const { project, store } = await loadWithStore(path, dataDir, { onWait: reportWarning });
   const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN);
   const service = await Service.open(project, {
@@ -29,7 +49,9 @@ export async function serve(path: string, { port, host, dataDir, tiles, watch }:
   service.warnings.forEach(reportWarning);
   badRows.tables(project.tableReports);
 
-  const listening = service.outputs.start().then(() => listen(service, { port, host, tiles, onFault: reportFault }));
+  const listening = service.outputs
+    .start()
+    .then(() => listen(service, { port, host, access, tls, tiles, onFault: reportFault }));
   const server = await listening.catch(async (error: unknown) => {
     await service.close();
     throw error;

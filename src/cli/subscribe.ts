@@ -100,8 +100,8 @@ async function follow(endpoint: Endpoint, wanted: Wanted, flags: SubscribeFlags,
 }
 
 export async function subscribe(argument: string, flags: SubscribeFlags): Promise<void> {
-  const { url, after, on, origin } = flags;
-  const endpoint = endpointAt(url);
+  const { after, on, origin } = flags;
+  const endpoint = endpointAt(flags);
   // There is nothing to finish, and this is how it is meant to end.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(EXIT.done));
   if (after !== undefined && after !== START && parseTimestamp(after) === undefined) {

@@ -1,7 +1,8 @@
-// Where a server is, and how long to wait for it.
+// Where a server is, which token it takes, and how long to wait for it.
 
 import { ClientError } from './errors.js';
 import type { Platform } from './platform.js';
+import type { ClientOptions } from './types.js';
 
 const TIMEOUT = 30_000;
 /** Timers take no more than 2^31 milliseconds, and a timeout may be doubled a few times. */
@@ -33,12 +34,23 @@ export class Endpoint {
   readonly timeout: number;
   hasAnswered = false;
   readonly #base: URL;
+  readonly #token: string | undefined;
 
-  constructor(platform: Platform, address: string, timeout = TIMEOUT) {
+  constructor(platform: Platform, address: string, { timeout = TIMEOUT, token }: ClientOptions = {}) {
     if (!(timeout > 0)) throw new ClientError('invalid', 'timeout must be a positive number of milliseconds');
     this.platform = platform;
     this.timeout = Math.min(timeout, LONGEST_TIMEOUT);
     this.#base = baseOf(address);
+    this.#token = token?.trim() || undefined;
+    // What refuses it as a header would quote it.
+    if (/[^!-~]/.test(this.#token ?? '')) {
+      throw new ClientError('unauthorized', 'the token has a space, or a character that is not ASCII');
+    }
+  }
+
+  /** No field, so that printing a client does not show it. */
+  get token(): string | undefined {
+    return this.#token;
   }
 
   /** For messages, so without a password. */

@@ -13,5 +13,5 @@ export type { SubscribeOptions, Subscription } from './types.js';
 
 /** `url` is the server's, as in `http://127.0.0.1:7878`. On a page it may be relative. Nothing is sent until it is used. */
 export function connect(url: string, options: ClientOptions = {}): Client {
-  return new RemoteClient(new Endpoint(WEB, String(url), options.timeout), options);
+  return new RemoteClient(new Endpoint(WEB, String(url), options), options);
 }

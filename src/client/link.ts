@@ -3,9 +3,9 @@
 
 import type { Endpoint } from './endpoint.js';
 import { ClientError } from './errors.js';
-import type { Socket } from './platform.js';
+import type { Reply, Socket } from './platform.js';
 import type { Id, ServerMessage, Subscribe, SubscriptionMessage } from './protocol.js';
-import { parsed } from './requests.js';
+import { parsed, refusalIn } from './requests.js';
 import type { ClientOptions, ConnectionState } from './types.js';
 
 export interface LinkUser {
@@ -82,9 +82,10 @@ export class Link {
     const isCurrent = (): boolean => this.#socket === socket;
     let socket: Socket;
     try {
-      socket = this.#socket = this.#endpoint.platform.open(url, {
+      socket = this.#socket = this.#endpoint.platform.open(url, this.#endpoint.token, {
         opened: () => isCurrent() && this.#opened(),
         received: (text) => isCurrent() && this.#received(text),
+        refused: (reply) => void this.#refusalIn(reply).then((error) => isCurrent() && this.#fail(error)),
         closed: (reason) => isCurrent() && this.#lost(reason),
       });
     } catch (error) {
@@ -101,6 +102,14 @@ export class Link {
     this.#silentLooks = 0;
     this.#enter('connected');
     for (const user of [...this.#users]) user.connected();
+  }
+
+  #refusalIn(reply: Reply): Promise<ClientError> {
+    const { status } = reply;
+    const bare = new ClientError('forbidden', `${this.#endpoint.name} refuses the socket with status ${status}`, {
+      status,
+    });
+    return refusalIn(this.#endpoint, reply).catch(() => bare);
   }
 
   #received(text: string): void {

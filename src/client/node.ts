@@ -8,5 +8,5 @@ import type { Client, ClientOptions } from './types.js';
 export * from './index.js';
 
 export function connect(url: string, options: ClientOptions = {}): Client {
-  return new RemoteClient(new Endpoint(NODE, String(url), options.timeout), options);
+  return new RemoteClient(new Endpoint(NODE, String(url), options), options);
 }

@@ -15,7 +15,8 @@ export interface Reply {
 export interface SocketEvents {
   opened(): void;
   received(text: string): void;
-
+  /** In place of `closed`, if the server does not let this client in. */
+  refused(reply: Reply): void;
   closed(reason: string): void;
 }
 
@@ -26,7 +27,14 @@ export interface Socket {
 
 export interface Platform {
   send(url: URL, request: Request, signal: AbortSignal): Promise<Reply>;
-  open(url: URL, events: SocketEvents): Socket;
+  open(url: URL, token: string | undefined, events: SocketEvents): Socket;
 }
 
 export const CLOSED = 'the connection was closed';
+
+/** The statuses after which it is no use to try again. */
+export const NOT_LET_IN = [401, 403];
+
+export function authorization(token: string | undefined): Record<string, string> {
+  return token === undefined ? {} : { Authorization: `Bearer ${token}` };
+}

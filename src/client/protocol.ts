@@ -8,6 +8,9 @@ export type Id = string | number;
 /** As `after`, it is before all instants. */
 export const START = 'start';
 
+/** Starts the WebSocket subprotocol that carries a token, since a browser can set no header there. */
+export const TOKEN_PROTOCOL = 'bearer.';
+
 /** Whole answers, or a snapshot and then what is added and removed. */
 export type Mode = 'results' | 'changes';
 

@@ -2,7 +2,7 @@
 
 import type { Endpoint } from './endpoint.js';
 import { ClientError } from './errors.js';
-import type { Reply, Request } from './platform.js';
+import { authorization, type Reply, type Request } from './platform.js';
 import type { Problem } from './protocol.js';
 import type { Signal } from './types.js';
 
@@ -49,7 +49,7 @@ export async function jsonOf<Value extends object>(endpoint: Endpoint, reply: Re
   return value;
 }
 
-async function refusalIn(endpoint: Endpoint, reply: Reply): Promise<ClientError> {
+export async function refusalIn(endpoint: Endpoint, reply: Reply): Promise<ClientError> {
   const { code, detail, line, column } = await jsonOf<Partial<Problem>>(endpoint, reply);
   if (code === undefined || detail === undefined) return foreign(endpoint, reply);
   return new ClientError(code, detail, { line, column, status: reply.status, isUnreachable: code === 'stopped' });
@@ -93,11 +93,16 @@ export async function call<Result>(
   { path, parameters, signals, isRepeatable, after, onRetry, ...request }: Call,
   read: (reply: Reply) => Promise<Result>,
 ): Promise<Result> {
+  const headers = { ...request.headers, ...authorization(endpoint.token) };
   let timeouts = 0;
   async function attempt(controller: AbortController): Promise<Result> {
     const timer = isRepeatable ? setTimeout(() => controller.abort(), endpoint.patienceAfter(timeouts)) : undefined;
     try {
-      const reply = await endpoint.platform.send(endpoint.url(path, parameters), request, controller.signal);
+      const reply = await endpoint.platform.send(
+        endpoint.url(path, parameters),
+        { ...request, headers },
+        controller.signal,
+      );
       endpoint.hasAnswered ||= !AWAY.includes(reply.status);
       if (reply.status >= 300) throw await refusalIn(endpoint, reply);
       return await read(reply);

@@ -19,6 +19,8 @@ export interface Abortable {
 export type ConnectionState = 'idle' | 'connecting' | 'connected' | 'reconnecting';
 
 export interface ClientOptions {
+  /** For a server that has tokens. */
+  readonly token?: string;
   /** `reconnecting` comes with its cause. */
   readonly onState?: (state: ConnectionState, cause?: ClientError) => void;
   /** Milliseconds of silence after which a connection is taken for dead. 30,000 by default. */

@@ -1,13 +1,13 @@
 // The HTTP routes of a service, put together.
 
-import express, { type Express, type RequestHandler } from 'express';
+import express, { type Express } from 'express';
 import type { Service } from '../runtime/live/service.js';
 import { didYouMean } from '../values/suggest.js';
+import type { Access } from './access.js';
 import { backupRoute } from './backup-route.js';
 import { consoleRoute } from './console-route.js';
 import { documentRoutes } from './document-routes.js';
 import { inspectionRoutes } from './inspection-routes.js';
-import { refusalOfOrigin } from './origin.js';
 import { answerWithProblem, HttpError } from './problems.js';
 import { queryRoutes } from './query-routes.js';
 import { routerOf, type Route } from './route.js';
@@ -16,11 +16,12 @@ import { sparqlRoutes } from './sparql-route.js';
 import { streamRoutes } from './stream-routes.js';
 import { whyRoutes } from './why-route.js';
 
-const refuseOtherSites: RequestHandler = (request, _, next) => {
-  next(request.method === 'GET' || request.method === 'HEAD' ? undefined : refusalOfOrigin(request));
-};
-
-export function createApp(service: Service, onFault: (error: unknown) => void, tiles?: string): Express {
+export function createApp(
+  service: Service,
+  access: Access,
+  onFault: (error: unknown) => void,
+  tiles?: string,
+): Express {
   const routes: Route[] = [
     ...streamRoutes(service),
     ...queryRoutes(service),
@@ -32,7 +33,7 @@ export function createApp(service: Service, onFault: (error: unknown) => void, t
     ...serviceRoutes(service, () => routes),
   ];
   const app = express().disable('x-powered-by').disable('etag');
-  app.use(refuseOtherSites, consoleRoute(tiles), routerOf(routes));
+  app.use(access.guard, consoleRoute(tiles), routerOf(routes));
   app.use(({ path }) => {
     if (path === '/metrics') throw new HttpError(501, 'unsupported', `${path} is not supported`);
     const headOf = (at: string): string => `/${at.split('/')[1]}`;

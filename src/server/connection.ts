@@ -18,6 +18,7 @@ import { MOST_SUBSCRIPTIONS_A_SOCKET } from './limits.js';
 import { errorMessage, messageText, subscriberOn, type Channel } from './messages.js';
 import { CLIENT_MESSAGES } from './schemas/socket.js';
 import { SocketWriter } from './socket-writer.js';
+import type { Need, Pass } from './tokens.js';
 
 /** The socket is not read while its unhandled messages come to more bytes than this. */
 const MOST_WAITING_BYTES = 1 << 20;
@@ -26,6 +27,13 @@ const BYTES_PER_MESSAGE = 256;
 
 /** Bytes. A longer message is not looked at before its turn. */
 const LONGEST_PING = 256;
+
+const NEEDS: Readonly<Record<ClientMessage['type'], Need>> = {
+  subscribe: 'read',
+  unsubscribe: 'read',
+  push: 'push',
+  ping: 'holder',
+};
 
 function requestIn({ id, query, text, name, ...rest }: ClientMessage & { type: 'subscribe' }): SubscriptionRequest {
   const [on, origin, after] = [rest.on, rest.origin, rest.after].map((value) => value ?? undefined);
@@ -47,6 +55,7 @@ export class Connection {
   readonly #socket: WebSocket;
   readonly #writer: SocketWriter;
   readonly #service: Service;
+  readonly #pass: Pass;
   readonly #onFault: (error: unknown) => void;
   /** The way to end each. */
   readonly #subscriptions = new Map<Id, () => void>();
@@ -54,10 +63,11 @@ export class Connection {
   #lastReply = Promise.resolve();
   #waitingBytes = 0;
 
-  constructor(socket: WebSocket, wire: Duplex, service: Service, onFault: (error: unknown) => void) {
+  constructor(socket: WebSocket, wire: Duplex, service: Service, pass: Pass, onFault: (error: unknown) => void) {
     this.#socket = socket;
     this.#writer = new SocketWriter(socket, wire);
     this.#service = service;
+    this.#pass = pass;
     this.#onFault = onFault;
     socket.on('message', (data: Buffer) => this.#receive(data));
     // A breach of the protocol, on which ws closes the socket with the fitting code.
@@ -91,6 +101,7 @@ export class Connection {
       const value = parseJson({ name: 'message', text: data.toString() });
       id = idOf(value);
       const message = readClientMessage(value);
+      this.#pass.demand(NEEDS[message.type]);
       if (message.type === 'push') return this.#reply(this.#push(message).catch((error) => this.#refusal(error, id)));
       await this.#lastReply;
       if (message.type === 'subscribe')

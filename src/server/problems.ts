@@ -11,6 +11,8 @@ import { OntideError, type ErrorCode } from '../values/errors.js';
 import { remark } from './messages.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';
+/** The WWW-Authenticate of a 401. */
+export const CHALLENGE = 'Bearer realm="ontide"';
 
 /** A fault whose status is not the one that its code suggests. */
 export class HttpError extends OntideError {
@@ -58,6 +60,7 @@ export function answerWithProblem(onFault: (error: unknown) => void): ErrorReque
     const error = asOntideError(thrown);
     const status = statusOf(error, request.method);
     if (status === 500) onFault(error);
+    if (status === 401) response.set('WWW-Authenticate', CHALLENGE);
     response.status(status).type(PROBLEM_TYPE).send(problemDocument(error, status));
   };
 }

@@ -3,10 +3,11 @@
 import { raw, Router, type Request, type RequestHandler, type Response } from 'express';
 import type * as z from 'zod';
 import { parseJson } from '../languages/json.js';
-import type { Role } from '../runtime/project/access.js';
 import { groupBy } from '../values/group-by.js';
+import { passOf } from './access.js';
 import { allowOnly, bodyOf, queryOf } from './problems.js';
 import { read, readParameters } from './reading.js';
+import type { Need } from './tokens.js';
 
 /** By media type. One with no schema is text or bytes. */
 export type Content = Readonly<Record<string, z.ZodType | undefined>>;
@@ -41,8 +42,8 @@ interface Declaration<Path, Query, Headers, Json> {
   /** With parameters as `{name}`. */
   readonly at: string;
   readonly summary: string;
-  /** Whose token it takes, if the server has tokens. A `holder` has any of them, and `anyone` needs none. */
-  readonly role: Role | 'holder' | 'anyone';
+  /** Whose token it takes, if the server has tokens. */
+  readonly role: Need;
   readonly path?: Path;
   /** With none, parameters are ignored. */
   readonly query?: Query;
@@ -107,12 +108,20 @@ export function route<
   return { ...declaration, serve };
 }
 
+/** It comes first, so that no body is read for a stranger. */
+function demanding(role: Need): RequestHandler {
+  return (request, _, next) => {
+    passOf(request).demand(role);
+    next();
+  };
+}
+
 export function routerOf(routes: readonly Route[]): Router {
   const router = Router();
   for (const [at, group] of groupBy(routes, (each) => each.at)) {
     const methods = router.route(at.replace(/\{(\w+)\}/g, ':$1'));
-    for (const { method, body, serve } of group) {
-      methods[method](...(body ? [raw({ type: () => true, limit: body.limit })] : []), serve);
+    for (const { method, role, body, serve } of group) {
+      methods[method](demanding(role), ...(body ? [raw({ type: () => true, limit: body.limit })] : []), serve);
     }
     methods.all(allowOnly(...group.map(({ method }) => method.toUpperCase())));
   }

@@ -7,17 +7,22 @@ import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import type { Service } from '../runtime/live/service.js';
 import { OntideError } from '../values/errors.js';
+import { Access } from './access.js';
 import { createApp } from './app.js';
 import { Connection } from './connection.js';
 import { MOST_ROW_BYTES } from './limits.js';
-import { refusalOfOrigin } from './origin.js';
-import { HttpError, PROBLEM_TYPE, problemDocument } from './problems.js';
+import { CHALLENGE, HttpError, PROBLEM_TYPE, problemDocument } from './problems.js';
 import { SOCKET_PATH } from './service-routes.js';
+import type { Identity } from './tls.js';
+import { protocolAmong } from './tokens.js';
 
 interface ListenOptions {
   /** 0 takes a free one. */
   readonly port: number;
   readonly host: string;
+  /** By default, what the project file says. */
+  readonly access?: Access;
+  readonly tls?: Identity;
   /** The URL template of the tiles under the console's maps. */
   readonly tiles?: string;
   /** Told of a fault in Ontide that a request brought out. */
@@ -47,6 +52,7 @@ function refuseUpgrade(socket: Duplex, error: HttpError): void {
     `HTTP/1.1 ${error.status} ${STATUS_CODES[error.status]}`,
     `Content-Type: ${PROBLEM_TYPE}`,
     `Content-Length: ${Buffer.byteLength(body)}`,
+    ...(error.status === 401 ? [`WWW-Authenticate: ${CHALLENGE}`] : []),
     'Connection: close',
   ];
   socket.on('error', () => socket.destroy());
@@ -67,22 +73,29 @@ function listenError(error: NodeJS.ErrnoException, { host, port }: ListenOptions
 }
 
 export async function listen(service: Service, options: ListenOptions): Promise<Server> {
-  const { port, host, onFault } = options;
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MOST_ROW_BYTES });
-  const http = createServer(CONNECTIONS, createApp(service, onFault, options.tiles));
+  const { port, host, tls, onFault, access = new Access(service.project.access, { host }) } = options;
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MOST_ROW_BYTES, handleProtocols: protocolAmong });
+  const app = createApp(service, access, onFault, options.tiles);
+  const http = tls
+    ? (await import('node:https')).createServer({ ...CONNECTIONS, ...tls }, app)
+    : createServer(CONNECTIONS, app);
 
   http.on('upgrade', (request, socket, head) => {
-    const refusal = refusalOfOrigin(request);
     if (request.headers.upgrade?.toLowerCase() !== 'websocket') {
       // Some clients offer HTTP/2 with every request. Node has let go of the connection, so it is handed back.
       socket.unshift(Buffer.concat([headWithoutUpgrade(request), head]));
-      http.emit('connection', socket);
-    } else if (request.url?.split('?')[0] !== SOCKET_PATH) {
-      refuseUpgrade(socket, new HttpError(404, 'unknown', `the WebSocket is at ${SOCKET_PATH}`));
-    } else if (refusal) {
-      refuseUpgrade(socket, refusal);
-    } else {
-      sockets.handleUpgrade(request, socket, head, (client) => new Connection(client, socket, service, onFault));
+      return void http.emit(tls ? 'secureConnection' : 'connection', socket);
+    }
+    try {
+      const pass = access.admit(request);
+      if (request.url?.split('?')[0] !== SOCKET_PATH)
+        throw new HttpError(404, 'unknown', `the WebSocket is at ${SOCKET_PATH}`);
+      pass.demand('holder');
+      sockets.handleUpgrade(request, socket, head, (client) => new Connection(client, socket, service, pass, onFault));
+    } catch (error) {
+      if (error instanceof HttpError) return refuseUpgrade(socket, error);
+      socket.destroy();
+      onFault(error);
     }
   });
 
@@ -94,7 +107,7 @@ export async function listen(service: Service, options: ListenOptions): Promise<
   http.on('error', onFault);
 
   return {
-    url: `http://${host.includes(':') ? `[${host}]` : host}:${(http.address() as AddressInfo).port}`,
+    url: `${tls ? 'https' : 'http'}://${host.includes(':') ? `[${host}]` : host}:${(http.address() as AddressInfo).port}`,
     async close() {
       const closed = new Promise((resolve) => http.close(resolve));
       for (const client of sockets.clients) client.close(GOING_AWAY, 'the service has stopped');

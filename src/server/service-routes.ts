@@ -2,6 +2,7 @@
 
 import * as z from 'zod';
 import type { Service } from '../runtime/live/service.js';
+import { passOf } from './access.js';
 import { remark } from './messages.js';
 import { openApiDocument } from './openapi.js';
 import { HttpError } from './problems.js';
@@ -30,8 +31,9 @@ const INDEX = z.object({
   editFault: remarkSchema.optional().describe('Under --watch: why the files, as they are now, are not what runs.'),
 });
 
-function assertReady(service: Service): void {
+function assertReady(service: Service, mayKnowWhy: boolean): void {
   const behind = service.streams.filter(({ ready }) => !ready);
+  if (behind.length > 0 && !mayKnowWhy) throw new HttpError(503, 'io', 'not every stream takes rows');
   const faulty = behind.find(({ error }) => error !== undefined);
   if (faulty) throw new HttpError(503, 'io', `stream ${faulty.name} takes no rows: ${faulty.error}`);
   const names = behind.map(({ name }) => name).join(', ');
@@ -74,8 +76,8 @@ export function serviceRoutes(service: Service, all: () => readonly Route[]): Ro
         summary: 'Tells whether every stream takes rows',
         replies: { 200: json(z.object({ status: z.literal('ready') }), 'They do. Otherwise the status is 503.') },
       },
-      ({ response }) => {
-        assertReady(service);
+      ({ request, response }) => {
+        assertReady(service, passOf(request).allows('read'));
         response.json({ status: 'ready' });
       },
     ),

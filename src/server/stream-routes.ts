@@ -7,6 +7,7 @@ import type { Decode } from '../runtime/live/inflow.js';
 import type { Service } from '../runtime/live/service.js';
 import { decodeBody, decodePushed } from '../sources/decode.js';
 import { isRdf, type Format, type RowShape } from '../sources/definition.js';
+import { choices } from '../values/suggest.js';
 import { MOST_QUERY_BYTES, MOST_ROW_BYTES } from './limits.js';
 import { HttpError, mediaTypeOf } from './problems.js';
 import { fault } from './reading.js';
@@ -60,6 +61,24 @@ export function streamRoutes(service: Service): Route[] {
         replies: { 200: json(z.array(streamStatus), "The project's streams, then the outputs of queries.") },
       },
       ({ response }) => response.json(service.streams satisfies Sent<typeof streamStatus>[]),
+    ),
+    route(
+      {
+        id: 'getStream',
+        role: 'holder',
+        method: 'get',
+        at: '/streams/{name}',
+        summary: 'Tells how a stream is doing, and how it reads rows',
+        path,
+        replies: { 200: json(streamStatus, 'The stream.') },
+      },
+      ({ path: { name }, response }) => {
+        const { streams } = service;
+        const found = streams.find((stream) => stream.name === name);
+        if (found) return response.json(found satisfies Sent<typeof streamStatus>);
+        const names = streams.filter(({ reading }) => reading).map((stream) => stream.name);
+        throw new HttpError(404, 'unknown', `unknown stream ${name}`, choices('Rows can go to', name, names));
+      },
     ),
     route(
       {

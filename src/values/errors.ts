@@ -25,8 +25,10 @@ export interface Diagnostic {
 /**
  * `syntax`: the text cannot be read. `invalid`: it can, but makes no sense. `unknown`: it names something that is
  * not there. `unsupported`: it needs a feature that Ontide lacks. `limit`: it is too large. `io`: the system refused.
+ * `unauthorized`: a server knows no token of the request's. `forbidden`: it does not let this client do that.
  */
-export type ErrorCode = 'syntax' | 'invalid' | 'unknown' | 'unsupported' | 'limit' | 'io';
+export type ErrorCode =
+  'syntax' | 'invalid' | 'unknown' | 'unsupported' | 'limit' | 'io' | 'unauthorized' | 'forbidden';
 
 /** A fault in the input. Any other exception is a fault in Ontide. */
 export class OntideError extends Error implements Diagnostic {

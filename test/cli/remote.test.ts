@@ -128,7 +128,7 @@ describe('ontide push', () => {
   });
 
   it.each([
-    ['aa', 'rows.csv', {}, { hint: expect.stringContaining('Did you mean a?') }],
+    ['aa', 'rows.csv', {}, { message: expect.stringContaining('Did you mean a?') }],
     ['q', 'rows.csv', {}, { message: expect.stringContaining('the output of a query') }],
     ['a', 'rows.csv', {}, { message: expect.stringContaining('no column t'), location: { line: 2 } }],
     ['a', 'rows.csv', { watermark: '10s' }, { hint: expect.stringContaining('+10s') }],

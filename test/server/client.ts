@@ -37,8 +37,8 @@ export class Client {
     socket.on('message', (data: Buffer) => this.#messages.push(JSON.parse(data.toString()) as Message));
   }
 
-  static async connect(url: string, origin?: string): Promise<Client> {
-    const client = new Client(new WebSocket(`${url.replace('http', 'ws')}/ws`, { origin }));
+  static async connect(url: string, origin?: string, headers?: Record<string, string>): Promise<Client> {
+    const client = new Client(new WebSocket(`${url.replace('http', 'ws')}/ws`, { origin, headers }));
     await once(client.socket, 'open');
     onTestFinished(() => client.socket.terminate());
     return client;

@@ -15,7 +15,7 @@ it('gives a browser the page, and any other client the links', async () => {
   const url = await serverOf(writeProject({ 'ontide.yaml': '{}' }));
   expect(await (await fetch(url)).json()).toHaveProperty('links');
   const page = await fetch(url, AS_BROWSER);
-  expect(page.headers.get('Vary')).toBe('Accept');
+  expect(page.headers.get('Vary')).toBe('Origin, Accept');
   expect(page.headers.get('Content-Security-Policy')).toMatch(/^default-src 'none'; script-src 'self';/);
   expect(page.headers.get('Content-Security-Policy')).not.toMatch(/unsafe|http/);
   const files = [...(await page.text()).matchAll(/(?:src|href)="(.*?)"/g)].map(([, path]) => path);

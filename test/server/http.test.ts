@@ -122,7 +122,7 @@ describe('the server', () => {
     ['POST', '/streams/a/watermark', 'application/json', '{}', 400, /needs a "time"/],
     ['POST', '/streams/%E0', 'text/csv', CSV, 400, /decode/],
     ['PUT', '/queries/big', 'text/plain', ' '.repeat(2 ** 20 + 1), 413, /at most/],
-    ['PUT', '/streams/a', 'text/csv', CSV, 405, /takes POST/],
+    ['PUT', '/streams/a', 'text/csv', CSV, 405, /takes GET, POST/],
     ['POST', '/stream/a', 'text/csv', CSV, 404, /Did you mean \/streams\?/],
     ['POST', '/metrics', 'text/plain', '', 501, /metrics is not supported/],
   ])('answers %s %s (%s) with a problem document', async (method, path, type, body, status, detail) => {

@@ -1,26 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { liveProject, readings, second, SUM, windowed } from '../runtime/live-project.js';
-import { Client, post, serverOf } from './client.js';
-
-describe('the Origin header', () => {
-  it.each([
-    ['http://127.0.0.1', 200],
-    ['http://localhost', 200],
-    ['http://localhost/', 200],
-    ['ws://client', 200],
-    ['localhost:7878', 200],
-    ['*', 200],
-    ['https://example.org', 403],
-    ['http://localhost.example.org:7878', 403],
-    ['file://', 403],
-    ['null', 403],
-  ])('%s gives %i, to a push and to a socket', async (origin, status) => {
-    const url = await serverOf(liveProject(SUM));
-    expect((await post(`${url}/streams/a`, 'application/json', '[]', { Origin: origin })).status).toBe(status);
-    const outcome = await Client.connect(url, origin).then(() => '200', String);
-    expect(outcome).toContain(String(status));
-  });
-});
+import { Client, serverOf } from './client.js';
 
 describe('a connection', () => {
   it('stays open for longer than proxies keep theirs', async () => {

@@ -4,6 +4,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import * as z from 'zod';
 import { Service } from '../../src/runtime/live/service.js';
 import { loadProject } from '../../src/runtime/project/project.js';
+import { Access } from '../../src/server/access.js';
 import { createApp } from '../../src/server/app.js';
 import { ROOT } from '../support/command.js';
 import { PREFIXES } from '../support/project.js';
@@ -59,7 +60,11 @@ describe('/openapi.json', () => {
     const service = await Service.open(await loadProject(LIVE_PLANT));
     onTestFinished(() => service.close());
     const described = operationsOf((await served()).document).map(({ method, path }) => `${method} ${path}`);
-    expect(new Set(described)).toEqual(new Set(routesIn(createApp(service, () => undefined).router)));
+    expect(new Set(described)).toEqual(
+      new Set(
+        routesIn(createApp(service, new Access(service.project.access, { host: '127.0.0.1' }), () => undefined).router),
+      ),
+    );
   });
 
   it('is OpenAPI 3.1, and has each component that it refers to', async () => {
@@ -96,6 +101,7 @@ describe('/openapi.json', () => {
       [204, 'get /queries/failures/results'],
       [200, 'post /streams/events?watermark=2026-03-01T10:00:02Z', rows],
       [200, 'post /streams/readings/watermark', { time: '2026-03-01T10:00:02Z' }],
+      [200, 'get /streams/readings'],
       [200, 'get /queries/failures/results'],
       [200, 'get /queries/failures/why?machine=:pump2'],
       [200, 'post /queries/failures/why', { answer: { machine: ':pump1' } }],

@@ -4,7 +4,7 @@ import type { Endpoint } from '../../client/endpoint.js';
 import { ClientError } from '../../client/errors.js';
 import type { Receipt } from '../../client/protocol.js';
 import { call, jsonOf, type Call } from '../../client/requests.js';
-import { pushCall, watermarkCall } from '../../client/routes.js';
+import { pathOf, pushCall, watermarkCall } from '../../client/routes.js';
 import { formatByName } from '../../runtime/project/inputs.js';
 import { extensionOf } from '../../runtime/project/files.js';
 import { MOST_ROW_BYTES } from '../../server/limits.js';
@@ -12,7 +12,6 @@ import type { StreamStatus } from '../../server/shapes.js';
 import type { Format } from '../../sources/definition.js';
 import { readInput } from '../../sources/files/bytes.js';
 import { OntideError } from '../../values/errors.js';
-import { choices } from '../../values/suggest.js';
 import { formatTimestamp, parseDuration, parseTimestamp } from '../../values/time.js';
 import { addIntegers } from '../../values/integer.js';
 import { inputAt, type Input } from '../input.js';
@@ -59,14 +58,9 @@ class Pusher {
   }
 
   async status(): Promise<StreamStatus & { reading: Reading }> {
-    const streams = await look<StreamStatus[]>(this.#endpoint, 'streams');
-    const found = streams.find(({ name }) => name === this.#stream);
-    if (found?.reading) return { ...found, reading: found.reading };
-    const names = streams.filter(({ reading }) => reading).map(({ name }) => name);
-    const message = found
-      ? `stream ${this.#stream} is the output of a query, which alone writes to it`
-      : `unknown stream ${this.#stream}`;
-    throw new OntideError('unknown', message, undefined, choices('Rows can go to', this.#stream, names));
+    const found = await look<StreamStatus>(this.#endpoint, pathOf('streams', this.#stream));
+    if (found.reading) return { ...found, reading: found.reading };
+    throw new OntideError('invalid', `stream ${this.#stream} is the output of a query, which alone writes to it`);
   }
 
   async send(input: Input, format: Format | undefined, reading: Reading, signal: AbortSignal): Promise<void> {
@@ -149,7 +143,7 @@ class Pusher {
 }
 
 export async function push(stream: string, path: string | undefined, flags: PushFlags): Promise<void> {
-  const pusher = new Pusher(endpointAt(flags.url), stream);
+  const pusher = new Pusher(endpointAt(flags), stream);
   const watermark = flags.watermark === undefined ? undefined : readWatermark(flags.watermark);
   const isOnlyWatermark = path === undefined && process.stdin.isTTY && watermark !== undefined;
   const input = inputAt(path ?? '-');

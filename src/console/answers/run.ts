@@ -1,11 +1,12 @@
 // A query that the user is running. Answers are taken as fast as they come, and the page is told once a frame.
 
-import { signal } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
 import { ClientError, connect, type Answer } from '../../client/index.js';
 import type { Check } from '../../server/shapes.js';
 import { BASE, request } from '../shell/http.js';
 import type { Subject } from '../shell/question.js';
 import { queries, streams } from '../shell/server.js';
+import { token } from '../shell/token.js';
 import { checkText, type Text } from '../workbench/check.js';
 import { History, type Entry, type Instant } from './history.js';
 import { Marker, type Change } from './marks.js';
@@ -47,7 +48,7 @@ const MOST_NOTES = 3;
 /** Milliseconds for which rows are marked after a change. The longer, the less it has to do with them. */
 const MARKING = 120_000;
 
-const client = connect(BASE.href);
+const client = computed(() => connect(BASE.href, { token: token.value }));
 
 let histories = 0;
 
@@ -133,7 +134,7 @@ export class Run {
   async #follow(check: Check): Promise<void> {
     const { start } = this.order;
     const watermarks = streams.value.filter(({ name }) => check.streams.includes(name)).map((each) => each.watermark);
-    const subscription = await client.subscribe({
+    const subscription = await client.value.subscribe({
       ...this.subject,
       after: check.continuous ? afterOf(start, watermarks, check.step) : undefined,
       signal: this.#stopping.signal,
@@ -162,7 +163,7 @@ export class Run {
   async #watchSize(): Promise<void> {
     const { signal } = this.#stopping;
     let size = 0;
-    for await (const message of await client.subscribe({
+    for await (const message of await client.value.subscribe({
       ...this.subject,
       mode: 'changes',
       signal,

@@ -16,8 +16,10 @@ import { Workbench } from '../workbench/workbench.js';
 import { linkTo, place, type Place } from './place.js';
 import { question, type Question } from './question.js';
 import { connection, editFault, version, vocabulary } from './server.js';
+import { Locked, signOut } from './sign-in.js';
 import { storedSignal } from './stored.js';
 import { theme, type Theme } from './theme.js';
+import { token } from './token.js';
 
 const SECTIONS: readonly { view: Place['view']; label: string; icon: IconName }[] = [
   { view: 'queries', label: 'Queries', icon: 'code' },
@@ -34,6 +36,7 @@ const THEMES: readonly Choice<Theme>[] = [
 const CONNECTIONS = {
   connecting: { tone: 'plain', text: 'Connecting' },
   connected: { tone: 'good', text: 'Connected' },
+  locked: { tone: 'plain', text: 'Signed out' },
   lost: { tone: 'bad', text: 'Reconnecting' },
 } as const;
 
@@ -67,6 +70,11 @@ function TopBar(): JSX.Element {
         <Dot tone={tone} />
         <span class="wide">{text}</span>
       </span>
+      {token.value !== undefined && connection.value !== 'locked' && (
+        <Button kind="quiet" onClick={signOut}>
+          Sign out
+        </Button>
+      )}
       <Switch label="Theme" choices={THEMES} value={theme.value} onChange={(id) => (theme.value = id)} />
     </header>
   );
@@ -128,6 +136,7 @@ function EditFault(): JSX.Element | null {
 }
 
 function View({ view }: Pick<Place, 'view'>): JSX.Element {
+  if (connection.value === 'locked') return <Locked />;
   if (view === 'ontology') {
     // The answers stay in sight, so that one sees what an axiom does to them.
     const answers = run.value && <AnswersPane run={run.value} />;

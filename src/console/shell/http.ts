@@ -1,5 +1,8 @@
 // Requests to the service that gave the page. Paths are relative to the page, which may be under a proxy's path.
 
+import { authorization } from '../../client/platform.js';
+import { token as current } from './token.js';
+
 export const BASE = new URL('.', location.href);
 
 /** A refusal, from the service's problem document. */
@@ -22,6 +25,8 @@ interface Sending {
   readonly type?: string;
   readonly accept?: string;
   readonly signal?: AbortSignal;
+  /** In place of the console's. */
+  readonly token?: string;
 }
 
 async function problemOf(response: Response): Promise<Problem> {
@@ -30,13 +35,18 @@ async function problemOf(response: Response): Promise<Problem> {
   return new Problem(detail, response.status, code, line, column);
 }
 
-export async function request(path: string, { method, body, type, accept, signal }: Sending = {}): Promise<Response> {
+export async function request(path: string, sending: Sending = {}): Promise<Response> {
+  const { method, body, type, accept, signal, token = current.peek() } = sending;
   const isJson = typeof body === 'object';
   const sentAs = isJson ? 'application/json' : type;
   const response = await fetch(new URL(path, BASE), {
     method: method ?? (body === undefined ? 'GET' : 'POST'),
     body: isJson ? JSON.stringify(body) : body,
-    headers: { Accept: accept ?? 'application/json', ...(sentAs && { 'Content-Type': sentAs }) },
+    headers: {
+      Accept: accept ?? 'application/json',
+      ...(sentAs && { 'Content-Type': sentAs }),
+      ...authorization(token),
+    },
     signal,
   }).catch((error: unknown) => {
     throw signal?.aborted ? error : new Problem('the server cannot be reached', 0);

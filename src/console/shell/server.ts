@@ -2,12 +2,14 @@
 
 import { batch, computed, signal } from '@preact/signals';
 import type { QueryStatus, Remark, StreamStatus, Vocabulary } from '../../server/shapes.js';
-import { requestJson } from './http.js';
+import { Problem, requestJson } from './http.js';
+import { token } from './token.js';
 
 const PERIOD = 1000;
 const PATIENCE = 10_000;
 
-export const connection = signal<'connecting' | 'connected' | 'lost'>('connecting');
+/** `locked` waits for a token. */
+export const connection = signal<'connecting' | 'connected' | 'lost' | 'locked'>('connecting');
 export const streams = signal<readonly StreamStatus[]>([]);
 export const queries = signal<readonly QueryStatus[]>([]);
 /** Of the ontology and static data. */
@@ -23,6 +25,7 @@ let described: string | undefined;
 /** Asks now, as after a change. It never rejects: `connection` says how it went. */
 export async function refresh(): Promise<void> {
   const sending = { signal: AbortSignal.timeout(PATIENCE) };
+  const used = token.peek();
   try {
     const [streamList, queryList, data, index] = await Promise.all([
       requestJson<StreamStatus[]>('streams', sending),
@@ -32,6 +35,7 @@ export async function refresh(): Promise<void> {
     ]);
     const state = JSON.stringify([data.version, queryList.map(({ name, vars }) => [name, vars])]);
     const words = state === described ? vocabulary.value : await requestJson<Vocabulary>('vocabulary', sending);
+    if (used !== token.peek()) return;
     described = state;
     batch(() => {
       vocabulary.value = words;
@@ -41,15 +45,19 @@ export async function refresh(): Promise<void> {
       version.value = data.version;
       connection.value = 'connected';
     });
-  } catch {
+  } catch (error) {
+    if (used !== token.peek()) return;
     described = undefined;
-    connection.value = 'lost';
+    const isRefused =
+      error instanceof Problem && (error.code === 'unauthorized' || (error.code === 'forbidden' && used));
+    connection.value = isRefused ? 'locked' : 'lost';
   }
 }
 
 export function watchServer(): void {
   async function poll(): Promise<void> {
-    if (!document.hidden || connection.value === 'connecting') await refresh();
+    const isWanted = connection.value === 'connecting' || (connection.value !== 'locked' && !document.hidden);
+    if (isWanted) await refresh();
     setTimeout(() => void poll(), PERIOD);
   }
   void poll();

@@ -75,6 +75,7 @@ function assertSameSettings(before: ProjectSettings, { text, settings }: Declara
   if (!isDeepStrictEqual(publishingIn(before), publishingIn(settings))) {
     throw needsRestart('what is published', text.locate([settings.outputs ? 'outputs' : 'queries']));
   }
+  if (!isDeepStrictEqual(before.access, settings.access)) throw needsRestart('access', text.locate(['access'], 'key'));
   if (before.tick !== settings.tick) throw needsRestart('the tick', text.locate(['tick']));
   for (const kind of ['stream', 'table'] as const) {
     const [was, is] = [before, settings].map((each) => each[`${kind}s`] ?? new Map<string, TableSettings>());

@@ -19,6 +19,7 @@ import type { Diagnostic } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
 import { invalidTermWarnings, uncheckedTermWarnings } from '../invalid-terms.js';
 import { finish } from '../work.js';
+import { readAccess, type AccessSection } from './access.js';
 import { loadMappings, type MappingText } from './mappings.js';
 import { findData, hierarchyWarnings, staticRows } from './data.js';
 import { withDeclarations } from './declared-outputs.js';
@@ -59,6 +60,7 @@ export interface Project {
   /** Only `serve` publishes them. */
   readonly outputs: readonly OutputDefinition[];
   readonly flink: FlinkSection;
+  readonly access: AccessSection;
   readonly origins: Origins;
   readonly warnings: readonly Diagnostic[];
   /** The project as its files have it now. It shares this one's streams and connections. */
@@ -125,6 +127,7 @@ async function readProject(file: FoundFile, open: OpenSources, options: ReadOpti
   watchlist?.addFile(file.path);
   const text = new ProjectText(readText(file));
   const written = readSettings(text);
+  const access = readAccess(text, written);
   watchlist?.addPatterns(folder, patternsIn(written));
   const warnings: Diagnostic[] = [];
   const queryFiles = findQueries(text, folder, written, { warnings, watchlist });
@@ -200,6 +203,7 @@ async function readProject(file: FoundFile, open: OpenSources, options: ReadOpti
     queries,
     outputs,
     flink: flink ?? { settings: {}, streams: [] },
+    access,
     origins: { text, settings, inputs: sources.inputs, tables: definitions },
     reread: (again) => readProject(file, open, again),
     close: () => open.close(),

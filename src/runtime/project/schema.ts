@@ -127,6 +127,12 @@ const FLINK = section({
   streams: list(text),
 });
 
+const ACCESS = section({
+  tokens: section({ read: list(text), push: list(text), admin: list(text) }).optional(),
+  origins: list(text),
+  hosts: list(text),
+});
+
 const PROJECT = section({
   tick: optionalText,
   streams: named(STREAM),
@@ -137,6 +143,7 @@ const PROJECT = section({
   queries: list(QUERY),
   outputs: named(OUTPUT),
   flink: FLINK.optional(),
+  access: ACCESS.optional(),
 });
 
 export type TableSettings = z.infer<typeof TABLE>;
@@ -179,7 +186,9 @@ function errorOf(issue: z.ZodIssue, file: ProjectText): OntideError {
     const [key] = issue.keys;
     const known = issue.message.split(',');
     const hint = `The keys here are: ${known.join(', ')}. ${didYouMean(key, known) ?? ''}`.trimEnd();
-    return file.keyError('unknown', [...path, key], `unknown key ${key}`, hint);
+    // A token may stand where its role should.
+    const message = path.join('.') === 'access.tokens' ? 'unknown role' : `unknown key ${key}`;
+    return file.keyError('unknown', [...path, key], message, hint);
   }
   const name = path.findLast((step) => typeof step === 'string') ?? 'a project file';
   if (issue.code !== 'invalid_type') return file.error('invalid', path, `${name} is not valid: ${issue.message}`);

@@ -13,7 +13,9 @@ export type Path = readonly PropertyKey[];
 const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
 const MASKED_VARIABLE = /\$\uE000(\w+)\uE001/g;
 const YAML_NULL = /^(|~|null)$/;
-const MAY_HOLD_SECRET = /:\/\/.*[@?=;]|(pas+w\w*|pass|pwd|token|secret)["']?\s*:/i;
+const MAY_HOLD_SECRET = /:\/\/.*[@?=;]|(pas+w\w*|pass|pwd|tokens?|secret|admin|push|\bread)["']?\s*:/i;
+/** The key `access` or `tokens`, and the lines that are indented below it. */
+const SECRET_BLOCK = /^( *)["']?(?:acces+|tokens?)["']?\s*:.*(?:[\r\n]+(?:\1[ \t-].*|\s*#.*))*/gim;
 
 /** A password may hold any characters, so one that goes into a URL is escaped. */
 function fitInto(before: string, value: string, after: string): string {
@@ -96,6 +98,11 @@ export class ProjectText {
   }
 
   #syntaxError(code: string, problem: string, offset: number): OntideError {
+    if (this.#isAmongTokens(offset)) {
+      // The parser's message may quote a token.
+      const hint = 'Indent with spaces, and put a token in quotes or give it as ${NAME}.';
+      return new OntideError('syntax', 'not valid YAML', this.#locateOffset(offset), hint);
+    }
     const message = code === 'MULTIPLE_DOCS' ? 'a project file holds one document' : problem;
     const hint = code === 'BAD_ALIAS' ? 'A pattern that starts with * needs quotes, as in "*.rq".' : undefined;
     return new OntideError('syntax', `not valid YAML: ${message}`, this.#locateOffset(offset), hint);
@@ -105,9 +112,14 @@ export class ProjectText {
     return this.#locateOffset((isNode(node) ? node.range?.[0] : undefined) ?? 0);
   }
 
+  #isAmongTokens(offset: number): boolean {
+    const blocks = [...this.#source.text.matchAll(SECRET_BLOCK)];
+    return blocks.some(({ index, 0: block }) => index <= offset && offset <= index + block.length);
+  }
+
   /** A line that may hold credentials, in a URL or under a key such as `password`, is never shown. */
   #locateOffset(offset: number): Location {
     const { excerpt = '', ...place } = locate(this.#source, Math.max(0, offset));
-    return MAY_HOLD_SECRET.test(excerpt) ? place : { ...place, excerpt };
+    return MAY_HOLD_SECRET.test(excerpt) || this.#isAmongTokens(offset) ? place : { ...place, excerpt };
   }
 }

@@ -15,7 +15,20 @@ export const remark = z
   .meta({ id: 'Remark', description: 'A warning or a fault. Lines and columns count from 1.' });
 
 export const errorCode = z
-  .enum(['syntax', 'invalid', 'unknown', 'unsupported', 'limit', 'io', 'removed', 'replaced', 'stopped', 'internal'])
+  .enum([
+    'syntax',
+    'invalid',
+    'unknown',
+    'unsupported',
+    'limit',
+    'io',
+    'unauthorized',
+    'forbidden',
+    'removed',
+    'replaced',
+    'stopped',
+    'internal',
+  ])
   .meta({ id: 'ErrorCode' });
 
 export const problem = z
