@@ -149,7 +149,7 @@ export function isJsonObject(value: unknown): value is Readonly<Record<string, u
 export function jsonText(value: unknown): string {
   if (value instanceof Numeral) return value.text;
   if (Array.isArray(value)) return `[${value.map((each) => jsonText(each)).join(',')}]`;
-  if (!isJsonObject(value)) return Object.is(value, -0) ? '-0' : JSON.stringify(value);
+  if (!isJsonObject(value) || value instanceof Date) return Object.is(value, -0) ? '-0' : JSON.stringify(value);
   const members = Object.entries(value).filter(([, each]) => each !== undefined);
   return `{${members.map(([key, each]) => `${JSON.stringify(key)}:${jsonText(each)}`).join(',')}}`;
 }

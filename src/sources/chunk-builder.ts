@@ -8,6 +8,7 @@ import type { Column, Value, ValueType } from '../values/value.js';
 import type { Chunk, Clock, RejectedRow } from './chunk.js';
 import type { RowShape } from './definition.js';
 import { EventTime } from './event-time.js';
+import type { Original } from './original.js';
 
 const FEWEST_ROWS = 8;
 const LONGEST_VALUE = 80;
@@ -95,6 +96,9 @@ export class ChunkBuilder {
   /** Of each row. Once a row is begun, these and the columns' arrays have the same room. */
   times = NO_NUMBERS;
   lines = NO_NUMBERS;
+  /** A row has just been rejected, and its decoder is to call `keepText`. */
+  lacksText = false;
+  readonly #keepsText: boolean;
   readonly #file: string | undefined;
   readonly #clock: Clock | undefined;
   readonly #references: readonly (string | undefined)[];
@@ -108,6 +112,7 @@ export class ChunkBuilder {
     const time = this.columns.find((column) => column.isTime);
     this.eventTime = new EventTime(time?.type ?? 'timestamp', shape);
     this.#file = file;
+    this.#keepsText = shape.keepsText ?? false;
     this.#references = shape.source.columns.map(({ reference }) => reference);
     this.#clock = time ? undefined : clock;
   }
@@ -129,6 +134,7 @@ export class ChunkBuilder {
 
   beginRow(): void {
     this.#fault = undefined;
+    this.lacksText = false;
     if (this.row === this.#capacity) this.#grow();
   }
 
@@ -180,6 +186,13 @@ export class ChunkBuilder {
     this.#reject(line, { position, message });
   }
 
+  /** Of the row that has just been rejected, if that is wanted. */
+  keepText(text: string | undefined, how?: Omit<Original, 'text'>): void {
+    const last = this.lacksText ? this.#rejected.pop() : undefined;
+    if (last) this.#rejected.push(text === undefined ? last : { ...last, original: { ...how, text } });
+    this.lacksText = false;
+  }
+
   /** The rows since the last call. */
   take(): Chunk {
     const size = this.row;
@@ -200,6 +213,7 @@ export class ChunkBuilder {
 
   #reject(line: number, fault: Fault): void {
     this.#rejected.push(this.#file === undefined ? { line, ...fault } : { file: this.#file, line, ...fault });
+    this.lacksText = this.#keepsText;
   }
 
   #grow(): void {

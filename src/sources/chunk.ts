@@ -2,6 +2,7 @@
 
 import type { TimedBatch } from '../values/batch.js';
 import type { OntideError } from '../values/errors.js';
+import type { Original } from './original.js';
 
 export interface RejectedRow {
   /** Absent for a row that was pushed. */
@@ -15,6 +16,8 @@ export interface RejectedRow {
   readonly value?: string;
   /** Stands alone, and names the column and the value: `"abc" in column value is not a double`. */
   readonly message: string;
+  /** Only for a shape that `keepsText`. */
+  readonly original?: Original;
 }
 
 export interface Chunk {

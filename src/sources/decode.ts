@@ -38,7 +38,10 @@ function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, narrowi
   const splitter = createJsonSplitter(format, name, {
     parse: parseJson,
     row: (value, line) => reader.read(value, line),
-    brokenRow: (line, problem, text) => chunk.rejectRow(line, problem, text),
+    brokenRow(line, problem, text) {
+      chunk.rejectRow(line, problem, text);
+      chunk.keepText(text, { dialect: shape.dialect });
+    },
     layouts: hasOwnSpelling(shape.dialect) ? undefined : new JsonLayouts(chunk, shape),
   });
   return {

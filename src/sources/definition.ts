@@ -37,6 +37,8 @@ export interface RowShape {
   /** The markers of a missing CSV cell. */
   readonly nulls: readonly string[];
   readonly dialect?: Dialect;
+  /** Whether a rejected row comes with its text, so that it can be sent again. */
+  readonly keepsText?: boolean;
   /** Sees each message from a broker before it is decoded. */
   readonly onMessage?: (message: Message) => void;
   /** Nanoseconds in one unit of a time that is a number. */

@@ -92,20 +92,23 @@ export class MessageDecoder {
     for (const [place, { topic, payload, time, key }] of messages.entries()) {
       const about = this.#about(topic);
       if (!about) continue;
-      const row = (object: unknown): void => {
-        if (isJsonObject(object)) {
-          const filled: Record<string, unknown> = Object.assign(object, about.columns);
-          if (hasTopic) filled[TOPIC] ??= topic;
-          if (timeColumn !== undefined) filled[timeColumn] = time === undefined ? null : new Date(time);
-          if (keyColumn !== undefined) filled[keyColumn] = key?.toString();
-        }
-        this.#reader.read(object, place);
+      const fill = (object: object): object => {
+        const filled = Object.assign(object, about.columns) as Record<string, unknown>;
+        if (hasTopic) filled[TOPIC] ??= topic;
+        if (timeColumn !== undefined) filled[timeColumn] = time === undefined ? null : new Date(time);
+        if (keyColumn !== undefined) filled[keyColumn] = key?.toString();
+        return filled;
+      };
+      const row = (object: unknown): void => this.#reader.read(isJsonObject(object) ? fill(object) : object, place);
+      const brokenRow = (problem: string, text?: string): void => {
+        this.#builder.rejectRow(place, problem, text);
+        this.#builder.keepText(text ?? payload.toString(), { around: fill({}) });
       };
       try {
-        readPayload(payload, about.shape, { row, brokenRow: (...fault) => this.#builder.rejectRow(place, ...fault) });
+        readPayload(payload, about.shape, { row, brokenRow });
       } catch (error) {
         if (!(error instanceof OntideError)) throw error;
-        this.#builder.rejectRow(place, `cannot be read: ${error.message}`);
+        brokenRow(`cannot be read: ${error.message}`);
       }
     }
     const chunk = this.#builder.take();
@@ -132,7 +135,8 @@ export class MessageDecoder {
         for (const row of chunk.rejected) rejected.push(blame(message, row));
       } catch (error) {
         if (!(error instanceof OntideError)) throw error;
-        rejected.push(blame(message, { message: error.message }));
+        const kept = this.#shape.keepsText && { original: { text: payload.toString() } };
+        rejected.push(blame(message, { message: error.message, ...kept }));
       }
     }
     const batches = chunks.map((chunk) => chunk.rows);

@@ -12,6 +12,7 @@ import { CsvSplitter, delimiterOf, endOfCell } from './splitter.js';
 import type { CsvSink, Lines } from './splitter.js';
 import type { RowShape } from '../definition.js';
 import { withClock } from '../dialect.js';
+import { headerLine } from '../original.js';
 
 export interface CsvOptions {
   readonly name: string;
@@ -30,6 +31,8 @@ class RowSink implements CsvSink {
   /** For each cell of a row. Undefined for one that is not read. */
   readonly #cells: readonly (CsvColumn | undefined)[];
   readonly #absent: readonly VectorBuilder[];
+  readonly #names: readonly string[];
+  readonly #shape: RowShape;
   readonly #readRun: RunReader | undefined;
   /** Where the time is in two cells: their places, their texts in this row, and the column that they fill. */
   readonly #split: { readonly places: number[]; readonly texts: string[]; readonly column: CsvColumn } | undefined;
@@ -38,6 +41,8 @@ class RowSink implements CsvSink {
     const columns = new Map(chunk.columns.map((column) => [column.name, column]));
     this.#chunk = chunk;
     this.#delimiter = delimiter;
+    this.#names = names;
+    this.#shape = shape;
     const cells = names.map((name) => {
       const column = columns.get(name);
       return column && new CsvColumn(chunk, column, shape, delimiter);
@@ -94,6 +99,13 @@ class RowSink implements CsvSink {
 
   brokenRow(line: number, problem: string, text: string): void {
     this.#chunk.rejectRow(line, problem, text);
+  }
+
+  rowText(bytes: Buffer, from: number, to: number, isPadded: boolean): void {
+    if (!this.#chunk.lacksText) return;
+    const separator = String.fromCharCode(this.#delimiter);
+    const header = headerLine(this.#names, isPadded ? `${separator} ` : separator);
+    this.#chunk.keepText(bytes.toString('utf8', from, to), { header, dialect: { ...this.#shape.dialect, separator } });
   }
 
   #rejectRagged(cells: number, line: number, lastLine: number): void {

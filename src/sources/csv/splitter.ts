@@ -25,6 +25,8 @@ export interface CsvSink {
   quotedCell(index: number, bytes: Buffer, from: number, to: number): void;
   endRow(cells: number, line: number, lastLine: number): void;
   brokenRow(line: number, problem: string, text: string): void;
+  /** Follows either, with all of the row but its line end. */
+  rowText?(bytes: Buffer, from: number, to: number, isPadded: boolean): void;
 }
 
 /** A quote that is open for longer is taken to be a stray one. */
@@ -117,6 +119,7 @@ export class CsvSplitter {
       const blank = bytes[filled] === LF || bytes[filled] === CR;
       const end = blank ? filled : this.#splitRow(bytes, at, limit);
       if (end === UNFINISHED) return at;
+      if (!blank) this.sink.rowText?.(bytes, at, end, this.trims);
       lines.from = afterLineEnd(bytes, end);
       lines.line = this.#line + 1;
     }

@@ -89,5 +89,11 @@ export class RowReader {
       chunk.setTime(column, isWhole ? eventTime.ofDigits(value, 0) : eventTime.ofText(text), text);
     }
     chunk.endRow(++this.#line);
+    if (!chunk.lacksText) return;
+    const texts = chunk.columns.map(({ name }, at) => [
+      name,
+      cells[at] && (this.#found[at].tidy?.(cells[at]) ?? cells[at]),
+    ]);
+    chunk.keepText(JSON.stringify(Object.fromEntries(texts)), { dialect: null });
   }
 }

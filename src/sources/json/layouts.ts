@@ -81,6 +81,7 @@ export class JsonLayouts {
       const next = this.#readAs(layout, bytes, from);
       if (next === NO_MATCH) continue;
       this.#chunk.endRow(line);
+      if (this.#chunk.lacksText) this.#chunk.keepText(bytes.toString('utf8', from, next).trim());
       return next;
     }
     return NO_MATCH;

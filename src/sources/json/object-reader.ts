@@ -10,6 +10,7 @@ import type { RowShape } from '../definition.js';
 import { respell, withClock } from '../dialect.js';
 import type { Dialect } from '../dialect.js';
 import { parseFraction } from '../event-time.js';
+import { objectText } from '../original.js';
 import { pathReader } from './path.js';
 import type { PathReader } from './path.js';
 
@@ -95,6 +96,11 @@ export class ObjectReader {
   }
 
   read(object: unknown, line: number): void {
+    this.#read(object, line);
+    if (this.#chunk.lacksText) this.#chunk.keepText(objectText(object), { dialect: this.#dialect });
+  }
+
+  #read(object: unknown, line: number): void {
     const chunk = this.#chunk;
     if (!isJsonObject(object)) return chunk.rejectRow(line, 'is not an object', describe(object));
     chunk.beginRow();

@@ -7,6 +7,7 @@ import { deserialize, serialize } from 'node:v8';
 import { spellTerm } from '../../values/spell.js';
 import type { Term } from '../../values/term.js';
 import { kindOf } from '../../values/term.js';
+import { eventText } from '../original.js';
 import type { EventSink } from './event-rows.js';
 
 interface Graph {
@@ -231,7 +232,10 @@ export class EventGatherer {
     for (const { subject, value } of this.#lapsing) terms.push(subject, this.#property, value);
 
     const problem = this.#rows.add(terms, stamp.value, line);
-    if (problem) this.#rows.reject(stamp.line, `the time ${spellTerm(stamp.value)} of ${describe(name)} ${problem}`);
+    if (!problem) return;
+    const time = spellTerm(stamp.value);
+    const whole = (): string => eventText(spellTerm(name), terms, { property: this.#property, time });
+    this.#rows.reject(stamp.line, `the time ${time} of ${describe(name)} ${problem}`, undefined, whole);
   }
 
   #rejectStray(subject: Term, predicate: Term, object: Term, line: number): void {
@@ -239,10 +243,12 @@ export class EventGatherer {
     this.#rows.reject(line, 'a triple in the default graph belongs to no event', words.join(' '));
   }
 
-  #rejectGraph({ name, line, offers }: Graph): void {
+  #rejectGraph({ name, line, offers, terms }: Graph): void {
     this.#timeless.delete(name);
     for (const offer of offers ?? []) this.#forget(offer);
-    this.#rows.reject(line, `${describe(name)} has no time: no ${spellTerm(this.#property)} is given for it`);
+    const problem = `${describe(name)} has no time: no ${spellTerm(this.#property)} is given for it`;
+    const own = [...(offers ?? [])].flatMap(({ subject, value }) => [subject, this.#property, value]);
+    this.#rows.reject(line, problem, undefined, () => eventText(spellTerm(name), terms.concat(own)));
   }
 
   #rejectStamps(name: Term): void {

@@ -44,9 +44,12 @@ export class EventRows {
     return undefined;
   }
 
-  reject(line: number, problem: string, text?: string): void {
+  /** `text` is for the message. `whole` gives all of the event, if there is more of it. */
+  reject(line: number, problem: string, text?: string, whole = (): string | undefined => text): void {
     const value = text && shorten(text);
-    this.#rejected.push({ file: this.#file, line, value, message: value ? `${problem}: ${value}` : problem });
+    const kept = this.#shape.keepsText ? whole() : undefined;
+    const row = { file: this.#file, line, value, message: value ? `${problem}: ${value}` : problem };
+    this.#rejected.push(kept === undefined ? row : { ...row, original: { text: kept } });
   }
 
   /** The rows since the last call. */

@@ -4,6 +4,7 @@ import type { JsonLdReader, Quad } from '../../languages/rdf/json-ld.js';
 import { OntideError } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
 import type { Mark } from '../chunk.js';
+import { objectText } from '../original.js';
 import type { QuadReader } from './decoder.js';
 import type { EventGatherer } from './event-gatherer.js';
 import type { EventSink } from './event-rows.js';
@@ -51,7 +52,7 @@ export class JsonLdEvents implements QuadReader {
       await this.read(part);
     } catch (error) {
       if (!(error instanceof OntideError) || error.code !== 'invalid') throw error;
-      this.#rows.reject(part.line, error.message);
+      this.#rows.reject(part.line, error.message, undefined, () => objectText(part.value));
     }
   }
 
@@ -63,7 +64,8 @@ export class JsonLdEvents implements QuadReader {
   async read({ value, line, column }: Part): Promise<void> {
     this.#reader ??= new (await import('../../languages/rdf/json-ld.js')).JsonLdReader('b');
     const quads = await this.#reader.read(value, () => ({ file: this.#name, line, column }));
-    if (quads.length === 0) this.#rows.reject(line, 'the object gives no triples as JSON-LD');
+    if (quads.length === 0)
+      this.#rows.reject(line, 'the object gives no triples as JSON-LD', undefined, () => objectText(value));
     for (const [graph, members] of byGraph(quads)) {
       if (graph !== undefined) this.#events.openGraph(graph, line);
       for (const { subject, predicate, object } of members) this.#events.quad(subject, predicate, object, graph, line);

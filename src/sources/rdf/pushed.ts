@@ -7,6 +7,7 @@ import { fromRdfjs } from '../../values/rdfjs.js';
 import { kindOf } from '../../values/term.js';
 import type { Chunk } from '../chunk.js';
 import type { Format, RdfShape } from '../definition.js';
+import { objectText } from '../original.js';
 import { RdfDecoder } from './decoder.js';
 import { EventGatherer } from './event-gatherer.js';
 import { EventRows } from './event-rows.js';
@@ -67,7 +68,7 @@ export async function decodeRdfObjects(shape: RdfShape, name: string, objects: r
       else for (const value of documentsIn(object)) await jsonLd.read({ value, line, column: 1 });
     } catch (error) {
       if (!(error instanceof OntideError)) throw error;
-      rows.reject(line, error.message);
+      rows.reject(line, error.message, undefined, () => objectText(object));
     }
   }
   events.end();

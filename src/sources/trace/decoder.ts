@@ -105,8 +105,10 @@ export class TraceDecoder implements Decoder, TraceSink<Slot> {
     else column.set(this.#row, value);
   }
 
-  brokenLine({ line, column, message }: TraceFault): void {
-    if (!this.onlySlot) this.#chunk.rejectLine(line, column, message);
+  brokenLine({ line, column, message, excerpt }: TraceFault): void {
+    if (this.onlySlot) return;
+    this.#chunk.rejectLine(line, column, message);
+    this.#chunk.keepText(excerpt);
   }
 
   #take(): Chunk {
