@@ -2,6 +2,7 @@
 
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { planJob, startJob } from '../../../src/runtime/cluster/jobs.js';
 import { recordPath } from '../../../src/runtime/cluster/record.js';
@@ -33,9 +34,12 @@ async function deployed(files: Files = {}, name = 'q') {
 }
 
 /** It has given the instants up to second 20. */
-async function underWay(files?: Files) {
+async function underWay<Live extends Awaited<ReturnType<typeof serviceOf | typeof storedService>>>(
+  open: (folder: string) => Promise<Live>,
+  files?: Files,
+) {
   const { folder, jobs, id } = await deployed(files);
-  const live = await storedService(folder);
+  const live = await open(folder);
   const subscriber = await live.subscribe();
   await jobs.give(20);
   await reached(live.service, 20);
@@ -87,8 +91,24 @@ describe('the answers of a job', () => {
     expect(service.deployments.statusOf('q')).toMatchObject({ job: id, inUse: false });
   });
 
+  it("are followed by the engine's with no gap, though the row log is ahead and the store is slow", async () => {
+    const { folder, jobs, service, subscriber, disk } = await underWay(storedService);
+    append(folder, ROWS.slice(1));
+    await eventually(() => expect(service.streams[0].watermark).toBe(second(50)));
+    await service.settled();
+    disk.hold();
+    const { length } = disk.commits;
+    await jobs.stop();
+    await eventually(() => expect(disk.commits.length).toBeGreaterThan(length));
+    // The engine gets ready meanwhile, and must not run past the job's last instant.
+    await sleep(500);
+    disk.release();
+    await reached(service, 50);
+    expect(subscriber.lines).toEqual(APPLES);
+  });
+
   it('go on while the JobManager is out of reach', async () => {
-    const { jobs, service, subscriber } = await underWay();
+    const { jobs, service, subscriber } = await underWay(serviceOf);
     jobs.manager.close();
     await eventually(() => expect(service.deployments.statusOf('q')?.state).toBe('unreachable'));
     await jobs.give(40);
@@ -100,7 +120,7 @@ describe('the answers of a job', () => {
 describe('a job that goes wrong', () => {
   it('holds its query and those downstream, harms no other, and leaves no gap when it is deployed again', async () => {
     const files = { 'q.rq': wanted(CONSTRUCTING), 'r.rq': READER, 'other.rq': wanted(undefined, undefined, 'other') };
-    const { folder, jobs, id, service, subscribe } = await underWay(files);
+    const { folder, jobs, id, service, subscribe } = await underWay(serviceOf, files);
     const [reader, other] = [await subscribe({ query: 'r', after: 'start' }), await subscribe({ query: 'other' })];
     Object.assign(jobs.manager.jobs.get(id)!, { state: 'FAILED', failure: 'java.io.IOException: no room' });
     append(folder, ROWS.slice(1));
@@ -117,7 +137,7 @@ describe('a job that goes wrong', () => {
   });
 
   it('has damaged answers, of which none is given', async () => {
-    const { jobs, service, subscriber } = await underWay();
+    const { jobs, service, subscriber } = await underWay(serviceOf);
     const [{ path, marks }] = await jobs.pending(30);
     jobs.commit(join(path, 'rows'), `${30 * TICKS},four\n`);
     jobs.commit(join(path, 'marks'), marks);
@@ -128,7 +148,7 @@ describe('a job that goes wrong', () => {
   });
 
   it('has a damaged record, and goes on answering', async () => {
-    const { jobs, service, subscriber } = await underWay();
+    const { jobs, service, subscriber } = await underWay(serviceOf);
     const [{ path, ...written }] = await jobs.pending(40);
     writeFileSync(recordPath(service.project, 'q'), '{');
     // A change looks at the records.
@@ -141,7 +161,7 @@ describe('a job that goes wrong', () => {
 
 describe('a change', () => {
   it('is not made if the cluster or the store refuses it, and the old job goes on', async () => {
-    const { jobs, service, subscriber, disk, put, id } = await underWay();
+    const { jobs, service, subscriber, disk, put, id } = await underWay(storedService);
     jobs.manager.refusal = 'org.x.ValidationException: no slots';
     await expect(put()).rejects.toThrow(/the Flink job of query q cannot be replaced: .*no slots/);
     jobs.manager.refusal = undefined;
@@ -155,7 +175,7 @@ describe('a change', () => {
   });
 
   it('that a crash has cut short leaves no job behind', async () => {
-    const { folder, jobs, service, id } = await underWay();
+    const { folder, jobs, service, id } = await underWay(storedService);
     await service.close();
     const record = (await jobs.record())!;
     const changed = await loadProject(orchard(ROWS, { 'q.rq': wanted(), 'base.ttl': BERRIES_TOO }));
@@ -171,7 +191,7 @@ describe('a change', () => {
   });
 
   it("to the query's text replaces its job", async () => {
-    const { jobs, service, subscriber } = await underWay();
+    const { jobs, service, subscriber } = await underWay(serviceOf);
     const made = await service.register(
       'q',
       wanted().replace('[] a :Wanted ; :v ?v', '?o a ?k ; :v ?v FILTER (?k IN (:Apple, :Berry))'),
@@ -183,7 +203,7 @@ describe('a change', () => {
   });
 
   it('to a file between runs replaces the job', async () => {
-    const { folder, jobs, service, id } = await underWay();
+    const { folder, jobs, service, id } = await underWay(storedService);
     await service.close();
     await jobs.give(40);
     writeFileSync(join(folder, 'base.ttl'), `${BERRIES_TOO} :Apple rdfs:subClassOf :Wanted .`);

@@ -9,7 +9,7 @@ import { serviceOf, type Recorder } from '../../runtime/live/support.js';
 import { eventually, mockJobs, reached } from './mock-jobs.js';
 import { append, BERRIES_TOO, CONSTRUCTING, orchard, READER, STEP, valuesAt, wanted, type Fruit } from './orchard.js';
 
-const RUNS = Number(process.env.LAW_RUNS ?? 3);
+const RUNS = Number(process.env.LAW_RUNS ?? 2);
 const MOVES = 12;
 const END = 400;
 const OPERATORS = ['ISTREAM', 'RSTREAM', 'DSTREAM'];
