@@ -9,6 +9,7 @@ import { asText, cases, cast, complaint, present, replaced } from './phrases.js'
 type Count = Scaled['places'];
 
 const MOST_DIGITS = 38;
+const OVERFLOW = `a decimal needs more than ${MOST_DIGITS} digits`;
 const UNITS = `DECIMAL(${MOST_DIGITS}, 0)`;
 /** As in `divideDecimals`. */
 const QUOTIENT_DIGITS = 24;
@@ -49,9 +50,10 @@ export function scaledOf(number: Operand): Scaled {
   return { units: unitsOf(`REPLACE(${text}, '.', '')`), places: `CHAR_LENGTH(${replaced(text, '^[^.]*\\.?')})`, needs };
 }
 
-function checked(units: string): string {
-  const reason = complaint(`a decimal needs more than ${MOST_DIGITS} digits`);
-  return cast(`COALESCE(${asText(units)}, ${reason})`, UNITS);
+/** A test for null would write the units twice. Bad JSON fails the job too, and its first word is reported. */
+function digitsOf(units: string): string {
+  const json = `COALESCE('["' || ${asText(units)} || '"]', '${`Ontide ${OVERFLOW}`.replaceAll(' ', '_')}')`;
+  return `JSON_VALUE(${json}, 'strict $[0]' ERROR ON EMPTY ERROR ON ERROR)`;
 }
 
 /** The canonical form of a numeral that has a point. */
@@ -61,7 +63,7 @@ export function withoutZeros(numeral: string): string {
 
 export function decimalOf(scaled: Scaled): Operand {
   const { units, places, needs } = scaled;
-  let text = asText(checked(units));
+  let text = digitsOf(units);
   if (places !== 0) {
     const [zeros, point] =
       typeof places === 'number'
@@ -73,18 +75,21 @@ export function decimalOf(scaled: Scaled): Operand {
 }
 
 export function signOf({ units, needs }: Scaled): string {
-  return cases([needs, cast(`SIGN(${checked(units)})`, 'INT')]);
+  const near = cast(`COALESCE(${asText(units)}, ${complaint(OVERFLOW)})`, 'DOUBLE');
+  return cases([needs, cast(`SIGN(${near})`, 'INT')]);
 }
 
 export function added(a: Scaled, b: Scaled, operator: string): Scaled {
   const places = a.places === 0 ? b.places : b.places === 0 ? a.places : greatest(a.places, b.places);
   const [x, y] = [a, b].map((each) => shifted(each.units, each.places === places ? 0 : sum(places, each.places, -1)));
   const units = operator === '%' ? `MOD(${x}, ${y})` : `(${x} ${operator} ${y})`;
-  return { units, places, needs: [...a.needs, ...b.needs] };
+  return { units, places, needs: [...a.needs, ...b.needs], isLong: a.isLong || b.isLong };
 }
 
 export function multiplied(a: Scaled, b: Scaled): Scaled {
-  return { units: `(${a.units} * ${b.units})`, places: sum(a.places, b.places), needs: [...a.needs, ...b.needs] };
+  if (a.isLong && b.isLong) decline('of two exact quotients');
+  const needs = [...a.needs, ...b.needs];
+  return { units: `(${a.units} * ${b.units})`, places: sum(a.places, b.places), needs, isLong: a.isLong || b.isLong };
 }
 
 export function nonZero({ text, type, value }: Operand): string[] {
@@ -118,6 +123,7 @@ function reciprocalOf({ type, value }: Operand): Scaled | undefined {
 /** Long division in two steps, to the digits that `divideDecimals` gives. */
 export function divided(dividend: Operand, divisor: Operand): Scaled {
   const [a, b] = [scaledOf(dividend), scaledOf(divisor)];
+  if (b.isLong) decline('by an exact quotient');
   const reciprocal = reciprocalOf(divisor);
   const product = reciprocal && multiplied(a, reciprocal);
   if (product && typeof product.places === 'number' && product.places <= QUOTIENT_DIGITS) return product;
@@ -134,7 +140,7 @@ export function divided(dividend: Operand, divisor: Operand): Scaled {
   // Ours is the even neighbour of a half. This is 1 or -1 where that lies towards zero.
   const tie = `CASE MOD(${shifted(rest, STEP)}, ${below} * 2) * 2 WHEN ${below} THEN 1 WHEN -${below} THEN -1 ELSE 0 END`;
   const units = `(${shifted(whole, STEP)} + ${fraction} - ${tie})`;
-  return { units, places, needs: [...a.needs, ...b.needs, ...nonZero(divisor)] };
+  return { units, places, needs: [...a.needs, ...b.needs, ...nonZero(divisor)], isLong: true };
 }
 
 /** `round` is given a DECIMAL that has the first `places + 1` places, and one more if there are any others. */

@@ -20,8 +20,10 @@ import { isBound, termCall } from './term-calls.js';
 import { chosen, factsOfAll, packed } from './terms.js';
 import { typedCall } from './typed-calls.js';
 
-/** Flink takes minutes to plan a longer one. */
-const LONGEST_TEXT = 200_000;
+/** Flink's time for planning grows with the square of the calls, and is minutes beyond this. */
+const MOST_CALLS = 3000;
+/** Some forms repeat their operands, which may be long constants. */
+const LONGEST_TEXT = 2_000_000;
 
 function converted(operand: Operand, type: ValueType): Operand {
   if (operand.type === type) return operand;
@@ -112,6 +114,7 @@ function written(expr: Expr, args: readonly Operand[], test: boolean): Operand {
 export function nodeOf(expr: Expr, args: readonly Operand[], test: boolean): Operand {
   const [name, word] = namesOf(expr);
   const result = named(name, word, () => folded(expr, args) ?? written(expr, args, test));
-  if (result.text.length > LONGEST_TEXT) throw new Unsupported(`${name} in so large an expression`, word);
+  const isLarge = result.text.length > LONGEST_TEXT || result.text.replace(/'[^']*'|[^'(]+/g, '').length > MOST_CALLS;
+  if (isLarge) throw new Unsupported(`${name} in so large an expression`, word);
   return result;
 }

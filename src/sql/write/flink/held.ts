@@ -40,6 +40,8 @@ export interface Scaled {
   readonly places: number | string;
   /** The decimal is null unless all of these hold. */
   readonly needs: readonly string[];
+  /** It has a quotient's 24 places or more, so two such would overflow whatever their values. */
+  readonly isLong?: boolean;
 }
 
 /** `unsure` is a literal whose value we know and Flink cannot be taught. `opaque` is one of an unknown datatype. */

@@ -30,9 +30,9 @@ export function promoted(number: Operand, type: ValueType): Operand {
   return { text: cast(number.text, 'DOUBLE'), type, isNumber: true, isWhole: number.type === 'integer' };
 }
 
-/** BIGINT's arithmetic wraps, and so does a cast to it from a DECIMAL. One from a text fails. */
+/** BIGINT's arithmetic wraps, and so does a cast to it from a DECIMAL. One from a text fails, if the planner cannot skip it. */
 export function narrowed(decimal: string): Operand {
-  return { text: cast(asText(decimal), 'BIGINT'), type: 'integer' };
+  return { text: cast(`RTRIM(${asText(decimal)})`, 'BIGINT'), type: 'integer' };
 }
 
 function widened({ text }: Operand): string {

@@ -100,7 +100,7 @@ export function textKeyOf(value: Operand): string {
   switch (type) {
     case 'integer':
     case 'timestamp':
-      return asText(`${cast(text, 'DECIMAL(21, 0)')} + 20000000000000000000`);
+      return asText(`${cast(text, 'DECIMAL(21, 0)')} + ${cast("'2E19'", 'DECIMAL(21, 0)')}`);
     case 'decimal':
       return decimalKey(value);
     case 'double':

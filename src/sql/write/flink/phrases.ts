@@ -71,7 +71,8 @@ export function complaint(reason: string): string {
 /** Fails the job, unless the value is null. Flink SQL has no way to raise an error but a cast that cannot be done. */
 export function failure(reason: string, value: string, type: ValueType): string {
   const failed = cast(`${complaint(`${reason}: `)} || ${asText(value)}`, 'INT');
-  return cast(failed, sqlTypeOf(type));
+  // The planner would answer IS NULL with no cast.
+  return hidden(cast(failed, sqlTypeOf(type)), type);
 }
 
 /** The same value, but Flink's planner cannot see what it is, and so rewrites nothing around it. */

@@ -29,8 +29,9 @@ function count(text: string): Operand {
   return { text: cast(text, 'BIGINT'), type: 'integer', bits: 31 };
 }
 
+/** Flink's grammar takes no brackets before IN. */
 function position(text: Operand, part: Operand): string {
-  return `POSITION(${bare(part)} IN ${text.text})`;
+  return `POSITION(${part.text.startsWith('(') ? asText(part.text) : bare(part)} IN ${text.text})`;
 }
 
 function recased(name: string, unsure: string): Writer {

@@ -15,8 +15,9 @@ const DIGITS = 28;
 /** For distinct values, both sides of the point share those. */
 const DISTINCT_PLACES = 12;
 
+/** Flink cannot merge the slices of a window under SUM(DISTINCT), but it can under the form that starts from zero. */
 function total(value: string, distinct = false): string {
-  return `COALESCE(SUM(${distinct ? 'DISTINCT ' : ''}${value}), 0)`;
+  return distinct ? `\`$SUM0\`(DISTINCT ${value})` : `COALESCE(SUM(${value}), 0)`;
 }
 
 function ofIntegers({ text, type, bits = COLUMN_BITS }: Held, distinct: boolean): Operand {
@@ -36,10 +37,7 @@ function ofDecimals({ text, type }: Held, distinct: boolean): Operand {
     type,
   );
   const fitting = cases([matches(text, `^-?\\d{${before + 1}}|\\.\\d{${after + 1}}`), beyond], otherwise(text));
-  if (distinct) {
-    const sum = `SUM(DISTINCT ${cast(fitting, `DECIMAL(38, ${after})`)})`;
-    return { text: `COALESCE(${withoutZeros(asText(sum))}, '0')`, type };
-  }
+  if (distinct) return { text: withoutZeros(asText(total(cast(fitting, `DECIMAL(38, ${after})`), distinct))), type };
   const fraction = replaced(text, '^[^.]*\\.?');
   const places = `COALESCE(MAX(CHAR_LENGTH(${fraction})), 0)`;
   const wholes = total(unitsOf(replaced(fitting, '\\..*')));

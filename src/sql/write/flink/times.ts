@@ -170,12 +170,8 @@ function firstOfMonth(year: string, month: string): string {
 export function monthsLater(time: Operand, months: Operand): string {
   const date = dateOf(time.text);
   const count = `(${field(date, 1, 4)} * 12 + ${field(date, 6, 2)} - 1 + ${bare(months)})`;
-  const first = firstOfMonth(`${count} / 12`, `MOD(${count}, 12) + 1`);
-  const day = `LEAST(${field(date, 9, 2)}, EXTRACT(DAY FROM LAST_DAY(${first})))`;
-  return cases([
-    `${count} BETWEEN 0 AND 119999`,
-    `${midnightOf(first)} + (${day} - 1) * ${DAY} + ${remainder(time.text, DAY)}`,
-  ]);
+  const day = `TIMESTAMPADD(MONTH, ${cast(bare(months), 'INT')}, ${uncheckedDay(time.text)})`;
+  return cases([`${count} BETWEEN 0 AND 119999`, `${midnightOf(day)} + ${remainder(time.text, DAY)}`]);
 }
 
 function weekday(micros: string): string {
