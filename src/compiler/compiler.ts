@@ -1,6 +1,7 @@
 // The pipeline from a query's text to a program: parse, rewrite, unfold, optimise.
 
 import type { Answer } from '../engine/answer.js';
+import { Meter } from '../engine/meter.js';
 import { answerColumns } from '../engine/output.js';
 import { windowsRead, type Program } from '../engine/program.js';
 import type { GivenGraphs } from '../languages/sparql/index.js';
@@ -23,6 +24,7 @@ import type { Plan, Query } from '../plan/plan.js';
 import type { Batch } from '../values/batch.js';
 import type { Diagnostic, SourceText } from '../values/errors.js';
 import { locate, OntideError } from '../values/errors.js';
+import { USUAL_LIMITS } from '../values/limits.js';
 import { ValueFaults } from '../values/value-faults.js';
 import type { Term } from '../values/term.js';
 import type { Column } from '../values/value.js';
@@ -149,7 +151,8 @@ export class Compiler {
       };
       const { query, warnings } = readQuery(name, source, catalog, options.graphs);
       const faults = new ValueFaults();
-      const compiled = faults.during(() => this.compileQuery(name, source, query, options));
+      const meter = new Meter('compiling this query', catalog.limits ?? USUAL_LIMITS, this.#basis.tables);
+      const compiled = meter.during(() => faults.during(() => this.compileQuery(name, source, query, options)));
       const incomplete = incompleteAnswers(compiled, this.#basis.omissions);
       return { ...compiled, warnings: [...warnings, ...compiled.warnings, ...incomplete, ...faults.warnings(name)] };
     } catch (error) {

@@ -21,6 +21,7 @@ import { simplify } from '../plan/simplify.js';
 import type { Selection } from '../plan/window.js';
 import { windowKey } from '../plan/window.js';
 import { pushDown } from '../sql/write/index.js';
+import { USUAL_LIMITS } from '../values/limits.js';
 import { checkCounted, checkSelection, feedingOf } from './lasting.js';
 import { rewriteOrder } from './order/order.js';
 import type { Solutions } from './solutions.js';
@@ -102,7 +103,7 @@ function asWritten({ plan, windows }: Query, outputs: readonly Output[], context
 export function lower(name: string, query: Query, solutions: Solutions, context: Context): Lowered {
   const { form, operator, windows, relational } = query;
   const { order = [] } = solutions;
-  const { tick, sources } = context.catalog;
+  const { tick, sources, limits = USUAL_LIMITS } = context.catalog;
   const { terms, selections, ...stages } = relational
     ? asWritten(query, relational.outputs, context)
     : throughMappings(query, solutions, context);
@@ -125,6 +126,7 @@ export function lower(name: string, query: Query, solutions: Solutions, context:
     derived: sources.filter((s) => s.derived && streams.has(s.name)).map((s) => s.name),
     tables: context.tables,
     tick,
+    limits,
   };
   return { ...stages, program };
 }

@@ -22,10 +22,11 @@ import type { Holder, Operator, Restorable, Sink } from './operator.js';
 import type { TimedRows } from './operators/at-instant.js';
 import { AtInstant, testedByClock } from './operators/at-instant.js';
 import { hashJoin } from './operators/hash-join.js';
+import { JoinSide } from './operators/join-side.js';
 import { Limit } from './operators/limit.js';
 import { OuterJoin } from './operators/outer-join.js';
 import { remember } from './operators/remember.js';
-import type { Awaiting } from './resident/awaiting.js';
+import type { Awaiting, Pacing } from './resident/awaiting.js';
 import type { ResidentJoin } from './resident/fetching.js';
 import { lookahead } from './resident/lookahead.js';
 import { rowOrder } from './sort.js';
@@ -42,6 +43,7 @@ type SinkFor = (layout: Layout) => Sink;
 /** The dataflow that has the operators below and beside a chain. */
 interface Host {
   readonly summaries: Restorable[];
+  readonly parts: unknown[];
   connect(plan: P.Plan, sink: Sink, entering?: boolean): void;
   hold(plan: P.Plan): Holder;
   add(operator: Operator): void;
@@ -55,6 +57,7 @@ interface Setting {
   readonly residentJoin: (right: Keyed, leftKeys: readonly Expr[]) => ResidentJoin;
   /** The operators that wait for a database. */
   readonly awaiting: Awaiting[];
+  readonly pacing: Pacing | undefined;
 }
 
 function isJoin(plan: P.Plan): plan is AnyJoin {
@@ -91,11 +94,13 @@ export class Chains {
   /** Fuses the longest run of stateless operators that ends at `top`, and connects what is below it. */
   connect(top: P.Plan, sink: Sink, entering: boolean): void {
     const stages: Stage[] = [];
+    const pacing = entering ? undefined : this.#setting.pacing;
     const fused: SinkFor = (input) => compilePipeline(input, stages, layoutOf(top), sink);
     for (let plan = top; ;) {
       if (plan.kind === 'project' && !entering && retracts(plan) && plan.outputs.some(({ expr }) => isVolatile(expr))) {
         const project = compileFunction(layoutOf(plan.input), [plan], layoutOf(plan));
-        return this.#host.connect(plan.input, remember(columnsOf(plan.input).length, project, fused(layoutOf(plan))));
+        const { push } = this.#kept(remember(columnsOf(plan.input).length, project, fused(layoutOf(plan))));
+        return this.#host.connect(plan.input, push);
       } else if (isRowByRow(plan)) {
         const timed = testedByClock(plan);
         stages.unshift(plan);
@@ -109,13 +114,16 @@ export class Chains {
         }
         const right = keyedInput(split, 1);
         const resident = readsResident(right.plan) ? this.#setting.residentJoin(right, split.leftKeys) : undefined;
-        stages.unshift(...lookupStages(plan, split, right, resident?.cache ?? this.#staticIndex(right)));
+        const index: RowIndex = resident?.cache ?? this.#staticIndex(right);
+        stages.unshift(...lookupStages(plan, split, right, index));
         plan = split.left;
         if (resident) return this.#gate(resident, split, fused(layoutOf(plan)), entering);
+        if (pacing && !index.isUnique) return this.#host.connect(plan, pacing.before(fused(layoutOf(plan))));
       } else if (plan.kind === 'limit') {
         return this.#limit(plan, fused);
       } else {
-        return this.#host.connect(plan, fused(layoutOf(plan)), entering);
+        const push = fused(layoutOf(plan));
+        return this.#host.connect(plan, pacing?.before(push) ?? push, entering);
       }
     }
   }
@@ -148,12 +156,17 @@ export class Chains {
     return { contents: () => rowsFor(window.contents()) };
   }
 
+  #kept<Part>(part: Part): Part {
+    this.#host.parts.push(part);
+    return part;
+  }
+
   #staticIndex({ plan, keys }: Keyed): StaticIndex {
-    return new StaticIndex(this.#setting.rowsOf(plan), keys);
+    return this.#kept(new StaticIndex(this.#setting.rowsOf(plan), keys));
   }
 
   #changingIndex({ plan, keys }: Keyed): ChangingIndex {
-    const index = new ChangingIndex(columnsOf(plan).length, keys);
+    const index = this.#kept(new ChangingIndex(columnsOf(plan).length, keys));
     this.#host.connect(plan, index.push);
     return index;
   }
@@ -166,7 +179,7 @@ export class Chains {
 
   #gate(resident: ResidentJoin, { left, leftKeys }: SplitJoin, sink: Sink, entering: boolean): void {
     const upcoming = lookahead(left, leftKeys, (window) => this.#host.feedOf(window), this.#setting.tick);
-    const gate = resident.gate(left, !entering && retracts(left), upcoming, sink);
+    const gate = this.#kept(resident.gate(left, !entering && retracts(left), upcoming, sink));
     this.#host.connect(left, gate.push, entering);
     this.#setting.awaiting.push(gate);
   }
@@ -182,12 +195,12 @@ export class Chains {
     const [a, b] = keyed.map(({ plan }) => layoutOf(plan));
     let sinks: Sink[];
     if (join.kind === 'join') {
-      sinks = hashJoin(inputs, sinkFor(sideBySide(a, b)));
+      sinks = hashJoin(this.#kept(JoinSide.ofJoin(inputs)), sinkFor(sideBySide(a, b)));
     } else {
       const test = conjuncts(rest).length > 0 ? compileTest(sideBySide(a, b), rest) : undefined;
       const extra: readonly Column[] = join.kind === 'exists' ? [{ name: join.name, type: 'boolean' }] : b.columns;
       const sink = sinkFor(sideBySide(a, { columns: extra, notNull: new Set() }));
-      const { pushLeft, pushRight } = new OuterJoin(join.kind, inputs, test, sink);
+      const { pushLeft, pushRight } = this.#kept(new OuterJoin(join.kind, inputs, test, sink));
       sinks = [pushLeft, pushRight];
     }
     keyed.forEach(({ plan }, i) => this.#host.connect(plan, sinks[i]));

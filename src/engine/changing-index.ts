@@ -67,6 +67,10 @@ export class ChangingIndex implements RowIndex {
     this.#limit = 0;
   }
 
+  held(): unknown {
+    return [this.vectors, this.#keys, this.#lists, this.#free, this.#directory];
+  }
+
   #add(rows: Batch): void {
     const { vectors } = this;
     const keyVectors = this.#places.map((place) => rows.vectors[place]);

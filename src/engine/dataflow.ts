@@ -13,6 +13,7 @@ import type { StreamWindow } from '../plan/window.js';
 import { onlyGrows, windowKey } from '../plan/window.js';
 import type { Batch } from '../values/batch.js';
 import { batchOf, concat } from '../values/batch.js';
+import { holding } from '../values/effort.js';
 import { OntideError, unreachable } from '../values/errors.js';
 import type { Tick } from '../values/time.js';
 import { Chains } from './chains.js';
@@ -25,6 +26,7 @@ import { Closure } from './operators/closure.js';
 import { Defer } from './operators/defer.js';
 import { Fixpoint } from './operators/fixpoint.js';
 import { aggregateFor, foldFor } from './operators/grouping.js';
+import { JoinSide } from './operators/join-side.js';
 import { NearestJoin } from './operators/nearest-join.js';
 import { NextMatch } from './operators/next-match.js';
 import { Numbering } from './operators/numbering.js';
@@ -44,7 +46,11 @@ import { selector } from './windows/selector.js';
 export class Dataflow {
   /** The operators whose state stands for the rows of windows that only grow. */
   readonly summaries: Restorable[] = [];
+  /** All that holds state. */
+  readonly parts: unknown[] = [];
   readonly lasting: Chronicles;
+  /** Others are to have a turn. It stands still as if for a database, at the next place where it can. */
+  isPaused = false;
   /** Set once a plan with a monitor is held. It stands in for the feed of that plan's window. */
   monitor: MonitorOperator | undefined;
   readonly #tables: Tables;
@@ -59,13 +65,19 @@ export class Dataflow {
   /** Those of them that wait for a database, and how many have closed the present instant. */
   readonly #awaiting: Awaiting[] = [];
   #closed = 0;
+  /** Its static rows have outgrown a limit. It is built all the same, so that it fails where any query may. */
+  #refusal: OntideError | undefined;
   readonly #fetching: Fetching | undefined;
   /** Set in the dataflow of a `lasting`'s inputs, for the others among them. */
   readonly #nested: Nested | undefined;
 
   /** Without `fetching`, it cannot wait, and so cannot read a table that stays in a database. */
   constructor(tables: Tables, tick: Tick, selections: Selections = new Map(), fetching?: Fetching, nested?: Nested) {
-    this.lasting = new Chronicles(tables, tick, (inner) => new Dataflow(tables, tick, undefined, fetching, inner));
+    this.lasting = new Chronicles(
+      tables,
+      tick,
+      (inner) => new Dataflow(tables, tick, undefined, fetching && { ...fetching, pacing: undefined }, inner),
+    );
     this.#nested = nested;
     this.#fetching = fetching;
     this.#tables = tables;
@@ -73,7 +85,7 @@ export class Dataflow {
     this.#selections = selections;
     this.#chains = new Chains(this, {
       tick,
-      rowsOf: (plan) => evaluate(plan, tables, tick),
+      rowsOf: (plan) => this.#staticRows(plan),
       residentJoin: (keyed, keys) =>
         new ResidentJoin(
           keyed,
@@ -82,7 +94,9 @@ export class Dataflow {
           (own) => new Dataflow(tables, tick, undefined, own),
         ),
       awaiting: this.#awaiting,
+      pacing: fetching?.pacing,
     });
+    if (fetching?.pacing) this.#awaiting.push(fetching.pacing);
   }
 
   feedOf(window: StreamWindow): WindowFeed {
@@ -92,11 +106,17 @@ export class Dataflow {
       const selection = this.#selections.get(key);
       feed = new WindowFeed(window, this.#tick, selection && this.#selector(window.stream, selection));
       this.#feeds.set(key, feed);
+      this.parts.push(feed);
     }
     return feed;
   }
 
+  assertIsWhole(): void {
+    if (this.#refusal) throw this.#refusal;
+  }
+
   open(instant: number): void {
+    this.assertIsWhole();
     for (const operator of this.#operators) operator.open?.(instant);
   }
 
@@ -110,16 +130,19 @@ export class Dataflow {
 
   get isBlocked(): boolean {
     for (const { isBlocked } of this.#awaiting) if (isBlocked) return true;
-    return false;
+    return this.isPaused;
   }
 
   /** While it is blocked, resolves when `resume` can get further. */
   get waiting(): Promise<void> | undefined {
     for (const operator of this.#awaiting) if (operator.isBlocked) return operator.ready ?? Promise.resolve();
-    return undefined;
+    return this.isPaused ? Promise.resolve() : undefined;
   }
 
   resume(): void {
+    const pacing = this.#fetching?.pacing;
+    // No more is read while rows wait.
+    if (pacing?.isBlocked) return pacing.resume();
     for (const operator of this.#awaiting) operator.resume();
   }
 
@@ -182,12 +205,28 @@ export class Dataflow {
     if (plan.kind === 'monitor') return this.#monitor(plan);
     if (turnsOver(plan)) return this.#chains.afresh(plan);
     const tally = new Tally(columnsOf(plan).length);
+    this.parts.push(tally);
     this.connect(plan, tally.push);
     return tally;
   }
 
   add(operator: Operator): void {
     this.#operators.push(operator);
+    this.parts.push(operator);
+  }
+
+  held(): unknown {
+    return this.parts;
+  }
+
+  #staticRows(plan: P.Plan): Batch {
+    try {
+      if (!this.#refusal) return evaluate(plan, this.#tables, this.#tick);
+    } catch (error) {
+      if (!(error instanceof OntideError) || error.code !== 'limit') throw error;
+      this.#refusal = error;
+    }
+    return concat([], columnsOf(plan).length);
   }
 
   #above(input: P.Plan, operator: Operator & { readonly push: Sink }, entering = false): void {
@@ -207,12 +246,14 @@ export class Dataflow {
     const chronicle = this.lasting.connect(plan, sink);
     if (!chronicle) return;
     this.add(chronicle.window);
+    this.parts.push(chronicle);
     if (readsResident(plan)) this.#awaiting.push(chronicle);
   }
 
   #monitor(plan: Monitoring): Holder {
     this.monitor = new MonitorOperator(plan, this.#tick);
     this.#awaiting.push(this.monitor);
+    this.parts.push(this.monitor);
     return this.monitor;
   }
 
@@ -262,6 +303,7 @@ export class Dataflow {
   #nearest(plan: Nearest, sink: Sink): void {
     const defer = isStatic(plan) ? new Defer() : undefined;
     const join = new NearestJoin(plan, sink);
+    this.parts.push(join);
     join.sides.forEach(({ plan: input }, side) => {
       const push: Sink = (change) => join.push(side, change);
       this.connect(input, side === 0 && defer ? defer.before(push) : push);
@@ -278,7 +320,9 @@ export class Dataflow {
 
   #star({ inputs, keys }: P.Star, sink: Sink): void {
     const arms = inputs.map((input, i) => ({ width: columnsOf(input).length, keys: placesIn(input, keys[i]) }));
-    starJoin(arms, sink).forEach((push, i) => this.connect(inputs[i], push));
+    const sides = JoinSide.ofJoin(arms);
+    this.parts.push(sides);
+    starJoin(sides, sink).forEach((push, i) => this.connect(inputs[i], push));
   }
 }
 
@@ -286,8 +330,10 @@ export class Dataflow {
 export function evaluate(plan: P.Plan, tables: Tables, tick: Tick): Batch {
   const dataflow = new Dataflow(tables, tick);
   const parts: Batch[] = [];
-  dataflow.connect(plan, (change) => parts.push(change));
-  dataflow.open(0);
-  dataflow.close(0);
+  holding([dataflow, parts], () => {
+    dataflow.connect(plan, (change) => parts.push(change));
+    dataflow.open(0);
+    dataflow.close(0);
+  });
   return concat(parts, columnsOf(plan).length);
 }

@@ -77,6 +77,10 @@ export class Groups {
     });
   }
 
+  held(): unknown {
+    return [this.#table, this.counts, this.touched, this.live, this.#isTouched, this.#places];
+  }
+
   #remove(id: number): void {
     this.#table.remove(id);
     if (!this.wasLive(id)) return;

@@ -83,6 +83,10 @@ export class HashSlots {
     this.#size = 0;
   }
 
+  held(): unknown {
+    return [this.#words, this.#hashes];
+  }
+
   #home(hash: number): number {
     return (hash >>> this.#shift) << 1;
   }

@@ -39,6 +39,10 @@ export class KeyLists {
   clear(limit: number): void {
     this.heads.fill(ABSENT, 0, limit);
   }
+
+  held(): unknown {
+    return [this.heads, this.next, this.#previous];
+  }
 }
 
 /** Turns ids of keys into their first slots, in place. */

@@ -3,6 +3,7 @@
 
 import type { Vector } from '../values/batch.js';
 import { newValues, packed } from '../values/batch.js';
+import { spend } from '../values/effort.js';
 import type { Value } from '../values/value.js';
 import { isPlaceBelow, sameValue } from '../values/value.js';
 import { areNumbers, FIRST_CAPACITY, grownFloats, grownInts, grownValues, unpacked } from './arrays.js';
@@ -41,6 +42,7 @@ export class KeyTable {
 
   /** The id of each row's key, which is added if it is new. */
   intern(given: readonly Vector[], size: number): Int32Array {
+    spend(size);
     const vectors = packedIfMany(given, size);
     // Each row's hash, until its id takes its place.
     const ids = new Int32Array(size);
@@ -138,6 +140,10 @@ export class KeyTable {
     this.#slots.clear();
   }
 
+  held(): unknown {
+    return [this.keys, this.#free, this.#slots];
+  }
+
   #internValues(vectors: readonly Vector[], ids: Int32Array, from: number, to: number): void {
     const { keys } = this;
     const slots = this.#slots;
@@ -176,6 +182,7 @@ class ValueTable extends KeyTable {
 
   override intern(vectors: readonly Vector[], size: number): Int32Array {
     if (this.#isHashing) return super.intern(vectors, size);
+    spend(size);
     const ids = new Int32Array(size);
     const vector = vectors[0];
     if (vector instanceof Float64Array) this.#dropLingering();
@@ -207,6 +214,10 @@ class ValueTable extends KeyTable {
 
   override findAll(vectors: readonly Vector[], size: number): Int32Array {
     return this.#isHashing ? super.findAll(vectors, size) : this.findEach(vectors, size);
+  }
+
+  override held(): unknown {
+    return [super.held(), this.#direct, this.#others];
   }
 
   protected override unlink(id: number): void {

@@ -8,6 +8,7 @@ import { columnsOf } from '../plan/columns.js';
 import type { Plan, Project } from '../plan/plan.js';
 import { expiresByTime } from '../plan/window.js';
 import type { Batch } from '../values/batch.js';
+import { keep } from '../values/effort.js';
 import type { Column } from '../values/value.js';
 import type { Answer, FreshAnswer } from './answer.js';
 import { compileFunction } from './codegen/pipeline.js';
@@ -18,6 +19,9 @@ import { layoutOf } from './layout.js';
 import { Tally } from './operators/tally.js';
 import type { Program } from './program.js';
 import { sorter } from './sort.js';
+
+/** Of a term in an answer. */
+const CELL_BYTES = 48;
 
 /** Gives the rows that the stream operator lets out, or else those gained on balance since it was last called. */
 type Solutions = (gained: boolean) => Batch;
@@ -56,13 +60,18 @@ function connect(dataflow: Dataflow, program: Program, top: Plan & Stage): Solut
     rows = () => holder.contents();
   } else {
     const tally = new Tally(columnsOf(plan).length);
+    dataflow.parts.push(tally);
     dataflow.connect(plan, tally.push);
     rows = (gained) => tally.drain(gained || operator === 'istream' ? 1 : -1);
   }
   const finish = compileFunction(layoutOf(plan), [...stages, top], layoutOf(top));
-  if (isInOrder(program, plan) || order.length > 0) return (gained) => finish(rows(gained));
-  const sort = sorter(columnsOf(plan));
-  return (gained) => finish(sort(rows(gained)));
+  const sort = isInOrder(program, plan) || order.length > 0 ? undefined : sorter(columnsOf(plan));
+  const rowBytes = CELL_BYTES * (columnsOf(top).length + 3 * (program.template?.length ?? 0));
+  return (gained) => {
+    const leaving = rows(gained);
+    keep(rowBytes * leaving.size);
+    return finish(sort ? sort(leaving) : leaving);
+  };
 }
 
 function sortedSolutions(dataflow: Dataflow, program: Program): Solutions {

@@ -3,6 +3,7 @@
 import type { Output, Plan, SortKey, StreamOperator, TriplePattern } from '../plan/plan.js';
 import type { StreamWindow } from '../plan/window.js';
 import type { Batch } from '../values/batch.js';
+import type { Limits } from '../values/limits.js';
 import type { Tick } from '../values/time.js';
 
 /** By their sources' names. */
@@ -32,6 +33,7 @@ export interface Program {
   /** The static rows that it was compiled against. */
   readonly tables: Tables;
   readonly tick: Tick;
+  readonly limits: Limits;
 }
 
 /** All the windows that need rows. */

@@ -1,5 +1,7 @@
 // First in, first out, in constant time at any length.
 
+import { Items } from '../values/weight.js';
+
 /** With fewer places than this, an empty queue keeps its array. Many hold one item at a time, millions of times. */
 const FEW = 32;
 
@@ -43,5 +45,9 @@ export class Queue<T> {
 
   toArray(): T[] {
     return this.#items.slice(this.#head, this.#end) as T[];
+  }
+
+  held(): unknown {
+    return [new Items(this.length, 16, (place) => this.at(place))];
   }
 }

@@ -27,6 +27,8 @@ export interface RunOptions extends Pick<Patience, 'retry'> {
    * stays at its last complete instant, so that `peek` can tell the answer there.
    */
   readonly role?: 'standby' | 'probe';
+  /** Other queries wait while it works, so it pauses now and then, and is held to `limits.busy`. */
+  readonly takesTurns?: boolean;
   /** It will be asked for checkpoints. */
   readonly givesCheckpoints?: boolean;
   /**

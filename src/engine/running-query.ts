@@ -14,6 +14,7 @@ import { forCheckpoints, restore, takeCheckpoint } from './checkpoint.js';
 import { Dataflow } from './dataflow.js';
 import { Instants } from './instants.js';
 import type { Legacy } from './lasting/chronicles.js';
+import { Meter } from './meter.js';
 import type { MonitorOperator } from './monitor/operator.js';
 import { Output } from './output.js';
 import type { Program } from './program.js';
@@ -34,6 +35,7 @@ export class RunningQuery {
   resumedFrom: Answer | undefined;
 
   readonly #faults = new ValueFaults();
+  readonly #meter: Meter;
   readonly #program: Program;
   readonly #options: RunOptions;
   readonly #dataflow: Dataflow;
@@ -84,10 +86,12 @@ export class RunningQuery {
       retry: options.retry,
       signal: this.#stop.signal,
     });
-    this.#output = new Output(
-      this.#dataflow,
-      options.whole ? { ...program, operator: 'rstream' } : (savable ?? program),
-    );
+    const limits = options.takesTurns ? program.limits : { ...program.limits, busy: Infinity };
+    this.#meter = new Meter(`query ${program.name}`, limits, program.tables);
+    const run: Program = options.whole ? { ...program, operator: 'rstream' } : (savable ?? program);
+    this.#output = this.#meter.during(() => new Output(this.#dataflow, run));
+    this.#meter.add(() => this.#dataflow.parts);
+    if (options.takesTurns) this.#meter.onTired = () => (this.#dataflow.isPaused = true);
     const { lasting, monitor } = this.#dataflow;
     this.#monitor = monitor;
     this.#feeds = monitor ? [monitor] : [...new Set(program.windows.map((window) => this.#dataflow.feedOf(window)))];
@@ -114,6 +118,7 @@ export class RunningQuery {
     const feeds = this.#feedsOf(stream, windows);
     if (rows.size === 0 || this.done || feeds.length === 0) return;
     this.#instants.hear(stream);
+    this.#meter.take(rows);
     if (!this.#program.derived.includes(stream)) this.notice(rows.times[0], rows.times[rows.size - 1]);
     for (const feed of feeds) feed.append(rows);
     if (!this.#monitor) return;
@@ -170,9 +175,24 @@ export class RunningQuery {
     return this.#dataflow.waiting;
   }
 
+  /** It is `waiting` only to let others have a turn. */
+  get isPaused(): boolean {
+    return this.#dataflow.isPaused;
+  }
+
   /** Gives up what it has asked of a database. */
   cancel(): void {
     if (this.waiting) this.#stop.abort();
+  }
+
+  /** An estimate of what its operators hold. */
+  get stateBytes(): number {
+    return this.#meter.bytes;
+  }
+
+  /** The part of that which lay on the heap when it was last checked. */
+  get heapBytes(): number {
+    return this.#meter.onHeap;
   }
 
   /** About the values that it has met so far. `name` is what they call it. */
@@ -241,7 +261,10 @@ export class RunningQuery {
    * cannot give rows are skipped.
    */
   next(limit = Infinity): FreshAnswer | undefined {
-    return this.#nextVerdicts(limit) ?? this.#faults.during(() => this.#next(limit));
+    this.#dataflow.isPaused = false;
+    const answer = this.#meter.during(() => this.#nextVerdicts(limit) ?? this.#faults.during(() => this.#next(limit)));
+    if (answer) this.#dataflow.isPaused = false;
+    return answer;
   }
 
   /** A monitor may have verdicts for each row. Well within its stream, none of the questions of `#next` arises. */
@@ -259,6 +282,7 @@ export class RunningQuery {
   }
 
   #next(limit: number): FreshAnswer | undefined {
+    this.#dataflow.assertIsWhole();
     if (this.#feeds.length === 0) return this.#role ? undefined : this.#answerOnce();
     const instants = this.#instants;
     while (!this.done) {
@@ -277,6 +301,7 @@ export class RunningQuery {
       }
       const dataflow = this.#dataflow;
       if (this.#open === undefined) {
+        this.#meter.anew();
         dataflow.open((this.#open = time));
         for (const feed of this.#feeds) feed.expire(time);
       }

@@ -5,6 +5,7 @@ import type { TimedBatch } from '../values/batch.js';
 import { firstRowFrom, sliceTimed } from '../values/batch.js';
 import type { Answer } from './answer.js';
 import { Dataflow } from './dataflow.js';
+import { Meter } from './meter.js';
 import { Output } from './output.js';
 import type { Program } from './program.js';
 import type { WindowFeed } from './windows/feed.js';
@@ -54,11 +55,21 @@ function* fillLasting(dataflow: Dataflow, held: HeldRows, instant: number): Paus
   }
 }
 
+function* metered<Result>(work: Pausing<Result>, meter: Meter): Pausing<Result> {
+  for (;;) {
+    const step = meter.during(() => work.next());
+    if (step.done) return step.value;
+    yield step.value;
+  }
+}
+
 /** `previous` is the instant that ISTREAM and DSTREAM compare with, if there is one. */
 export function* snapshotAt(program: Program, held: HeldRows, instant: number, previous?: number): Pausing<Answer> {
   const dataflow = new Dataflow(program.tables, program.tick, program.selections, {});
   const feeds = new Set(program.windows.map((window) => dataflow.feedOf(window)));
-  const output = new Output(dataflow, program);
+  const meter = new Meter(`query ${program.name}`, program.limits, program.tables);
+  const output = meter.during(() => new Output(dataflow, program));
+  meter.add(() => dataflow.parts);
   for (const feeding of dataflow.lasting.feedings) {
     const rows = held.get(feeding.stream);
     if (rows?.size) feeding.append(rows);
@@ -73,8 +84,8 @@ export function* snapshotAt(program: Program, held: HeldRows, instant: number, p
     for (; !dataflow.close(time); dataflow.resume()) yield dataflow.waiting;
     return output.at(time, false);
   }
-  if (previous !== undefined) yield* step(previous);
-  return yield* step(instant, previous);
+  if (previous !== undefined) yield* metered(step(previous), meter);
+  return yield* metered(step(instant, previous), meter);
 }
 
 /** The rows that one of the program's windows holds. The last vector of a held batch must tell its rows apart. */

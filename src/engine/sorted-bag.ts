@@ -86,6 +86,10 @@ export class SortedBag<T> {
     return items;
   }
 
+  held(): unknown {
+    return this.#runs;
+  }
+
   /** The first run that ends at or after the item, or else the last. */
   #runOf(item: T): number {
     let low = 0;

@@ -73,4 +73,8 @@ export class StaticIndex implements RowIndex {
   firsts(keys: readonly Vector[], size: number): Int32Array {
     return headsOf(this.#keys.findAll(keys, size), this.#heads);
   }
+
+  held(): unknown {
+    return [this.vectors, this.next, this.direct, this.#keys, this.#heads];
+  }
 }

@@ -2,6 +2,7 @@
 
 import type { Batch } from '../values/batch.js';
 import type { Location, OntideError, SourceText } from '../values/errors.js';
+import type { Limits } from '../values/limits.js';
 import type { Term } from '../values/term.js';
 import { iri } from '../values/term.js';
 import type { Tick } from '../values/time.js';
@@ -88,6 +89,8 @@ export interface Catalog {
   readonly graphs?: readonly Term[];
   /** All the names that owl:sameAs gives an individual, this one included. */
   readonly namesOf?: (term: Term) => readonly Term[];
+  /** Without them, the usual ones. */
+  readonly limits?: Limits;
 }
 
 /** Every stream has its event time as this column, though `columns` and its batches' vectors leave it out. */

@@ -1,14 +1,17 @@
 // Going through a plan's nodes.
 
+import { spend } from '../values/effort.js';
 import type { Expr } from './expr.js';
 import { column, substitute } from './expr.js';
 import type { AggregateCall, Plan } from './plan.js';
 
 export function inputsOf(plan: Plan): readonly Plan[] {
+  spend(1);
   return 'inputs' in plan ? plan.inputs : 'input' in plan ? [plan.input] : [];
 }
 
 export function mapInputs(plan: Plan, change: (input: Plan) => Plan): Plan {
+  spend(1);
   if ('inputs' in plan) return { ...plan, inputs: plan.inputs.map((input) => change(input)) };
   return 'input' in plan ? { ...plan, input: change(plan.input) } : plan;
 }

@@ -35,7 +35,10 @@ export async function queryNamed(service: Service, name: string): Promise<Regist
   return violations.isNamed(name) ? violations.look((entry) => entry) : queries.get(name);
 }
 
-function describe(service: Service, { query, shared, subscribers }: RegisteredQuery): Sent<typeof queryStatus> {
+function describe(
+  service: Service,
+  { query, shared, subscribers, stateBytes }: RegisteredQuery,
+): Sent<typeof queryStatus> {
   const { progress, waitingFor, ending } = shared;
   const fault = ending?.diagnostic ?? service.deployments.holdOn(query.name);
   return {
@@ -48,6 +51,7 @@ function describe(service: Service, { query, shared, subscribers }: RegisteredQu
     waitingFor,
     ...shared.given,
     subscribers,
+    stateBytes,
     outputs: service.outputs.statusOf([query.name, query.alias]),
     warnings: service.queries.warningsOf(shared).map(remark),
     flink: service.deployments.statusOf(query.name),
@@ -65,6 +69,7 @@ function describeDormant(query: DormantQuery): Sent<typeof queryStatus> {
     instants: 0,
     answers: 0,
     subscribers: 0,
+    stateBytes: 0,
     outputs: [],
     warnings: [],
   };

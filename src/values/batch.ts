@@ -55,6 +55,10 @@ function sliceVector(vector: Vector, from: number, to: number): Vector {
   return one;
 }
 
+export function slice(batch: Batch, from: number, to: number): Batch {
+  return { size: to - from, vectors: batch.vectors.map((vector) => sliceVector(vector, from, to)) };
+}
+
 export function sliceTimed(batch: TimedBatch, from: number, to: number): TimedBatch {
   if (from === 0 && to === batch.size) return batch;
   return {

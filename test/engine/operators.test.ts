@@ -4,6 +4,7 @@ import { test } from 'vitest';
 import { ChangingIndex } from '../../src/engine/changing-index.js';
 import { Closure } from '../../src/engine/operators/closure.js';
 import { hashJoin } from '../../src/engine/operators/hash-join.js';
+import { JoinSide } from '../../src/engine/operators/join-side.js';
 import { Limit } from '../../src/engine/operators/limit.js';
 import { OuterJoin } from '../../src/engine/operators/outer-join.js';
 import { remember } from '../../src/engine/operators/remember.js';
@@ -16,7 +17,7 @@ const BY_SECOND = { width: 2, keys: [1] };
 
 test('a join gives every pair with equal keys', () => {
   check(
-    (sink) => ({ sinks: hashJoin([BY_SECOND, BY_FIRST], sink) }),
+    (sink) => ({ sinks: hashJoin(JoinSide.ofJoin([BY_SECOND, BY_FIRST]), sink) }),
     (left, right) => left.flatMap((a) => right.filter((b) => a[1] === b[0]).map((b) => [...a, ...b])),
   );
 });
@@ -24,7 +25,7 @@ test('a join gives every pair with equal keys', () => {
 test('a join with no key gives every pair', () => {
   const keyless = { width: 2, keys: [] };
   check(
-    (sink) => ({ sinks: hashJoin([keyless, keyless], sink) }),
+    (sink) => ({ sinks: hashJoin(JoinSide.ofJoin([keyless, keyless]), sink) }),
     (left, right) => left.flatMap((a) => right.map((b) => [...a, ...b])),
   );
 });
@@ -32,7 +33,7 @@ test('a join with no key gives every pair', () => {
 test('a star joins its inputs as sets', () => {
   const same = (rows, [key]) => setOf(rows).filter((row) => row[0] === key);
   check(
-    (sink) => ({ sinks: starJoin([BY_FIRST, BY_FIRST, BY_FIRST], sink) }),
+    (sink) => ({ sinks: starJoin(JoinSide.ofJoin([BY_FIRST, BY_FIRST, BY_FIRST]), sink) }),
     (x, y, z) => setOf(x).flatMap((a) => same(y, a).flatMap((b) => same(z, a).map((c) => [...a, ...b, ...c]))),
   );
 });
@@ -88,7 +89,7 @@ test('a random value leaves with the row that it came with', () => {
       3,
     );
   check(
-    (sink) => ({ sinks: [remember(2, draw, sink)] }),
+    (sink) => ({ sinks: [remember(2, draw, sink).push] }),
     (rows) => rows,
     { seen: (rows) => rows.map((row) => row.slice(0, 2)) },
   );

@@ -4,9 +4,10 @@
 import type { Vector } from '../../values/batch.js';
 import { newValues } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
+import type { Holding } from '../../values/weight.js';
 import type { Restorable } from '../operator.js';
 
-export interface Accumulator extends Restorable {
+export interface Accumulator extends Restorable, Holding {
   /** Makes room for the groups below `limit`. */
   reserve(limit: number): void;
   /** Adds or retracts one row for each of `groups`, skipping those with a null argument. */

@@ -2,6 +2,7 @@
 
 import type { AggregateCall } from '../../plan/plan.js';
 import { DIVISIBLE } from '../../plan/plan.js';
+import { keep, spend } from '../../values/effort.js';
 import { lexical } from '../../values/lexical.js';
 import { comparatorFor } from '../../values/order.js';
 import type { Value } from '../../values/value.js';
@@ -42,13 +43,14 @@ export type Leaving = 'never' | 'in order' | 'anyhow';
 
 function overAllValues(call: AggregateCall, leaving: Leaving): Accumulator {
   if (call.fn === 'groupConcat') {
-    const { type } = call.args[0];
+    const [{ type }, separator] = [call.args[0], call.separator ?? ' '];
     const spell = (value: Value): string => lexical(type, value);
-    const read = (values: SortedBag<Value>): string =>
-      values
-        .slice()
-        .map(spell)
-        .join(call.separator ?? ' ');
+    const read = (values: SortedBag<Value>): string => {
+      const texts = values.slice().map(spell);
+      keep(texts.reduce((sum, { length }) => sum + length + separator.length, 0));
+      spend(texts.length);
+      return texts.join(separator);
+    };
     return new Ordered(comparatorFor(type), read, '');
   }
   if (call.fn === 'collect')

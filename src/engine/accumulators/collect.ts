@@ -66,4 +66,8 @@ export class Collect implements Accumulator {
     this.#bags = bagsOf(state, this.#compare);
     this.#results = grownValues([], state.length);
   }
+
+  held(): unknown {
+    return [this.#bags, this.#results];
+  }
 }

@@ -49,4 +49,8 @@ export class Count implements Divisible {
   restore(state: Float64Array): void {
     this.#counts = state;
   }
+
+  held(): unknown {
+    return this.#counts;
+  }
 }

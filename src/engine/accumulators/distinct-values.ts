@@ -52,4 +52,8 @@ export class DistinctValues implements Accumulator {
     this.#counts = counts;
     this.#inner.restore(inner);
   }
+
+  held(): unknown {
+    return [this.#inner, this.#seen, this.#counts];
+  }
 }

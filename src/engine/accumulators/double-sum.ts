@@ -132,6 +132,10 @@ export class DoubleSum implements Divisible {
     [this.#high, this.#low, this.#excess] = state;
   }
 
+  held(): unknown {
+    return [this.#high, this.#low, this.#excess];
+  }
+
   /** As `add` does, for the sums that stay two doubles. */
   #addNumbers(groups: Int32Array, values: Float64Array, sign: number): void {
     const [highs, lows] = [this.#high, this.#low];

@@ -67,6 +67,10 @@ export class IntegerSum implements Divisible {
   restore(state: [Float64Array, Map<number, bigint>]): void {
     [this.#small, this.#large] = state;
   }
+
+  held(): unknown {
+    return [this.#small, this.#large];
+  }
 }
 
 export class DecimalSum implements Divisible {
@@ -111,5 +115,9 @@ export class DecimalSum implements Divisible {
 
   restore(state: Value[]): void {
     this.#sums = state;
+  }
+
+  held(): unknown {
+    return this.#sums;
   }
 }

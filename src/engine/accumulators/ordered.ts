@@ -49,6 +49,10 @@ export class Ordered implements Accumulator {
   restore(state: Value[][]): void {
     this.#bags = bagsOf(state, this.#compare);
   }
+
+  held(): unknown {
+    return this.#bags;
+  }
 }
 
 /**
@@ -94,6 +98,10 @@ export class SlidingExtreme implements Accumulator {
   restore(state: Value[][]): void {
     this.reserve(state.length);
     state.forEach((values, group) => values.forEach((value) => this.#runs[group].push(value)));
+  }
+
+  held(): unknown {
+    return this.#runs;
   }
 }
 
@@ -145,6 +153,10 @@ export class Extreme implements Divisible {
 
   restore(state: Value[]): void {
     this.#best = state;
+  }
+
+  held(): unknown {
+    return this.#best;
   }
 
   #offer(group: number, value: Value): void {

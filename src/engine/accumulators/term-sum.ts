@@ -88,6 +88,10 @@ export class TermSum implements Divisible {
     this.#parts.forEach((sum, i) => sum.restore(state[1][i]));
   }
 
+  held(): unknown {
+    return [this.#parts, this.#counts];
+  }
+
   #widest(group: number): Rank | undefined {
     return WIDEST_FIRST.find((rank) => this.#counts[group * 4 + rank - INTEGER] > 0);
   }

@@ -3,6 +3,7 @@
 import type { Expr } from '../../plan/expr.js';
 import type { Batch, Vector } from '../../values/batch.js';
 import { concat, gatherVector, newValues } from '../../values/batch.js';
+import { holding } from '../../values/effort.js';
 import { grownInts } from '../arrays.js';
 import type { Layout } from '../layout.js';
 import { sideBySide } from '../layout.js';
@@ -119,11 +120,13 @@ export function compileFunction(input: Layout, stages: readonly Stage[], output:
   if (places?.length === input.columns.length && places.every((place, i) => place === i)) return (rows) => rows;
   if (places)
     return ({ size, vectors }) => (size === 0 ? none : { size, vectors: places.map((place) => vectors[place]) });
+  const multiplies = stages.some(({ kind }) => kind !== 'project' && kind !== 'filter');
   let results: Batch[] = [];
   const push = generate(input, stages, output, (change) => results.push(change));
   return (rows) => {
     if (rows.size === 0) return none;
-    push(added(rows));
+    if (multiplies) holding(results, () => push(added(rows)));
+    else push(added(rows));
     const all = concat(results, output.columns.length);
     results = [];
     return all;

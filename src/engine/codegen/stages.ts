@@ -5,6 +5,7 @@ import { conjuncts, isCall } from '../../plan/expr.js';
 import type { Output, Unnest } from '../../plan/plan.js';
 import { elementsOf } from '../../values/array.js';
 import { newValues } from '../../values/batch.js';
+import { ROWS_A_LOOK, spend } from '../../values/effort.js';
 import { unreachable } from '../../values/errors.js';
 import type { ArrayType } from '../../values/value.js';
 import { elementType } from '../../values/value.js';
@@ -50,6 +51,7 @@ export class StageWriter {
   readonly #beforeLoop: string[] = [];
   /** No stage so far drops a row. */
   #seesEveryRow = true;
+  #turns: string | undefined;
 
   get beforeLoop(): string {
     return this.#beforeLoop.join('\n');
@@ -98,6 +100,13 @@ export class StageWriter {
     return name;
   }
 
+  /** A loop may turn without end and give no row. */
+  #countTurn(): void {
+    if (!this.#turns) this.#beforeLoop.push(`let ${(this.#turns = this.code.fresh())} = 0;`);
+    const turns = this.#turns;
+    this.code.line(`if (++${turns} === ${ROWS_A_LOOK}) { ${this.code.refer(spend)}(${turns}); ${turns} = 0; }`);
+  }
+
   #value(expr: Expr): Slot {
     return new ExpressionWriter(this.code, this.slots).write(expr);
   }
@@ -119,6 +128,7 @@ export class StageWriter {
     const longest = code.define(`Math.max(${lists.map((list) => `${list}.length`).join(', ')})`);
     const at = code.fresh();
     code.line(`for (let ${at} = 0; ${at} < ${longest}${outer ? ` || ${at} === 0` : ''}; ${at}++) {`);
+    this.#countTurn();
     arrays.forEach(({ name }, i) =>
       this.slots.set(name, { name: code.define(`${lists[i]}[${at}] ?? null`), nullable: true }),
     );
@@ -172,6 +182,7 @@ export class StageWriter {
     const { code } = this;
     const [match, first, next] = [code.fresh(), this.#firstMatch(lookup), this.#nextMatches(lookup)];
     code.line(`for (let ${match} = ${first}; ${match} !== ${ABSENT}; ${match} = ${next}[${match}]) {`);
+    if (!lookup.index.isUnique) this.#countTurn();
     this.#loadMatch(lookup, match);
   }
 
@@ -194,6 +205,7 @@ export class StageWriter {
     code.line(`for (let ${upcoming} = ${first}, ${given} = false; ${upcoming} !== ${ABSENT} || !${given}; ) {`);
     for (const [, value] of values) code.line(`let ${value} = null;`);
     code.line(`if (${upcoming} !== ${ABSENT}) {`);
+    if (!lookup.index.isUnique) this.#countTurn();
     const match = code.define(upcoming);
     code.line(`${upcoming} = ${this.#nextMatches(lookup)}[${match}];`);
     this.#loadMatch(lookup, match);

@@ -7,6 +7,7 @@ import type { Plan } from '../../plan/plan.js';
 import type { Lasting } from '../../plan/temporal.js';
 import type { StreamWindow } from '../../plan/window.js';
 import { NOW_WINDOW } from '../../plan/window.js';
+import { anew } from '../../values/effort.js';
 import type { Tick } from '../../values/time.js';
 import type { Operator, Restorable, Sink } from '../operator.js';
 import { added } from '../operator.js';
@@ -116,6 +117,10 @@ export class Chronicle implements Awaiting, Restorable {
     for (const feed of this.#feeds) feed.restore({ floor, rows: undefined, isEmpty: true });
   }
 
+  held(): unknown {
+    return this.#inner;
+  }
+
   #nextTurn(): number {
     if (this.#isFresh) return this.#turn.time + 1;
     let next = Infinity;
@@ -130,6 +135,7 @@ export class Chronicle implements Awaiting, Restorable {
       if (!this.#isMidTurn) {
         const time = this.#nextTurn();
         if (time >= this.#bound && time > -Infinity) break;
+        anew();
         this.#isFresh = false;
         this.#isMidTurn = turn.hasEvents = true;
         inner.open((turn.time = time));

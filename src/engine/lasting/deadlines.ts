@@ -42,6 +42,10 @@ export class Deadlines {
     this.#link(this.#previous[id], this.#next[id]);
   }
 
+  held(): unknown {
+    return [this.#next, this.#previous, this.#isListed, this.#times];
+  }
+
   #has(id: number): boolean {
     return id < this.#isListed.length && this.#isListed[id] === 1;
   }

@@ -67,4 +67,8 @@ export class Ends {
     const vectors = [...factsOf(ids).vectors, ...gather(rows, matches).vectors];
     return this.#test({ size: ids.length, vectors }).map((pair) => ids[pair]);
   }
+
+  held(): unknown {
+    return [this.#keys, this.#facts];
+  }
 }

@@ -132,6 +132,10 @@ export class FactWindow implements Operator, Restorable {
     this.#room = 2 * this.#rows.touched.length + SPARE_ROWS;
   };
 
+  held(): unknown {
+    return [this.#rows, this.#ended, this.#forGood];
+  }
+
   #follow(instant: number): void {
     const restored = this.#restored;
     if (restored && instant < restored.opened) return;

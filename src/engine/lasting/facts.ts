@@ -112,6 +112,19 @@ export class Facts implements Operator, Restorable {
     this.inputs.forEach((input, i) => input.restore(saved.inputs[i]));
   }
 
+  held(): unknown {
+    return [
+      this.inputs,
+      this.ends,
+      this.#table,
+      this.#deadlines,
+      this.#stages,
+      this.#since,
+      this.#gains,
+      this.#endings,
+    ];
+  }
+
   #intern({ vectors, size }: Batch): Int32Array {
     const ids = this.#table.intern(vectors, size);
     const { limit } = this.#table;

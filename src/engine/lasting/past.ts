@@ -8,6 +8,7 @@ import { isWholeHistory } from '../../plan/window.js';
 import type { Batch, TimedBatch } from '../../values/batch.js';
 import { concat } from '../../values/batch.js';
 import { Dataflow } from '../dataflow.js';
+import { Meter } from '../meter.js';
 import type { Program } from '../program.js';
 import { stopper } from '../resident/fetching.js';
 import { inTimeOrder } from './time-order.js';
@@ -22,7 +23,7 @@ function withAnEnd(of: StreamWindow): StreamWindow {
 /** Its window must have a fixed end. `rowsOf` may give rows in any order. */
 export async function* factsOver(
   plan: Lasting,
-  { tables, tick }: Program,
+  { tables, tick, limits }: Program,
   rowsOf: (stream: string, range: TimeRange) => AsyncIterable<TimedBatch>,
 ): AsyncGenerator<Batch, void> {
   const window = withAnEnd(plan.window as StreamWindow);
@@ -30,7 +31,9 @@ export async function* factsOver(
   const stop = stopper();
   const dataflow = new Dataflow(tables, tick, undefined, { signal: stop.signal });
   const parts: Batch[] = [];
-  dataflow.connect({ ...plan, window }, (rows) => parts.push(rows));
+  const meter = new Meter('the query', limits, tables);
+  meter.add(() => [...dataflow.parts, parts]);
+  meter.during(() => dataflow.connect({ ...plan, window }, (rows) => parts.push(rows)));
   const open = dataflow.lasting.feedings.map((feeding) => {
     const { stream, timing } = feeding;
     const read = (upTo: number): AsyncIterable<TimedBatch> =>
@@ -40,7 +43,8 @@ export async function* factsOver(
   try {
     dataflow.open(instant);
     for (;;) {
-      for (dataflow.lasting.feed(instant); dataflow.isBlocked; dataflow.resume()) await dataflow.waiting;
+      meter.during(() => dataflow.lasting.feed(instant));
+      for (; dataflow.isBlocked; meter.during(() => dataflow.resume())) await dataflow.waiting;
       if (open.length === 0) break;
       const [{ feeding, batches }] = open.sort((a, b) => (a.feeding.wholeTo < b.feeding.wholeTo ? -1 : 1));
       const next = await batches.next();

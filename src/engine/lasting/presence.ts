@@ -50,6 +50,10 @@ export class Moment implements Presence {
   save(): undefined {}
 
   restore(): void {}
+
+  held(): unknown {
+    return this.#changes;
+  }
 }
 
 export class RowSet implements Presence {
@@ -111,6 +115,10 @@ export class RowSet implements Presence {
 
   restore(rows: Batch): void {
     for (const id of this.#touch(rows)) this.#isHad[id] = 1;
+  }
+
+  held(): unknown {
+    return [this.#rows, this.#counts, this.#isHad, this.#isTouched, this.#touched];
   }
 
   #touch({ vectors, size }: Batch): Int32Array {

@@ -85,6 +85,10 @@ export class Inputs {
     });
   }
 
+  held(): unknown {
+    return this.#waiting;
+  }
+
   #cell(input: number): Value {
     return this.#rows.vectors[input][this.#row];
   }

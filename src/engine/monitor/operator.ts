@@ -186,6 +186,10 @@ export class MonitorOperator implements Feed, Holder, Awaiting {
     this.#noteTimer();
   }
 
+  held(): unknown {
+    return [this.#monitor, this.#inputs, this.#held, this.#verdicts];
+  }
+
   get #hasNews(): boolean {
     return this.#verdicts !== undefined || this.fault !== undefined;
   }

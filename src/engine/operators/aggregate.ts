@@ -76,6 +76,10 @@ export class Aggregate implements Operator, Holder, Restorable {
     this.#calls.forEach(({ accumulator }, i) => accumulator.restore(states[i]));
   }
 
+  held(): unknown {
+    return [this.#groups, this.#calls, this.#given];
+  }
+
   #giveChanges(sink: Sink): void {
     const groups = this.#groups;
     const given = (this.#given = this.#given.map((results) => grownValues(results, groups.limit)));

@@ -89,6 +89,10 @@ export class AtInstant implements Operator {
     }
   };
 
+  held(): unknown {
+    return [this.#given, this.#ahead];
+  }
+
   #hold(time: Integer, change: Change): void {
     const due = this.#ahead.get(time) ?? { changes: [], count: 0 };
     due.changes.push(change);

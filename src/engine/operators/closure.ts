@@ -2,11 +2,14 @@
 // A lost edge has the reach of just those nodes worked out again.
 
 import { batchOf, rowsOf } from '../../values/batch.js';
+import { keep, spend } from '../../values/effort.js';
 import type { Value } from '../../values/value.js';
 import { Groups } from '../groups.js';
 import type { Operator, Sink } from '../operator.js';
 import { added, retracted } from '../operator.js';
 
+/** Of a pair on its way out. */
+const PAIR_BYTES = 100;
 const NOTHING: ReadonlySet<Value> = new Set();
 
 class Relation {
@@ -24,6 +27,10 @@ class Relation {
     const targets = this.#targets.get(from);
     targets?.delete(to);
     if (targets?.size === 0) this.#targets.delete(from);
+  }
+
+  held(): unknown {
+    return this.#targets;
   }
 }
 
@@ -45,6 +52,7 @@ class Reach {
     if (sign > 0) this.#edges.add(tail, head);
     else this.#edges.delete(tail, head);
     const isSource = this.#start === undefined || this.#start === tail;
+    spend(this.#reachedBy.of(tail).size);
     for (const source of [...(isSource ? [tail] : []), ...this.#reachedBy.of(tail)]) {
       if (sign < 0) this.#cut.add(source);
       else if (!this.#extended.get(source)?.push(head)) this.#extended.set(source, [head]);
@@ -56,6 +64,8 @@ class Reach {
     const update = (source: Value, node: Value, sign: number): void => {
       this.#reach[sign > 0 ? 'add' : 'delete'](source, node);
       this.#reachedBy[sign > 0 ? 'add' : 'delete'](node, source);
+      spend(2);
+      keep(PAIR_BYTES);
       report(source, node, sign);
     };
     for (const source of this.#cut) {
@@ -72,10 +82,18 @@ class Reach {
     this.#extended.clear();
   }
 
+  held(): unknown {
+    return [this.#edges, this.#reach, this.#reachedBy, this.#extended];
+  }
+
   /** These nodes and all that they lead to, without passing through `known`. */
   #explore(nodes: Iterable<Value>, known: ReadonlySet<Value>): Set<Value> {
     const found = new Set([...nodes].filter((node) => !known.has(node)));
-    for (const node of found) for (const next of this.#edges.of(node)) if (!known.has(next)) found.add(next);
+    for (const node of found) {
+      const heads = this.#edges.of(node);
+      spend(heads.size);
+      for (const next of heads) if (!known.has(next)) found.add(next);
+    }
     return found;
   }
 }
@@ -112,5 +130,9 @@ export class Closure implements Operator {
     this.#groups.settle();
     if (lost.length > 0) this.#sink(retracted(batchOf(lost, this.#places.length)));
     if (gained.length > 0) this.#sink(added(batchOf(gained, this.#places.length)));
+  }
+
+  held(): unknown {
+    return [this.#groups, this.#partitions];
   }
 }

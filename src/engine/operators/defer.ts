@@ -12,4 +12,8 @@ export class Defer implements Operator {
   close(): void {
     for (const [sink, change] of this.#held.splice(0)) sink(change);
   }
+
+  held(): unknown {
+    return this.#held;
+  }
 }

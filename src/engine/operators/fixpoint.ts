@@ -54,6 +54,10 @@ export class Fixpoint implements Operator {
     if (gained.length > 0) this.#sink(added(batchOf(gained, this.#places.length)));
   }
 
+  held(): unknown {
+    return [this.#rows, this.#partitions, this.#graphs];
+  }
+
   /** By partition, the triples that the input has gained (`sign` 1) or lost (-1) on balance. */
   #changed(sign: 1 | -1): Map<number, Triple[]> {
     const rows = this.#rows;

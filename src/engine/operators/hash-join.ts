@@ -3,12 +3,10 @@
 
 import { gather } from '../../values/batch.js';
 import type { Sink } from '../operator.js';
-import type { JoinInput } from './join-side.js';
-import { JoinSide } from './join-side.js';
+import type { JoinSide } from './join-side.js';
 
 /** Gives the sinks of its inputs. Its rows have the left columns, then the right, which has no null in its key. */
-export function hashJoin(inputs: readonly JoinInput[], sink: Sink): Sink[] {
-  const sides = JoinSide.ofJoin(inputs);
+export function hashJoin(sides: readonly JoinSide[], sink: Sink): Sink[] {
   return sides.map((own, side) => (change) => {
     const other = sides[1 - side];
     const keys = own.keysOf(change);

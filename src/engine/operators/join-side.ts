@@ -3,6 +3,7 @@
 
 import type { Vector } from '../../values/batch.js';
 import { gatherVector } from '../../values/batch.js';
+import { spend } from '../../values/effort.js';
 import { grownFloats, grownInts } from '../arrays.js';
 import type { KeyTable } from '../key-table.js';
 import { ABSENT, keyTable } from '../key-table.js';
@@ -93,20 +94,22 @@ export class JoinSide {
     const { heads, next, counts } = this;
     let rows: number[] = [];
     let matches: number[] = [];
+    const handOn = (): void => {
+      spend(rows.length);
+      each(rows, matches);
+      [rows, matches] = [[], []];
+    };
     const pair = (row: number, id: number): void => {
       for (let copy = 0; copy < counts[id]; copy++) {
         rows.push(row);
-        matches.push(id);
+        if (matches.push(id) === JOIN_BATCH) handOn();
       }
     };
     for (let row = 0; row < keys.length; row++) {
       if (located && this.#spatial) for (const id of this.#spatial.matches(keys[row], located, row)) pair(row, id);
       else for (let id = heads[keys[row]]; id !== ABSENT; id = next[id]) pair(row, id);
-      if (rows.length >= JOIN_BATCH || (rows.length > 0 && row === keys.length - 1)) {
-        each(rows, matches);
-        [rows, matches] = [[], []];
-      }
     }
+    if (rows.length > 0) handOn();
   }
 
   /** These stored rows, with all of the input's columns. */
@@ -120,6 +123,11 @@ export class JoinSide {
       vectors.push(gatherVector(column, rows, ids.length));
     }
     return vectors;
+  }
+
+  held(): unknown {
+    const keys = this === this.#sides[0] ? this.#keys : undefined;
+    return [keys, this.#rows, this.counts, this.heads, this.next, this.#previous, this.#spatial];
   }
 
   #link(id: number, key: number): void {

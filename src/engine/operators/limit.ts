@@ -84,4 +84,8 @@ export class Limit implements Operator, Restorable {
     if (gone.length > 0) this.#sink(retracted(batchOf(gone, gone[0].length)));
     if (come.length > 0) this.#sink(added(batchOf(come, come[0].length)));
   }
+
+  held(): unknown {
+    return [this.#groups, this.#partitions];
+  }
 }

@@ -2,8 +2,10 @@
 // position, and a left row knows where its matches lie.
 
 import type { Nearest } from '../../plan/temporal.js';
+import { spend } from '../../values/effort.js';
 import { negateInteger } from '../../values/integer.js';
 import type { Integer } from '../../values/value.js';
+import { Items, itemsAs } from '../../values/weight.js';
 import type { RowsTest } from '../codegen/pair-test.js';
 import type { KeyTable } from '../key-table.js';
 import { keyTable } from '../key-table.js';
@@ -72,6 +74,14 @@ export class NearestJoin {
     this.#give(gone, -1);
   }
 
+  held(): unknown {
+    return [
+      this.#keys,
+      itemsAs(this.#lines, ({ lefts, rights }) => [lefts, rights]),
+      new Items(this.#come[0].length + this.#gone[0].length, 32),
+    ];
+  }
+
   #addLeft(lines: Lines, left: Left): void {
     lines.lefts.add(left);
     this.#seek(lines, left, left.position);
@@ -110,6 +120,7 @@ export class NearestJoin {
     }
     const found: Left[] = [];
     for (let place = lefts.search(position, true) - 1; place >= lefts.start; place--) {
+      spend(1);
       const left = lefts.at(place);
       if (left.reach >= position && (!test || test(left, right))) found.push(left);
       // With no test, what is nearer for one row is nearer for all before it.
@@ -121,8 +132,10 @@ export class NearestJoin {
   /** Finds a left row's matches among those beyond a position. */
   #seek(lines: Lines, left: Left, beyond: Integer): void {
     const { rights } = lines;
-    let place = rights.search(beyond, false);
+    const first = rights.search(beyond, false);
+    let place = first;
     while (place < rights.end && this.#test?.(left, rights.at(place)) === false) place++;
+    spend(place - first);
     left.reach = place < rights.end ? rights.at(place).position : Infinity;
     this.#pairAll(lines, left, this.#come);
     if (!this.#test || left.isListed || left.reach < lines.frontier) return;
@@ -134,6 +147,7 @@ export class NearestJoin {
   #pairAll({ rights }: Lines, left: Left, pairs: Pairs | undefined): number {
     let count = 0;
     for (let place = rights.search(left.reach, true); place < rights.end; place++) {
+      spend(1);
       const right = rights.at(place);
       if (right.position !== left.reach) break;
       if (this.#test?.(left, right) === false) continue;

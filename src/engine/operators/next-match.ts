@@ -5,10 +5,12 @@ import type { Nearest, Streaming } from '../../plan/temporal.js';
 import { and } from '../../plan/expr.js';
 import type { Batch } from '../../values/batch.js';
 import { newValues } from '../../values/batch.js';
+import { spend } from '../../values/effort.js';
 import { addIntegers } from '../../values/integer.js';
 import type { Tick } from '../../values/time.js';
 import { ticksToMicros } from '../../values/time.js';
 import type { Integer, Value } from '../../values/value.js';
+import { Items, itemsAs } from '../../values/weight.js';
 import type { RowsTest } from '../codegen/pair-test.js';
 import type { KeyTable } from '../key-table.js';
 import { keyTable } from '../key-table.js';
@@ -16,7 +18,7 @@ import type { Operator, Restorable, Sink } from '../operator.js';
 import type { Pairs, Side } from './nearest-sides.js';
 import { batchOfPairs, sidesOf, testOf } from './nearest-sides.js';
 import type { Placed } from './row-line.js';
-import { columnsOfPlaced, RowLine } from './row-line.js';
+import { columnsOfPlaced, heldRows, RowLine } from './row-line.js';
 import { RunFolder } from './run-folder.js';
 
 interface Left extends Placed {
@@ -103,6 +105,15 @@ export class NextMatch implements Operator, Restorable {
     for (const right of rights) this.#linesOf(1, right)?.rights?.add(right);
   }
 
+  held(): unknown {
+    return [
+      this.#keys,
+      itemsAs(this.#lines, ({ lefts, rights }) => [heldRows(lefts), rights]),
+      this.#arrived.map(heldRows),
+      new Items(this.#matches[0].length, 32),
+    ];
+  }
+
   #takeArrived(instant: number): void {
     const [lefts, rights] = this.#arrived;
     this.#arrived = [[], []];
@@ -141,6 +152,7 @@ export class NextMatch implements Operator, Restorable {
     if (!lines) return;
     const [{ lefts, rights }, { position }, completes] = [lines, right, this.#completes];
     let kept = 0;
+    spend(lefts.length);
     for (const left of lefts) {
       if (left.deadline < position) continue;
       lefts[kept++] = left;

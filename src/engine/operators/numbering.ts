@@ -50,6 +50,10 @@ export class Numbering implements Operator {
     this.#give(after, this.#first + kept, 1);
   }
 
+  held(): unknown {
+    return [this.#times, this.#changes];
+  }
+
   #give(times: readonly Integer[], first: number, sign: 1 | -1): void {
     const rows = times.map((time, i) => [time, first + i]);
     if (rows.length > 0) this.#sink({ ...batchOf(rows, 2), sign });

@@ -68,6 +68,10 @@ export class OuterJoin {
     this.#give(rows, sign > 0, 1);
   };
 
+  held(): unknown {
+    return [this.#left, this.#right, this.#matches];
+  }
+
   /** Gives the places of the pairs that match. OPTIONAL passes those pairs on. */
   #match(pairs: Change): number[] {
     const places = this.#test?.(pairs) ?? placesUpTo(pairs.size);

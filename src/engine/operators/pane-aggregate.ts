@@ -52,4 +52,8 @@ export class PaneAggregate implements Operator {
       else this.#calls[call] = this.#makers[call]();
     });
   }
+
+  held(): unknown {
+    return [this.#groups, this.#calls];
+  }
 }

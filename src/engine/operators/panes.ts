@@ -71,6 +71,10 @@ export class Panes implements Operator {
     }
   }
 
+  held(): unknown {
+    return [this.#groups, this.#calls];
+  }
+
   #nothing(call: number, size: number): Vector {
     return this.#calls[call].accumulator.nothing === 0 ? new Float64Array(size) : newValues(size);
   }

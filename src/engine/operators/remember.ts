@@ -4,12 +4,17 @@
 import type { Batch } from '../../values/batch.js';
 import { batchOf, rowsOf } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
+import type { Holding } from '../../values/weight.js';
 import { keyTable } from '../key-table.js';
 import type { Sink } from '../operator.js';
 import { added, retracted } from '../operator.js';
 
 /** `project` gives one row for each that it is given, in order. */
-export function remember(inputWidth: number, project: (rows: Batch) => Batch, sink: Sink): Sink {
+export function remember(
+  inputWidth: number,
+  project: (rows: Batch) => Batch,
+  sink: Sink,
+): Holding & { readonly push: Sink } {
   const inputs = keyTable(inputWidth);
   const given = new Map<number, Value[][]>();
 
@@ -22,7 +27,7 @@ export function remember(inputWidth: number, project: (rows: Batch) => Batch, si
     return rows.pop() as Value[];
   }
 
-  return (change) => {
+  const push: Sink = (change) => {
     const ids = inputs.intern(change.vectors, change.size);
     if (change.sign < 0) {
       const rows = Array.from(ids, takeBack);
@@ -32,4 +37,5 @@ export function remember(inputWidth: number, project: (rows: Batch) => Batch, si
     rowsOf(outputs).forEach((row, i) => given.get(ids[i])?.push(row) ?? given.set(ids[i], [row]));
     sink(added(outputs));
   };
+  return { push, held: () => [inputs, given] };
 }

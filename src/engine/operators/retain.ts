@@ -53,4 +53,8 @@ export class Retain implements Operator, Holder, Restorable {
   restore(state: Batch): void {
     this.#restored = state;
   }
+
+  held(): unknown {
+    return this.#held;
+  }
 }

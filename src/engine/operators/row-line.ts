@@ -4,6 +4,7 @@ import type { Vector } from '../../values/batch.js';
 import { newValues, TINY_VECTOR } from '../../values/batch.js';
 import type { Integer } from '../../values/value.js';
 import { sameValue } from '../../values/value.js';
+import { itemsAs } from '../../values/weight.js';
 
 /** A row, left in the batch that brought it. */
 export interface Placed {
@@ -17,6 +18,11 @@ function isSameRow({ vectors, row }: Placed, others: readonly Vector[], otherRow
     if (!sameValue(vectors[column][row], others[column][otherRow])) return false;
   }
   return true;
+}
+
+/** For weighing: a row stands for its share of its batch. */
+export function heldRows(rows: readonly (Placed | undefined)[]): unknown {
+  return itemsAs(rows, ({ vectors, row }) => vectors.map((vector) => vector[row]), 32);
 }
 
 /** The first `width` columns of some rows. */
@@ -90,5 +96,9 @@ export class RowLine<T extends Placed> {
       if (this.start * 2 >= this.end) [this.#rows, this.start] = [this.#rows.slice(this.start), 0];
     }
     return removed;
+  }
+
+  held(): unknown {
+    return heldRows(this.#rows);
   }
 }

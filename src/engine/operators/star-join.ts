@@ -3,10 +3,11 @@
 // matches, and it drops repeats on the way.
 
 import { gather } from '../../values/batch.js';
+import { spend } from '../../values/effort.js';
 import { ABSENT } from '../key-table.js';
 import type { Change, Sink } from '../operator.js';
-import type { JoinInput } from './join-side.js';
-import { JOIN_BATCH, JoinSide } from './join-side.js';
+import type { JoinSide } from './join-side.js';
+import { JOIN_BATCH } from './join-side.js';
 
 /** Steps `ids` on to the next combination of the arms' rows for a key, like an odometer. False after the last. */
 function advance(arms: readonly JoinSide[], key: number, ids: number[]): boolean {
@@ -18,8 +19,7 @@ function advance(arms: readonly JoinSide[], key: number, ids: number[]): boolean
 }
 
 /** Gives the sinks of its inputs. Its rows have all their columns, in order. */
-export function starJoin(inputs: readonly JoinInput[], sink: Sink): Sink[] {
-  const arms = JoinSide.ofJoin(inputs);
+export function starJoin(arms: readonly JoinSide[], sink: Sink): Sink[] {
   return arms.map((own, place) => {
     const others = arms.filter((arm) => arm !== own);
     const ids = others.map(() => ABSENT);
@@ -30,6 +30,7 @@ export function starJoin(inputs: readonly JoinInput[], sink: Sink): Sink[] {
       const parts = others.map((arm, i) => arm.gather(matches[i]));
       parts.splice(place, 0, [...gather(change, rows).vectors]);
       const size = rows.length;
+      spend(size);
       [rows, matches] = [[], others.map(() => [])];
       sink({ size, vectors: parts.flat(), sign: change.sign });
     }

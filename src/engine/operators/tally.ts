@@ -1,6 +1,7 @@
 // Adds up a plan's changes for the stream operators.
 
 import type { Batch } from '../../values/batch.js';
+import { keep } from '../../values/effort.js';
 import { Groups } from '../groups.js';
 import type { Holder, Sink } from '../operator.js';
 
@@ -29,7 +30,14 @@ export class Tally implements Holder {
     return rows;
   }
 
+  held(): unknown {
+    return this.#rows;
+  }
+
   #repeated(ids: readonly number[], sign: number): Batch {
+    let size = 0;
+    for (const id of ids) size += Math.max(0, sign * this.#rows.counts[id]);
+    keep(16 * size);
     const copies: number[] = [];
     for (const id of ids) for (let left = sign * this.#rows.counts[id]; left > 0; left--) copies.push(id);
     return this.#rows.keysOf(copies);

@@ -1,12 +1,19 @@
 // Operators that need rows from a database. The dataflow stands still while one of them waits, and rows move on only
 // when it is resumed, never from a callback.
 
+import type { Sink } from '../operator.js';
+
 export interface Awaiting {
   /** It has something to give before the dataflow can go on. */
   readonly isBlocked: boolean;
   /** Resolves when `resume` can get further. It never rejects: `resume` throws. */
   readonly ready: Promise<void> | undefined;
   resume(): void;
+}
+
+/** Holds rows back, and lets some through each time that it is resumed. */
+export interface Pacing extends Awaiting {
+  before(sink: Sink): Sink;
 }
 
 export interface Patience {

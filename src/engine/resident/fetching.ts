@@ -11,12 +11,13 @@ import type { Plan, Scan } from '../../plan/plan.js';
 import { selectFrom } from '../../sql/write/index.js';
 import type { Batch } from '../../values/batch.js';
 import { concat } from '../../values/batch.js';
+import { stillWatched } from '../../values/effort.js';
 import { OntideError } from '../../values/errors.js';
 import type { Value } from '../../values/value.js';
 import { compileFunction } from '../codegen/pipeline.js';
 import { layoutOf } from '../layout.js';
 import type { Sink } from '../operator.js';
-import type { Patience } from './awaiting.js';
+import type { Pacing, Patience } from './awaiting.js';
 import { keysOver } from './lookahead.js';
 import { LookupCache } from './lookup-cache.js';
 import type { Lookup } from './lookup-gate.js';
@@ -30,6 +31,8 @@ const MOST_FETCHED = 5_000_000;
 
 export interface Fetching extends Patience {
   readonly narrowing?: Narrowing;
+  /** For a plan that reads no stream. */
+  readonly pacing?: Pacing;
 }
 
 /** What a join needs of a dataflow, to work out its right side. */
@@ -133,10 +136,12 @@ export class ResidentJoin {
     const evaluator = this.#evaluator({ signal: stop.signal, narrowing: new Map([...outer, ...narrowing]) });
     const parts: Batch[] = [];
     let size = 0;
-    evaluator.connect(plan, (rows) => (size += parts[parts.push(rows) - 1].size));
+    const watched = stillWatched([evaluator, parts]);
+    watched(() => evaluator.connect(plan, (rows) => (size += parts[parts.push(rows) - 1].size)));
     signal?.addEventListener('abort', cancel);
     try {
-      for (evaluator.open(0); !evaluator.close(0); evaluator.resume()) {
+      watched(() => evaluator.open(0));
+      for (; !watched(() => evaluator.close(0)); watched(() => evaluator.resume())) {
         if (size > MOST_FETCHED) throw tooMany(plan);
         await evaluator.waiting;
       }

@@ -84,4 +84,8 @@ export class LookupCache implements RowIndex {
     this.add(rows, keys);
     this.#pins = pins;
   }
+
+  held(): unknown {
+    return [this.vectors, this.next, this.#keys, this.#heads, this.#pins];
+  }
 }

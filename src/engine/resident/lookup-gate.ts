@@ -67,6 +67,10 @@ export class LookupGate implements Awaiting {
     }
   }
 
+  held(): unknown {
+    return [this.#held, this.#lookup.cache];
+  }
+
   async #learn(needed: Batch): Promise<void> {
     const { cache, keysOf, upcoming, isWhole } = this.#lookup;
     if (isWhole) {

@@ -4,6 +4,7 @@
 // facts, so facts in a circle cannot hold each other up. When a fact goes, so does all that rests on it by those
 // derivations, and each of them is then looked for again among the facts that are left.
 
+import { spend } from '../../values/effort.js';
 import type { Term } from '../../values/term.js';
 import { kindOf } from '../../values/term.js';
 import type { Fact } from './facts.js';
@@ -70,6 +71,10 @@ export class ClosedGraph {
     this.#entered = [];
     this.#followed = 0;
     return { lost, gained };
+  }
+
+  held(): unknown {
+    return [this.#facts, this.#edges];
   }
 
   #isGone({ subject, predicate, object }: Fact): boolean {
@@ -146,6 +151,7 @@ export class ClosedGraph {
     const subject = valueOf(atom.subject, binding);
     const object = valueOf(atom.object, binding);
     for (const fact of (atom.isEdge ? this.#edges : this.#facts).matching(subject, atom.predicate, object)) {
+      spend(1);
       premises.push(fact);
       if (bind(atom, fact, binding) && this.#search(atoms, at + 1, binding, premises, visit)) return true;
       premises.pop();

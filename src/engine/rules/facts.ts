@@ -1,6 +1,8 @@
 // A set of triples, indexed by predicate and by either end, in which each derived one knows what it rests on.
 
+import { spend } from '../../values/effort.js';
 import type { Term } from '../../values/term.js';
+import { Items } from '../../values/weight.js';
 
 export interface Fact {
   readonly subject: Term;
@@ -24,10 +26,13 @@ function leave(index: Index, first: Term, second: Term): void {
   if (inner?.delete(second) && inner.size === 0) index.delete(first);
 }
 
+/** With its support, and its places in the indexes. */
+const FACT_BYTES = 350;
 const NONE: readonly Fact[] = [];
 
 export class Facts {
   readonly #predicates = new Map<Term, { readonly bySubject: Index; readonly byObject: Index }>();
+  #size = 0;
 
   find(subject: Term, predicate: Term, object: Term): Fact | undefined {
     return this.#predicates.get(predicate)?.bySubject.get(subject)?.get(object);
@@ -51,15 +56,22 @@ export class Facts {
     const { subject, predicate, object } = fact;
     let indexes = this.#predicates.get(predicate);
     if (!indexes) this.#predicates.set(predicate, (indexes = { bySubject: new Map(), byObject: new Map() }));
+    if (!indexes.bySubject.get(subject)?.has(object)) this.#size++;
+    spend(4);
     enter(indexes.bySubject, subject, object, fact);
     enter(indexes.byObject, object, subject, fact);
   }
 
   delete({ subject, predicate, object }: Fact): void {
     const indexes = this.#predicates.get(predicate);
-    if (!indexes) return;
+    if (!indexes?.bySubject.get(subject)?.has(object)) return;
+    this.#size--;
     leave(indexes.bySubject, subject, object);
     leave(indexes.byObject, object, subject);
     if (indexes.bySubject.size === 0) this.#predicates.delete(predicate);
+  }
+
+  held(): unknown {
+    return new Items(this.#size, FACT_BYTES);
   }
 }

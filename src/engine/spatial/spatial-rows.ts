@@ -4,6 +4,7 @@ import type { SpatialKey } from '../../plan/spatial-key.js';
 import type { Batch } from '../../values/batch.js';
 import { geometryOf } from '../../values/geometry/cache.js';
 import type { Geometry } from '../../values/geometry/geometry.js';
+import { Items } from '../../values/weight.js';
 import type { Entry } from './spatial-index.js';
 import { SpatialIndex } from './spatial-index.js';
 
@@ -18,6 +19,9 @@ export interface Located {
   readonly geometries: readonly (Geometry | undefined)[];
   readonly bounds: ArrayLike<number>;
 }
+
+/** A parsed point, with its box in a tree. */
+const ENTRY_BYTES = 300;
 
 export class SpatialRows {
   readonly #spatial: SpatialInput;
@@ -60,5 +64,9 @@ export class SpatialRows {
   matches(key: number, { geometries, bounds }: Located, row: number): readonly number[] {
     const geometry = geometries[row];
     return (geometry && this.#indexes[key]?.matches(geometry, bounds[row])) ?? [];
+  }
+
+  held(): unknown {
+    return new Items(this.#entries.length, ENTRY_BYTES);
   }
 }

@@ -5,6 +5,7 @@ import type { StreamWindow, Window } from '../../plan/window.js';
 import { windowKey } from '../../plan/window.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { firstRowFrom, gatherTimed, sliceTimed } from '../../values/batch.js';
+import { spend } from '../../values/effort.js';
 import type { Tick } from '../../values/time.js';
 import { Timing } from '../../windows/timing.js';
 import { Queue } from '../queue.js';
@@ -68,6 +69,10 @@ export class WindowFeed implements Feed {
 
   get isEmpty(): boolean {
     return this.#lastRows?.isEmpty ?? this.#exits.length === 0;
+  }
+
+  held(): unknown {
+    return [this.#waiting, this.#exits, this.#lastRows];
   }
 
   get #nextExit(): number {
@@ -140,6 +145,7 @@ export class WindowFeed implements Feed {
 
   give(rows: TimedBatch, sign: 1 | -1, exit?: number): void {
     for (const read of this.readers) read(rows, sign, exit);
+    spend(rows.size);
   }
 
   #enter(pane: TimedBatch, instant: number, exit: number): void {

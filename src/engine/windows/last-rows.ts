@@ -107,6 +107,10 @@ export class LastRows {
     return rowsOf(expired);
   }
 
+  held(): unknown {
+    return [this.#keys, this.#partitions];
+  }
+
   #forgetDisplaced(): void {
     const holdings = this.#expiries.toArray();
     this.#expiries = new Queue();

@@ -1,6 +1,7 @@
 // A specification at work: it takes the steps that events and timers call for, in the order of their times.
 
 import type { Specification } from '../../plan/monitor/specification.js';
+import { spend } from '../../values/effort.js';
 import { OntideError } from '../../values/errors.js';
 import type { Integer } from '../../values/value.js';
 import { ValueFault } from '../data/fault.js';
@@ -83,6 +84,11 @@ export class Monitor {
     this.#due = this.#firstDue();
   }
 
+  held(): unknown {
+    const variables = this.#code.get().filter((each) => !(each instanceof Fault));
+    return [...variables, ...this.#code.parts];
+  }
+
   #firstDue(): Integer | undefined {
     return this.#isByTime && this.#time === BEFORE_START ? 0 : this.#code.due();
   }
@@ -90,6 +96,7 @@ export class Monitor {
   #take(time: Integer, inputs: Inputs, isTimed: boolean): void {
     if (this.#failure) throw this.#failure;
     this.#time = time;
+    spend(1);
     try {
       this.#due = this.#code.step(time, inputs, isTimed);
     } catch (caught) {

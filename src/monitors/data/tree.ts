@@ -3,6 +3,8 @@
 //
 // A node is dropped when it is empty, and never merged. The height is still at most logarithmic in the insertions.
 
+import { spend } from '../../values/effort.js';
+import { Items } from '../../values/weight.js';
 import { compareValues } from './order.js';
 import type { MonitorValue } from './value.js';
 
@@ -18,6 +20,17 @@ export class Tree {
     /** The entries in and below it. */
     readonly size: number,
   ) {}
+
+  held(): unknown {
+    return new Items(this.size, 32, (rank) => entryAt(this, rank));
+  }
+}
+
+function entryAt({ keys, items, isLeaf }: Tree, rank: number): unknown {
+  if (isLeaf) return typeof keys[rank] === 'number' ? items[rank] : [keys[rank], items[rank]];
+  let [place, rest] = [0, rank];
+  while (rest >= (items[place] as Tree).size) rest -= (items[place++] as Tree).size;
+  return entryAt(items[place] as Tree, rest);
 }
 
 export function leafOf(keys: readonly MonitorValue[], values: readonly (MonitorValue | Tree)[]): Tree {
@@ -95,6 +108,7 @@ function putBelow(tree: Tree, key: MonitorValue, value: MonitorValue): Tree {
 }
 
 export function put(tree: Tree, key: MonitorValue, value: MonitorValue): Tree {
+  spend(1);
   const root = putBelow(tree, key, value);
   if (root.items.length <= WIDTH) return root;
   const [left, between, right] = split(root);

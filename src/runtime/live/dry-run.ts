@@ -44,9 +44,9 @@ export function* answerAt(program: Program, moment: Moment | undefined): Reading
   if (!moment) return nothing;
   const { time, history, began } = moment;
   if (program.windows.length === 0) {
-    return (yield* patiently(new RunningQuery(program, { now: time, whole: true }))) ?? nothing;
+    return (yield* patiently(new RunningQuery(program, { now: time, whole: true, takesTurns: true }))) ?? nothing;
   }
-  const probe = new RunningQuery(program, { after: time, began, whole: true, role: 'probe' });
+  const probe = new RunningQuery(program, { after: time, began, whole: true, role: 'probe', takesTurns: true });
   const supply = new Supply(historyFor(program, history, time), { after: time });
   supply.attach(probe, program);
   try {

@@ -234,6 +234,10 @@ export class Evaluation implements Task {
     this.stop(ending);
   }
 
+  get stateBytes(): number {
+    return this.#plans.running.stateBytes;
+  }
+
   /** About the values that its present plan has met. */
   get valueWarnings(): Diagnostic[] {
     return this.#plans.running.warnings();
@@ -265,7 +269,7 @@ export class Evaluation implements Task {
       if (this.#ending) return 'done';
       const answer = this.#plans.next();
       if (answer) this.#give(answer);
-      else if (this.#plans.running.waiting) return 'blocked';
+      else if (this.#plans.running.waiting) return this.#plans.running.isPaused ? 'busy' : 'blocked';
       else {
         const step = this.#moveOn();
         if (step !== true) return step || 'done';

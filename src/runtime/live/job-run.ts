@@ -20,6 +20,8 @@ export interface JobStart {
 }
 
 export class JobRun implements Running, Supplying {
+  readonly stateBytes = 0;
+  readonly heapBytes = 0;
   progress: number | undefined;
   resumedFrom: Answer | undefined;
   lastInstant = -Infinity;

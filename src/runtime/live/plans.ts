@@ -22,7 +22,7 @@ function firstReign(era: Era, run: Start, now: number): Reign {
   }
   const { wholeFrom, checkpoint } = history;
   const options = { after, whole, began: run.began(), wholeFrom, checkpoint, givesCheckpoints, now, retry };
-  const running = new RunningQuery(era.program, options);
+  const running = new RunningQuery(era.program, { ...options, takesTurns: true });
   const supply = new Supply(history, { after, opening, retry });
   supply.attach(running, era.program);
   return { era, after, running, supply };

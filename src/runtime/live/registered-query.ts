@@ -59,6 +59,11 @@ export class RegisteredQuery {
     return [this.shared, ...this.others];
   }
 
+  /** An estimate, over all of its evaluations. */
+  get stateBytes(): number {
+    return this.evaluations.reduce((sum, { stateBytes }) => sum + stateBytes, 0);
+  }
+
   get subscribers(): number {
     return this.evaluations.reduce((sum, { audience }) => sum + audience.members.size, this.away.members.size);
   }

@@ -23,7 +23,10 @@ export interface Running extends Pick<
   | 'warnings'
   | 'movesInSilence'
   | 'checkpoint'
+  | 'stateBytes'
+  | 'heapBytes'
 > {
+  readonly isPaused?: boolean;
   legacy(): Legacy | undefined;
 }
 

@@ -2,6 +2,7 @@
 // the next takes effect, so none is skipped or repeated.
 
 import type { Answer, FreshAnswer } from '../../engine/answer.js';
+import { ended } from './ended.js';
 import type { Shortfall } from './history.js';
 import type { Input } from './inbox.js';
 import type { JobFeed } from './job-feed.js';
@@ -83,6 +84,7 @@ export class Succession {
 
   close(): void {
     this.#reign.supply.close();
+    this.#reign = ended(this.#reign);
     for (const successor of this.#successors.splice(0)) successor.close();
   }
 

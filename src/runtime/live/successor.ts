@@ -158,7 +158,7 @@ export class Successor {
   }
 
   #run(program: Program, options: RunOptions): RunningQuery {
-    const running = new RunningQuery(program, { ...options, retry });
+    const running = new RunningQuery(program, { ...options, retry, takesTurns: true });
     this.#supply.attach(running, program);
     return running;
   }

@@ -8,6 +8,7 @@ import { streamScans } from '../../plan/analyses/streams.js';
 import type { TimeRange } from '../../plan/history.js';
 import { sliceTimed, type TimedBatch } from '../../values/batch.js';
 import type { Diagnostic, SourceText } from '../../values/errors.js';
+import { PastLimit } from '../../values/limits.js';
 import { ValueFaults } from '../../values/value-faults.js';
 import { STRIDE } from '../work.js';
 import { answerOnce } from './answer-once.js';
@@ -56,6 +57,11 @@ async function* partsOf(
   const { retained } = setting;
   const stop = new AbortController();
   const cancel = (): void => stop.abort();
+  const { time } = query.program.limits;
+  let left = time;
+  let timer: NodeJS.Timeout | undefined;
+  const remedy = 'Ask for a shorter stretch of time or for less';
+  const expire = (): void => stop.abort(new PastLimit('time', time, 'the query has taken longer than', remedy));
   const signals = given ? [given, setting.signal] : [setting.signal];
   for (const signal of signals) signal.throwIfAborted();
   for (const signal of signals) signal.addEventListener('abort', cancel);
@@ -68,8 +74,20 @@ async function* partsOf(
       });
     }
     const program = overPast(query.program, (name) => pasts.get(name) as Past, setting.now());
-    yield* answerOnce(program, faults, stop.signal);
+    let since = performance.now();
+    timer = setTimeout(expire, left);
+    for await (const part of answerOnce(program, faults, stop.signal)) {
+      // The time that its reader takes is not the query's.
+      clearTimeout(timer);
+      left -= performance.now() - since;
+      yield part;
+      since = performance.now();
+      timer = setTimeout(expire, left);
+    }
+  } catch (error) {
+    throw stop.signal.reason instanceof PastLimit ? stop.signal.reason : error;
   } finally {
+    clearTimeout(timer);
     for (const signal of signals) signal.removeEventListener('abort', cancel);
   }
 }

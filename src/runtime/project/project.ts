@@ -16,10 +16,12 @@ import { withViewsSettled } from '../../sql/views.js';
 import type { Batch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
 import type { Diagnostic } from '../../values/errors.js';
+import type { Limits } from '../../values/limits.js';
 import { choices } from '../../values/suggest.js';
 import { invalidTermWarnings, uncheckedTermWarnings } from '../invalid-terms.js';
 import { finish } from '../work.js';
 import { readAccess, type AccessSection } from './access.js';
+import { readLimits } from './limits.js';
 import { loadMappings, type MappingText } from './mappings.js';
 import { findData, hierarchyWarnings, staticRows } from './data.js';
 import { withDeclarations } from './declared-outputs.js';
@@ -44,6 +46,7 @@ export interface Project {
   /** The project file, as messages call it. */
   readonly file: string;
   readonly catalog: Catalog;
+  readonly limits: Limits;
   readonly streams: readonly StreamDefinition[];
   /** By source name, with the static triples among them. Keys hold. */
   readonly tables: ReadonlyMap<string, Batch>;
@@ -128,6 +131,7 @@ async function readProject(file: FoundFile, open: OpenSources, options: ReadOpti
   const text = new ProjectText(readText(file));
   const written = readSettings(text);
   const access = readAccess(text, written);
+  const limits = readLimits(text, written);
   watchlist?.addPatterns(folder, patternsIn(written));
   const warnings: Diagnostic[] = [];
   const queryFiles = findQueries(text, folder, written, { warnings, watchlist });
@@ -163,6 +167,7 @@ async function readProject(file: FoundFile, open: OpenSources, options: ReadOpti
     tickIsSet: settings.tick !== undefined,
     sources: [...inputs, ...derived],
     graphs: data.graphs,
+    limits,
   };
   const mappable = { ...unsettled, sources: withViewsSettled(unsettled) };
   const hasOutputs = publishingIn(settings).length > 0;
@@ -192,6 +197,7 @@ async function readProject(file: FoundFile, open: OpenSources, options: ReadOpti
   return {
     file: file.name,
     catalog,
+    limits,
     streams,
     tables,
     tableReports: [...loaded, ...definitions].flatMap(({ report }) => report ?? []),

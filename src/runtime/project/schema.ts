@@ -4,6 +4,7 @@
 import { z } from 'zod/v3';
 import type { OntideError } from '../../values/errors.js';
 import { isAbsoluteIri } from '../../values/iri.js';
+import { LIMIT_KEYS } from '../../values/limits.js';
 import { choices, didYouMean } from '../../values/suggest.js';
 import type { Path, ProjectText } from './text.js';
 
@@ -144,6 +145,7 @@ const PROJECT = section({
   outputs: named(OUTPUT),
   flink: FLINK.optional(),
   access: ACCESS.optional(),
+  limits: section(Object.fromEntries(LIMIT_KEYS.map((key) => [key, optionalText]))).optional(),
 });
 
 export type TableSettings = z.infer<typeof TABLE>;

@@ -76,6 +76,7 @@ export const queryStatus = z
     instants: count.describe('Those at which it has given rows, since it began to run in this process.'),
     answers: count.describe('The rows that it gave at them.'),
     subscribers: count,
+    stateBytes: count.describe('An estimate of the memory that its state takes.'),
     outputs: z.array(outputStatus),
     warnings: z.array(remark),
     flink: flinkStatus.optional().describe('For a query that is deployed.'),

@@ -1,6 +1,7 @@
 // Functions on strings. Lengths and positions count code points, and a language tag carries over as SPARQL says.
 
 import { createHash } from 'node:crypto';
+import { need } from '../effort.js';
 import { addIntegers } from '../integer.js';
 import { INTEGER, numericOf, rankOf } from '../numeric.js';
 import type { Term } from '../term.js';
@@ -84,10 +85,17 @@ function split(cut: (text: string, start: number, end: number) => string): Overl
   ];
 }
 
+function concatTexts(texts: readonly string[]): string {
+  let length = 0;
+  for (const text of texts) length += text.length;
+  need(length);
+  return texts.join('');
+}
+
 function concatTerms(...terms: Term[]): Term | null {
   if (!terms.every(isText)) return null;
   const shared = terms.length > 0 && terms.every((term) => headOf(term) === headOf(terms[0]));
-  return withHead(shared ? headOf(terms[0]) : STRING_HEAD, terms.map(textOf).join(''));
+  return withHead(shared ? headOf(terms[0]) : STRING_HEAD, concatTexts(terms.map(textOf)));
 }
 
 function encodeForUri(text: string): string {
@@ -126,7 +134,7 @@ export const STRINGS: FunctionTable = {
   strbefore: split((text, start) => text.slice(0, start)),
   strafter: split((text, _start, end) => text.slice(end)),
   concat: [
-    { params: [], rest: 'string', returns: 'string', apply: (...texts: string[]) => texts.join(''), total: true },
+    { params: [], rest: 'string', returns: 'string', apply: (...texts: string[]) => concatTexts(texts), total: true },
     { params: [], rest: 'term', returns: 'term', apply: concatTerms },
   ],
   encode_for_uri: [

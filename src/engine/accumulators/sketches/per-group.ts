@@ -43,4 +43,8 @@ export class PerGroup<Summary> implements Accumulator {
   restore(state: (Summary | undefined)[]): void {
     this.#summaries = state;
   }
+
+  held(): unknown {
+    return this.#summaries;
+  }
 }

@@ -57,6 +57,10 @@ export class EndOfRows implements Accumulator {
   restore(state: Timed[][]): void {
     this.#bags = bagsOf(state, this.#compare);
   }
+
+  held(): unknown {
+    return this.#bags;
+  }
 }
 
 /** For rows that are never retracted, which needs only the best so far. */
@@ -100,5 +104,9 @@ export class EndSoFar implements Accumulator {
 
   restore(state: Value[][]): void {
     [this.#times, this.#values] = state;
+  }
+
+  held(): unknown {
+    return [this.#times, this.#values];
   }
 }

@@ -60,6 +60,10 @@ export class Integral implements Accumulator {
     this.#notFinite = state[2];
   }
 
+  held(): unknown {
+    return [this.#points, this.#areas, this.#notFinite];
+  }
+
   #change(group: number, point: Point, sign: number): void {
     const points = (this.#points[group] ??= new SortedBag(comparePoints));
     if (sign < 0) points.remove(point);

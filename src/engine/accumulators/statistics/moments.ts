@@ -137,4 +137,8 @@ export class Moments implements Accumulator {
     [this.#counts, this.#notFinite] = state;
     this.#used.forEach((sums, i) => sums.restore(state[2][i]));
   }
+
+  held(): unknown {
+    return [this.#counts, this.#notFinite, this.#used];
+  }
 }

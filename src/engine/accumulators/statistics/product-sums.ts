@@ -73,6 +73,10 @@ export class ProductSums {
     [this.#parts, this.#excess] = state;
   }
 
+  held(): unknown {
+    return [this.#parts, this.#excess];
+  }
+
   #cascade(group: number, value: number, firstPart: number): void {
     const parts = this.#parts;
     let rest = value;

@@ -2,6 +2,7 @@
 
 import type { Period } from '../../../plan/monitor/specification.js';
 import type { Integer } from '../../../values/value.js';
+import { Items } from '../../../values/weight.js';
 import { keyOf } from '../../data/plain.js';
 import type { MonitorRecord } from '../../data/value.js';
 import type { Outcome, SavedOutcome } from '../fault.js';
@@ -34,6 +35,10 @@ export class Instance {
     /** Instances are worked out, and report, in the order of their spawning. */
     readonly rank: number,
   ) {}
+
+  held(): unknown {
+    return [this.key, this.parameters, this.last, this.ring, this.windows, new Items(1 + this.clocks.length, 120)];
+  }
 }
 
 const NOBODY: ReadonlySet<Instance> = new Set();
@@ -179,6 +184,10 @@ export class Family implements Part<SavedInstance[]> {
       partsOf(instance).forEach((part, place) => part.restore(parts[place]));
       for (const clock of instance.clocks) this.#heap.add(clock);
     }
+  }
+
+  held(): unknown {
+    return this.byKey;
   }
 
   #remove(instance: Instance): void {

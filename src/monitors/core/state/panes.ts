@@ -75,6 +75,10 @@ export class Panes {
     });
   }
 
+  held(): unknown {
+    return [this.#older, this.#newer, this.#middle, this.#open];
+  }
+
   #begin(end: Integer): Pane {
     if (this.#open) {
       this.#middle = this.#aggregator.merge(this.#middle, this.#open.summary);

@@ -32,4 +32,8 @@ export class Ring implements Part<SavedOutcome[]> {
     this.#events = saved.map(restoreOutcome) as Outcome[];
     this.#next = saved.length % this.#depth;
   }
+
+  held(): unknown {
+    return this.#events;
+  }
 }

@@ -72,6 +72,10 @@ abstract class Windows implements Part<[Key, SavedPanes][]> {
     else [this.#firstKey, this.#first] = [key, panes];
     return panes;
   }
+
+  held(): unknown {
+    return [this.#first, this.#others];
+  }
 }
 
 /** Below this many windows, none is looked for to drop. */

@@ -3,6 +3,7 @@
 import type { Binding, StreamTerm, Term } from '../../../plan/monitor/specification.js';
 import type { MonitorType } from '../../../plan/monitor/types.js';
 import type { Code } from '../../../values/code.js';
+import { spend } from '../../../values/effort.js';
 import type { Location } from '../../../values/errors.js';
 import { OntideError } from '../../../values/errors.js';
 import { showType } from '../../data/show.js';
@@ -181,6 +182,7 @@ export class ValueWriter {
     code.line(
       `${target} = (${given.join(', ')}) => { for (let ${turns} = 0; ${turns} < ${MOST_TAIL_CALLS}; ${turns}++) {`,
     );
+    code.line(`${code.refer(spend)}(1);`);
     // A function that is made in one turn keeps that turn's parameters.
     names.forEach((name, place) => code.line(`const ${name} = ${given[place]};`));
     this.#tail(body, inner, { text: target, given });
