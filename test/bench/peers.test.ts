@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Answers, difference } from '../../bench/compare.js';
 import { chartOf } from '../../bench/peers/chart.js';
+import { deployedAnswers, parseScript } from '../../bench/peers/flink/deployed.js';
+import { printScript } from '../../src/flink/script.js';
 import { ROOT, runOntide, startProgram } from '../support/command.js';
 import { writeProject } from '../support/project.js';
 
@@ -47,6 +49,25 @@ describe('the comparison', () => {
   it("reads Flink's files, which have no header and may go on after the input", () => {
     const text = '2026-03-01 10:00:00Z,urn:s,1.0\n2026-03-01 10:00:10Z,urn:s,1.0\n';
     expect(difference(answer(1), new Answers(Date.parse('2026-03-01T10:00:00Z')).addCsv(text))).toBeUndefined();
+  });
+});
+
+describe('a deployed job', () => {
+  it('is run as its script has it', () => {
+    const settings = { 'parallelism.default': '2' };
+    const statements = ['CREATE VIEW v AS\nSELECT 1', 'EXECUTE STATEMENT SET BEGIN\n  INSERT a;\n  INSERT b;\nEND'];
+    const text = printScript({
+      comment: 'A job',
+      settings,
+      statements: statements.map((sql) => ({ comment: 'x;', sql })),
+    });
+    expect(parseScript(text)).toEqual({ settings, statements });
+  });
+
+  it('has answers only at the instants that are complete', () => {
+    const rows = ['1000,"<urn:a",1.5,x', '2000,"<urn:a",2.0,x', '3000,"<urn:a",3.0,x'];
+    const answers = deployedAnswers(writeProject({ 'rows/0': rows.join('\n'), 'marks/0': '1000,1,*\n2000,2,1000\n' }));
+    expect(answers.instants).toEqual(new Map([[1, new Map([['urn:a', 1.5]])]]));
   });
 });
 

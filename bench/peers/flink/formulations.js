@@ -74,7 +74,7 @@ export const SHORTLIST = {
   ],
 };
 
-/** These are right only if no reading is missing, and those that subtract lose digits to a large one. */
+/** These are right only if no reading is missing, since OVER answers only where there is a row. */
 export const isShortcut = ([name]) => name.includes('OVER');
 
 /** Those that may well win on one file, and are right on any readings. */

@@ -55,7 +55,7 @@ async function* compare(setting, flink, query) {
   console.log(
     `\n${query}: steady rows a ${clockName(setting)} on Flink ${flink.version}, at parallelism ${parallelism}`,
   );
-  printRow('', 'rows', 'rows/s', 'generated, times', 'at most', 'answers');
+  printRow('', 'rows', 'rows/s', 'Generated takes', 'at most', 'answers');
   for (const [at, { label, answers }] of entrants.entries()) {
     const fault = check(readings(setting.folder, sizes[1]), answers());
     const times = (rates[at] / rates[0]).toFixed(2);
