@@ -2,7 +2,7 @@
 
 import type { Answer } from '../engine/answer.js';
 import { Meter } from '../engine/meter.js';
-import { answerColumns } from '../engine/output.js';
+import { answerColumns } from '../engine/output/output.js';
 import { windowsRead, type Program } from '../engine/program.js';
 import type { GivenGraphs } from '../languages/sparql/index.js';
 import { isStarql } from '../languages/starql/index.js';

@@ -2,7 +2,7 @@
 
 import type { Checkpoint } from './checkpoint.js';
 import type { Legacy } from './lasting/chronicles.js';
-import type { Patience } from './resident/awaiting.js';
+import type { Patience } from './awaiting.js';
 
 export interface RunOptions extends Pick<Patience, 'retry'> {
   /** Only later instants are given. The rows from the query's reach before it must be appended. */

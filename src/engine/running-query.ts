@@ -16,7 +16,7 @@ import { Instants } from './instants.js';
 import type { Legacy } from './lasting/chronicles.js';
 import { Meter } from './meter.js';
 import type { MonitorOperator } from './monitor/operator.js';
-import { Output } from './output.js';
+import { Output } from './output/output.js';
 import type { Program } from './program.js';
 import { stopper } from './resident/fetching.js';
 import type { RunOptions } from './run-options.js';

@@ -6,7 +6,7 @@ import { firstRowFrom, sliceTimed } from '../values/batch.js';
 import type { Answer } from './answer.js';
 import { Dataflow } from './dataflow.js';
 import { Meter } from './meter.js';
-import { Output } from './output.js';
+import { Output } from './output/output.js';
 import type { Program } from './program.js';
 import type { WindowFeed } from './windows/feed.js';
 

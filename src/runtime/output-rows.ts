@@ -2,8 +2,8 @@
 // judged as those of any stream are. The verdict follows from the answer alone, so a stored one gives the same rows.
 
 import type { Answer, FreshAnswer } from '../engine/answer.js';
-import { asTerms } from '../engine/difference.js';
-import { keyTable } from '../engine/key-table.js';
+import { asTerms } from '../engine/output/difference.js';
+import { keyTable } from '../engine/state/key-table.js';
 import { TIME_COLUMN, type Source } from '../plan/catalog.js';
 import type { RejectedRow } from '../sources/chunk.js';
 import { gatherTimed, newValues, placesUpTo, type Batch, type TimedBatch, type Vector } from '../values/batch.js';

@@ -1,6 +1,6 @@
 // Loads a table whole, and enforces its key.
 
-import { keyTable } from '../engine/key-table.js';
+import { keyTable } from '../engine/state/key-table.js';
 import type { Source } from '../plan/catalog.js';
 import type { Residence } from '../plan/database.js';
 import { concat, gather } from '../values/batch.js';

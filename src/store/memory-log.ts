@@ -2,7 +2,7 @@
 
 import { concatTimed, type TimedBatch } from '../values/batch.js';
 import { mergeRuns, pageOf, timeOfLast, type Page } from './runs.js';
-import { inTimeOrder, mergeInTimeOrder } from './time-order.js';
+import { inTimeOrder, mergeInTimeOrder } from '../values/time-order.js';
 
 const NEWEST_ROWS = 100_000;
 

@@ -2,7 +2,7 @@
 // their runs.
 
 import { firstRowFrom, sliceTimed, type TimedBatch } from '../values/batch.js';
-import { mergeInTimeOrder } from './time-order.js';
+import { mergeInTimeOrder } from '../values/time-order.js';
 
 /** Some rows in time order. */
 export interface Page {

@@ -3,7 +3,7 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { Fixpoint } from '../../src/engine/operators/fixpoint.js';
-import { Facts } from '../../src/engine/rules/facts.js';
+import { Facts } from '../../src/engine/rules/fact-set.js';
 import { termConstant, variable } from '../../src/plan/expr.js';
 import type { TriplePattern } from '../../src/plan/plan.js';
 import { batchOf, rowsOf } from '../../src/values/batch.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hashRows } from '../../src/engine/hash.js';
-import { ABSENT, keyTable } from '../../src/engine/key-table.js';
+import { hashRows } from '../../src/engine/state/hash.js';
+import { ABSENT, keyTable } from '../../src/engine/state/key-table.js';
 import { batchOf } from '../../src/values/batch.js';
 import type { Value } from '../../src/values/value.js';
 

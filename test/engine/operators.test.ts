@@ -1,7 +1,7 @@
 // Each operator with state, under random changes, against its definition worked out from scratch.
 
 import { test } from 'vitest';
-import { ChangingIndex } from '../../src/engine/changing-index.js';
+import { ChangingIndex } from '../../src/engine/state/changing-index.js';
 import { Closure } from '../../src/engine/operators/closure.js';
 import { hashJoin } from '../../src/engine/operators/hash-join.js';
 import { JoinSide } from '../../src/engine/operators/join-side.js';

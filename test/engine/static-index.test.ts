@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compileFunction } from '../../src/engine/codegen/pipeline.js';
-import { StaticIndex } from '../../src/engine/static-index.js';
+import { StaticIndex } from '../../src/engine/state/static-index.js';
 import { column } from '../../src/plan/expr.js';
 import { batchOf, packed, rowsOf } from '../../src/values/batch.js';
 import type { Value } from '../../src/values/value.js';

@@ -9,7 +9,7 @@ import { windowKey } from '../../src/plan/window.js';
 import { compileChosen, compilerFor } from '../../src/runtime/compilation.js';
 import { loadProject } from '../../src/runtime/project/project.js';
 import { Replay } from '../../src/runtime/replay/replay.js';
-import { mergeInTimeOrder } from '../../src/store/time-order.js';
+import { mergeInTimeOrder } from '../../src/values/time-order.js';
 import { firstRowFrom, rowsOf, sliceTimed, type TimedBatch } from '../../src/values/batch.js';
 import { type Files, writeProject } from '../support/project.js';
 

@@ -1,7 +1,7 @@
 // Violations in static data as warnings, for those who do not listen to the stream.
 
 import type { Answer } from '../../engine/answer.js';
-import { difference } from '../../engine/difference.js';
+import { difference } from '../../engine/output/difference.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';

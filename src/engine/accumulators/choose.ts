@@ -6,7 +6,7 @@ import { keep, spend } from '../../values/effort.js';
 import { lexical } from '../../values/lexical.js';
 import { comparatorFor } from '../../values/order.js';
 import type { Value } from '../../values/value.js';
-import type { SortedBag } from '../sorted-bag.js';
+import type { SortedBag } from '../state/sorted-bag.js';
 import type { Accumulator, Divisible } from './accumulator.js';
 import { Collect } from './collect.js';
 import { Count } from './count.js';

@@ -5,9 +5,9 @@ import { concatArrays } from '../../values/array-text.js';
 import type { Vector } from '../../values/batch.js';
 import { comparatorFor } from '../../values/order.js';
 import type { Value, ValueType } from '../../values/value.js';
-import { grownValues } from '../arrays.js';
+import { grownValues } from '../state/arrays.js';
 import type { Row } from '../sort.js';
-import { bagsOf, itemsOf, SortedBag } from '../sorted-bag.js';
+import { bagsOf, itemsOf, SortedBag } from '../state/sorted-bag.js';
 import type { Accumulator } from './accumulator.js';
 
 export function directed(type: ValueType, { descending, nullsFirst }: Direction): (a: Value, b: Value) => number {

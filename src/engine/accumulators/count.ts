@@ -2,7 +2,7 @@
 
 import type { Vector } from '../../values/batch.js';
 import { gatherVector } from '../../values/batch.js';
-import { areNumbers, grownFloats, takeFloats } from '../arrays.js';
+import { areNumbers, grownFloats, takeFloats } from '../state/arrays.js';
 import type { Divisible } from './accumulator.js';
 
 export class Count implements Divisible {

@@ -3,9 +3,9 @@
 import type { Vector } from '../../values/batch.js';
 import { gatherVector } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
-import { grownFloats } from '../arrays.js';
-import type { KeyTable } from '../key-table.js';
-import { keyTable } from '../key-table.js';
+import { grownFloats } from '../state/arrays.js';
+import type { KeyTable } from '../state/key-table.js';
+import { keyTable } from '../state/key-table.js';
 import type { Accumulator } from './accumulator.js';
 
 export class DistinctValues implements Accumulator {

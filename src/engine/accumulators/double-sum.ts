@@ -7,7 +7,7 @@
 import type { Vector } from '../../values/batch.js';
 import { roundingError } from '../../values/dyadic.js';
 import type { Value } from '../../values/value.js';
-import { grownFloats, takeFloats } from '../arrays.js';
+import { grownFloats, takeFloats } from '../state/arrays.js';
 import type { Divisible } from './accumulator.js';
 import { drainEach } from './accumulator.js';
 

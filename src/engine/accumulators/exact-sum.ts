@@ -5,7 +5,7 @@ import { gatherVector, placesUpTo } from '../../values/batch.js';
 import { addDecimals, subtractDecimals } from '../../values/decimal.js';
 import { toInteger } from '../../values/integer.js';
 import type { Decimal, Integer, Value } from '../../values/value.js';
-import { grownFloats, grownValues, takeFloats, takeValues } from '../arrays.js';
+import { grownFloats, grownValues, takeFloats, takeValues } from '../state/arrays.js';
 import type { Divisible } from './accumulator.js';
 import { resultsOf } from './accumulator.js';
 

@@ -3,9 +3,9 @@
 import type { Vector } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
 import { sameValue } from '../../values/value.js';
-import { grownValues, takeValues } from '../arrays.js';
-import { Queue } from '../queue.js';
-import { bagsOf, itemsOf, SortedBag } from '../sorted-bag.js';
+import { grownValues, takeValues } from '../state/arrays.js';
+import { Queue } from '../../values/queue.js';
+import { bagsOf, itemsOf, SortedBag } from '../state/sorted-bag.js';
 import type { Accumulator, Divisible } from './accumulator.js';
 
 type Comparator = (a: Value, b: Value) => number;

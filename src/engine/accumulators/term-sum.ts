@@ -6,7 +6,7 @@ import type { Rank } from '../../values/numeric.js';
 import { DECIMAL, DOUBLE, FLOAT, INTEGER, numericOf, numericTerm, promote, rankOf } from '../../values/numeric.js';
 import type { Term } from '../../values/term.js';
 import type { Decimal, Value } from '../../values/value.js';
-import { grownFloats } from '../arrays.js';
+import { grownFloats } from '../state/arrays.js';
 import type { Divisible } from './accumulator.js';
 import { drainEach } from './accumulator.js';
 import { DoubleSum } from './double-sum.js';

@@ -4,7 +4,7 @@ import type { Expr } from '../../plan/expr.js';
 import type { Batch, Vector } from '../../values/batch.js';
 import { concat, gatherVector, newValues } from '../../values/batch.js';
 import { holding } from '../../values/effort.js';
-import { grownInts } from '../arrays.js';
+import { grownInts } from '../state/arrays.js';
 import type { Layout } from '../layout.js';
 import { sideBySide } from '../layout.js';
 import type { Change, Sink } from '../operator.js';

@@ -11,7 +11,7 @@ import { anew } from '../../values/effort.js';
 import type { Tick } from '../../values/time.js';
 import type { Operator, Restorable, Sink } from '../operator.js';
 import { added } from '../operator.js';
-import type { Awaiting } from '../resident/awaiting.js';
+import type { Awaiting } from '../awaiting.js';
 import type { WindowFeed } from '../windows/feed.js';
 import { FactWindow, rowsFor } from './fact-window.js';
 import type { Listener } from './facts.js';

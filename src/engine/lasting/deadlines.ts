@@ -1,8 +1,8 @@
 // The facts that are to expire, soonest first. All have the same time to live, so a new deadline is always the last,
 // and a fact has one entry however often it is renewed.
 
-import { grownFloats, grownInts } from '../arrays.js';
-import { ABSENT } from '../key-table.js';
+import { grownFloats, grownInts } from '../state/arrays.js';
+import { ABSENT } from '../state/key-table.js';
 
 export class Deadlines {
   /** The id of the fact that expires first, or ABSENT. */

@@ -9,12 +9,12 @@ import type { Tick } from '../../values/time.js';
 import { ticksToMicros } from '../../values/time.js';
 import type { Value } from '../../values/value.js';
 import { Timing } from '../../windows/timing.js';
-import { Groups } from '../groups.js';
-import type { KeyTable } from '../key-table.js';
-import { keyTable } from '../key-table.js';
+import { Groups } from '../state/groups.js';
+import type { KeyTable } from '../state/key-table.js';
+import { keyTable } from '../state/key-table.js';
 import type { Operator, Restorable, Sink } from '../operator.js';
 import { added, retracted } from '../operator.js';
-import { Queue } from '../queue.js';
+import { Queue } from '../../values/queue.js';
 import type { Facts, Listener, Spells } from './facts.js';
 import { showsItsEnd } from './feeding.js';
 

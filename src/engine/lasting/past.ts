@@ -11,7 +11,7 @@ import { Dataflow } from '../dataflow.js';
 import { Meter } from '../meter.js';
 import type { Program } from '../program.js';
 import { stopper } from '../resident/fetching.js';
-import { inTimeOrder } from './time-order.js';
+import { inTimeOrder } from './strays.js';
 
 /** In place of the whole history's end: later than any row, and than any expiry that a timestamp can tell. */
 const LAST_TIME = Number.MAX_SAFE_INTEGER - 1;

@@ -3,9 +3,9 @@
 
 import type { Batch } from '../../values/batch.js';
 import { gather, placesUpTo } from '../../values/batch.js';
-import { grownFloats, grownInts } from '../arrays.js';
-import type { KeyTable } from '../key-table.js';
-import { keyTable } from '../key-table.js';
+import { grownFloats, grownInts } from '../state/arrays.js';
+import type { KeyTable } from '../state/key-table.js';
+import { keyTable } from '../state/key-table.js';
 import type { Change, Restorable, Sink } from '../operator.js';
 import { added } from '../operator.js';
 

@@ -9,7 +9,7 @@ import type { Diagnostic } from '../../values/errors.js';
 import { lexical } from '../../values/lexical.js';
 import { formatTime, type Tick } from '../../values/time.js';
 import type { Value } from '../../values/value.js';
-import { Queue } from '../queue.js';
+import { Queue } from '../../values/queue.js';
 import type { Reader } from '../windows/feed.js';
 import { scanReader } from '../windows/scan.js';
 

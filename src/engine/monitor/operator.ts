@@ -16,7 +16,7 @@ import { formatTime, type Tick } from '../../values/time.js';
 import type { Integer, Value } from '../../values/value.js';
 import { Timing } from '../../windows/timing.js';
 import type { Holder } from '../operator.js';
-import type { Awaiting } from '../resident/awaiting.js';
+import type { Awaiting } from '../awaiting.js';
 import type { Feed } from '../windows/feed.js';
 import { Inputs, type SetAside } from './inputs.js';
 import { TimeScale } from './time-scale.js';

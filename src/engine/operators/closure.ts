@@ -4,7 +4,7 @@
 import { batchOf, rowsOf } from '../../values/batch.js';
 import { keep, spend } from '../../values/effort.js';
 import type { Value } from '../../values/value.js';
-import { Groups } from '../groups.js';
+import { Groups } from '../state/groups.js';
 import type { Operator, Sink } from '../operator.js';
 import { added, retracted } from '../operator.js';
 

@@ -4,7 +4,7 @@ import type { TripleRule } from '../../plan/plan.js';
 import { batchOf, rowsOf } from '../../values/batch.js';
 import type { Term } from '../../values/term.js';
 import type { Value } from '../../values/value.js';
-import { Groups } from '../groups.js';
+import { Groups } from '../state/groups.js';
 import type { Operator, Sink } from '../operator.js';
 import { added, retracted } from '../operator.js';
 import type { Triple } from '../rules/closed-graph.js';

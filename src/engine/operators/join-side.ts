@@ -4,9 +4,9 @@
 import type { Vector } from '../../values/batch.js';
 import { gatherVector } from '../../values/batch.js';
 import { spend } from '../../values/effort.js';
-import { grownFloats, grownInts } from '../arrays.js';
-import type { KeyTable } from '../key-table.js';
-import { ABSENT, keyTable } from '../key-table.js';
+import { grownFloats, grownInts } from '../state/arrays.js';
+import type { KeyTable } from '../state/key-table.js';
+import { ABSENT, keyTable } from '../state/key-table.js';
 import type { Change } from '../operator.js';
 import type { Located, SpatialInput } from '../spatial/spatial-rows.js';
 import { SpatialRows } from '../spatial/spatial-rows.js';

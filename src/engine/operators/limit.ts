@@ -2,11 +2,11 @@
 // close of an instant gives the difference in the stretch that shows.
 
 import { batchOf, rowsOf } from '../../values/batch.js';
-import { Groups } from '../groups.js';
+import { Groups } from '../state/groups.js';
 import type { Operator, Restorable, Sink } from '../operator.js';
 import { added, retracted } from '../operator.js';
 import type { Row } from '../sort.js';
-import { SortedBag } from '../sorted-bag.js';
+import { SortedBag } from '../state/sorted-bag.js';
 
 export interface LimitOptions {
   /** The places of the partition's key. */

@@ -3,7 +3,7 @@
 
 import type { Batch } from '../../values/batch.js';
 import { gather, newValues, placesUpTo } from '../../values/batch.js';
-import { grownFloats } from '../arrays.js';
+import { grownFloats } from '../state/arrays.js';
 import type { Change, Sink } from '../operator.js';
 import type { JoinInput } from './join-side.js';
 import { JoinSide } from './join-side.js';

@@ -3,8 +3,8 @@
 
 import type { Accumulator } from '../accumulators/accumulator.js';
 import { resultsOf } from '../accumulators/accumulator.js';
-import type { KeyTable } from '../key-table.js';
-import { keyTable } from '../key-table.js';
+import type { KeyTable } from '../state/key-table.js';
+import { keyTable } from '../state/key-table.js';
 import type { Operator, Sink } from '../operator.js';
 import type { Fed } from './aggregate.js';
 import { feed } from './aggregate.js';

@@ -5,7 +5,7 @@ import type { Batch } from '../../values/batch.js';
 import { batchOf, rowsOf } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
 import type { Holding } from '../../values/weight.js';
-import { keyTable } from '../key-table.js';
+import { keyTable } from '../state/key-table.js';
 import type { Sink } from '../operator.js';
 import { added, retracted } from '../operator.js';
 

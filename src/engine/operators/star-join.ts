@@ -4,7 +4,7 @@
 
 import { gather } from '../../values/batch.js';
 import { spend } from '../../values/effort.js';
-import { ABSENT } from '../key-table.js';
+import { ABSENT } from '../state/key-table.js';
 import type { Change, Sink } from '../operator.js';
 import type { JoinSide } from './join-side.js';
 import { JOIN_BATCH } from './join-side.js';

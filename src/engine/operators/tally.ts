@@ -2,7 +2,7 @@
 
 import type { Batch } from '../../values/batch.js';
 import { keep } from '../../values/effort.js';
-import { Groups } from '../groups.js';
+import { Groups } from '../state/groups.js';
 import type { Holder, Sink } from '../operator.js';
 
 export class Tally implements Holder {

@@ -17,7 +17,7 @@ import type { Value } from '../../values/value.js';
 import { compileFunction } from '../codegen/pipeline.js';
 import { layoutOf } from '../layout.js';
 import type { Sink } from '../operator.js';
-import type { Pacing, Patience } from './awaiting.js';
+import type { Pacing, Patience } from '../awaiting.js';
 import { keysOver } from './lookahead.js';
 import { LookupCache } from './lookup-cache.js';
 import type { Lookup } from './lookup-gate.js';

@@ -3,8 +3,8 @@
 import type { Batch } from '../../values/batch.js';
 import { batchOf, gather, rowsOf } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
-import { ABSENT, keyTable } from '../key-table.js';
-import type { RowIndex } from '../static-index.js';
+import { ABSENT, keyTable } from '../state/key-table.js';
+import type { RowIndex } from '../state/static-index.js';
 
 export class LookupCache implements RowIndex {
   readonly vectors: readonly Value[][];

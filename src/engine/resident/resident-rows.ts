@@ -3,8 +3,8 @@
 import type { Batch } from '../../values/batch.js';
 import type { Operator, Sink } from '../operator.js';
 import { added } from '../operator.js';
-import type { Awaiting } from './awaiting.js';
-import { Errand } from './awaiting.js';
+import type { Awaiting } from '../awaiting.js';
+import { Errand } from '../awaiting.js';
 
 export class ResidentRows implements Operator, Awaiting {
   isBlocked = false;

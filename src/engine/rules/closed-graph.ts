@@ -7,8 +7,8 @@
 import { spend } from '../../values/effort.js';
 import type { Term } from '../../values/term.js';
 import { kindOf } from '../../values/term.js';
-import type { Fact } from './facts.js';
-import { Facts } from './facts.js';
+import type { Fact } from './fact-set.js';
+import { FactSet } from './fact-set.js';
 import type { Atom, Entry, RuleIndex, RuleSet, Slot } from './rule-index.js';
 
 export type Triple = readonly [subject: Term, predicate: Term, object: Term];
@@ -36,15 +36,15 @@ function factOf(subject: Term, predicate: Term, object: Term): Fact {
 
 export class ClosedGraph {
   readonly #rules: RuleIndex;
-  readonly #facts = new Facts();
+  readonly #facts = new FactSet();
   /** The facts of transitive properties that came in otherwise than by transitivity. The rest are paths of these. */
-  readonly #edges = new Facts();
+  readonly #edges = new FactSet();
 
   /** During an update: the facts that have come in, in order, and how many of them transitivity has seen. */
   #entered: Fact[] = [];
   #followed = 0;
   /** During an update: the facts that have gone and not come back. */
-  readonly #gone = new Facts();
+  readonly #gone = new FactSet();
 
   constructor(rules: RuleIndex) {
     this.#rules = rules;

@@ -4,7 +4,7 @@ import type { Expr } from '../../plan/expr.js';
 import { constantTerm } from '../../plan/expr.js';
 import type { TriplePattern, TripleRule } from '../../plan/plan.js';
 import type { Term } from '../../values/term.js';
-import type { Fact } from './facts.js';
+import type { Fact } from './fact-set.js';
 
 /** A constant, or a variable by its number. */
 export type Slot = Term | number;

@@ -3,7 +3,7 @@
 
 import type { Geometry } from '../../values/geometry/geometry.js';
 import { locateInRing, LONGEST_SCANNED } from '../../values/geometry/locate.js';
-import { grownFloats, grownInts } from '../arrays.js';
+import { grownFloats, grownInts } from '../state/arrays.js';
 
 /** Geometries are numbered from 0 as they are added. */
 export class PackedRings {

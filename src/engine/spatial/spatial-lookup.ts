@@ -4,8 +4,8 @@
 import type { SpatialKey } from '../../plan/spatial-key.js';
 import { geometryOf } from '../../values/geometry/cache.js';
 import type { Geometry } from '../../values/geometry/geometry.js';
-import { ABSENT } from '../key-table.js';
-import type { RowIndex } from '../static-index.js';
+import { ABSENT } from '../state/key-table.js';
+import type { RowIndex } from '../state/static-index.js';
 import { SpatialIndex } from './spatial-index.js';
 
 /** For static or resident rows: a key's rows change only with the `generation`. */

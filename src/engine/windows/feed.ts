@@ -8,7 +8,7 @@ import { firstRowFrom, gatherTimed, sliceTimed } from '../../values/batch.js';
 import { spend } from '../../values/effort.js';
 import type { Tick } from '../../values/time.js';
 import { Timing } from '../../windows/timing.js';
-import { Queue } from '../queue.js';
+import { Queue } from '../../values/queue.js';
 import { LastRows } from './last-rows.js';
 import type { Selector } from './selector.js';
 

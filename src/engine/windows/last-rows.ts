@@ -3,9 +3,9 @@
 import type { TimedBatch } from '../../values/batch.js';
 import { batchOf, gatherTimed, placesUpTo } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
-import type { KeyTable } from '../key-table.js';
-import { keyTable } from '../key-table.js';
-import { Queue } from '../queue.js';
+import type { KeyTable } from '../state/key-table.js';
+import { keyTable } from '../state/key-table.js';
+import { Queue } from '../../values/queue.js';
 import type { Selected } from './selector.js';
 
 interface Event {

@@ -1,6 +1,6 @@
 // The plan whose rows a job writes: a program's outputs, and whatever else the engine puts its solutions in order by.
 
-import { isInOrder, splitTop } from '../../engine/output.js';
+import { isInOrder, splitTop } from '../../engine/output/output.js';
 import type { Program } from '../../engine/program.js';
 import { identifies } from '../../plan/analyses/keys.js';
 import { TIME_COLUMN } from '../../plan/catalog.js';

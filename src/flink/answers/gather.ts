@@ -3,7 +3,7 @@
 // It reads from the lane that is furthest behind, so where each lane is in order of instant it holds little and reads
 // nothing twice. Where one is not, it lets go of the latest instants, and reads their blocks again when it is their turn.
 
-import { Queue } from '../../engine/queue.js';
+import { Queue } from '../../values/queue.js';
 import type { Complete, SinkRecord, Wanted } from './assembler.js';
 import { Assembler } from './assembler.js';
 import type { Following } from './vigil.js';

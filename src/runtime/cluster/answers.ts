@@ -2,8 +2,8 @@
 
 import type { Answer, FreshAnswer } from '../../engine/answer.js';
 import { emptyAnswer } from '../../engine/answer.js';
-import { asTerms } from '../../engine/difference.js';
-import { Finisher } from '../../engine/finisher.js';
+import { asTerms } from '../../engine/output/difference.js';
+import { Finisher } from '../../engine/output/finisher.js';
 import { sorter } from '../../engine/sort.js';
 import { readSink } from '../../flink/answers/access.js';
 import type { Following } from '../../flink/answers/vigil.js';

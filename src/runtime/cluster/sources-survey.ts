@@ -1,7 +1,7 @@
 // Takes a source's rows through the intake once, to learn what a job's SQL must allow for.
 
 import type { SourceSummary } from '../../flink/tables/source.js';
-import { keyTable } from '../../engine/key-table.js';
+import { keyTable } from '../../engine/state/key-table.js';
 import type { Chunk } from '../../sources/chunk.js';
 import type { RowShape, StreamDefinition } from '../../sources/definition.js';
 import { Intake } from '../intake/intake.js';

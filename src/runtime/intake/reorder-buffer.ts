@@ -4,7 +4,7 @@
 // few, and a row is copied a logarithmic number of times however it came. Only neighbours are merged, which keeps
 // equal times in order of arrival.
 
-import { inTimeOrder, mergeInTimeOrder } from '../../store/time-order.js';
+import { inTimeOrder, mergeInTimeOrder } from '../../values/time-order.js';
 import { firstRowFrom, sliceTimed, type TimedBatch } from '../../values/batch.js';
 
 interface Run {

@@ -6,7 +6,7 @@
 //         | kind, time less that of the entry before, rows, a vector for each column
 
 import type { Answer } from '../../engine/answer.js';
-import { distinctTriples } from '../../engine/construct.js';
+import { distinctTriples } from '../../engine/output/construct.js';
 import { TRIPLE_COLUMNS } from '../../plan/catalog.js';
 import type { StoredAnswer } from '../../store/store.js';
 import type { Batch } from '../../values/batch.js';

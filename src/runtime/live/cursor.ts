@@ -1,6 +1,6 @@
 // Reads a stretch of the row log a little ahead of its reader, which takes the rows without waiting.
 
-import { Queue } from '../../engine/queue.js';
+import { Queue } from '../../values/queue.js';
 import type { RowLog } from '../../store/row-log.js';
 import { sliceTimed, type TimedBatch } from '../../values/batch.js';
 import { STRIDE } from '../work.js';

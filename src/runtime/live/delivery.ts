@@ -1,7 +1,7 @@
 // An instant's answer, shared by all the subscribers to its query. Its texts are written once, and only if asked for.
 
 import { emptyAnswer, type Answer } from '../../engine/answer.js';
-import { difference } from '../../engine/difference.js';
+import { difference } from '../../engine/output/difference.js';
 import type { Batch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
 import type { Tick } from '../../values/time.js';

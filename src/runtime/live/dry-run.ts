@@ -1,8 +1,8 @@
 // What a query would gain and lose by a new plan: both plans are run over the row log, for one instant.
 
 import { emptyAnswer, type Answer } from '../../engine/answer.js';
-import { difference } from '../../engine/difference.js';
-import { answerColumns } from '../../engine/output.js';
+import { difference } from '../../engine/output/difference.js';
+import { answerColumns } from '../../engine/output/output.js';
 import type { Program } from '../../engine/program.js';
 import { RunningQuery } from '../../engine/running-query.js';
 import { historyFor, type History } from './history.js';

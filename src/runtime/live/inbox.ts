@@ -1,7 +1,7 @@
 // What an evaluation has been given and has not yet worked off, and whether that is too much. With a store, one that
 // is behind keeps only how far its streams have come, and reads their rows from the log.
 
-import { Queue } from '../../engine/queue.js';
+import { Queue } from '../../values/queue.js';
 import type { TimedBatch } from '../../values/batch.js';
 import type { WallClock } from '../clock.js';
 import type { Member } from './audience.js';

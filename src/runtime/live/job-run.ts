@@ -2,10 +2,10 @@
 // takes the job's solutions, and gives the answers that the engine would.
 
 import { emptyAnswer, type Answer, type FreshAnswer } from '../../engine/answer.js';
-import { Finisher } from '../../engine/finisher.js';
-import { solutionColumns } from '../../engine/output.js';
+import { Finisher } from '../../engine/output/finisher.js';
+import { solutionColumns } from '../../engine/output/output.js';
 import type { Program } from '../../engine/program.js';
-import { Queue } from '../../engine/queue.js';
+import { Queue } from '../../values/queue.js';
 import type { Diagnostic } from '../../values/errors.js';
 import type { JobFeed, Solutions, Stretch } from './job-feed.js';
 import type { Running, Supplying } from './reign.js';

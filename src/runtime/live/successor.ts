@@ -4,9 +4,9 @@
 // to fill.
 
 import { emptyAnswer, type Answer } from '../../engine/answer.js';
-import { solutionColumns } from '../../engine/output.js';
+import { solutionColumns } from '../../engine/output/output.js';
 import type { Program } from '../../engine/program.js';
-import { Queue } from '../../engine/queue.js';
+import { Queue } from '../../values/queue.js';
 import type { RunOptions } from '../../engine/run-options.js';
 import { RunningQuery } from '../../engine/running-query.js';
 import { historyFor, type History } from './history.js';

@@ -1,8 +1,8 @@
 // Lets the rows of a one-shot query into its joins a few at a time, so that other work gets turns however they multiply.
 
 import type { Change, Sink } from '../../engine/operator.js';
-import { Queue } from '../../engine/queue.js';
-import type { Pacing } from '../../engine/resident/awaiting.js';
+import { Queue } from '../../values/queue.js';
+import type { Pacing } from '../../engine/awaiting.js';
 import { slice } from '../../values/batch.js';
 
 /** Milliseconds. */

@@ -2,7 +2,7 @@
 // position moves when that has acknowledged a message.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Queue } from '../../engine/queue.js';
+import { Queue } from '../../values/queue.js';
 import { redact } from '../../sources/address.js';
 import { reasonOf } from '../../sources/brokers/broker.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';

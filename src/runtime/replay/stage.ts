@@ -5,7 +5,7 @@ import type { CompiledQuery } from '../../compiler/compiler.js';
 import type { Answer, FreshAnswer } from '../../engine/answer.js';
 import { MonitorFault } from '../../engine/monitor/operator.js';
 import { windowsRead } from '../../engine/program.js';
-import { Queue } from '../../engine/queue.js';
+import { Queue } from '../../values/queue.js';
 import type { RunningQuery } from '../../engine/running-query.js';
 import { pulseStart } from '../../plan/window.js';
 import type { TimedBatch } from '../../values/batch.js';

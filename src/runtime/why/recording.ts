@@ -7,7 +7,7 @@ import { shortened } from '../../compiler/why/wording.js';
 import type { HeldRows } from '../../engine/snapshot.js';
 import type { Triple } from '../../languages/rdf/document.js';
 import type { Source } from '../../plan/catalog.js';
-import { mergeInTimeOrder } from '../../store/time-order.js';
+import { mergeInTimeOrder } from '../../values/time-order.js';
 import type { Batch, TimedBatch } from '../../values/batch.js';
 import { batchOf, newValues } from '../../values/batch.js';
 import { formatTime, type Tick } from '../../values/time.js';

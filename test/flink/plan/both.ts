@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import type { Answer } from '../../../src/engine/answer.js';
-import { asTerms } from '../../../src/engine/difference.js';
+import { asTerms } from '../../../src/engine/output/difference.js';
 import { prepareSink } from '../../../src/flink/answers/access.js';
 import { readTime } from '../../../src/runtime/clock.js';
 import { readAnswers } from '../../../src/runtime/cluster/answers.js';

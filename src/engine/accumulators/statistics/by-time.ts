@@ -2,8 +2,8 @@
 
 import type { Vector } from '../../../values/batch.js';
 import type { Value } from '../../../values/value.js';
-import { grownValues } from '../../arrays.js';
-import { bagsOf, itemsOf, SortedBag } from '../../sorted-bag.js';
+import { grownValues } from '../../state/arrays.js';
+import { bagsOf, itemsOf, SortedBag } from '../../state/sorted-bag.js';
 import type { Accumulator } from '../accumulator.js';
 
 type Comparator = (a: Value, b: Value) => number;

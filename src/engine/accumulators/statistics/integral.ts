@@ -4,8 +4,8 @@
 import type { Vector } from '../../../values/batch.js';
 import { MICROS_PER_SECOND } from '../../../values/time.js';
 import type { Value } from '../../../values/value.js';
-import { grownFloats } from '../../arrays.js';
-import { bagsOf, itemsOf, SortedBag } from '../../sorted-bag.js';
+import { grownFloats } from '../../state/arrays.js';
+import { bagsOf, itemsOf, SortedBag } from '../../state/sorted-bag.js';
 import type { Accumulator } from '../accumulator.js';
 import { exactly, ratio } from '../../../values/dyadic.js';
 import { ProductSums, type SavedSums } from './product-sums.js';

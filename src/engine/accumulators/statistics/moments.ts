@@ -3,7 +3,7 @@
 
 import type { Vector } from '../../../values/batch.js';
 import type { Value } from '../../../values/value.js';
-import { grownFloats } from '../../arrays.js';
+import { grownFloats } from '../../state/arrays.js';
 import type { Accumulator } from '../accumulator.js';
 import type { Dyadic } from '../../../values/dyadic.js';
 import { exactly, minus, ratio, rootOfRatio, times } from '../../../values/dyadic.js';

@@ -1,13 +1,13 @@
 // The rows of a plan that changes, by key, for a pipeline to look up.
 
-import type { Batch, Vector } from '../values/batch.js';
-import { gather, placesUpTo } from '../values/batch.js';
-import type { Value } from '../values/value.js';
+import type { Batch, Vector } from '../../values/batch.js';
+import { gather, placesUpTo } from '../../values/batch.js';
+import type { Value } from '../../values/value.js';
 import { scatter } from './arrays.js';
 import { headsOf, KeyLists } from './key-lists.js';
 import type { KeyTable } from './key-table.js';
 import { ABSENT, keyTable } from './key-table.js';
-import type { Sink } from './operator.js';
+import type { Sink } from '../operator.js';
 import type { RowIndex } from './static-index.js';
 
 /** Finds a stored row by all of its values. */

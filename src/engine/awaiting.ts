@@ -1,7 +1,7 @@
 // Operators that need rows from a database. The dataflow stands still while one of them waits, and rows move on only
 // when it is resumed, never from a callback.
 
-import type { Sink } from '../operator.js';
+import type { Sink } from './operator.js';
 
 export interface Awaiting {
   /** It has something to give before the dataflow can go on. */

@@ -1,7 +1,7 @@
 // Counts rows by key, and knows which groups an instant has touched, so that work follows what changed.
 
-import type { Batch, Vector } from '../values/batch.js';
-import { gather } from '../values/batch.js';
+import type { Batch, Vector } from '../../values/batch.js';
+import { gather } from '../../values/batch.js';
 import { grownFloats, grownInts } from './arrays.js';
 import type { KeyTable } from './key-table.js';
 import { ABSENT, keyTable } from './key-table.js';

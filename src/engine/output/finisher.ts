@@ -1,11 +1,11 @@
 // The last step from solutions to an answer, wherever they were worked out.
 
-import { TRIPLE_COLUMNS } from '../plan/catalog.js';
-import type { TimedBatch } from '../values/batch.js';
-import type { Answer, FreshAnswer } from './answer.js';
+import { TRIPLE_COLUMNS } from '../../plan/catalog.js';
+import type { TimedBatch } from '../../values/batch.js';
+import type { Answer, FreshAnswer } from '../answer.js';
 import { Construct } from './construct.js';
 import { asTerms, difference } from './difference.js';
-import type { Program } from './program.js';
+import type { Program } from '../program.js';
 
 /** As much of a program as this step needs. */
 export interface Finish extends Pick<Program, 'name' | 'operator' | 'template'> {

@@ -1,7 +1,7 @@
 // Hashes keys. Values that are the same have the same hash, in either layout of a vector.
 
-import type { Vector } from '../values/batch.js';
-import type { Value } from '../values/value.js';
+import type { Vector } from '../../values/batch.js';
+import type { Value } from '../../values/value.js';
 
 const doubleBits = new Float64Array(1);
 const doubleWords = new Int32Array(doubleBits.buffer);

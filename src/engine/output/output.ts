@@ -1,24 +1,24 @@
 // The top of a dataflow: applies the stream operator, and builds terms for the rows that leave.
 
-import { identifies } from '../plan/analyses/keys.js';
-import { isNeverNull, notNullColumns } from '../plan/analyses/not-null.js';
-import { windowsRowByRow } from '../plan/analyses/streams.js';
-import { TRIPLE_COLUMNS } from '../plan/catalog.js';
-import { columnsOf } from '../plan/columns.js';
-import type { Plan, Project } from '../plan/plan.js';
-import { expiresByTime } from '../plan/window.js';
-import type { Batch } from '../values/batch.js';
-import { keep } from '../values/effort.js';
-import type { Column } from '../values/value.js';
-import type { Answer, FreshAnswer } from './answer.js';
-import { compileFunction } from './codegen/pipeline.js';
-import type { Stage } from './codegen/stages.js';
-import type { Dataflow } from './dataflow.js';
+import { identifies } from '../../plan/analyses/keys.js';
+import { isNeverNull, notNullColumns } from '../../plan/analyses/not-null.js';
+import { windowsRowByRow } from '../../plan/analyses/streams.js';
+import { TRIPLE_COLUMNS } from '../../plan/catalog.js';
+import { columnsOf } from '../../plan/columns.js';
+import type { Plan, Project } from '../../plan/plan.js';
+import { expiresByTime } from '../../plan/window.js';
+import type { Batch } from '../../values/batch.js';
+import { keep } from '../../values/effort.js';
+import type { Column } from '../../values/value.js';
+import type { Answer, FreshAnswer } from '../answer.js';
+import { compileFunction } from '../codegen/pipeline.js';
+import type { Stage } from '../codegen/stages.js';
+import type { Dataflow } from '../dataflow.js';
 import { Finisher } from './finisher.js';
-import { layoutOf } from './layout.js';
-import { Tally } from './operators/tally.js';
-import type { Program } from './program.js';
-import { sorter } from './sort.js';
+import { layoutOf } from '../layout.js';
+import { Tally } from '../operators/tally.js';
+import type { Program } from '../program.js';
+import { sorter } from '../sort.js';
 
 /** Of a term in an answer. */
 const CELL_BYTES = 48;

@@ -1,9 +1,9 @@
 // Static rows by key, for the joins that a pipeline does by looking up.
 
-import type { Batch, Vector } from '../values/batch.js';
-import { packed } from '../values/batch.js';
-import type { Value } from '../values/value.js';
-import { isPlaceBelow } from '../values/value.js';
+import type { Batch, Vector } from '../../values/batch.js';
+import { packed } from '../../values/batch.js';
+import type { Value } from '../../values/value.js';
+import { isPlaceBelow } from '../../values/value.js';
 import { headsOf } from './key-lists.js';
 import type { KeyTable } from './key-table.js';
 import { ABSENT, keyTable } from './key-table.js';

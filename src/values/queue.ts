@@ -1,6 +1,6 @@
 // First in, first out, in constant time at any length.
 
-import { Items } from '../values/weight.js';
+import { Items } from './weight.js';
 
 /** With fewer places than this, an empty queue keeps its array. Many hold one item at a time, millions of times. */
 const FEW = 32;

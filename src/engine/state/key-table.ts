@@ -1,13 +1,13 @@
 // Gives each distinct key a small id, so that state can live in arrays. The id of a removed key is used again, so
 // the arrays grow with the keys that are live, not with those ever seen. Until then, ids follow the order of rows.
 
-import type { Vector } from '../values/batch.js';
-import { newValues, packed } from '../values/batch.js';
-import { spend } from '../values/effort.js';
-import type { Value } from '../values/value.js';
-import { isPlaceBelow, sameValue } from '../values/value.js';
+import type { Vector } from '../../values/batch.js';
+import { newValues, packed } from '../../values/batch.js';
+import { spend } from '../../values/effort.js';
+import type { Value } from '../../values/value.js';
+import { isPlaceBelow, sameValue } from '../../values/value.js';
 import { areNumbers, FIRST_CAPACITY, grownFloats, grownInts, grownValues, unpacked } from './arrays.js';
-import { numberKeyLoop } from './codegen/number-keys.js';
+import { numberKeyLoop } from '../codegen/number-keys.js';
 import { hashOf, hashRows } from './hash.js';
 import { ABSENT, HashSlots } from './hash-slots.js';
 

@@ -30,7 +30,7 @@ function leave(index: Index, first: Term, second: Term): void {
 const FACT_BYTES = 350;
 const NONE: readonly Fact[] = [];
 
-export class Facts {
+export class FactSet {
   readonly #predicates = new Map<Term, { readonly bySubject: Index; readonly byObject: Index }>();
   #size = 0;
 

@@ -1,12 +1,12 @@
 // CONSTRUCT: the triples that a template makes of solutions.
 
-import type { TriplePattern } from '../plan/plan.js';
-import type { Batch } from '../values/batch.js';
-import { batchOf, newValues } from '../values/batch.js';
-import { packGraph } from '../values/event-graph.js';
-import type { Term } from '../values/term.js';
-import { blank, kindOf, textOf } from '../values/term.js';
-import { keyTable } from './key-table.js';
+import type { TriplePattern } from '../../plan/plan.js';
+import type { Batch } from '../../values/batch.js';
+import { batchOf, newValues } from '../../values/batch.js';
+import { packGraph } from '../../values/event-graph.js';
+import type { Term } from '../../values/term.js';
+import { blank, kindOf, textOf } from '../../values/term.js';
+import { keyTable } from '../state/key-table.js';
 
 type TermReader = (solutions: Batch, row: number, instant: number) => Term | null;
 

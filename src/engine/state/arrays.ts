@@ -1,8 +1,8 @@
 // Arrays indexed by id, which grow by doubling.
 
-import type { Vector } from '../values/batch.js';
-import { newValues, packed } from '../values/batch.js';
-import type { Value } from '../values/value.js';
+import type { Vector } from '../../values/batch.js';
+import { newValues, packed } from '../../values/batch.js';
+import type { Value } from '../../values/value.js';
 
 export const FIRST_CAPACITY = 16;
 

@@ -1,11 +1,11 @@
 // How one answer differs from another, as bags of rows. The two may come from different plans of a query.
 
-import type { Batch, Vector } from '../values/batch.js';
-import { gather, newValues } from '../values/batch.js';
-import { toTerm } from '../values/lexical.js';
-import type { Column, ValueType } from '../values/value.js';
-import type { Answer } from './answer.js';
-import { keyTable } from './key-table.js';
+import type { Batch, Vector } from '../../values/batch.js';
+import { gather, newValues } from '../../values/batch.js';
+import { toTerm } from '../../values/lexical.js';
+import type { Column, ValueType } from '../../values/value.js';
+import type { Answer } from '../answer.js';
+import { keyTable } from '../state/key-table.js';
 
 /** Fewer rows are converted faster than a getter is made. */
 const DEFERRED_FROM = 128;

@@ -1,6 +1,6 @@
 // Puts rows in time order. Rows with equal times keep the order in which they came.
 
-import { concatTimed, gatherTimed, type TimedBatch } from '../values/batch.js';
+import { concatTimed, gatherTimed, type TimedBatch } from './batch.js';
 
 function isInOrder({ times, size }: TimedBatch): boolean {
   for (let row = 1; row < size; row++) if (times[row] < times[row - 1]) return false;
