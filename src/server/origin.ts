@@ -73,7 +73,8 @@ export class Sites {
     const { headers } = request;
     if (headers.host && !this.#answersTo(headers)) {
       const message = `this server does not answer to the name ${headers.host.slice(0, LONGEST_SHOWN)}`;
-      throw new HttpError(403, 'forbidden', message, 'If it is its own, add it to access.hosts in the project file.');
+      const hint = 'Use localhost, or if the name is its own, add it to access.hosts in the project file.';
+      throw new HttpError(403, 'forbidden', message, hint);
     }
     const page = pageOf(request);
     if (page === undefined || this.invites(page) || this.#isOwn(page, headers)) return;

@@ -80,6 +80,10 @@ export async function listen(service: Service, options: ListenOptions): Promise<
     ? (await import('node:https')).createServer({ ...CONNECTIONS, ...tls }, app)
     : createServer(CONNECTIONS, app);
 
+  // Node's own list lacks those that have not ended their TLS handshake, and they would hold up the stop.
+  const wires = new Set<Duplex>();
+  if (tls) http.on('connection', (wire: Duplex) => wires.add(wire.once('close', () => wires.delete(wire))));
+
   http.on('upgrade', (request, socket, head) => {
     if (request.headers.upgrade?.toLowerCase() !== 'websocket') {
       // Some clients offer HTTP/2 with every request. Node has let go of the connection, so it is handed back.
@@ -113,6 +117,7 @@ export async function listen(service: Service, options: ListenOptions): Promise<
       for (const client of sockets.clients) client.close(GOING_AWAY, 'the service has stopped');
       const timer = setTimeout(() => {
         http.closeAllConnections();
+        for (const wire of wires) wire.destroy();
         for (const client of sockets.clients) client.terminate();
       }, GRACE);
       await closed;
