@@ -8,10 +8,11 @@ import type { Database } from '../../src/plan/database.js';
 import { rowsOf } from '../../src/values/batch.js';
 import type { Value, ValueType } from '../../src/values/value.js';
 import { column, map, project, template, TUMBLING } from '../pitfalls/support.js';
+import { serverOf } from '../server/client.js';
 import { ROOT, runOntide, startOntide } from '../support/command.js';
 import { MARIADB_PROGRAMS, POSTGRES_PROGRAMS, startMariadb, startPostgres } from '../support/databases.js';
 import type { TestDatabase } from '../support/databases.js';
-import { writeProject } from '../support/project.js';
+import { PREFIXES, writeProject } from '../support/project.js';
 import { answersOf, linesOf } from '../support/readings.js';
 import { HOST, lacks } from '../support/servers.js';
 import { expectedOf, faultOf, open, PATIENTLY, residenceOf, rowsIn, sourceOf, tableFor } from './support.js';
@@ -83,6 +84,26 @@ for (const system of SYSTEMS) {
         const loaded = await open(table(`table: type${i}, zone: Europe/Berlin, load: ${load}`));
         expect(sourceOf(loaded).columns[1].type).toBe(each[1]);
         expect(await rowsIn(loaded), load).toEqual(expectedOf(each));
+      }
+    });
+
+    it("keeps a query's texts as texts, and takes no function from a mapping", async () => {
+      const canary = join(writeProject({ 'c.txt': 'canary' }), 'c.txt');
+      const read = `${system.name === 'MariaDB' ? 'load_file' : 'pg_read_file'}('${canary}')`;
+      const mapped = (logicalTable: string): string =>
+        writeProject({
+          'ontide.yaml': `${table('table: sensors, load: never')}\nmappings: m.ttl`,
+          'm.ttl': `${PREFIXES}:m rr:logicalTable [ ${logicalTable} ] ; rr:subject :s ;
+            rr:predicateObjectMap [ rr:predicate :id ; rr:objectMap [ rr:column "id" ] ] .`,
+        });
+      await expect(Ontide.open(mapped(`rr:sqlQuery "SELECT ${read} AS id FROM t"`))).rejects.toThrow(/_FILE is not/);
+
+      const url = await serverOf(mapped('rr:tableName "t"'));
+      for (const quote of ["'", "\\'"]) {
+        const text = JSON.stringify(`${quote} OR ${read} IS NOT NULL OR 1 = 1 -- `);
+        const query = `${PREFIXES}SELECT ?id { ?s :id ?id FILTER(?id = "s1" || ?id = ${text}) }`;
+        const reply = await fetch(`${url}/sparql?format=csv&query=${encodeURIComponent(query)}`);
+        expect(await reply.text()).toBe('id\r\ns1\r\n');
       }
     });
 

@@ -1,7 +1,7 @@
 // Meets the imports of a project's ontologies from files in its folder that it does not list. Nothing is fetched.
 
 import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Import } from '../../ontology/read/imports.js';
 import { headerOf, unmetImports } from '../../ontology/read/imports.js';
 import { OntideError } from '../../values/errors.js';
@@ -9,6 +9,7 @@ import type { ProjectDocument } from './documents.js';
 import { loadDocuments } from './documents.js';
 import type { FoundFile } from './files.js';
 import { existingFile, extensionOf, readText } from './files.js';
+import { ownFile } from './own-files.js';
 
 const EXTENSIONS = new Set(['ttl', 'owl', 'rdf', 'rdfs', 'n3', 'nt', 'jsonld']);
 
@@ -24,13 +25,10 @@ function attempt<Result>(action: () => Result): Result | undefined {
   }
 }
 
-/** Through any links. Undefined unless it is a file inside the folder. */
+/** Through any links. Undefined unless an ontology may read it. */
 function realFileIn(folder: string, path: string): string | undefined {
-  return attempt(() => {
-    const real = realpathSync(path);
-    const way = relative(realpathSync(folder), real);
-    return way.split(sep)[0] !== '..' && !isAbsolute(way) && statSync(real).isFile() ? real : undefined;
-  });
+  const extensions = [...EXTENSIONS, 'trig', 'nq', 'xml'];
+  return attempt(() => realpathSync(ownFile(path, { by: 'ontology', folders: [folder], extensions }, path).path));
 }
 
 /** The RDF files under a folder, the nearest first. Links and hidden names are passed over. */

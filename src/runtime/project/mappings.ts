@@ -1,8 +1,7 @@
 // Reads a project's mappings, and the files that they name as logical sources.
 
 import { existsSync } from 'node:fs';
-import { realpath, stat } from 'node:fs/promises';
-import { dirname, extname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, extname, relative, resolve } from 'node:path';
 import type { Document, UnreadPaths } from '../../mapping/read/logical-table.js';
 import { readsKeysOnly } from '../../mapping/read/nested-rows.js';
 import { readMappings } from '../../mapping/read/read.js';
@@ -17,7 +16,8 @@ import type { Batch } from '../../values/batch.js';
 import type { SourceText } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
 import type { FoundFile } from './files.js';
-import { existingFile, readText } from './files.js';
+import { readText } from './files.js';
+import { ownFile } from './own-files.js';
 import type { Watchlist } from './watchlist.js';
 
 export interface MappingText {
@@ -47,36 +47,20 @@ interface Reading {
   readonly references: readonly Reference[];
 }
 
-function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
-
-/** A mapping may be someone else's work, so it reaches no file outside these folders, not by a link either. */
-async function ownFile(path: string, folders: readonly string[], { name, location }: Reference): Promise<FoundFile> {
-  const hint = 'Move it there, or declare it as a table in the project file and name that.';
-  const outside = new OntideError(
-    'invalid',
-    `${name} is outside the project's and the mapping's folder`,
-    location,
-    hint,
-  );
-  if (!folders.some((folder) => isWithin(folder, path))) throw outside;
-  const file = existingFile(path, location);
-  const [real, ...realFolders] = await Promise.all([path, ...folders].map((each) => realpath(each)));
-  if (!realFolders.some((folder) => isWithin(folder, real))) throw outside;
-  if ((await stat(real)).isFile()) return file;
-  throw new OntideError('invalid', `${file.name} is not a regular file`, location, 'Declare it as a stream.');
-}
+const SOURCES = {
+  by: 'mapping',
+  extensions: ['csv', 'tsv', 'tab', 'txt', 'dat', 'json', 'ndjson', 'jsonl', 'geojson'],
+  hint: 'Declare it as a table or a stream in the project file, and name that.',
+} as const;
 
 /** Undefined for what can only be a name, which is looked up with those of R2RML. */
-async function findOrigin(
+function findOrigin(
   logical: LogicalSource,
   references: readonly Reference[],
   mappingFolder: string,
   catalog: Catalog,
   { folder, fileOf, watchlist }: MappingContext,
-): Promise<Source | FoundFile | undefined> {
+): Source | FoundFile | undefined {
   const { name, location, root } = logical;
   const sources = catalog.sources.filter((source) => source.name !== STATIC_TRIPLES.name);
   const path = resolve(root === 'mapping' ? mappingFolder : folder, name);
@@ -97,7 +81,7 @@ async function findOrigin(
   }
   if (extname(name) === '' && !existsSync(path)) return undefined;
   watchlist?.addFile(path);
-  return ownFile(path, [folder, mappingFolder], logical);
+  return ownFile(path, { ...SOURCES, folders: [folder, mappingFolder] }, name, location);
 }
 
 /** Tells a file's table from every other. */
@@ -107,18 +91,14 @@ function tableName({ file, sources: [{ iterator }] }: Reading, folder: string, t
   return name;
 }
 
-export async function loadMappings(
-  files: readonly MappingText[],
-  catalog: Catalog,
-  context: MappingContext,
-): Promise<LoadedMappings> {
+export function loadMappings(files: readonly MappingText[], catalog: Catalog, context: MappingContext): LoadedMappings {
   const { maps, warnings } = readMappings(files.map(({ source }) => source));
   const folders = new Map(files.map(({ path, source }) => [source.name, dirname(path)]));
   const origins = new Map<LogicalSource, Source | Document>();
   const readings = new Map<string, Reading>();
   for (const [logical, references] of logicalSourcesOf(maps)) {
     const mappingFolder = folders.get(logical.mapping) ?? context.folder;
-    const origin = await findOrigin(logical, references, mappingFolder, catalog, context);
+    const origin = findOrigin(logical, references, mappingFolder, catalog, context);
     if (origin && 'path' in origin) {
       const { format, iterator, delimiter, nulls, legacy } = logical;
       const key = JSON.stringify([origin.path, format, iterator?.name, delimiter, nulls, legacy]);

@@ -22,7 +22,7 @@ import { invalidTermWarnings, uncheckedTermWarnings } from '../invalid-terms.js'
 import { finish } from '../work.js';
 import { readAccess, type AccessSection } from './access.js';
 import { readLimits } from './limits.js';
-import { loadMappings, type MappingText } from './mappings.js';
+import { loadMappings, type LoadedMappings, type MappingText } from './mappings.js';
 import { findData, hierarchyWarnings, staticRows } from './data.js';
 import { withDeclarations } from './declared-outputs.js';
 import { withDeclaredStreams } from './script-streams.js';
@@ -175,16 +175,19 @@ async function readProject(file: FoundFile, open: OpenSources, options: ReadOpti
   const outputs = hasOutputs ? (await import('./outputs.js')).readOutputs(settings, surroundings) : [];
   const mappingTexts =
     options.mappings ?? mappingFiles.map((mapping) => ({ path: mapping.path, source: readText(mapping) }));
-  const mappings = await loadMappings(mappingTexts, mappable, {
-    folder,
-    watchlist,
-    unreadPaths: sources.unreadPaths,
-    fileOf: new Map(declared.map((each) => [each.source.name, pathsOf(each, settings, folder)])),
-  }).catch((error: unknown) => {
+  let mappings: LoadedMappings;
+  try {
+    mappings = loadMappings(mappingTexts, mappable, {
+      folder,
+      watchlist,
+      unreadPaths: sources.unreadPaths,
+      fileOf: new Map(declared.map((each) => [each.source.name, pathsOf(each, settings, folder)])),
+    });
+  } catch (error) {
     // The table that a mapping misses may be an output of a monitor that cannot be read.
     const isMissing = error instanceof OntideError && error.code === 'unknown';
     throw (isMissing && scripts.filter(isMonitor).map(faultOfScript).find(Boolean)) || error;
-  });
+  }
   const named = mappable.sources.map((source) => withAliases(source, mappings.streamIris.get(source.name)));
   const catalog = { ...mappable, sources: [...named, ...mappings.sources] };
 

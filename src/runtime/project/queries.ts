@@ -1,6 +1,6 @@
 // Finds and reads the query files of a project, and makes streams of their outputs.
 
-import { basename, extname } from 'node:path';
+import { basename, dirname, extname } from 'node:path';
 import { faultOfScript, isPart, isScript, queriesIn } from '../../compiler/languages.js';
 import { VIOLATIONS, VIOLATIONS_SOURCE } from '../../compiler/violations/stream.js';
 import { isMonitor } from '../../monitors/index.js';
@@ -12,7 +12,7 @@ import { listSome } from '../../values/suggest.js';
 import { outputSource } from '../output-source.js';
 import { findFiles, readText } from './files.js';
 import type { FoundFile } from './files.js';
-import { includeFromFiles } from './includes.js';
+import { includeFromProject } from './includes.js';
 import type { ProjectSettings } from './schema.js';
 import type { Path, ProjectText } from './text.js';
 import type { Watchlist } from './watchlist.js';
@@ -43,7 +43,7 @@ function textOf(
   { on, origin }: Entry,
   path: Path,
   text: ProjectText,
-  watchlist?: Watchlist,
+  { folder, watchlist }: { readonly folder: string; readonly watchlist?: Watchlist },
 ): QuerySource {
   const source = readText(file);
   if (isMonitor(source)) {
@@ -51,7 +51,8 @@ function textOf(
       on: text.locate([...path, on === undefined ? 'from' : 'on']),
       origin: text.locate([...path, 'origin']),
     };
-    const include = (name: string, from: Location): SourceText => includeFromFiles(name, from, watchlist);
+    const folders = [folder, dirname(file.path)];
+    const include = (name: string, from: Location): SourceText => includeFromProject(name, from, folders, watchlist);
     return { ...source, monitor: { stem: stemOf(file.path), on, origin, places, include } };
   }
   if (on === undefined && origin === undefined) return source;
@@ -82,7 +83,7 @@ export function findQueries(
         const hint = 'Its outputs would have the same names. Give each stream a file with outputs of its own.';
         throw text.error('invalid', at, `${file.name} is listed twice, with another "on" or "origin"`, hint);
       }
-      found.set(file.path, { ...file, source: textOf(file, entry, ['queries', i], text, watchlist) });
+      found.set(file.path, { ...file, source: textOf(file, entry, ['queries', i], text, { folder, watchlist }) });
     }
   }
   return [...found.values()];
