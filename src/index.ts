@@ -83,13 +83,13 @@ export class Ontide {
   /** `path` is a project file, or a folder with an ontide.yaml. Resolves once the streams' files have been read. */
   static async open(path: string, { dataDir, onWarning, onBadRow }: OpenOptions = {}): Promise<Ontide> {
     const { project, store } = await loadWithStore(path, dataDir);
-    const badRows = onBadRow && new BadRowReporter(onBadRow);
+    const badRows = new BadRowReporter((row) => onBadRow?.(row), onBadRow ? Infinity : 0, onWarning);
     const onFault = (error: unknown, what: string): void =>
       onWarning?.({ message: `${what} has stopped: ${endingFor(error).diagnostic.message}` });
     const service = await Service.open(project, { store, dataDir, badRows, onWarning, onFault });
     try {
       for (const warning of service.warnings) onWarning?.(warning);
-      badRows?.tables(project.tableReports);
+      badRows.tables(project.tableReports);
       await service.start();
       await service.connected();
     } catch (error) {
@@ -199,11 +199,11 @@ export async function* replay(path: string, options: ReplayOptions = {}): AsyncG
   const until = options.until === undefined ? undefined : readTime(options.until, 'until', tick);
   const compiler = compilerFor(project);
   const queries = compileReplayed(project, compiler, options.queries);
-  const badRows = onBadRow && new BadRowReporter(onBadRow);
+  const badRows = new BadRowReporter((row) => onBadRow?.(row), onBadRow ? Infinity : 0, onWarning);
   const run = new Replay(project, compiler, queries, { until, badRows });
 
   for (const warning of projectWarnings(project, compiler, run.queries)) onWarning?.(warning);
-  badRows?.tables(project.tableReports);
+  badRows.tables(project.tableReports);
   for await (const spell of run.spells()) {
     for (const { query, answer } of spell) yield withTerms(query.name, answer, tick);
   }

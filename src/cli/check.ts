@@ -17,7 +17,7 @@ export async function check(path: string, listsAll = false): Promise<void> {
   const warnings = projectWarnings(project, compiler, queries);
   faults.forEach(reportFault);
   warnings.forEach(reportWarning);
-  const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN);
+  const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN, reportWarning);
   badRows.tables(project.tableReports);
 
   const files = project.ontology.documents.map(({ name }) => name);

@@ -80,7 +80,7 @@ export async function deploy(path: string, flags: DeployFlags): Promise<void> {
     const compiler = compilerFor(project);
     const query = chosenQuery(project, compiler, flags.query);
     compileWarnings(project, compiler, withUpstream(project, compiler, [query])).forEach(reportWarning);
-    new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN).tables(project.tableReports);
+    new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN, reportWarning).tables(project.tableReports);
     if (flink === undefined || dryRun) {
       const { script, warnings } = await planJob(project, compiler, query, { parallelism, until });
       warnings.forEach(reportWarning);

@@ -4,14 +4,17 @@ import { writeSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { languageOf, readMonitor } from '../monitors/index.js';
 import type { Specification } from '../plan/monitor/specification.js';
-import { MonitorRun } from '../runtime/monitor/run.js';
+import { isCsvTrace, MonitorRun } from '../runtime/monitor/run.js';
 import { readElapsed } from '../runtime/monitor/times.js';
 import { existingFile, readText } from '../runtime/project/files.js';
 import { includeFromFiles } from '../runtime/project/includes.js';
+import { lookAhead } from '../sources/detect/look-ahead.js';
 import { readInput } from '../sources/files/bytes.js';
+import type { Found } from '../sources/spelling.js';
 import { TraceSplitter } from '../sources/trace/splitter.js';
 import { TraceTally } from '../sources/trace/tally.js';
 import { readTimeUnit } from '../sources/trace/times.js';
+import { Transcoder } from '../sources/transcoder.js';
 import { OntideError } from '../values/errors.js';
 import type { Integer } from '../values/value.js';
 import { inputAt } from './input.js';
@@ -49,11 +52,21 @@ async function unitStatedBy(trace: ReturnType<typeof inputAt>): Promise<number |
   if (trace.bytes.kind !== 'file') return undefined;
   const splitter = new TraceSplitter(trace.name, 'any', new TraceTally(() => undefined));
   for await (const bytes of readInput(trace)) {
-    splitter.push(bytes);
+    splitter.push(new Transcoder().end(bytes));
     break;
   }
   splitter.end();
   return splitter.unit;
+}
+
+/** A pipe's numbers are judged as they come. */
+async function spellingOf(trace: ReturnType<typeof inputAt>, specification: Specification): Promise<Found | undefined> {
+  if (trace.bytes.kind !== 'file' || !isCsvTrace(specification, trace.name)) return undefined;
+  const inputs = specification.streams.filter((stream) => stream.kind === 'input');
+  const columns = inputs.map(({ name }) => name);
+  const texts = inputs.filter(({ type }) => type.kind !== 'int' && type.kind !== 'float');
+  const types = new Map(texts.map(({ name }) => [name, 'string'] as const));
+  return (await lookAhead({ ...trace, format: 'csv' }, { types, infers: true, header: true, columns })).found;
 }
 
 function baseTimeOf(text: string): number {
@@ -88,6 +101,7 @@ export async function monitor(path: string, tracePath: string, flags: MonitorFla
     until: flags.until === undefined ? undefined : untilOf(flags.until, specification),
     onlyTriggers: flags.verbosity === 'triggers',
     rejectsUndeclared: flags.rejectUndeclaredInputs,
+    found: await spellingOf(trace, specification),
     onWarning: reportWarning,
   });
   for await (const bytes of readInput(trace)) {

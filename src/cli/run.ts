@@ -62,7 +62,7 @@ async function replayAndPrint(path: string, options: RunOptions, progress: Progr
   }
   const format = options.format ?? (process.stdout.isTTY ? 'table' : 'ndjson');
   const printer = printerFor(format, queries, tick, format === 'table' ? prefixesOf(project) : {});
-  const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN);
+  const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN, reportWarning);
   const onFault = (fault: OntideError): void => {
     reportFault(fault);
     process.exitCode = EXIT.fault;

@@ -38,7 +38,7 @@ export async function serve(path: string, options: ServeOptions): Promise<void> 
   const access = new Access(accessIn(path), { host, mayBeOpen: !auth, hasTls: Boolean(tls), environment: process.env });
   access.warnings.forEach(reportWarning);
   const { project, store } = await loadWithStore(path, dataDir, { onWait: reportWarning });
-  const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN);
+  const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN, reportWarning);
   const service = await Service.open(project, {
     store,
     dataDir,

@@ -17,7 +17,7 @@ const onEdit: WatchListeners['onEdit'] = (edit) => {
 };
 
 const onTables: WatchListeners['onTables'] = (reports) =>
-  new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN).tables(reports);
+  new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN, reportWarning).tables(reports);
 
 function onFault(error: unknown): void {
   reportFault(error);

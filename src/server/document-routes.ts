@@ -1,6 +1,5 @@
 // The routes under /ontology and /data: named documents that are put, shown and retracted while queries run.
 
-import { isUtf8 } from 'node:buffer';
 import type { Request } from 'express';
 import * as z from 'zod';
 import type { Answer } from '../engine/answer.js';
@@ -11,11 +10,10 @@ import { reportOf } from '../runtime/live/change-report.js';
 import type { Change, ChangeOptions } from '../runtime/live/live-documents.js';
 import type { Service } from '../runtime/live/service.js';
 import type { DocumentKind } from '../runtime/project/documents.js';
-import { locate, OntideError } from '../values/errors.js';
 import { MOST_DOCUMENT_BYTES, MOST_QUERY_BYTES } from './limits.js';
 import { remark } from './messages.js';
 import { ontologySummary } from './ontology-summary.js';
-import { bodyOf, HttpError, mediaTypeOf } from './problems.js';
+import { HttpError, mediaTypeOf, textOf } from './problems.js';
 import { json, route, texts, type Route, type Sent } from './route.js';
 import { change, documents, ontologyReport } from './schemas/ontology.js';
 import { flag, named } from './schemas/requests.js';
@@ -51,13 +49,6 @@ function syntaxOf(request: Request): Syntax | undefined {
   if (syntax !== undefined || GENERIC.test(type)) return syntax;
   const types = Object.values(TYPES).map(([first]) => first);
   throw new HttpError(415, 'unsupported', `a document of type ${type} is not supported`, `Send ${types.join(', ')}.`);
-}
-
-function textOf(request: Request): string {
-  const body = bodyOf(request);
-  const source = { name: request.path, text: body.toString() };
-  if (isUtf8(body)) return source.text;
-  throw new OntideError('syntax', 'this is not UTF-8', locate(source, source.text.indexOf('\uFFFD')));
 }
 
 function optionsIn(query: z.output<typeof DRY_RUN>): ChangeOptions {
@@ -122,7 +113,7 @@ function routesFor(
         replies: { ...CHANGED, 201: json(change, 'The name is new.') },
       },
       async ({ path, query, request, response }) => {
-        const sent = { syntax: syntaxOf(request), text: textOf(request), graph: query.graph };
+        const sent = { syntax: syntaxOf(request), text: textOf(request, request.path), graph: query.graph };
         const made = await service.documents.put(kind, path.name, sent, optionsIn(query));
         response.status(made.isNew && !made.effects ? 201 : 200).json(replyTo(made, service));
       },

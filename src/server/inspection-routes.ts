@@ -23,6 +23,7 @@ import { Timing } from '../windows/timing.js';
 import { remark } from './messages.js';
 import { QUERY_BODY, queryNamed } from './query-routes.js';
 import { fault } from './reading.js';
+import { textOf } from './problems.js';
 import { json, route, type Route, type Sent } from './route.js';
 import { axioms, vocabulary } from './schemas/ontology.js';
 import { flag, named, on, origin, textName } from './schemas/requests.js';
@@ -158,7 +159,7 @@ export function inspectionRoutes(service: Service): Route[] {
         body: QUERY_BODY,
         replies: { 200: json(check, 'What was found, for a faulty text too.') },
       },
-      async ({ query, body, response }) => response.json(await checked(service, body.toString(), query)),
+      async ({ query, request, response }) => response.json(await checked(service, textOf(request), query)),
     ),
     route(
       {

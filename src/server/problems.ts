@@ -6,6 +6,8 @@ import { NotStored } from '../runtime/durable/journal.js';
 import { KeyReused } from '../runtime/durable/receipts.js';
 import { Conflict } from '../runtime/live/replanning.js';
 import { endingFor, Stopped } from '../runtime/live/subscriber.js';
+import { encodingNamed, type Encoding } from '../sources/dialect.js';
+import { decodeDocument } from '../sources/transcoder.js';
 import { StoreFullError } from '../store/store.js';
 import { OntideError, type ErrorCode } from '../values/errors.js';
 import { remark } from './messages.js';
@@ -86,12 +88,19 @@ export function queryOf(request: Request): URLSearchParams {
 
 /** In lower case, and empty if there is none. */
 export function mediaTypeOf(request: Request): string {
-  const header = request.get('Content-Type')?.toLowerCase() ?? '';
-  const charset = /;\s*charset="?([\w-]+)/.exec(header)?.[1];
-  if (charset !== undefined && !['utf-8', 'utf8', 'us-ascii'].includes(charset)) {
-    throw new HttpError(415, 'unsupported', `the charset ${charset} is not supported`, 'Send UTF-8.');
-  }
-  return header.split(';')[0].trim();
+  return (request.get('Content-Type') ?? '').toLowerCase().split(';')[0].trim();
+}
+
+export function charsetOf(request: Request): Encoding | undefined {
+  const charset = /;\s*charset="?([\w-]+)/i.exec(request.get('Content-Type') ?? '')?.[1];
+  const encoding = charset === undefined ? undefined : encodingNamed(charset);
+  if (encoding || charset === undefined) return encoding;
+  throw new HttpError(415, 'unsupported', `the charset ${charset} is not supported`, 'Send UTF-8.');
+}
+
+/** `name` is how messages call it. */
+export function textOf(request: Request, name = 'body'): string {
+  return decodeDocument(name, bodyOf(request), charsetOf(request)).text;
 }
 
 export function bodyOf(request: Request): Buffer {

@@ -12,7 +12,7 @@ import { OntideError } from '../values/errors.js';
 import { formatTime } from '../values/time.js';
 import { MOST_QUERY_BYTES } from './limits.js';
 import { remark, resultsMessage, subscriberOn, type Channel } from './messages.js';
-import { HttpError } from './problems.js';
+import { HttpError, textOf } from './problems.js';
 import { json, route, texts, type Route, type Sent } from './route.js';
 import { after, mode, named, on, origin } from './schemas/requests.js';
 import { results } from './schemas/socket.js';
@@ -157,8 +157,8 @@ export function queryRoutes(service: Service): Route[] {
         body: QUERY_BODY,
         replies: { 200: json(queryEntry, 'It has replaced one.'), 201: json(queryEntry, 'It is new.') },
       },
-      async ({ path, query, body, response }) => {
-        const { entry, replaced, jobs } = await service.register(path.name, body.toString(), query);
+      async ({ path, query, request, response }) => {
+        const { entry, replaced, jobs } = await service.register(path.name, textOf(request, path.name), query);
         response.status(replaced ? 200 : 201).json({ ...describeWithText(service, entry), jobs });
       },
     ),

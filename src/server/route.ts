@@ -5,7 +5,7 @@ import type * as z from 'zod';
 import { parseJson } from '../languages/json.js';
 import { groupBy } from '../values/group-by.js';
 import { passOf } from './access.js';
-import { allowOnly, bodyOf, queryOf } from './problems.js';
+import { allowOnly, bodyOf, queryOf, textOf } from './problems.js';
 import { read, readParameters } from './reading.js';
 import type { Need } from './tokens.js';
 
@@ -75,8 +75,7 @@ export function texts(types: readonly string[]): Content {
 
 const KEYS = { noun: 'key', intro: 'The body may have' };
 
-function jsonIn(body: Buffer): unknown {
-  const text = body.toString();
+function jsonIn(text: string): unknown {
   return text.trim() === '' ? {} : parseJson({ name: 'body', text });
 }
 
@@ -101,7 +100,7 @@ export function route<
       path: path && read(path, request.params, KEYS),
       query: query && readParameters(query, parametersIn(request)),
       headers: headers && read(headers, headersIn(request, headers), KEYS),
-      json: schema && read(schema, jsonIn(body), KEYS),
+      json: schema && read(schema, jsonIn(textOf(request)), KEYS),
     };
     return handle({ ...parsed, body, request, response } as Input<Path, Query, Headers, Json>);
   };

@@ -14,7 +14,7 @@ import { OntideError, type Diagnostic } from '../values/errors.js';
 import { didYouMean } from '../values/suggest.js';
 import { MOST_QUERY_BYTES } from './limits.js';
 import { remark } from './messages.js';
-import { bodyOf, HttpError, mediaTypeOf } from './problems.js';
+import { HttpError, mediaTypeOf, textOf } from './problems.js';
 import { route, texts, whenGone, type Route } from './route.js';
 import { binding, names } from './schemas/common.js';
 import { SERVICE_DESCRIPTION } from './service-description.js';
@@ -78,22 +78,14 @@ function updateRefused(): HttpError {
   return new HttpError(400, 'unsupported', 'SPARQL Update is not supported', hint);
 }
 
-function bodyText(request: Request): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bodyOf(request));
-  } catch {
-    throw new HttpError(400, 'invalid', 'the body is not UTF-8');
-  }
-}
-
 /** Those of the URL and of the body together. */
 function parametersIn(request: Request): URLSearchParams {
   const parameters = new URLSearchParams(/\?(.*)/s.exec(request.originalUrl)?.[1]);
   if (request.method !== 'POST') return parameters;
   const type = mediaTypeOf(request);
   if (type === 'application/sparql-update') throw updateRefused();
-  if (type === DIRECT) return new URLSearchParams([...parameters, ['query', bodyText(request)]]);
-  if (type === FORM) return new URLSearchParams([...parameters, ...new URLSearchParams(bodyText(request))]);
+  if (type === DIRECT) return new URLSearchParams([...parameters, ['query', textOf(request)]]);
+  if (type === FORM) return new URLSearchParams([...parameters, ...new URLSearchParams(textOf(request))]);
   const message = type === '' ? 'the request has no Content-Type' : `${SPARQL_PATH} does not take ${type}`;
   throw new HttpError(415, 'unsupported', message, `Send the query as ${DIRECT}, or as the field query of ${FORM}.`);
 }

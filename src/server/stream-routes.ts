@@ -7,9 +7,10 @@ import type { Decode } from '../runtime/live/inflow.js';
 import type { Service } from '../runtime/live/service.js';
 import { decodeBody, decodePushed } from '../sources/decode.js';
 import { isRdf, type Format, type RowShape } from '../sources/definition.js';
+import { DATE_ORDERS, DECIMAL_MARKS } from '../sources/dialect.js';
 import { choices } from '../values/suggest.js';
 import { MOST_QUERY_BYTES, MOST_ROW_BYTES } from './limits.js';
-import { HttpError, mediaTypeOf } from './problems.js';
+import { charsetOf, HttpError, mediaTypeOf } from './problems.js';
 import { fault } from './reading.js';
 import { json, route, texts, type Route, type Sent } from './route.js';
 import { time } from './schemas/common.js';
@@ -88,7 +89,11 @@ export function streamRoutes(service: Service): Route[] {
         at: '/streams/{name}',
         summary: 'Appends rows',
         path,
-        query: z.strictObject({ watermark: watermark.optional() }),
+        query: z.strictObject({
+          watermark: watermark.optional(),
+          decimal: z.enum(DECIMAL_MARKS).optional().describe("The body's decimal mark, in place of the stream's."),
+          dates: z.enum(DATE_ORDERS).optional().describe("The order of the body's dates, in place of the stream's."),
+        }),
         headers: z.object({ 'Idempotency-Key': z.string().optional().describe('A retry with it adds nothing.') }),
         body: {
           limit: MOST_ROW_BYTES,
@@ -98,8 +103,11 @@ export function streamRoutes(service: Service): Route[] {
         replies: { 200: json(receipt, 'What became of the rows, once they are durable.') },
       },
       async ({ path: { name }, query, headers, body, request, response }) => {
+        const stated = { encoding: charsetOf(request), decimal: query.decimal, dates: query.dates };
         const decode: Decode = (shape, clock) =>
-          body.length > 0 ? decodeBody(shape, formatOf(request, shape), body, clock) : decodePushed(shape, [], clock);
+          body.length > 0
+            ? decodeBody(shape, formatOf(request, shape), body, clock, stated)
+            : decodePushed(shape, [], clock);
         const key = pushKey(headers['Idempotency-Key'], query.watermark, body);
         response.json((await service.push(name, decode, query.watermark, key)) satisfies Sent<typeof receipt>);
       },

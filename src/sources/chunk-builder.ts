@@ -8,6 +8,7 @@ import type { Column, Value, ValueType } from '../values/value.js';
 import type { Chunk, Clock, RejectedRow } from './chunk.js';
 import type { RowShape } from './definition.js';
 import { EventTime } from './event-time.js';
+import { Spelling } from './spelling.js';
 import type { Original } from './original.js';
 
 const FEWEST_ROWS = 8;
@@ -89,6 +90,7 @@ type Fault = Omit<RejectedRow, 'file' | 'line'>;
 export class ChunkBuilder {
   readonly columns: readonly VectorBuilder[];
   readonly eventTime: EventTime;
+  readonly spelling: Spelling;
   /** The place of the row that is being built. */
   row = 0;
   /** Its event time, which stays that of the row before until it is set. */
@@ -111,6 +113,7 @@ export class ChunkBuilder {
     this.columns = shape.source.columns.map((column) => new VectorBuilder(column, shape));
     const time = this.columns.find((column) => column.isTime);
     this.eventTime = new EventTime(time?.type ?? 'timestamp', shape);
+    this.spelling = new Spelling(shape.dialect);
     this.#file = file;
     this.#keepsText = shape.keepsText ?? false;
     this.#references = shape.source.columns.map(({ reference }) => reference);
@@ -153,6 +156,8 @@ export class ChunkBuilder {
   }
 
   illTyped(column: VectorBuilder, text: string): void {
+    const problem = this.spelling.problemWith(column.type, text);
+    if (problem) return this.badValue(column, text, problem);
     const why = column.type === 'geometry' ? geometryProblem(text) : undefined;
     this.badValue(
       column,
@@ -204,11 +209,12 @@ export class ChunkBuilder {
     });
     const lines = this.lines.subarray(0, size);
     const chunk = { rows: { size, vectors, times }, file: this.#file, lines, rejected: this.#rejected };
+    const notes = size + this.#rejected.length > 0 ? this.spelling.notes.take() : undefined;
     this.#expectedRows = withMargin(size);
     this.#rejected = [];
     this.#capacity = 0;
     this.row = 0;
-    return chunk;
+    return notes ? { ...chunk, notes } : chunk;
   }
 
   #reject(line: number, fault: Fault): void {

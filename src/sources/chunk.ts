@@ -2,6 +2,9 @@
 
 import type { TimedBatch } from '../values/batch.js';
 import type { OntideError } from '../values/errors.js';
+import type { Encoding } from './dialect.js';
+import type { Note } from './notes.js';
+import type { Found } from './spelling.js';
 import type { Original } from './original.js';
 
 export interface RejectedRow {
@@ -35,6 +38,8 @@ export interface Chunk {
   readonly watermark?: number;
   /** Its rows are those of a trace: neighbours with one time are parts of one row, also from one chunk to the next. */
   readonly isTrace?: boolean;
+  /** What has newly been found out about how the input is written. */
+  readonly notes?: readonly Note[];
   /** Why nothing after these rows can be read. The decoder must be given no more. */
   readonly fault?: OntideError;
 }
@@ -49,6 +54,9 @@ export interface Mark<State = unknown> {
   readonly line: number;
   /** What the bytes before it leave in force, such as a header or prefixes. */
   readonly state: State;
+  /** Absent at the start. Of the UTF-8 that the held bytes give, the first `drop` lie before the mark. */
+  readonly text?: { readonly encoding?: Encoding; readonly drop: number };
+  readonly found?: Found;
 }
 
 export interface Resumable<State = unknown> {

@@ -3,9 +3,8 @@
 import type { Numeral } from '../languages/json.js';
 import { parseValue } from '../values/lexical.js';
 import type { ColumnType } from '../values/value.js';
-import { respell } from './dialect.js';
-import type { Dialect } from './dialect.js';
 import { isGeoJsonGeometry } from './json/features.js';
+import type { Spelling } from './spelling.js';
 
 export const Kind = {
   missing: 0,
@@ -23,6 +22,10 @@ export const Kind = {
   text: 9,
   /** A GeoJSON geometry's object. */
   geometry: 10,
+  /** Such as NA, which is missing among numbers and a word among words. */
+  marker: 11,
+  /** Digits in threes with spaces between, as thousands are written, and telephone numbers too. */
+  spaced: 12,
 } as const;
 
 export type Kind = (typeof Kind)[keyof typeof Kind];
@@ -33,30 +36,40 @@ const NEARLY_ALL = 0.9;
 const STRAY_CODES = 0.01;
 const MANY_CODES = 10;
 
-function kindOfText(written: string, dialect: Dialect): Kind {
-  const text = respell('timestamp', written, dialect) ?? written;
+/** Versions and part numbers look like dates with short years. */
+const LIKE_DATE = /\d{4}|\d:\d|\p{L}{3}/u;
+
+function kindOfText(written: string, spelling: Spelling): Kind {
+  if (spelling.isMissing(written)) return Kind.marker;
+  const mayBeDate = /\d/.test(written) && (spelling.declared.dates !== undefined || LIKE_DATE.test(written));
+  const isDigits = !spelling.declared.dates && /^\d+$/.test(written);
+  const text = (mayBeDate && !isDigits ? spelling.time(written.trim()) : undefined) ?? written;
   if (parseValue('date', text) !== undefined) return Kind.date;
   if (parseValue('timestamp', text) !== undefined) return Kind.timestamp;
   return /\d/.test(text) ? Kind.code : Kind.text;
 }
 
-export function kindOfCell(written: string, dialect: Dialect = {}): Kind {
-  const text = respell('double', written, dialect);
-  if (text === undefined) return kindOfText(written, dialect);
+/** Of a number in XSD's spelling. Undefined for any other text. */
+export function kindOfNumeral(text: string): Kind | undefined {
   if (/^(\+\d+|-?0\d+(\.\d+)?)$/.test(text)) return Kind.identifier;
   if (/^-?\d+$/.test(text)) return Kind.integer;
-  if (/^(true|false)$/i.test(text)) return Kind.boolean;
   const number = parseValue('double', text);
-  if (Number.isFinite(number)) return Kind.double;
-  if (number === undefined) return kindOfText(text, dialect);
+  if (number === undefined) return undefined;
   // Digits such as 12e4567 are more likely a hexadecimal id than an overflow.
-  return /\d/.test(text) ? Kind.code : Kind.notFinite;
+  return Number.isFinite(number) ? Kind.double : /\d/.test(text) ? Kind.code : Kind.notFinite;
+}
+
+export function kindOfCell(written: string, spelling: Spelling): Kind {
+  const trimmed = written.trim();
+  if (/^(true|false)$/i.test(trimmed)) return Kind.boolean;
+  const kind = kindOfNumeral(spelling.number(trimmed) ?? '') ?? kindOfText(written, spelling);
+  return kind === Kind.integer && !spelling.declared.decimal && trimmed.includes(' ') ? Kind.spaced : kind;
 }
 
 /** Of a value that is no array, and no object but a geometry. */
-export function kindOfJson(value: unknown, dialect: Dialect = {}): Kind {
+export function kindOfJson(value: unknown, spelling: Spelling): Kind {
   if (value === null) return Kind.missing;
-  if (typeof value === 'string') return kindOfText(value, dialect);
+  if (typeof value === 'string') return kindOfText(value, spelling);
   if (typeof value === 'boolean') return Kind.boolean;
   if (isGeoJsonGeometry(value)) return Kind.geometry;
   return /^-?\d+$/.test((value as number | Numeral).toString()) ? Kind.integer : Kind.double;
@@ -75,12 +88,12 @@ export class ColumnTally {
 
   /** How many values are not missing. */
   get size(): number {
-    return this.#counts.reduce((sum, count) => sum + count) - this.#counts[Kind.missing];
+    return this.#counts.reduce((sum, count) => sum + count) - this.#counts[Kind.missing] - this.#counts[Kind.marker];
   }
 
   get numbers(): number {
     const finite = this.#counts[Kind.integer] + this.#counts[Kind.double];
-    return finite > 0 ? finite + this.#counts[Kind.notFinite] : 0;
+    return finite > 0 ? finite + this.#counts[Kind.notFinite] + this.#counts[Kind.spaced] : 0;
   }
 
   /** Whether most values are numbers, and nothing suggests that they are meant as ids or codes. */
@@ -92,8 +105,8 @@ export class ColumnTally {
   infer(role: Role): ColumnType | undefined {
     const { size, numbers } = this;
     const counts = this.#counts;
-    if (size === 0) return undefined;
-    const numeric = counts[Kind.integer] === numbers ? 'integer' : 'double';
+    if (size === 0) return counts[Kind.marker] > 0 && role !== 'time' ? 'string' : undefined;
+    const numeric = counts[Kind.integer] + (numbers > 0 ? counts[Kind.spaced] : 0) === numbers ? 'integer' : 'double';
     const times = counts[Kind.timestamp] + counts[Kind.date];
     if (role === 'time') {
       // It cannot be a string, so the commoner kind decides.
@@ -102,10 +115,10 @@ export class ColumnTally {
     }
     if (counts[Kind.geometry] > 0) return 'geometry';
     if (counts[Kind.identifier] > 0) return 'string';
-    const enough = role === 'key' ? size : size * NEARLY_ALL;
+    const enough = role === 'key' ? size + counts[Kind.marker] : size * NEARLY_ALL;
     if (numbers >= enough && counts[Kind.code] <= Math.max(1, size * STRAY_CODES)) return numeric;
     if (counts[Kind.boolean] >= enough) return 'boolean';
-    if (times >= (this.fromJson ? size : enough)) return counts[Kind.timestamp] > 0 ? 'timestamp' : 'date';
+    if (times >= Math.max(this.fromJson ? size : 0, enough)) return counts[Kind.timestamp] > 0 ? 'timestamp' : 'date';
     return 'string';
   }
 }

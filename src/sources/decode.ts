@@ -8,12 +8,17 @@ import { ChunkBuilder } from './chunk-builder.js';
 import { CsvDecoder, type CsvOptions } from './csv/decoder.js';
 import { afresh, isCsv, isRdf, isRdfShape } from './definition.js';
 import type { Format, InputFile, RowShape } from './definition.js';
-import { hasOwnSpelling } from './dialect.js';
+import { insistOn } from './detect/evidence.js';
+import { LookAhead, outlookOf } from './detect/look-ahead.js';
+import type { Dialect } from './dialect.js';
 import { JsonLayouts } from './json/layouts.js';
 import { createJsonSplitter } from './json/splitter.js';
 import { ObjectReader } from './json/object-reader.js';
 import { RdfDecoder } from './rdf/decoder.js';
+import type { Found } from './spelling.js';
 import { TraceDecoder } from './trace/decoder.js';
+import { Transcoder } from './transcoder.js';
+import { Transcoding } from './transcoding.js';
 
 /** How messages call what was pushed. */
 const BODY = 'body';
@@ -29,20 +34,24 @@ function wrongFormat({ source, rdf }: RowShape, format: Format): OntideError {
   return new OntideError('unsupported', message, undefined, `Send ${formats}.`);
 }
 
+/** For UTF-8. */
 function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, narrowing?: Narrowing): Decoder {
-  const { name, format, lacks } = input;
+  const { name, format, lacks, found } = input;
+  const { spelling } = chunk;
+  spelling.adopt(found);
   if (isRdf(format) || format === 'parquet') throw wrongFormat(shape, format);
   if (isCsv(format)) return new CsvDecoder(chunk, shape, { name, format, lacks, ...narrowing });
   if (format === 'trace') return new TraceDecoder(chunk, shape, name, narrowing?.timesOnly);
   const reader = new ObjectReader(chunk, shape);
+  const hasLayouts = spelling.point === '.' && !shape.dialect?.decimal && shape.dialect?.clock === undefined;
   const splitter = createJsonSplitter(format, name, {
     parse: parseJson,
     row: (value, line) => reader.read(value, line),
     brokenRow(line, problem, text) {
       chunk.rejectRow(line, problem, text);
-      chunk.keepText(text, { dialect: shape.dialect });
+      chunk.keepText(text, { dialect: spelling.dialect });
     },
-    layouts: hasOwnSpelling(shape.dialect) ? undefined : new JsonLayouts(chunk, shape),
+    layouts: hasLayouts ? new JsonLayouts(chunk, shape) : undefined,
   });
   return {
     push(bytes) {
@@ -58,21 +67,25 @@ function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, narrowi
       return splitter.unfinishedLine;
     },
     get mark() {
-      return splitter.mark;
+      return splitter.mark && { ...splitter.mark, found: spelling.found };
     },
-    resume: (mark) => splitter.resume(mark),
+    resume(mark) {
+      spelling.adopt(mark.found);
+      splitter.resume(mark);
+    },
   };
 }
 
 /** The rows of a table need no clock. */
 export function createDecoder(shape: RowShape, file: Input, clock?: Clock): Decoder {
-  return decoderInto(new ChunkBuilder(shape, file.name, clock), shape, file);
+  return new Transcoding(decoderInto(new ChunkBuilder(shape, file.name, clock), shape, file), shape.dialect?.encoding);
 }
 
 /** For a file of a stream of any kind. One that is `followed` may grow after its end. */
 export function createStreamDecoder(shape: RowShape, file: InputFile, followed: boolean, clock?: Clock): StreamDecoder {
   if (!isRdfShape(shape)) return createDecoder(shape, file, clock);
-  return new RdfDecoder(shape, file.name, file.format, followed ? 'followed file' : file.bytes.kind);
+  const decoder = new RdfDecoder(shape, file.name, file.format, followed ? 'followed file' : file.bytes.kind);
+  return new Transcoding(decoder, undefined);
 }
 
 /** Gives each time of a file at least once, with those of rows that are at fault in another column. */
@@ -82,29 +95,77 @@ export function createTimeDecoder(shape: RowShape, file: InputFile, followed: bo
   const columns = source.columns.filter(({ name }) => name === source.time);
   const narrow = { ...shape, source: { ...source, columns } };
   const positions = source.columns.map(({ name }) => name);
-  return decoderInto(new ChunkBuilder(narrow, file.name), narrow, file, { positions, timesOnly: true });
+  const decoder = decoderInto(new ChunkBuilder(narrow, file.name), narrow, file, { positions, timesOnly: true });
+  return new Transcoding(decoder, shape.dialect?.encoding);
+}
+
+/** What the sender of a body says of it. It counts for more than what the project says of the stream. */
+export type Stated = Pick<Dialect, 'encoding' | 'decimal' | 'dates'>;
+
+/** Most input is plain, so it is looked through only once one of its values has called for that. */
+function decodeAtHand(
+  shape: RowShape,
+  clock: Clock,
+  decode: (chunk: ChunkBuilder) => Chunk,
+  look: () => LookAhead,
+  stated?: Found,
+): Chunk {
+  const builder = (found?: Found): ChunkBuilder => {
+    const chunk = new ChunkBuilder(shape, undefined, clock);
+    for (const each of [found, stated]) chunk.spelling.adopt(each);
+    return chunk;
+  };
+  const first = builder();
+  const chunk = decode(first);
+  if (!first.spelling.wantsEvidence) return chunk;
+  const { found, doubts } = look().evidence.verdict;
+  insistOn(doubts.filter(({ key }) => !stated?.[key]));
+  return decode(builder(found));
+}
+
+function lookingAt(shape: RowShape, objects: readonly unknown[]): LookAhead {
+  const ahead = new LookAhead(BODY, undefined, outlookOf(shape));
+  objects.forEach((object, i) => ahead.seeObject(object, i + 1));
+  return ahead;
 }
 
 /**
- * A whole body. Throws an OntideError if a CSV header or a JSON document is at fault. Where a JSON array stands on one
- * line, its rows are numbered by their place in it.
+ * A whole body. Throws an OntideError if a CSV header or a JSON document is at fault, or if a value could mean two things.
+ * Where a JSON array stands on one line, its rows are numbered by their place in it.
  */
-export function decodeBody(shape: RowShape, format: Format, body: Buffer, clock: Clock): Chunk | Promise<Chunk> {
+export function decodeBody(
+  stream: RowShape,
+  format: Format,
+  written: Buffer,
+  clock: Clock,
+  { encoding, ...stated }: Stated = {},
+): Chunk | Promise<Chunk> {
+  const { dialect = {} } = stream;
+  const [decimal, dates] = [stated.decimal ? undefined : dialect.decimal, stated.dates ? undefined : dialect.dates];
+  const shape = { ...stream, dialect: { ...dialect, decimal, dates } };
+  // Most programs send UTF-8 whatever the stream's files are in.
+  const transcoder = new Transcoder(encoding ?? (dialect.encoding === 'utf-8' ? 'utf-8' : undefined));
+  const body = transcoder.end(written);
   if (isRdfShape(shape)) {
     if (isCsv(format) || format === 'trace') throw wrongFormat(shape, format);
     return import('./rdf/pushed.js').then(({ decodeRdfBody }) => decodeRdfBody(shape, BODY, format, body));
   }
-  if (format === 'json' && isUtf8(body)) {
-    const text = body.toString().trimEnd();
-    if (text.startsWith('[') && !text.includes('\n')) {
-      return decodeObjects(shape, parseJson({ name: BODY, text }) as unknown[], clock);
-    }
-  }
-  // Most programs send UTF-8 whatever the stream's files are in, and other text is hardly ever valid as that.
-  const isPlain = shape.dialect?.encoding !== undefined && isUtf8(body) && !body.includes(0);
-  const written = isPlain ? { ...shape, dialect: { ...shape.dialect, encoding: undefined } } : shape;
-  const decoder = decoderInto(new ChunkBuilder(shape, undefined, clock), written, { name: BODY, format });
-  return decoder.end(body);
+  const note = transcoder.encoding === dialect.encoding ? undefined : transcoder.note;
+  const text = format === 'json' && isUtf8(body) ? body.toString().trimEnd() : '';
+  const isList = /^\uFEFF?\[/.test(text) && !/[\r\n]/.test(text);
+  const objects = isList ? (parseJson({ name: BODY, text }) as unknown[]) : undefined;
+  const decode = (chunk: ChunkBuilder): Chunk => {
+    if (note) chunk.spelling.notes.add(note);
+    return objects ? readObjects(chunk, shape, objects) : decoderInto(chunk, shape, { name: BODY, format }).end(body);
+  };
+  const look = (): LookAhead => {
+    if (objects) return lookingAt(shape, objects);
+    const ahead = new LookAhead(BODY, format, outlookOf(shape));
+    ahead.push(body);
+    ahead.end();
+    return ahead;
+  };
+  return decodeAtHand(shape, clock, decode, look, stated);
 }
 
 /** The objects that are pushed to a stream of any kind. */
@@ -113,10 +174,14 @@ export function decodePushed(shape: RowShape, objects: readonly unknown[], clock
   return import('./rdf/pushed.js').then(({ decodeRdfObjects }) => decodeRdfObjects(shape, BODY, objects));
 }
 
-/** Objects from `parseJson` or from a library call, where a Date or a bigint may be a value too. */
-export function decodeObjects(shape: RowShape, objects: readonly unknown[], clock: Clock): Chunk {
-  const chunk = new ChunkBuilder(shape, undefined, clock);
+function readObjects(chunk: ChunkBuilder, shape: RowShape, objects: readonly unknown[]): Chunk {
   const reader = new ObjectReader(chunk, shape);
   for (let i = 0; i < objects.length; i++) reader.read(objects[i], i + 1);
   return chunk.take();
+}
+
+/** Objects from `parseJson` or from a library call, where a Date or a bigint may be a value too. */
+export function decodeObjects(shape: RowShape, objects: readonly unknown[], clock: Clock): Chunk {
+  const decode = (chunk: ChunkBuilder): Chunk => readObjects(chunk, shape, objects);
+  return decodeAtHand(shape, clock, decode, () => lookingAt(shape, objects));
 }

@@ -8,6 +8,7 @@ import type { Message } from './brokers/messages.js';
 import type { Chunk, Clock } from './chunk.js';
 import type { Connector } from './connector.js';
 import type { Dialect } from './dialect.js';
+import type { Found } from './spelling.js';
 
 export const FORMATS = ['csv', 'tsv', 'json', 'ndjson', 'parquet', 'trace', 'trig', 'nquads', 'jsonld'] as const;
 
@@ -70,6 +71,8 @@ export interface InputFile {
   readonly format: Format;
   /** Inferred columns that other files of the source have, and this one's header does not. */
   readonly lacks?: readonly string[];
+  /** How a look ahead has found its values to be spelled. */
+  readonly found?: Found;
   readonly bytes: RegularFile | Pipe;
 }
 
@@ -81,7 +84,7 @@ export interface RegularFile {
 /** Standard input or a FIFO, which can be read only once. */
 export interface Pipe {
   readonly kind: 'pipe';
-  /** Gives the bytes as they come, and keeps them for `read`. The signal ends the iteration. */
+  /** Gives the bytes from the start as they come, and keeps them for `read`. The signal ends the iteration. */
   peek(signal?: AbortSignal): AsyncIterable<Buffer>;
   read(signal?: AbortSignal): AsyncIterable<Buffer>;
 }

@@ -11,7 +11,7 @@ export type Encoding = (typeof ENCODINGS)[number];
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
-/** The first three are about CSV. The others hold for any value that comes as text. */
+/** What a project declares. The rest is found out from each input. */
 export interface Dialect {
   readonly separator?: string;
   readonly encoding?: Encoding;
@@ -20,8 +20,21 @@ export interface Dialect {
   /** With one, the other mark may group thousands. */
   readonly decimal?: DecimalMark;
   readonly dates?: DateOrder;
+  /** The only markers of a missing value. */
+  readonly nulls?: readonly string[];
   /** The column with the time of day, where the time column has just the date. */
   readonly clock?: string;
+}
+
+const ENCODING_NAMES: readonly (readonly [RegExp, Encoding])[] = [
+  [/^(utf-?8|us-ascii)$/i, 'utf-8'],
+  [/^(windows-1252|latin-?1|iso-8859-1|cp1252)$/i, 'windows-1252'],
+  [/^utf-?16(le)?$/i, 'utf-16le'],
+  [/^utf-?16be$/i, 'utf-16be'],
+];
+
+export function encodingNamed(name: string): Encoding | undefined {
+  return ENCODING_NAMES.find(([pattern]) => pattern.test(name))?.[1];
 }
 
 function numeral(point: string, group: string): RegExp {
@@ -46,6 +59,7 @@ const MONTHS = 'jan|jän feb mar|mär|mrz apr may|mai jun jul aug sep oct|okt no
   .map((names) => new RegExp(`^(${names})`, 'i'));
 const PART = String.raw`(\d{1,4}|\p{L}{3,9})`;
 const DATE = new RegExp(String.raw`^${PART}(?:[./-] ?| )${PART}(?:[./,-] ?| )(\d{1,4})(?:(?:T|,? +)(.+))?$`, 'u');
+const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 const COMPACT_DATE = /^(\d{4})(\d\d)(\d\d)(?:[T_]?(\d\d)(\d\d)?(\d\d)?(Z)?|[T ](.+))?$/;
 const CLOCK = /^(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?|Uhr)? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$/i;
 /** As POSIX has it, a year of two digits is from 1969 to 2068. */
@@ -77,7 +91,7 @@ function dateParts(text: string, order: DateOrder): readonly (string | undefined
 
 /** In ISO 8601, which may yet name a day that there is not. Undefined if it has not the form of a date. */
 export function plainTime(text: string, order: DateOrder): string | undefined {
-  const [year = '', month = '', day = '', clock] = dateParts(text.trim(), order) ?? [];
+  const [year = '', month = '', day = '', clock] = dateParts(text.trim().replace(WEEKDAY, ''), order) ?? [];
   const monthNumber = /^\d\d?$/.test(month) ? Number(month) : MONTHS.findIndex((name) => name.test(month)) + 1;
   if (!/^(\d\d){1,2}$/.test(year) || !/^\d\d?$/.test(day) || monthNumber === 0) return undefined;
   const century = year.length === 4 ? '' : Number(year) < FIRST_SHORT_YEAR ? '20' : '19';
@@ -98,9 +112,4 @@ export function respell(type: ValueType, text: string, { decimal, dates }: Diale
   if (decimal && isNumeric(type)) return plainNumber(text, decimal) ?? (/\d/.test(text) ? undefined : text);
   if (dates && (type === 'timestamp' || type === 'date')) return plainTime(text, dates) ?? text;
   return text;
-}
-
-/** Whether values are spelled in a way that only `respell` knows. */
-export function hasOwnSpelling({ decimal, dates, clock }: Dialect = {}): boolean {
-  return (decimal ?? dates ?? clock) !== undefined;
 }

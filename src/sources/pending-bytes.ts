@@ -68,10 +68,6 @@ export class PendingBytes {
     if (start.length < BYTE_ORDER_MARK.length && start.every((byte) => byte >= 0x80)) return;
     this.#atStart = false;
     if (start.equals(BYTE_ORDER_MARK)) this.consume(start.length);
-    else if (/^(fffe|feff)/.test(start.toString('hex'))) {
-      const hint = `Convert it to UTF-8, or for CSV set "encoding: utf-16${start[0] === 0xff ? 'le' : 'be'}".`;
-      throw new OntideError('unsupported', `${this.#name} is in UTF-16`, undefined, hint);
-    }
   }
 }
 

@@ -3,16 +3,19 @@
 import { isJsonObject, parseJsonAsSpelled } from '../languages/json.js';
 import { OntideError } from '../values/errors.js';
 import { ColumnTally, kindOfJson } from './column-tally.js';
-import { HeaderSink, mayBePadded, noValueIn, separatorHint } from './csv/header.js';
+import { noValueIn } from './csv/header.js';
 import type { Header } from './csv/header.js';
-import { CsvSplitter, delimiterOf } from './csv/splitter.js';
+import { CsvReader } from './csv/reader.js';
 import { TallySink } from './csv/tally.js';
 import { isCsv, isRdf } from './definition.js';
-import type { InputFile, Pipe } from './definition.js';
+import type { InputFile } from './definition.js';
 import type { Dialect } from './dialect.js';
-import { BLOCK_SIZE, readBlocks } from './files/bytes.js';
+import { BLOCK_SIZE } from './files/bytes.js';
+import { scanInput } from './files/scan.js';
+import type { Scan } from './files/scan.js';
 import { isGeoJsonGeometry } from './json/features.js';
 import { createJsonSplitter } from './json/splitter.js';
+import { Spelling } from './spelling.js';
 import { TraceSplitter } from './trace/splitter.js';
 import { TraceTally } from './trace/tally.js';
 
@@ -22,16 +25,6 @@ const SAMPLE = 4 * BLOCK_SIZE;
 const MOST_COLUMNS = 1000;
 /** So many elements of an array become columns without being declared. */
 const INFERRED_ELEMENTS = 16;
-/** The first chunk of a pipe is what comes within this time of its first row. */
-const FIRST_CHUNK_MS = 100;
-
-interface Scan {
-  push(bytes: Buffer): void;
-  end(): void;
-  /** Whether it has learnt all that it needs from this many bytes. */
-  satisfied(bytesRead: number): boolean;
-  hasRow(): boolean;
-}
 
 /** Gathers what the files of one stream or table hold. */
 export class Survey {
@@ -56,7 +49,6 @@ export class Survey {
   readonly #cutArrays = new Map<string, number>();
   /** The first paths for which there was no room. */
   readonly #crowdedOut = new Set<string>();
-  readonly #allowsPadding: boolean;
   readonly #isSettled: boolean;
   #hasUnknown = false;
 
@@ -74,7 +66,6 @@ export class Survey {
     for (const name of this.#known)
       for (const { index } of name.matchAll(/\./g)) this.#wholes.add(name.slice(0, index));
     this.#nulls = [...noValueIn(kind), ...nulls];
-    this.#allowsPadding = kind === 'stream' && mayBePadded(this.#known);
     this.#isSettled = settled.length > 0;
     for (const name of declared) {
       for (const { 1: element, index } of name.matchAll(/\[(\d+)\]/g)) {
@@ -89,20 +80,15 @@ export class Survey {
     return [...Array.from(this.#cutArrays, ([name, length]) => `${name}[${length - 1}]`), ...this.#crowdedOut];
   }
 
-  /** Waits for the first row of a pipe for at most `patience` milliseconds, if that is given. */
-  async read(file: InputFile, patience?: number): Promise<void> {
-    const { format, bytes } = file;
+  /** A header is found by the `named` columns. It waits for the first row of a pipe for at most `patience` milliseconds. */
+  async read(file: InputFile, named: readonly string[] = [...this.#declared], patience?: number): Promise<void> {
+    const { format } = file;
     if (isRdf(format) || format === 'parquet') throw new Error(`${file.name} is no text with columns`);
+    const spelling = new Spelling(this.#dialect, file.found);
     let scan: Scan;
     if (format === 'trace') scan = this.#scanTrace(file);
-    else scan = isCsv(format) ? this.#scanCsv(file, format) : this.#scanJson(file, format);
-    if (bytes.kind === 'pipe') return scanFirstChunk(scan, bytes, patience);
-    let bytesRead = 0;
-    for await (const block of readBlocks(bytes.path, file.name)) {
-      scan.push(block);
-      if (scan.satisfied((bytesRead += block.length))) return;
-    }
-    scan.end();
+    else scan = isCsv(format) ? this.#scanCsv(file, format, named, spelling) : this.#scanJson(file, format, spelling);
+    await scanInput(file, scan, this.#dialect.encoding, patience);
   }
 
   #meet(name: string): ColumnTally | undefined {
@@ -114,33 +100,25 @@ export class Survey {
     return this.columns.get(name);
   }
 
-  #scanCsv(file: InputFile, format: 'csv' | 'tsv'): Scan {
-    const delimiter = delimiterOf(format, this.#dialect);
+  #scanCsv(file: InputFile, format: 'csv' | 'tsv', named: readonly string[], spelling: Spelling): Scan {
     let sink: TallySink | undefined;
-    const onHeader = (header: Header): void => {
-      const hint = this.#declared.size === 0 ? separatorHint(header.names) : undefined;
-      if (hint)
-        throw new OntideError(
-          'invalid',
-          `the header has one column, ${JSON.stringify(header.names[0])}`,
-          header.location,
-          hint,
-        );
-      const tallies = header.names.map((name) => (name === '' ? undefined : this.#meet(name)));
+    const columns = [...new Set([...this.#known, ...this.columns.keys(), ...named])];
+    const lacks = columns.filter((name) => !named.includes(name));
+    const wanted = { name: file.name, format, dialect: this.#dialect, header: true, columns, lacks };
+    const reader = new CsvReader(wanted, (header) => {
+      const { names, separator, location, hint } = header;
+      if (hint && names.length === 1 && this.#declared.size === 0) {
+        throw new OntideError('invalid', `the header has one column, ${JSON.stringify(names[0])}`, location, hint);
+      }
+      const tallies = names.map((name) => (name === '' ? undefined : this.#meet(name)));
       this.headers.set(file, header);
-      splitter.trims = header.isPadded ?? false;
-      splitter.sink = sink = new TallySink(tallies, delimiter, this.#nulls, this.#dialect);
-    };
-    const splitter = new CsvSplitter(
-      file.name,
-      delimiter,
-      new HeaderSink(file.name, delimiter, onHeader, this.#allowsPadding),
-      this.#dialect,
-    );
+      spelling.separatedBy(separator);
+      return (sink = new TallySink(tallies, separator.charCodeAt(0), this.#nulls, spelling));
+    });
     return {
-      push: (bytes) => splitter.push(bytes),
+      push: (bytes) => reader.push(bytes),
       end: () => {
-        splitter.end();
+        reader.end();
         const header = this.headers.get(file);
         if (!sink || header?.names.length !== 1 || sink.wideRows <= sink.rows) return;
         const hint = 'The first line must name the columns. Leave out a title or comment above it with "skip".';
@@ -179,21 +157,22 @@ export class Survey {
   }
 
   /** What an object or array holds is named by its path. */
-  #tallyJson(name: string, value: unknown, depth: number): void {
+  #tallyJson(name: string, value: unknown, depth: number, spelling: Spelling): void {
     const declared = this.#declared.has(name);
     if (Array.isArray(value) && !declared) {
       const count = Math.min(value.length, Math.max(INFERRED_ELEMENTS, this.#declaredElements.get(name) ?? 0));
       if (value.length > Math.max(count, this.#cutArrays.get(name) ?? 0) && this.#cutArrays.size < MOST_COLUMNS) {
         this.#cutArrays.set(name, value.length);
       }
-      for (let i = 0; i < count; i++) this.#tallyJson(`${name}[${i}]`, value[i], depth + 1);
+      for (let i = 0; i < count; i++) this.#tallyJson(`${name}[${i}]`, value[i], depth + 1, spelling);
       return;
     }
     if (isJsonObject(value) && !declared) {
       // A geometry is a column itself. So are a point's few parts, and those that are asked for.
       const isGeometry = isGeoJsonGeometry(value);
       const hasParts = !isGeometry || value.type === 'Point' || this.#wholes.has(name);
-      for (const key of hasParts ? Object.keys(value) : []) this.#tallyJson(`${name}.${key}`, value[key], depth + 1);
+      for (const key of hasParts ? Object.keys(value) : [])
+        this.#tallyJson(`${name}.${key}`, value[key], depth + 1, spelling);
       if (!isGeometry) return;
     }
     if (value !== null || !this.#parents.has(name)) {
@@ -202,11 +181,11 @@ export class Survey {
       if (!this.columns.has(name) && this.#crowdedOut.size < MOST_COLUMNS) this.#crowdedOut.add(name);
       if (!tally) return;
       tally.fromJson = true;
-      tally.add(kindOfJson(value, this.#dialect));
+      tally.add(kindOfJson(value, spelling));
     }
   }
 
-  #scanJson(file: InputFile, format: 'json' | 'ndjson'): Scan {
+  #scanJson(file: InputFile, format: 'json' | 'ndjson', spelling: Spelling): Scan {
     let rows = 0;
     let firstFault: OntideError | undefined;
     const refuse = (line: number, problem: string): void => {
@@ -224,7 +203,7 @@ export class Survey {
       row: (value, line) => {
         if (!isJsonObject(value)) return refuse(line, 'is not an object');
         rows++;
-        for (const name of Object.keys(value)) this.#tallyJson(name, value[name], 0);
+        for (const name of Object.keys(value)) this.#tallyJson(name, value[name], 0, spelling);
       },
       brokenRow: refuse,
     });
@@ -237,25 +216,5 @@ export class Survey {
       satisfied: (bytesRead) => bytesRead >= SAMPLE && rows > 0 && !this.#hasUnknown,
       hasRow: () => rows > 0,
     };
-  }
-}
-
-async function scanFirstChunk(scan: Scan, pipe: Pipe, patience: number | undefined): Promise<void> {
-  const enough = new AbortController();
-  const stopAfter = (ms: number): NodeJS.Timeout => setTimeout(() => enough.abort(), ms);
-  const waiting = patience === undefined ? undefined : stopAfter(patience);
-  let gathering: NodeJS.Timeout | undefined;
-  let bytesRead = 0;
-  try {
-    for await (const bytes of pipe.peek(enough.signal)) {
-      scan.push(bytes);
-      bytesRead += bytes.length;
-      if (scan.satisfied(bytesRead) || (scan.hasRow() && bytesRead >= BLOCK_SIZE)) return;
-      if (scan.hasRow()) gathering ??= stopAfter(FIRST_CHUNK_MS);
-    }
-    if (!enough.signal.aborted) scan.end();
-  } finally {
-    clearTimeout(waiting);
-    clearTimeout(gathering);
   }
 }

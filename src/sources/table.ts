@@ -18,12 +18,14 @@ export interface TableReport {
   readonly size: number;
   readonly rejected: readonly RejectedRow[];
   readonly duplicates: readonly RejectedRow[];
+  /** What was found out about how its files are written. */
+  readonly notes?: readonly Pick<Chunk, 'file' | 'notes'>[];
   /** Where one of its rows was read from. */
   readonly placeOf: (row: number) => { file?: string; line: number };
 }
 
 /** One that is too large to load. Its key holds, and its bad rows are left out. */
-export interface ResidentTable extends Pick<TableReport, 'size' | 'rejected' | 'duplicates'> {
+export interface ResidentTable extends Pick<TableReport, 'size' | 'rejected' | 'duplicates' | 'notes'> {
   readonly residence: Residence;
 }
 
@@ -63,6 +65,7 @@ export async function loadTable(
   const batches: Batch[] = [];
   const rejected: RejectedRow[] = [];
   const duplicates: RejectedRow[] = [];
+  const notes: Pick<Chunk, 'file' | 'notes'>[] = [];
   const lines: number[] = [];
   const starts: { row: number; file?: string }[] = [];
   for await (const chunk of chunks) {
@@ -82,11 +85,12 @@ export async function loadTable(
     for (const row of kept) lines.push(chunk.lines[row]);
     if (kept.length > 0) batches.push(kept.length === size ? { size, vectors } : gather(chunk.rows, kept));
     for (const row of chunk.rejected) rejected.push(row);
+    if (chunk.notes) notes.push({ file: chunk.file, notes: chunk.notes });
   }
   const rows = concat(batches, columns.length);
   const placeOf: TableReport['placeOf'] = (row) => ({
     file: starts.findLast((start) => start.row <= row)?.file,
     line: lines[row],
   });
-  return { rows, report: { name, size: rows.size, rejected, duplicates, placeOf } };
+  return { rows, report: { name, size: rows.size, rejected, duplicates, notes, placeOf } };
 }

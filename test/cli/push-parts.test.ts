@@ -34,7 +34,12 @@ async function* blocksOf(text, size) {
 }
 
 async function partsFor(stream, format, blocks, pace = {}) {
-  const cutter = await cutterFor('input', format, READINGS[stream], () => undefined);
+  const cutter = await cutterFor(
+    'input',
+    format,
+    { ...READINGS[stream], columns: streams[stream].source.columns },
+    () => undefined,
+  );
   return partsOf(blocks, cutter, { mayPause: false, partBytes: 1, ...pace });
 }
 

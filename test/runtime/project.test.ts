@@ -113,9 +113,7 @@ describe('a project file', () => {
 
 describe('a file in another form than the project expects', () => {
   it.each([
-    ['f.csv', 't;id\n1;a\n', 'Cells are separated by commas'],
-    ['f.csv', 'Report\nt,id\n1,a\n', 'Leave out a title'],
-    ['f.csv', 't, id\n1, a\n', '" id", and the spaces are part of that name'],
+    ['f.csv', '1,a,b\nt,id,v\n2,a,b\n', 'this looks like a row, but the header is on line 2'],
     ['f.ndjson', '[\n  {\n    "id": 1\n  }\n]\n', 'For an array of objects, the format is json'],
   ])('is refused with the cause (%s, %j)', async (name, content, cause) => {
     expect(await faultOf(`tables: { f: { from: ${name}, key: id } }`, { [name]: content })).toContain(cause);
@@ -181,7 +179,7 @@ describe('an undeclared column', () => {
   });
 
   it('is warned of when it is strings though mostly numbers', async () => {
-    const { warnings } = await load('tables: { t: t.csv }', { 't.csv': 'v\n1\n2\nn/a\n' });
+    const { warnings } = await load('tables: { t: t.csv }', { 't.csv': 'v\n1\n2\nhigh\n' });
     expect(warnings).toMatchObject([
       { message: 'column v of t is read as strings: only 2 of its 3 values are numbers' },
     ]);

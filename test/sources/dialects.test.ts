@@ -138,11 +138,10 @@ describe('a dialect', () => {
     ['from: t.csv, encoding: ebcdic', 'unknown encoding'],
     ['from: t.csv, skip: -1', 'takes a number of lines'],
     ['from: t.csv, time: { column: d, clock: x }', 'unknown column x'],
-    ['from: t.json, encoding: latin1', '"encoding" is not supported for JSON'],
     ['from: t.trace, decimal: ","', '"decimal" is not supported for the format trace'],
     ['from: "mqtt://127.0.0.1:1/a", columns: { v: double }, skip: 1', '"skip" is not supported for messages'],
   ])('refuses %s', async (settings, message) => {
-    const files = { 't.csv': 'd,c\n2024-01-01,10:00\n', 't.json': '{"a":1}', 't.trace': '1: a = 1\n' };
+    const files = { 't.csv': 'd,c\n2024-01-01,10:00\n', 't.trace': '1: a = 1\n' };
     await expect(
       loadProject(writeProject({ ...files, 'ontide.yaml': `streams: { s: { ${settings} } }` })),
     ).rejects.toThrow(message);

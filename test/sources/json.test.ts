@@ -73,7 +73,7 @@ describe('JSON rows', () => {
   });
 
   it('go on after a bad line', () => {
-    const text = Buffer.from('{"id":\n\n[1]\n{"v":{}}\n{"id":"\xff"}\n{"id":"a"}\n', 'latin1');
+    const text = Buffer.from('\xef\xbb\xbf{"id":\n\n[1]\n{"v":{}}\n{"id":"\xff"}\n{"id":"a"}\n', 'latin1');
     expect(decode(shape, 'ndjson', text)).toMatchObject({
       lines: [6],
       rejected: [

@@ -1,6 +1,6 @@
-// Cuts an input of any size into bodies that a server reads as it would read the whole.
+// Cuts an input of any size into bodies that a server reads as it would read the whole. It comes as UTF-8.
 
-import { LF } from '../../sources/pending-bytes.js';
+import { CR, LF } from '../../sources/pending-bytes.js';
 
 export interface Part {
   /** Its media type. */
@@ -24,6 +24,7 @@ export interface Cutter {
 export function countLines(bytes: Buffer): number {
   let lines = 0;
   for (let at = -1; (at = bytes.indexOf(LF, at + 1)) >= 0;) lines++;
+  for (let at = -1; (at = bytes.indexOf(CR, at + 1)) >= 0;) if (bytes[at + 1] !== LF) lines++;
   return lines;
 }
 

@@ -1,7 +1,7 @@
 // The format of what is pushed, and the cutter for it.
 
-import { delimiterOf } from '../../sources/csv/splitter.js';
 import { isRdf, type Format } from '../../sources/definition.js';
+import type { Notes } from '../../sources/notes.js';
 import type { StreamStatus } from '../../server/shapes.js';
 import { OntideError } from '../../values/errors.js';
 import { iri } from '../../values/term.js';
@@ -26,8 +26,9 @@ export function formatByContent(start: Buffer, { timeProperty, trace }: Reading)
 export async function cutterFor(
   name: string,
   given: Format,
-  { header, separator, skip, timeProperty }: Reading,
+  { header, columns, separator, skip, timeProperty }: Reading,
   onBroken: (line: number, message: string) => void,
+  notes?: Notes,
 ): Promise<Cutter> {
   const format = timeProperty !== undefined && (given === 'json' || given === 'ndjson') ? 'jsonld' : given;
   if (format === 'parquet') {
@@ -54,5 +55,9 @@ export async function cutterFor(
   if (format === 'json') return new JsonCutter(name, NDJSON, onBroken);
   if (format === 'ndjson' || format === 'trace') return new LineCutter(format === 'trace' ? 'text/x-trace' : NDJSON);
   const type = format === 'csv' ? 'text/csv' : 'text/tab-separated-values';
-  return new CsvCutter(name, type, delimiterOf(format, { separator }), header, skip);
+  return new CsvCutter(
+    type,
+    { name, format, header, columns: columns.map((each) => each.name), dialect: { separator, skip } },
+    notes,
+  );
 }

@@ -10,17 +10,19 @@ import { extensionOf } from '../../runtime/project/files.js';
 import { MOST_ROW_BYTES } from '../../server/limits.js';
 import type { StreamStatus } from '../../server/shapes.js';
 import type { Format } from '../../sources/definition.js';
-import { readInput } from '../../sources/files/bytes.js';
+import { Notes, warningAbout } from '../../sources/notes.js';
+import type { Found } from '../../sources/spelling.js';
 import { OntideError } from '../../values/errors.js';
 import { formatTimestamp, parseDuration, parseTimestamp } from '../../values/time.js';
 import { addIntegers } from '../../values/integer.js';
 import { inputAt, type Input } from '../input.js';
 import { endpointAt, faultOf, look, type RemoteOptions } from '../remote.js';
-import { BAD_ROWS_SHOWN, counted, reportBadRow, say, UsageError } from '../report.js';
+import { BAD_ROWS_SHOWN, counted, reportBadRow, reportWarning, say, UsageError } from '../report.js';
 import { interruption } from '../signals.js';
 import type { Part } from './cutter.js';
 import { cutterFor, formatByContent, type Reading } from './formats.js';
 import { partsOf } from './parts.js';
+import { inUtf8, spellingOf, startOf } from './text.js';
 
 export interface PushFlags extends RemoteOptions {
   readonly format?: Format;
@@ -36,11 +38,6 @@ function readWatermark(text: string): Watermark {
   if (parseTimestamp(text) !== undefined) return text;
   const hint = 'Write a time as in 2026-03-01T10:00:00Z, or a length with a plus sign, as in +10s.';
   throw new UsageError(`--watermark ${text} is not a time`, hint);
-}
-
-async function* startingWith(first: Buffer, rest: AsyncIterator<Buffer>): AsyncGenerator<Buffer> {
-  yield first;
-  yield* { [Symbol.asyncIterator]: () => rest };
 }
 
 class Pusher {
@@ -63,20 +60,29 @@ class Pusher {
     throw new OntideError('invalid', `stream ${this.#stream} is the output of a query, which alone writes to it`);
   }
 
-  async send(input: Input, format: Format | undefined, reading: Reading, signal: AbortSignal): Promise<void> {
+  async send(input: Input, given: Format | undefined, reading: Reading, signal: AbortSignal): Promise<void> {
     const { name, mayPause } = input;
-    const blocks = readInput(input, signal)[Symbol.asyncIterator]();
     const onBroken = (line: number, message: string): void => this.#reject(name, { line, message });
+    const start = await startOf(input, reading, signal);
+    if (!start) return;
+    const notes = new Notes();
+    const format = given ?? formatByContent(start, reading);
+    const cutter = await cutterFor(name, format, reading, onBroken, notes);
+    const found = await spellingOf(input, format, reading, notes);
+    const blocks = inUtf8(input, reading, notes, signal);
+    const sayNotes = (): void => {
+      const warning = warningAbout(name, notes.take());
+      if (warning) reportWarning(warning);
+    };
     try {
-      const first = await blocks.next();
-      if (first.done) return;
-      const cutter = await cutterFor(name, format ?? formatByContent(first.value, reading), reading, onBroken);
-      for await (const part of partsOf(startingWith(first.value, blocks), cutter, { mayPause, signal })) {
-        await this.#sendPart(name, part);
+      for await (const part of partsOf(blocks, cutter, { mayPause, signal })) {
+        sayNotes();
+        await this.#sendPart(name, part, found);
       }
+      sayNotes();
     } finally {
       // A pipe may still be waited for, and would not let go until it has more.
-      if (!mayPause) await blocks.return?.();
+      if (!mayPause) await blocks.return(undefined);
     }
   }
 
@@ -107,13 +113,14 @@ class Pusher {
     throw new OntideError('invalid', `${this.#stream} has no watermark to count from`, undefined, 'Give a time.');
   }
 
-  async #sendPart(file: string, part: Part): Promise<void> {
+  async #sendPart(file: string, part: Part, found: Found): Promise<void> {
     const { body, firstLine } = part;
     if (body.length > MOST_ROW_BYTES) {
       const message = `from here on, more than ${MOST_ROW_BYTES >> 20} MiB have no end of a row to cut at`;
       throw new OntideError('limit', message, { file, line: firstLine, column: 1 });
     }
-    const receipt = await this.#call<Receipt>(pushCall(this.#stream, part)).catch((error: unknown) => {
+    const request = pushCall(this.#stream, { body, type: `${part.type}; charset=utf-8` });
+    const receipt = await this.#call<Receipt>({ ...request, parameters: { ...found } }).catch((error: unknown) => {
       if (!(error instanceof ClientError)) throw error;
       const { message, line, column = 1 } = error;
       if (line !== undefined) throw new OntideError('invalid', message, { file, line: part.lineOf(line), column });

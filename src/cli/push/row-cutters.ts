@@ -1,15 +1,13 @@
 // Finds where rows end in CSV, NDJSON, traces and JSON, with the splitters that the server reads them with.
 
 import { jsonText, parseJson } from '../../languages/json.js';
-import { HeaderSink, type Header } from '../../sources/csv/header.js';
-import { CsvSplitter, endOfCell, type CsvSink } from '../../sources/csv/splitter.js';
-import { detectEncoding } from '../../sources/detect/layout.js';
+import type { Wanted } from '../../sources/csv/opening.js';
+import { CsvReader } from '../../sources/csv/reader.js';
+import { endOfCell, type CsvSink } from '../../sources/csv/splitter.js';
 import { createJsonSplitter, type JsonSplitter } from '../../sources/json/splitter.js';
+import type { Notes } from '../../sources/notes.js';
 import { CR, LF } from '../../sources/pending-bytes.js';
-import { Transcoder } from '../../sources/transcoder.js';
 import { countLines, Respelled, Uncut, type Cutter, type Part } from './cutter.js';
-
-const LINE_BREAK = /\r\n?|\n/g;
 
 function passingOver(delimiter: number): CsvSink {
   const nothing = (): void => undefined;
@@ -22,14 +20,6 @@ function passingOver(delimiter: number): CsvSink {
   };
 }
 
-/** Lines of Windows-1252 end as those of UTF-8 do, so those are left to the server. */
-function transcoding(start: Buffer): (bytes: Buffer) => Buffer {
-  const encoding = detectEncoding([start.subarray(0, 4)]);
-  if (encoding === 'utf-8' || encoding === 'windows-1252') return (bytes) => bytes;
-  const transcoder = new Transcoder(encoding);
-  return (bytes) => transcoder.push(bytes);
-}
-
 function endOfLines(bytes: Buffer, lines: number): number {
   let at = 0;
   for (let left = lines; left > 0 && at < bytes.length; at++) {
@@ -38,50 +28,33 @@ function endOfLines(bytes: Buffer, lines: number): number {
   return at;
 }
 
-/** Every part begins with the lines that are skipped and the header. UTF-16 is sent as UTF-8. */
+/** Every part begins with the header and the lines above it. */
 export class CsvCutter implements Cutter {
   readonly #uncut: Uncut;
-  readonly #splitter: CsvSplitter;
-  /** Undefined until the header has been read. */
-  #headerLines: number | undefined;
+  readonly #reader: CsvReader;
   #header: Buffer | undefined;
-  /** Undefined until the first bytes have come. */
-  #inUtf8: ((bytes: Buffer) => Buffer) | undefined;
 
-  constructor(name: string, type: string, delimiter: number, hasHeader: boolean, skip = 0) {
-    const rows = passingOver(delimiter);
-    const onHeader = ({ names, location, isPadded = false }: Header): void => {
-      this.#headerLines = location.line + (names.join().match(LINE_BREAK)?.length ?? 0);
-      this.#splitter.trims = isPadded;
-      this.#splitter.sink = rows;
-    };
+  constructor(type: string, wanted: Wanted, notes?: Notes) {
     this.#uncut = new Uncut(type);
-    this.#splitter = new CsvSplitter(
-      name,
-      delimiter,
-      hasHeader ? new HeaderSink(name, delimiter, onHeader, true) : rows,
-      { skip },
-    );
-    this.#splitter.skipsEmptyRows = true;
-    if (!hasHeader) this.#headerLines = skip;
+    this.#reader = new CsvReader(wanted, ({ separator }) => passingOver(separator.charCodeAt(0)), notes);
   }
 
-  push(written: Buffer): void {
-    const bytes = (this.#inUtf8 ??= transcoding(written))(written);
+  push(bytes: Buffer): void {
     this.#uncut.add(bytes);
-    this.#splitter.push(bytes);
+    this.#reader.push(bytes);
   }
 
   end(): void {
-    this.#splitter.end();
+    this.#reader.end();
   }
 
   take(): Part | undefined {
-    if (this.#headerLines === undefined) return undefined;
-    const { held, line } = this.#splitter.place;
-    if (line <= this.#headerLines) return undefined;
-    const part = this.#uncut.cut(this.#uncut.length - held, line, this.#header, this.#header && this.#headerLines);
-    if (part) this.#header ??= Buffer.from(part.body.subarray(0, endOfLines(part.body, this.#headerLines)));
+    const { header, place } = this.#reader;
+    if (!header) return undefined;
+    const { held, line } = place;
+    const headerLines = header.nextLine - 1;
+    const part = this.#uncut.cut(this.#uncut.length - held, line, this.#header, this.#header && headerLines);
+    if (part) this.#header ??= Buffer.from(part.body.subarray(0, endOfLines(part.body, headerLines)));
     return part;
   }
 }
@@ -92,16 +65,22 @@ export class LineCutter implements Cutter {
   /** The bytes after the last line end. */
   #held = 0;
   #line = 1;
+  #endsInReturn = false;
 
   constructor(type: string) {
     this.#uncut = new Uncut(type);
   }
 
   push(bytes: Buffer): void {
-    const whole = bytes.lastIndexOf(LF) + 1;
+    if (bytes.length === 0) return;
+    // A CR at the very end may be half of a CRLF.
+    const lines = Buffer.concat([Buffer.from(this.#endsInReturn ? '\r' : ''), bytes]);
+    this.#endsInReturn = bytes.at(-1) === CR;
+    const sure = lines.subarray(0, lines.length - Number(this.#endsInReturn));
+    const whole = Math.max(sure.lastIndexOf(LF), sure.lastIndexOf(CR)) + 1;
     this.#uncut.add(bytes);
-    this.#held = bytes.length - whole + (whole === 0 ? this.#held : 0);
-    this.#line += countLines(bytes);
+    this.#held = whole === 0 ? this.#held + bytes.length : lines.length - whole;
+    this.#line += countLines(sure);
   }
 
   end(): void {

@@ -12,7 +12,7 @@ import { csvLines, csvRecords } from './csv-layouts.js';
 import type { Findings } from './findings.js';
 import { clashesIn, jsonRecords } from './json-layout.js';
 import { HELPERS, type Part } from './reading.js';
-import { lineOf, refusal } from './refusal.js';
+import { lineOf, refuseFindings, refusal } from './refusal.js';
 import { readCsvStart, surveyLines, surveyRecords, type CsvStart } from './survey-csv.js';
 import { surveyJson } from './survey-json.js';
 
@@ -68,7 +68,8 @@ export class FileParts {
   }
 
   /** For each chunk of the files. The SQL drops the lines before the rows by their text, and would drop their like. */
-  check({ rows, file, lines }: Chunk): void {
+  check({ rows, file, lines, notes }: Chunk): void {
+    refuseFindings(file, notes, this.#shape.source.time !== undefined);
     const { size = 0, vectors = [] } = this.#starts.get(file)?.lookalikes.rows ?? {};
     for (let like = 0; like < size; like++) {
       const row = lines.findIndex((_, at) =>

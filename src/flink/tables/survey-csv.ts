@@ -1,9 +1,11 @@
 // Looks at how a CSV file is cut into lines and cells, to choose the layout under which Flink cuts it the same way.
 
 import { isUtf8 } from 'node:buffer';
+import { isDeepStrictEqual } from 'node:util';
 import type { Chunk } from '../../sources/chunk.js';
-import { HeaderSink, mayBePadded, type Header } from '../../sources/csv/header.js';
-import { CsvSplitter, delimiterOf, endOfCell, type CsvSink } from '../../sources/csv/splitter.js';
+import { CsvReader } from '../../sources/csv/reader.js';
+import { endOfCell, type CsvSink } from '../../sources/csv/splitter.js';
+import { textRows } from '../../sources/csv/text-rows.js';
 import { createDecoder } from '../../sources/decode.js';
 import type { RowShape } from '../../sources/definition.js';
 import { readBlocks } from '../../sources/files/bytes.js';
@@ -11,7 +13,7 @@ import type { StoredFile } from '../../sources/files/time-order.js';
 import { CR, LF, QUOTE } from '../../sources/pending-bytes.js';
 import { Transcoder } from '../../sources/transcoder.js';
 import type { CsvLines, CsvRecords } from './csv-layouts.js';
-import { lineOf, refusal } from './refusal.js';
+import { lineOf, refuseFindings, refusal } from './refusal.js';
 
 export interface CsvStart extends Omit<CsvLines, 'hasBadBytes'> {
   /** Whether Flink's format could read a file that starts so. */
@@ -34,8 +36,13 @@ const NO_ROWS: CsvSink = {
   brokenRow: () => undefined,
 };
 
-function delimiterIn({ dialect }: RowShape, { format }: StoredFile): number {
-  return delimiterOf(format === 'tsv' ? 'tsv' : 'csv', dialect);
+function readerOf({ source, dialect, header }: RowShape, file: StoredFile, sink: CsvSink): CsvReader {
+  const { name, lacks, format } = file;
+  const columns = source.columns.map((column) => column.name);
+  return new CsvReader(
+    { name, format: format === 'tsv' ? format : 'csv', dialect, header, columns, lacks },
+    () => sink,
+  );
 }
 
 /** The bytes in blocks that end where lines do. */
@@ -55,33 +62,31 @@ export async function readCsvStart(shape: RowShape, file: StoredFile): Promise<C
   if (encoding.startsWith('utf-16')) {
     throw refusal(`the encoding ${encoding}`, lineOf(file.name, 1), 'Convert the file to UTF-8.');
   }
-  const delimiter = delimiterIn(shape, file);
-  const columns = source.columns.map(({ name }) => name);
-  const found: Header[] = [];
-  const onHeader = (header: Header): void => {
-    found.push(header);
-    splitter.sink = NO_ROWS;
-  };
-  const sink = new HeaderSink(file.name, delimiter, onHeader, source.kind === 'stream' && mayBePadded(columns));
-  const splitter = new CsvSplitter(file.name, delimiter, shape.header ? sink : NO_ROWS, shape.dialect);
-  splitter.skipsEmptyRows = source.time !== undefined;
+  const reader = readerOf(shape, file, NO_ROWS);
+  const transcoder = new Transcoder(shape.dialect?.encoding);
   let text = '';
   for await (const block of readLines(file)) {
-    splitter.push(block);
-    text += (encoding === 'utf-8' ? block : new Transcoder(encoding).push(block)).toString();
-    if (shape.header ? found.length > 0 : splitter.place.line > skip) break;
+    const bytes = transcoder.end(block);
+    refuseFindings(file.name, transcoder.note && [transcoder.note]);
+    reader.push(bytes);
+    text += bytes.toString();
+    if (reader.header) break;
   }
-  if (found.length === 0) splitter.end();
+  if (!reader.header) reader.end();
 
-  const header = found.at(0);
-  const lines = text.replace(/^\uFEFF/, '').split(LINE_END, header?.location.line ?? skip);
+  const header = shape.header ? reader.header : undefined;
+  const above = header?.location.line ?? (reader.header ? reader.header.nextLine - 1 : skip);
+  const lines = text.replace(/^\uFEFF/, '').split(LINE_END, above);
   const prelude = [...new Set(lines)].filter((line) => line !== '');
-  const plain = { ...shape, dialect: { ...shape.dialect, encoding: undefined, skip: 0 } };
+  const separator = reader.header?.separator ?? ',';
+  const plain = { ...shape, dialect: { ...shape.dialect, encoding: undefined, skip: 0, separator } };
   const headerSpansLines = header?.names.some((name) => LINE_END.test(name)) ?? false;
   const asRows = headerSpansLines ? [] : [...(header ? lines.slice(-1) : []), ...prelude];
-  const separator = String.fromCharCode(delimiter);
-  const names = header?.names ?? columns;
+  const names = header?.names ?? source.columns.map(({ name }) => name);
   const isPadded = header?.isPadded ?? false;
+  // Flink's format knows the header by the columns' names, and nothing above it.
+  const written = textRows(file.name, Buffer.from(prelude.join('\n')), separator).rows.map(({ cells }) => cells);
+  const isAsNamed = headerSpansLines ? prelude.length === 1 : isDeepStrictEqual(written, header ? [names] : []);
   return {
     separator,
     names,
@@ -90,8 +95,15 @@ export async function readCsvStart(shape: RowShape, file: StoredFile): Promise<C
     hasByteOrderMark: text.startsWith('\uFEFF'),
     // In a table of one column, Flink's format cannot tell a blank line from an empty cell.
     isPlain:
-      encoding === 'utf-8' && skip === 0 && !isPadded && separator !== ' ' && (names.length > 1 || !!source.time),
-    lookalikes: createDecoder(plain, file).end(Buffer.from(shape.header && !header ? '' : asRows.join('\n'))),
+      encoding === 'utf-8' &&
+      skip === 0 &&
+      isAsNamed &&
+      !isPadded &&
+      separator !== ' ' &&
+      (names.length > 1 || !!source.time),
+    lookalikes: createDecoder(plain, { ...file, format: 'csv' }).end(
+      Buffer.from(shape.header && !header ? '' : asRows.join('\n')),
+    ),
   };
 }
 
@@ -162,9 +174,8 @@ function loneReturnIn(block: Buffer): number {
 
 /** For a file that is to be read as lines. */
 export async function surveyLines(shape: RowShape, file: StoredFile, start: CsvStart): Promise<CsvLines> {
-  const delimiter = delimiterIn(shape, file);
-  const splitter = new CsvSplitter(file.name, delimiter, new LineChecker(file.name, delimiter), shape.dialect);
-  splitter.trims = start.isPadded;
+  const splitter = readerOf(shape, file, new LineChecker(file.name, start.separator.charCodeAt(0)));
+  const transcoder = new Transcoder(shape.dialect?.encoding);
   const isUnicode = (shape.dialect?.encoding ?? 'utf-8') === 'utf-8';
   let [line, hasBadBytes] = [1, false];
   let replacementAt: number | undefined;
@@ -179,7 +190,7 @@ export async function surveyLines(shape: RowShape, file: StoredFile, start: CsvS
     if (mark >= 0) throw notByLines('a second byte order mark', file.name, lineAt(mark + 1));
     if (block.includes(REPLACEMENT)) replacementAt ??= lineAt(block.indexOf(REPLACEMENT));
     hasBadBytes ||= isUnicode && !isUtf8(block);
-    splitter.push(block);
+    splitter.push(transcoder.end(block));
     line = lineAt(block.length);
   }
   splitter.end();

@@ -17,6 +17,14 @@ export function unquote(name: string): string | undefined {
   return match ? (match.at(1)?.replaceAll('""', '"') ?? match.at(2) ?? match[3]) : undefined;
 }
 
+/** Equal for names that differ only in case and spacing. */
+export function foldName(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_-]+/g, '');
+}
+
 /** What to say of a name that is not among `names`. `label` goes in front of them. */
 export function nameHint(label: string, name: string, names: readonly string[]): string {
   const padded = names.find((each) => each.trim() === name);
@@ -24,7 +32,7 @@ export function nameHint(label: string, name: string, names: readonly string[]):
   return `${label} ${JSON.stringify(padded)}, and the spaces are part of that name.`;
 }
 
-/** A quoted name must match exactly. One that is not may differ in case, unless that makes it ambiguous. */
+/** A quoted name must match exactly. One that is not may differ in case, or else in spacing, unless that makes it ambiguous. */
 export function lookUp<Item>(
   items: readonly Item[],
   nameOf: (item: Item) => string,
@@ -32,7 +40,8 @@ export function lookUp<Item>(
 ): Item | undefined {
   const exact = [name, unquote(name)].flatMap((wanted) => items.filter((item) => nameOf(item) === wanted));
   if (exact.length > 0) return exact[0];
-  const loose = items.filter((item) => nameOf(item).toLowerCase() === name.toLowerCase());
+  const cased = items.filter((item) => nameOf(item).toLowerCase() === name.toLowerCase());
+  const loose = cased.length > 0 ? cased : items.filter((item) => foldName(nameOf(item)) === foldName(name));
   if (loose.length > 1) {
     const hint = `Write it exactly: ${loose.map(nameOf).join(' or ')}.`;
     throw new OntideError('invalid', `the name ${name} is ambiguous`, location, hint);

@@ -5,11 +5,11 @@ import { ColumnTally, kindOfCell } from '../../sources/column-tally.js';
 import type { Chunk } from '../../sources/chunk.js';
 import type { StreamDefinition } from '../../sources/definition.js';
 import { detectDates, detectDecimal, thinned } from '../../sources/detect/spelling.js';
-import { respell } from '../../sources/dialect.js';
+import { DATE_ORDERS } from '../../sources/dialect.js';
 import type { Dialect } from '../../sources/dialect.js';
+import { Spelling } from '../../sources/spelling.js';
 import { rowsOf } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
-import { parseValue } from '../../values/lexical.js';
 import { choices } from '../../values/suggest.js';
 import type { ColumnType, Value } from '../../values/value.js';
 import { datesSetting, decimalSetting } from './from-file.js';
@@ -59,7 +59,8 @@ function retyped(column: Sampled, dialect: Dialect, takesNumbers: boolean): Samp
   if (column.type !== 'string') return column;
   const texts = textsOf(column);
   const tally = new ColumnTally();
-  for (const text of texts) tally.add(kindOfCell(text, dialect));
+  const spelling = new Spelling(dialect);
+  for (const text of texts) tally.add(kindOfCell(text, spelling));
   const isShape = texts.length > 0 && texts.every((text) => WKT.test(text));
   const type = isShape
     ? 'geometry'
@@ -67,8 +68,7 @@ function retyped(column: Sampled, dialect: Dialect, takesNumbers: boolean): Samp
       ? 'double'
       : (tally.infer('other') ?? 'string');
   if (type === 'string') return column;
-  const read = (text: Value): Value =>
-    text === null ? null : (parseValue(type, respell(type, text as string, dialect) ?? '') ?? null);
+  const read = (text: Value): Value => (text === null ? null : (spelling.parse(type, text as string) ?? null));
   return sampled(column.name, type, column.values.map(read));
 }
 
@@ -116,7 +116,10 @@ export async function takeSample(origin: Origin): Promise<Sample> {
 
   const isJson = stream.files.every(({ format }) => format.endsWith('json'));
   const texts = isJson ? usable.filter(({ type }) => type === 'string').map(textsOf) : [];
-  const [dates, decimal] = [detectDates(texts), detectDecimal(texts)];
+  // Dates that the reader could settle by itself are no longer texts.
+  const settled = isJson ? chunks.flatMap(({ notes = [] }) => notes).find(({ kind }) => kind === 'dates') : undefined;
+  const order = DATE_ORDERS.find((each) => settled?.setting?.endsWith(each));
+  const [dates, decimal] = [order ? { value: order } : detectDates(texts), detectDecimal(texts)];
   const dialect = isJson ? { dates: dates.value, decimal: decimal.value } : (stream.dialect ?? {});
   return {
     stream,

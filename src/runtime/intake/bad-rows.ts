@@ -1,9 +1,11 @@
 // Puts into words the rows that a stream or table set aside.
 
 import { TIME_COLUMN } from '../../plan/catalog.js';
-import type { RejectedRow } from '../../sources/chunk.js';
+import type { Chunk, RejectedRow } from '../../sources/chunk.js';
 import type { StreamDefinition } from '../../sources/definition.js';
+import { warningAbout } from '../../sources/notes.js';
 import type { TableReport } from '../../sources/table.js';
+import type { Diagnostic } from '../../values/errors.js';
 import { lexical } from '../../values/lexical.js';
 import { formatTime } from '../../values/time.js';
 import type { Admission } from './intake.js';
@@ -68,14 +70,29 @@ export class BadRowReporter {
   readonly #report: (row: BadRow) => void;
   readonly #most: number;
   readonly #told = new Map<string, number>();
+  readonly #warn: ((warning: Diagnostic) => void) | undefined;
+  readonly #noted = new Set<string>();
 
-  constructor(report: (row: BadRow) => void, most = Infinity) {
+  constructor(report: (row: BadRow) => void, most = Infinity, warn?: (warning: Diagnostic) => void) {
+    this.#warn = warn;
     this.#report = report;
     this.#most = most;
   }
 
+  /** Says how a source's input is written, once for each kind of finding. */
+  notes(source: string, { file, notes }: Pick<Chunk, 'file' | 'notes'>): void {
+    if (!notes) return;
+    const keyOf = ({ kind, setting }: (typeof notes)[number]): string =>
+      `${source} ${kind === 'skip' ? kind : (setting ?? kind)}`;
+    const fresh = notes.filter((note) => !this.#noted.has(keyOf(note)));
+    for (const note of fresh) this.#noted.add(keyOf(note));
+    const warning = warningAbout(file ?? `what is pushed to ${source}`, fresh, file === undefined ? undefined : source);
+    if (warning) this.#warn?.(warning);
+  }
+
   tables(reports: readonly TableReport[]): void {
-    for (const { name, rejected, duplicates } of reports) {
+    for (const { name, rejected, duplicates, notes = [] } of reports) {
+      for (const each of notes) this.notes(name, each);
       const rows = [
         ...rejected.slice(0, this.#most).map((row) => badRow('rejected', name, row)),
         ...duplicates.slice(0, this.#most).map((row) => badRow('duplicate', name, row)),
@@ -85,6 +102,7 @@ export class BadRowReporter {
   }
 
   stream(definition: Stream, admission: Faults): void {
+    this.notes(definition.source.name, admission.chunk);
     const told = this.#told.get(definition.source.name) ?? 0;
     const most = this.#most - told;
     const rows = firstByLine(describe(definition, admission, most), most);

@@ -139,6 +139,7 @@ export class Inflow {
       return this.#produce(stream, decoded, async (chunk) => {
         const admission = this.#admit(stream, chunk, ticks);
         const receipt = receiptOf(admission);
+        this.#context.badRows?.notes(intake.name, chunk);
         await this.#commit(stream, [admission], writesFor?.(receipt));
         return receipt;
       });

@@ -1,8 +1,10 @@
 // A stream of a live service: its intake, and whether it is catching up, flowing or idle.
 
 import type { Protocol } from '../../sources/definition.js';
+import type { DateOrder, DecimalMark, Encoding } from '../../sources/dialect.js';
 import { textOf } from '../../values/term.js';
 import { formatTime } from '../../values/time.js';
+import type { Column } from '../../values/value.js';
 import { ticksToMillis, type WallClock } from '../clock.js';
 import type { Intake, RowCounts } from '../intake/intake.js';
 import { SetAside } from '../intake/set-aside.js';
@@ -25,8 +27,12 @@ export interface StreamStatus extends Readonly<RowCounts> {
   /** What a producer must know to cut a long input between its rows. */
   readonly reading?: {
     readonly header: boolean;
+    readonly columns: readonly Pick<Column, 'name' | 'type'>[];
     readonly separator?: string;
     readonly skip?: number;
+    readonly encoding?: Encoding;
+    readonly decimal?: DecimalMark;
+    readonly dates?: DateOrder;
     readonly trace?: boolean;
     readonly timeProperty?: string;
   };
@@ -101,8 +107,12 @@ export class LiveStream {
       ignored: this.ignored,
       reading: {
         header,
+        columns: this.intake.definition.source.columns.map(({ name, type }) => ({ name, type })),
         separator: dialect?.separator,
         skip: dialect?.skip,
+        encoding: dialect?.encoding,
+        decimal: dialect?.decimal,
+        dates: dialect?.dates,
         trace: isTrace || undefined,
         timeProperty: rdf && textOf(rdf.timeProperty),
       },

@@ -4,9 +4,11 @@
 import { UnreadableValue } from '../../monitors/data/read.js';
 import type { MonitorValue } from '../../monitors/data/value.js';
 import { CellCache } from '../../sources/cell-cache.js';
-import { headerHint, HeaderSink, NO_EVENT, timeColumnIn, type Header } from '../../sources/csv/header.js';
-import { CsvSplitter, delimiterOf, endOfCell, type CsvSink } from '../../sources/csv/splitter.js';
+import { headerHint, NO_EVENT, timeColumnIn, type Header } from '../../sources/csv/header.js';
+import { CsvReader } from '../../sources/csv/reader.js';
+import { endOfCell, type CsvSink } from '../../sources/csv/splitter.js';
 import { decodeText, LF } from '../../sources/pending-bytes.js';
+import { Spelling } from '../../sources/spelling.js';
 import { secondEvent } from '../../sources/trace/splitter.js';
 import { POWERS_OF_TEN } from '../../values/digits.js';
 import { OntideError } from '../../values/errors.js';
@@ -15,8 +17,7 @@ import { cellValue, outOfRange } from './input-values.js';
 import type { Steps } from './steps.js';
 import { TraceTimes } from './times.js';
 
-const COMMA = delimiterOf('csv');
-const [HASH, MINUS, POINT, ZERO] = Buffer.from(`${NO_EVENT}-.0`);
+const [HASH, MINUS, ZERO] = Buffer.from(`${NO_EVENT}-0`);
 /** So many are exact in a double. */
 const MOST_DIGITS = 15;
 const NANO_DIGITS = 9;
@@ -27,7 +28,11 @@ interface Fault {
 }
 
 export class CsvEvents implements CsvSink {
-  readonly splitter: CsvSplitter;
+  readonly splitter: CsvReader;
+  readonly #spelling: Spelling;
+  #delimiter = 0;
+  /** The byte of the decimal mark, if that is known from the start. */
+  #point = -1;
   readonly #steps: Steps;
   readonly #file: string;
   readonly #times: TraceTimes;
@@ -45,15 +50,18 @@ export class CsvEvents implements CsvSink {
   #fraction = 0;
   #places = 0;
 
-  constructor(steps: Steps, file: string) {
+  constructor(steps: Steps, file: string, spelling: Spelling) {
+    this.#spelling = spelling;
     this.#steps = steps;
     this.#file = file;
     this.#times = new TraceTimes(steps.specification);
     this.#inSeconds = steps.specification.language === 'rtlola';
     this.#caches = steps.inputs.map(() => new CellCache());
     this.#values = steps.inputs.map(() => undefined);
-    this.splitter = new CsvSplitter(file, COMMA, new HeaderSink(file, COMMA, (header) => this.#takeHeader(header)));
-    this.splitter.trims = true;
+    const columns = steps.inputs.map(({ name }) => name);
+    const format = /\.tsv$/i.test(file) ? 'tsv' : 'csv';
+    const wanted = { name: file, format, header: true, columns, trims: true } as const;
+    this.splitter = new CsvReader(wanted, (header) => this.#takeHeader(header), spelling.notes);
   }
 
   beginRow(): void {
@@ -61,7 +69,7 @@ export class CsvEvents implements CsvSink {
   }
 
   plainCell(index: number, bytes: Buffer, from: number): number {
-    const to = endOfCell(bytes, from, COMMA);
+    const to = endOfCell(bytes, from, this.#delimiter);
     this.#readCell(index, bytes, from, to, false);
     return to;
   }
@@ -95,14 +103,15 @@ export class CsvEvents implements CsvSink {
     if (!this.#steps.isOver) throw this.#error(line, { message: `the row ${problem}`, column: 1 });
   }
 
-  #takeHeader({ names, location }: Header): void {
+  #takeHeader(header: Header): CsvSink {
+    const { names, location, separator } = header;
     const { inputs } = this.#steps;
     const absent = inputs.find(({ name }) => !names.includes(name))?.name;
     if (absent !== undefined) {
       const looksLikeTrace = /^\d+\s*:/.test(names[0]);
       const hint = looksLikeTrace
         ? 'Only a file whose name ends in .trace is read as a trace.'
-        : headerHint(absent, names);
+        : headerHint(absent, header);
       throw new OntideError('invalid', `the header has no column for the input ${absent}`, location, hint);
     }
     const time = timeColumnIn(names);
@@ -111,12 +120,17 @@ export class CsvEvents implements CsvSink {
     }
     this.#timeCell = names.indexOf(time);
     this.#inputAt = names.map((name) => inputs.findIndex((input) => input.name === name));
-    this.splitter.sink = this;
+    this.#spelling.separatedBy(separator);
+    this.#delimiter = separator.charCodeAt(0);
+    this.#point = this.#spelling.point?.charCodeAt(0) ?? -1;
+    return this;
   }
 
   #readCell(index: number, bytes: Buffer, from: number, to: number, quoted: boolean): void {
     if (index === this.#timeCell && !(this.#inSeconds && this.#readSeconds(bytes, from, to))) {
-      const time = this.#times.ofText(bytes.toString('utf8', from, to));
+      const text = bytes.toString('utf8', from, to);
+      const plain = this.#spelling.number(text);
+      const time = plain === undefined ? { problem: this.#problemWith(text) } : this.#times.ofText(plain);
       if (typeof time === 'object') this.#blame(bytes, from, time.problem);
       else this.#time = time;
     }
@@ -135,13 +149,23 @@ export class CsvEvents implements CsvSink {
     const input = this.#steps.inputs[place];
     const text = decodeText(bytes, from, to);
     if (text === undefined) return this.#blame(bytes, from, 'this is not UTF-8');
-    const value = cellValue(quoted ? text.replaceAll('""', '"') : text, input.type);
+    const { kind } = input.type;
+    const plain = kind === 'int' || kind === 'float' ? this.#spelling.number(text) : text;
+    if (plain === undefined) return this.#blame(bytes, from, `input ${input.name}: ${this.#problemWith(text)}`);
+    const value = cellValue(quoted ? plain.replaceAll('""', '"') : plain, input.type);
+    if (value instanceof UnreadableValue && this.#spelling.isMissing(text)) return undefined;
     if (value instanceof UnreadableValue) return this.#blame(bytes, from, `input ${input.name}: ${value.message}`);
     const problem = outOfRange(input, value);
     if (problem) return this.#blame(bytes, from, problem);
     // Between quotes, the same bytes stand for another text if they hold one.
     if (!text.includes('"')) this.#caches[place].add(bytes, from, to, value);
     return value;
+  }
+
+  #problemWith(text: string): string {
+    // There is no project in which to set a key.
+    const problem = this.#spelling.problemWith('double', text)?.replace(/\. [A-Z].*/, '');
+    return `${JSON.stringify(text)} ${problem}. Write the numbers as in 1234.5, with commas between cells`;
   }
 
   /** False unless the bytes are digits, perhaps with a point among them. */
@@ -151,7 +175,7 @@ export class CsvEvents implements CsvSink {
     let fraction = 0;
     for (; (bytes[at] - ZERO) >>> 0 < 10; at++) whole = whole * 10 + (bytes[at] - ZERO);
     const point = at;
-    if (bytes[at] === POINT)
+    if (bytes[at] === this.#point)
       for (at++; (bytes[at] - ZERO) >>> 0 < 10; at++) fraction = fraction * 10 + (bytes[at] - ZERO);
     this.#whole = whole;
     this.#fraction = fraction;

@@ -3,6 +3,9 @@
 import { MonitorError } from '../../monitors/core/fault.js';
 import { Monitor } from '../../monitors/core/monitor.js';
 import type { Specification } from '../../plan/monitor/specification.js';
+import { warningAbout } from '../../sources/notes.js';
+import { Spelling, type Found } from '../../sources/spelling.js';
+import { Transcoder } from '../../sources/transcoder.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import type { Integer } from '../../values/value.js';
 import { TextBuffer } from '../answers/text-buffer.js';
@@ -22,11 +25,17 @@ export interface MonitorRunOptions {
   readonly onlyTriggers?: boolean;
   /** Whether an event that is no input is a fault, and not a warning. */
   readonly rejectsUndeclared?: boolean;
+  /** How the numbers of CSV are spelled, if that has been looked into. */
+  readonly found?: Found;
   readonly onWarning?: (warning: Diagnostic) => void;
 }
 
 /** Bytes gathered for one write. */
 const WRITE_SIZE = 1 << 16;
+
+export function isCsvTrace({ language }: Specification, name: string): boolean {
+  return language === 'rtlola' ? !/\.trace$/i.test(name) : /\.[ct]sv$/i.test(name);
+}
 
 /** A fault in the trace or the monitor is thrown as an OntideError, once the verdicts before it are written. */
 export class MonitorRun {
@@ -34,6 +43,9 @@ export class MonitorRun {
   readonly #events: TraceEvents | CsvEvents;
   readonly #out = new TextBuffer(2 * WRITE_SIZE);
   readonly #write: MonitorRunOptions['write'];
+  readonly #options: MonitorRunOptions;
+  readonly #transcoder = new Transcoder();
+  readonly #spelling: Spelling;
   /** The time of the last verdict, and where the verdicts of that time begin. */
   #stepTime: Integer | undefined;
   #stepStart = 0;
@@ -54,8 +66,11 @@ export class MonitorRun {
     });
     this.#write = write;
     this.#steps = new Steps(specification, monitor, until);
-    const isCsv = specification.language === 'rtlola' ? !/\.trace$/i.test(name) : /\.csv$/i.test(name);
-    this.#events = isCsv ? new CsvEvents(this.#steps, name) : new TraceEvents(this.#steps, options);
+    this.#options = options;
+    this.#spelling = new Spelling({}, options.found);
+    this.#events = isCsvTrace(specification, name)
+      ? new CsvEvents(this.#steps, name, this.#spelling)
+      : new TraceEvents(this.#steps, options);
   }
 
   /** Whether the trace has gone past `until`, so that no more of it is wanted. */
@@ -65,7 +80,7 @@ export class MonitorRun {
 
   /** Bytes that may be cut anywhere. It writes every verdict that they make certain. */
   push(bytes: Buffer): void {
-    this.#writeAfter(() => this.#events.splitter.push(bytes));
+    this.#writeAfter(() => this.#events.splitter.push(this.#transcoder.push(bytes)));
   }
 
   /** For when the next bytes may be long in coming: a time at which every input has had its event need not wait. */
@@ -75,9 +90,17 @@ export class MonitorRun {
 
   end(): void {
     this.#writeAfter(() => {
+      this.#events.splitter.push(this.#transcoder.end());
       this.#events.splitter.end();
       this.#steps.end();
     });
+  }
+
+  #sayNotes(): void {
+    const [{ notes }, { note }] = [this.#spelling, this.#transcoder];
+    if (note) notes.add(note);
+    const warning = warningAbout(this.#options.name, notes.take());
+    if (warning) this.#options.onWarning?.(warning);
   }
 
   #writeAfter(work: () => void): void {
@@ -91,6 +114,7 @@ export class MonitorRun {
       const time = new TraceTimes(this.#steps.specification).show(error.time);
       throw new OntideError(error.code, `${error.message}, at time ${time}`, error.location);
     } finally {
+      this.#sayNotes();
       const lines = this.#out.take().subarray(0, length);
       if (lines.length > 0) this.#write(lines);
     }

@@ -5,6 +5,10 @@ import type { ColumnTally } from '../../sources/column-tally.js';
 import { headerHint, timeColumnIn } from '../../sources/csv/header.js';
 import { isCsv, isParquet } from '../../sources/definition.js';
 import type { InputFile } from '../../sources/definition.js';
+import { insistOn } from '../../sources/detect/evidence.js';
+import type { Verdict } from '../../sources/detect/evidence.js';
+import { lookAhead, settleTogether } from '../../sources/detect/look-ahead.js';
+import { namesToLookFor } from '../../sources/detect/unnamed.js';
 import type { Dialect } from '../../sources/dialect.js';
 import { Survey } from '../../sources/survey.js';
 import { OntideError } from '../../values/errors.js';
@@ -47,6 +51,8 @@ export interface SettledColumns {
 /** How long a silent pipe may hold up the start, when the declared columns are enough to go on with. */
 const PIPE_PATIENCE_MS = 2000;
 
+const MOST_DOUBTS = 5;
+
 const JSON_LD_KEY = /^@graph[.[]/;
 
 /** What other systems call the types. */
@@ -77,9 +83,9 @@ function checkDeclared(text: ProjectText, { declared, path, time }: ColumnsReque
   const met = [...survey.columns.keys()];
   for (const name of declared.keys()) {
     const at = [...path, 'columns', name];
-    for (const [file, { names }] of survey.headers) {
-      if (names.includes(name)) continue;
-      throw text.keyError('unknown', at, `the header of ${file.name} has no column ${name}`, headerHint(name, names));
+    for (const [file, header] of survey.headers) {
+      if (header.names.includes(name)) continue;
+      throw text.keyError('unknown', at, `the header of ${file.name} has no column ${name}`, headerHint(name, header));
     }
     // Where every key is known there is no misspelling to suspect, and the survey may have stopped early.
     if (time?.ofTrace && name === time.name) continue;
@@ -147,6 +153,41 @@ async function settleParquet(text: ProjectText, request: ColumnsRequest): Promis
   return { columns, files, unreadPaths: [], warnings: [] };
 }
 
+/** Finds the header and the spelling of each file, and then has the survey read it by them. */
+async function surveyFiles(
+  survey: Survey,
+  request: ColumnsRequest,
+  known: readonly Column[],
+  needed: readonly string[],
+  patience: number | undefined,
+): Promise<{ files: InputFile[]; warnings: Diagnostic[] }> {
+  const { header, dialect, declared, time, inputs, stored = [] } = request;
+  const types = new Map(known.map(({ name, type }) => [name, type]));
+  const clock = dialect?.clock === undefined ? [] : [dialect.clock];
+  const sure = [...new Set([...declared.keys(), ...(header ? [...needed, ...clock] : [])])];
+  const columns = [...new Set([...sure, ...types.keys(), ...(inputs?.keys() ?? [])])];
+  const lacks = columns.filter((name) => !sure.includes(name));
+  // The looks at a pipe share one wait.
+  const deadline = patience === undefined ? undefined : Date.now() + patience;
+  const left = (): number | undefined => deadline && Math.max(0, deadline - Date.now());
+  const [named, verdicts] = [[] as string[][], [] as Verdict[]];
+  for (const file of request.files) {
+    const { name, format, bytes } = file;
+    const mayHaveTitle = header && isCsv(format) && (bytes.kind === 'file' || sure.length === 0);
+    const wanted = mayHaveTitle && { name, format, dialect, header, columns, lacks };
+    const names = wanted ? await namesToLookFor(file, wanted, left()) : sure;
+    const outlook = { types, infers: true, time: time?.name, dialect, header, columns: names };
+    named.push(names);
+    verdicts.push(await lookAhead(file, outlook, left()));
+  }
+  const { files, doubts } = settleTogether(request.files, verdicts);
+  for (const [i, file] of files.entries()) if (header || !isCsv(file.format)) await survey.read(file, named[i], left());
+  // A run that goes on knows from its marks what the files had shown, and a later row must not keep it from starting.
+  if (stored.length === 0) insistOn(doubts);
+  const open = doubts.filter(({ isHarmless }) => isHarmless).slice(0, MOST_DOUBTS);
+  return { files, warnings: open.map(({ message, location, hint }) => ({ message, location, hint })) };
+}
+
 export async function settleColumns(text: ProjectText, request: ColumnsRequest): Promise<SettledColumns> {
   if (isParquet(request.files)) return settleParquet(text, request);
   const { name: source, path, declared, time, key } = request;
@@ -162,10 +203,11 @@ export async function settleColumns(text: ProjectText, request: ColumnsRequest):
     stored.map(({ name }) => name),
     request.dialect,
   );
-  const surveyed = request.files.filter(({ format }) => request.header || !isCsv(format));
-  for (const file of surveyed) await survey.read(file, sufficient || stored.length > 0 ? PIPE_PATIENCE_MS : undefined);
+  const patience = sufficient || stored.length > 0 ? PIPE_PATIENCE_MS : undefined;
+  const seen = await surveyFiles(survey, request, [...columns, ...stored], needed, patience);
+  const surveyed = seen.files.filter(({ format }) => request.header || !isCsv(format));
 
-  const warnings = checkDeclared(text, request, survey);
+  const warnings = [...checkDeclared(text, request, survey), ...seen.warnings];
   const from = [...path, 'from'];
   if ([...survey.columns.keys()].some((name) => JSON_LD_KEY.test(name))) {
     const hint = 'For a stream of JSON-LD events, set "format: jsonld". List static JSON-LD under "data".';
@@ -190,7 +232,7 @@ export async function settleColumns(text: ProjectText, request: ColumnsRequest):
   if (time?.ofTrace && columns.length > 0 && !columns.some(({ name }) => name === time.name)) {
     columns.unshift({ name: time.name, type: survey.traceTimes.hasFractions ? 'decimal' : 'integer' });
   }
-  const files = request.files.map((file) => {
+  const files = seen.files.map((file) => {
     const names = survey.headers.get(file)?.names;
     const lacks = columns.map(({ name }) => name).filter((name) => names && !names.includes(name));
     return lacks.length > 0 ? { ...file, lacks } : file;

@@ -1,8 +1,7 @@
 // Reads the keys that say how a source's text is written.
 
-import { isCsv } from '../../sources/definition.js';
 import type { InputFile } from '../../sources/definition.js';
-import { DATE_ORDERS, DECIMAL_MARKS, ENCODINGS } from '../../sources/dialect.js';
+import { DATE_ORDERS, DECIMAL_MARKS, encodingNamed, ENCODINGS } from '../../sources/dialect.js';
 import type { Dialect } from '../../sources/dialect.js';
 import { schemeOf } from '../../sources/address.js';
 import { DATABASE_SCHEMES } from './databases.js';
@@ -13,12 +12,6 @@ import type { Path, ProjectText } from './text.js';
 const KEYS_OF_FILES = ['encoding', 'skip'] as const;
 const KEYS_OF_CSV = ['separator', ...KEYS_OF_FILES] as const;
 export const DIALECT_KEYS = [...KEYS_OF_CSV, 'decimal', 'dates'] as const;
-
-const ENCODING_SYNONYMS: readonly (readonly [RegExp, string])[] = [
-  [/^utf8$/, 'utf-8'],
-  [/^(latin-?1|iso-8859-1|cp1252)$/, 'windows-1252'],
-  [/^utf-?16$/, 'utf-16le'],
-];
 
 /** A key that would do nothing is refused. Another file may stand in for a source's own, so those do not decide. */
 function refuseIdle(text: ProjectText, path: Path, settings: StreamSettings, files: readonly InputFile[]): void {
@@ -33,10 +26,8 @@ function refuseIdle(text: ProjectText, path: Path, settings: StreamSettings, fil
     else refuse(KEYS_OF_FILES, 'messages', true);
   }
   const typed = files.find(({ format }) => format === 'parquet' || format === 'trace')?.format ?? settings.format;
-  if (typed === 'parquet' || typed === 'trace') refuse(DIALECT_KEYS, `the format ${typed}`, false);
-  if (settings.encoding !== undefined && files.length > 0 && !files.some(({ format }) => isCsv(format))) {
-    refuse(['encoding'], 'JSON, which is always UTF-8', true);
-  }
+  const idle = DIALECT_KEYS.filter((key) => key !== 'encoding' || typed === 'parquet');
+  if (typed === 'parquet' || typed === 'trace') refuse(idle, `the format ${typed}`, false);
 }
 
 function separatorOf(text: ProjectText, path: Path, written: string): string {
@@ -60,8 +51,7 @@ export function readDialect(
 ): Dialect {
   refuseIdle(text, path, settings, files);
   const { separator, skip, decimal, dates, time } = settings;
-  const name = settings.encoding?.toLowerCase();
-  const encoding = ENCODING_SYNONYMS.find(([pattern]) => pattern.test(name ?? ''))?.[1] ?? name;
+  const encoding = settings.encoding && (encodingNamed(settings.encoding) ?? settings.encoding);
   if (decimal !== undefined && !DECIMAL_MARKS.some((mark) => mark === decimal)) {
     throw text.error('invalid', [...path, 'decimal'], `${decimal} is no decimal mark`, 'Write "," or ".", in quotes.');
   }
@@ -71,6 +61,7 @@ export function readDialect(
     skip: skip === undefined ? undefined : linesOf(text, [...path, 'skip'], skip),
     decimal: DECIMAL_MARKS.find((mark) => mark === decimal),
     dates: dates === undefined ? undefined : oneOf(text, [...path, 'dates'], 'order', dates.toLowerCase(), DATE_ORDERS),
+    nulls: settings.nulls,
     clock: time?.clock,
   };
 }

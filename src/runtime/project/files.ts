@@ -1,11 +1,11 @@
 // Finds and reads the files that a project names.
 
-import { isUtf8 } from 'node:buffer';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, relative, resolve } from 'node:path';
 import { asReadError } from '../../sources/files/bytes.js';
 import { expandGlob, isGlob } from '../../sources/files/glob.js';
-import { locate, OntideError } from '../../values/errors.js';
+import { decodeDocument } from '../../sources/transcoder.js';
+import { OntideError } from '../../values/errors.js';
 import type { Location, SourceText } from '../../values/errors.js';
 import { didYouMean } from '../../values/suggest.js';
 
@@ -98,7 +98,5 @@ export function readText({ path, name, location }: FoundFile): SourceText {
   } catch (error) {
     throw asReadError(error, name, location);
   }
-  const source = { name, text: bytes.toString().replace(/^\uFEFF/, '') };
-  if (isUtf8(bytes)) return source;
-  throw new OntideError('syntax', 'this is not UTF-8', locate(source, source.text.indexOf('\uFFFD')));
+  return decodeDocument(name, bytes);
 }

@@ -1,6 +1,7 @@
 // The replies that tell how streams and queries are doing.
 
 import * as z from 'zod';
+import { DATE_ORDERS, DECIMAL_MARKS, ENCODINGS } from '../../sources/dialect.js';
 import { count, errorCode, names, place, remark, time, version } from './common.js';
 import { newJob } from './ontology.js';
 
@@ -30,8 +31,12 @@ export const streamStatus = z
     reading: z
       .object({
         header: z.boolean(),
+        columns: z.array(z.object({ name: z.string(), type: z.string() })),
         separator: z.string().optional(),
         skip: z.number().optional(),
+        encoding: z.enum(ENCODINGS).optional(),
+        decimal: z.enum(DECIMAL_MARKS).optional(),
+        dates: z.enum(DATE_ORDERS).optional(),
         trace: z.boolean().optional(),
         timeProperty: z.string().optional(),
       })

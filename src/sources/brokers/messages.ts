@@ -57,6 +57,7 @@ export class MessageDecoder {
     this.#name = name;
     this.#clock = clock;
     this.#builder = new ChunkBuilder(shape, name, clock);
+    this.#builder.spelling.learns = false;
     this.#reader = new ObjectReader(this.#builder, shape);
     this.#payloads = (patterns.length > 0 ? patterns : [{ columns: [] }]).map((pattern) => {
       const given = [...pattern.columns, ...Object.values(metadata), ...(format && isCsv(format) ? [] : [TOPIC])];

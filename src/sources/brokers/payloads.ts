@@ -1,13 +1,17 @@
 // Takes the payload of one message apart into objects, one for each row. With no format, its looks decide.
 
+import { isUtf8 } from 'node:buffer';
 import { parseJson } from '../../languages/json.js';
 import { OntideError } from '../../values/errors.js';
+import { columnsIn, separatorSetting } from '../csv/header.js';
+import { SEPARATORS } from '../csv/opening.js';
 import { CsvSplitter, delimiterOf, endOfCell } from '../csv/splitter.js';
 import type { CsvSink } from '../csv/splitter.js';
 import { isCsv } from '../definition.js';
 import type { Format } from '../definition.js';
 import type { Dialect } from '../dialect.js';
 import { decodeText } from '../pending-bytes.js';
+import { Transcoder } from '../transcoder.js';
 
 export interface PayloadSink {
   row(object: unknown): void;
@@ -58,16 +62,25 @@ class Cells implements CsvSink {
     const cells = this.#cells;
     if (!this.#names) {
       const { columns, header } = this.#shape;
-      const absent = columns.find((name) => !cells.includes(name));
+      const names = columnsIn(
+        cells.map((cell) => cell ?? ''),
+        columns,
+      );
+      const absent = columns.find((name) => !names.includes(name));
       const isHeader = header ?? absent === undefined;
       if (isHeader && absent !== undefined) throw new OntideError('invalid', `its header has no column ${absent}`);
-      this.#names = isHeader ? cells.map((cell) => cell ?? '') : columns;
+      this.#names = isHeader ? names : columns;
       if (isHeader) return;
     }
     const { length } = this.#names;
     if (cells.length === length) return this.#sink.row(Object.fromEntries(this.#names.map((n, i) => [n, cells[i]])));
     const count = `${cells.length} ${cells.length === 1 ? 'cell' : 'cells'}`;
-    this.#sink.brokenRow(`has ${count} instead of ${length}, for ${this.#names.join(', ')}`, cells.join());
+    const text = cells.join(String.fromCharCode(this.#delimiter));
+    const other = SEPARATORS.find(
+      (each) => each.charCodeAt(0) !== this.#delimiter && text.split(each).length === length,
+    );
+    const remedy = other === undefined ? '' : ` (it would fit ${separatorSetting(other)})`;
+    this.#sink.brokenRow(`has ${count} instead of ${length}, for ${this.#names.join(', ')}${remedy}`, text);
   }
 
   brokenRow(_line: number, problem: string, text: string): void {
@@ -97,9 +110,18 @@ function readJson(text: string, { columns, format }: PayloadShape, sink: Payload
   for (const line of lines) if (line) give(tryJson(line), line);
 }
 
+/** A message may well be no text at all, so it is taken for another encoding only if it then reads as text. */
+function inUtf8(payload: Buffer): Buffer {
+  if (isUtf8(payload)) return payload;
+  const bytes = new Transcoder().end(payload);
+  const text = bytes.toString();
+  return /\w{2}/.test(text) && !/[^\P{Cc}\s]/u.test(text) ? bytes : payload;
+}
+
 /** It may throw an OntideError for what spoils the rest of the message. */
-export function readPayload(payload: Buffer, shape: PayloadShape, sink: PayloadSink): void {
+export function readPayload(written: Buffer, shape: PayloadShape, sink: PayloadSink): void {
   const { format, columns, nulls } = shape;
+  const payload = inUtf8(written);
   const text = decodeText(payload, 0, payload.length)?.trim();
   if (text === undefined) return sink.brokenRow('is not UTF-8');
   if (text === '') return sink.brokenRow('is empty');

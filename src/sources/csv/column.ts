@@ -1,8 +1,7 @@
 // Reads the cells of one CSV column into a chunk. Common spellings of numbers and timestamps are read straight from
-// the bytes. Every other cell goes by its text through `parseValue`, which has the last word on what a cell means.
+// the bytes. Every other cell goes by its text through `Spelling`, which has the last word on what a cell means.
 
 import { POWERS_OF_TEN } from '../../values/digits.js';
-import { parseValue } from '../../values/lexical.js';
 import type { Zone } from '../../values/time.js';
 import { isNumeric } from '../../values/value.js';
 import type { ColumnType, Value } from '../../values/value.js';
@@ -13,7 +12,6 @@ import type { CellKind } from './runs.js';
 import { endOfCell } from './splitter.js';
 import type { RowShape } from '../definition.js';
 import { respell } from '../dialect.js';
-import type { Dialect } from '../dialect.js';
 import { MinuteMemo } from '../minute-memo.js';
 import { CR, decodeText, LF, QUOTE } from '../pending-bytes.js';
 
@@ -24,8 +22,8 @@ const NOT_READ = -1;
 const LARGEST_DECIMAL_DIGITS = 1e15 - 1;
 
 /** The decimal mark's byte. No byte will do where it is the separator too, so that such numbers go by their text. */
-export function pointOf({ dialect }: RowShape, delimiter: number): number {
-  const point = (dialect?.decimal ?? '.').charCodeAt(0);
+export function pointOf({ spelling }: ChunkBuilder, delimiter: number): number {
+  const point = spelling.point?.charCodeAt(0) ?? NOT_READ;
   return point === delimiter ? NOT_READ : point;
 }
 
@@ -46,7 +44,6 @@ export class CsvColumn {
   readonly #chunk: ChunkBuilder;
   readonly #delimiter: number;
   readonly #point: number;
-  readonly #dialect: Dialect;
   readonly #zone: Zone;
   readonly #nulls: ReadonlySet<string>;
   readonly #readsNumbers: boolean;
@@ -62,14 +59,13 @@ export class CsvColumn {
     this.#chunk = chunk;
     this.column = column;
     this.#delimiter = delimiter;
-    this.#point = pointOf(shape, delimiter);
-    this.#dialect = shape.dialect ?? {};
+    this.#point = pointOf(chunk, delimiter);
     this.#zone = shape.zone;
     this.#nulls = new Set(type === 'string' ? shape.nulls : [...noValueIn(shape.source.kind), ...shape.nulls]);
     this.#readsNumbers = isNumeric(type);
     this.#largestDigits = type === 'decimal' ? LARGEST_DECIMAL_DIGITS : Number.MAX_SAFE_INTEGER;
     const nullNumbers = shape.nulls
-      .map((marker) => Number.parseFloat(respell('double', marker, this.#dialect) ?? marker))
+      .map((marker) => Number.parseFloat(respell('double', marker, { decimal: chunk.spelling.point }) ?? marker))
       .filter(Number.isFinite);
     this.#nullNumbers = nullNumbers.length > 0 ? nullNumbers : undefined;
     this.kind = kindOf(column, this.#nullNumbers !== undefined);
@@ -174,9 +170,7 @@ export class CsvColumn {
       this.#lastTime = {
         text,
         value,
-        ticks: byValue
-          ? chunk.eventTime.ofDigits(value, 0)
-          : chunk.eventTime.ofText(respell(this.column.type, text, this.#dialect) ?? text),
+        ticks: byValue ? chunk.eventTime.ofDigits(value, 0) : chunk.eventTime.ofText(chunk.spelling.plain),
       };
     }
     chunk.set(this.column, this.#lastTime.value);
@@ -185,8 +179,7 @@ export class CsvColumn {
 
   #parse(text: string): Value | undefined {
     if (this.#nulls.has(text)) return null;
-    const plain = respell(this.column.type, text, this.#dialect);
-    const value = plain === undefined ? undefined : parseValue(this.column.type as ColumnType, plain, this.#zone);
+    const value = this.#chunk.spelling.parse(this.column.type as ColumnType, text, this.#zone);
     if (typeof value === 'number') this.#minute?.remember(text, value);
     return value;
   }

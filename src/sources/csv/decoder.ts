@@ -4,11 +4,12 @@ import { OntideError } from '../../values/errors.js';
 import type { Chunk, Decoder, Mark } from '../chunk.js';
 import type { ChunkBuilder, VectorBuilder } from '../chunk-builder.js';
 import { CsvColumn, pointOf } from './column.js';
-import { headerHint, HeaderSink, mayBePadded } from './header.js';
+import { headerHint } from './header.js';
 import type { Header } from './header.js';
 import { MOST_CELLS_IN_RUN, runReader } from './runs.js';
 import type { RunReader } from './runs.js';
-import { CsvSplitter, delimiterOf, endOfCell } from './splitter.js';
+import { CsvReader } from './reader.js';
+import { endOfCell } from './splitter.js';
 import type { CsvSink, Lines } from './splitter.js';
 import type { RowShape } from '../definition.js';
 import { withClock } from '../dialect.js';
@@ -19,7 +20,7 @@ export interface CsvOptions {
   readonly format: 'csv' | 'tsv';
   /** Columns that the header need not have. */
   readonly lacks?: readonly string[];
-  /** The names of the cells where there is no header, if they are not just the source's columns. */
+  /** The columns by which the header is found, or which name the cells without one, if not just those that are read. */
   readonly positions?: readonly string[];
   /** Only the times matter, so a row that has the time of the row before may be left out. */
   readonly timesOnly?: boolean;
@@ -32,7 +33,6 @@ class RowSink implements CsvSink {
   readonly #cells: readonly (CsvColumn | undefined)[];
   readonly #absent: readonly VectorBuilder[];
   readonly #names: readonly string[];
-  readonly #shape: RowShape;
   readonly #readRun: RunReader | undefined;
   /** Where the time is in two cells: their places, their texts in this row, and the column that they fill. */
   readonly #split: { readonly places: number[]; readonly texts: string[]; readonly column: CsvColumn } | undefined;
@@ -42,7 +42,6 @@ class RowSink implements CsvSink {
     this.#chunk = chunk;
     this.#delimiter = delimiter;
     this.#names = names;
-    this.#shape = shape;
     const cells = names.map((name) => {
       const column = columns.get(name);
       return column && new CsvColumn(chunk, column, shape, delimiter);
@@ -55,7 +54,7 @@ class RowSink implements CsvSink {
     this.#absent = chunk.columns.filter((column) => !names.includes(column.name));
     const kinds = this.#cells.map((cell) => cell?.kind ?? 'unread');
     const hasRuns = !dated && this.#absent.length === 0 && kinds.length <= MOST_CELLS_IN_RUN;
-    this.#readRun = hasRuns ? runReader(kinds, delimiter, pointOf(shape, delimiter), timesOnly) : undefined;
+    this.#readRun = hasRuns ? runReader(kinds, delimiter, pointOf(chunk, delimiter), timesOnly) : undefined;
   }
 
   takeRun(lines: Lines): void {
@@ -105,7 +104,12 @@ class RowSink implements CsvSink {
     if (!this.#chunk.lacksText) return;
     const separator = String.fromCharCode(this.#delimiter);
     const header = headerLine(this.#names, isPadded ? `${separator} ` : separator);
-    this.#chunk.keepText(bytes.toString('utf8', from, to), { header, dialect: { ...this.#shape.dialect, separator } });
+    const { dialect, point } = this.#chunk.spelling;
+    // To declare the separator would settle a decimal mark that is still in doubt.
+    this.#chunk.keepText(bytes.toString('utf8', from, to), {
+      header,
+      dialect: point ? { ...dialect, separator } : dialect,
+    });
   }
 
   #rejectRagged(cells: number, line: number, lastLine: number): void {
@@ -114,57 +118,50 @@ class RowSink implements CsvSink {
   }
 }
 
-function checkHeader({ names, location }: Header, { source }: RowShape, lacks: readonly string[] = []): void {
-  const absent = source.columns.find(({ name }) => !names.includes(name) && !lacks.includes(name));
-  if (!absent) return;
-  throw new OntideError('invalid', `the header has no column ${absent.name}`, location, headerHint(absent.name, names));
+function checkHeader(header: Header, columns: readonly string[], lacks: readonly string[] = []): void {
+  const absent = columns.find((name) => !header.names.includes(name) && !lacks.includes(name));
+  if (absent === undefined) return;
+  throw new OntideError('invalid', `the header has no column ${absent}`, header.location, headerHint(absent, header));
 }
 
 export class CsvDecoder implements Decoder {
   readonly #chunk: ChunkBuilder;
-  readonly #splitter: CsvSplitter;
-  readonly #takeHeader: (header: Header) => void;
-  #header: Header | undefined;
+  readonly #reader: CsvReader;
 
   constructor(chunk: ChunkBuilder, shape: RowShape, { name, format, lacks, positions, timesOnly }: CsvOptions) {
-    const delimiter = delimiterOf(format, shape.dialect);
-    this.#takeHeader = (header) => {
-      checkHeader(header, shape, lacks);
-      this.#header = header;
-      this.#splitter.trims = header.isPadded ?? false;
-      this.#splitter.sink = new RowSink(chunk, shape, delimiter, header.names, timesOnly);
+    const { header: hasHeader, dialect } = shape;
+    const columns = positions ?? chunk.columns.map((column) => column.name);
+    const sinkFor = (header: Header): CsvSink => {
+      checkHeader(header, columns, lacks);
+      chunk.spelling.separatedBy(header.separator);
+      return new RowSink(chunk, shape, header.separator.charCodeAt(0), header.names, timesOnly);
     };
-    const names = chunk.columns.map((column) => column.name);
-    const allowsPadding = shape.source.kind === 'stream' && mayBePadded(positions ?? names);
-    const sink = shape.header
-      ? new HeaderSink(name, delimiter, this.#takeHeader, allowsPadding)
-      : new RowSink(chunk, shape, delimiter, positions ?? names, timesOnly);
+    const wanted = { name, format, dialect, header: hasHeader, columns, lacks };
     this.#chunk = chunk;
-    this.#splitter = new CsvSplitter(name, delimiter, sink, shape.dialect);
-    this.#splitter.skipsEmptyRows = shape.source.time !== undefined;
+    this.#reader = new CsvReader(wanted, sinkFor, chunk.spelling.notes);
   }
 
   get unfinishedLine(): number | undefined {
-    return this.#splitter.unfinishedLine;
+    return this.#reader.unfinishedLine;
   }
 
   get mark(): Mark<Header | undefined> {
-    return { ...this.#splitter.place, state: this.#header };
+    return { ...this.#reader.place, state: this.#reader.header, found: this.#chunk.spelling.found };
   }
 
-  resume({ line, state }: Mark<Header | undefined>): void {
-    this.#splitter.startAt(line);
-    if (state) this.#takeHeader(state);
+  resume({ line, state, found }: Mark<Header | undefined>): void {
+    this.#chunk.spelling.adopt(found);
+    if (state) this.#reader.resume(state, line);
   }
 
   push(bytes: Buffer): Chunk {
-    this.#splitter.push(bytes);
+    this.#reader.push(bytes);
     return this.#chunk.take();
   }
 
   end(bytes?: Buffer): Chunk {
-    if (bytes) this.#splitter.push(bytes);
-    this.#splitter.end();
+    if (bytes) this.#reader.push(bytes);
+    this.#reader.end();
     return this.#chunk.take();
   }
 }

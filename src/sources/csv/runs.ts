@@ -10,7 +10,7 @@ import type { ChunkBuilder } from '../chunk-builder.js';
 import { CR, LF, QUOTE } from '../pending-bytes.js';
 import type { CsvColumn } from './column.js';
 import { endOfPlainCell, endOfPlainLine, sameBytes } from './scan.js';
-import { endOfCell } from './splitter.js';
+import { afterEmptyCells, endOfCell } from './splitter.js';
 import type { Lines } from './splitter.js';
 
 export type CellKind = 'time' | 'integer' | 'number' | 'text' | 'other' | 'unread';
@@ -18,7 +18,7 @@ export type CellKind = 'time' | 'integer' | 'number' | 'text' | 'other' | 'unrea
 /** Adds rows to `chunk` while it has room, and moves `lines` past them. */
 export type RunReader = (chunk: ChunkBuilder, cells: readonly (CsvColumn | undefined)[], lines: Lines) => void;
 
-const [MINUS, ZERO] = Buffer.from('-0');
+const [MINUS, ZERO, SPACE] = Buffer.from('-0 ');
 /** So many characters of a number fit a 32-bit integer. */
 const SHORT_NUMBER = 9;
 /** V8 does not optimise a function for many more. */
@@ -68,6 +68,9 @@ class RunWriter {
     code.line(`for (; rowFrom < limit && row < times.length; line++) {`);
     code.line(`let at = rowFrom, start = at, byte = bytes[at], digits = 0, places = 0, negative = false;`);
     code.line(`if ${AT_LINE_END} break;`);
+    const isEmpty = `bytes[at = ${code.refer(afterEmptyCells)}(bytes, at, ${this.#delimiter}) | 0]`;
+    code.line(`if (byte === ${this.#delimiter} || byte === ${SPACE}) {\nbyte = ${isEmpty};`);
+    code.line(`if ${AT_LINE_END} break;\nbyte = bytes[(at = start)];\n}`);
     this.#kinds.forEach((kind, i) => {
       if (i > 0) code.line(`if (byte !== ${this.#delimiter}) break;\nbyte = bytes[(start = ++at)];`);
       if (kind === 'time') this.#time(i, skipsRepeats);

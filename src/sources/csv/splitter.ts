@@ -3,7 +3,6 @@
 
 import type { Dialect } from '../dialect.js';
 import { CR, LF, PendingBytes, QUOTE } from '../pending-bytes.js';
-import { Transcoder } from '../transcoder.js';
 
 /** Whole lines of the input, of which the first has the number `line`. */
 export interface Lines {
@@ -45,29 +44,31 @@ export function endOfCell(bytes: Buffer, from: number, delimiter: number): numbe
   return at;
 }
 
-function afterLineEnd(bytes: Buffer, at: number): number {
+export function afterEmptyCells(bytes: Buffer, from: number, delimiter: number): number {
+  let at = from;
+  while (bytes[at] === delimiter || bytes[at] === SPACE) at++;
+  return at;
+}
+
+export function afterLineEnd(bytes: Buffer, at: number): number {
   return bytes[at] === CR && bytes[at + 1] === LF ? at + 2 : at + 1;
 }
 
 export class CsvSplitter {
-  /** A sink may name its successor when a row ends. */
-  sink: CsvSink;
+  readonly sink: CsvSink;
   /** Whether spaces around a cell are no part of it. */
   trims = false;
-  /** Whether a line of nothing but separators counts as blank, as a spreadsheet's empty row does. */
-  skipsEmptyRows = false;
+  /** With it, a line of nothing but separators and spaces counts as blank, as a spreadsheet's empty row does. */
+  onEmptyRow: ((text: string) => void) | undefined;
   readonly #pending: PendingBytes;
-  readonly #transcoder: Transcoder | undefined;
-  readonly #skip: number;
   readonly #delimiter: number;
-  #line = 1;
+  #line: number;
   /** Line ends inside the quoted cell that was scanned last. */
   #quotedLines = 0;
   #ended = false;
 
-  constructor(name: string, delimiter: number, sink: CsvSink, { encoding = 'utf-8', skip = 0 }: Dialect = {}) {
-    this.#transcoder = encoding === 'utf-8' ? undefined : new Transcoder(encoding);
-    this.#skip = skip;
+  constructor(name: string, delimiter: number, sink: CsvSink, line = 1) {
+    this.#line = line;
     this.#pending = new PendingBytes(name);
     this.#delimiter = delimiter;
     this.sink = sink;
@@ -79,16 +80,10 @@ export class CsvSplitter {
 
   /** Where the first row that is not complete begins. */
   get place(): { held: number; line: number } {
-    const { bytes, length } = this.#pending;
-    return { held: this.#transcoder?.bytesBehind(bytes.subarray(0, length)) ?? length, line: this.#line };
+    return { held: this.#pending.length, line: this.#line };
   }
 
-  startAt(line: number): void {
-    this.#line = line;
-  }
-
-  push(written: Buffer): void {
-    const bytes = this.#transcoder?.push(written) ?? written;
+  push(bytes: Buffer): void {
     const pending = this.#pending;
     pending.append(bytes);
     const limit = pending.endOfNewLines(bytes.length);
@@ -106,17 +101,14 @@ export class CsvSplitter {
   #split(bytes: Buffer, limit: number): number {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const lines = { bytes, view, limit, from: 0, line: this.#line };
-    for (; lines.line <= this.#skip && lines.from < limit; lines.line++) {
-      lines.from = afterLineEnd(bytes, endOfCell(bytes, lines.from, LF));
-    }
     for (;;) {
       if (!this.trims) this.sink.takeRun?.(lines);
       const at = lines.from;
       this.#line = lines.line;
       if (at >= limit) return limit;
-      let filled = at;
-      if (this.skipsEmptyRows) while (bytes[filled] === this.#delimiter) filled++;
+      const filled = this.onEmptyRow ? afterEmptyCells(bytes, at, this.#delimiter) : at;
       const blank = bytes[filled] === LF || bytes[filled] === CR;
+      if (blank && filled > at) this.onEmptyRow?.(bytes.toString('latin1', at, filled));
       const end = blank ? filled : this.#splitRow(bytes, at, limit);
       if (end === UNFINISHED) return at;
       if (!blank) this.sink.rowText?.(bytes, at, end, this.trims);

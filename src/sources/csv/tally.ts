@@ -4,7 +4,7 @@ import { parseTimestamp } from '../../values/time.js';
 import { CellCache } from '../cell-cache.js';
 import { Kind, kindOfCell } from '../column-tally.js';
 import type { ColumnTally } from '../column-tally.js';
-import type { Dialect } from '../dialect.js';
+import type { Spelling } from '../spelling.js';
 import { endOfCell } from './splitter.js';
 import type { CsvSink } from './splitter.js';
 import { MinuteMemo } from '../minute-memo.js';
@@ -35,7 +35,7 @@ export class TallySink implements CsvSink {
   readonly #tallies: readonly (ColumnTally | undefined)[];
   readonly #delimiter: number;
   readonly #nulls: ReadonlySet<string>;
-  readonly #dialect: Dialect;
+  readonly #spelling: Spelling;
   readonly #point: number;
   readonly #markersHaveDigits: boolean;
   readonly #cache = new CellCache<Kind>();
@@ -47,10 +47,10 @@ export class TallySink implements CsvSink {
     tallies: readonly (ColumnTally | undefined)[],
     delimiter: number,
     nulls: readonly string[],
-    dialect: Dialect,
+    spelling: Spelling,
   ) {
-    this.#dialect = dialect;
-    this.#point = (dialect.decimal ?? '.').charCodeAt(0);
+    this.#spelling = spelling;
+    this.#point = spelling.point?.charCodeAt(0) ?? -1;
     this.#tallies = tallies;
     this.#delimiter = delimiter;
     this.#nulls = new Set(nulls);
@@ -74,7 +74,7 @@ export class TallySink implements CsvSink {
     kind ??= this.#cache.get(bytes, from, to);
     if (kind === undefined) {
       const text = bytes.toString('utf8', from, to);
-      kind = this.#nulls.has(text) ? Kind.missing : kindOfCell(text, this.#dialect);
+      kind = this.#nulls.has(text) ? Kind.missing : kindOfCell(text, this.#spelling);
       this.#cache.add(bytes, from, to, kind);
       if (kind === Kind.timestamp && !this.#markersHaveDigits)
         this.#minutes[index].remember(text, Number(parseTimestamp(text)));

@@ -1,7 +1,7 @@
-// Splits CSV that is all at hand into rows of texts.
+// Gives the rows of CSV as texts.
 
-import type { Dialect } from '../dialect.js';
-import { CsvSplitter, delimiterOf, endOfCell } from './splitter.js';
+import { CsvSplitter, endOfCell } from './splitter.js';
+import type { CsvSink } from './splitter.js';
 
 export interface TextRow {
   readonly line: number;
@@ -14,27 +14,33 @@ export interface TextRows {
   readonly broken: readonly { readonly line: number; readonly problem: string }[];
 }
 
-export function textRows(name: string, text: Buffer, dialect: Dialect): TextRows {
-  const delimiter = delimiterOf('csv', dialect);
+export function textSink(separator: string, onRow: (row: TextRow) => void, onBroken?: CsvSink['brokenRow']): CsvSink {
+  const delimiter = separator.charCodeAt(0);
+  let cells: string[] = [];
+  return {
+    beginRow: () => (cells = []),
+    plainCell(_index, bytes, from) {
+      const end = endOfCell(bytes, from, delimiter);
+      cells.push(bytes.toString('utf8', from, end));
+      return end;
+    },
+    quotedCell: (_index, bytes, from, to) => cells.push(bytes.toString('utf8', from, to).replaceAll('""', '"')),
+    endRow: (_cells, line) => onRow({ line, cells }),
+    brokenRow: (line, problem, text) => onBroken?.(line, problem, text),
+  };
+}
+
+/** Of UTF-8 that is all at hand. */
+export function textRows(name: string, text: Buffer, separator: string, trims = false): TextRows {
   const rows: TextRow[] = [];
   const broken: TextRows['broken'][number][] = [];
-  let cells: string[] = [];
-  const splitter = new CsvSplitter(
-    name,
-    delimiter,
-    {
-      beginRow: () => (cells = []),
-      plainCell(_index, bytes, from) {
-        const end = endOfCell(bytes, from, delimiter);
-        cells.push(bytes.toString('utf8', from, end));
-        return end;
-      },
-      quotedCell: (_index, bytes, from, to) => cells.push(bytes.toString('utf8', from, to).replaceAll('""', '"')),
-      endRow: (_cells, line) => rows.push({ line, cells }),
-      brokenRow: (line, problem) => broken.push({ line, problem }),
-    },
-    dialect,
+  const sink = textSink(
+    separator,
+    (row) => rows.push(row),
+    (line, problem) => broken.push({ line, problem }),
   );
+  const splitter = new CsvSplitter(name, separator.charCodeAt(0), sink);
+  splitter.trims = trims;
   splitter.push(text);
   splitter.end();
   return { rows, broken };

@@ -4,7 +4,8 @@ import { stat } from 'node:fs/promises';
 import type { DateOrder, DecimalMark, Encoding } from '../dialect.js';
 import { BLOCK_SIZE, readBlocks } from '../files/bytes.js';
 import { LF } from '../pending-bytes.js';
-import { detectEncoding, detectLayout, detectSeparator, splitRows } from './layout.js';
+import { Transcoder } from '../transcoder.js';
+import { detectLayout, detectSeparator, splitRows } from './layout.js';
 import type { Layout } from './layout.js';
 import { detectDates, detectDecimal, detectNulls, thinned } from './spelling.js';
 import type { Detected } from './spelling.js';
@@ -40,15 +41,17 @@ export async function readSample(path: string, name: string): Promise<Buffer[]> 
   return parts;
 }
 
-/** `parts` are whole lines of one text, and the first is its start. */
-export function detectCsv(parts: readonly Buffer[]): DetectedCsv {
-  const encoding = detectEncoding(parts);
-  const separator = detectSeparator(parts[0], encoding);
-  const dialect = { encoding, separator: separator.value };
-  const layout = detectLayout(splitRows(parts[0], dialect));
-  const width = layout.rows.at(0)?.cells.length ?? 0;
+/** Of whole lines from one text, of which the first are its start. */
+export function detectCsv(written: readonly Buffer[]): DetectedCsv {
+  const transcoder = new Transcoder();
+  const start = transcoder.end(written[0]);
   // In UTF-16 a stretch may begin within a character.
-  const later = encoding.startsWith('utf-16') ? [] : parts.slice(1).flatMap((part) => splitRows(part, dialect));
+  const parts = transcoder.encoding?.startsWith('utf-16') ? [] : written.slice(1).map((part) => transcoder.end(part));
+  const { encoding = 'utf-8' } = transcoder;
+  const separator = detectSeparator(start);
+  const layout = detectLayout(splitRows(start, separator.value));
+  const width = layout.rows.at(0)?.cells.length ?? 0;
+  const later = parts.flatMap((part) => splitRows(part, separator.value));
   const rows = [...layout.rows, ...later.filter(({ cells }) => cells.length === width)];
   const some = thinned(rows, MOST_CELLS / width);
   const cells = Array.from({ length: width }, (_, place) => some.map((row) => row.cells[place]).filter(Boolean));

@@ -1,11 +1,11 @@
-// Tells from the start of a text which format it is in, and of CSV its encoding, its separator and where its rows begin.
+// Tells from the start of a text which format it is in, and of CSV its separator and where its rows begin.
 
-import { isUtf8 } from 'node:buffer';
+import { SEPARATORS } from '../csv/opening.js';
 import { textRows } from '../csv/text-rows.js';
 import type { TextRow } from '../csv/text-rows.js';
 import type { Format } from '../definition.js';
-import type { Dialect, Encoding } from '../dialect.js';
-import { isNullWord, isValue } from './spelling.js';
+import { isNullWord } from '../spelling.js';
+import { isValue } from './spelling.js';
 import type { Detected } from './spelling.js';
 
 export interface Layout {
@@ -17,8 +17,6 @@ export interface Layout {
   readonly rows: readonly TextRow[];
 }
 
-/** Of two that fit equally well the first wins, since the commas may be decimal marks. */
-const SEPARATORS = ['\t', ';', '|', ','];
 const START_BYTES = 64 * 1024;
 const TELLING_ROWS = 200;
 const LONGEST_TITLE = 20;
@@ -34,25 +32,13 @@ export function detectFormat(start: Buffer): Format {
   return /^\s*\d[\w.]*\s*:\s*[\p{L}_]\w*\s*(=|$)/u.test(first) ? 'trace' : 'csv';
 }
 
-/** `parts` are whole lines of one text, and the first is its start. */
-export function detectEncoding(parts: readonly Buffer[]): Encoding {
-  const mark = parts[0].toString('hex', 0, 4);
-  if (/^(fffe|..00..00)/.test(mark)) return 'utf-16le';
-  if (/^(feff|00..00..)/.test(mark)) return 'utf-16be';
-  if (mark.startsWith('efbbbf') || parts.every((part) => isUtf8(part))) return 'utf-8';
-  // UTF-8 with a damaged line has more good characters than bad ones.
-  const text = Buffer.concat(parts).toString();
-  const [bad, good] = [/\uFFFD/g, /[\u0080-\uFFFC]/g].map((pattern) => text.match(pattern)?.length ?? 0);
-  return good > bad ? 'utf-8' : 'windows-1252';
-}
-
 /** Without the rows that are empty. */
-export function splitRows(bytes: Buffer, dialect: Dialect): TextRow[] {
-  return textRows('the sample', bytes, dialect).rows.filter(({ cells }) => cells.some((cell) => cell.trim() !== ''));
+export function splitRows(bytes: Buffer, separator: string): TextRow[] {
+  return textRows('the sample', bytes, separator).rows.filter(({ cells }) => cells.some((cell) => cell.trim() !== ''));
 }
 
 /** The commonest number of cells, and how many rows have it. */
-function usualWidth(rows: readonly TextRow[]): { width: number; count: number } {
+export function usualWidth(rows: readonly TextRow[]): { width: number; count: number } {
   const counts = new Map<number, number>();
   for (const { cells } of rows.toReversed()) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
   // Above a few rows there may be as many lines of title.
@@ -61,9 +47,9 @@ function usualWidth(rows: readonly TextRow[]): { width: number; count: number } 
   return single > Math.max(LONGEST_TITLE, count) ? { width: 1, count: single } : { width, count };
 }
 
-export function detectSeparator(start: Buffer, encoding: Encoding): Detected<string> {
+export function detectSeparator(start: Buffer): Detected<string> {
   const fits = SEPARATORS.map((separator) => {
-    const rows = splitRows(start.subarray(0, START_BYTES), { separator, encoding });
+    const rows = splitRows(start.subarray(0, START_BYTES), separator);
     return { separator, ...usualWidth(start.length > START_BYTES && rows.length > 1 ? rows.slice(0, -1) : rows) };
   }).filter(({ width }) => width > 1);
   const most = Math.max(...fits.map(({ count }) => count));

@@ -3,6 +3,7 @@
 import { parseTimestamp } from '../../values/time.js';
 import { plainClock, plainNumber, plainTime } from '../dialect.js';
 import type { DateOrder, DecimalMark } from '../dialect.js';
+import { isNullWord } from '../spelling.js';
 
 export interface Detected<Value> {
   readonly value: Value;
@@ -13,7 +14,6 @@ export interface Detected<Value> {
 /** The texts of each column, without the empty ones. */
 export type Cells = readonly (readonly string[])[];
 
-const NULL_WORD = /^(n\/?a|n\.a\.|k\.a\.|null|none|nil|nan|missing|-{1,3}|–|\?|#n\/a|#nv|\\N|\s+)$/i;
 const NULL_NUMBER = /^\s*-9{3,}([.,](0+|9+))?$/;
 const ADDRESS = /^\d{1,3}(\.\d{1,3}){3}$/;
 /** The share of a column's cells that must be of a kind for the column to have a say. */
@@ -22,10 +22,6 @@ const MOST = 0.8;
 /** About so many, from all through the list. A fixed stride would fall in step with rows that take turns. */
 export function thinned<Item>(items: readonly Item[], count: number): Item[] {
   return items.filter((_, i) => (i * Math.SQRT2) % 1 < count / items.length);
-}
-
-export function isNullWord(text: string): boolean {
-  return NULL_WORD.test(text);
 }
 
 function isNumber(text: string): boolean {

@@ -22,13 +22,19 @@ export interface DocumentTables {
 /** The columns of references are named in braces, so none can clash with this. */
 const ITEM: Column = { name: 'item', type: 'integer' };
 
-function itemsOf(file: SourceText, source: LogicalSource, warnings: Diagnostic[]): Items {
+function itemsOf(
+  file: SourceText,
+  source: LogicalSource,
+  references: readonly Reference[],
+  warnings: Diagnostic[],
+): Items {
   const extension = /\.(\w+)$/.exec(file.name)?.[1].toLowerCase() ?? '';
   const byLine = ['ndjson', 'jsonl'].includes(extension);
   const named = ['csv', 'tsv'].includes(extension) ? 'csv' : byLine || extension === 'json' ? 'json' : undefined;
   const format = source.format ?? named;
   if (format === 'json') return jsonItems(file, byLine, source, warnings);
-  if (format === 'csv') return csvItems(file, source.delimiter ?? (extension === 'tsv' ? '\t' : ','), source, warnings);
+  const referred = [...new Set(references.map(({ name }) => name))];
+  if (format === 'csv') return csvItems(file, extension === 'tsv' ? 'tsv' : 'csv', source, referred, warnings);
   const hint = 'Give the logical source an rml:referenceFormulation: CSV or JSONPath.';
   throw new OntideError('invalid', `the name of ${file.name} does not tell its format`, source.location, hint);
 }
@@ -47,7 +53,7 @@ export function readDocument(
   references: readonly Reference[],
 ): DocumentTables {
   const warnings: Diagnostic[] = [];
-  const { size, valuesOf } = itemsOf(file, source, warnings);
+  const { size, valuesOf } = itemsOf(file, source, references, warnings);
   const tables = new Map<Source, Batch>();
   const places = new Map<string, string | Source>();
   const columns = [ITEM];

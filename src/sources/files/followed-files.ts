@@ -8,6 +8,7 @@ import { basename, dirname, join, parse } from 'node:path';
 import { OntideError } from '../../values/errors.js';
 import type { Clock } from '../chunk.js';
 import type { StreamDefinition } from '../definition.js';
+import { lookAhead, outlookOf } from '../detect/look-ahead.js';
 import { readOffset } from '../offset.js';
 import { asReadError } from './bytes.js';
 import { GrowingFile, startOf, warningOf } from './growing-file.js';
@@ -57,7 +58,9 @@ export class FollowedFiles {
     this.#isResumed = places !== undefined;
     this.#files = (places ?? []).flatMap((place) => {
       // The project's folder may have moved.
-      const file = byName.get(place.file.name) ?? place.file;
+      const now = byName.get(place.file.name) ?? place.file;
+      // The file that has the name now may be another.
+      const file = { ...now, found: place.hasGivenRows ? place.file.found : now.found };
       return file.format === place.file.format ? new GrowingFile(stream, { ...place, file }, clock) : [];
     });
   }
@@ -140,7 +143,11 @@ export class FollowedFiles {
       if (taken.has(path)) continue;
       try {
         const stats = await stat(path);
-        const file = new GrowingFile(this.#stream, startOf(named, stats, atStart), this.#clock);
+        const file = new GrowingFile(
+          this.#stream,
+          startOf(atStart ? named : await this.#afresh(named), stats, atStart),
+          this.#clock,
+        );
         await file.adopt(path, stats);
         this.#files.push(file);
         const old = before.get(path);
@@ -159,6 +166,11 @@ export class FollowedFiles {
       }
     }
     for (const message of warnings) yield warningOf({ message });
+  }
+
+  /** A file that is new under its name may be spelled otherwise than the one before. */
+  async #afresh(named: StoredFile): Promise<StoredFile> {
+    return this.#stream.rdf ? named : { ...named, found: (await lookAhead(named, outlookOf(this.#stream))).found };
   }
 
   /** By path. */

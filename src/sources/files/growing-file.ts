@@ -123,8 +123,8 @@ export class GrowingFile {
     if (settledSize === undefined || this.#place.fault) return;
     this.#place = { ...this.#place, settledSize: undefined };
     if (this.#place.position !== settledSize) return;
-    const lastByte = this.#tail.at(-1) ?? LF;
-    this.#place = { ...this.#place, lineTaken: this.#hasLines() && lastByte !== LF && lastByte !== CR };
+    const last = this.#units(this.#tail.subarray(-2)).at(-1) ?? LF;
+    this.#place = { ...this.#place, lineTaken: this.#hasLines() && last !== LF && last !== CR };
     yield* this.#decode(Buffer.alloc(0), (decoder) => decoder.end());
   }
 
@@ -176,15 +176,24 @@ export class GrowingFile {
     return this.#shape.rdf ? format === 'trig' || format === 'nquads' : format !== 'json';
   }
 
+  /** Bytes, or their pairs in UTF-16. */
+  #units(bytes: Buffer): Uint8Array | Uint16Array {
+    const encoding = this.#place.mark?.text?.encoding;
+    if (!encoding?.startsWith('utf-16')) return bytes;
+    const unitAt = (i: number): number => (encoding === 'utf-16le' ? bytes.readUInt16LE(i) : bytes.readUInt16BE(i));
+    return Uint16Array.from({ length: bytes.length >> 1 }, (_, i) => unitAt(2 * i));
+  }
+
   *#skipRestOfLine(block: Buffer): Generator<FileEvent, Buffer> {
-    if (block[0] !== LF && block[0] !== CR) {
+    const units = this.#units(block);
+    if (units[0] !== LF && units[0] !== CR) {
       const { name } = this.#place.file;
       yield warningOf({
         message: `the last line of ${name} grew after it was read as a row, and the rest of it is skipped`,
       });
     }
-    const end = block.indexOf(LF);
+    const end = units.findIndex((unit, i) => unit === LF || (unit === CR && units[i + 1] !== LF));
     this.#place = { ...this.#place, lineTaken: end < 0 };
-    return block.subarray(end < 0 ? block.length : end + 1);
+    return block.subarray(end < 0 ? block.length : (end + 1) * units.BYTES_PER_ELEMENT);
   }
 }

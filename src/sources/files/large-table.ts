@@ -12,7 +12,7 @@ import { RowPages } from '../../store/duckdb/row-pages.js';
 import { ScratchFolder } from '../../store/duckdb/scratch.js';
 import { StoreFile } from '../../store/duckdb/store-file.js';
 import type { Write } from '../../store/store.js';
-import type { RejectedRow } from '../chunk.js';
+import type { Chunk, RejectedRow } from '../chunk.js';
 import type { InputFile, RowShape } from '../definition.js';
 import { hasAscendingKeys } from '../lookups/ascending-keys.js';
 import type { ResidentTable } from '../table.js';
@@ -25,7 +25,8 @@ async function importRows(
   store: StoreFile,
   shape: RowShape,
   files: readonly InputFile[],
-): Promise<{ count: number; rejected: RejectedRow[] }> {
+): Promise<{ count: number } & Pick<ResidentTable, 'rejected' | 'notes'>> {
+  const notes: Pick<Chunk, 'file' | 'notes'>[] = [];
   const rejected: RejectedRow[] = [];
   let writes: Write[] = [];
   let [count, written] = [0, 0];
@@ -39,11 +40,12 @@ async function importRows(
       const times = chunk.lines.map((line) => index * LINES_PER_FILE + line);
       writes.push({ kind: 'rows', stream: shape.source.name, rows: { ...chunk.rows, times }, isLate: false });
       for (const row of chunk.rejected) rejected.push(row);
+      if (chunk.notes) notes.push({ file: chunk.file, notes: chunk.notes });
       if ((count += chunk.rows.size) - written >= ROWS_AT_ONCE) await flush();
     }
   }
   await flush();
-  return { count, rejected };
+  return { count, rejected, notes };
 }
 
 /** They pass through the table for late rows, to be read from there. */
@@ -87,7 +89,7 @@ export async function importLargeTable(shape: RowShape, files: readonly InputFil
   try {
     const store = (opened = await StoreFile.open(scratch.path, true));
     await store.transact((transaction) => transaction.declare(source));
-    const { count, rejected } = await importRows(store, shape, files);
+    const { count, rejected, notes } = await importRows(store, shape, files);
     const [layout] = store.state.streams.values();
     const database: Database = {
       close,
@@ -105,7 +107,7 @@ export async function importLargeTable(shape: RowShape, files: readonly InputFil
     // Where an open file can be removed, not even a process that is killed leaves it behind.
     await rm(join(scratch.path, DATABASE)).catch(() => undefined);
     const residence = { database, dialect: 'duckdb', ...residenceIn(layout, 'table') } as const;
-    return { residence, size: count - duplicates.length, rejected, duplicates };
+    return { residence, size: count - duplicates.length, rejected, duplicates, notes };
   } catch (error) {
     await close();
     throw failure(`keep table ${source.name} in ${scratch.path}`, error);

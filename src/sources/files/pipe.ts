@@ -25,6 +25,7 @@ class StreamPipe implements Pipe {
   }
 
   async *peek(signal?: AbortSignal): AsyncGenerator<Buffer> {
+    yield* [...this.#peeked];
     for (let bytes; (bytes = await this.#next(signal));) {
       this.#peeked.push(bytes);
       yield bytes;

@@ -23,6 +23,7 @@ export class JsonCursor {
   line = 1;
   column = 1;
   inString = false;
+  isAfterReturn = false;
   #escaped = false;
 
   constructor(name: string) {
@@ -45,12 +46,13 @@ export class JsonCursor {
     for (; this.at < pending.length; this.at++) {
       const byte = pending.bytes[this.at];
       visit(byte);
-      if (byte === LF) {
-        this.line++;
+      if (byte === LF || byte === CR) {
+        if (byte === CR || !this.isAfterReturn) this.line++;
         this.column = 1;
       } else if (byte >> 6 !== 0b10) {
         this.column++;
       }
+      this.isAfterReturn = byte === CR;
     }
   }
 

@@ -7,8 +7,7 @@ import { isNumeric } from '../../values/value.js';
 import type { ColumnType, Value } from '../../values/value.js';
 import type { ChunkBuilder, VectorBuilder } from '../chunk-builder.js';
 import type { RowShape } from '../definition.js';
-import { respell, withClock } from '../dialect.js';
-import type { Dialect } from '../dialect.js';
+import { withClock } from '../dialect.js';
 import { parseFraction } from '../event-time.js';
 import { objectText } from '../original.js';
 import { pathReader } from './path.js';
@@ -35,9 +34,8 @@ function geoJsonText(object: object): string | undefined {
   }
 }
 
-/** The text to parse for a column of this type. Undefined for a kind of value that the type never takes. */
-function textFor(type: ColumnType, given: unknown, dialect: Dialect): string | undefined {
-  if (typeof given === 'string') return respell(type, given, dialect);
+/** The text to parse for a value that is no string. Undefined for a kind of value that the type never takes. */
+function textFor(type: ColumnType, given: unknown): string | undefined {
   if (type === 'geometry' && isJsonObject(given)) return geoJsonText(given);
   if (typeof given === 'boolean') return String(given);
   if (given instanceof Date) {
@@ -81,13 +79,11 @@ function splitTimeReader(dateName: string, clockName: string): PathReader {
 export class ObjectReader {
   readonly #chunk: ChunkBuilder;
   readonly #zone: Zone;
-  readonly #dialect: Dialect;
   /** For each column. */
   readonly #paths: readonly PathReader[];
   #lastTime: { readonly given: unknown; readonly value: Value; readonly ticks: number } | undefined;
 
   constructor(chunk: ChunkBuilder, { zone, dialect = {} }: Pick<RowShape, 'zone' | 'dialect'>) {
-    this.#dialect = dialect;
     this.#chunk = chunk;
     this.#zone = zone;
     this.#paths = chunk.columns.map(({ name, isTime }) =>
@@ -97,7 +93,7 @@ export class ObjectReader {
 
   read(object: unknown, line: number): void {
     this.#read(object, line);
-    if (this.#chunk.lacksText) this.#chunk.keepText(objectText(object), { dialect: this.#dialect });
+    if (this.#chunk.lacksText) this.#chunk.keepText(objectText(object), { dialect: this.#chunk.spelling.dialect });
   }
 
   #read(object: unknown, line: number): void {
@@ -123,12 +119,15 @@ export class ObjectReader {
     if (last === undefined || last.given !== given) {
       const value = this.#convert(column, given);
       if (value === undefined) return;
+      if (value === null) return chunk.set(column, null);
       const { eventTime } = chunk;
       const whole = isNumeric(column.type) ? given : value;
       const ticks =
         typeof whole === 'number' && Number.isSafeInteger(whole) && !eventTime.needsText
           ? eventTime.ofDigits(whole, 0)
-          : eventTime.ofText(textFor(column.type as ColumnType, given, this.#dialect) ?? '');
+          : eventTime.ofText(
+              typeof given === 'string' ? chunk.spelling.plain : (textFor(column.type as ColumnType, given) ?? ''),
+            );
       if (Number.isNaN(ticks)) return chunk.setTime(column, ticks, describe(given));
       this.#lastTime = last = { given, value, ticks };
     }
@@ -143,7 +142,12 @@ export class ObjectReader {
       // Adding 0 turns -0 into 0.
       return given + 0;
     }
-    const text = textFor(type, given, this.#dialect);
+    if (typeof given === 'string') {
+      const value = this.#chunk.spelling.parse(type, given, this.#zone);
+      if (value === undefined) this.#chunk.illTyped(column, given);
+      return value;
+    }
+    const text = textFor(type, given);
     const value = text === undefined ? undefined : parseValue(type, text, this.#zone);
     if (value === undefined) this.#chunk.illTyped(column, (type === 'geometry' && text) || describe(given));
     return value;

@@ -9,7 +9,7 @@ import { NO_MATCH } from './layouts.js';
 import type { JsonLayouts } from './layouts.js';
 import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, isSpace, JsonCursor, OPEN_ARRAY, OPEN_OBJECT } from './cursor.js';
 import type { Start } from './cursor.js';
-import { decodeText, LF, PendingBytes } from '../pending-bytes.js';
+import { CR, decodeText, LF, PendingBytes } from '../pending-bytes.js';
 
 export interface JsonSink {
   readonly parse: (source: SourceText) => unknown;
@@ -72,28 +72,32 @@ class LineSplitter implements JsonSplitter {
 
   push(bytes: Buffer): void {
     this.#pending.append(bytes);
-    if (bytes.includes(LF)) this.#split();
+    const limit = this.#pending.endOfNewLines(bytes.length);
+    if (limit > 0) this.#split(limit);
   }
 
   end(): void {
     this.#pending.endLine();
-    this.#split();
+    this.#split(this.#pending.length);
   }
 
-  #split(): void {
-    const bytes = this.#pending.bytes.subarray(0, this.#pending.length);
-    const limit = bytes.lastIndexOf(LF) + 1;
-    const layouts = limit >= WORTH_LAYOUTS && isUtf8(bytes.subarray(0, limit)) ? this.#sink.layouts : undefined;
+  #split(limit: number): void {
+    const bytes = this.#pending.bytes.subarray(0, limit);
+    const nextOf = (byte: number, from: number): number => (bytes.indexOf(byte, from) + 1 || Infinity) - 1;
+    let [nextFeed, nextReturn] = [-1, -1];
+    const layouts = limit >= WORTH_LAYOUTS && isUtf8(bytes) ? this.#sink.layouts : undefined;
     for (let from = 0; from < limit; this.#line++) {
       const next = layouts ? layouts.read(bytes, from, this.#line) : NO_MATCH;
       if (next !== NO_MATCH) {
         from = next;
         continue;
       }
-      const to = bytes.indexOf(LF, from);
+      if (nextFeed < from) nextFeed = nextOf(LF, from);
+      if (nextReturn < from) nextReturn = nextOf(CR, from);
+      const to = nextReturn + 1 < nextFeed ? nextReturn : nextFeed;
       const text = decodeText(bytes, from, to);
       if (text === undefined) this.#sink.brokenRow(this.#line, 'is not UTF-8', bytes.toString('utf8', from, to));
-      else if (this.#readLine(text, this.#line)) layouts?.learn(text);
+      else if (this.#readLine(text, this.#line) && to === nextFeed) layouts?.learn(text);
       from = to + 1;
     }
     this.#pending.consume(limit);
@@ -121,6 +125,7 @@ type Expecting = 'document' | 'first row' | 'row' | 'comma' | 'nothing';
 interface DocumentState {
   readonly column: number;
   readonly expecting: Expecting;
+  readonly isAfterReturn: boolean;
 }
 
 const EXPECTED: Record<Expecting, string> = {
@@ -156,12 +161,14 @@ class DocumentSplitter implements JsonSplitter {
 
   get mark(): Mark<DocumentState> {
     const { line, column } = this.#row ?? this.#cursor;
-    return { held: this.#cursor.pending.length, line, state: { column, expecting: this.#expecting } };
+    const { isAfterReturn } = this.#cursor;
+    return { held: this.#cursor.pending.length, line, state: { column, expecting: this.#expecting, isAfterReturn } };
   }
 
   resume({ line, state }: Mark<DocumentState>): void {
     this.#cursor.line = line;
     this.#cursor.column = state.column;
+    this.#cursor.isAfterReturn = state.isAfterReturn;
     this.#expecting = state.expecting;
   }
 

@@ -1,6 +1,6 @@
 // Counts what kinds of value the names of a trace have, for the columns whose types are to be inferred.
 
-import { Kind, kindOfCell } from '../column-tally.js';
+import { Kind, kindOfNumeral } from '../column-tally.js';
 import type { ColumnTally } from '../column-tally.js';
 import type { Spelling, TraceEvent, TraceFault, TraceSink } from './splitter.js';
 import { asNumeral } from './values.js';
@@ -15,7 +15,7 @@ function kindOf(spelling: Spelling, event: TraceEvent): Kind {
   if (spelling === 'fraction') return Kind.double;
   if (spelling !== 'text') return Kind.boolean;
   const text = event.text() ?? '';
-  const kind = text.startsWith('"') ? Kind.text : kindOfCell(asNumeral(text));
+  const kind = text.startsWith('"') ? Kind.text : kindOfNumeral(asNumeral(text));
   return kind === Kind.integer || kind === Kind.double || kind === Kind.notFinite ? kind : Kind.text;
 }
 
