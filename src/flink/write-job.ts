@@ -25,6 +25,7 @@ import type { Span } from './plan/span.js';
 import { spanOf } from './plan/span.js';
 import { stretchOf } from './plan/stretch.js';
 import { BY_WINDOW, changed, EVENT_TICKS, own, TIME, Views } from './plan/views.js';
+import { isWritten } from './plan/written-table.js';
 import type { ScriptStatement } from './script.js';
 import type { FlinkSource } from './tables/source.js';
 import { ROWTIME } from './tables/source.js';
@@ -115,7 +116,7 @@ export class JobWriter {
     );
     const tables = this.#plans
       .flatMap(nodesOf)
-      .flatMap((node) => (node.kind === 'scan' && !node.window ? node.source.name : []));
+      .flatMap((node) => (node.kind === 'scan' && !node.window && !isWritten(node.source) ? node.source.name : []));
     this.sources = [...new Set([...this.#streamsOf(queries[queries.length - 1].program), ...tables])];
   }
 

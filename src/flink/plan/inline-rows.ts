@@ -42,11 +42,13 @@ function arrayOf(sqlType: string, [first, ...others]: readonly string[]): string
   return `ARRAY[${items.map((item, i) => (i === 0 ? item : `${i % ITEMS_IN_LINE === 0 ? ',\n    ' : ', '}${item}`)).join('')}]`;
 }
 
-function numbers(values: readonly (number | undefined)[]): string {
-  return arrayOf(
-    'INT',
-    values.map((value) => String(value ?? 'NULL')),
-  );
+/** The item at a place, or null. Flink would give a made-up value in place of that, were there no NULL in the array. */
+function itemOf(sqlType: string, items: readonly string[], place: string): string {
+  return `${arrayOf(sqlType, items.includes('NULL') ? items : [...items, 'NULL'])}[${place}]`;
+}
+
+function numbers(values: readonly (number | undefined)[]): string[] {
+  return values.map((value) => String(value ?? 'NULL'));
 }
 
 function densePlace(key: string, keys: readonly number[]): string {
@@ -54,7 +56,7 @@ function densePlace(key: string, keys: readonly number[]): string {
   const offset = `CASE WHEN ${key} BETWEEN ${least} AND ${most} THEN CAST(${plus(key, 1 - least)} AS INT) END`;
   if (most - least + 1 === keys.length) return `(${offset})`;
   const places = new Map(keys.map((each, i) => [each, i + 1]));
-  return `${numbers(Array.from({ length: most - least + 1 }, (_, i) => places.get(least + i)))}[${offset}]`;
+  return itemOf('INT', numbers(Array.from({ length: most - least + 1 }, (_, i) => places.get(least + i))), offset);
 }
 
 /** A search tree. It gives a leaf's number times `LEAF + 1`, plus the key's place in that leaf, or 0. */
@@ -67,12 +69,7 @@ function searched(key: Sql, leaves: readonly (readonly string[])[], first = 0): 
 }
 
 /** The place of a row's key among some that are in order, from 1. It is null if the key is not there. */
-function placeAmong(
-  { views, grid }: Setting,
-  left: Block,
-  key: Sql,
-  keys: readonly Value[],
-): { rows: Block; place: string } {
+function placeAmong({ views }: Setting, left: Block, key: Sql, keys: readonly Value[]): { rows: Block; place: string } {
   const isWhole = sqlTypeOf(key.type) === 'BIGINT' && keys.every((each) => typeof each === 'number');
   if (isWhole && keys[keys.length - 1] - keys[0] < SPARSEST * keys.length) {
     return { rows: left, place: densePlace(key.text, keys) };
@@ -80,9 +77,9 @@ function placeAmong(
   const texts = keys.map((each) => literal(key.type, each));
   const leaves = Array.from({ length: Math.ceil(keys.length / LEAF) }, (_, i) => texts.slice(i * LEAF, (i + 1) * LEAF));
   const isTree = leaves.length > 1 && texts.every((text, i) => (i % LEAF === 0 ? SAFE_PIVOT : /^[-\d'U]/).test(text));
-  const keyed = isTree && !/^`[^`]*`$/.test(key.text) ? views.fenced(changed(left, { [PLACE]: key }), grid) : undefined;
+  const keyed = isTree && !/^`[^`]*`$/.test(key.text) ? views.fenced(changed(left, { [PLACE]: key })) : undefined;
   const search = searched((keyed?.columns.get(PLACE) as Sql | undefined) ?? key, isTree ? leaves : [texts]);
-  const rows = views.fenced({ ...changed(keyed ?? left, { [PLACE]: own(search) }), about: { name: 'searched' } }, grid);
+  const rows = views.fenced({ ...changed(keyed ?? left, { [PLACE]: own(search) }), about: { name: 'searched' } });
   const found = textIn(rows, PLACE);
   const place = isTree
     ? `(CASE WHEN MOD(${found}, ${LEAF + 1}) > 0 THEN ${found} - ${found} / ${LEAF + 1} END)`
@@ -91,8 +88,8 @@ function placeAmong(
 }
 
 /** A row for each number from `FIRST` to `LAST`, which is its `PLACE`. */
-function spread({ views, grid }: Setting, ranges: Block, most: number, size: number, isOuter: boolean): Block {
-  const view = views.fenced(ranges, grid);
+function spread({ views }: Setting, ranges: Block, most: number, size: number, isOuter: boolean): Block {
+  const view = views.fenced(ranges);
   const [first, last] = [textIn(view, FIRST), textIn(view, LAST)];
   const placed = (place: string): Block =>
     changed(view, { [FIRST]: undefined, [LAST]: undefined, [PLACE]: own(place) });
@@ -101,9 +98,9 @@ function spread({ views, grid }: Setting, ranges: Block, most: number, size: num
       ...placed(plus(first, i)),
       where: isOuter && i === 0 ? [] : [`${plus(first, i)} <= ${last}`],
     }));
-    return views.fenced(views.add(parts, { name: 'spread' }), grid);
+    return views.fenced(views.add(parts, { name: 'spread' }));
   }
-  const places = `UNNEST(ARRAY_SLICE(${numbers(Array.from({ length: size }, (_, i) => i + 1))}, a.${first}, a.${last})) AS m(_number)`;
+  const places = `UNNEST(ARRAY_SLICE(${arrayOf('INT', numbers(Array.from({ length: size }, (_, i) => i + 1)))}, a.${first}, a.${last})) AS m(_number)`;
   const from = `${view.from} AS a\n${isOuter ? `LEFT JOIN ${places} ON TRUE` : `CROSS JOIN ${places}`}`;
   return views.add([{ ...placed('_number'), from }], { name: 'spread' });
 }
@@ -135,7 +132,7 @@ export function inlineMatches(
     let end = 0;
     const lasts = sorted.map(({ length }) => (end += length));
     const [firsts, ends] = [lasts.map((last, i) => last - sorted[i].length + 1), lasts].map((each) =>
-      own(key ? `${numbers(each)}[${place}]` : String(each[0])),
+      own(key ? itemOf('INT', numbers(each), place) : String(each[0])),
     );
     rows = spread(
       setting,
@@ -147,11 +144,8 @@ export function inlineMatches(
     place = textIn(rows, PLACE);
   }
   const cellAt = (type: ValueType, values: readonly Value[]): Sql => {
-    const array = arrayOf(
-      sqlTypeOf(type),
-      values.map((value) => literal(type, value)),
-    );
-    return { ...factsOf(type, values), type, text: `${array}[${place}]` };
+    const items = values.map((value) => literal(type, value));
+    return { ...factsOf(type, values), type, text: itemOf(sqlTypeOf(type), items, place) };
   };
   return { rows: withCells(rows, cellAt), found: most > 1 ? 'TRUE' : `${place} IS NOT NULL` };
 }

@@ -13,8 +13,10 @@ import type { FlinkSource, SourceRequest } from '../tables/source.js';
 import { ROWTIME, TICKS } from '../tables/source.js';
 import type { Grid } from './grid.js';
 import { plus } from './grid.js';
+import { NANOS_PER_MILLI } from './stretch.js';
 import type { Views } from './views.js';
 import { BY_WINDOW, EVENT_TICKS, own, TIME } from './views.js';
+import { isWritten, writtenRows } from './written-table.js';
 
 /** How long before the epoch a table's rows stand, in nanoseconds: 1,900 years. */
 const TABLE_AGE = 6e19;
@@ -31,7 +33,8 @@ export class Inputs {
   readonly #sources: ReadonlyMap<string, FlinkSource>;
   readonly #range: Pick<SourceRequest, 'from' | 'to'>;
   readonly #wanted = new Map<string, Wanted>();
-  readonly #tickers: ScriptStatement[] = [];
+  readonly #written = new Map<Source, Block>();
+  readonly #counters: ScriptStatement[] = [];
 
   /** No event outside the range is needed. */
   constructor(views: Views, sources: ReadonlyMap<string, FlinkSource>, range: Pick<SourceRequest, 'from' | 'to'>) {
@@ -46,7 +49,7 @@ export class Inputs {
       const range = source.summary ? this.#range : { from: this.#range.from };
       return source.write({ name, shift, columns: [...columns], ...range });
     });
-    return [...declared, ...this.#tickers];
+    return [...declared, ...this.#counters];
   }
 
   /** The rows of the view, with these of its columns under their own names. */
@@ -70,8 +73,17 @@ export class Inputs {
   }
 
   /** Its rows stand before any event. */
-  table({ name }: Source, columns: readonly string[], tick: Tick): Block {
-    return this.stream(name, columns, -Math.min(Number.MAX_SAFE_INTEGER, Math.floor(TABLE_AGE / tick)));
+  table(source: Source, columns: readonly string[], tick: Tick): Block {
+    const age = Math.min(Number.MAX_SAFE_INTEGER, Math.floor(TABLE_AGE / tick));
+    if (!isWritten(source)) return this.stream(source.name, columns, -age);
+    const nanos = BigInt(NANOS_PER_MILLI);
+    const millis = (BigInt(age) * BigInt(tick) + nanos - 1n) / nanos;
+    // A time that the planner can see to be constant is no time attribute.
+    const counter = (count: number): Block =>
+      this.#counter(count, `_number / ${count + 1} - ${millis}`, 'Counts the texts of some static rows.');
+    const rows = this.#written.get(source) ?? writtenRows(source, this.#views, counter);
+    this.#written.set(source, rows);
+    return { ...rows, columns: new Map(rows.columns).set(EVENT_TICKS, own('0')) };
   }
 
   isEmpty({ name }: Source): boolean {
@@ -80,12 +92,19 @@ export class Inputs {
 
   /** A row at each point of a grid from one to another. */
   ticker(grid: Grid, first: number, last: number): Block {
-    const name = this.#views.fresh('ticker');
     const millis = plus(`_number * ${grid.millis(grid.step)}`, grid.millis(first) - 1);
+    // A sequence has two numbers or more.
+    const count = Math.max(1, Math.ceil((last - first) / grid.step));
+    return this.#counter(count, millis, 'Every instant, since empty windows have answers too.');
+  }
+
+  /** The numbers from 0 on, each with a time in milliseconds that does not go back. */
+  #counter(last: number, millis: string, comment: string): Block {
+    const name = this.#views.fresh('counter');
     const columns = [
       '_number BIGINT',
       `${ROWTIME} AS TO_TIMESTAMP_LTZ(${millis}, 3)`,
-      `WATERMARK FOR ${ROWTIME} AS ${ROWTIME}`,
+      `WATERMARK FOR ${ROWTIME} AS ${ROWTIME} - INTERVAL '0.001' SECOND`,
     ];
     const options = {
       connector: 'datagen',
@@ -93,10 +112,9 @@ export class Inputs {
       'rows-per-second': '1000000000',
       'fields._number.kind': 'sequence',
       'fields._number.start': '0',
-      // A sequence has two numbers or more.
-      'fields._number.end': String(Math.max(1, Math.ceil((last - first) / grid.step))),
+      'fields._number.end': String(last),
     };
-    this.#tickers.push(createTable(name, columns, options, 'Every instant, since empty windows have answers too.'));
+    this.#counters.push(createTable(name, columns, options, comment));
     return { columns: new Map([[TIME, own(ROWTIME)]]), from: quotedName(name), where: [], isTable: true };
   }
 }

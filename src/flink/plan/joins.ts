@@ -37,6 +37,13 @@ function isOwn([name]: readonly [string, Sql]): boolean {
   return !name.startsWith(CARRIED);
 }
 
+/** After ON, Flink's planner loses the type of a NULL that is an argument, and fails. */
+function withoutNulls(test: string): string {
+  return test.replace(/'[^']*'|`[^`]*`|CAST\(NULL AS (\w+)\)/g, (found, type?: string) =>
+    type ? `(CASE WHEN FALSE THEN CAST(0 AS ${type}) END)` : found,
+  );
+}
+
 export class JoinWriter {
   readonly #setting: Setting;
   readonly #draft: Draft;
@@ -62,7 +69,7 @@ export class JoinWriter {
     const tests = [
       'a.window_start = b.window_start AND a.window_end = b.window_end',
       ...left.keys.map((key, i) => `a.${textIn(a, key)} = b.${textIn(b, right.keys[i])}`),
-      ...this.#tests(rest, columns),
+      ...this.#tests(rest, columns).map(withoutNulls),
     ];
     const kind = plan.kind === 'join' ? 'JOIN' : 'LEFT JOIN';
     return {
@@ -120,7 +127,7 @@ export class JoinWriter {
     const table = this.#setting.table(plan.inputs[1]);
     // The planner would fold away a key that it can see to be constant.
     const keyless = (rows: Block): { rows: Block; keys: string[] } => ({
-      rows: views.fenced(changed(rows, { [keyName(0)]: own('1') }), table.grid),
+      rows: views.fenced(changed(rows, { [keyName(0)]: own('1') })),
       keys: [keyName(0)],
     });
     const left = leftKeys.length > 0 ? this.#keyed(leftRows, leftKeys) : keyless(leftRows);

@@ -113,7 +113,10 @@ function selected(output: Source, solutions: Plan, rows: Use): Plan {
     expr: declared(output, each, column(rows.columns[i])),
   }));
   const key = output.key?.filter((name) => name !== TIME_COLUMN.name);
-  const events = project(rows, cells);
+  // A blank node fits no declared type, and its row is set aside.
+  const typed = rows.columns.filter(({ type }, i) => type === 'term' && output.columns[i].type !== 'term').map(column);
+  const tests = typed.map((cell) => call('||', call('!', call('bound', cell)), call('!', call('isblank', cell))));
+  const events = project(filter(rows, ...tests), cells);
   if (!key || output.view) return events;
   const places = key.map((name) => output.columns.findIndex((each) => each.name === name));
   const isKept = places.every((i) => ['term', rows.columns[i].type].includes(output.columns[i].type));

@@ -10,16 +10,22 @@ import { and, call, column, conjuncts, TRUE } from '../../plan/expr.js';
 import type { Names } from '../../plan/names.js';
 import { share } from '../../plan/passes/place-windows.js';
 import type { Aggregate, Exists, Panes, Plan, Star } from '../../plan/plan.js';
-import { mapInputs, transform } from '../../plan/walk.js';
+import { mapInputs, nodesOf, transform } from '../../plan/walk.js';
 import { planBehind } from '../../sql/write/index.js';
 import { isRepeatable, sendAlong } from '../../sql/write/send-along.js';
 import { rowsOf } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
 import { keysOf } from './keys.js';
 import { Refusal } from './refusal.js';
+import { asTable } from './written-table.js';
 
-/** More static rows than this are not written into a script. */
-export const MOST_ROWS = 5000;
+/** About the characters of static rows that are constant arrays. Flink takes minutes to plan ten times as many. */
+const MOST_IN_ARRAYS = 12_000;
+/** The same for rows that are written as texts: where a table's file could be read instead, and where none could. */
+const MOST_OF_TABLES = 500_000;
+const MOST_WRITTEN = 4_000_000;
+/** A row is one constant of a Java class, at three bytes for a character. */
+const MOST_IN_ROW = 20_000;
 
 /** The aggregate that `placeWindows` has cut in two. Flink keeps panes of its own. */
 function whole(plan: Aggregate, panes: Panes): Aggregate {
@@ -125,18 +131,34 @@ function inOneOrder(rows: readonly (readonly Value[])[]): (readonly Value[])[] {
   return keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key))).map(({ row }) => row);
 }
 
-/** Each largest static part whose rows are in memory, and are few, becomes those rows. */
+function weightOf(row: readonly Value[]): number {
+  return row.reduce<number>((sum, cell) => sum + 3 + (typeof cell === 'string' ? cell.length : 0), 1);
+}
+
+function hasNoFile(node: Plan): boolean {
+  return node.kind === 'scan' ? node.source.name.startsWith('_') : node.kind === 'values';
+}
+
+/** Each largest static part whose rows are in memory, and are not too many, becomes those rows. */
 export function withStaticRows(plan: Plan, evaluate: Evaluate, names: Names): Plan {
   if (!isStatic(plan) || readsResident(plan) || !isRepeatable(plan)) {
     return mapInputs(plan, (input) => withStaticRows(input, evaluate, names));
   }
-  const rows = evaluate(plan);
+  const rows = rowsOf(evaluate(plan));
   const columns = columnsOf(plan).map(({ name, type }) => ({ name, type }));
-  if (rows.size <= MOST_ROWS) return { kind: 'values', columns, rows: inOneOrder(rowsOf(rows)) };
-  if (plan.kind === 'values' || (plan.kind === 'scan' && plan.source.name.startsWith('_'))) {
+  const weights = rows.map(weightOf);
+  const weight = weights.some((each) => each > MOST_IN_ROW) ? Infinity : weights.reduce((sum, each) => sum + each, 0);
+  if (weight <= MOST_IN_ARRAYS) return { kind: 'values', columns, rows: inOneOrder(rows) };
+  const isLastResort = nodesOf(plan).some(
+    (node) => hasNoFile(node) || node.kind === 'closure' || node.kind === 'fixpoint',
+  );
+  if (weight <= (isLastResort ? MOST_WRITTEN : MOST_OF_TABLES))
+    return asTable({ kind: 'values', columns, rows: inOneOrder(rows) });
+  if (hasNoFile(plan) || (plan.kind === 'filter' && hasNoFile(plan.input))) {
     const what = plan.kind === 'values' ? 'VALUES' : 'a pattern over static RDF';
     const hint = "Such rows are written into the job's script. Keep them in a table, with a mapping.";
-    throw new Refusal(`${what} with more than ${MOST_ROWS} rows`, { words: ['VALUES', 'WHERE'], hint });
+    const construct = `${what} with more than ${MOST_WRITTEN / 1e6} MB of rows, or ${MOST_IN_ROW / 1000} kB in one,`;
+    throw new Refusal(construct, { words: ['VALUES', 'WHERE'], hint });
   }
   const node = reducedNode(plan, names);
   return mapInputs(node, (input) => withStaticRows(input, evaluate, names));

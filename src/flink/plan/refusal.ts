@@ -28,7 +28,7 @@ export class Refusal extends Unwritable {
 type Construct = readonly [name: string, ...words: string[]];
 
 const CONSTRUCTS: Partial<Record<Plan['kind'], Construct>> = {
-  closure: ['a path of any length, or a transitive property, over a stream or a large table', 'path', 'RECURSIVE'],
+  closure: ['a path of any length, or a transitive property, over a stream or a large table', 'RECURSIVE', '+', '*'],
   fixpoint: ['reasoning by recursive rules over a stream or a large table'],
   lasting: ['a lasting fact (HOLDS, or a temporal axiom)', 'HOLDS'],
   monitor: ['a monitor', 'out', 'output', 'trigger'],

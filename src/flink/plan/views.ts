@@ -8,7 +8,8 @@ import type { About, Block } from '../../sql/write/plans.js';
 import { CARRIED, clausesOf } from '../../sql/write/plans.js';
 import type { ScriptStatement } from '../script.js';
 import { ROWTIME, TICKS } from '../tables/source.js';
-import type { Grid } from './grid.js';
+import type { Sizes } from './sizes.js';
+import { mergedSize, needsFence } from './sizes.js';
 
 /** The time attribute. */
 export const TIME = CARRIED + ROWTIME;
@@ -107,6 +108,7 @@ export class Views {
   readonly statements: ScriptStatement[] = [];
   readonly #names: string[] = [];
   readonly #byQuery = new Map<string, string>();
+  readonly #sizes = new Map<string, Sizes>();
 
   /** No other name is this one, or this one with a suffix that begins with `_`. */
   fresh(written: string): string {
@@ -120,7 +122,10 @@ export class Views {
   }
 
   /** A new view of the rows of all these, unless there is one like it. `names` are those of its columns, as SQL. */
-  add(parts: readonly Block[], about?: About, names = columnNames(parts[0].columns.keys())): Block {
+  add(blocks: readonly Block[], about?: About, names = columnNames(blocks[0].columns.keys())): Block {
+    const parts = blocks.map((block) =>
+      needsFence(block, this.#sizes.get(block.from)) ? { ...block, from: this.#fence(block.from) } : block,
+    );
     const [first] = parts;
     const named = new Map(Array.from(first.columns.keys(), (column, i) => [column, names[i]]));
     const query = parts.map((part) => selectOf(part, named)).join('\nUNION ALL\n');
@@ -129,6 +134,11 @@ export class Views {
       const { name, comment } = about ?? first.about ?? { name: 'computed' };
       this.#byQuery.set(query, (view = quotedName(this.fresh(name))));
       this.statements.push({ comment, sql: `CREATE TEMPORARY VIEW ${view} AS\n${query}` });
+      const sizeOf = (column: string): number =>
+        Math.max(
+          ...parts.map((part) => (part.tail ? 0 : mergedSize(textIn(part, column), this.#sizes.get(part.from)))),
+        );
+      this.#sizes.set(view, new Map(Array.from(named, ([column, own]) => [own, sizeOf(column)])));
     }
     const columns = new Map(
       Array.from(first.columns.keys(), (name, i): [string, Sql] => [
@@ -155,9 +165,17 @@ export class Views {
   }
 
   /** The same rows, from a view into which the planner moves no expression, and out of which it copies none. */
-  fenced(block: Block, grid: Grid): Block {
-    const view = this.of(block);
+  fenced(block: Block): Block {
+    const given = this.of(block);
+    const view = this.#sizes.has(given.from) ? given : this.add([given]);
+    return { ...view, from: this.#fence(view.from) };
+  }
+
+  #fence(view: string): string {
+    const names = [...(this.#sizes.get(view) as Sizes).keys()];
+    const from = `TABLE(TUMBLE(TABLE ${view}, DESCRIPTOR(${ROWTIME}), INTERVAL '1' SECOND))`;
+    const block = { columns: new Map(names.map((name) => [name, own(name)])), from, where: [WINDOW_GUARD] };
     const comment = 'This window changes nothing. It keeps the planner from merging the views on its two sides.';
-    return this.add([{ ...view, from: grid.tumble(view.from), where: [WINDOW_GUARD] }], { name: 'fence', comment });
+    return this.add([block], { name: 'fence', comment }, names).from;
   }
 }

@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import type { Answer } from '../../../src/engine/answer.js';
 import { asTerms } from '../../../src/engine/output/difference.js';
+import { isInOrder, splitTop } from '../../../src/engine/output/output.js';
 import { prepareSink } from '../../../src/flink/answers/access.js';
 import { readTime } from '../../../src/runtime/clock.js';
 import { readAnswers } from '../../../src/runtime/cluster/answers.js';
@@ -44,13 +45,16 @@ export async function compiled(folder: string, name: string, { sources, parallel
   );
   const sink = { kind: 'folder', path: join(writeProject({}), 'answers') } as const;
   const job = await compileJob(project, compiler, query, { parallelism, sink, from, last });
+  // One stream's rows keep their order in process. A job knows it only as far as their times tell.
+  const isLoose = query.program.order.length === 0 && isInOrder(query.program, splitTop(query.program).plan);
+  const spell = (answer: Answer) => (isLoose ? linesOf(answer).sort() : linesOf(answer));
   return {
     ...job,
     sink,
     async inProcess(): Promise<string[]> {
       const lines: string[][] = [];
-      for await (const spell of new Replay(project, compiler, [query], { until: last }).spells()) {
-        for (const { answer } of spell) if (answer.time! >= (from ?? -Infinity)) lines.push(linesOf(answer));
+      for await (const answers of new Replay(project, compiler, [query], { until: last }).spells()) {
+        for (const { answer } of answers) if (answer.time! >= (from ?? -Infinity)) lines.push(spell(answer));
       }
       return lines.flat();
     },
@@ -58,7 +62,7 @@ export async function compiled(folder: string, name: string, { sources, parallel
     async onCluster(): Promise<string[]> {
       const lines: string[][] = [];
       for await (const { answer } of readAnswers({ sink, shape: job.shape, from }, { isFinished: () => true })) {
-        if (answer) lines.push(linesOf(answer));
+        if (answer) lines.push(spell(answer));
       }
       return lines.flat();
     },

@@ -17,12 +17,14 @@ export interface Plant {
   /** How many rows the table has. Sensor 0 is not among them. */
   readonly sensors?: number;
   readonly settings?: string;
+  /** By query, what the project file says of its output. */
+  readonly declared?: Readonly<Record<string, object>>;
 }
 
 /** Each `.rq` gets a first line of prefixes. The stream is silent from 20 s to 40 s. */
 export function plant(
   queries: Readonly<Record<string, string>>,
-  { sensors = 3, settings = '' }: Plant = {},
+  { sensors = 3, settings = '', declared = {} }: Plant = {},
   more: Files = {},
 ): string {
   const texts = Object.entries(queries).map(([name, text]) => [name, name.endsWith('.rq') ? PREFIXES + text : text]);
@@ -32,7 +34,7 @@ export function plant(
 tables:
   sensors: { from: sensors.csv, columns: { id: integer, room: string }, key: [id] }
 mappings: [mapping.ttl]
-queries: ${JSON.stringify(Object.keys(queries))}
+queries: ${JSON.stringify(Object.keys(queries).map((from) => ({ from, ...declared[from.split('.')[0]] })))}
 ${settings}`,
     'readings.csv': `ts,sensor,v\n${READINGS.join('\n')}\n`,
     'sensors.csv': `id,room\n${Array.from({ length: sensors }, (_, i) => `${i + 1},hall ${i % 2}\n`).join('')}`,

@@ -1,5 +1,6 @@
 // Queries that take the ways through the writer which the shared cases do not. Each project's query is `q`.
 
+import { PREFIXES } from '../../support/project.js';
 import type { Trial } from './both.js';
 import { over, plant, READS } from './plant.js';
 
@@ -21,6 +22,27 @@ export const SHAPES: Record<string, () => [folder: string, trial?: Trial]> = {
         WHERE { ${READS} OPTIONAL { WINDOW :x { ?s :reads ?u } FILTER (?u > ?v) } }`,
     }),
   ],
+  'rows that find no match in a small table, or one, or several, or many': () => [
+    plant(
+      {
+        'views.sql': `CREATE VIEW q AS SELECT RSTREAM(r.sensor, a.room, a.id, b.id AS other, c.n)
+          FROM readings [RANGE 1 SECOND SLIDE 8 SECONDS] r LEFT JOIN sensors a ON a.id = r.sensor
+          LEFT JOIN (SELECT id FROM sensors WHERE id < 5) b ON b.id % 2 = r.sensor
+          LEFT JOIN (SELECT room, id AS n FROM sensors) c ON c.room = a.room;`,
+      },
+      { sensors: 12 },
+    ),
+  ],
+  'many text keys, and a declared output': () => [
+    plant(
+      {
+        'up.rq': over('SELECT ?s (COUNT(*) AS ?n)', TUMBLING, READS, 'GROUP BY ?s'),
+        'views.sql': `CREATE VIEW q AS SELECT RSTREAM(u.s, u.n, t.room) FROM up [RANGE 4 SECONDS SLIDE 8 SECONDS] u
+          JOIN sensors t ON 'http://example.org/sensor/' || t.id = u.s;`,
+      },
+      { sensors: 4900, declared: { up: { columns: { s: 'string', n: 'double' } } } },
+    ),
+  ],
   'a table of 100,000 rows': () => [
     plant(
       {
@@ -34,6 +56,15 @@ export const SHAPES: Record<string, () => [folder: string, trial?: Trial]> = {
       { sensors: 100_000 },
     ),
   ],
+  'much static RDF': () => {
+    const objects = ['1.5e0', '"a|b;c"@en', '7', '"it\'s é"', ':thing'];
+    const triples = Array.from(
+      { length: 3000 },
+      (_, i) => `<http://example.org/sensor/${i >> 1}> :has ${objects[i % 5]} .`,
+    );
+    const query = over('SELECT DISTINCT ?s ?it', TUMBLING, `${READS} ?s :has ?it`);
+    return [plant({ 'q.rq': query }, { settings: 'data: [data.ttl]' }, { 'data.ttl': PREFIXES + triples.join('\n') })];
+  },
   'a large table with many matches': () => [
     plant(
       {
