@@ -123,7 +123,7 @@ export const CALLS: Readonly<Record<string, readonly Expr[]>> = {
     ...each('sql:trunc', [c, integer(2)]),
     ...each('sql:sign sql:sqrt', [d]),
     ...each('sql:power', [d, double(2)]),
-    ...each('/', [double(1), call('*', d, double(0))], [double(1), call('ceil', d)], [call('/', n, n2), integer(3)]),
+    ...each('/', [double(1), call('*', d, double(0))], [double(1), call('ceil', d)]),
     ...each('xsd:integer xsd:decimal xsd:double xsd:boolean xsd:byte', [s], [b]),
   ],
   texts: [

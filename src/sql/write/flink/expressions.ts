@@ -21,7 +21,7 @@ import { chosen, factsOfAll, packed } from './terms.js';
 import { typedCall } from './typed-calls.js';
 
 /** Flink's time for planning grows with the square of the calls, and is minutes beyond this. */
-const MOST_CALLS = 3000;
+const MOST_CALLS = 2000;
 /** Some forms repeat their operands, which may be long constants. */
 const LONGEST_TEXT = 2_000_000;
 
