@@ -46,6 +46,14 @@ function setAside({ source }: RowShape, { late, duplicates, rejected }: SourceSu
   return [{ message, location: at('from'), hint: '"ontide run" reports them by line.' }];
 }
 
+/** A server follows a stream's files as they grow, so a user may expect that of a job. */
+function readOnce({ source }: RowShape, at: Locate): Diagnostic[] {
+  if (source.kind !== 'stream') return [];
+  const message = `Flink reads the rows that stream ${source.name} has in its files now, and none that is added later`;
+  const hint = 'The job ends after them, as "ontide run" does. For a stream that goes on, use a Kafka topic.';
+  return [{ message, location: at('from'), hint }];
+}
+
 function stored(files: readonly InputFile[], at: Locate): readonly StoredFile[] {
   if (files.every(isStored)) return files;
   throw refusal('a pipe', at('from'), WHAT_IS_READ);
@@ -63,7 +71,7 @@ async function inFiles(
   const found = known?.stamps === stamps ? known.found : await survey();
   surveys.set(shape, { stamps, found });
   const { reading, ...facts } = found;
-  return sourceOf(reading, at, { ...facts, warnings: setAside(shape, facts.summary, at) });
+  return sourceOf(reading, at, { ...facts, warnings: [...setAside(shape, facts.summary, at), ...readOnce(shape, at)] });
 }
 
 async function inDatabase(

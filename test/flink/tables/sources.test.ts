@@ -35,7 +35,7 @@ describe('the survey of files', () => {
   it('leaves clean files with no checks', async () => {
     const { script, warnings } = await open({ key: ['id'], lateness: 'PT0S' }, csv('1,a,1\n2,a,2\n'));
     expect(printScript(script)).not.toMatch(/REGEXP|ROW_NUMBER|OVER/);
-    expect(warnings).toEqual([]);
+    expect(warnings.map(({ message }) => message)).toEqual([expect.stringMatching(/none that is added later/)]);
   });
 
   it('says which columns have no NaN, and whether a file has quotes', async () => {
