@@ -1,41 +1,25 @@
-// Against the mock cluster of librdkafka, which speaks Kafka's protocol but has no TLS or SASL.
-
-import { spawn } from 'node:child_process';
-import type { ChildProcess } from 'node:child_process';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { startProgram } from '../support/command.js';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { startKafka, type TestKafka } from '../support/kafka.js';
 import { freePort, HOST, lacks } from '../support/servers.js';
-import { Followed, PATIENCE, range, Served, TIMED, until } from './support.js';
+import { Followed, range, Served, TIMED, until } from './support.js';
 
 describe.skipIf(lacks('kcat'))('Kafka', { timeout: 120_000 }, () => {
-  let cluster: ChildProcess;
-  let brokers: string | undefined;
-  const from = (topic: string): string => `from: "kafka://${brokers}/${topic}", ${TIMED}`;
+  let kafka: TestKafka;
+  const from = (topic: string): string => `from: "kafka://${kafka.brokers}/${topic}", ${TIMED}`;
 
-  beforeAll(async () => {
-    const closed = `${HOST}:${await freePort()}`;
-    cluster = spawn('kcat', ['-P', '-t', 'idle', '-b', closed, '-X', 'test.mock.num.brokers=1']);
-    let log = '';
-    cluster.stderr?.on('data', (text: Buffer) => (log += text.toString()));
-    brokers = await vi.waitUntil(() => /replaced with ([\d.:]+)/.exec(log)?.[1], PATIENCE);
-  });
-  afterAll(() => void cluster.kill('SIGKILL'));
-
-  async function produce(topic: string, partition: number, lines: string[], ...more: string[]): Promise<void> {
-    const args = ['-P', '-b', brokers ?? '', '-t', topic, '-p', String(partition), ...more];
-    expect(await startProgram('kcat', args, { input: `${lines.join('\n')}\n` }).ended).toMatchObject({ status: 0 });
-  }
+  beforeAll(async () => void (kafka = await startKafka()));
+  afterAll(() => kafka.stop());
 
   it('goes on from the offset of each partition, wherever a first run is told to start', async () => {
-    await produce('a', 0, ['k|1,1', 'k|oops'], '-K|');
-    await produce('a', 1, ['2,1'], '-z', 'gzip');
+    await kafka.produce('a', 0, ['k|1,1', 'k|oops'], '-K|');
+    await kafka.produce('a', 1, ['2,1'], '-z', 'gzip');
     const first = await new Followed(`${from('a')}, metadata: { key: k }`).caughtUp();
     const latest = await new Followed(`${from('a')}, start: latest`).caughtUp();
     await Promise.all([first.stop(), latest.stop()]);
     expect([first.rows.sort(), latest.rows]).toEqual([[',2,1', 'k,1,1'], []]);
     expect(first.rejected).toEqual([expect.stringMatching(/^a\/0: the row has 1 cell/)]);
-    await produce('a', 1, ['3,1']);
-    await produce('a', 2, ['4,1']);
+    await kafka.produce('a', 1, ['3,1']);
+    await kafka.produce('a', 2, ['4,1']);
     for (const { offset } of [first, latest]) {
       const next = await new Followed(`${from('a')}, start: latest`, { offset }).caughtUp();
       expect(next.rows.sort()).toEqual(['3,1', '4,1']);
@@ -45,8 +29,8 @@ describe.skipIf(lacks('kcat'))('Kafka', { timeout: 120_000 }, () => {
   it('makes no row late of partitions that are read at different speeds, and counts each once through a kill', async () => {
     const rows = (parity: number, first: number, end: number): string[] =>
       range(first, end).map((i) => `${2 * i + parity},1`);
-    await produce('b', 0, rows(0, 0, 3000), '-X', 'batch.num.messages=30');
-    await produce('b', 1, rows(1, 0, 3000), '-X', 'batch.num.messages=1000');
+    await kafka.produce('b', 0, rows(0, 0, 3000), '-X', 'batch.num.messages=30');
+    await kafka.produce('b', 1, rows(1, 0, 3000), '-X', 'batch.num.messages=1000');
     const served = new Served(from('b'));
     await served.start();
     await until(async () => (await served.status()).accepted).toBeGreaterThan(0);
@@ -58,7 +42,7 @@ describe.skipIf(lacks('kcat'))('Kafka', { timeout: 120_000 }, () => {
   });
 
   it('names a codec that it cannot read', async () => {
-    await produce('c', 0, Array<string>(100).fill('1,1'), '-z', 'snappy');
+    await kafka.produce('c', 0, Array<string>(100).fill('1,1'), '-z', 'snappy');
     const followed = new Followed(from('c'));
     await until(() => followed.news[0]).toMatch(/compressed with snappy are not supported/);
   });
