@@ -86,7 +86,13 @@ export class Ontide {
     const badRows = new BadRowReporter((row) => onBadRow?.(row), onBadRow ? Infinity : 0, onWarning);
     const onFault = (error: unknown, what: string): void =>
       onWarning?.({ message: `${what} has stopped: ${endingFor(error).diagnostic.message}` });
-    const service = await Service.open(project, { store, dataDir, badRows, onWarning, onFault });
+    const service = await Service.open(project, {
+      store,
+      dataDir,
+      badRows,
+      onWarning: (warning) => onWarning?.(warning),
+      onFault,
+    });
     try {
       for (const warning of service.warnings) onWarning?.(warning);
       badRows.tables(project.tableReports);

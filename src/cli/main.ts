@@ -13,10 +13,12 @@ import type { MonitorFlags } from './monitor.js';
 import type { PreviewFlags } from './preview.js';
 import type { PushFlags } from './push/push.js';
 import type { QueryFlags } from './query.js';
+import type { RejectedFlags } from './rejected.js';
 import type { RemoteOptions } from './remote.js';
 import { EXIT, reportFault, UsageError } from './report.js';
 import type { RunOptions } from './run.js';
 import type { ServeOptions } from './serve.js';
+import { interruption } from './signals.js';
 import type { SubscribeFlags } from './subscribe.js';
 import type { WhyOptions } from './why.js';
 
@@ -162,9 +164,14 @@ program
   .option('--tls-key <file>', "the certificate's private key, in PEM")
   .option('--data-dir <dir>', 'store rows, answers, queries and documents in this folder, and go on from it')
   .option('--watch', 'apply edits to queries, ontologies, mappings and static data as they are saved')
+  .addOption(new Option('--log-format <format>', 'text on a terminal, otherwise json').choices(['text', 'json']))
   .option(...TILES)
   .addHelpText('after', example('ontide serve plant --watch', 'ontide serve plant --port 8080 --data-dir data'))
-  .action(async (project: string, options: ServeOptions) => (await import('./serve.js')).serve(project, options));
+  .action(async (project: string, options: ServeOptions) => {
+    // Before the import, which takes a while.
+    const stop = interruption();
+    await (await import('./serve.js')).serve(project, options, stop);
+  });
 
 program
   .command('subscribe')
@@ -199,6 +206,35 @@ program
   )
   .action(async (stream: string, file: string | undefined, flags: PushFlags) =>
     (await import('./push/push.js')).push(stream, file, flags),
+  );
+
+program
+  .command('rejected')
+  .description('list the rows that a stream of a running server has rejected, send them again or dismiss them')
+  .argument('<stream>', "the stream's name")
+  .argument('[ids...]', 'only these rows')
+  .addOption(new Option('--format <format>', 'text on a terminal, otherwise ndjson').choices(['text', 'ndjson']))
+  .addOption(new Option('--resend', 'send them again').conflicts('format'))
+  .addOption(new Option('--text <text>', 'send one row again, with this text').implies({ resend: true }))
+  .addOption(
+    new Option('--from <file>', 'send the rows of a listing as ndjson again, with its texts; - is stdin')
+      .implies({ resend: true })
+      .conflicts('text'),
+  )
+  .addOption(new Option('--dismiss', 'take them off the list').conflicts(['format', 'resend', 'text', 'from']))
+  .option(...SERVER)
+  .addOption(tokenOption())
+  .addHelpText(
+    'after',
+    example(
+      'ontide rejected readings',
+      'ontide rejected readings 7 --text 2026-03-01T10:00:00Z,t1,21.5',
+      'ontide rejected readings > bad.ndjson',
+      'ontide rejected readings --from bad.ndjson',
+    ),
+  )
+  .action(async (stream: string, ids: string[], flags: RejectedFlags) =>
+    (await import('./rejected.js')).rejected(stream, ids, flags),
   );
 
 program

@@ -1,10 +1,10 @@
 // `ontide serve --watch`: says what comes of each edit to the project's files.
 
-import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import type { Service } from '../runtime/live/service.js';
 import { Watcher, type WatchListeners } from '../runtime/live/watcher.js';
 import { listSome } from '../values/suggest.js';
-import { BAD_ROWS_SHOWN, reportBadRow, reportFault, reportWarning, say } from './report.js';
+import { reportBadTableRows } from './log.js';
+import { reportFault, reportWarning, say } from './report.js';
 
 const onEdit: WatchListeners['onEdit'] = (edit) => {
   const { files, version, isChange, isMended, registered, replanned, removed, warnings, jobs = [] } = edit;
@@ -16,9 +16,6 @@ const onEdit: WatchListeners['onEdit'] = (edit) => {
   warnings.forEach(reportWarning);
 };
 
-const onTables: WatchListeners['onTables'] = (reports) =>
-  new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN, reportWarning).tables(reports);
-
 function onFault(error: unknown): void {
   reportFault(error);
   say('No edit is applied while this fault stands. The last good version goes on.');
@@ -26,5 +23,5 @@ function onFault(error: unknown): void {
 
 export function watch(service: Service, signal: AbortSignal): Promise<void> {
   say(`Watching the files of ${service.project.file}.`);
-  return new Watcher(service, { onEdit, onTables, onFault }).run(signal);
+  return new Watcher(service, { onEdit, onTables: reportBadTableRows, onFault }).run(signal);
 }

@@ -4,6 +4,7 @@ import type { Endpoint } from './endpoint.js';
 import { ClientError } from './errors.js';
 import { Link } from './link.js';
 import type { Answer, Binding, ChangeReport, Changes, Mode, Receipt, Remark, Subscribe } from './protocol.js';
+import type { Mend, RejectedRow, Resent } from './protocol.js';
 import { call, jsonOf, textOf, type Call } from './requests.js';
 import { bodyOf, pathOf, pushCall, queryCall, warningsIn, watermarkCall } from './routes.js';
 import { Follower } from './subscription.js';
@@ -67,6 +68,26 @@ export class RemoteClient implements Client {
 
   async watermark(stream: string, time: string | Date, options: Abortable = {}): Promise<void> {
     await this.#inTurn(stream, watermarkCall(stream, time), options);
+  }
+
+  async rejected(stream: string, options: Abortable = {}): Promise<RejectedRow[]> {
+    return this.#json({ method: 'GET', path: `${pathOf('streams', stream)}/rejected`, isRepeatable: true }, options);
+  }
+
+  async resend(stream: string, rows?: readonly Mend[], options: Abortable = {}): Promise<Resent[]> {
+    const path = `${pathOf('streams', stream)}/rejected/resend`;
+    const body = JSON.stringify({ rows: rows?.map(({ id, text }) => ({ id, text })) });
+    const headers = { 'Content-Type': 'application/json' };
+    return this.#inTurn(stream, { method: 'POST', path, headers, body, isRepeatable: true }, options);
+  }
+
+  async dismiss(stream: string, ids?: readonly number[], options: Abortable = {}): Promise<number> {
+    const request = {
+      method: 'DELETE',
+      path: `${pathOf('streams', stream)}/rejected`,
+      parameters: { ids: ids?.join() },
+    };
+    return (await this.#inTurn<{ dismissed: number }>(stream, request, options)).dismissed;
   }
 
   query(text: string, options: Abortable = {}): Promise<QueryResult> {

@@ -36,6 +36,28 @@ export interface Remark {
   readonly column?: number;
 }
 
+/** One that a stream keeps until it is sent again or dismissed. With no `file`, it was pushed. */
+export interface RejectedRow extends Remark {
+  readonly id: number;
+  /** When it was rejected, by the clock. */
+  readonly time: string;
+  readonly line: number;
+  /** For a row of CSV, the names of its cells. */
+  readonly header?: string;
+  /** Absent if it was too long to keep, or is no whole row. */
+  readonly text?: string;
+}
+
+/** A rejected row, with the text to send in place of its own. */
+export type Mend = Pick<RejectedRow, 'id' | 'text'>;
+
+export interface Resent {
+  readonly id: number;
+  /** Only one that is `rejected` stays in the list. An `unknown` one was not in it. */
+  readonly outcome: 'accepted' | 'late' | 'duplicate' | 'rejected' | 'unknown';
+  readonly message?: string;
+}
+
 interface Instant {
   readonly query: string;
   /** In UTC. Absent for a query that reads no stream. */

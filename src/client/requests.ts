@@ -19,6 +19,9 @@ export interface Call extends Request {
 
 /** What a proxy says for a server that is away. */
 const AWAY = [502, 503, 504];
+const TOO_MANY = 429;
+/** Seconds, for a Retry-After that is absent or a date, and at most. */
+const ASKED_PAUSE = { usual: 1, longest: 60 };
 /** A request is repeated for so many timeouts. */
 const TIMEOUTS_TRIED = 2;
 
@@ -95,6 +98,7 @@ export async function call<Result>(
 ): Promise<Result> {
   const headers = { ...request.headers, ...authorization(endpoint.token) };
   let timeouts = 0;
+  let asked = ASKED_PAUSE.usual;
   async function attempt(controller: AbortController): Promise<Result> {
     const timer = isRepeatable ? setTimeout(() => controller.abort(), endpoint.patienceAfter(timeouts)) : undefined;
     try {
@@ -104,6 +108,7 @@ export async function call<Result>(
         controller.signal,
       );
       endpoint.hasAnswered ||= !AWAY.includes(reply.status);
+      if (reply.status === TOO_MANY) asked = Number(reply.header('Retry-After')) || ASKED_PAUSE.usual;
       if (reply.status >= 300) throw await refusalIn(endpoint, reply);
       return await read(reply);
     } catch (error) {
@@ -121,10 +126,15 @@ export async function call<Result>(
     try {
       return await under(signals, attempt);
     } catch (error) {
-      if (!isRepeatable || !(error instanceof ClientError) || !error.isUnreachable) throw error;
-      const pause = endpoint.pauseAfter(failures);
-      deadline ??= Date.now() + TIMEOUTS_TRIED * endpoint.timeout;
-      if (pause === undefined || Date.now() > deadline) throw error;
+      if (!isRepeatable || !(error instanceof ClientError)) throw error;
+      const isBusy = error.status === TOO_MANY;
+      if (!isBusy && !error.isUnreachable) throw error;
+      // A server that is busy is there, and is waited for as long as it takes.
+      deadline = isBusy ? undefined : (deadline ?? Date.now() + TIMEOUTS_TRIED * endpoint.timeout);
+      const pause = isBusy
+        ? Math.min(asked, ASKED_PAUSE.longest) * (1000 + 500 * Math.random())
+        : endpoint.pauseAfter(failures);
+      if (pause === undefined || Date.now() > (deadline ?? Infinity)) throw error;
       onRetry?.(error);
       await under(signals, (controller) => sleep(pause, controller));
     }

@@ -1,7 +1,18 @@
 // What users see of a client. It names no type of the DOM or of Node, so that it compiles with either or neither.
 
 import type { ClientError } from './errors.js';
-import type { Answer, Binding, ChangeReport, Changes, Progress, Receipt, Remark } from './protocol.js';
+import type {
+  Answer,
+  Binding,
+  ChangeReport,
+  Changes,
+  Mend,
+  Progress,
+  Receipt,
+  RejectedRow,
+  Remark,
+  Resent,
+} from './protocol.js';
 
 /** An `AbortSignal`. */
 export interface Signal {
@@ -98,6 +109,13 @@ export interface Client {
   push(stream: string, rows: readonly object[], options?: PushOptions): Promise<Receipt>;
   /** Promises that no row earlier than `time` will come. */
   watermark(stream: string, time: string | Date, options?: Abortable): Promise<void>;
+
+  /** The stream's newest rejected rows, oldest first. */
+  rejected(stream: string, options?: Abortable): Promise<RejectedRow[]>;
+  /** Sends them again, each with the `text` given or else its own. By default all of them. */
+  resend(stream: string, rows?: readonly Mend[], options?: Abortable): Promise<Resent[]>;
+  /** Takes them off the list, by default all. Gives how many were in it. */
+  dismiss(stream: string, ids?: readonly number[], options?: Abortable): Promise<number>;
 
   /** Answers a query once, over static data and history. */
   query(text: string, options?: Abortable): Promise<QueryResult>;

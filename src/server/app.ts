@@ -8,8 +8,10 @@ import { backupRoute } from './backup-route.js';
 import { consoleRoute } from './console-route.js';
 import { documentRoutes } from './document-routes.js';
 import { inspectionRoutes } from './inspection-routes.js';
+import { metricsRoute, type Traffic } from './metrics.js';
 import { answerWithProblem, HttpError } from './problems.js';
 import { queryRoutes } from './query-routes.js';
+import { rejectedRoutes } from './rejected-routes.js';
 import { routerOf, type Route } from './route.js';
 import { serviceRoutes } from './service-routes.js';
 import { sparqlRoutes } from './sparql-route.js';
@@ -19,23 +21,25 @@ import { whyRoutes } from './why-route.js';
 export function createApp(
   service: Service,
   access: Access,
+  traffic: Traffic,
   onFault: (error: unknown) => void,
   tiles?: string,
 ): Express {
   const routes: Route[] = [
-    ...streamRoutes(service),
+    ...streamRoutes(service, traffic.pressure),
+    ...rejectedRoutes(service, traffic.pressure),
     ...queryRoutes(service),
     ...whyRoutes(service),
     ...sparqlRoutes(service),
     ...documentRoutes(service),
     ...inspectionRoutes(service),
     backupRoute(service),
-    ...serviceRoutes(service, () => routes),
+    metricsRoute(service, traffic),
+    ...serviceRoutes(service, traffic.pressure, () => routes),
   ];
   const app = express().disable('x-powered-by').disable('etag');
   app.use(access.guard, consoleRoute(tiles), routerOf(routes));
   app.use(({ path }) => {
-    if (path === '/metrics') throw new HttpError(501, 'unsupported', `${path} is not supported`);
     const headOf = (at: string): string => `/${at.split('/')[1]}`;
     const hint = didYouMean(headOf(path), new Set(routes.map(({ at }) => headOf(at))));
     throw new HttpError(404, 'unknown', `there is nothing at ${path}`, hint);

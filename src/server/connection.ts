@@ -1,19 +1,21 @@
 // One WebSocket: its messages take effect and are answered in order, and none of them can make it unusable. A push
 // does not wait for the one before to be durable, so that many share a flush.
 
-import type { Duplex } from 'node:stream';
+import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
 import type { Id, Mode } from '../client/protocol.js';
 import { FULL_BACKLOG } from '../runtime/live/audience.js';
 import { pushKey } from '../runtime/durable/receipts.js';
 import type { Service } from '../runtime/live/service.js';
-import { endingFor, type SubscriptionRequest } from '../runtime/live/subscriber.js';
+import { endingFor, Stopped, type SubscriptionRequest } from '../runtime/live/subscriber.js';
 import { decodePushed } from '../sources/decode.js';
 import { parseJson } from '../languages/json.js';
 import { OntideError } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
+import type { Arrival, Backpressure } from './backpressure.js';
 import { idOf, readClientMessage, type ClientMessage } from './client-message.js';
+import { keepWatch } from './heartbeat.js';
 import { MOST_SUBSCRIPTIONS_A_SOCKET } from './limits.js';
 import { errorMessage, messageText, subscriberOn, type Channel } from './messages.js';
 import { CLIENT_MESSAGES } from './schemas/socket.js';
@@ -27,6 +29,8 @@ const BYTES_PER_MESSAGE = 256;
 
 /** Bytes. A longer message is not looked at before its turn. */
 const LONGEST_PING = 256;
+/** With fewer bytes than this since the last message, they are those of pings and pongs. */
+const CONTROL_BYTES = 1024;
 
 const NEEDS: Readonly<Record<ClientMessage['type'], Need>> = {
   subscribe: 'read',
@@ -51,6 +55,12 @@ function pingIn(data: Buffer): ClientMessage | undefined {
   }
 }
 
+interface Context {
+  readonly service: Service;
+  readonly pressure: Backpressure;
+  readonly onFault: (error: unknown) => void;
+}
+
 export class Connection {
   readonly #socket: WebSocket;
   readonly #writer: SocketWriter;
@@ -62,19 +72,44 @@ export class Connection {
   #lastMessage = Promise.resolve();
   #lastReply = Promise.resolve();
   #waitingBytes = 0;
+  readonly #pressure: Backpressure;
+  readonly #arrival: Arrival = { bytes: 0, pause: () => this.#flow(true), resume: () => this.#flow(false) };
+  /** For the sake of its stream, or of the server's memory. */
+  #isHeld = false;
 
-  constructor(socket: WebSocket, wire: Duplex, service: Service, pass: Pass, onFault: (error: unknown) => void) {
+  constructor(socket: WebSocket, wire: Socket, pass: Pass, { service, pressure, onFault }: Context) {
+    this.#pressure = pressure;
+    const arrival = this.#arrival;
     this.#socket = socket;
     this.#writer = new SocketWriter(socket, wire);
     this.#service = service;
     this.#pass = pass;
     this.#onFault = onFault;
-    socket.on('message', (data: Buffer) => this.#receive(data));
+    keepWatch(socket, wire);
+    wire.prependListener('data', ({ length }: Buffer) => pressure.received(arrival, length));
+    const controlled = (): unknown => arrival.bytes < CONTROL_BYTES && pressure.ended(arrival, false);
+    socket.on('ping', controlled).on('pong', controlled);
+    socket.on('message', (data: Buffer) => {
+      pressure.ended(arrival, false);
+      this.#receive(data);
+    });
     // A breach of the protocol, on which ws closes the socket with the fitting code.
     socket.on('error', () => undefined);
     socket.on('close', () => {
+      pressure.ended(arrival, true);
       this.#lastMessage = this.#lastMessage.then(() => this.#subscriptions.forEach((unsubscribe) => unsubscribe()));
     });
+  }
+
+  /** Whether all that it has been sent has had its reply. */
+  get isAnswered(): boolean {
+    return this.#waitingBytes === 0;
+  }
+
+  #flow(isHeld = this.#isHeld): void {
+    this.#isHeld = isHeld;
+    if (isHeld || this.#waitingBytes > MOST_WAITING_BYTES) this.#socket.pause();
+    else if (this.#socket.isPaused) this.#socket.resume();
   }
 
   #receive(data: Buffer): void {
@@ -83,26 +118,32 @@ export class Connection {
     if (ping && this.#writer.backlog <= 2 * FULL_BACKLOG) return this.#pong(ping.id);
     const bytes = data.length + BYTES_PER_MESSAGE;
     this.#waitingBytes += bytes;
-    if (this.#waitingBytes > MOST_WAITING_BYTES) this.#socket.pause();
+    this.#flow();
+    const { isStopping } = this.#pressure;
     this.#lastMessage = this.#lastMessage.then(async () => {
       // Replies to a client that sends and never reads would otherwise pile up.
       while (this.#writer.backlog > 2 * FULL_BACKLOG) await sleep(20);
-      await this.#handle(data);
+      await this.#handle(data, isStopping);
       this.#lastReply = this.#lastReply.then(() => {
         this.#waitingBytes -= bytes;
-        if (this.#socket.isPaused && this.#waitingBytes <= MOST_WAITING_BYTES) this.#socket.resume();
+        this.#flow();
       });
     });
   }
 
-  async #handle(data: Buffer): Promise<void> {
+  async #handle(data: Buffer, isTooLate: boolean): Promise<void> {
     let id: Id | undefined;
     try {
       const value = parseJson({ name: 'message', text: data.toString() });
       id = idOf(value);
       const message = readClientMessage(value);
       this.#pass.demand(NEEDS[message.type]);
-      if (message.type === 'push') return this.#reply(this.#push(message).catch((error) => this.#refusal(error, id)));
+      if (message.type === 'push') {
+        if (isTooLate) throw new Stopped();
+        const lane = (this.#arrival.lane = this.#pressure.laneOf(message.stream));
+        const ack = this.#pressure.carry(lane, data.length, () => this.#push(message));
+        return this.#reply(ack.catch((error) => this.#refusal(error, id)));
+      }
       await this.#lastReply;
       if (message.type === 'subscribe')
         await this.#subscribe(message.id, requestIn(message), message.mode ?? 'results');

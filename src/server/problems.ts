@@ -16,6 +16,9 @@ export const PROBLEM_TYPE = 'application/problem+json';
 /** The WWW-Authenticate of a 401. */
 export const CHALLENGE = 'Bearer realm="ontide"';
 
+/** Seconds, by status. */
+const RETRY_AFTER: Readonly<Record<number, string>> = { 429: '1', 503: '1', 507: '2' };
+
 /** A fault whose status is not the one that its code suggests. */
 export class HttpError extends OntideError {
   constructor(
@@ -62,6 +65,8 @@ export function answerWithProblem(onFault: (error: unknown) => void): ErrorReque
     const error = asOntideError(thrown);
     const status = statusOf(error, request.method);
     if (status === 500) onFault(error);
+    if (status in RETRY_AFTER) response.set('Retry-After', RETRY_AFTER[status]);
+    if (error instanceof Stopped) response.set('Connection', 'close');
     if (status === 401) response.set('WWW-Authenticate', CHALLENGE);
     response.status(status).type(PROBLEM_TYPE).send(problemDocument(error, status));
   };

@@ -10,6 +10,7 @@ import { dormancyOf, type DormantQuery } from '../runtime/durable/definitions.js
 import type { Service } from '../runtime/live/service.js';
 import { OntideError } from '../values/errors.js';
 import { formatTime } from '../values/time.js';
+import { HEARTBEAT } from './heartbeat.js';
 import { MOST_QUERY_BYTES } from './limits.js';
 import { remark, resultsMessage, subscriberOn, type Channel } from './messages.js';
 import { HttpError, textOf } from './problems.js';
@@ -18,7 +19,7 @@ import { after, mode, named, on, origin } from './schemas/requests.js';
 import { results } from './schemas/socket.js';
 import { queryEntry, queryStatus } from './schemas/status.js';
 
-const EVENT_STREAM = 'text/event-stream';
+export const EVENT_STREAM = 'text/event-stream';
 
 /** It is read whatever its type. */
 export const QUERY_BODY = { limit: MOST_QUERY_BYTES, content: texts(['text/plain', 'application/sparql-query']) };
@@ -96,7 +97,7 @@ async function sendEvents(
 ): Promise<void> {
   function sendParts(parts: MessageParts, time?: string): void {
     // Not before the first message, so that a subscription that is refused gets a problem document.
-    if (!response.headersSent) response.writeHead(200, { 'Content-Type': EVENT_STREAM, 'Cache-Control': 'no-store' });
+    if (!response.headersSent) response.setHeader('Content-Type', EVENT_STREAM).setHeader('Cache-Control', 'no-store');
     const event = [`${time === undefined ? '' : `id: ${time}\n`}data: `, ...parts, '\n\n'];
     for (const part of joinedIfShort(event)) response.write(part);
   }
@@ -108,7 +109,12 @@ async function sendEvents(
   };
   const closed = new Promise((resolve) => response.once('close', resolve));
   const unsubscribe = await service.subscribe(request, subscriberOn(channel, kind));
+  // A comment keeps proxies from closing a quiet stream, and shows up a client that is gone.
+  const beat = (): unknown =>
+    response.headersSent && !response.writableEnded && !response.writableLength && response.write(':\n\n');
+  const timer = setInterval(beat, HEARTBEAT).unref();
   await closed;
+  clearInterval(timer);
   unsubscribe();
 }
 

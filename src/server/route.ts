@@ -56,6 +56,8 @@ interface Declaration<Path, Query, Headers, Json> {
     readonly json?: Json;
     readonly content?: Content;
     readonly isOptional?: true;
+    /** Runs before any of it is read. */
+    readonly before?: RequestHandler;
   };
   /** By status. Any may be a problem document instead. */
   readonly replies: Readonly<Record<number, Reply>>;
@@ -120,7 +122,12 @@ export function routerOf(routes: readonly Route[]): Router {
   for (const [at, group] of groupBy(routes, (each) => each.at)) {
     const methods = router.route(at.replace(/\{(\w+)\}/g, ':$1'));
     for (const { method, role, body, serve } of group) {
-      methods[method](demanding(role), ...(body ? [raw({ type: () => true, limit: body.limit })] : []), serve);
+      methods[method](
+        demanding(role),
+        body?.before ?? [],
+        ...(body ? [raw({ type: () => true, limit: body.limit })] : []),
+        serve,
+      );
     }
     methods.all(allowOnly(...group.map(({ method }) => method.toUpperCase())));
   }

@@ -1,17 +1,20 @@
 // Puts a service on a port: HTTP, and WebSocket at /ws.
 
 import { once } from 'node:events';
-import { createServer, STATUS_CODES, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer, STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo, Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
+import { waitUntil } from '../runtime/live/scheduler.js';
 import type { Service } from '../runtime/live/service.js';
 import { OntideError } from '../values/errors.js';
 import { Access } from './access.js';
 import { createApp } from './app.js';
+import { Backpressure, type Bounds } from './backpressure.js';
 import { Connection } from './connection.js';
 import { MOST_ROW_BYTES } from './limits.js';
 import { CHALLENGE, HttpError, PROBLEM_TYPE, problemDocument } from './problems.js';
+import { EVENT_STREAM } from './query-routes.js';
 import { SOCKET_PATH } from './service-routes.js';
 import type { Identity } from './tls.js';
 import { protocolAmong } from './tokens.js';
@@ -25,12 +28,15 @@ interface ListenOptions {
   readonly tls?: Identity;
   /** The URL template of the tiles under the console's maps. */
   readonly tiles?: string;
+  readonly bounds?: Partial<Bounds>;
   /** Told of a fault in Ontide that a request brought out. */
   readonly onFault: (error: unknown) => void;
 }
 
 export interface Server {
   readonly url: string;
+  /** It is no longer ready and begins no push. Takes up to so many milliseconds to answer what it has been asked. */
+  finish(patience: number): Promise<boolean>;
   close(): Promise<void>;
 }
 
@@ -75,7 +81,10 @@ function listenError(error: NodeJS.ErrnoException, { host, port }: ListenOptions
 export async function listen(service: Service, options: ListenOptions): Promise<Server> {
   const { port, host, tls, onFault, access = new Access(service.project.access, { host }) } = options;
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MOST_ROW_BYTES, handleProtocols: protocolAmong });
-  const app = createApp(service, access, onFault, options.tiles);
+  const connections = new Set<Connection>();
+  const unanswered = new Set<ServerResponse>();
+  const pressure = new Backpressure((name) => service.streams.some((stream) => stream.name === name), options.bounds);
+  const app = createApp(service, access, { pressure, sockets: () => connections.size }, onFault, options.tiles);
   const http = tls
     ? (await import('node:https')).createServer({ ...CONNECTIONS, ...tls }, app)
     : createServer(CONNECTIONS, app);
@@ -84,6 +93,9 @@ export async function listen(service: Service, options: ListenOptions): Promise<
   const wires = new Set<Duplex>();
   if (tls) http.on('connection', (wire: Duplex) => wires.add(wire.once('close', () => wires.delete(wire))));
 
+  http.prependListener('request', (_, response: ServerResponse) => {
+    unanswered.add(response.once('close', () => unanswered.delete(response)));
+  });
   http.on('upgrade', (request, socket, head) => {
     if (request.headers.upgrade?.toLowerCase() !== 'websocket') {
       // Some clients offer HTTP/2 with every request. Node has let go of the connection, so it is handed back.
@@ -95,7 +107,11 @@ export async function listen(service: Service, options: ListenOptions): Promise<
       if (request.url?.split('?')[0] !== SOCKET_PATH)
         throw new HttpError(404, 'unknown', `the WebSocket is at ${SOCKET_PATH}`);
       pass.demand('holder');
-      sockets.handleUpgrade(request, socket, head, (client) => new Connection(client, socket, service, pass, onFault));
+      sockets.handleUpgrade(request, socket, head, (client) => {
+        const connection = new Connection(client, socket as Socket, pass, { service, pressure, onFault });
+        connections.add(connection);
+        client.once('close', () => connections.delete(connection));
+      });
     } catch (error) {
       if (error instanceof HttpError) return refuseUpgrade(socket, error);
       socket.destroy();
@@ -112,6 +128,17 @@ export async function listen(service: Service, options: ListenOptions): Promise<
 
   return {
     url: `${tls ? 'https' : 'http'}://${host.includes(':') ? `[${host}]` : host}:${(http.address() as AddressInfo).port}`,
+    async finish(patience) {
+      pressure.isStopping = true;
+      let [responses, talking] = [[...unanswered], [...connections]];
+      const isOver = (): boolean => {
+        responses = responses.filter((each) => unanswered.has(each) && each.getHeader('Content-Type') !== EVENT_STREAM);
+        talking = talking.filter((each) => connections.has(each) && !each.isAnswered);
+        return responses.length + talking.length === 0;
+      };
+      await waitUntil(isOver, patience);
+      return isOver();
+    },
     async close() {
       const closed = new Promise((resolve) => http.close(resolve));
       for (const client of sockets.clients) client.close(GOING_AWAY, 'the service has stopped');

@@ -3,6 +3,7 @@
 import * as z from 'zod';
 import type { Service } from '../runtime/live/service.js';
 import { passOf } from './access.js';
+import type { Backpressure } from './backpressure.js';
 import { remark } from './messages.js';
 import { openApiDocument } from './openapi.js';
 import { HttpError } from './problems.js';
@@ -21,6 +22,7 @@ const LINKS = {
   sparql: SPARQL_PATH,
   health: '/healthz',
   readiness: '/readyz',
+  metrics: '/metrics',
   websocket: SOCKET_PATH,
   openapi: '/openapi.json',
 };
@@ -41,7 +43,7 @@ function assertReady(service: Service, mayKnowWhy: boolean): void {
 }
 
 /** `all` gives every route, these among them. */
-export function serviceRoutes(service: Service, all: () => readonly Route[]): Route[] {
+export function serviceRoutes(service: Service, pressure: Backpressure, all: () => readonly Route[]): Route[] {
   let document: object | undefined;
   return [
     route(
@@ -77,6 +79,7 @@ export function serviceRoutes(service: Service, all: () => readonly Route[]): Ro
         replies: { 200: json(z.object({ status: z.literal('ready') }), 'They do. Otherwise the status is 503.') },
       },
       ({ request, response }) => {
+        if (pressure.isStopping) throw new HttpError(503, 'io', 'the service is stopping');
         assertReady(service, passOf(request).allows('read'));
         response.json({ status: 'ready' });
       },

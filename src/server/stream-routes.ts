@@ -5,11 +5,14 @@ import * as z from 'zod';
 import { pushKey } from '../runtime/durable/receipts.js';
 import type { Decode } from '../runtime/live/inflow.js';
 import type { Service } from '../runtime/live/service.js';
+import { Stopped } from '../runtime/live/subscriber.js';
 import { decodeBody, decodePushed } from '../sources/decode.js';
 import { isRdf, type Format, type RowShape } from '../sources/definition.js';
 import { DATE_ORDERS, DECIMAL_MARKS } from '../sources/dialect.js';
 import { choices } from '../values/suggest.js';
+import type { Backpressure } from './backpressure.js';
 import { MOST_QUERY_BYTES, MOST_ROW_BYTES } from './limits.js';
+import { pacedBy } from './paced-body.js';
 import { charsetOf, HttpError, mediaTypeOf } from './problems.js';
 import { fault } from './reading.js';
 import { json, route, texts, type Route, type Sent } from './route.js';
@@ -49,7 +52,7 @@ const ANNOUNCEMENT = z.object({
   time: z.string(fault('a watermark needs a "time"', 'Send { "time": "2026-03-01T10:00:00Z" }.')),
 });
 
-export function streamRoutes(service: Service): Route[] {
+export function streamRoutes(service: Service, pressure: Backpressure): Route[] {
   const path = named('a stream');
   return [
     route(
@@ -98,6 +101,7 @@ export function streamRoutes(service: Service): Route[] {
         body: {
           limit: MOST_ROW_BYTES,
           isOptional: true,
+          before: pacedBy(pressure),
           content: { ...texts([...FORMATS_BY_TYPE.keys()]), 'application/json': rows() },
         },
         replies: { 200: json(receipt, 'What became of the rows, once they are durable.') },
@@ -109,7 +113,8 @@ export function streamRoutes(service: Service): Route[] {
             ? decodeBody(shape, formatOf(request, shape), body, clock, stated)
             : decodePushed(shape, [], clock);
         const key = pushKey(headers['Idempotency-Key'], query.watermark, body);
-        response.json((await service.push(name, decode, query.watermark, key)) satisfies Sent<typeof receipt>);
+        const push = (): Promise<Sent<typeof receipt>> => service.push(name, decode, query.watermark, key);
+        response.json(await pressure.carry(pressure.laneOf(name), body.length, push));
       },
     ),
     route(
@@ -123,8 +128,10 @@ export function streamRoutes(service: Service): Route[] {
         body: { limit: MOST_QUERY_BYTES, json: ANNOUNCEMENT },
         replies: { 200: json(z.object({ watermark: time.nullable() }), "The stream's, which never goes back.") },
       },
-      async ({ path: { name }, json: announcement, response }) =>
-        response.json({ watermark: (await service.announce(name, announcement.time)).watermark }),
+      async ({ path: { name }, json: announcement, response }) => {
+        if (pressure.isStopping) throw new Stopped();
+        response.json({ watermark: (await service.announce(name, announcement.time)).watermark });
+      },
     ),
   ];
 }

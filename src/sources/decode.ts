@@ -2,7 +2,7 @@
 
 import { isUtf8 } from 'node:buffer';
 import type { Chunk, Clock, Decoder, StreamDecoder } from './chunk.js';
-import { parseJson } from '../languages/json.js';
+import { isJsonObject, parseJson } from '../languages/json.js';
 import { OntideError } from '../values/errors.js';
 import { ChunkBuilder } from './chunk-builder.js';
 import { CsvDecoder, type CsvOptions } from './csv/decoder.js';
@@ -14,6 +14,7 @@ import type { Dialect } from './dialect.js';
 import { JsonLayouts } from './json/layouts.js';
 import { createJsonSplitter } from './json/splitter.js';
 import { ObjectReader } from './json/object-reader.js';
+import type { Original } from './original.js';
 import { RdfDecoder } from './rdf/decoder.js';
 import type { Found } from './spelling.js';
 import { TraceDecoder } from './trace/decoder.js';
@@ -184,4 +185,25 @@ function readObjects(chunk: ChunkBuilder, shape: RowShape, objects: readonly unk
 export function decodeObjects(shape: RowShape, objects: readonly unknown[], clock: Clock): Chunk {
   const decode = (chunk: ChunkBuilder): Chunk => readObjects(chunk, shape, objects);
   return decodeAtHand(shape, clock, decode, () => lookingAt(shape, objects));
+}
+
+export function looksLikeObjects(text: string): boolean {
+  return /^\s*(\[\s*)?\{/.test(text);
+}
+
+/** The text of a rejected row, which may have been mended. A JSON object will do for a row of any format. */
+export function decodeOriginal(stream: RowShape, original: Original, clock: Clock): Chunk | Promise<Chunk> {
+  const { text, header, isTrace = stream.isTrace, around } = original;
+  const written = { ...stream.dialect, ...original.dialect, skip: undefined, encoding: undefined };
+  const shape = { ...stream, header: true, dialect: original.dialect === null ? undefined : written };
+  const isJson = header === undefined ? looksLikeObjects(text) : /^\s*\{\s*"[^]*\}\s*$/.test(text);
+  if (shape.rdf) return decodeBody(shape, isJson ? 'jsonld' : 'trig', Buffer.from(text), clock);
+  if (!isJson && header !== undefined) {
+    return decodeBody(shape, written.separator === '\t' ? 'tsv' : 'csv', Buffer.from(`${header}\n${text}`), clock);
+  }
+  if (!isJson && isTrace) return decodeBody(shape, 'trace', Buffer.from(text), clock);
+  const value = parseJson({ name: BODY, text });
+  const objects: unknown[] = isJson && Array.isArray(value) ? value : [value];
+  const filled = objects.map((object) => (isJsonObject(object) ? { ...around, ...object } : object));
+  return decodeObjects(shape, filled, clock);
 }

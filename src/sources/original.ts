@@ -11,9 +11,10 @@ import type { RowShape } from './definition.js';
 import type { Dialect } from './dialect.js';
 
 export interface Original {
-  /** A row of CSV if there is a `header`. Otherwise JSON, a line of a trace, or RDF. */
+  /** A row of CSV if there is a `header`. Otherwise JSON, RDF, or a line of a trace. */
   readonly text: string;
   readonly header?: string;
+  readonly isTrace?: boolean;
   /** How its input was read. Null for a text that Ontide has spelled, which the stream's own dialect would misread. */
   readonly dialect?: Dialect | null;
   /** The columns that its message gave from outside the payload. */

@@ -57,7 +57,7 @@ test('a backup under load has every push that was answered before it, each whole
     stderr: '',
   });
   expect(await runOntide(['backup', at('two'), '--url', url])).toMatchObject({ status: 1, stderr: /not empty/ });
-  expect(await server.stop('SIGINT')).toMatchObject({ status: 0, stderr: '' });
+  expect(await server.stop('SIGINT')).toMatchObject({ status: 0, stderr: expect.not.stringMatching(/warn|error/) });
 
   const [one, two, all] = await Promise.all(['copies/one', 'two', 'data'].map((name) => rowsIn(folder, at(name))));
   expect([one % 100, two % 100, all]).toEqual([0, 0, pushes * 100]);

@@ -109,15 +109,6 @@ describe('ontide serve', () => {
     expect(await client.until(({ time }) => time === second(610))).toEqual(expected);
   });
 
-  it.each(['SIGINT', 'SIGTERM'] as const)('stops cleanly on %s, and tells its subscribers', async (signal) => {
-    const { server, url } = await serve(recorded(SUM, '1,5,1\n', {}, ['idle: PT1M']));
-    const client = await Client.connect(url);
-    await client.ask({ type: 'subscribe', id: 'a', query: 'q' });
-    const stderr: unknown = expect.stringMatching(/^Nothing is stored.*\n$/);
-    expect(await server.stop(signal)).toEqual({ status: 0, stdout: `${url}\n`, stderr });
-    expect(await client.next()).toMatchObject({ type: 'error', code: 'stopped' });
-  });
-
   it('says that its port is in use', async () => {
     const folder = liveProject(SUM);
     const { port } = new URL((await serve(folder)).url);

@@ -96,10 +96,7 @@ class Site {
     const get = async <Reply>(path: string): Promise<Reply> => (await (await fetch(this.#url + path)).json()) as Reply;
     return {
       replies: this.replies,
-      // Rejected rows are counted for good, but their messages are kept only in memory.
-      streams: (await get<{ query?: string }[]>('/streams'))
-        .filter(({ query }) => query === undefined)
-        .map((stream) => ({ ...stream, lastRejected: undefined })),
+      streams: (await get<{ query?: string }[]>('/streams')).filter(({ query }) => query === undefined),
       documents: [await get('/data'), (await get<{ documents: unknown }>('/ontology')).documents],
       standing: await get('/queries/standing/results'),
       ...Object.fromEntries(this.answers),

@@ -124,7 +124,7 @@ describe('the server', () => {
     ['PUT', '/queries/big', 'text/plain', ' '.repeat(2 ** 20 + 1), 413, /at most/],
     ['PUT', '/streams/a', 'text/csv', CSV, 405, /takes GET, POST/],
     ['POST', '/stream/a', 'text/csv', CSV, 404, /Did you mean \/streams\?/],
-    ['POST', '/metrics', 'text/plain', '', 501, /metrics is not supported/],
+    ['POST', '/metrics', 'text/plain', '', 405, /does not take POST/],
   ])('answers %s %s (%s) with a problem document', async (method, path, type, body, status, detail) => {
     const response = await fetch((await serverOf(liveProject(SUM))) + path, {
       method,

@@ -122,6 +122,11 @@ describe('/openapi.json', () => {
       [200, 'delete /data/more'],
       [204, 'delete /queries/more'],
       [400, 'put /queries/more', 'SELECT'],
+      [200, 'post /streams/events', [{ ts: 'noon' }]],
+      [200, 'get /streams/events/rejected'],
+      [200, 'post /streams/events/rejected/resend', { rows: [{ id: 1 }] }],
+      [200, 'delete /streams/events/rejected?ids=1'],
+      [200, 'get /metrics'],
       [400, 'get /backup'],
       [426, 'get /ws'],
     ];

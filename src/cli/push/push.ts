@@ -141,8 +141,9 @@ class Pusher {
 
   #call<Result extends object>(request: Call): Promise<Result> {
     let hasSaid = false;
-    const onRetry = ({ message }: ClientError): void => {
-      if (!hasSaid) say(`warning: ${message}. Trying again for a minute.`);
+    const onRetry = ({ message, isUnreachable }: ClientError): void => {
+      const busy = `The server is behind with ${this.#stream}. Waiting for it.`;
+      if (!hasSaid) say(isUnreachable ? `warning: ${message}. Trying again for a minute.` : busy);
       hasSaid = true;
     };
     return call(this.#endpoint, { ...request, onRetry }, (reply) => jsonOf<Result>(this.#endpoint, reply));

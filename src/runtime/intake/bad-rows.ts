@@ -72,6 +72,7 @@ export class BadRowReporter {
   readonly #told = new Map<string, number>();
   readonly #warn: ((warning: Diagnostic) => void) | undefined;
   readonly #noted = new Set<string>();
+  #untold = new Map<string, number>();
 
   constructor(report: (row: BadRow) => void, most = Infinity, warn?: (warning: Diagnostic) => void) {
     this.#warn = warn;
@@ -103,10 +104,23 @@ export class BadRowReporter {
 
   stream(definition: Stream, admission: Faults): void {
     this.notes(definition.source.name, admission.chunk);
-    const told = this.#told.get(definition.source.name) ?? 0;
+    const { rejected, late, duplicates, incomplete } = admission;
+    const count = rejected.length + late.length + duplicates.length + incomplete.length;
+    if (count === 0) return;
+    const { name } = definition.source;
+    const told = this.#told.get(name) ?? 0;
     const most = this.#most - told;
     const rows = firstByLine(describe(definition, admission, most), most);
-    this.#told.set(definition.source.name, told + rows.length);
+    this.#told.set(name, told + rows.length);
+    if (count > rows.length) this.#untold.set(name, (this.#untold.get(name) ?? 0) + count - rows.length);
     for (const row of rows) this.#report(row);
+  }
+
+  /** Lets it tell of as many again. Gives, by stream, how many it has left out since the last call. */
+  renew(): ReadonlyMap<string, number> {
+    const untold = this.#untold;
+    this.#told.clear();
+    this.#untold = new Map();
+    return untold;
   }
 }

@@ -6,6 +6,7 @@
 import { TIME_COLUMN } from '../../plan/catalog.js';
 import type { Chunk, RejectedRow } from '../../sources/chunk.js';
 import type { StreamDefinition } from '../../sources/definition.js';
+import { originalOf } from '../../sources/original.js';
 import { joinRows, rowOf, type LinedRows, type OpenRow } from '../../sources/trace/joiner.js';
 import { firstRowFrom, gatherTimed, sliceTimed, type Batch, type TimedBatch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
@@ -308,6 +309,7 @@ export class Intake {
     const { tick, future, source } = this.definition;
     const value = formatTime(rows.times[row], tick);
     const message = `${value} in column ${source.time} is more than ${formatDuration(future, tick)} in the future`;
-    return { file, line: lines[row], column: source.time, value, message };
+    const original = originalOf(this.definition, rows, row);
+    return { file, line: lines[row], column: source.time, value, message, original };
   }
 }

@@ -1,8 +1,8 @@
 // The newest rows that a stream has set aside. No query sees them, but `why` can tell what they would have changed.
 
-import type { RejectedRow } from '../../sources/chunk.js';
 import type { Value } from '../../values/value.js';
 import type { Admission } from './intake.js';
+import { RejectedRows } from './rejected-rows.js';
 
 export interface AsideRow {
   readonly kind: 'late' | 'duplicate';
@@ -26,11 +26,12 @@ export class SetAside {
   /** Each kind by itself, so that a flood of duplicates pushes out no late row. */
   readonly late: AsideRow[] = [];
   readonly duplicates: AsideRow[] = [];
-  readonly rejected: RejectedRow[] = [];
+  /** `add` leaves these to its caller, who may have to store them first. */
+  readonly rejected = new RejectedRows();
 
   /** Only rows whose time `matters` are kept. */
-  add({ chunk, late, behind, duplicates, rejected }: Admission, matters?: (time: number) => boolean): void {
-    if (late.length + duplicates.length + rejected.length === 0) return;
+  add({ chunk, late, behind, duplicates }: Admission, matters?: (time: number) => boolean): void {
+    if (late.length + duplicates.length === 0) return;
     const { rows, file, lines } = chunk;
     const kept = (kind: AsideRow['kind'], places: readonly number[], watermarks: readonly number[]): AsideRow[] =>
       [...places.entries()]
@@ -42,6 +43,5 @@ export class SetAside {
         });
     addTo(this.late, kept('late', late, behind));
     addTo(this.duplicates, kept('duplicate', duplicates, []));
-    addTo(this.rejected, rejected);
   }
 }

@@ -138,6 +138,10 @@ export class Evaluation implements Task {
     return this.#inbox.isDrained;
   }
 
+  get inbox(): Pick<Inbox, 'rows' | 'latencies'> {
+    return this.#inbox;
+  }
+
   get isCrowded(): boolean {
     return this.#inbox.isCrowded;
   }

@@ -57,7 +57,7 @@ export class Followers {
     if (!connector) return undefined;
     const { identity, take } = this.#reader;
     const signal = this.#signal;
-    const events = connector(definition, { offset: stream.resumesFrom, identity, clock: stamp, signal });
+    const events = connector(stream.shape, { offset: stream.resumesFrom, identity, clock: stamp, signal });
     return { stream, events: events[Symbol.asyncIterator](), relay: new Relay((some) => take(stream, some), signal) };
   }
 

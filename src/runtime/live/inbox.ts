@@ -7,6 +7,7 @@ import type { WallClock } from '../clock.js';
 import type { Member } from './audience.js';
 import type { History } from './history.js';
 import type { JobFeed } from './job-feed.js';
+import { Latencies } from './latencies.js';
 import { markAfter, type Mark } from './mark.js';
 import type { Successor } from './successor.js';
 
@@ -28,6 +29,8 @@ export interface Input {
   readonly mark: Mark;
   /** Those since its last input. Undefined if they are left in the row log. */
   readonly rows: readonly TimedBatch[] | undefined;
+  /** When it came, by `performance.now`. */
+  readonly since: number;
 }
 
 export type Item =
@@ -46,6 +49,8 @@ function weightOf(item: Item): number {
 export class Inbox {
   /** Its evaluation is reading the log, or waiting for a subscriber or a database. */
   isBehind = false;
+  /** From when an input comes until it has been worked off. */
+  readonly latencies = new Latencies();
   readonly #clock: WallClock;
   readonly #isStored: boolean;
   readonly #marks: Map<string, Mark>;
@@ -53,6 +58,7 @@ export class Inbox {
   #rows = 0;
   /** When work began on the item that was taken last. Undefined while there is no work. */
   #busySince: number | undefined;
+  #takenSince: number | undefined;
 
   constructor(clock: WallClock, { log, streams }: History) {
     this.#clock = clock;
@@ -63,6 +69,10 @@ export class Inbox {
 
   get isDrained(): boolean {
     return this.#busySince === undefined;
+  }
+
+  get rows(): number {
+    return this.#rows - ROWS_PER_ITEM * this.#items.length;
   }
 
   /** Whether producers should let it catch up. They do not wait for one that has a vast number of instants to give. */
@@ -81,7 +91,7 @@ export class Inbox {
   feed(stream: string, rows: readonly TimedBatch[], watermark: number): void {
     const mark = markAfter(this.#marks.get(stream) as Mark, rows, watermark);
     this.#marks.set(stream, mark);
-    this.add({ kind: 'input', stream, mark, rows });
+    this.add({ kind: 'input', stream, mark, rows, since: performance.now() });
     if (this.#isStored && this.#rows > KEPT_ROWS && (this.isBehind || this.#isStuck)) this.#dropRows();
   }
 
@@ -94,6 +104,8 @@ export class Inbox {
   /** To be called when the item before is done with. */
   take(): Item | undefined {
     const item = this.#items.first;
+    if (this.#takenSince !== undefined) this.latencies.addSince(this.#takenSince);
+    this.#takenSince = item?.kind === 'input' ? item.since : undefined;
     this.#busySince = item && this.#clock();
     if (!item) return undefined;
     this.#items.shift();

@@ -2,7 +2,7 @@
 // is decided by its stream's intake and committed with all that belongs to it. Only then does it reach the queries.
 
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import type { Chunk, Clock } from '../../sources/chunk.js';
+import type { Chunk, Clock, RejectedRow } from '../../sources/chunk.js';
 import type { SourceEvent } from '../../sources/connector.js';
 import type { StreamDefinition } from '../../sources/definition.js';
 import type { Write } from '../../store/store.js';
@@ -11,34 +11,56 @@ import type { Tick } from '../../values/time.js';
 import { millisToTicks, type WallClock } from '../clock.js';
 import { NotStored, type Journal } from '../durable/journal.js';
 import type { PushKey, Receipt, Receipts } from '../durable/receipts.js';
-import { offsetWrite, rowWrites, stateWrite } from '../durable/stream-records.js';
+import { offsetWrite, rejectionWrites, rowWrites, stateWrite } from '../durable/stream-records.js';
 import type { BadRowReporter } from '../intake/bad-rows.js';
 import type { Admission } from '../intake/intake.js';
+import type { KeptRow } from '../intake/rejected-rows.js';
 import type { Evaluations } from './evaluations.js';
 import { Followers } from './followers.js';
 import { idleMoves, type StreamState } from './idle.js';
 import { notTakenIn } from './job-reach.js';
 import type { LiveStream, StreamStatus } from './live-stream.js';
-import { endingFor } from './subscriber.js';
+import { endingFor, Stopped } from './subscriber.js';
 
 export type Decode = (stream: StreamDefinition, clock: Clock) => Chunk | Promise<Chunk>;
 
+export interface Subject {
+  readonly stream?: string;
+  readonly query?: string;
+}
+
 export interface InflowListeners {
-  /** For the rows of files. Those of a push are in its receipt. */
+  /** For the rows of files, brokers and databases. */
   readonly badRows?: BadRowReporter;
-  readonly onWarning?: (warning: Diagnostic) => void;
+  /** For pushed rows, which their receipts tell of too. */
+  readonly badPushedRows?: BadRowReporter;
+  readonly onWarning?: (warning: Diagnostic, about?: Subject) => void;
   /** A query or the following of a file has stopped. The rest goes on. */
-  readonly onFault?: (error: unknown, what: string) => void;
+  readonly onFault?: (error: unknown, what: string, about?: Subject) => void;
 }
 
 interface Context extends InflowListeners {
   readonly clock: WallClock;
   readonly tick: Tick;
+  /** Ends the reading of sources and of the clock. */
   readonly signal: AbortSignal;
   readonly journal: Journal;
   readonly receipts: Receipts;
   /** A turn that does not wait for earlier changes to be durable. */
   readonly inTurnAhead: <T>(change: () => T | Promise<T>) => Promise<T>;
+}
+
+/** To a stream's list of rejected rows. */
+interface ListChange {
+  readonly added: readonly RejectedRow[];
+  readonly amended?: ReadonlyMap<number, KeptRow | undefined>;
+}
+
+interface Extras {
+  readonly others?: readonly Write[];
+  readonly followsClock?: boolean;
+  /** By default, the rows that were rejected are added. */
+  readonly list?: ListChange;
 }
 
 type ChunkEvent = Extract<SourceEvent, { kind: 'chunk' }>;
@@ -123,7 +145,10 @@ export class Inflow {
 
   /** Takes back all that has been decided and is not durable. */
   rollBack(): void {
-    for (const { intake } of this.#streams) intake.rollBack();
+    for (const { intake, setAside } of this.#streams) {
+      intake.rollBack();
+      setAside.rejected.rollBack();
+    }
     this.#leases.clear();
     this.#clockReadAt = Infinity;
   }
@@ -134,17 +159,31 @@ export class Inflow {
     const push = async (writesFor?: (receipt: Receipt) => Write[]): Promise<Receipt> => {
       const ticks = watermark === undefined ? -Infinity : intake.readWatermark(watermark);
       // It is awaited in its turn, so that pushes keep their order. A failure before then is not an unhandled one.
-      const decoded = Promise.resolve(decode(intake.definition, intake.stamp));
+      const decoded = Promise.resolve(decode(stream.shape, intake.stamp));
       decoded.catch(() => undefined);
       return this.#produce(stream, decoded, async (chunk) => {
         const admission = this.#admit(stream, chunk, ticks);
         const receipt = receiptOf(admission);
         this.#context.badRows?.notes(intake.name, chunk);
-        await this.#commit(stream, [admission], writesFor?.(receipt));
+        await this.#commit(stream, [admission], { others: writesFor?.(receipt) });
+        this.#context.badPushedRows?.stream(intake.definition, admission);
         return receipt;
       });
     };
     return key ? this.#context.receipts.once(intake.name, key, push) : push();
+  }
+
+  /** Takes rows in, and in the same commit changes the list of rejected ones by what became of them. */
+  amend(
+    stream: LiveStream,
+    chunks: readonly Chunk[],
+    change: (admissions: readonly Admission[]) => ListChange,
+  ): Promise<Admission[]> {
+    return this.#produce(stream, undefined, async () => {
+      const admissions = chunks.map((chunk) => this.#admit(stream, chunk));
+      await this.#commit(stream, admissions, { list: change(admissions) });
+      return admissions;
+    });
   }
 
   /** A promise that no earlier row will come. */
@@ -209,6 +248,7 @@ export class Inflow {
     const { fault } = this.#context.journal;
     if (stream.catchingUp && fault) throw fault;
     if (stream.hasFiles) await this.#caughtUp;
+    if (stream.catchingUp && this.#context.signal.aborted) throw new Stopped();
     const result = await this.#decide(input, decide);
     await this.#letQueriesCatchUp(stream);
     return result;
@@ -233,18 +273,16 @@ export class Inflow {
     // One that moves nothing still rests on those before it.
     if (watermark <= stream.intake.decided.watermark) return journal.enter([], () => undefined);
     stream.intake.decideWatermark(watermark);
-    return this.#commit(stream, [], [], followsClock);
+    return this.#commit(stream, [], { followsClock });
   }
 
   /** Commits what the stream's intake has just decided, and then passes it on. */
-  #commit(
-    stream: LiveStream,
-    admitted: readonly Admission[],
-    others: readonly Write[] = [],
-    followsClock = stream.intake.stampsOnArrival,
-  ): Promise<void> {
-    const { intake } = stream;
-    const { journal, tick } = this.#context;
+  #commit(stream: LiveStream, admitted: readonly Admission[], extras: Extras): Promise<void> {
+    const { intake, setAside } = stream;
+    const { journal, tick, clock } = this.#context;
+    const { others = [], followsClock = intake.stampsOnArrival } = extras;
+    const { added, amended }: ListChange = extras.list ?? { added: admitted.flatMap(({ rejected }) => rejected) };
+    const rejections = added.length > 0 || amended ? setAside.rejected.decide(added, clock(), amended) : undefined;
     const admissions = [...admitted, ...intake.closeRow()];
     const { name, decided } = intake;
     const { watermark } = decided;
@@ -261,10 +299,12 @@ export class Inflow {
       for (const admission of admissions) writes.push(...rowWrites(name, admission));
       writes.push(stateWrite(intake, { ...decided, watermark: lease }));
     }
+    if (journal.store && rejections) writes.push(...rejectionWrites(name, rejections));
     return journal.enter(writes.concat(others), () => {
+      if (rejections) setAside.rejected.confirm(rejections);
       const accepted = admissions.map((admission) => admission.accepted);
       intake.confirm(decided, accepted);
-      for (const admission of admissions) stream.setAside.add(admission);
+      for (const admission of admissions) setAside.add(admission);
       for (const rows of accepted.length > 0 ? accepted : [undefined]) this.#evaluations.log(name, { rows, watermark });
       this.#evaluations.feed(name, intake.release(), watermark);
     });
@@ -272,7 +312,8 @@ export class Inflow {
 
   #cutOff(stream: LiveStream, error: unknown): void {
     stream.fault = endingFor(error).diagnostic.message;
-    this.#context.onFault?.(error, `stream ${stream.intake.name}`);
+    const { name } = stream.intake;
+    this.#context.onFault?.(error, `stream ${name}`, { stream: name });
   }
 
   async #takeEvents(stream: LiveStream, events: readonly SourceEvent[]): Promise<void> {
@@ -282,15 +323,14 @@ export class Inflow {
       case 'chunk':
         return this.#takeChunks(stream, events as readonly ChunkEvent[]);
       case 'warning':
-        return this.#context.onWarning?.(event.warning);
+        return this.#context.onWarning?.(event.warning, { stream: intake.name });
       case 'ignored':
         stream.ignored = (stream.ignored ?? 0) + event.count;
         return;
       case 'outage':
         if (stream.outage === undefined) {
-          this.#context.onWarning?.({
-            message: `the source of stream ${intake.name} is out of reach: ${event.reason}`,
-          });
+          const message = `the source of stream ${intake.name} is out of reach: ${event.reason}`;
+          this.#context.onWarning?.({ message }, { stream: intake.name });
         }
         stream.outage = event.reason;
         stream.isBehind = true;
@@ -313,7 +353,7 @@ export class Inflow {
     const offset = events.findLast((event) => event.offset !== undefined)?.offset;
     const admissions = await this.#decide(undefined, async () => {
       const admissions = events.map(({ chunk }) => this.#admit(stream, chunk));
-      await this.#commit(stream, admissions, offset === undefined ? [] : [offsetWrite(name, offset)]);
+      await this.#commit(stream, admissions, { others: offset === undefined ? [] : [offsetWrite(name, offset)] });
       return admissions;
     });
     for (const { acknowledge } of events) acknowledge?.();

@@ -87,6 +87,11 @@ export class LiveQueries {
     this.#epoch = digestOf(context.store?.identity ?? randomUUID()).slice(0, 12);
   }
 
+  /** The texts that run only for their subscribers. */
+  get adHoc(): RegisteredQuery[] {
+    return [...this.#texts.keys()];
+  }
+
   /** By users. */
   get registered(): RegisteredQuery[] {
     return [...this.#registered.values()].filter(({ query }) => !query.isBuiltIn);

@@ -1,6 +1,6 @@
 // A stream of a live service: its intake, and whether it is catching up, flowing or idle.
 
-import type { Protocol } from '../../sources/definition.js';
+import type { Protocol, StreamDefinition } from '../../sources/definition.js';
 import type { DateOrder, DecimalMark, Encoding } from '../../sources/dialect.js';
 import { textOf } from '../../values/term.js';
 import { formatTime } from '../../values/time.js';
@@ -42,6 +42,8 @@ const REJECTED_SHOWN = 5;
 
 export class LiveStream {
   readonly intake: Intake;
+  /** By which its rows are decoded. */
+  readonly shape: StreamDefinition;
   readonly setAside = new SetAside();
   /** Only a cluster reads it. */
   readonly isUnread: boolean;
@@ -61,6 +63,7 @@ export class LiveStream {
 
   constructor(intake: Intake, clock: WallClock, isUnread = false) {
     this.intake = intake;
+    this.shape = { ...intake.definition, keepsText: true };
     this.isUnread = isUnread;
     const { files, connector } = intake.definition;
     this.hasFiles = files.length > 0 && files.every(({ bytes }) => bytes.kind === 'file');
@@ -94,7 +97,7 @@ export class LiveStream {
   get status(): StreamStatus {
     const { name, counts, watermark, definition } = this.intake;
     const { protocol, files, header, dialect, isTrace, rdf } = definition;
-    const rejected = this.setAside.rejected.slice(-REJECTED_SHOWN);
+    const rejected = this.setAside.rejected.all.slice(-REJECTED_SHOWN);
     const source = protocol ?? (files.length === 0 ? 'push' : this.hasFiles ? 'file' : 'pipe');
     return {
       name,

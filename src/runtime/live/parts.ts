@@ -72,6 +72,8 @@ export class Parts {
   readonly streams: LiveStream[];
   readonly scheduler = new Scheduler();
   readonly stop = new AbortController();
+  /** Ends the reading of sources, while what has been read is still worked off. */
+  readonly halt = new AbortController();
   readonly turns: Turns;
   readonly documents: LiveDocuments;
   readonly why: LiveWhy;
@@ -110,13 +112,13 @@ export class Parts {
       unread,
       followsClock: (name) => this.stream(name).followsClock,
       inTurn,
-      onFault: (error, query) => onFault?.(error, `query ${query}`),
+      onFault: (error, query) => onFault?.(error, `query ${query}`, { query }),
     });
     this.inflow = new Inflow(this.streams, this.evaluations, {
       ...options,
       clock,
       tick,
-      signal: this.stop.signal,
+      signal: this.halt.signal,
       journal: this.journal,
       receipts: this.receipts,
       inTurnAhead: this.turns.takeAhead,

@@ -68,6 +68,14 @@ export class RegisteredQuery {
     return this.evaluations.reduce((sum, { audience }) => sum + audience.members.size, this.away.members.size);
   }
 
+  /** The bytes that its subscribers have been given and have not yet read. */
+  get unread(): number {
+    const members = [this.away, ...this.evaluations.map(({ audience }) => audience)].flatMap((each) => [
+      ...each.members,
+    ]);
+    return members.reduce((sum, { subscriber }) => sum + subscriber.backlog(), 0);
+  }
+
   /** The one that the subscribers share which need whole answers. */
   get sharedWhole(): Evaluation | undefined {
     return this.evaluations.find(({ whole, ending }) => whole && !ending);

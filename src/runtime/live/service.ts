@@ -28,10 +28,12 @@ import type { LiveStream, StreamStatus } from './live-stream.js';
 import type { LiveViolations } from './live-violations.js';
 import { needsRestart } from '../project/open-sources.js';
 import type { Project } from '../project/project.js';
+import { Mending } from './mending.js';
 import { checkName } from './names.js';
 import { Parts, type ServiceOptions } from './parts.js';
 import type { RegisteredQuery } from './registered-query.js';
 import type { RetainedRows } from './retained-rows.js';
+import { waitUntil } from './scheduler.js';
 import { sentText } from './sent-text.js';
 import type { Subscriber, SubscriptionRequest } from './subscriber.js';
 import type { Version } from './version.js';
@@ -50,11 +52,15 @@ const SWEEP_INTERVAL = 2000;
 
 const CONNECTING_MS = 3000;
 
+function isWorkedOff({ evaluations }: RegisteredQuery): boolean {
+  return evaluations.every(({ isDrained, ending }) => isDrained || ending);
+}
+
 export class Service {
   /** The ontologies and static data, to look at and to change. */
   readonly documents: LiveDocuments;
   /** To look at. Changes go through the service. */
-  readonly queries: Pick<LiveQueries, 'get' | 'registered' | 'readersOf' | 'warningsOf'>;
+  readonly queries: Pick<LiveQueries, 'get' | 'registered' | 'adHoc' | 'readersOf' | 'warningsOf'>;
   /** The built-in query, which `queries` leaves out. */
   readonly violations: Pick<LiveViolations, 'isNamed' | 'standing' | 'look'>;
   /** How the queries that are deployed to a cluster are doing. */
@@ -63,6 +69,7 @@ export class Service {
   readonly why: LiveWhy;
   /** Checks texts, and lists the vocabulary. */
   readonly inspector: Inspector;
+  readonly rejected: Mending;
   /** For one-shot queries. */
   readonly retained: RetainedRows;
   /** Publishes the project's outputs, once it is started. */
@@ -84,6 +91,7 @@ export class Service {
     this.deployments = parts.deployments;
     this.why = parts.why;
     this.inspector = new Inspector(parts.catalog, parts.queries, parts.scheduler);
+    this.rejected = new Mending(parts.inflow, (name) => parts.stream(name));
     this.retained = parts.retained;
     this.outputs = parts.outputs;
   }
@@ -160,7 +168,7 @@ export class Service {
     const isConnecting = ({ intake, isBehind, outage, fault }: LiveStream): boolean =>
       intake.definition.connector !== undefined && isBehind && (outage ?? fault) === undefined;
     const deadline = Date.now() + CONNECTING_MS;
-    while (this.#parts.streams.some(isConnecting) && Date.now() < deadline && !this.#parts.stop.signal.aborted)
+    while (this.#parts.streams.some(isConnecting) && Date.now() < deadline && !this.#parts.halt.signal.aborted)
       await sleep(10);
   }
 
@@ -307,7 +315,21 @@ export class Service {
     } while (change !== this.#parts.turns.last);
   }
 
+  /** Before `close`: reads no more of its sources, and takes up to so many milliseconds to deliver what is complete. */
+  async finish(patience: number): Promise<boolean> {
+    const { halt, queries } = this.#parts;
+    halt.abort();
+    let isSettled = false;
+    void this.settled().then(() => (isSettled = true));
+    const isDelivered = ({ away, unread }: RegisteredQuery): boolean => away.members.size === 0 && unread === 0;
+    const isOver = (): boolean =>
+      isSettled && [...queries.registered, ...queries.adHoc].every((entry) => isDelivered(entry) && isWorkedOff(entry));
+    await waitUntil(isOver, patience);
+    return isOver();
+  }
+
   async close(): Promise<void> {
+    this.#parts.halt.abort();
     this.#parts.stop.abort();
     await this.outputs.close();
     await this.#parts.turns.last;

@@ -83,7 +83,9 @@ export async function whyInReplay(
     observer: {
       admitted(intake, admission) {
         recorders.get(intake.name)?.add(accepted(admission));
-        recorders.get(intake.name)?.setAside.add(admission, isNear);
+        const setAside = recorders.get(intake.name)?.setAside;
+        setAside?.add(admission, isNear);
+        setAside?.rejected.confirm(setAside.rejected.decide(admission.rejected, 0));
       },
       gave: (name, events) => recorders.get(name)?.add(withOrigins(events)),
     },

@@ -58,7 +58,7 @@ export class LostRows {
       return `The windows lack ${late.length} late ${late.length === 1 ? 'row' : 'rows'}, such as ${first}.`;
     });
     for (const { source, setAside } of isMissing ? this.streams : []) {
-      for (const { file, line, message } of setAside?.rejected.slice(-3) ?? []) {
+      for (const { file, line, message } of setAside?.rejected.all.slice(-3) ?? []) {
         notes.push(
           `A row of ${source.name} was rejected, at ${file ? `${file}:${line}` : `line ${line} of a push`}: ${message}.`,
         );

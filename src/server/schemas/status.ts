@@ -7,6 +7,29 @@ import { newJob } from './ontology.js';
 
 const rejectedRow = z.object({ message: z.string(), ...place, line: count }).meta({ id: 'RejectedRow' });
 
+export const keptRow = z
+  .object({
+    id: count,
+    time: time.describe('When it was rejected, by the clock.'),
+    ...place,
+    line: count,
+    message: z.string(),
+    header: z.string().optional().describe('For a row of CSV, the names of its cells.'),
+    text: z.string().optional().describe('Absent if it was too long to keep, or is no whole row.'),
+  })
+  .meta({ id: 'KeptRow', description: 'A rejected row. One with no `file` was pushed.' });
+
+export const resent = z
+  .object({
+    id: count,
+    outcome: z.enum(['accepted', 'late', 'duplicate', 'rejected', 'unknown']),
+    message: z.string().optional().describe('Why it is rejected again, for a token that may read.'),
+  })
+  .meta({
+    id: 'Resent',
+    description: 'Only a row that is `rejected` stays in the list. An `unknown` one was not in it.',
+  });
+
 export const receipt = z
   .object({ accepted: count, late: count, duplicates: count, rejected: z.array(rejectedRow) })
   .meta({ id: 'Receipt' });

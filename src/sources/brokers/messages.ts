@@ -5,7 +5,7 @@ import { concatTimed } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
 import type { Chunk, Clock, RejectedRow } from '../chunk.js';
 import { ChunkBuilder } from '../chunk-builder.js';
-import { decodeBody } from '../decode.js';
+import { decodeBody, looksLikeObjects } from '../decode.js';
 import { isCsv } from '../definition.js';
 import type { Format, RowShape } from '../definition.js';
 import { ObjectReader } from '../json/object-reader.js';
@@ -127,8 +127,7 @@ export class MessageDecoder {
     const rejected: RejectedRow[] = [];
     for (const message of messages) {
       const { payload, number } = message;
-      const format =
-        this.#layout.format ?? (/^\s*(\[\s*)?\{/.test(payload.toString('utf8', 0, 64)) ? 'jsonld' : 'trig');
+      const format = this.#layout.format ?? (looksLikeObjects(payload.toString('utf8', 0, 64)) ? 'jsonld' : 'trig');
       try {
         const chunk = await decodeBody(this.#shape, format, payload, this.#clock);
         chunks.push(chunk);

@@ -108,7 +108,7 @@ export class TraceDecoder implements Decoder, TraceSink<Slot> {
   brokenLine({ line, column, message, excerpt }: TraceFault): void {
     if (this.onlySlot) return;
     this.#chunk.rejectLine(line, column, message);
-    this.#chunk.keepText(excerpt);
+    this.#chunk.keepText(excerpt, { isTrace: true });
   }
 
   #take(): Chunk {
