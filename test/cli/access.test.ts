@@ -25,7 +25,8 @@ const FORMULA = 'SELECT * { VALUES (?text ?n) { ("=1+1" -5) } }';
 it('serve refuses another address before it opens anything', async () => {
   // Were it not refused, the missing mapping would still keep it from listening.
   const folder = writeProject({ 'ontide.yaml': 'mappings: missing.ttl' });
-  const { status, stderr } = await runOntide(['serve', folder, '--host', '0.0.0.0', '--port', '0']);
+  const flags = ['--host', '0.0.0.0', '--port', '0', '--log-format', 'text'];
+  const { status, stderr } = await runOntide(['serve', folder, ...flags]);
   expect([status, stderr]).toEqual([1, expect.stringMatching(/needs tokens\n.*ONTIDE_ADMIN_TOKEN.*--no-auth/)]);
 });
 
