@@ -11,7 +11,7 @@ import { compileChosen, compilerFor, compileWarnings, withUpstream } from '../ru
 import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import { loadProject, type Project } from '../runtime/project/project.js';
 import { OntideError } from '../values/errors.js';
-import { listSome } from '../values/suggest.js';
+import { listSome } from '../values/phrases.js';
 import { formatTime } from '../values/time.js';
 import { listJobs, placeOf, stopJobs } from './jobs.js';
 import { BAD_ROWS_SHOWN, reportBadRow, reportWarning, say, UsageError, write } from './report.js';

@@ -1,12 +1,12 @@
 // `ontide preview`: shows the first rows of each stream and table beside their triples, and what gives none.
 
-import { shortened } from '../compiler/why/wording.js';
+import { shortTerm } from '../compiler/why/wording.js';
 import { plainText } from '../runtime/answers/answer-text.js';
 import { previewProject } from '../runtime/preview.js';
 import type { Preview, PreviewedRow } from '../runtime/preview.js';
 import { loadProject } from '../runtime/project/project.js';
 import { prefixesOf } from '../runtime/vocabulary/prefixes.js';
-import { groupBy } from '../values/group-by.js';
+import { groupBy } from '../values/collections.js';
 import { printable, spellTerm } from '../values/spell.js';
 import { kindOf, RDF_TYPE, textOf } from '../values/term.js';
 import type { Term } from '../values/term.js';
@@ -30,7 +30,7 @@ function spell(term: Term, prefixes: Prefixes, used: Set<string>): string {
   const spelled = name ?? spellTerm(term, prefixes);
   const prefix = name?.split(':')[0] ?? /"\^\^([^<:]*):[^"]*$/.exec(spelled)?.[1];
   if (prefix !== undefined) used.add(prefix);
-  return shortened(spelled);
+  return shortTerm(spelled);
 }
 
 function tripleLines({ triples }: PreviewedRow, name: (term: Term) => string): string[] {

@@ -7,7 +7,7 @@ import { isJsonObject, parseJson } from '../languages/json.js';
 import { readInput } from '../sources/files/bytes.js';
 import { OntideError } from '../values/errors.js';
 import { printable } from '../values/spell.js';
-import { listSome } from '../values/suggest.js';
+import { listSome } from '../values/phrases.js';
 import { inputAt } from './input.js';
 import { endpointAt, faultOf, type RemoteOptions } from './remote.js';
 import { counted, EXIT, say, UsageError, write } from './report.js';

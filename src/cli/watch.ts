@@ -2,7 +2,7 @@
 
 import type { Service } from '../runtime/live/service.js';
 import { Watcher, type WatchListeners } from '../runtime/live/watcher.js';
-import { listSome } from '../values/suggest.js';
+import { listSome } from '../values/phrases.js';
 import { reportBadTableRows } from './log.js';
 import { reportFault, reportWarning, say } from './report.js';
 

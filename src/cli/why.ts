@@ -7,7 +7,7 @@ import { whyInReplay } from '../runtime/why/from-replay.js';
 import { readAnswer } from '../runtime/why/question.js';
 import { explanationText } from '../runtime/why/text.js';
 import { QuestionError } from '../runtime/why/wanted.js';
-import { listSome } from '../values/suggest.js';
+import { listSome } from '../values/phrases.js';
 import { reportWarning, UsageError } from './report.js';
 
 export interface WhyOptions {

@@ -7,13 +7,14 @@ import { isHelper, spellName } from '../ontology/helper-terms.js';
 import type { Entailing, Hierarchy } from '../ontology/hierarchy.js';
 import { streamScans } from '../plan/analyses/streams.js';
 import { mergeProjections } from '../plan/passes/inline.js';
+import { triplesIn } from '../plan/patterns.js';
 import type { Plan, Scan, TriplePattern } from '../plan/plan.js';
 import { PlanPrinter } from '../plan/print.js';
 import { inputsOf, nodesOf, transform } from '../plan/walk.js';
 import type { StreamWindow } from '../plan/window.js';
 import { isWholeHistory, windowKey } from '../plan/window.js';
 import { describeSql } from '../sql/write/index.js';
-import { listSome } from '../values/suggest.js';
+import { listSome } from '../values/phrases.js';
 import type { Term } from '../values/term.js';
 import { RDF_TYPE } from '../values/term.js';
 import { formatDuration } from '../values/time.js';
@@ -29,10 +30,6 @@ const OPERATORS = {
   istream: 'ISTREAM: the rows added since the instant before',
   dstream: 'DSTREAM: the rows removed since the instant before',
 };
-
-function triplesOf(plan: Plan): TriplePattern[] {
-  return nodesOf(plan).flatMap((node) => (node.kind === 'pattern' ? node.triples : []));
-}
 
 /** What else the ontology lets a triple pattern match. */
 function widening({ predicate, object }: TriplePattern, hierarchy: Hierarchy, spell: (term: Term) => string): string[] {
@@ -56,7 +53,7 @@ function widening({ predicate, object }: TriplePattern, hierarchy: Hierarchy, sp
 
 function underOntology({ stages }: CompiledQuery, printer: PlanPrinter): string[] {
   const { parsed, rewritten, hierarchy } = stages;
-  const [written, kept] = [triplesOf(parsed.plan), triplesOf(rewritten)];
+  const [written, kept] = [triplesIn(parsed.plan), triplesIn(rewritten)];
   const isReshaped = kept.some((triple) => !written.includes(triple));
   const lines = (isReshaped ? kept : written).flatMap((triple) => {
     if (!kept.includes(triple)) return [`${printer.triple(triple)} follows from the other patterns, and is dropped`];

@@ -5,6 +5,7 @@ import type { Plan } from '../plan/plan.js';
 import { nodesOf } from '../plan/walk.js';
 import type { StreamWindow } from '../plan/window.js';
 import { windowKey } from '../plan/window.js';
+import { uniqueBy } from '../values/collections.js';
 import { OntideError } from '../values/errors.js';
 
 /** A stream that the query names is read even if no mapping can match there, since its streams must never change. */
@@ -16,7 +17,7 @@ export function feedingOf(written: Plan, unfolded: Plan): StreamWindow[] {
       .filter(({ stream }) => ![plan.window, ...windows].some((each) => each?.stream === stream))
       .map(({ stream }) => feedingWindow(plan, stream, 0)),
   );
-  return [...new Map([...windows, ...named].map((window) => [windowKey(window), window])).values()];
+  return uniqueBy([...windows, ...named], windowKey);
 }
 
 /** Such a window's oldest state may be any age, so no fact that has ended could be forgotten. */

@@ -11,7 +11,7 @@ import { rewrite } from '../ontology/rewrite/rewrite.js';
 import { notNullColumns } from '../plan/analyses/not-null.js';
 import { distinct, keep, project } from '../plan/build.js';
 import type { Catalog } from '../plan/catalog.js';
-import { call, columnsIn } from '../plan/expr.js';
+import { call, columnsIn, namesIn } from '../plan/expr.js';
 import { Names } from '../plan/names.js';
 import { makeRunnable } from '../plan/optimise.js';
 import { inline } from '../plan/passes/inline.js';
@@ -70,7 +70,7 @@ interface OverRows extends Omit<Lowered, 'program'> {
 
 function throughMappings({ windows }: Query, solutions: Solutions, context: Context): OverRows {
   const { variables, used = variables, order = [] } = solutions;
-  const sortedBy = columnsIn(...order.map(({ expr }) => expr)).map((column) => column.name);
+  const sortedBy = namesIn(...order.map(({ expr }) => expr));
   const read = [...used, ...sortedBy];
   const ordered = context.optimise === makeRunnable ? solutions.plan : rewriteOrder(solutions.plan, read);
   const matches = rewritten(ordered, read, context);

@@ -3,6 +3,7 @@
 import { distinct, keep, project, UNIT } from '../plan/build.js';
 import { columnsOf, namesOf } from '../plan/columns.js';
 import { columnsIn, readsOnly, TRUE } from '../plan/expr.js';
+import { slotsOf } from '../plan/patterns.js';
 import type { Plan, Query, SortKey, TriplePattern } from '../plan/plan.js';
 import type { Diagnostic } from '../values/errors.js';
 import type { Term } from '../values/term.js';
@@ -31,7 +32,7 @@ function ofSelect({ plan, operator, order = [], locate, relational }: Query, var
 }
 
 function ofConstruct(plan: Plan, template: readonly TriplePattern[]): Solutions {
-  const parts = template.flatMap(({ subject, predicate, object }) => [subject, predicate, object]);
+  const parts = template.flatMap(slotsOf);
   const used = columnsIn(...parts);
   if (parts.some((part) => part.kind === 'constant' && kindOf(part.value as Term) === 'blank')) {
     // Each solution gets nodes of its own, so all of its variables tell it from another.

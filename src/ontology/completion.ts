@@ -1,7 +1,7 @@
 // Inference axioms are applied to named individuals only. What they would conclude by way of an implied one is
 // worked out here, as further axioms, along with the cases in which that falls short.
 
-import { groupBy } from '../values/group-by.js';
+import { groupBy } from '../values/collections.js';
 import type { Term } from '../values/term.js';
 import type { Axiom, Role, Statement } from './axiom.js';
 import { forward, inverted, sameRole } from './axiom.js';

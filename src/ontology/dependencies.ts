@@ -1,5 +1,6 @@
 // Which classes and properties can bear on which, going by the names in axioms alone.
 
+import { reachedFrom } from '../values/collections.js';
 import type { Term } from '../values/term.js';
 import { RDF_TYPE } from '../values/term.js';
 import { unreachable } from '../values/errors.js';
@@ -62,8 +63,8 @@ export class Dependencies {
 
   /** These terms and all that they can follow from. Any fact makes something an owl:Thing. */
   behind(terms: Iterable<Term>): Vocabulary {
-    const found = new Set([...terms, ...(this.#premises.get(RDF_TYPE) ?? [])]);
-    for (const term of found) for (const premise of this.#premises.get(term) ?? []) found.add(premise);
+    const roots = [...terms, ...(this.#premises.get(RDF_TYPE) ?? [])];
+    const found = reachedFrom(roots, (term) => this.#premises.get(term) ?? []);
     return found.has(THING) ? 'all' : found;
   }
 }

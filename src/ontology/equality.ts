@@ -3,6 +3,7 @@
 import type { Expr } from '../plan/expr.js';
 import { and, call, constantTerm, member, or, termConstant, TRUE } from '../plan/expr.js';
 import type { TriplePattern } from '../plan/plan.js';
+import { reachedFrom } from '../values/collections.js';
 import type { Term } from '../values/term.js';
 import { kindOf, RDF_TYPE } from '../values/term.js';
 import { owl } from './owl-vocabulary.js';
@@ -29,9 +30,7 @@ export class Equality {
     const classes: Term[][] = [];
     for (const first of [...links.keys()].sort()) {
       if (this.#classOf.has(first)) continue;
-      const found = new Set([first]);
-      for (const name of found) for (const other of links.get(name) ?? []) found.add(other);
-      const names = [...found].sort();
+      const names = [...reachedFrom([first], (name) => links.get(name) ?? [])].sort();
       for (const name of names) this.#classOf.set(name, names);
       classes.push(names);
     }

@@ -1,7 +1,7 @@
 // The individuals that existential axioms imply. Each such axiom gives every member of its subclass one child, whose
 // classes give it children in turn. So the unnamed part of a graph is a forest, and this is its grammar.
 
-import { groupBy } from '../values/group-by.js';
+import { groupBy } from '../values/collections.js';
 import type { Term } from '../values/term.js';
 import type { Axiom, Role } from './axiom.js';
 import { inverted, THING } from './axiom.js';

@@ -5,9 +5,10 @@
 
 import { namesOf } from '../plan/columns.js';
 import { constantTerm } from '../plan/expr.js';
+import { patternsIn } from '../plan/patterns.js';
 import type { Pattern, Plan, Query, TriplePattern } from '../plan/plan.js';
 import { isDefaultGraph } from '../plan/scope.js';
-import { inputsOf, mapInputs, nodesOf, transform } from '../plan/walk.js';
+import { inputsOf, mapInputs, transform } from '../plan/walk.js';
 import type { StreamWindow } from '../plan/window.js';
 import { THING } from './axiom.js';
 import { namedBy } from './clauses.js';
@@ -30,13 +31,9 @@ function marked(pattern: Pattern, { vocabulary }: OwnTriples): Pattern {
   return { ...pattern, scope: { ...scope, ontology } };
 }
 
-function holds(plan: Plan, test: (pattern: Pattern) => boolean): boolean {
-  return nodesOf(plan).some((node) => node.kind === 'pattern' && test(node));
-}
-
 /** A path or an OPTIONAL splits what is written together: `?c rdfs:subClassOf+ :A ; ?p ?o` describes classes too. */
 function withDescriptions(plan: Plan, own: OwnTriples): Plan {
-  const asking = inputsOf(plan).filter((input) => holds(input, ({ scope }) => !!scope.ontology));
+  const asking = inputsOf(plan).filter((input) => patternsIn(input).some(({ scope }) => !!scope.ontology));
   const describes = ({ subject, predicate }: TriplePattern): boolean =>
     predicate.kind === 'column' &&
     subject.kind === 'column' &&
@@ -57,13 +54,13 @@ function markPlan(plan: Plan, own: OwnTriples): Plan {
 
 export function asksAboutOntology({ plan, windows }: Query, own: OwnTriples): boolean {
   const plans = [plan, ...windows.flatMap(({ window }) => window.selection?.plan ?? [])];
-  return plans.some((each) => holds(each, (pattern) => asks(pattern, own)));
+  return plans.some((each) => patternsIn(each).some((pattern) => asks(pattern, own)));
 }
 
 export function markOntologyPatterns(query: Query, own: OwnTriples): Query {
   const markSelection = (of: StreamWindow): StreamWindow => {
     const { selection } = of.window;
-    if (!selection || !holds(selection.plan, (pattern) => asks(pattern, own))) return of;
+    if (!selection || !patternsIn(selection.plan).some((pattern) => asks(pattern, own))) return of;
     return { ...of, window: { ...of.window, selection: { ...selection, plan: markPlan(selection.plan, own) } } };
   };
   return { ...query, plan: markPlan(query.plan, own), windows: query.windows.map(markSelection) };

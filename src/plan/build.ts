@@ -55,6 +55,11 @@ export function extend(input: Plan, outputs: readonly Output[]): Plan {
   return project(input, [...keep(columnsOf(input)), ...outputs]);
 }
 
+/** Those of the input's columns that have these names. */
+export function narrow(input: Plan, names: ReadonlySet<string>): Plan {
+  return project(input, keep(columnsOf(input).filter(({ name }) => names.has(name))));
+}
+
 export function join(inputs: readonly Plan[], condition: Expr = TRUE): Plan {
   const real = inputs.filter((input) => !isUnit(input));
   return real.length > 1 ? { kind: 'join', inputs: real, condition } : filter(real[0] ?? UNIT, condition);

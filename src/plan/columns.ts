@@ -1,9 +1,11 @@
 // The columns that a plan gives, in order.
 
+import { uniqueBy } from '../values/collections.js';
 import { unreachable } from '../values/errors.js';
 import type { ArrayType, Column } from '../values/value.js';
 import { elementType } from '../values/value.js';
 import { columnsIn } from './expr.js';
+import { slotsOf } from './patterns.js';
 import type { Plan } from './plan.js';
 import { perNode } from './walk.js';
 
@@ -14,14 +16,14 @@ export function namesOf(plan: Plan): Set<string> {
 }
 
 function byName(columns: readonly Column[]): Column[] {
-  return [...new Map(columns.map((column) => [column.name, column])).values()];
+  return uniqueBy(columns, ({ name }) => name);
 }
 
 function derive(plan: Plan): readonly Column[] {
   switch (plan.kind) {
     case 'pattern': {
       const { graph, state, event } = plan.scope;
-      const parts = plan.triples.flatMap(({ subject, predicate, object }) => [subject, predicate, object]);
+      const parts = plan.triples.flatMap(slotsOf);
       const times = plan.triples.map(({ time }) => time);
       return columnsIn(...parts, ...[...times, graph, state, event].filter((part) => part !== undefined));
     }

@@ -1,5 +1,6 @@
 // Expressions over the columns of one row. Each knows its type, and is null where it is unbound or in error.
 
+import { uniqueBy } from '../values/collections.js';
 import type { Overload } from '../values/functions/overload.js';
 import { resolveFunction } from '../values/functions/registry.js';
 import type { Template } from '../values/template.js';
@@ -148,6 +149,11 @@ export function or(conditions: readonly Expr[]): Expr {
   return conditions.length === 0 ? FALSE : conditions.length === 1 ? truth(conditions[0]) : call('||', ...conditions);
 }
 
+/** A test that the row has no value for it. */
+export function isMissing(expr: Expr): Expr {
+  return call('!', call('bound', expr));
+}
+
 export function isNull(expr: Expr): boolean {
   return expr.kind === 'constant' && expr.value === null;
 }
@@ -197,6 +203,10 @@ export function columnsIn(...exprs: readonly Expr[]): ColumnRef[] {
   return [...found.values()];
 }
 
+export function namesIn(...exprs: readonly Expr[]): string[] {
+  return columnsIn(...exprs).map(({ name }) => name);
+}
+
 /** Nested INs share their operands, so walking an expression as a tree can take exponential time. */
 const volatility = new WeakMap<Expr, boolean>();
 
@@ -230,7 +240,7 @@ export function exprKey(expr: Expr): string {
 }
 
 export function eachOnce(exprs: readonly Expr[]): Expr[] {
-  return [...new Map(exprs.map((expr) => [exprKey(expr), expr])).values()];
+  return uniqueBy(exprs, exprKey);
 }
 
 export function readsOnly(expr: Expr, names: ReadonlySet<string>): boolean {

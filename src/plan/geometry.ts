@@ -43,7 +43,7 @@ const MADE_IN = new Map([
 ]);
 
 /** That of all its geometries, where the text of the query says. */
-export function knownReference(expr: Expr): Reference | undefined {
+function knownReference(expr: Expr): Reference | undefined {
   if (expr.kind === 'constant') {
     return expr.value === null ? undefined : geometryOf(expr.type, expr.value as string)?.reference;
   }

@@ -1,8 +1,8 @@
 // Expressions as a user would write them.
 
 import { toTerm } from '../values/lexical.js';
+import { listSome } from '../values/phrases.js';
 import { spellTerm } from '../values/spell.js';
-import { listSome } from '../values/suggest.js';
 import type { Template } from '../values/template.js';
 import { kindOf, withHead } from '../values/term.js';
 import type { Value, ValueType } from '../values/value.js';

@@ -1,6 +1,6 @@
 // A plan as an indented outline, each node above its inputs.
 
-import { listSome } from '../values/suggest.js';
+import { listSome } from '../values/phrases.js';
 import type { Term } from '../values/term.js';
 import { RDF_TYPE } from '../values/term.js';
 import type { Column } from '../values/value.js';

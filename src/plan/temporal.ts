@@ -1,7 +1,7 @@
 // The nodes of the algebra that order rows in time. Times in columns are timestamps, and lengths are whole ticks.
 
 import type { ColumnRef, Expr } from './expr.js';
-import { and, call, column, or } from './expr.js';
+import { and, call, column, isMissing, or } from './expr.js';
 import type { AggregateCall, Plan } from './plan.js';
 import type { StreamWindow } from './window.js';
 
@@ -86,5 +86,5 @@ export interface Lasting {
 /** Whether a row of a `lasting` with these `times` holds at a time. */
 export function holdsAt(times: NonNullable<Lasting['times']>, time: Expr): Expr {
   const [from, until] = [times.from, times.until].map((name) => column({ name, type: 'timestamp' }));
-  return and([call('<=', from, time), or([call('!', call('bound', until)), call('<', time, until)])]);
+  return and([call('<=', from, time), or([isMissing(until), call('<', time, until)])]);
 }

@@ -7,7 +7,7 @@ import type { Rule } from '../mapping/rule.js';
 import type { Source } from '../plan/catalog.js';
 import { namesOf } from '../plan/columns.js';
 import type { Expr, Fill } from '../plan/expr.js';
-import { and, call, columnsIn, eachOnce, exprKey, readsOnly, substitute } from '../plan/expr.js';
+import { and, call, columnsIn, eachOnce, exprKey, isMissing, namesIn, readsOnly, substitute } from '../plan/expr.js';
 import type { Plan, Scan } from '../plan/plan.js';
 import type { Batch, Vector } from '../values/batch.js';
 import type { Diagnostic, Location } from '../values/errors.js';
@@ -52,8 +52,8 @@ function trace(plan: Plan, term: Expr, conditions: readonly Expr[]): Traced[] {
 }
 
 function checkFor({ scan, term, conditions }: Traced, location?: Location): (rows: Batch) => InvalidTerm[] {
-  const fails = and([...conditions, call('!', call('bound', term))]);
-  const read = new Set(columnsIn(fails).map(({ name }) => name));
+  const fails = and([...conditions, isMissing(term)]);
+  const read = new Set(namesIn(fails));
   const placed = scan.columns
     .map((column) => ({ ...column, place: scan.source.columns.findIndex(({ name }) => name === column.from) }))
     .filter(({ name }) => read.has(name));

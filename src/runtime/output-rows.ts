@@ -8,6 +8,7 @@ import { TIME_COLUMN, type Source } from '../plan/catalog.js';
 import type { RejectedRow } from '../sources/chunk.js';
 import { gatherTimed, newValues, placesUpTo, type Batch, type TimedBatch, type Vector } from '../values/batch.js';
 import { lexical, parseValue } from '../values/lexical.js';
+import { shortened } from '../values/phrases.js';
 import { kindOf, type Term } from '../values/term.js';
 import type { Column, LiteralType, ValueType } from '../values/value.js';
 import { formatTime, type Tick } from '../values/time.js';
@@ -47,7 +48,7 @@ function converted(
     const text = lexical(from, value);
     values[row] = isBlank ? null : (parseValue(type, text) ?? null);
     if (values[row] !== null || faults.has(row)) continue;
-    const shown = text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
+    const shown = shortened(text, LONGEST_SHOWN);
     const article = type.startsWith('integer') ? 'an' : 'a';
     faults.set(row, `${isBlank ? 'a blank node' : JSON.stringify(shown)} in column ${name} is not ${article} ${type}`);
   }

@@ -3,7 +3,7 @@
 import { raw, Router, type Request, type RequestHandler, type Response } from 'express';
 import type * as z from 'zod';
 import { parseJson } from '../languages/json.js';
-import { groupBy } from '../values/group-by.js';
+import { groupBy } from '../values/collections.js';
 import { passOf } from './access.js';
 import { allowOnly, bodyOf, queryOf, textOf } from './problems.js';
 import { read, readParameters } from './reading.js';

@@ -38,7 +38,7 @@ export function isSql({ name, text }: SourceText): boolean {
 }
 
 /** Of a script's views, the one that a query's name stands for: that of the same name, or one with none, or the last. */
-export function viewFor(name: string, script: SourceText): ViewText | undefined {
+function viewFor(name: string, script: SourceText): ViewText | undefined {
   const { views } = parseScript(script);
   const found =
     views.find((view) => view.name.text.toLowerCase() === name.toLowerCase()) ??

@@ -44,11 +44,34 @@ export class OntideError extends Error implements Diagnostic {
   }
 }
 
+/** A large mapping or specification has a location for every term, so each must be cheap. */
+const knownLineStarts = new WeakMap<SourceText, readonly number[]>();
+
+function lineStarts(source: SourceText): readonly number[] {
+  let starts = knownLineStarts.get(source);
+  if (!starts) {
+    starts = [0, ...Array.from(source.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+    knownLineStarts.set(source, starts);
+  }
+  return starts;
+}
+
 export function locate(source: SourceText, offset: number): Location {
-  const lines = source.text.slice(0, offset).split(/\r\n?|\n/);
-  const before = lines[lines.length - 1];
-  const after = /^[^\r\n]*/.exec(source.text.slice(offset))?.[0] ?? '';
-  return { file: source.name, line: lines.length, column: before.length + 1, excerpt: before + after };
+  const { name, text } = source;
+  const starts = lineStarts(source);
+  let line = 1;
+  for (let last = starts.length; line < last;) {
+    const middle = (line + last) >>> 1;
+    if (starts[middle] <= offset) line = middle + 1;
+    else last = middle;
+  }
+  const start = starts[line - 1];
+  const end = line === starts.length ? text.length : starts[line] - (text.endsWith('\r\n', starts[line]) ? 2 : 1);
+  return { file: name, line, column: Math.min(offset, end) - start + 1, excerpt: text.slice(start, end) };
+}
+
+export function offsetOf(source: SourceText, { line, column }: Pick<Location, 'line' | 'column'>): number {
+  return lineStarts(source)[line - 1] + column - 1;
 }
 
 const EXCERPT_WIDTH = 120;

@@ -62,3 +62,13 @@ export function floorRemainder(a: Integer, divisor: number): number {
 export function compareIntegers(a: Integer, b: Integer): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** Rounded towards zero. The divisor is not zero. */
+export function truncatedQuotient(a: Integer, b: Integer): Integer {
+  return typeof a === 'number' && typeof b === 'number' ? (a - (a % b)) / b + 0 : toInteger(BigInt(a) / BigInt(b));
+}
+
+/** What `truncatedQuotient` leaves, which has the sign of `a`. */
+export function truncatedRemainder(a: Integer, b: Integer): Integer {
+  return typeof a === 'number' && typeof b === 'number' ? (a % b) + 0 : toInteger(BigInt(a) % BigInt(b));
+}

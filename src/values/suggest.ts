@@ -1,5 +1,7 @@
 // Near misses, for the "Did you mean" of an error.
 
+import { listSome } from './phrases.js';
+
 /** Edits between two words, with a swap of neighbours counting as one. */
 export function distance(a: string, b: string): number {
   let older: number[] = [];
@@ -36,13 +38,6 @@ type Spelling = (name: string) => string;
 export function didYouMean(word: string, candidates: Iterable<string>, spell: Spelling = String): string | undefined {
   const near = nearest(word, candidates);
   return near === undefined ? undefined : `Did you mean ${spell(near)}?`;
-}
-
-const MOST_LISTED = 12;
-
-export function listSome(names: readonly string[]): string {
-  const rest = names.length - MOST_LISTED;
-  return names.slice(0, MOST_LISTED).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
 /** For `intro` "This project has": "This project has: readings, alarms. Did you mean <readings>?" */

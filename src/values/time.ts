@@ -17,10 +17,11 @@ export type Tick = number;
 
 export const DEFAULT_TICK: Tick = 1000;
 
-const NANOS_PER_MICRO = 1000;
+export const NANOS_PER_MICRO = 1000;
 const NANOS_PER_SECOND = 1e9;
 const NANO_DIGITS = 9;
 export const MICROS_PER_SECOND = 1e6;
+export const MICROS_PER_DAY = SECONDS_PER_DAY * MICROS_PER_SECOND;
 
 const COLON = 58;
 

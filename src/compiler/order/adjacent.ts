@@ -7,7 +7,7 @@ import { columnsOf, namesOf } from '../../plan/columns.js';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
 import { call, column, columnsIn, constant, exprKey, isCall, or, readsOnly, TRUE } from '../../plan/expr.js';
 import type { Plan } from '../../plan/plan.js';
-import { renameExpr } from '../../plan/walk.js';
+import { renameExpr } from '../../plan/rename.js';
 import { ORDER_CLASS, PARTLY_ORDERED } from '../../values/functions/comparison.js';
 import type { Block } from './block.js';
 import { inequalityOf, isColumn, isStateTime } from './block.js';

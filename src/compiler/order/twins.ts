@@ -3,7 +3,7 @@
 import type { Expr } from '../../plan/expr.js';
 import { exprKey, UNBOUND } from '../../plan/expr.js';
 import type { Output, Plan, TimedTriple } from '../../plan/plan.js';
-import { renameExpr } from '../../plan/walk.js';
+import { renameExpr } from '../../plan/rename.js';
 
 /** In an order that does not depend on names, as far as constants tell triples apart. */
 function sorted(triples: readonly TimedTriple[]): Expr[] {

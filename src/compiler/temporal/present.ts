@@ -19,8 +19,9 @@ import { variable } from '../../plan/expr.js';
 import { Names } from '../../plan/names.js';
 import { optimise } from '../../plan/optimise.js';
 import type { Plan, TriplePattern } from '../../plan/plan.js';
+import { renameColumns, renameExpr } from '../../plan/rename.js';
 import type { Scope } from '../../plan/scope.js';
-import { mapInputs, renameColumns, renameExpr } from '../../plan/walk.js';
+import { mapInputs } from '../../plan/walk.js';
 import { NOW_WINDOW } from '../../plan/window.js';
 import type { Tick } from '../../values/time.js';
 

@@ -9,7 +9,7 @@ import { withImpliedMatches } from '../../ontology/rewrite/implied-matches.js';
 import { LiveClauses } from '../../ontology/rewrite/live-clauses.js';
 import { mapPatterns } from '../../ontology/rewrite/uses.js';
 import type { Expr } from '../../plan/expr.js';
-import { columnsIn, variable } from '../../plan/expr.js';
+import { namesIn, variable } from '../../plan/expr.js';
 import { Names } from '../../plan/names.js';
 import type { Plan, Query, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
@@ -69,15 +69,14 @@ export class Matcher {
         return node;
       });
     };
-    const namesIn = (exprs: readonly Expr[]): string[] => columnsIn(...exprs).map(({ name }) => name);
-    visit(plan, [...used, ...namesIn(order.map(({ expr }) => expr))]);
+    visit(plan, [...used, ...namesIn(...order.map(({ expr }) => expr))]);
     for (const { window } of windows)
-      if (window.selection) visit(window.selection.plan, namesIn(window.selection.partition));
+      if (window.selection) visit(window.selection.plan, namesIn(...window.selection.partition));
     return matches;
   }
 
   #of(triple: TriplePattern, scope: Scope, used: ReadonlySet<string>): Match {
-    const names = columnsIn(triple.subject, triple.predicate, triple.object).map(({ name }) => name);
+    const names = namesIn(triple.subject, triple.predicate, triple.object);
     const ways = this.mapped(triple, scope).map(({ terms }) => terms);
     if (this.isDerived(triple, scope, used)) ways.push(new Map(names.map((name) => [name, ANY_TERM])));
     if (ways.length > 0 || !this.isDerived(triple, scope)) return { scope, ways };

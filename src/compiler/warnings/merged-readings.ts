@@ -3,8 +3,9 @@
 import type { Rule } from '../../mapping/rule.js';
 import { streamScans } from '../../plan/analyses/streams.js';
 import { TIME_COLUMN } from '../../plan/catalog.js';
-import { columnsIn } from '../../plan/expr.js';
+import { namesIn } from '../../plan/expr.js';
 import { knownHead } from '../../plan/same-term.js';
+import { uniqueBy } from '../../values/collections.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { kindOf } from '../../values/term.js';
 
@@ -14,7 +15,7 @@ function ofRule({ body, subject, object, location }: Rule): Diagnostic[] {
   const head = knownHead(object);
   if (!scan || object.kind === 'constant' || head === undefined || kindOf(head) !== 'literal') return [];
   const { name: stream, key = [], time = TIME_COLUMN.name } = scan.source;
-  const inSubject = new Set(columnsIn(subject).map(({ name }) => name));
+  const inSubject = new Set(namesIn(subject));
   const used = new Set(scan.columns.filter(({ name }) => inSubject.has(name)).map(({ from }) => from));
   if (used.has(TIME_COLUMN.name)) used.add(time);
   const missing = [...new Set([...key, time])].filter((part) => !used.has(part));
@@ -30,5 +31,5 @@ function ofRule({ body, subject, object, location }: Rule): Diagnostic[] {
 
 export function mergedReadings(rules: readonly Rule[]): Diagnostic[] {
   const warnings = rules.flatMap(ofRule);
-  return [...new Map(warnings.map((warning) => [JSON.stringify(warning), warning])).values()];
+  return uniqueBy(warnings, (warning) => JSON.stringify(warning));
 }

@@ -2,7 +2,7 @@
 
 import { isHelper } from '../../ontology/helper-terms.js';
 import type { Hierarchy } from '../../ontology/hierarchy.js';
-import { groupBy } from '../../values/group-by.js';
+import { groupBy } from '../../values/collections.js';
 import { distance, nearest } from '../../values/suggest.js';
 import type { Term } from '../../values/term.js';
 import { kindOf, textOf } from '../../values/term.js';

@@ -1,7 +1,7 @@
 // A sequence pattern with no window reads all of the project's streams, and a silent one holds its matches back.
 
 import type { Query } from '../../plan/plan.js';
-import { listSome } from '../../values/suggest.js';
+import { listSome } from '../../values/phrases.js';
 import type { Finding } from './finding.js';
 import type { Matcher } from './matches.js';
 import { nameOf, patternsOf } from './unmatched.js';

@@ -1,6 +1,7 @@
 // A match in static data has no time, so a sequence operator has no use for a pattern that only static data matches.
 
 import { conjuncts, isCall } from '../../plan/expr.js';
+import { patternsIn } from '../../plan/patterns.js';
 import type { Pattern, Plan, Query } from '../../plan/plan.js';
 import { nodesOf } from '../../plan/walk.js';
 import type { Finding } from './finding.js';
@@ -22,7 +23,7 @@ export function timelessOperands(query: Query, matcher: Matcher): Finding[] {
           matcher.isDerived(triple, scope)),
     );
   return nodesOf(query.plan).flatMap((node): Finding[] => {
-    const patterns = needsTime(node) ? nodesOf(node).filter((each) => each.kind === 'pattern') : [];
+    const patterns = needsTime(node) ? patternsIn(node) : [];
     // Of a triple that nothing matches, there is a warning already.
     const triple = patterns
       .flatMap(({ triples, scope }) => triples.filter((each) => each.time && matcher.mapped(each, scope).length > 0))

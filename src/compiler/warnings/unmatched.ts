@@ -9,12 +9,13 @@ import type { Catalog } from '../../plan/catalog.js';
 import { DEFAULT_GRAPH, STATIC_TRIPLES } from '../../plan/catalog.js';
 import type { Expr } from '../../plan/expr.js';
 import { constantTerm, variable } from '../../plan/expr.js';
+import { patternsIn } from '../../plan/patterns.js';
 import type { Pattern, Query, TriplePattern } from '../../plan/plan.js';
 import { ExprPrinter } from '../../plan/print-expr.js';
 import type { Scope } from '../../plan/scope.js';
-import { nodesOf } from '../../plan/walk.js';
 import { NOW_WINDOW } from '../../plan/window.js';
-import { listSome } from '../../values/suggest.js';
+import { uniqueBy } from '../../values/collections.js';
+import { listSome } from '../../values/phrases.js';
 import type { Term } from '../../values/term.js';
 import { iri, kindOf, RDF_TYPE } from '../../values/term.js';
 import type { Finding } from './finding.js';
@@ -27,7 +28,7 @@ type Cause = Pick<Finding, 'code' | 'hint'>;
 
 export function patternsOf({ plan, windows }: Query): Pattern[] {
   const plans = [plan, ...windows.flatMap(({ window }) => window.selection?.plan ?? [])];
-  return plans.flatMap(nodesOf).filter((node) => node.kind === 'pattern');
+  return plans.flatMap(patternsIn);
 }
 
 /** The class that a pattern asks for, or else its property. */
@@ -128,7 +129,7 @@ class Unmatched {
   /** A state sees static data too, which would hide from each pattern that a stream gives it nothing. */
   statelessStreams(): Finding[] {
     const read = patternsOf(this.query).flatMap(({ scope }) => scope.windows);
-    return [...new Map(read.map((window) => [window.stream, window])).values()].flatMap((window) => {
+    return uniqueBy(read, ({ stream }) => stream).flatMap((window) => {
       const hint = this.#unmappedStream({ windows: [window], data: false });
       const message = `stream ${window.stream} has no triples, so it gives no states`;
       return hint ? { code: 'no-mapping', message, location: this.query.locate(iri(window.stream)), hint } : [];

@@ -3,7 +3,7 @@
 import { filter } from '../../plan/build.js';
 import { namesOf } from '../../plan/columns.js';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
-import { call, member, or } from '../../plan/expr.js';
+import { call, isMissing, member, or } from '../../plan/expr.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Term } from '../../values/term.js';
 import type { Wording } from './wording.js';
@@ -36,7 +36,7 @@ export function someOf(texts: readonly string[], joiner = ', '): string {
 /** That a variable can be joined with one of these terms. */
 export function oneOf(of: ColumnRef, terms: readonly Term[], words: Wording): Demand {
   const spelt = someOf(terms.slice(0, VALUES_SHOWN + 1).map((term) => words.term(term)));
-  const test = (value: Expr): Expr => or([call('!', call('bound', value)), member(call('term', value), terms)]);
+  const test = (value: Expr): Expr => or([isMissing(value), member(call('term', value), terms)]);
   return { of, name: of.name, text: terms.length > 1 ? `one of ${spelt}` : spelt, term: terms[0], test };
 }
 

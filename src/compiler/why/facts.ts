@@ -9,7 +9,7 @@ import { filter } from '../../plan/build.js';
 import { DEFAULT_GRAPH } from '../../plan/catalog.js';
 import { namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
-import { constantTerm, termConstant, variable } from '../../plan/expr.js';
+import { constantTerm, namesIn, termConstant, variable } from '../../plan/expr.js';
 import type { Pattern, TimedTriple, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import type { Term } from '../../values/term.js';
@@ -24,7 +24,6 @@ import type { Step } from './report.js';
 import { schemaFact } from './schema-facts.js';
 import type { Graph } from './stated.js';
 import { Stated } from './stated.js';
-import { namesIn } from './usage.js';
 
 const MEMBER = variable('?.member');
 const MOST_MEMBERS = 100;
@@ -40,7 +39,7 @@ function openIn({ subject, predicate, object }: TriplePattern, solution: Solutio
   return namesIn(subject, predicate, object).filter((name) => !solution.has(name));
 }
 
-export function graphOf(scope: Scope, solution: Solution): Graph {
+function graphOf(scope: Scope, solution: Solution): Graph {
   const { windows, data, graph, graphs = [DEFAULT_GRAPH], state, lags, stretch } = scope;
   const named = valueOf(graph, solution);
   return { windows, graphs: data ? (named ? [named] : graphs) : [], state: valueOf(state, solution), lags, stretch };

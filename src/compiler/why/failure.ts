@@ -4,7 +4,8 @@
 import { filter, join } from '../../plan/build.js';
 import { columnsOf, namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
-import { and, call, conjuncts, constantTerm, isCall, TRUE, UNBOUND } from '../../plan/expr.js';
+import { and, call, conjuncts, constantTerm, isCall, namesIn, TRUE, UNBOUND } from '../../plan/expr.js';
+import { triplesIn } from '../../plan/patterns.js';
 import type { Aggregate, Exists, Optional, Plan, Project } from '../../plan/plan.js';
 import type { Nearest } from '../../plan/temporal.js';
 import { inputsOf, nodesOf } from '../../plan/walk.js';
@@ -21,7 +22,7 @@ import { isFormula, isOfPositions } from './states.js';
 import type { Support } from './support.js';
 import { beside, isPlumbing, only, patternsIn } from './support.js';
 import type { Used } from './usage.js';
-import { namesIn, usedInside } from './usage.js';
+import { usedInside } from './usage.js';
 
 const MOST_BRANCHES = 8;
 
@@ -174,7 +175,7 @@ export class Failure {
   }
 
   #placeOf(plan: Plan): Reason['location'] {
-    const triples = nodesOf(plan).flatMap((node) => (node.kind === 'pattern' ? node.triples : []));
+    const triples = triplesIn(plan);
     const terms = triples.flatMap(({ predicate, object }) =>
       [object, predicate].flatMap((part) => constantTerm(part) ?? []),
     );

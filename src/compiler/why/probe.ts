@@ -7,11 +7,11 @@ import { snapshotAt } from '../../engine/snapshot.js';
 import type { Triple } from '../../languages/rdf/document.js';
 import type { Rule } from '../../mapping/rule.js';
 import type { Axiom } from '../../ontology/axiom.js';
-import { distinct, keep, project } from '../../plan/build.js';
+import { distinct, narrow } from '../../plan/build.js';
 import type { Source } from '../../plan/catalog.js';
 import { columnsOf, namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
-import { call, column, constant, or, substitute, termConstant, variable } from '../../plan/expr.js';
+import { call, column, constant, isMissing, or, substitute, termConstant, variable } from '../../plan/expr.js';
 import type { Plan, Query, SortKey } from '../../plan/plan.js';
 import { inputsOf } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
@@ -71,7 +71,7 @@ export function withValues(expr: Expr, solution: Solution): Expr {
 }
 
 export function hasValue(expr: Expr, term: Term | null): Expr {
-  return term === null ? call('!', call('bound', expr)) : call('sameTerm', expr, termConstant(term));
+  return term === null ? isMissing(expr) : call('sameTerm', expr, termConstant(term));
 }
 
 /** That a row of the plan has the solution's values; or if `loosely`, that it can be joined with the solution. */
@@ -168,7 +168,7 @@ export class Probe {
   /** A few of the values that the plan's solutions have for these variables. */
   someValues(plan: Plan, names: readonly string[], used: Iterable<string>): Promise<Solution[]> {
     const some = sample(plan, new Set([...used, ...names]), SOLUTIONS_SAMPLED);
-    const wanted = distinct(project(some, keep(columnsOf(some).filter(({ name }) => names.includes(name)))));
+    const wanted = distinct(narrow(some, new Set(names)));
     return this.solutions(wanted, names, VALUES_GIVEN);
   }
 

@@ -2,7 +2,7 @@
 
 import { filter, project, UNIT } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
-import { columnsIn, termConstant, UNBOUND } from '../../plan/expr.js';
+import { columnsIn, namesIn, termConstant, UNBOUND } from '../../plan/expr.js';
 import type { Aggregate, Plan } from '../../plan/plan.js';
 import type { Finding } from '../warnings/finding.js';
 import { clauseLike } from './clauses.js';
@@ -13,7 +13,6 @@ import type { Reason } from './report.js';
 import { rowsIn } from './report.js';
 import type { Support } from './support.js';
 import type { Used } from './usage.js';
-import { namesIn } from './usage.js';
 
 export interface Rejection {
   readonly input: Plan;

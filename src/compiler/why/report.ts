@@ -1,5 +1,6 @@
 // What an explanation is made of. These shapes are the JSON that users get.
 
+import { uniqueBy } from '../../values/collections.js';
 import type { Diagnostic, Location } from '../../values/errors.js';
 import type { FaultCode } from '../warnings/finding.js';
 
@@ -95,7 +96,7 @@ export function allSteps(steps: readonly Step[]): Step[] {
 }
 
 export function eachOnce<T>(items: readonly T[]): T[] {
-  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+  return uniqueBy(items, (item) => JSON.stringify(item));
 }
 
 export function rowsIn(steps: readonly Step[]): SourceRow[] {

@@ -2,17 +2,16 @@
 // solutions than the query has.
 
 import { connected } from '../../ontology/rewrite/connected.js';
-import { filter, join, keep, project } from '../../plan/build.js';
-import { columnsOf, namesOf } from '../../plan/columns.js';
+import { filter, join, narrow } from '../../plan/build.js';
+import { namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
-import { conjuncts } from '../../plan/expr.js';
+import { conjuncts, namesIn } from '../../plan/expr.js';
 import type { Plan, SortKey } from '../../plan/plan.js';
 import { inputsOf, mapInputs } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
 import type { Tick } from '../../values/time.js';
 import { Timing } from '../../windows/timing.js';
 import type { Used } from './usage.js';
-import { namesIn } from './usage.js';
 
 function factorsOf(plan: Plan): Plan[] {
   if (plan.kind === 'pattern') {
@@ -29,7 +28,7 @@ function isExpr(factor: Plan | Expr): factor is Expr {
 }
 
 function first(plan: Plan, used: Used, count: number, order: readonly SortKey[]): Plan {
-  const input = project(plan, keep(columnsOf(plan).filter(({ name }) => used.has(name))));
+  const input = narrow(plan, used);
   return { kind: 'limit', input, partition: [], order, offset: 0, count };
 }
 

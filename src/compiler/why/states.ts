@@ -1,20 +1,17 @@
 // The parts of a plan that STARQL's formulas become, which are not worded as the SPARQL that they resemble.
 
-import type { Pattern, Plan } from '../../plan/plan.js';
+import { patternsIn } from '../../plan/patterns.js';
+import type { Plan } from '../../plan/plan.js';
 import { nodesOf } from '../../plan/walk.js';
-
-function patternsOf(plan: Plan): Pattern[] {
-  return nodesOf(plan).filter((node) => node.kind === 'pattern');
-}
 
 /** It only counts states. Their numbers start anywhere, so they would mislead. */
 export function isOfPositions(plan: Plan): boolean {
-  return nodesOf(plan).some(({ kind }) => kind === 'numbered') && patternsOf(plan).every(({ triples }) => !triples[0]);
+  return nodesOf(plan).some(({ kind }) => kind === 'numbered') && patternsIn(plan).every(({ triples }) => !triples[0]);
 }
 
 /** As the right side of an `exists`, it is a quantifier or a negation, and not the match of its patterns together. */
 export function isFormula(plan: Plan): boolean {
-  return patternsOf(plan).some(({ scope: { state } }) => state?.kind === 'column' && state.name.startsWith('#'));
+  return patternsIn(plan).some(({ scope: { state } }) => state?.kind === 'column' && state.name.startsWith('#'));
 }
 
 /** In words, a variable that lowering has made for the time of a state. */

@@ -4,10 +4,11 @@
 import { filter } from '../../plan/build.js';
 import { namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
-import { conjuncts, isCall, isVolatile } from '../../plan/expr.js';
+import { conjuncts, isCall, isVolatile, namesIn } from '../../plan/expr.js';
+import { triplesIn } from '../../plan/patterns.js';
 import type { Aggregate, Closure, Exists, Optional, Plan, Project } from '../../plan/plan.js';
 import type { Lasting } from '../../plan/temporal.js';
-import { inputsOf, nodesOf } from '../../plan/walk.js';
+import { inputsOf } from '../../plan/walk.js';
 import type { Term } from '../../values/term.js';
 import { literal, textOf } from '../../values/term.js';
 import { Facts } from './facts.js';
@@ -16,7 +17,7 @@ import { agreeing, hasValue, withValues } from './probe.js';
 import type { Step } from './report.js';
 import { isFormula, isOfPositions } from './states.js';
 import type { Used } from './usage.js';
-import { namesIn, usedInside } from './usage.js';
+import { usedInside } from './usage.js';
 import { isWritten } from './wording.js';
 
 const SOLUTIONS_SHOWN = 3;
@@ -49,7 +50,7 @@ export function beside({ inputs: [, right], condition }: Optional | Exists, left
 }
 
 export function patternsIn({ words }: Probe, plan: Plan, solution?: Solution): string {
-  const triples = nodesOf(plan).flatMap((node) => (node.kind === 'pattern' ? node.triples : []));
+  const triples = triplesIn(plan);
   return `{ ${triples.map((triple) => words.pattern(triple, solution)).join(' . ')} }`;
 }
 

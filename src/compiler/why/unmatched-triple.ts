@@ -14,7 +14,7 @@ import type { Scope } from '../../plan/scope.js';
 import type { StreamWindow } from '../../plan/window.js';
 import { firstRowFrom } from '../../values/batch.js';
 import type { Location } from '../../values/errors.js';
-import { listSome } from '../../values/suggest.js';
+import { listSome } from '../../values/phrases.js';
 import type { Term } from '../../values/term.js';
 import { kindOf, RDF_TYPE, textOf } from '../../values/term.js';
 import { Timing } from '../../windows/timing.js';

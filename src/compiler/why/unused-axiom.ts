@@ -4,7 +4,7 @@ import { THING } from '../../ontology/axiom.js';
 import { linked, typed } from '../../ontology/clauses.js';
 import type { Omission } from '../../ontology/read/expression.js';
 import type { Usage } from '../../ontology/read/usage.js';
-import { columnsIn, variable } from '../../plan/expr.js';
+import { namesIn, variable } from '../../plan/expr.js';
 import type { Pattern, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import { Omissions } from '../warnings/incomplete.js';
@@ -41,7 +41,7 @@ export async function unusedAxiomFor(
       ...(role ? [linked(member, role, isOfSubject ? triple.subject : VALUE)] : []),
     ];
     const pattern: Pattern = { kind: 'pattern', triples, scope };
-    const named = isOfSubject ? columnsIn(triple.subject).map((each) => each.name) : [];
+    const named = isOfSubject ? namesIn(triple.subject) : [];
     return triples.length === 0 || (await probe.first(meeting(pattern, demands), named)) !== undefined;
   };
 

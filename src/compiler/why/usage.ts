@@ -3,16 +3,10 @@
 
 import { useOfInput } from '../../ontology/rewrite/uses.js';
 import { namesOf } from '../../plan/columns.js';
-import { columnsIn } from '../../plan/expr.js';
-import type { Expr } from '../../plan/expr.js';
 import type { Plan } from '../../plan/plan.js';
 import { inputsOf } from '../../plan/walk.js';
 
 export type Used = ReadonlySet<string>;
-
-export function namesIn(...exprs: readonly Expr[]): string[] {
-  return columnsIn(...exprs).map(({ name }) => name);
-}
 
 /** Those of a node's inputs, given those that are used of the node itself. */
 export function usedInside(plan: Plan, variables: Used): Used {

@@ -4,6 +4,7 @@ import { spellName } from '../../ontology/helper-terms.js';
 import type { Ontology } from '../../ontology/read.js';
 import type { Expr } from '../../plan/expr.js';
 import { columnsIn, substitute } from '../../plan/expr.js';
+import { triplesIn } from '../../plan/patterns.js';
 import type { Query, TriplePattern } from '../../plan/plan.js';
 import { ExprPrinter } from '../../plan/print-expr.js';
 import type { Scope } from '../../plan/scope.js';
@@ -11,6 +12,7 @@ import { nodesOf } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
 import type { Location } from '../../values/errors.js';
 import { fromTerm, lexical } from '../../values/lexical.js';
+import { shortened } from '../../values/phrases.js';
 import type { Term } from '../../values/term.js';
 import { RDF_TYPE } from '../../values/term.js';
 import type { Tick } from '../../values/time.js';
@@ -26,8 +28,8 @@ const LONGEST_TERM = 200;
 /** How the helper variables start that hold the interval of a match. */
 const EDGES = Object.entries({ '?.begins': 'start', '?.ends': 'end' });
 
-export function shortened(text: string): string {
-  return text.length > LONGEST_TERM ? `${text.slice(0, LONGEST_TERM)}…` : text;
+export function shortTerm(text: string): string {
+  return shortened(text, LONGEST_TERM);
 }
 
 export function isWritten(name: string): boolean {
@@ -56,7 +58,7 @@ export class Wording {
       if (node.kind === 'exists') this.#helpers.set(node.name, 'EXISTS { … }');
       for (const { name, expr } of node.kind === 'project' ? node.outputs : []) {
         const edge = EDGES.find(([prefix]) => name.startsWith(prefix) && !this.#helpers.has(name));
-        const [first] = edge ? nodesOf(node).flatMap((each) => (each.kind === 'pattern' ? each.triples : [])) : [];
+        const [first] = edge ? triplesIn(node) : [];
         if (edge && first) this.#helpers.set(name, `the ${edge[1]} of { ${this.pattern(first)} … }`);
         else if (!isWritten(name) && expr.kind !== 'column') this.#helpers.set(name, `(${this.expr(expr)})`);
       }
@@ -79,7 +81,7 @@ export class Wording {
   term(term: Term | null): string {
     if (term === null) return 'unbound';
     const { type, value } = fromTerm(term);
-    return type === 'double' ? lexical(type, value) : shortened(spellName(term, this.#prefixes));
+    return type === 'double' ? lexical(type, value) : shortTerm(spellName(term, this.#prefixes));
   }
 
   property(term: Term): string {
@@ -101,7 +103,7 @@ export class Wording {
 
   expr(expr: Expr): string {
     const renamed = substitute(expr, (used) => ({ ...used, name: this.variable(used.name) }));
-    return shortened(new ExprPrinter(this.#prefixes).print(renamed));
+    return shortTerm(new ExprPrinter(this.#prefixes).print(renamed));
   }
 
   pattern(triple: TriplePattern, solution: Solution = new Map()): string {

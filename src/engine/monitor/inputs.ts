@@ -7,6 +7,7 @@ import type { Scan } from '../../plan/plan.js';
 import type { TimedBatch, Vector } from '../../values/batch.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { lexical } from '../../values/lexical.js';
+import { shortened } from '../../values/phrases.js';
 import { formatTime, type Tick } from '../../values/time.js';
 import type { Value } from '../../values/value.js';
 import { Queue } from '../../values/queue.js';
@@ -104,7 +105,7 @@ export class Inputs {
     const known = this.setAside.find((each) => each.input === input && each.isRepeat === isRepeat);
     if (known) return void known.count++;
     const whole = lexical(this.#scan.columns[input].type, this.#cell(input));
-    const text = JSON.stringify(whole.length > LONGEST_SHOWN ? `${whole.slice(0, LONGEST_SHOWN)}…` : whole);
+    const text = JSON.stringify(shortened(whole, LONGEST_SHOWN));
     this.setAside.push({ input, isRepeat, first: { time: this.nextTime, text }, count: 1 });
     return undefined;
   }

@@ -6,7 +6,7 @@ import { project } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
 import { and, conjuncts } from '../../plan/expr.js';
 import type { Values } from '../../plan/plan.js';
-import { groupBy } from '../../values/group-by.js';
+import { groupBy } from '../../values/collections.js';
 import { DEFAULT_TICK } from '../../values/time.js';
 import type { Value } from '../../values/value.js';
 import type { Pairing } from './keys.js';

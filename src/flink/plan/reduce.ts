@@ -1,5 +1,6 @@
 // A program's plan in fewer kinds of node, with its static parts worked out.
 
+import { makesFreshValues } from '../../plan/analyses/volatile.js';
 import type { Evaluate } from '../../sql/write/send-along.js';
 import { readsResident } from '../../plan/analyses/resident.js';
 import { isStatic } from '../../plan/analyses/streams.js';
@@ -12,7 +13,7 @@ import { share } from '../../plan/passes/place-windows.js';
 import type { Aggregate, Exists, Panes, Plan, Star } from '../../plan/plan.js';
 import { mapInputs, nodesOf, transform } from '../../plan/walk.js';
 import { planBehind } from '../../sql/write/index.js';
-import { isRepeatable, sendAlong } from '../../sql/write/send-along.js';
+import { sendAlong } from '../../sql/write/send-along.js';
 import { rowsOf } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
 import { keysOf } from './keys.js';
@@ -141,7 +142,7 @@ function hasNoFile(node: Plan): boolean {
 
 /** Each largest static part whose rows are in memory, and are not too many, becomes those rows. */
 export function withStaticRows(plan: Plan, evaluate: Evaluate, names: Names): Plan {
-  if (!isStatic(plan) || readsResident(plan) || !isRepeatable(plan)) {
+  if (!isStatic(plan) || readsResident(plan) || makesFreshValues(plan)) {
     return mapInputs(plan, (input) => withStaticRows(input, evaluate, names));
   }
   const rows = rowsOf(evaluate(plan));

@@ -1,5 +1,6 @@
 // Looks up a document's triples by subject, for the readers of mappings and ontologies.
 
+import { uniqueBy } from '../../values/collections.js';
 import { spellTerm } from '../../values/spell.js';
 import type { Term } from '../../values/term.js';
 import { iri, kindOf, RDF_TYPE } from '../../values/term.js';
@@ -32,7 +33,7 @@ export class Graph {
   /** A triple that is written twice is given once. */
   find(subject: Term, predicate: Term): Triple[] {
     const found = this.about(subject).filter((triple) => triple.predicate === predicate);
-    return found.length < 2 ? found : [...new Map(found.map((triple) => [triple.object, triple])).values()];
+    return found.length < 2 ? found : uniqueBy(found, ({ object }) => object);
   }
 
   object(subject: Term, predicate: Term): Term | undefined {

@@ -1,6 +1,6 @@
 // Writes triples as Turtle. A blank node that is used once stands in its place, and a list in parentheses.
 
-import { groupBy } from '../../values/group-by.js';
+import { groupBy } from '../../values/collections.js';
 import { spellTerm } from '../../values/spell.js';
 import type { Term } from '../../values/term.js';
 import { iri, kindOf, RDF_TYPE } from '../../values/term.js';

@@ -2,17 +2,16 @@
 
 import type { Triple } from '../../languages/rdf/document.js';
 import type { Graph } from '../../languages/rdf/graph.js';
-import type { Diagnostic, ErrorCode, Location } from '../../values/errors.js';
+import type { Diagnostic, ErrorCode, Location, SourceText } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
 import { kindOf, textOf } from '../../values/term.js';
-import type { Lines } from './lines.js';
 import type { Reference } from './triples-map.js';
 import type { Dialect, Part, Property } from './vocabulary.js';
 import { localName, PROPERTIES, spellChoice } from './vocabulary.js';
 
 export interface MappingFile {
-  readonly lines: Lines;
+  readonly source: SourceText;
   readonly graph: Graph;
   readonly dialect: Dialect;
   readonly warnings: Diagnostic[];

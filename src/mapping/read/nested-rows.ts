@@ -8,7 +8,7 @@ import type { Plan, Scan, Values } from '../../plan/plan.js';
 import { TIME_COLUMN } from '../../plan/catalog.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
-import { listSome } from '../../values/suggest.js';
+import { listSome } from '../../values/phrases.js';
 import type { JsonPath, Segment } from './json-path.js';
 import { parseJsonPath } from './json-path.js';
 import type { Rows, Several } from './rows.js';

@@ -1,13 +1,12 @@
 // Reads the target of an Ontop mapping: triples as in Turtle, with {column} placeholders in their terms.
 
-import type { ErrorCode, Location } from '../../values/errors.js';
-import { OntideError } from '../../values/errors.js';
+import type { ErrorCode, Location, SourceText } from '../../values/errors.js';
+import { locate, OntideError } from '../../values/errors.js';
 import { isAbsoluteIri } from '../../values/iri.js';
 import { choices } from '../../values/suggest.js';
 import type { TermKind } from '../../values/term.js';
 import { datatypeHead, iri, languageHead, literal, RDF_TYPE, textOf } from '../../values/term.js';
 import { OWL, RDF, RDFS, XSD } from '../../values/vocabulary.js';
-import type { Lines } from './lines.js';
 import { parseTemplate } from './template.js';
 import { constantMap, isLanguageTag } from './term-map.js';
 import type { TermMap, TripleMap, ValueMap } from './triples-map.js';
@@ -18,7 +17,7 @@ export interface Span {
 }
 
 export interface Target {
-  readonly lines: Lines;
+  readonly source: SourceText;
   /** The file's text without its comments. */
   readonly code: string;
   readonly span: Span;
@@ -99,7 +98,7 @@ class TargetReader {
   #term(role: string, kinds: readonly TermKind[]): TermMap {
     this.#match(SPACE);
     const start = this.#at;
-    const location = this.#target.lines.locate(start);
+    const location = locate(this.#target.source, start);
     const term = this.#blank(location) ?? this.#iri(location) ?? this.#literal(location);
     if (!term && /[[(]/.test(this.#text.charAt(start))) {
       const hint = 'Name a blank node with its columns, as in _:address{id}.';
@@ -196,7 +195,7 @@ class TargetReader {
   }
 
   #fault(code: ErrorCode, at: number, message: string, hint?: string): OntideError {
-    return new OntideError(code, message, this.#target.lines.locate(at), hint);
+    return new OntideError(code, message, locate(this.#target.source, at), hint);
   }
 }
 

@@ -1,9 +1,8 @@
 // Reads Ontop's .obda format: prefixes, then mappings that each have an id, a target and an SQL source.
 
 import type { Location, SourceText } from '../../values/errors.js';
-import { OntideError } from '../../values/errors.js';
+import { locate, OntideError } from '../../values/errors.js';
 import { didYouMean } from '../../values/suggest.js';
-import { Lines } from './lines.js';
 import type { Span } from './obda-target.js';
 import { readTarget, STANDARD_PREFIXES } from './obda-target.js';
 import type { TriplesMap } from './triples-map.js';
@@ -26,7 +25,6 @@ export function isObda({ name, text }: SourceText): boolean {
 
 class ObdaReader {
   readonly #source: SourceText;
-  readonly #lines: Lines;
   readonly #prefixes = new Map(STANDARD_PREFIXES);
   readonly #blocks: Block[] = [];
   readonly #comments: Span[] = [];
@@ -38,7 +36,6 @@ class ObdaReader {
 
   constructor(source: SourceText) {
     this.#source = source;
-    this.#lines = new Lines(source);
   }
 
   read(): TriplesMap[] {
@@ -59,11 +56,11 @@ class ObdaReader {
       const name = code.slice(id.from, id.to).trim();
       if (ids.has(name)) throw this.#fault(id.from, `an earlier mapping has the id "${name}" too`);
       ids.add(name);
-      const within = (offset: number): Location => this.#lines.locate(query.from + offset);
+      const within = (offset: number): Location => locate(this.#source, query.from + offset);
       return {
         name,
         table: { kind: 'query', text: code.slice(query.from, query.to), locate: within },
-        triples: readTarget({ lines: this.#lines, code, span: target, prefixes: this.#prefixes }),
+        triples: readTarget({ source: this.#source, code, span: target, prefixes: this.#prefixes }),
       };
     });
   }
@@ -146,7 +143,7 @@ class ObdaReader {
   }
 
   #fault(at: number, message: string, hint?: string): OntideError {
-    return new OntideError('syntax', message, this.#lines.locate(at), hint);
+    return new OntideError('syntax', message, locate(this.#source, at), hint);
   }
 }
 

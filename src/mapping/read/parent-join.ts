@@ -5,9 +5,10 @@ import { streamScans } from '../../plan/analyses/streams.js';
 import { filter, join } from '../../plan/build.js';
 import { namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
-import { and, call, columnsIn, exprKey, readsOnly } from '../../plan/expr.js';
+import { and, call, exprKey, namesIn, readsOnly } from '../../plan/expr.js';
 import type { Plan } from '../../plan/plan.js';
-import { nodesOf, renameColumns, renameExpr } from '../../plan/walk.js';
+import { renameColumns, renameExpr } from '../../plan/rename.js';
+import { nodesOf } from '../../plan/walk.js';
 import type { Location } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
 import { isNumeric } from '../../values/value.js';
@@ -32,7 +33,7 @@ function isSameRow(plan: Plan, equalities: readonly Equality[], subject: Expr): 
   if (equalities.some(({ child, parent }) => child.kind !== 'column' || exprKey(child) !== exprKey(parent))) {
     return false;
   }
-  const joined = new Set(columnsIn(...equalities.map(({ child }) => child)).map(({ name }) => name));
+  const joined = new Set(namesIn(...equalities.map(({ child }) => child)));
   return joined.size === 0 || identifies(joined, plan) || readsOnly(subject, joined);
 }
 

@@ -1,10 +1,10 @@
 // Reads R2RML's logical tables and RML's logical sources.
 
 import type { Triple } from '../../languages/rdf/document.js';
-import type { Location } from '../../values/errors.js';
+import type { Location, SourceText } from '../../values/errors.js';
+import { locate, offsetOf } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
 import { iri, kindOf, textOf } from '../../values/term.js';
-import type { Lines } from './lines.js';
 import type { MappingNode } from './mapping-node.js';
 import type { LogicalSource, LogicalTable, SqlQuery } from './triples-map.js';
 import { localName, namespaceOf, OLD_RML } from './vocabulary.js';
@@ -23,19 +23,19 @@ const ESCAPE_LENGTHS = new Map([
 ]);
 
 /** Where a character of a Turtle string is written, given where the string starts. */
-function locateWithin(lines: Lines, start: Location, offset: number): Location {
-  const { text } = lines.source;
-  const opening = lines.offsetOf(start);
+function locateWithin(source: SourceText, start: Location, offset: number): Location {
+  const { text } = source;
+  const opening = offsetOf(source, start);
   const quote = /^("""|'''|"|')/.exec(text.slice(opening, opening + 3));
   if (!quote) return start;
   let at = opening + quote[0].length;
   for (let passed = 0; passed < offset; passed++) at += text[at] === '\\' ? (ESCAPE_LENGTHS.get(text[at + 1]) ?? 2) : 1;
-  return lines.locate(at);
+  return locate(source, at);
 }
 
 function readQuery(node: MappingNode, triple: Triple): SqlQuery {
   const location = node.locate(triple);
-  const within = (offset: number): Location => locateWithin(node.file.lines, location, offset);
+  const within = (offset: number): Location => locateWithin(node.file.source, location, offset);
   return { kind: 'query', text: node.text(triple), locate: within };
 }
 

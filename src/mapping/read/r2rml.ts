@@ -8,7 +8,6 @@ import { OntideError } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
 import type { Term } from '../../values/term.js';
 import { kindOf, RDF_TYPE, textOf } from '../../values/term.js';
-import { Lines } from './lines.js';
 import { MappingNode } from './mapping-node.js';
 import { readLogicalTable } from './r2rml-table.js';
 import { readConstant, readTermMap, readValueMap } from './r2rml-term-map.js';
@@ -32,7 +31,7 @@ const MARKS = new Set<string | undefined>(['logicalTable', 'logicalSource', 'sub
 function findTriplesMaps(source: SourceText, warnings: Diagnostic[]): MappingNode[] {
   const graph = new Graph(readRdf(source));
   checkVocabulary(graph);
-  const file = { lines: new Lines(source), graph, dialect: dialectOf(graph), warnings };
+  const file = { source, graph, dialect: dialectOf(graph), warnings };
   const { name, triples, locate } = graph.document;
   const nested = new Set(triples.map(({ object }) => object));
   const nodes = new Map<Term, MappingNode>();

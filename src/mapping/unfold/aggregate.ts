@@ -3,7 +3,7 @@
 
 import { extend } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
-import { call, column, columnsIn, constant, exprKey, UNBOUND } from '../../plan/expr.js';
+import { call, column, columnsIn, constant, exprKey, namesIn, UNBOUND } from '../../plan/expr.js';
 import type { Names } from '../../plan/names.js';
 import type { Aggregate, AggregateCall, AggregateFunction, Plan } from '../../plan/plan.js';
 import { MICROSECONDS } from '../../values/functions/time-axis.js';
@@ -106,7 +106,7 @@ class Lowering {
 }
 
 export function unfoldAggregate({ keys, calls, total }: Aggregate, branches: readonly Branch[], names: Names): Branch {
-  const needed = columnsIn(...keys, ...calls.flatMap(({ args }) => args)).map(({ name }) => name);
+  const needed = namesIn(...keys, ...calls.flatMap(({ args }) => args));
   const lowering = new Lowering(united(branches, needed, names), total, names);
   const results = calls.map((wanted) => ({ name: names.fresh(wanted.fn.toUpperCase()), expr: lowering.lower(wanted) }));
   const terms = new Map(keys.map(({ name }) => [name, termOf(lowering.input, name)]));

@@ -1,10 +1,10 @@
 // Distributing a join over branches copies its other side. That keeps terms in parts, but repeated it grows a plan
 // exponentially, so past a budget the branches are united instead.
 
-import { isVolatile } from '../../plan/expr.js';
+import { makesFreshValues } from '../../plan/analyses/volatile.js';
 import type { Names } from '../../plan/names.js';
 import type { Plan } from '../../plan/plan.js';
-import { exprsOf, inputsOf, nodesOf, perNode } from '../../plan/walk.js';
+import { inputsOf, perNode } from '../../plan/walk.js';
 import type { Branch } from './branch.js';
 import { united, variablesOf } from './branch.js';
 
@@ -18,7 +18,7 @@ function sumOf(plans: readonly Plan[]): number {
 }
 
 function drawsValues({ plan }: Branch): boolean {
-  return nodesOf(plan).flatMap(exprsOf).some(isVolatile);
+  return makesFreshValues(plan);
 }
 
 /** `combine` of the two sides as they are, or if that copies too much, of each as one branch. */

@@ -2,7 +2,7 @@
 
 import { join } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
-import { and, call, isNull, or } from '../../plan/expr.js';
+import { and, call, isMissing, isNull, or } from '../../plan/expr.js';
 import type { Names } from '../../plan/names.js';
 import type { Branch } from './branch.js';
 import { isAlwaysBound, restricted, variablesOf } from './branch.js';
@@ -31,7 +31,7 @@ export function agreement(left: Branch, right: Branch): Agreement {
     }
     const sure = [...(isAlwaysBound(left, a) ? [a] : []), ...(isAlwaysBound(right, b) ? [b] : [])];
     const unsure = [a, b].filter((term) => !sure.includes(term));
-    conditions.push(or([...unsure.map((term) => call('!', call('bound', term))), call('sameTerm', a, b)]));
+    conditions.push(or([...unsure.map((term) => isMissing(term)), call('sameTerm', a, b)]));
     terms.set(variable, sure.sort((x, y) => specificity(y) - specificity(x))[0] ?? call('coalesce', a, b));
   }
   return { condition: and(conditions), terms };

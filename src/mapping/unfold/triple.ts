@@ -19,10 +19,11 @@ import {
 } from '../../plan/expr.js';
 import type { Names } from '../../plan/names.js';
 import type { Plan, Scan, TriplePattern } from '../../plan/plan.js';
+import { renameColumns, renameExpr } from '../../plan/rename.js';
 import type { Scope } from '../../plan/scope.js';
 import { stateTime } from '../../plan/scope.js';
 import { holdsAt } from '../../plan/temporal.js';
-import { renameColumns, renameExpr, transform } from '../../plan/walk.js';
+import { transform } from '../../plan/walk.js';
 import { LATER } from '../../values/functions/time-axis.js';
 import { fromTerm } from '../../values/lexical.js';
 import type { Term } from '../../values/term.js';

@@ -1,7 +1,7 @@
 // What can fail. The step function checks for faults only there.
 
 import type { Specification, Term } from '../../plan/monitor/specification.js';
-import { groupBy } from '../../values/group-by.js';
+import { groupBy, reachedFrom } from '../../values/collections.js';
 import { operationFor } from '../operations/index.js';
 import { subterms } from './terms.js';
 
@@ -21,7 +21,6 @@ export function faultyStreams({ streams }: Specification): Set<number> {
     each.flatMap((term) => (term.kind === 'read' || term.kind === 'window' ? [[term.target.stream, reader]] : [])),
   );
   const readers = groupBy(reads, ([read]) => read);
-  const faulty = new Set(terms.flatMap((each, stream) => (each.some(isRisky) ? [stream] : [])));
-  for (const stream of faulty) for (const [, reader] of readers.get(stream) ?? []) faulty.add(reader);
-  return faulty;
+  const risky = terms.flatMap((each, stream) => (each.some(isRisky) ? [stream] : []));
+  return reachedFrom(risky, (stream) => readers.get(stream)?.map(([, reader]) => reader) ?? []);
 }

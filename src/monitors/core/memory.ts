@@ -2,7 +2,7 @@
 
 import type { Equation, Specification, Stream, Term } from '../../plan/monitor/specification.js';
 import type { MonitorType } from '../../plan/monitor/types.js';
-import { groupBy } from '../../values/group-by.js';
+import { groupBy, reachedFrom, uniqueBy } from '../../values/collections.js';
 import type { TermOf } from './terms.js';
 import { depthsOf, spellTerm, subterms, termsOf } from './terms.js';
 
@@ -40,11 +40,7 @@ function growthOf({ streams }: Specification): Map<number, number> {
     stream.kind === 'equation' && stretchOf(stream.type) ? ingredients(stream.cases.map(({ value }) => value)) : [],
   );
   const sources = parts.map((terms) => terms.flatMap((term) => ('target' in term ? [term.target.stream] : [])));
-  const behind = sources.map((direct) => {
-    const found = new Set(direct);
-    for (const stream of found) for (const source of sources[stream]) found.add(source);
-    return found;
-  });
+  const behind = sources.map((direct) => reachedFrom(direct, (stream) => sources[stream]));
   const grows = (term: Term): boolean =>
     term.kind === 'lambda' || (term.kind === 'call' && GROWING.has(term.name) && stretchOf(term.type) !== undefined);
   const loops = [...streams.keys()].filter((place) => behind[place].has(place) && parts[place].some(grows));
@@ -58,7 +54,7 @@ function growthOf({ streams }: Specification): Map<number, number> {
 
 function windowsOf(stream: Stream): TermOf<'window'>[] {
   const windows = subterms(termsOf(stream)).filter((term) => term.kind === 'window');
-  return [...new Map(windows.map((term) => [spellTerm(term), term])).values()];
+  return uniqueBy(windows, spellTerm);
 }
 
 function counted(count: number, noun: string): string {

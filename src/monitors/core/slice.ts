@@ -1,14 +1,8 @@
 // The part of a specification that some of its outputs need.
 
 import type { Specification, Term } from '../../plan/monitor/specification.js';
+import { reachedFrom } from '../../values/collections.js';
 import { mapChildren, mapTerms, streamsIn, termsOf } from './terms.js';
-
-/** The streams that these read, however indirectly, and themselves. */
-export function streamsBehind({ streams }: Specification, roots: readonly number[]): Set<number> {
-  const found = new Set(roots);
-  for (const stream of found) for (const read of streamsIn(termsOf(streams[stream]))) found.add(read);
-  return found;
-}
 
 /**
  * `outputs` are places among the specification's. Inputs that they do not need go too. Streams are numbered as they are
@@ -17,7 +11,7 @@ export function streamsBehind({ streams }: Specification, roots: readonly number
 export function sliceFor(specification: Specification, outputs: readonly number[]): Specification {
   const chosen = outputs.map((output) => specification.outputs[output]);
   const roots = chosen.map(({ stream }) => stream);
-  const kept = [...streamsBehind(specification, roots)];
+  const kept = [...reachedFrom(roots, (stream) => streamsIn(termsOf(specification.streams[stream])))];
   const places = new Map(kept.map((stream, place) => [stream, place]));
   const placeOf = (stream: number): number => places.get(stream) as number;
   const renumber = (old: Term): Term => {

@@ -2,6 +2,7 @@
 
 import type { Specification, Stream, Target, Term } from '../../plan/monitor/specification.js';
 import { BOOL } from '../../plan/monitor/types.js';
+import { reachedFrom } from '../../values/collections.js';
 import { unreachable } from '../../values/errors.js';
 
 export type TermOf<Kind extends Term['kind']> = Extract<Term, { kind: Kind }>;
@@ -53,7 +54,7 @@ export function mapChildren(term: Term, change: (child: Term) => Term): Term {
   }
 }
 
-export function childrenOf(term: Term): Term[] {
+function childrenOf(term: Term): Term[] {
   const children: Term[] = [];
   mapChildren(term, (child) => (children.push(child), child));
   return children;
@@ -61,9 +62,7 @@ export function childrenOf(term: Term): Term[] {
 
 /** The terms and all that is in them, short of those that are not wanted. A term that is shared comes once. */
 export function subterms(terms: readonly Term[], isWanted: (term: Term) => boolean = () => true): Term[] {
-  const found = new Set(terms);
-  for (const term of found) for (const child of childrenOf(term)) if (isWanted(child)) found.add(child);
-  return [...found];
+  return [...reachedFrom(terms, (term) => childrenOf(term).filter(isWanted))];
 }
 
 /** Changes each outermost term of a stream. */

@@ -1,7 +1,7 @@
 // The operations that `call` terms name.
 
 import type { MonitorType } from '../../plan/monitor/types.js';
-import { groupBy } from '../../values/group-by.js';
+import { groupBy } from '../../values/collections.js';
 import { COLLECTIONS } from './collections.js';
 import { FLOATS } from './floats.js';
 import { INTEGERS } from './integers.js';

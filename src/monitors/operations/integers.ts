@@ -1,6 +1,14 @@
 // Integers are exact and of any size. A fixed width is a `wrap` around the exact result.
 
-import { addIntegers, multiplyIntegers, negateInteger, subtractIntegers, toInteger } from '../../values/integer.js';
+import {
+  addIntegers,
+  multiplyIntegers,
+  negateInteger,
+  subtractIntegers,
+  toInteger,
+  truncatedQuotient,
+  truncatedRemainder,
+} from '../../values/integer.js';
 import type { Integer } from '../../values/value.js';
 import { fail } from '../data/fault.js';
 import { define, partial, total } from './operation.js';
@@ -21,14 +29,12 @@ function bounded(value: Integer): Integer {
 
 /** Towards zero. */
 function divide(a: Integer, b: Integer): Integer {
-  if (b === 0) return fail('division by zero');
-  return typeof a === 'number' && typeof b === 'number' ? (a - (a % b)) / b + 0 : toInteger(BigInt(a) / BigInt(b));
+  return b === 0 ? fail('division by zero') : truncatedQuotient(a, b);
 }
 
 /** It has the sign of `a`. */
 function remainder(a: Integer, b: Integer): Integer {
-  if (b === 0) return fail('division by zero');
-  return typeof a === 'number' && typeof b === 'number' ? (a % b) + 0 : toInteger(BigInt(a) % BigInt(b));
+  return b === 0 ? fail('division by zero') : truncatedRemainder(a, b);
 }
 
 function power(base: Integer, exponent: Integer): Integer {

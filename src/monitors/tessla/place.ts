@@ -8,12 +8,8 @@ export interface Place {
   readonly offset: number;
 }
 
-const LOCATIONS = new WeakMap<Place, Location>();
-
-export function locationOf(place: Place): Location {
-  const location = LOCATIONS.get(place) ?? locate(place.source, place.offset);
-  LOCATIONS.set(place, location);
-  return location;
+export function locationOf({ source, offset }: Place): Location {
+  return locate(source, offset);
 }
 
 export function faultAt(place: Place, code: ErrorCode, message: string, hint?: string): OntideError {

@@ -4,13 +4,14 @@
 // that do not overlap are chosen apart, so the plan is a join of small unions, and not a union of all combinations.
 
 import { isVisible } from '../../languages/sparql/lower/context.js';
-import { distinct, extend, filter, join, keep, project, union } from '../../plan/build.js';
-import { columnsOf, namesOf } from '../../plan/columns.js';
-import { columnsIn, FALSE, termConstant, TRUE, variable } from '../../plan/expr.js';
+import { distinct, extend, filter, join, narrow, union } from '../../plan/build.js';
+import { namesOf } from '../../plan/columns.js';
+import { columnsIn, FALSE, namesIn, termConstant, TRUE, variable } from '../../plan/expr.js';
+import { slotsOf } from '../../plan/patterns.js';
 import type { Pattern, Plan, TimedTriple, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import { threadsOf } from '../../plan/scope.js';
-import { groupBy } from '../../values/group-by.js';
+import { groupBy, reachedFrom } from '../../values/collections.js';
 import type { Term } from '../../values/term.js';
 import type { Slot } from '../clauses.js';
 import { typed } from '../clauses.js';
@@ -35,20 +36,12 @@ interface Option {
 }
 
 function variablesIn(triples: readonly TriplePattern[]): string[] {
-  return columnsIn(...triples.flatMap(({ subject, predicate, object }) => [subject, predicate, object])).map(
-    ({ name }) => name,
-  );
-}
-
-function narrowed(plan: Plan, names: ReadonlySet<string>): Plan {
-  return project(plan, keep(columnsOf(plan).filter(({ name }) => names.has(name))));
+  return namesIn(...triples.flatMap(slotsOf));
 }
 
 /** Those at or below which one of these is. */
 function ancestorsOf(implied: readonly Implied[]): Implied[] {
-  const found = new Set(implied);
-  for (const child of found) for (const parent of child.parents) found.add(parent);
-  return [...found];
+  return [...reachedFrom(implied, ({ parents }) => parents)];
 }
 
 /** The members of a class, with each other root of a witness bound to a name of the same individual. */
@@ -125,10 +118,7 @@ class Cover {
       const ways = [named, ...around(pivot)].map((way) => {
         this.#budget.spend(1);
         const rest = part.filter((triple) => !way.triples.includes(triple));
-        return narrowed(
-          join([way.plan, ...this.of(rest, options, new Set([...shared, ...namesOf(way.plan)]))]),
-          shared,
-        );
+        return narrow(join([way.plan, ...this.of(rest, options, new Set([...shared, ...namesOf(way.plan)]))]), shared);
       });
       return distinct(union(ways));
     });
@@ -155,7 +145,7 @@ export function withImpliedMatches(named: Pattern, use: Use, context: RewriteCon
   const options = [...shapes.values()].flatMap((alike) => optionOf(alike, scope, live, context));
   if (options.length === 0) return { plan: named, goesOnward };
 
-  const answers = narrowed(join(new Cover(scope).of(triples, options, visible)), visible);
+  const answers = narrow(join(new Cover(scope).of(triples, options, visible)), visible);
   if (use.isSet) return { plan: answers, goesOnward };
   const written = hidden.filter(isVisible);
   const isFiner = use.isCounted && written.length > 0 && written.length < hidden.length;

@@ -1,8 +1,10 @@
 // Finds the tree witnesses of a basic graph pattern (Kikot, Kontchakov and Zakharyaschev): each connected part of it
 // that can match among the implied descendants of one named individual.
 
-import { columnsIn, constantTerm, exprKey } from '../../plan/expr.js';
+import { columnsIn, constantTerm, exprKey, namesIn } from '../../plan/expr.js';
+import { slotsOf } from '../../plan/patterns.js';
 import type { TriplePattern } from '../../plan/plan.js';
+import { uniqueBy } from '../../values/collections.js';
 import type { Term } from '../../values/term.js';
 import { RDF_TYPE } from '../../values/term.js';
 import { forward, inverted, THING } from '../axiom.js';
@@ -58,10 +60,6 @@ function combined(a: TreeMatch, b: TreeMatch): TreeMatch {
   };
 }
 
-function slotsOf({ subject, predicate, object }: TriplePattern): Slot[] {
-  return [subject, predicate, object];
-}
-
 export class WitnessSearch {
   /** The variables that may match an implied individual, each with those that it may be. */
   readonly candidates = new Map<string, readonly Implied[]>();
@@ -86,9 +84,7 @@ export class WitnessSearch {
     const written = triples.flatMap(slotsOf).flatMap((slot) => (slot.kind === 'column' ? slot.name : []));
     this.#lone = new Set(hidden.filter((name) => written.indexOf(name) === written.lastIndexOf(name)));
     const naming = triples.filter(({ predicate }) => (constantTerm(predicate) ?? RDF_TYPE) === RDF_TYPE);
-    this.#naming = new Set(
-      columnsIn(...naming.flatMap(({ predicate, object }) => [predicate, object])).map(({ name }) => name),
-    );
+    this.#naming = new Set(namesIn(...naming.flatMap(({ predicate, object }) => [predicate, object])));
     for (const name of hidden) {
       const possible = implied.filter((each) =>
         triples.every((triple) => this.#allows(triple, name, new Node(each, 'root'))),
@@ -237,7 +233,7 @@ export class WitnessSearch {
   #eachOnce(matches: readonly TreeMatch[]): TreeMatch[] {
     const keyOf = (match: TreeMatch): string =>
       JSON.stringify([shapeOf(match, this.#triples), [...match.bindings].sort()]);
-    return matches.length < 2 ? [...matches] : [...new Map(matches.map((match) => [keyOf(match), match])).values()];
+    return matches.length < 2 ? [...matches] : uniqueBy(matches, keyOf);
   }
 }
 

@@ -2,8 +2,7 @@
 // matters how often a solution comes.
 
 import { namesOf } from '../../plan/columns.js';
-import type { Expr } from '../../plan/expr.js';
-import { columnsIn, isVolatile } from '../../plan/expr.js';
+import { isVolatile, namesIn } from '../../plan/expr.js';
 import type { AggregateFunction, Pattern, Plan } from '../../plan/plan.js';
 import { exprsOf, mapInputs } from '../../plan/walk.js';
 
@@ -15,10 +14,6 @@ export interface Use {
 }
 
 const IGNORE_REPEATS: ReadonlySet<AggregateFunction> = new Set(['min', 'max', 'sample']);
-
-function namesIn(exprs: readonly Expr[]): string[] {
-  return columnsIn(...exprs).map(({ name }) => name);
-}
 
 export function useOfInput(plan: Plan, index: number, use: Use): Use {
   const exprs = exprsOf(plan);
@@ -38,20 +33,20 @@ export function useOfInput(plan: Plan, index: number, use: Use): Use {
       const read = plan.outputs.filter(
         ({ name, expr }) => plan.selects || use.variables.has(name) || expr.kind !== 'column' || expr.name !== name,
       );
-      return reading(namesIn(read.map(({ expr }) => expr)), isSet);
+      return reading(namesIn(...read.map(({ expr }) => expr)), isSet);
     }
     case 'aggregate': {
       const ignoresRepeats = plan.calls.every(({ fn, distinct }) => distinct || IGNORE_REPEATS.has(fn));
-      return reading(namesIn(exprs), ignoresRepeats && !exprs.some(isVolatile));
+      return reading(namesIn(...exprs), ignoresRepeats && !exprs.some(isVolatile));
     }
     case 'distinct':
     case 'closure':
       return reading(namesOf(plan), true);
     case 'numbered':
     case 'lasting':
-      return { variables: new Set(namesIn(exprs)), isSet: true };
+      return { variables: new Set(namesIn(...exprs)), isSet: true };
     case 'limit':
-      return reading([...use.variables, ...namesIn(exprs)], false);
+      return reading([...use.variables, ...namesIn(...exprs)], false);
     case 'join':
     case 'nearest':
     case 'optional':
@@ -59,10 +54,10 @@ export function useOfInput(plan: Plan, index: number, use: Use): Use {
     case 'minus': {
       const shared = plan.inputs.flatMap((other, i) => (i === index ? [] : [...namesOf(other)]));
       const isTested = index === 1 && (plan.kind === 'exists' || plan.kind === 'minus');
-      return reading([...(isTested ? [] : use.variables), ...shared, ...namesIn(exprs)], isSet || isTested);
+      return reading([...(isTested ? [] : use.variables), ...shared, ...namesIn(...exprs)], isSet || isTested);
     }
     default:
-      return reading([...use.variables, ...namesIn(exprs)], isSet);
+      return reading([...use.variables, ...namesIn(...exprs)], isSet);
   }
 }
 

@@ -3,6 +3,7 @@
 
 import { constantTerm, variable } from '../../plan/expr.js';
 import type { TriplePattern } from '../../plan/plan.js';
+import { reachedFrom } from '../../values/collections.js';
 import type { Term } from '../../values/term.js';
 import { RDF_TYPE } from '../../values/term.js';
 import type { Axiom, Implication, Statement, Temporal } from '../axiom.js';
@@ -120,9 +121,7 @@ export class Strata {
 
   #behind(axiom: TemporalAxiom, unused = this.recursive): Set<TemporalAxiom> {
     const read = (reader: TemporalAxiom): TemporalAxiom[] => [...this.#of(reader).axioms].filter((a) => !unused.has(a));
-    const found = new Set(read(axiom));
-    for (const each of found) for (const next of read(each)) found.add(next);
-    return found;
+    return reachedFrom(read(axiom), read);
   }
 
   /** Rigid axioms in a cycle do not read each other. What follows from one fact that lasts, lasts without that. */

@@ -1,11 +1,12 @@
 // distinct(A ∪ B) = distinct(A), where A is one scan and B reads the same rows in the same way, only fewer of them.
 
-import { groupBy } from '../../values/group-by.js';
+import { groupBy } from '../../values/collections.js';
 import { union } from '../build.js';
 import type { Expr } from '../expr.js';
 import { conjuncts, exprKey, isVolatile } from '../expr.js';
 import type { Plan, Scan } from '../plan.js';
-import { renameExpr, transform } from '../walk.js';
+import { renameExpr } from '../rename.js';
+import { transform } from '../walk.js';
 import { windowKey } from '../window.js';
 import type { Flat } from './flatten-joins.js';
 import { flatten } from './flatten-joins.js';

@@ -2,7 +2,7 @@
 
 import { distinct, keep, project } from '../build.js';
 import { columnsOf, namesOf } from '../columns.js';
-import { columnsIn } from '../expr.js';
+import { namesIn } from '../expr.js';
 import type { Plan } from '../plan.js';
 import { exprsOf, mapInputs } from '../walk.js';
 
@@ -15,7 +15,7 @@ function exactly(plan: Plan, needed: Needed): Plan {
 
 function atLeast(plan: Plan, needed: Needed): Plan {
   const isNeeded = ({ name }: { readonly name: string }): boolean => needed.has(name);
-  const readBy = (node: Plan): string[] => columnsIn(...exprsOf(node)).map(({ name }) => name);
+  const readBy = (node: Plan): string[] => namesIn(...exprsOf(node));
   switch (plan.kind) {
     case 'scan':
       return { ...plan, columns: plan.columns.filter(isNeeded) };

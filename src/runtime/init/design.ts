@@ -2,7 +2,7 @@
 
 import { TIME_COLUMN } from '../../plan/catalog.js';
 import { OntideError } from '../../values/errors.js';
-import { listSome } from '../../values/suggest.js';
+import { listSome } from '../../values/phrases.js';
 import { DEFAULT_TICK, formatDuration, formatTimestamp } from '../../values/time.js';
 import { isNumeric } from '../../values/value.js';
 import type { ColumnType } from '../../values/value.js';

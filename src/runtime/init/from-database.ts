@@ -9,7 +9,7 @@ import { checkServer } from '../../sources/databases/postgres/slot.js';
 import { ALL_TIME, TimedTable } from '../../sources/databases/postgres/timed-table.js';
 import type { DatabaseTable } from '../../sources/databases/table.js';
 import { OntideError } from '../../values/errors.js';
-import { listSome } from '../../values/suggest.js';
+import { listSome } from '../../values/phrases.js';
 import { TABLE_IN_PATH } from '../project/databases.js';
 import { tableAt } from '../project/database-sources.js';
 import { streamName } from './names.js';

@@ -8,7 +8,7 @@ import type { QuerySource, Source } from '../../plan/catalog.js';
 import { isSql } from '../../sql/views.js';
 import { OntideError } from '../../values/errors.js';
 import type { Diagnostic, Location, SourceText } from '../../values/errors.js';
-import { listSome } from '../../values/suggest.js';
+import { listSome } from '../../values/phrases.js';
 import { outputSource } from '../output-source.js';
 import { findFiles, readText } from './files.js';
 import type { FoundFile } from './files.js';

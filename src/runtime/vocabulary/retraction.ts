@@ -5,8 +5,8 @@ import { prefixDeclarations, turtleStatements } from '../../languages/rdf/write-
 import { readOntology } from '../../ontology/read.js';
 import { WrittenDocument } from '../../ontology/read/written.js';
 import { OntideError } from '../../values/errors.js';
-import { groupBy } from '../../values/group-by.js';
-import { listSome } from '../../values/suggest.js';
+import { groupBy } from '../../values/collections.js';
+import { listSome } from '../../values/phrases.js';
 import { kindOf } from '../../values/term.js';
 import { documentNamed, type ProjectDocument } from '../project/documents.js';
 import type { Project } from '../project/project.js';

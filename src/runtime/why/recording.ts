@@ -3,7 +3,7 @@
 
 import type { Origins, RowPlace } from '../../compiler/why/probe.js';
 import type { Place, SourceRow } from '../../compiler/why/report.js';
-import { shortened } from '../../compiler/why/wording.js';
+import { shortTerm } from '../../compiler/why/wording.js';
 import type { HeldRows } from '../../engine/snapshot.js';
 import type { Triple } from '../../languages/rdf/document.js';
 import type { Source } from '../../plan/catalog.js';
@@ -69,7 +69,7 @@ export function asideBatch(rows: readonly AsideRow[], { columns }: Source, tick:
 function valuesOf({ columns, rdf }: Source, { vectors }: Batch, row: number): SourceRow['values'] {
   const cells = (rdf ? [] : columns).map(({ name, type }, i) => {
     const value = vectors[i][row];
-    return [name, value === null ? null : shortened(plainText(type, value))] as const;
+    return [name, value === null ? null : shortTerm(plainText(type, value))] as const;
   });
   return Object.fromEntries(cells);
 }

@@ -2,9 +2,9 @@
 // some of those lose the datatype, so each becomes a test that several terms may pass.
 
 import type { Wanted } from '../../compiler/why/demand.js';
-import { shortened } from '../../compiler/why/wording.js';
+import { shortTerm } from '../../compiler/why/wording.js';
 import type { Expr } from '../../plan/expr.js';
-import { and, call, constant, member, or, termConstant } from '../../plan/expr.js';
+import { and, call, constant, isMissing, member, or, termConstant } from '../../plan/expr.js';
 import { OntideError } from '../../values/errors.js';
 import { fromTerm, parseValue, toTerm } from '../../values/lexical.js';
 import { spellTerm } from '../../values/spell.js';
@@ -27,7 +27,7 @@ export class QuestionError extends OntideError {
 }
 
 function isUnbound(value: Expr): Expr {
-  return call('!', call('bound', value));
+  return isMissing(value);
 }
 
 /** Numbers and times are compared as values, since their spellings vary. */
@@ -38,7 +38,7 @@ function equalTo(term: Term, value: Expr): Expr[] {
 
 function exactly(term: Term, prefixes: Prefixes): Wanted {
   const test = (value: Expr): Expr => or([call('sameTerm', value, termConstant(term)), ...equalTo(term, value)]);
-  return { text: shortened(spellTerm(term, prefixes)), term, test };
+  return { text: shortTerm(spellTerm(term, prefixes)), term, test };
 }
 
 /** The inverse of `blankLabel`. */
@@ -77,7 +77,7 @@ function bare(text: string): Wanted {
       ...(typed ? equalTo(typed, value) : []),
       ...(text === '' ? [] : [and([call('isiri', value), or([endsIn(value, '/'), endsIn(value, '#')])])]),
     ]);
-  return { text: shortened(text), term: typed ?? literal(text), test };
+  return { text: shortTerm(text), term: typed ?? literal(text), test };
 }
 
 function ofText(text: string, prefixes: Prefixes): Wanted {

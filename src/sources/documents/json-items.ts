@@ -7,7 +7,8 @@ import type { LogicalSource, Reference } from '../../mapping/read/triples-map.js
 import type { Diagnostic, SourceText } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
 import { parseValue } from '../../values/lexical.js';
-import { choices, listSome } from '../../values/suggest.js';
+import { listSome } from '../../values/phrases.js';
+import { choices } from '../../values/suggest.js';
 import type { Cell, Items } from './items.js';
 import { select } from './select.js';
 

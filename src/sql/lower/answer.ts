@@ -2,13 +2,12 @@
 
 import { keep, project } from '../../plan/build.js';
 import { TIME_COLUMN } from '../../plan/catalog.js';
-import { columnsIn } from '../../plan/expr.js';
+import { columnsIn, isMissing } from '../../plan/expr.js';
 import type { Plan, SortKey } from '../../plan/plan.js';
 import type { Name, OrderKey, Query } from '../parse/tree.js';
 import type { Context, Continuous, Field, Relation } from './context.js';
 import { fault } from './context.js';
 import { timingScans } from './flow.js';
-import { isMissing } from './logic.js';
 import { checkDistinctNames, named } from './names.js';
 import { firstLike, sliced } from './ordering.js';
 import { lowerWithKeys, withViews } from './queries.js';

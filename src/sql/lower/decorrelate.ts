@@ -7,7 +7,8 @@ import type { ColumnRef, Expr } from '../../plan/expr.js';
 import { and, call, column, columnsIn, conjuncts, isCall, readsOnly } from '../../plan/expr.js';
 import type { Names } from '../../plan/names.js';
 import type { Aggregate, Distinct, Limit, Plan } from '../../plan/plan.js';
-import { exprsOf, inputsOf, nodesOf, renameColumns } from '../../plan/walk.js';
+import { renameColumns } from '../../plan/rename.js';
+import { exprsOf, inputsOf, nodesOf } from '../../plan/walk.js';
 import { nullSafe } from './logic.js';
 
 export interface Decorrelated {

@@ -4,7 +4,7 @@
 import type { Expr } from '../../plan/expr.js';
 import { call, constant, isCall } from '../../plan/expr.js';
 import { choices } from '../../values/suggest.js';
-import { MICROS_PER_SECOND } from '../../values/time.js';
+import { MICROS_PER_DAY, MICROS_PER_SECOND } from '../../values/time.js';
 import { isNumeric } from '../../values/value.js';
 import { INTERVAL_HINT, intervalParts } from '../parse/intervals.js';
 import type { Placed } from '../parse/tree.js';
@@ -13,8 +13,6 @@ import type { Context, Operand } from './context.js';
 import { fault } from './context.js';
 import { compare } from './logic.js';
 import type { Invocation } from './signature.js';
-
-export const DAY = 86_400 * MICROS_PER_SECOND;
 
 export interface Unit {
   readonly size: number;
@@ -25,8 +23,8 @@ export const UNITS = new Map<string, Unit>([
   ['year', { size: 12, of: 'months' }],
   ['quarter', { size: 3, of: 'months' }],
   ['month', { size: 1, of: 'months' }],
-  ['week', { size: 7 * DAY, of: 'micros' }],
-  ['day', { size: DAY, of: 'micros' }],
+  ['week', { size: 7 * MICROS_PER_DAY, of: 'micros' }],
+  ['day', { size: MICROS_PER_DAY, of: 'micros' }],
   ['hour', { size: 3600 * MICROS_PER_SECOND, of: 'micros' }],
   ['minute', { size: 60 * MICROS_PER_SECOND, of: 'micros' }],
   ['second', { size: MICROS_PER_SECOND, of: 'micros' }],

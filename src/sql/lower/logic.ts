@@ -9,10 +9,6 @@ import { isArray, isCompound } from '../../values/value.js';
 
 export const UNKNOWN = constant('boolean', null);
 
-export function isMissing(expr: Expr): Expr {
-  return call('!', call('bound', expr));
-}
-
 export function coalesce(...args: Expr[]): Expr {
   const open = args.filter((arg) => !isNull(arg));
   return open.length > 1 ? call('coalesce', ...open) : (open.at(0) ?? args[0]);

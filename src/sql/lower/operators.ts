@@ -1,10 +1,10 @@
 // Logic, comparisons and choices.
 
 import type { Expr } from '../../plan/expr.js';
-import { and, call, constant, FALSE, isNull, member, or, TRUE } from '../../plan/expr.js';
+import { and, call, constant, FALSE, isMissing, isNull, member, or, TRUE } from '../../plan/expr.js';
 import { coerce, unify, unifyCompared } from './coercion.js';
 import { fault } from './context.js';
-import { choose, coalesce, compare, isMissing, UNKNOWN } from './logic.js';
+import { choose, coalesce, compare, UNKNOWN } from './logic.js';
 import type { Invocation, SqlFunction, SqlFunctions } from './signature.js';
 import { typed } from './signature.js';
 

@@ -1,11 +1,10 @@
 // ORDER BY and LIMIT. Within a query rows have no order, so ORDER BY matters only in choosing those that a limit keeps.
 
-import { exprKey } from '../../plan/expr.js';
+import { exprKey, isMissing } from '../../plan/expr.js';
 import type { SortKey } from '../../plan/plan.js';
 import type { Expression, Ordered } from '../parse/tree.js';
 import type { Context, Field, Named, Relation } from './context.js';
 import { fault, refuseOverStream } from './context.js';
-import { isMissing } from './logic.js';
 import { matching } from './names.js';
 import { projected } from './relation.js';
 

@@ -2,10 +2,10 @@
 
 import { extend } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
-import { and, call, column, FALSE, or, TRUE } from '../../plan/expr.js';
+import { and, call, column, FALSE, isMissing, or, TRUE } from '../../plan/expr.js';
 import type { Names } from '../../plan/names.js';
 import type { AggregateCall, Output, Plan } from '../../plan/plan.js';
-import { choose, compare, isMissing, UNKNOWN } from './logic.js';
+import { choose, compare, UNKNOWN } from './logic.js';
 
 export interface Quantified {
   readonly operator: string;

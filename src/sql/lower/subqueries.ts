@@ -5,7 +5,7 @@ import { isStatic, retracts } from '../../plan/analyses/streams.js';
 import { extend, filter, join, keep, project } from '../../plan/build.js';
 import { columnsOf, namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
-import { and, call, column, columnsIn, constant, FALSE, or, TRUE } from '../../plan/expr.js';
+import { and, call, column, constant, FALSE, isMissing, namesIn, or, TRUE } from '../../plan/expr.js';
 import type { Aggregate, Plan } from '../../plan/plan.js';
 import type { OntideError } from '../../values/errors.js';
 import type { Placed, Subquery } from '../parse/tree.js';
@@ -14,7 +14,7 @@ import type { Context, Operand } from './context.js';
 import { fault, isView, refuseOverStream } from './context.js';
 import type { Decorrelated } from './decorrelate.js';
 import { freeColumns, lifted, overDomain } from './decorrelate.js';
-import { choose, coalesce, compare, isMissing, UNKNOWN } from './logic.js';
+import { choose, coalesce, compare, UNKNOWN } from './logic.js';
 import { byExtremes } from './quantified.js';
 
 /** A subquery's rows, and its select list over them. Both may read the columns of the enclosing query. */
@@ -73,7 +73,7 @@ export class Subqueries {
     const fields = this.#context.scopes
       .slice(1)
       .flatMap((scope) => [scope, ...scope.tables].flatMap((each) => each.fields));
-    const further = new Set(columnsIn(...fields.map(({ expr }) => expr)).map(({ name }) => name));
+    const further = new Set(namesIn(...fields.map(({ expr }) => expr)));
     return additions.reduce((left, [add, at]) => {
       const plan = add(left);
       if (freeColumns(plan).every(({ name }) => further.has(name))) return plan;

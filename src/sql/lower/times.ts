@@ -4,13 +4,13 @@ import type { Expr } from '../../plan/expr.js';
 import { call, constant, isNull } from '../../plan/expr.js';
 import { simplify } from '../../plan/simplify.js';
 import { patternFault } from '../../values/time-pattern.js';
-import { MICROS_PER_SECOND } from '../../values/time.js';
+import { MICROS_PER_DAY, MICROS_PER_SECOND } from '../../values/time.js';
 import { XSD } from '../../values/vocabulary.js';
 import { cast, coerce, isStringLiteral, unifyNumbers } from './coercion.js';
 import type { Operand } from './context.js';
 import { fault, isView } from './context.js';
 import type { Unit } from './intervals.js';
-import { DAY, fixedLength, lookUp, timestampArithmetic, UNITS } from './intervals.js';
+import { fixedLength, lookUp, timestampArithmetic, UNITS } from './intervals.js';
 import type { Invocation, SqlFunction, SqlFunctions } from './signature.js';
 import { typed } from './signature.js';
 
@@ -19,7 +19,7 @@ function integer(value: number): Expr {
 }
 
 function daysBetween(end: Expr, start: Expr): Expr {
-  return call('sql:divide', call('-', call('sql:micros', end), call('sql:micros', start)), integer(DAY));
+  return call('sql:divide', call('-', call('sql:micros', end), call('sql:micros', start)), integer(MICROS_PER_DAY));
 }
 
 function dayOfYear(time: Expr): Expr {
@@ -51,7 +51,7 @@ export function dateArithmetic(invocation: Invocation): Expr | undefined {
   if (name === '-' && (second.expr.type === 'date' || isStringLiteral(second.expr))) {
     return daysBetween(date, cast(context, second, 'timestamp'));
   }
-  const micros = call('*', call(name, coerce(context, second, 'integer', name)), integer(DAY));
+  const micros = call('*', call(name, coerce(context, second, 'integer', name)), integer(MICROS_PER_DAY));
   return call('sql:to_date', call('sql:add_micros', date, micros));
 }
 

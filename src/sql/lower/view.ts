@@ -11,6 +11,7 @@ import { Names } from '../../plan/names.js';
 import type { Plan, Query } from '../../plan/plan.js';
 import { nodesOf } from '../../plan/walk.js';
 import { windowKey } from '../../plan/window.js';
+import { uniqueBy } from '../../values/collections.js';
 import type { Diagnostic, Location } from '../../values/errors.js';
 import { locate, OntideError } from '../../values/errors.js';
 import { iri } from '../../values/term.js';
@@ -167,7 +168,7 @@ export function lowerView(name: string, text: ViewText, catalog: Catalog, settle
     operator: isStream ? 'rstream' : (operator ?? 'rstream'),
     order: answer.order,
     relational: { outputs, relations: [...lowering.read] },
-    windows: [...new Map(windows.map((window) => [windowKey(window), window])).values()],
+    windows: uniqueBy(windows, windowKey),
     alias: text.name === name || text.name === '' ? undefined : text.name,
     prefixes: {},
     locate: (term) => lowering.places.get(term) ?? context.locate(statement.name.offset),

@@ -22,7 +22,7 @@ export function usable(value: Sql): Sql {
 }
 
 /** Values of one type, all held in the same way. */
-export function alike(values: readonly Sql[], draft: Draft): Sql[] {
+function alike(values: readonly Sql[], draft: Draft): Sql[] {
   if (!values.some((value) => usable(value).isPlain)) return [...values];
   return values.map((each) => {
     if (each.isPlain) return each;

@@ -2,6 +2,7 @@
 
 import { residentScans } from '../../plan/analyses/resident.js';
 import type { Plan } from '../../plan/plan.js';
+import { shortened } from '../../values/phrases.js';
 import { DIALECTS } from './draft.js';
 import { selectFrom } from './statements.js';
 
@@ -14,7 +15,7 @@ export function describeSql(plan: Plan): string[] {
     const { text, parameters } = selectFrom(scan);
     const values = parameters.map(({ value }, i) => {
       const whole = String(value);
-      const shown = whole.length > LONGEST_SHOWN ? `${whole.slice(0, LONGEST_SHOWN)}…` : whole;
+      const shown = shortened(whole, LONGEST_SHOWN);
       return `${numbersParameters ? '$' : '?'}${i + 1} = ${shown}`;
     });
     return [`${scan.source.name}, in ${name}:`, ...[...text.split('\n'), ...values].map((line) => `  ${line}`)];

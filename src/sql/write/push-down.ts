@@ -2,6 +2,7 @@
 
 import { readsResident, residentScans } from '../../plan/analyses/resident.js';
 import { isStatic } from '../../plan/analyses/streams.js';
+import { makesFreshValues } from '../../plan/analyses/volatile.js';
 import { filter, join, keep, project } from '../../plan/build.js';
 import type { Source } from '../../plan/catalog.js';
 import { columnsOf, namesOf } from '../../plan/columns.js';
@@ -15,7 +16,7 @@ import { mapInputs, nodesOf } from '../../plan/walk.js';
 import { DIALECTS } from './draft.js';
 import { foldEarly } from './fold-early.js';
 import type { Evaluate } from './send-along.js';
-import { isRepeatable, sendAlong } from './send-along.js';
+import { sendAlong } from './send-along.js';
 import { writePlan } from './statements.js';
 
 type AnyJoin = Join | Optional | Exists;
@@ -47,7 +48,7 @@ function writableJoin(plan: AnyJoin): Plan | undefined {
 
 function withRowsSent(plan: AnyJoin, evaluate: Evaluate): Plan | undefined {
   const place = plan.inputs.findIndex((input) => !readsResident(input));
-  if (plan.inputs.length !== 2 || place < 0 || !isRepeatable(plan.inputs[place])) return undefined;
+  if (plan.inputs.length !== 2 || place < 0 || makesFreshValues(plan.inputs[place])) return undefined;
   const resident = plan.inputs[1 - place];
   if (!isWritable(resident)) return undefined;
   const { dialect } = residentScans(resident)[0].source.residence as Residence;

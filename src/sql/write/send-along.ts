@@ -6,7 +6,6 @@ import { columnsOf, namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
 import { and, call, column, columnsIn, conjuncts, exprKey, isVolatile, mapArgs, readsOnly } from '../../plan/expr.js';
 import type { Exists, Join, Optional, Output, Plan, Values } from '../../plan/plan.js';
-import { exprsOf, nodesOf } from '../../plan/walk.js';
 import type { Batch } from '../../values/batch.js';
 import { rowsOf } from '../../values/batch.js';
 import { fromTerm } from '../../values/lexical.js';
@@ -18,11 +17,6 @@ import { XSD } from '../../values/vocabulary.js';
 export type Evaluate = (plan: Plan) => Batch;
 
 const ORDERINGS = new Set(['<', '<=', '>', '>=']);
-
-/** The same each time that it is worked out. */
-export function isRepeatable(plan: Plan): boolean {
-  return !nodesOf(plan).flatMap(exprsOf).some(isVolatile);
-}
 
 /** Undefined if the side at `place` has more than `most` rows. */
 export function sendAlong(

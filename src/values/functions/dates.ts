@@ -9,12 +9,10 @@ import type { Moment, MomentKind } from '../moment.js';
 import { momentOf } from '../moment.js';
 import type { Term } from '../term.js';
 import { textOf } from '../term.js';
-import { MICROS_PER_SECOND } from '../time.js';
+import { MICROS_PER_DAY, MICROS_PER_SECOND } from '../time.js';
 import type { Overload } from './overload.js';
 import type { FunctionTable } from './table.js';
 import { partial, total } from './table.js';
-
-const MICROS_PER_DAY = SECONDS_PER_DAY * MICROS_PER_SECOND;
 
 function momentUnless(kind: MomentKind, term: Term): Moment | undefined {
   const moment = momentOf(term);

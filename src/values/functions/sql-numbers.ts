@@ -1,7 +1,7 @@
 // SQL's functions on numbers. A zero divisor, or an argument outside a function's domain, gives null.
 
 import { decimalToInteger, divideDecimals, formatDecimal, integerToDecimal, parseDecimal } from '../decimal.js';
-import { toInteger } from '../integer.js';
+import { truncatedQuotient, truncatedRemainder } from '../integer.js';
 import type { Decimal, Integer } from '../value.js';
 import type { Overload } from './overload.js';
 import type { FunctionTable } from './table.js';
@@ -25,13 +25,11 @@ function unscaled(units: bigint, places: number): Decimal {
 }
 
 function divideIntegers(a: Integer, b: Integer): Integer | null {
-  if (b === 0) return null;
-  return typeof a === 'number' && typeof b === 'number' ? (a - (a % b)) / b + 0 : toInteger(BigInt(a) / BigInt(b));
+  return b === 0 ? null : truncatedQuotient(a, b);
 }
 
 function integerRemainder(a: Integer, b: Integer): Integer | null {
-  if (b === 0) return null;
-  return typeof a === 'number' && typeof b === 'number' ? (a % b) + 0 : toInteger(BigInt(a) % BigInt(b));
+  return b === 0 ? null : truncatedRemainder(a, b);
 }
 
 function decimalRemainder(a: Decimal, b: Decimal): Decimal | null {

@@ -1,14 +1,13 @@
 // SQL's functions on dates and timestamps, in UTC. A result outside the years 0 to 9999 is null.
 
-import { dateOfDays, daysInMonth, daysOfDate, formatDate, readDate, SECONDS_PER_DAY } from '../calendar.js';
+import { dateOfDays, daysInMonth, daysOfDate, formatDate, readDate } from '../calendar.js';
 import { addIntegers, floorDivide, floorRemainder, multiplyIntegers, subtractIntegers } from '../integer.js';
-import { formatTimestamp, MICROS_PER_SECOND, parseTimestamp } from '../time.js';
+import { formatTimestamp, MICROS_PER_DAY, MICROS_PER_SECOND, parseTimestamp } from '../time.js';
 import { formatByPattern, parseByPattern } from '../time-pattern.js';
 import type { Integer } from '../value.js';
 import type { FunctionTable } from './table.js';
 import { identity, partial, total } from './table.js';
 
-const MICROS_PER_DAY = SECONDS_PER_DAY * MICROS_PER_SECOND;
 const FIRST_DAY = daysOfDate(0, 1, 1);
 const LAST_DAY = daysOfDate(9999, 12, 31);
 

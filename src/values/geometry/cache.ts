@@ -1,5 +1,6 @@
 // Between values and parsed geometries. A bounded cache keeps those that are in use, so a static one is parsed once.
 
+import { shortened } from '../phrases.js';
 import { spellTerm } from '../spell.js';
 import type { Term } from '../term.js';
 import { datatypeHead, headOf, textOf } from '../term.js';
@@ -51,10 +52,6 @@ function keep(key: string, geometry: Geometry): void {
   [old, young, youngSize] = [young, new Map<string, Geometry>(), 0];
 }
 
-function shortened(text: string): string {
-  return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
-}
-
 /** Says in any fault which text it was. */
 export function readQuoting(text: string, read: (text: string) => Geometry): Geometry {
   try {
@@ -62,14 +59,14 @@ export function readQuoting(text: string, read: (text: string) => Geometry): Geo
   } catch (error) {
     if (!(error instanceof GeometryError)) throw error;
     const form = read === readGeoJson || text.trimStart()[0] === '{' ? 'GeoJSON' : 'WKT';
-    throw new GeometryError(`invalid ${form} ${JSON.stringify(shortened(text))}: ${error.message}`);
+    throw new GeometryError(`invalid ${form} ${JSON.stringify(shortened(text, LONGEST_SHOWN))}: ${error.message}`);
   }
 }
 
 function readTerm(term: Term): Geometry {
   const isWkt = term.startsWith(WKT_HEAD);
   if (!isWkt && headOf(term) !== GEOJSON_HEAD) {
-    const spelt = shortened(spellTerm(term));
+    const spelt = shortened(spellTerm(term), LONGEST_SHOWN);
     throw new GeometryError(`${spelt} is no geometry: it is not a geo:wktLiteral or a geo:geoJSONLiteral`);
   }
   const text = textOf(term);

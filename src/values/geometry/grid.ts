@@ -1,6 +1,7 @@
 // A grid for shapes whose edges all but coincide. On it they coincide exactly, since an edge is given each vertex that
 // it passes close to.
 
+import { uniqueBy } from '../collections.js';
 import type { Path } from './shape.js';
 import { boxOf, distanceToEdge } from './shape.js';
 
@@ -18,7 +19,7 @@ export class Grid {
     const { minX = 0, minY = 0, maxX = 0, maxY = 0 } = boxOf(paths) ?? {};
     this.scale = 10 ** (digits - Math.ceil(Math.log10(Math.max(-minX, -minY, maxX, maxY) || 1)));
     const vertices = paths.flatMap((path) => this.#positions(path));
-    this.#vertices = [...new Map(vertices.map((each) => [each.join(), each])).values()].sort(([a], [b]) => a - b);
+    this.#vertices = uniqueBy(vertices, (each) => each.join()).sort(([a], [b]) => a - b);
   }
 
   place(path: Path): Path {

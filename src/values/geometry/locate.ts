@@ -5,8 +5,8 @@ import { coordinate, jsts, toJsts } from './jsts.js';
 import type { Path } from './shape.js';
 
 /** As jsts numbers them. */
-export const INTERIOR = 0;
-export const BOUNDARY = 1;
+const INTERIOR = 0;
+const BOUNDARY = 1;
 export const EXTERIOR = 2;
 
 /** In ordinates. Up to here, a look at every edge costs less than an index. */

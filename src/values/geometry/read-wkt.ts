@@ -1,5 +1,6 @@
 // Reads well-known text, after PostGIS's `SRID=n;` or GeoSPARQL's `<iri>` if it has either. Nothing may follow it.
 
+import { EXACT_DIGITS, POWERS_OF_TEN } from '../digits.js';
 import { Geometry } from './geometry.js';
 import { referenceNamed, referenceOfSrid, UNSTATED } from './reference.js';
 import type { Axes, Path, Shape, ShapeType } from './shape.js';
@@ -16,8 +17,6 @@ const TYPE = new RegExp(`(${SHAPE_TYPES.join('|')})(?:\\s*(ZM|Z|M))?\\b`, 'iy');
 const EMPTY = /EMPTY\b/iy;
 const CURVED = /^(?:CIRCULARSTRING|\w*CURVE\w*|\w*SURFACE|TIN|TRIANGLE)/i;
 const TYPES = new Map(SHAPE_TYPES.map((type) => [type.toUpperCase(), type]));
-const EXACT_DIGITS = 15;
-const POWERS = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 const AXES_BY_SIZE: readonly (Axes | undefined)[] = [undefined, undefined, 'XY', 'XYZ', 'XYZM'];
 
 class WktReader {
@@ -145,7 +144,7 @@ class WktReader {
     const count = at - start - Number(point >= 0);
     const end = text[at];
     if (count === 0 || count > EXACT_DIGITS || (end !== ' ' && end !== ',' && end !== ')')) return false;
-    const size = point < 0 ? digits : digits / POWERS[at - point - 1];
+    const size = point < 0 ? digits : digits / POWERS_OF_TEN[at - point - 1];
     path.push(start > this.#at ? 0 - size : size);
     this.#at = at;
     return true;

@@ -82,7 +82,7 @@ export function dimensionOf({ type, parts }: Shape): number {
   return type.endsWith('Point') ? 0 : type.endsWith('LineString') ? 1 : 2;
 }
 
-export function mapPaths({ type, paths, parts }: Shape, change: (path: Path) => Path): Shape {
+function mapPaths({ type, paths, parts }: Shape, change: (path: Path) => Path): Shape {
   return { type, paths: paths.map(change), parts: parts.map((part) => mapPaths(part, change)) };
 }
 

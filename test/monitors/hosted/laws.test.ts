@@ -13,7 +13,7 @@ import { openSubscription, type Subscription } from '../../../src/runtime/live/s
 import { loadProject } from '../../../src/runtime/project/project.js';
 import { decodePushed } from '../../../src/sources/decode.js';
 import { batchOf, rowsOf } from '../../../src/values/batch.js';
-import { groupBy } from '../../../src/values/group-by.js';
+import { groupBy } from '../../../src/values/collections.js';
 import type { Dice } from '../../laws/generate/dice.js';
 import { Throws } from '../../laws/law.js';
 import { writeProject } from '../../support/project.js';

@@ -11,6 +11,7 @@ import { TOPOLOGICAL_NAMES } from '../../../values/geometry/proximity.js';
 import { sharedInSparql } from '../../../values/geometry/reference.js';
 import { checkPattern } from '../../../values/geometry/relate.js';
 import { unitOf } from '../../../values/geometry/units.js';
+import { counted } from '../../../values/phrases.js';
 import { spellTerm } from '../../../values/spell.js';
 import { nearest } from '../../../values/suggest.js';
 import type { Term } from '../../../values/term.js';
@@ -59,7 +60,7 @@ export function lowerGeosparqlCall(
   if (args.length !== params.length) {
     const wanted = params.map((param) => PARAMETERS[param] ?? 'a number').join(', ');
     const metric = `${spelt.replace(/\w(?=\w*>?$)/, (first) => `metric${first.toUpperCase()}`)} takes no unit.`;
-    const message = `${spelt} takes ${params.length} argument${params.length === 1 ? '' : 's'}: ${wanted}`;
+    const message = `${spelt} takes ${counted(params.length, 'argument')}: ${wanted}`;
     throw syntax.fault(node, 'invalid', message, WITH_UNITS.has(local) ? metric : undefined);
   }
   const at = <Result>(place: Tree.Expression, work: () => Result): Result =>

@@ -5,6 +5,7 @@ import { keep, project } from '../../../plan/build.js';
 import type { ColumnRef, Expr } from '../../../plan/expr.js';
 import { call, isVolatile, termConstant, TRUE, UNBOUND, variable } from '../../../plan/expr.js';
 import type { AggregateCall, AggregateFunction, Plan } from '../../../plan/plan.js';
+import { uniqueBy } from '../../../values/collections.js';
 import { literal } from '../../../values/term.js';
 import { XSD } from '../../../values/vocabulary.js';
 import type { AggregateNode } from './aggregates.js';
@@ -63,7 +64,7 @@ export function lowerGrouping(
   needsRows: boolean,
 ): Grouped {
   const written = (groupBy ?? []).map((grouping) => lowerKey(grouping, input));
-  const keys = [...new Map([...threads, ...written].map((key) => [key.name, key])).values()];
+  const keys = uniqueBy([...threads, ...written], ({ name }) => name);
 
   const calls: AggregateCall[] = [];
   const shared = new Map<string, ColumnRef>();

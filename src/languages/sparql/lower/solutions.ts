@@ -1,13 +1,14 @@
 // A plan under construction, over which expressions are lowered and variables assigned.
 
 import type * as Tree from 'sparqljs';
+import { makesFreshValues } from '../../../plan/analyses/volatile.js';
 import { extend, filter, join, keep, project } from '../../../plan/build.js';
 import { columnsOf, namesOf } from '../../../plan/columns.js';
 import type { ColumnRef, Expr } from '../../../plan/expr.js';
-import { call, column, isVolatile, truth, UNBOUND, variable } from '../../../plan/expr.js';
+import { call, column, isMissing, truth, UNBOUND, variable } from '../../../plan/expr.js';
 import type { Clock, Plan } from '../../../plan/plan.js';
 import type { Scope } from '../../../plan/scope.js';
-import { exprsOf, inputsOf, perNode } from '../../../plan/walk.js';
+import { inputsOf, perNode } from '../../../plan/walk.js';
 import { threadsOf } from '../../../plan/scope.js';
 import type { Context } from './context.js';
 import { isVisible } from './context.js';
@@ -24,20 +25,12 @@ const LARGEST_COPIED = 2000;
 
 const sizeOf: (plan: Plan) => number = perNode((plan) => inputsOf(plan).reduce((sum, each) => sum + sizeOf(each), 1));
 
-const makesFreshValues: (plan: Plan) => boolean = perNode(
-  (plan) => exprsOf(plan).some(isVolatile) || inputsOf(plan).some(makesFreshValues),
-);
-
 /** Gives `name` the value of `expr`, in the rows where it has that value or none. */
 export function equate(plan: Plan, name: string, expr: ColumnRef): Plan {
   const others = keep(columnsOf(plan).filter((each) => each.name !== name && each.name !== expr.name));
   if (!namesOf(plan).has(name)) return project(plan, [...others, { name, expr }]);
   const own = variable(name);
-  const agrees = call(
-    'coalesce',
-    call('sameTerm', own, expr),
-    call('||', call('!', call('bound', own)), call('!', call('bound', expr))),
-  );
+  const agrees = call('coalesce', call('sameTerm', own, expr), call('||', isMissing(own), isMissing(expr)));
   return project(filter(plan, agrees), [...others, { name, expr: call('coalesce', expr, own) }]);
 }
 

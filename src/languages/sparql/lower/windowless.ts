@@ -7,6 +7,7 @@ import { call, column } from '../../../plan/expr.js';
 import type { Plan } from '../../../plan/plan.js';
 import type { Window } from '../../../plan/window.js';
 import { ago, NOW_WINDOW, THE_INSTANT, ticks } from '../../../plan/window.js';
+import { NANOS_PER_MICRO } from '../../../values/time.js';
 import { fault } from '../syntax/cursor.js';
 import type { Token } from '../syntax/scanner.js';
 import { keywordOf } from '../syntax/scanner.js';
@@ -29,7 +30,6 @@ type Setting = Pick<Context, 'syntax' | 'sequences' | 'warnings' | 'tick'> & {
 type Extent = number | 'open' | Token;
 
 const MICROS_IN_LONGEST_MONTH = 31 * 86_400e6;
-const NANOS_PER_MICRO = 1000;
 const BOUND = 'FILTER (getDURATION() <= "PT10M"^^xsd:duration)';
 
 /** In ticks. While a query is only outlined, there is no tick, and any length will do. */

@@ -2,6 +2,7 @@
 
 import type { ErrorCode, SourceText } from '../../../values/errors.js';
 import { locate, OntideError } from '../../../values/errors.js';
+import { oneOf } from '../../../values/phrases.js';
 import { didYouMean } from '../../../values/suggest.js';
 import type { Token } from './scanner.js';
 import { describeToken, isIri, keywordOf } from './scanner.js';
@@ -12,11 +13,6 @@ export function fault(source: SourceText, token: Token, code: ErrorCode, message
 
 export function unsupported(source: SourceText, token: Token, feature: string, hint?: string): OntideError {
   return fault(source, token, 'unsupported', `${feature} is not supported`, hint);
-}
-
-/** "a, b or c". */
-export function oneOf(options: readonly string[]): string {
-  return options.length < 2 ? options.join('') : `${options.slice(0, -1).join(', ')} or ${options[options.length - 1]}`;
 }
 
 export class Cursor {

@@ -2,8 +2,9 @@
 
 import type { OntideError, SourceText } from '../../../values/errors.js';
 import { locate } from '../../../values/errors.js';
+import { oneOf } from '../../../values/phrases.js';
 import { didYouMean } from '../../../values/suggest.js';
-import { fault, oneOf } from './cursor.js';
+import { fault } from './cursor.js';
 import type { Terminal } from './grammar.js';
 import { FUNCTION, runGrammar, UNKNOWN } from './grammar.js';
 import { ONTIDE } from '../../../values/vocabulary.js';

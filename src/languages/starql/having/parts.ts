@@ -2,6 +2,7 @@
 
 import type { ColumnRef } from '../../../plan/expr.js';
 import { columnsIn } from '../../../plan/expr.js';
+import { slotsOf } from '../../../plan/patterns.js';
 import type { Formula } from '../formula.js';
 
 export function mapParts(formula: Formula, change: (part: Formula) => Formula): Formula {
@@ -23,6 +24,6 @@ export function allParts(formula: Formula): Formula[] {
 export function ownVariables(formula: Formula): ColumnRef[] {
   if (formula.kind === 'test') return columnsIn(formula.condition);
   if (formula.kind !== 'graph') return [];
-  const terms = formula.triples.flatMap(({ subject, predicate, object }) => [subject, predicate, object]);
+  const terms = formula.triples.flatMap(slotsOf);
   return columnsIn(...terms, ...(formula.index ? [formula.index] : []));
 }

@@ -3,6 +3,7 @@
 import { distinct, join, keep, project } from '../../../plan/build.js';
 import type { ColumnRef, Expr } from '../../../plan/expr.js';
 import { call, column, columnsIn, constant } from '../../../plan/expr.js';
+import { slotsOf } from '../../../plan/patterns.js';
 import type { AggregateCall, Plan, TriplePattern } from '../../../plan/plan.js';
 import type { Scope } from '../../../plan/scope.js';
 import { ticksToMicros } from '../../../values/time.js';
@@ -44,7 +45,7 @@ export class States {
       lags: lags?.slice(place, place + 1),
       united: { windows, lags },
     };
-    const terms = triples.flatMap(({ subject, predicate, object }) => [subject, predicate, object]);
+    const terms = triples.flatMap(slotsOf);
     const variables = columnsIn(state, ...terms).filter(({ name }) => !name.startsWith('_:'));
     return { kind: 'atom', plan: { kind: 'pattern', triples, scope: { ...this.#scope, ...part, state } }, variables };
   }

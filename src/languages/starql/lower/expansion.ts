@@ -1,6 +1,7 @@
 // Expands a formula's macros, and settles which variable each name in it means. A macro sees its parameters and its
 // own quantifiers' variables and no others, so none is ever captured.
 
+import { counted } from '../../../values/phrases.js';
 import { choices } from '../../../values/suggest.js';
 import { fault } from '../../sparql/syntax/cursor.js';
 import { AGGREGATES, BUILT_INS } from '../../sparql/syntax/keywords.js';
@@ -147,7 +148,7 @@ export class Expansion {
     const { parameters, body } = macro;
     const count = given.filter((run) => run.length > 0).length;
     if (given.length !== parameters.length || count < given.length) {
-      const wanted = `${parameters.length} argument${parameters.length === 1 ? '' : 's'}`;
+      const wanted = counted(parameters.length, 'argument');
       throw fault(source, name, 'invalid', `${macro.name.text} takes ${wanted}, not ${Math.min(count, given.length)}`);
     }
     this.#checkDistinct(parameters);

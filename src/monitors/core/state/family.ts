@@ -15,7 +15,7 @@ import type { CountWindows, Key, TimeWindows } from './windows.js';
 /** The key of the one instance of a stream with no parameters. */
 export const ONLY = 0;
 
-export function keyFor(values: MonitorRecord): Key {
+function keyFor(values: MonitorRecord): Key {
   return values.length === 0 ? ONLY : keyOf(values.length === 1 ? values[0] : values);
 }
 

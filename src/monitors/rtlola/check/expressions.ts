@@ -1,6 +1,7 @@
 // Resolves the names in an expression, and infers its type.
 
 import { unreachable } from '../../../values/errors.js';
+import { counted } from '../../../values/phrases.js';
 import { choices, didYouMean } from '../../../values/suggest.js';
 import type { CallSyntax, NumberSyntax, Syntax } from '../read/syntax.js';
 import type { Place } from '../report.js';
@@ -161,7 +162,7 @@ function checkFunction(call: CallSyntax, scope: Scope): Expression {
   }
   const { length } = signature.parameters;
   if (call.args.length !== length) {
-    const message = `${name} takes ${length} argument${length === 1 ? '' : 's'}, but has ${call.args.length}`;
+    const message = `${name} takes ${counted(length, 'argument')}, but has ${call.args.length}`;
     throw report.error('invalid', message, call);
   }
   const labelled = call.args.find(({ label }, i) => label && !(name === 'matches' && i === 1 && label === 'regex'));
@@ -197,7 +198,7 @@ function checkFormat(call: CallSyntax, scope: Scope): Expression {
   const pieces = pattern.value.split(/\{\{\}\}|\{\}/);
   const places = pieces.length - 1;
   if (places !== values.length) {
-    const message = `the text has ${places} place${places === 1 ? '' : 's'} for values, but is given ${values.length}`;
+    const message = `the text has ${counted(places, 'place')} for values, but is given ${values.length}`;
     throw report.error('invalid', message, call);
   }
   const args = pieces.flatMap((value, i) => [{ ...pattern, value }, values[i] ?? []].flat());

@@ -1,6 +1,7 @@
 // Gives each stream operator its meaning, as a condition for an event and a value.
 
 import { BOOL, INT } from '../../../plan/monitor/types.js';
+import { reachedFrom } from '../../../values/collections.js';
 import { Facts } from './facts.js';
 import type { Back, Node, Nodes } from './nodes.js';
 import { isCall, reachable } from './nodes.js';
@@ -149,8 +150,7 @@ export function isCostly(node: Node): boolean {
 
 function isCheap({ when, value }: Event): boolean {
   const facts = new Facts().given(when, true);
-  const parts = new Set([facts.resolve(value)]);
-  for (const part of parts) for (const arg of part.args) parts.add(facts.resolve(arg));
+  const parts = reachedFrom([facts.resolve(value)], ({ args }) => args.map((arg) => facts.resolve(arg)));
   const all = [...new Set([...parts, ...reachable(when)])];
   return all.length <= MOST_INLINED && !all.some(isCostly);
 }

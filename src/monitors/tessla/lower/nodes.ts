@@ -2,6 +2,7 @@
 
 import type { MonitorType } from '../../../plan/monitor/types.js';
 import { BOOL, INT, STRING, UNIT } from '../../../plan/monitor/types.js';
+import { reachedFrom } from '../../../values/collections.js';
 import type { Integer } from '../../../values/value.js';
 import { ValueFault } from '../../data/fault.js';
 import { showType } from '../../data/show.js';
@@ -28,9 +29,7 @@ export function isCall(node: Node, name: string): boolean {
 
 /** Every node that these lead to, once each. */
 export function reachable(...roots: readonly Node[]): Set<Node> {
-  const seen = new Set(roots);
-  for (const node of seen) for (const arg of node.args) seen.add(arg);
-  return seen;
+  return reachedFrom(roots, ({ args }) => args);
 }
 
 export const isOfStreams = ({ kind }: Node): boolean => kind === 'has' || kind === 'read' || kind === 'now';

@@ -1,7 +1,8 @@
 // Finds the streams that the outputs need, and puts each after those whose events it reads in the same step.
 
+import { reachedFrom } from '../../../values/collections.js';
 import { OntideError } from '../../../values/errors.js';
-import { listSome } from '../../../values/suggest.js';
+import { listSome } from '../../../values/phrases.js';
 import { locationOf } from '../place.js';
 import type { Flow } from './values.js';
 
@@ -18,8 +19,7 @@ function presentOperands(flow: Flow): Flow[] {
 export class Circular extends OntideError {}
 
 export function inOrder(outputs: readonly Flow[]): Flow[] {
-  const needed = new Set(outputs);
-  for (const flow of needed) for (const operand of operandsOf(flow)) needed.add(operand);
+  const needed = reachedFrom(outputs, operandsOf);
   const done = new Set<Flow>();
   const open = new Set<Flow>();
   for (const start of needed) {

@@ -64,7 +64,7 @@ function tablesFor(reader: Reader): Tables {
   return tables;
 }
 
-export function readExpression(reader: Reader): Expression {
+function readExpression(reader: Reader): Expression {
   return parseOperators(reader, { ...tablesFor(reader), primary: () => withSuffixes(reader, primary(reader)) });
 }
 
