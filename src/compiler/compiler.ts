@@ -20,6 +20,7 @@ import { statementsBehind } from '../ontology/temporal/strata.js';
 import type { Catalog, QuerySource } from '../plan/catalog.js';
 import { ONTOLOGY_TRIPLES } from '../plan/catalog.js';
 import { makeRunnable, optimise } from '../plan/optimise.js';
+import { patternsOf } from '../plan/patterns.js';
 import type { Plan, Query } from '../plan/plan.js';
 import type { Batch } from '../values/batch.js';
 import type { Diagnostic, SourceText } from '../values/errors.js';
@@ -52,7 +53,7 @@ import { mismatchedTypes } from './warnings/mismatched-types.js';
 import { needlessStreams } from './warnings/needless-stream.js';
 import { timelessOperands } from './warnings/timeless-operand.js';
 import { unjoinableVariables } from './warnings/unjoinable.js';
-import { patternsOf, unmatchedPatterns } from './warnings/unmatched.js';
+import { unmatchedPatterns } from './warnings/unmatched.js';
 
 /** The query after each step, for `explain`. */
 export interface Stages {

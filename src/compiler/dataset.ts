@@ -4,6 +4,7 @@ import type { Dataset } from '../mapping/unfold/unfold.js';
 import type { Catalog } from '../plan/catalog.js';
 import { DEFAULT_GRAPH } from '../plan/catalog.js';
 import { FALSE, termConstant } from '../plan/expr.js';
+import { patternsOf } from '../plan/patterns.js';
 import type { Query } from '../plan/plan.js';
 import { sameTerm } from '../plan/same-term.js';
 import type { Diagnostic } from '../values/errors.js';
@@ -11,7 +12,6 @@ import { OntideError } from '../values/errors.js';
 import { choices, didYouMean } from '../values/suggest.js';
 import type { Term } from '../values/term.js';
 import { textOf } from '../values/term.js';
-import { patternsOf } from './warnings/unmatched.js';
 
 /** Whether static data has a graph of this name, or a mapping may make one. */
 export function hasGraph({ mappings, graphs }: Dataset, name: Term): boolean {

@@ -1,6 +1,6 @@
 // A query in any language, which its text tells.
 
-import type { GivenGraphs } from '../languages/sparql/index.js';
+import type { GivenGraphs, Outline } from '../languages/sparql/index.js';
 import { outlineQuery, parseQuery } from '../languages/sparql/index.js';
 import { isStarql, parseStarql, streamsCreatedBy } from '../languages/starql/index.js';
 import type { Surroundings } from '../languages/starql/lower/inputs.js';
@@ -8,19 +8,10 @@ import { isMonitor, languageOf } from '../monitors/index.js';
 import { lowerMonitor } from '../monitors/query/lower.js';
 import { faultOfMonitor, queriesOf } from '../monitors/query/outline.js';
 import type { QuerySource } from '../plan/catalog.js';
-import type { Form, Query } from '../plan/plan.js';
+import type { Query } from '../plan/plan.js';
 import { parseScript } from '../sql/parse/script.js';
 import { isSql, readView } from '../sql/views.js';
 import type { Diagnostic, OntideError, SourceText } from '../values/errors.js';
-
-/** What can be told of a query's output without knowing its inputs. */
-export interface Outline {
-  readonly form: Form['kind'];
-  /** Those that a SELECT gives, without their `?`. */
-  readonly variables: readonly string[];
-  readonly alias?: string;
-  readonly aliasIri?: string;
-}
 
 /** `name` chooses among the queries of a script. */
 export function readQuery(

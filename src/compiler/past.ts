@@ -14,6 +14,7 @@ import { columnsOf } from '../plan/columns.js';
 import type { Residence, ResidentColumn } from '../plan/database.js';
 import { and, call, column, constant } from '../plan/expr.js';
 import type { TimeRange } from '../plan/history.js';
+import { patternsOf } from '../plan/patterns.js';
 import type { Clock, Plan, Query, Scan, Star } from '../plan/plan.js';
 import type { Lasting } from '../plan/temporal.js';
 import { mapInputs } from '../plan/walk.js';
@@ -27,7 +28,6 @@ import type { Tick } from '../values/time.js';
 import { DEFAULT_TICK, ticksToMicros } from '../values/time.js';
 import type { Column } from '../values/value.js';
 import { spellWindow } from '../windows/describe.js';
-import { patternsOf } from './warnings/unmatched.js';
 
 /** Where one stream's retained rows are. Each key is there once. */
 export interface Past {

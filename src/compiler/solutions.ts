@@ -3,6 +3,7 @@
 import { distinct, keep, project, UNIT } from '../plan/build.js';
 import { columnsOf, namesOf } from '../plan/columns.js';
 import { columnsIn, readsOnly, TRUE } from '../plan/expr.js';
+import { isVisible } from '../plan/names.js';
 import { slotsOf } from '../plan/patterns.js';
 import type { Plan, Query, SortKey, TriplePattern } from '../plan/plan.js';
 import type { Diagnostic } from '../values/errors.js';
@@ -36,7 +37,7 @@ function ofConstruct(plan: Plan, template: readonly TriplePattern[]): Solutions 
   const used = columnsIn(...parts);
   if (parts.some((part) => part.kind === 'constant' && kindOf(part.value as Term) === 'blank')) {
     // Each solution gets nodes of its own, so all of its variables tell it from another.
-    const written = columnsOf(plan).filter(({ name }) => /^\?[^.]/.test(name));
+    const written = columnsOf(plan).filter(({ name }) => isVisible(name));
     const variables = [...new Set([...used, ...written].map(({ name }) => name))];
     return { plan, variables, used: used.map(({ name }) => name) };
   }

@@ -1,4 +1,4 @@
-// Column names that are unique in a plan: a readable stem, and a number that printing leaves out.
+// The names of columns. One that must be unique in a plan is a readable stem, and a number that printing leaves out.
 
 const MARK = '\u{1}';
 
@@ -18,4 +18,9 @@ export class Names {
     const suffix = `${MARK}${++this.#count}`;
     return (name) => name + suffix;
   }
+}
+
+/** Whether a column is a variable that the query's writer can name. */
+export function isVisible(name: string): boolean {
+  return name.startsWith('?') && !name.startsWith('?.');
 }

@@ -323,6 +323,13 @@ export type Plan =
 
 export type StreamOperator = 'rstream' | 'istream' | 'dstream';
 
+/** By their keywords. */
+export const STREAM_OPERATORS: ReadonlyMap<string, StreamOperator> = new Map([
+  ['RSTREAM', 'rstream'],
+  ['ISTREAM', 'istream'],
+  ['DSTREAM', 'dstream'],
+]);
+
 /** What is made of a plan's rows. A variable that the plan lacks is unbound. */
 export type Form =
   | { readonly kind: 'select'; readonly variables: readonly ColumnRef[] }

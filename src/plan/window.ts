@@ -122,3 +122,9 @@ export function expiresByTime({ from, rows }: Window): boolean {
 export function onlyGrows({ from, rows }: Window): boolean {
   return from.kind === 'at' && rows === undefined;
 }
+
+/** Those that belong to a window which does not say. */
+export function defaultEdges({ from, to, step }: Omit<Window, 'closed'>): Window['closed'] {
+  if (step || to.kind === 'at') return 'left';
+  return from.kind === 'at' ? 'both' : 'right';
+}

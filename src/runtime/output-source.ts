@@ -1,6 +1,7 @@
 // The output of a query, as a stream that other queries and mappings can read.
 
-import { outlineOf, type Outline } from '../compiler/languages.js';
+import { outlineOf } from '../compiler/languages.js';
+import type { Outline } from '../languages/sparql/index.js';
 import { isMonitor } from '../monitors/index.js';
 import { verdictStream } from '../monitors/query/outline.js';
 import { GRAPH_COLUMNS } from '../plan/catalog.js';

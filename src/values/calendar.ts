@@ -3,6 +3,7 @@
 import { readDigits } from './digits.js';
 
 export const SECONDS_PER_DAY = 86_400;
+export const MEAN_DAYS_PER_MONTH = 30.436875;
 
 /** The calendar repeats every era of 400 years. Years start in March here, which puts the leap day last. */
 const DAYS_PER_ERA = 146_097;
@@ -51,6 +52,13 @@ export function dateOfDays(days: number): CalendarDate {
   const month = ((monthFromMarch + 2) % 12) + 1;
   const year = era * 400 + yearOfEra + (month <= 2 ? 1 : 0);
   return { year, month, day: dayOfYear - daysBeforeMonth(monthFromMarch) + 1 };
+}
+
+/** The day so many months after a date. One that the new month lacks becomes its last. */
+export function monthsLater({ year, month, day }: CalendarDate, months: number): number {
+  const count = year * 12 + month - 1 + months;
+  const [toYear, toMonth] = [Math.floor(count / 12), (((count % 12) + 12) % 12) + 1];
+  return daysOfDate(toYear, toMonth, Math.min(day, daysInMonth(toYear, toMonth)));
 }
 
 /** The day of the `YYYY-MM-DD` that starts the text, or NaN. */

@@ -21,3 +21,36 @@ export function reachedFrom<Item>(roots: Iterable<Item>, next: (item: Item) => I
   for (const item of found) for (const other of next(item)) found.add(other);
   return found;
 }
+
+/** The roots and all that they wait for, each after what it waits for. It throws what `ofCycle` makes of a cycle. */
+export function inDependencyOrder<Item>(
+  roots: Iterable<Item>,
+  awaited: (item: Item) => readonly Item[],
+  ofCycle: (cycle: Item[]) => Error,
+): Item[] {
+  const order = new Set<Item>();
+  const entered = new Set<Item>();
+  // A path of its own, since a chain may be longer than the call stack.
+  const path: { readonly item: Item; readonly waiting: Item[] }[] = [];
+  const enter = (item: Item): void => {
+    if (order.has(item)) return;
+    if (entered.has(item)) {
+      const items = path.map((each) => each.item);
+      throw ofCycle(items.slice(items.indexOf(item)));
+    }
+    entered.add(item);
+    path.push({ item, waiting: awaited(item).toReversed() });
+  };
+  for (const root of roots) {
+    enter(root);
+    for (let top = path.at(-1); top; top = path.at(-1)) {
+      const next = top.waiting.pop();
+      if (next !== undefined) enter(next);
+      else {
+        order.add(top.item);
+        path.pop();
+      }
+    }
+  }
+  return [...order];
+}

@@ -2,9 +2,9 @@
 // one, and any number of fractional digits.
 
 import {
+  monthsLater,
   SECONDS_PER_DAY,
   dateOfDays,
-  daysInMonth,
   daysOfDate,
   formatClock,
   formatDate,
@@ -118,13 +118,8 @@ export function subtractMoments(a: Moment, b: Moment): Duration {
   return { kind: 'dayTimeDuration', months: 0, seconds };
 }
 
-/** A day that the new month lacks becomes its last. */
 function addMonths(local: number, months: number): number {
-  const start = dateOfDays(Math.floor(local / SECONDS_PER_DAY));
-  const count = start.year * 12 + start.month - 1 + months;
-  const year = Math.floor(count / 12);
-  const month = floorRemainder(count, 12) + 1;
-  const days = daysOfDate(year, month, Math.min(start.day, daysInMonth(year, month)));
+  const days = monthsLater(dateOfDays(Math.floor(local / SECONDS_PER_DAY)), months);
   return days * SECONDS_PER_DAY + floorRemainder(local, SECONDS_PER_DAY);
 }
 

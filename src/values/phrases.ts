@@ -1,8 +1,8 @@
 // Small pieces of messages.
 
-/** "1 argument", "2 arguments". `spell` writes the number. */
-export function counted(count: number, noun: string, spell: (count: number) => string = String): string {
-  return `${spell(count)} ${noun}${count === 1 ? '' : 's'}`;
+/** "1 argument", "2,000 values". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** Cuts a value that would swamp its message. */

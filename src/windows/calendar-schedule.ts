@@ -1,13 +1,11 @@
 // Instants that are days or months apart on a zone's calendar, and so at the same time of day there.
 
 import type { Span } from '../plan/window.js';
-import type { CalendarDate } from '../values/calendar.js';
-import { dateOfDays, daysInMonth, daysOfDate, SECONDS_PER_DAY } from '../values/calendar.js';
+import { dateOfDays, MEAN_DAYS_PER_MONTH, monthsLater, SECONDS_PER_DAY } from '../values/calendar.js';
 import type { Tick, Zone } from '../values/time.js';
 import { parseZone, UTC } from '../values/time.js';
 import type { Schedule } from './schedule.js';
 
-const DAYS_PER_MONTH = 30.436875;
 /** 1970-01-05, so that weeks start on a Monday. */
 const FIRST_MONDAY = 4;
 const NO_SPAN: Span = { months: 0, days: 0, ticks: 0 };
@@ -16,12 +14,6 @@ const NO_SPAN: Span = { months: 0, days: 0, ticks: 0 };
 function localSeconds(utc: number, zone: Zone): number {
   const guesses = [0, -1, 1].map((days) => utc + days * SECONDS_PER_DAY).map((near) => utc + near - zone.toUtc(near));
   return guesses.find((local) => zone.toUtc(local) === utc) ?? guesses[0];
-}
-
-function monthsLater({ year, month, day }: CalendarDate, months: number): number {
-  const count = year * 12 + month - 1 + months;
-  const [toYear, toMonth] = [Math.floor(count / 12), (((count % 12) + 12) % 12) + 1];
-  return daysOfDate(toYear, toMonth, Math.min(day, daysInMonth(toYear, toMonth)));
 }
 
 export class CalendarSchedule implements Schedule {
@@ -70,7 +62,7 @@ export class CalendarSchedule implements Schedule {
   }
 
   #indexPast(time: number, ago: Span): number {
-    const daysIn = ({ months, days }: Span): number => months * DAYS_PER_MONTH + days;
+    const daysIn = ({ months, days }: Span): number => months * MEAN_DAYS_PER_MONTH + days;
     const day = (time + ago.ticks) / this.#ticksPerSecond / SECONDS_PER_DAY + daysIn(ago);
     let index = Math.floor((day - this.#day) / daysIn(this.#step));
     while (this.#timeOf(index, ago) > time) index--;

@@ -1,6 +1,7 @@
 // Windows in words, for `explain`.
 
 import type { Edge, Span, StreamWindow, Window } from '../plan/window.js';
+import { defaultEdges } from '../plan/window.js';
 import type { Tick } from '../values/time.js';
 import { formatDuration, formatTime } from '../values/time.js';
 
@@ -31,9 +32,8 @@ function spellStretch({ from, to, rows, momentary }: Window, tick: Tick): string
 
 /** As a query would write it. */
 export function spellWindow(window: Window, tick: Tick): string {
-  const { from, to, closed, step, origin, zone, rows, selection, momentary, pulse } = window;
-  const usual = step || to.kind === 'at' ? 'left' : from.kind === 'at' ? 'both' : 'right';
-  const isUsual = closed === usual || momentary || (isBeginning(from) && !step);
+  const { from, closed, step, origin, zone, rows, selection, momentary, pulse } = window;
+  const isUsual = closed === defaultEdges(window) || momentary || (isBeginning(from) && !step);
   const clauses = [
     selection?.partitionText && `PARTITION BY ${selection.partitionText}`,
     rows !== undefined && `ROWS ${rows}`,

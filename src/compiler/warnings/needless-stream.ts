@@ -1,10 +1,11 @@
 // A sequence pattern with no window reads all of the project's streams, and a silent one holds its matches back.
 
+import { patternsOf } from '../../plan/patterns.js';
 import type { Query } from '../../plan/plan.js';
 import { listSome } from '../../values/phrases.js';
 import type { Finding } from './finding.js';
 import type { Matcher } from './matches.js';
-import { nameOf, patternsOf } from './unmatched.js';
+import { nameOf } from './unmatched.js';
 
 export function needlessStreams(query: Query, matcher: Matcher): Finding[] {
   const patterns = patternsOf(query);

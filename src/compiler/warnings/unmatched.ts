@@ -9,8 +9,9 @@ import type { Catalog } from '../../plan/catalog.js';
 import { DEFAULT_GRAPH, STATIC_TRIPLES } from '../../plan/catalog.js';
 import type { Expr } from '../../plan/expr.js';
 import { constantTerm, variable } from '../../plan/expr.js';
-import { patternsIn } from '../../plan/patterns.js';
-import type { Pattern, Query, TriplePattern } from '../../plan/plan.js';
+import { isVisible } from '../../plan/names.js';
+import { patternsOf } from '../../plan/patterns.js';
+import type { Query, TriplePattern } from '../../plan/plan.js';
 import { ExprPrinter } from '../../plan/print-expr.js';
 import type { Scope } from '../../plan/scope.js';
 import { NOW_WINDOW } from '../../plan/window.js';
@@ -25,11 +26,6 @@ import { namesBelow, nearMiss } from './near-names.js';
 import { graphsElsewhere } from './other-graph.js';
 
 type Cause = Pick<Finding, 'code' | 'hint'>;
-
-export function patternsOf({ plan, windows }: Query): Pattern[] {
-  const plans = [plan, ...windows.flatMap(({ window }) => window.selection?.plan ?? [])];
-  return plans.flatMap(patternsIn);
-}
 
 /** The class that a pattern asks for, or else its property. */
 export function nameOf(triple: TriplePattern): Term | undefined {
@@ -78,7 +74,7 @@ class Unmatched {
   }
 
   impliedOnly(triple: TriplePattern, name: string): Finding {
-    const [spelt, location] = /^\?[^.]/.test(name) ? [name, name] : ['a step of the path', nameOf(triple) ?? name];
+    const [spelt, location] = isVisible(name) ? [name, name] : ['a step of the path', nameOf(triple) ?? name];
     return {
       code: 'implied-only',
       message: `in ${spellTriple(triple, this.query)}, ${spelt} can match only individuals that the ontology implies, and those have no name to select, join or test`,

@@ -3,6 +3,7 @@
 import { distinct, join, keep, project } from '../../plan/build.js';
 import { columnsOf, namesOf } from '../../plan/columns.js';
 import { column, conjuncts } from '../../plan/expr.js';
+import { isVisible } from '../../plan/names.js';
 import type { Pattern, Plan } from '../../plan/plan.js';
 import type { Term } from '../../values/term.js';
 import type { Demand } from './demand.js';
@@ -15,7 +16,6 @@ import { patternsIn } from './support.js';
 import { patternOf, UnmatchedTriple } from './unmatched-triple.js';
 import type { Used } from './usage.js';
 import { usedInside } from './usage.js';
-import { isWritten } from './wording.js';
 
 /** With more values than this for a variable, a later part is not searched for them. */
 const MOST_VALUES = 2000;
@@ -115,7 +115,7 @@ export class Conjunction {
     const kept = new Set<string>();
     for (const name of names) if (await probe.first(restricted, [...kept, name])) kept.add(name);
     const name = names.find((each) => !kept.has(each)) ?? names[0];
-    const spelt = isWritten(name) ? name : 'a step of a path';
+    const spelt = isVisible(name) ? name : 'a step of a path';
     return {
       code: 'implied-only',
       message: `${spelt} matches only an individual that the ontology implies, which has no name to select, join or test`,
@@ -127,7 +127,7 @@ export class Conjunction {
 
   #apart(plan: Plan, demands: readonly Demand[]): Reason {
     const { probe } = this;
-    const [first] = columnsOf(plan).filter(({ name }) => isWritten(name));
+    const [first] = columnsOf(plan).filter(({ name }) => isVisible(name));
     return {
       code: 'no-match',
       message: `the parts of ${patternsIn(probe, plan)} have no match in common${withDemands(on(plan, demands))}`,

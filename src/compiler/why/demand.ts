@@ -4,10 +4,10 @@ import { filter } from '../../plan/build.js';
 import { namesOf } from '../../plan/columns.js';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
 import { call, isMissing, member, or } from '../../plan/expr.js';
+import { isVisible } from '../../plan/names.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Term } from '../../values/term.js';
 import type { Wording } from './wording.js';
-import { isWritten } from './wording.js';
 
 export interface Wanted {
   /** As it was given. */
@@ -56,6 +56,6 @@ export function meeting(plan: Plan, demands: readonly Demand[]): Plan {
 
 /** As in ` with ?room = :hall`, or empty. */
 export function withDemands(demands: readonly Demand[]): string {
-  const texts = demands.map(({ name, text }) => `${isWritten(name) ? name : '[]'} = ${text}`);
+  const texts = demands.map(({ name, text }) => `${isVisible(name) ? name : '[]'} = ${text}`);
   return texts.length === 0 ? '' : ` with ${[...new Set(texts)].join(' and ')}`;
 }

@@ -5,6 +5,7 @@ import { filter } from '../../plan/build.js';
 import { namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
 import { conjuncts, isCall, isVolatile, namesIn } from '../../plan/expr.js';
+import { isVisible } from '../../plan/names.js';
 import { triplesIn } from '../../plan/patterns.js';
 import type { Aggregate, Closure, Exists, Optional, Plan, Project } from '../../plan/plan.js';
 import type { Lasting } from '../../plan/temporal.js';
@@ -18,7 +19,6 @@ import type { Step } from './report.js';
 import { isFormula, isOfPositions } from './states.js';
 import type { Used } from './usage.js';
 import { usedInside } from './usage.js';
-import { isWritten } from './wording.js';
 
 const SOLUTIONS_SHOWN = 3;
 const EDGES_SHOWN = 20;
@@ -156,7 +156,7 @@ export class Support {
       known.flatMap(({ name, expr }) => (expr.kind === 'column' ? [[expr.name, valueOf(name)]] : [])),
     );
     const computed = known.filter(
-      ({ name, expr }) => isWritten(name) && expr.kind !== 'column' && expr.kind !== 'constant',
+      ({ name, expr }) => isVisible(name) && expr.kind !== 'column' && expr.kind !== 'constant',
     );
     const conditions = known.map(({ name, expr }) => hasValue(expr, valueOf(name)));
     const isKnown = [...inside].every((name) => copied.has(name));

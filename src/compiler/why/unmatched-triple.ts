@@ -9,6 +9,7 @@ import { distinct, filter, keep, project } from '../../plan/build.js';
 import { namesOf } from '../../plan/columns.js';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
 import { call, constant, constantTerm, termConstant, variable } from '../../plan/expr.js';
+import { isVisible } from '../../plan/names.js';
 import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import type { StreamWindow } from '../../plan/window.js';
@@ -244,7 +245,7 @@ export class UnmatchedTriple {
       }
       const part = this.#triple[place];
       const what = part.kind === 'column' ? words.variable(part.name) : '';
-      return `There are matches where ${/^\?[^.]/.test(what) ? what : `the ${place}`} is ${values}.`;
+      return `There are matches where ${isVisible(what) ? what : `the ${place}`} is ${values}.`;
     }
     return 'No row or triple gives it. A row with no value in a column that its mapping needs gives no triple.';
   }

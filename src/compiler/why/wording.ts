@@ -4,6 +4,7 @@ import { spellName } from '../../ontology/helper-terms.js';
 import type { Ontology } from '../../ontology/read.js';
 import type { Expr } from '../../plan/expr.js';
 import { columnsIn, substitute } from '../../plan/expr.js';
+import { isVisible } from '../../plan/names.js';
 import { triplesIn } from '../../plan/patterns.js';
 import type { Query, TriplePattern } from '../../plan/plan.js';
 import { ExprPrinter } from '../../plan/print-expr.js';
@@ -32,10 +33,6 @@ export function shortTerm(text: string): string {
   return shortened(text, LONGEST_TERM);
 }
 
-export function isWritten(name: string): boolean {
-  return /^\?[^.]/.test(name);
-}
-
 export class Wording {
   readonly #query: Query;
   readonly #tick: Tick;
@@ -60,7 +57,7 @@ export class Wording {
         const edge = EDGES.find(([prefix]) => name.startsWith(prefix) && !this.#helpers.has(name));
         const [first] = edge ? triplesIn(node) : [];
         if (edge && first) this.#helpers.set(name, `the ${edge[1]} of { ${this.pattern(first)} … }`);
-        else if (!isWritten(name) && expr.kind !== 'column') this.#helpers.set(name, `(${this.expr(expr)})`);
+        else if (!isVisible(name) && expr.kind !== 'column') this.#helpers.set(name, `(${this.expr(expr)})`);
       }
       for (const { name, fn, args, distinct } of node.kind === 'aggregate' ? node.calls : []) {
         const operands = args.map((arg) => this.expr(arg)).join(', ') || '*';
@@ -116,7 +113,7 @@ export class Wording {
 
   /** As in `?room = :hall, AVG(?v) = 21`. Helper variables that the query did not write are left out. */
   values(solution: Solution): string {
-    const shown = [...solution].filter(([name]) => isWritten(name) || this.#helpers.has(name) || spellTime(name));
+    const shown = [...solution].filter(([name]) => isVisible(name) || this.#helpers.has(name) || spellTime(name));
     return shown.map(([name, term]) => `${this.variable(name)} = ${this.term(term)}`).join(', ');
   }
 

@@ -17,7 +17,7 @@ import { lowerForm } from './lower/forms.js';
 import { warnOfLiterals } from './lower/literals.js';
 import { lowerExists } from './lower/patterns.js';
 import { withSequenceWindows } from './lower/sequence-dataset.js';
-import { Warnings } from './lower/warnings.js';
+import { Warnings } from '../syntax/warnings.js';
 import { Cursor, unsupported } from './syntax/cursor.js';
 import { Names } from './syntax/names.js';
 import type { Token } from './syntax/scanner.js';
@@ -25,10 +25,10 @@ import { isIri, scanTokens } from './syntax/scanner.js';
 import { Syntax, variableName } from './syntax/syntax.js';
 
 /** What can be told of a query's output without knowing its inputs. */
-interface Outline {
+export interface Outline {
   readonly form: Form['kind'];
   /** Those that a SELECT gives, without their `?`. */
-  readonly variables: string[];
+  readonly variables: readonly string[];
   /** The name after REGISTER, without its namespace. */
   readonly alias?: string;
   /** That name in full, if it is an IRI. */

@@ -3,7 +3,7 @@
 import type { Query } from '../../plan/plan.js';
 import type { Diagnostic, SourceText } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
-import { Warnings } from '../sparql/lower/warnings.js';
+import { Warnings } from '../syntax/warnings.js';
 import { Cursor } from '../sparql/syntax/cursor.js';
 import { Names } from '../sparql/syntax/names.js';
 import type { Surroundings } from './lower/inputs.js';

@@ -3,8 +3,9 @@
 import type { Equation, Specification, Stream, Term } from '../../plan/monitor/specification.js';
 import type { MonitorType } from '../../plan/monitor/types.js';
 import { groupBy, reachedFrom, uniqueBy } from '../../values/collections.js';
+import { counted } from '../../values/phrases.js';
 import type { TermOf } from './terms.js';
-import { depthsOf, spellTerm, subterms, termsOf } from './terms.js';
+import { depthsOf, subterms, termKey, termsOf } from './terms.js';
 
 export interface MemoryBound {
   /** Of a stream that the user wrote. The streams that a front end made for it count with it. */
@@ -54,11 +55,7 @@ function growthOf({ streams }: Specification): Map<number, number> {
 
 function windowsOf(stream: Stream): TermOf<'window'>[] {
   const windows = subterms(termsOf(stream)).filter((term) => term.kind === 'window');
-  return uniqueBy(windows, spellTerm);
-}
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  return uniqueBy(windows, termKey);
 }
 
 /** Whether a stream can have any number of instances. */

@@ -1,6 +1,7 @@
 // The order in which a step works its streams out: each after those whose event of the same step it reads.
 
 import type { Specification, Stream, Term } from '../../plan/monitor/specification.js';
+import { inDependencyOrder } from '../../values/collections.js';
 import { OntideError } from '../../values/errors.js';
 import { subterms } from './terms.js';
 
@@ -36,29 +37,10 @@ function illFounded({ language }: Specification, cycle: readonly Stream[]): Onti
 /** Throws where there is no such order. */
 export function orderStreams(specification: Specification): number[] {
   const { streams } = specification;
-  const order = new Set<number>();
-  const entered = new Set<number>();
-  // A path of its own, since a chain of streams may be longer than the call stack.
-  const path: { readonly stream: number; readonly waiting: number[] }[] = [];
-  const enter = (stream: number): void => {
-    if (order.has(stream)) return;
-    if (entered.has(stream)) {
-      const cycle = path.slice(path.findIndex((each) => each.stream === stream)).map((each) => streams[each.stream]);
-      throw illFounded(specification, cycle);
-    }
-    entered.add(stream);
-    path.push({ stream, waiting: awaited(streams[stream]).reverse() });
-  };
-  for (let root = 0; root < streams.length; root++) {
-    enter(root);
-    for (let top = path.at(-1); top; top = path.at(-1)) {
-      const next = top.waiting.pop();
-      if (next !== undefined) enter(next);
-      else {
-        order.add(top.stream);
-        path.pop();
-      }
-    }
-  }
-  return [...order];
+  const ofCycle = (cycle: number[]): Error =>
+    illFounded(
+      specification,
+      cycle.map((stream) => streams[stream]),
+    );
+  return inDependencyOrder(streams.keys(), (stream) => awaited(streams[stream]), ofCycle);
 }

@@ -110,7 +110,7 @@ export function depthsOf({ streams }: Specification): number[] {
 }
 
 /** The same for terms that are written alike. */
-export function spellTerm(term: Term): string {
+export function termKey(term: Term): string {
   return JSON.stringify(term, (key, value: unknown) => {
     if (key === 'location') return undefined;
     if (Object.is(value, -0)) return { number: '-0' };

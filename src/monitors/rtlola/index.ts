@@ -8,7 +8,7 @@ import { accessesOf } from './check/checked.js';
 import type { Stream } from './check/checked.js';
 import { check } from './check/declarations.js';
 import { lower } from './lower/streams.js';
-import { has } from './lower/terms.js';
+import { has } from '../core/build.js';
 import { inferPacing } from './pacing/infer.js';
 import { checkSynchrony } from './pacing/synchrony.js';
 import { parse } from './read/declarations.js';

@@ -3,10 +3,10 @@
 // Any match is some tree witnesses that share no triple pattern, and named matches of the other patterns. Witnesses
 // that do not overlap are chosen apart, so the plan is a join of small unions, and not a union of all combinations.
 
-import { isVisible } from '../../languages/sparql/lower/context.js';
 import { distinct, extend, filter, join, narrow, union } from '../../plan/build.js';
 import { namesOf } from '../../plan/columns.js';
 import { columnsIn, FALSE, namesIn, termConstant, TRUE, variable } from '../../plan/expr.js';
+import { isVisible } from '../../plan/names.js';
 import { slotsOf } from '../../plan/patterns.js';
 import type { Pattern, Plan, TimedTriple, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';

@@ -6,9 +6,10 @@ import type { Inquiry, Solution } from '../../compiler/why/probe.js';
 import { Probe } from '../../compiler/why/probe.js';
 import type { AxiomUse, MappingUse, Place, Reason, SourceRow, Step } from '../../compiler/why/report.js';
 import { allSteps, eachOnce, placeOf, rowsIn } from '../../compiler/why/report.js';
-import { isWritten, Wording } from '../../compiler/why/wording.js';
+import { Wording } from '../../compiler/why/wording.js';
 import { rdfStreamRules, staticRules } from '../../mapping/rdf-rules.js';
 import { STATIC_TRIPLES } from '../../plan/catalog.js';
+import { isVisible } from '../../plan/names.js';
 import { batchOf } from '../../values/batch.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { bindingsWriter } from '../answers/answer-text.js';
@@ -55,7 +56,7 @@ export interface Explanation {
 }
 
 function bindingOf(solution: Solution): unknown {
-  const written = [...solution].filter(([name]) => isWritten(name));
+  const written = [...solution].filter(([name]) => isVisible(name));
   const out = new TextBuffer();
   const write = bindingsWriter(written.map(([name]) => ({ name: name.slice(1), type: 'term' })));
   write(out, batchOf([written.map(([, term]) => term)], written.length));

@@ -1,6 +1,6 @@
 // What the parts of lowering share: the names in reach, and the rows that a query has come to.
 
-import type { Warnings } from '../../languages/sparql/lower/warnings.js';
+import type { Warnings } from '../../languages/syntax/warnings.js';
 import type { Locate } from '../../languages/syntax/scanner.js';
 import { streamScans } from '../../plan/analyses/streams.js';
 import type { Catalog, Source } from '../../plan/catalog.js';

@@ -1,6 +1,6 @@
 // Lowers a view to a query, with the relations that it reads.
 
-import { Warnings } from '../../languages/sparql/lower/warnings.js';
+import { Warnings } from '../../languages/syntax/warnings.js';
 import { retracts, streamScans } from '../../plan/analyses/streams.js';
 import { project } from '../../plan/build.js';
 import type { Catalog, Source, ViewText } from '../../plan/catalog.js';

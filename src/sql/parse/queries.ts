@@ -2,6 +2,7 @@
 
 import type { Locate } from '../../languages/syntax/scanner.js';
 import type { StreamOperator } from '../../plan/plan.js';
+import { STREAM_OPERATORS } from '../../plan/plan.js';
 import { parseCall, parseOrderKey } from './calls.js';
 import { changesOf } from './changes.js';
 import { ExpressionParser, seesSubquery } from './expressions.js';
@@ -43,12 +44,6 @@ const MOST_JOINS = 500;
 const MOST_SET_OPERATIONS = 100;
 
 const IN_A_VIEW = 'Write it in a view, in a .sql file under "queries", and map that view.';
-
-const OPERATORS = new Map<string, StreamOperator>([
-  ['RSTREAM', 'rstream'],
-  ['ISTREAM', 'istream'],
-  ['DSTREAM', 'dstream'],
-]);
 
 export function parseNames(cursor: Cursor): Name[] {
   return cursor.sees('(') ? cursor.bracketed(() => cursor.list(() => parseName(cursor))) : [];
@@ -109,7 +104,7 @@ class QueryParser {
   /** Takes a stream operator, unless the word is the name of a column or a table. */
   #operator(): StreamOperator | undefined {
     const cursor = this.#cursor;
-    const operator = OPERATORS.get(cursor.peek().key);
+    const operator = STREAM_OPERATORS.get(cursor.peek().key);
     const after = cursor.peek(1);
     if (!operator || !(isName(after) || ['(', '*', 'DISTINCT'].includes(after.key))) return undefined;
     if (this.#parts) cursor.next();

@@ -1,6 +1,6 @@
 // SQL's functions on dates and timestamps, in UTC. A result outside the years 0 to 9999 is null.
 
-import { dateOfDays, daysInMonth, daysOfDate, formatDate, readDate } from '../calendar.js';
+import { dateOfDays, daysOfDate, formatDate, monthsLater, readDate } from '../calendar.js';
 import { addIntegers, floorDivide, floorRemainder, multiplyIntegers, subtractIntegers } from '../integer.js';
 import { formatTimestamp, MICROS_PER_DAY, MICROS_PER_SECOND, parseTimestamp } from '../time.js';
 import { formatByPattern, parseByPattern } from '../time-pattern.js';
@@ -36,11 +36,7 @@ function dateText(day: number): string | null {
 
 /** A day that the new month lacks becomes its last. */
 function addMonths(micros: Integer, months: Integer): Integer | null {
-  const start = dateOfDays(dayOf(micros));
-  const count = start.year * 12 + start.month - 1 + Number(months);
-  const year = Math.floor(count / 12);
-  const month = floorRemainder(count, 12) + 1;
-  const day = midnight(daysOfDate(year, month, Math.min(start.day, daysInMonth(year, month))));
+  const day = midnight(monthsLater(dateOfDays(dayOf(micros)), Number(months)));
   return day === null ? null : addIntegers(day, floorRemainder(micros, MICROS_PER_DAY));
 }
 

@@ -1,6 +1,7 @@
 // The REGISTER clause, in RSP-QL's spellings and C-SPARQL's.
 
 import type { StreamOperator } from '../../../plan/plan.js';
+import { STREAM_OPERATORS } from '../../../plan/plan.js';
 import type { Cursor } from '../syntax/cursor.js';
 import type { Names } from '../syntax/names.js';
 import { refuseUnsupported } from '../syntax/refusals.js';
@@ -18,14 +19,8 @@ export interface Registration {
   readonly period?: WrittenSpan;
 }
 
-const OPERATORS = new Map<string, StreamOperator>([
-  ['RSTREAM', 'rstream'],
-  ['ISTREAM', 'istream'],
-  ['DSTREAM', 'dstream'],
-]);
-
 export function acceptOperator(cursor: Cursor): StreamOperator | undefined {
-  const operator = OPERATORS.get(keywordOf(cursor.peek()));
+  const operator = STREAM_OPERATORS.get(keywordOf(cursor.peek()));
   if (operator) cursor.next();
   return operator;
 }
@@ -39,7 +34,7 @@ function aliasOf(name: Token, iri: string): string | undefined {
 export function readRegistration(cursor: Cursor, names: Names): Registration {
   names.declare(cursor);
   if (!cursor.accept('REGISTER')) return {};
-  const operator = OPERATORS.get(cursor.expect(...OPERATORS.keys(), 'STREAM', 'QUERY'));
+  const operator = STREAM_OPERATORS.get(cursor.expect(...STREAM_OPERATORS.keys(), 'STREAM', 'QUERY'));
   const name = cursor.peek();
   const isPlain = name.kind === 'number' || (name.kind === 'word' && !cursor.at('AS'));
   const written = isPlain

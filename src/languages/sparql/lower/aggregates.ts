@@ -2,12 +2,12 @@
 
 import type * as Tree from 'sparqljs';
 import type { Expr } from '../../../plan/expr.js';
+import { isVisible } from '../../../plan/names.js';
 import type { AggregateCall } from '../../../plan/plan.js';
 import { GEOSPARQL_AGGREGATES } from '../../../values/functions/geosparql.js';
 import type { Signature } from '../syntax/keywords.js';
 import { AGGREGATES, STATISTICS } from '../syntax/keywords.js';
 import type { Syntax } from '../syntax/syntax.js';
-import { isVisible } from './context.js';
 import { valueOrAbsent } from './place.js';
 import type { Solutions } from './solutions.js';
 import { isWildcard } from './variables.js';

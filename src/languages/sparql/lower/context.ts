@@ -3,6 +3,7 @@
 import type * as Tree from 'sparqljs';
 import type { ColumnRef, Expr } from '../../../plan/expr.js';
 import { variable } from '../../../plan/expr.js';
+import { isVisible } from '../../../plan/names.js';
 import type { StreamWindow } from '../../../plan/window.js';
 import { isWholeHistory, wholeHistory, windowKey } from '../../../plan/window.js';
 import { didYouMean } from '../../../values/suggest.js';
@@ -15,7 +16,7 @@ import type { Syntax } from '../syntax/syntax.js';
 import { variableName } from '../syntax/syntax.js';
 import type { Dataset } from './dataset.js';
 import type { Solutions } from './solutions.js';
-import type { Warnings } from './warnings.js';
+import type { Warnings } from '../../syntax/warnings.js';
 import { matchedIn } from './variables.js';
 
 /** Each assignment, OPTIONAL, MINUS or EXISTS wraps the plan once more, and later stages recurse over it. */
@@ -26,11 +27,6 @@ const MOST_GROUPS = 50_000;
 const OUT_OF_SCOPE =
   'It is bound elsewhere. A FILTER sees only its own braces, a BIND only what is before it in them, ' +
   'and a subquery gives only what it selects.';
-
-/** Whether a column is a variable that the query's writer can name. */
-export function isVisible(name: string): boolean {
-  return name.startsWith('?') && !name.startsWith('?.');
-}
 
 /** Any letter is one edit from any other, which makes it no near miss. */
 export function nearVariable(name: string, known: Iterable<string>): string | undefined {

@@ -14,7 +14,7 @@ import { isIri, keywordOf } from '../syntax/scanner.js';
 import type { Dataset, DeclaredWindow } from './dataset.js';
 import { findStream, isNameOf, streamNamed } from './dataset.js';
 import { lowerSelection } from './selection.js';
-import type { Warnings } from './warnings.js';
+import type { Warnings } from '../../syntax/warnings.js';
 import { computedEvery, lowerWindow } from './window.js';
 
 export interface Declarations extends Dataset {

@@ -21,7 +21,7 @@ import { stringOf } from '../syntax/names.js';
 import type { Token } from '../syntax/scanner.js';
 import { isIri } from '../syntax/scanner.js';
 import type { Syntax } from '../syntax/syntax.js';
-import type { Warnings } from './warnings.js';
+import type { Warnings } from '../../syntax/warnings.js';
 
 const LACKING = new Set(['transform', 'concaveHull', 'aggConcaveHull', 'asGML', 'asKML', 'asDGGS']);
 const WITH_UNITS = new Set(['distance', 'length', 'perimeter', 'area', 'buffer']);

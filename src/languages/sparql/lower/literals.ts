@@ -8,7 +8,7 @@ import { stringOf } from '../syntax/names.js';
 import type { Token } from '../syntax/scanner.js';
 import { isIri } from '../syntax/scanner.js';
 import { checkGeosparqlTokens } from './geosparql.js';
-import type { Warnings } from './warnings.js';
+import type { Warnings } from '../../syntax/warnings.js';
 
 /** The datatypes that have a cast, by their IRIs in lower case. */
 const DATATYPES = new Map(

@@ -3,12 +3,13 @@
 import type * as Tree from 'sparqljs';
 import type { ColumnRef, Expr } from '../../../plan/expr.js';
 import { UNBOUND, variable } from '../../../plan/expr.js';
+import { isVisible } from '../../../plan/names.js';
 import type { Output, Plan, SortKey } from '../../../plan/plan.js';
 import { fault } from '../syntax/cursor.js';
 import type { Syntax } from '../syntax/syntax.js';
 import type { AggregateNode } from './aggregates.js';
 import { isAggregate } from './aggregates.js';
-import { isVisible, nearVariable } from './context.js';
+import { nearVariable } from './context.js';
 import type { Environment } from './expressions.js';
 import { lowerGrouping } from './grouping.js';
 import { lowerSequence } from './sequence.js';

@@ -13,7 +13,7 @@ import type { Syntax } from '../syntax/syntax.js';
 import type { DeclaredWindow } from './dataset.js';
 import { findStream, streamNamed, streamsOf } from './dataset.js';
 import type { Declarations } from './declarations.js';
-import type { Warnings } from './warnings.js';
+import type { Warnings } from '../../syntax/warnings.js';
 import { boundingWindow } from './windowless.js';
 
 function readsHistory({ rest }: StreamClauses, { names }: Syntax, catalog: Catalog): boolean {

@@ -1,7 +1,8 @@
 // Gives a written window its meaning: spans in ticks or on a calendar, times, and the edges that belong to it.
 
 import type { Edge, Span, Window } from '../../../plan/window.js';
-import { ago, NOW_WINDOW, THE_BEGINNING, THE_INSTANT, ticks } from '../../../plan/window.js';
+import { ago, defaultEdges, NOW_WINDOW, THE_BEGINNING, THE_INSTANT, ticks } from '../../../plan/window.js';
+import { MEAN_DAYS_PER_MONTH } from '../../../values/calendar.js';
 import type { SourceText } from '../../../values/errors.js';
 import type { Tick, Zone } from '../../../values/time.js';
 import { formatDuration, parseTime, parseTimestamp, parseZone, UTC } from '../../../values/time.js';
@@ -11,7 +12,7 @@ import { fault, unsupported } from '../syntax/cursor.js';
 import { stringOf } from '../syntax/names.js';
 import type { Token } from '../syntax/scanner.js';
 import { keywordOf } from '../syntax/scanner.js';
-import type { Warnings } from './warnings.js';
+import type { Warnings } from '../../syntax/warnings.js';
 
 export interface Setting {
   readonly source: SourceText;
@@ -23,7 +24,6 @@ export interface Setting {
 const NANOS_PER_MILLI = 1_000_000n;
 const NANOS_PER_HOUR = 3_600_000_000_000n;
 const NANOS_PER_DAY = 86_400_000_000_000n;
-const MEAN_DAYS_PER_MONTH = 30.436875;
 const MINUTES_HINT = 'Minutes come after a T: PT5M, not P5M.';
 
 /** Near enough to tell which of two spans is longer. */
@@ -85,13 +85,11 @@ function zoneOf(token: Token, source: SourceText): Zone {
   throw fault(source, token, 'unknown', `unknown zone ${token.text}`, hint);
 }
 
-function timeOf(token: Token, zone: Zone, { source, tick }: Setting): number {
-  const text = stringOf(source, token);
+/** The time in `text`, which is what `token` says. `hint` tells how to write one. */
+export function timeOf(text: string, token: Token, zone: Zone, { source, tick }: Setting, hint: string): number {
   const time = parseTime(text, tick, zone);
   if (time !== undefined) return time;
-  if (parseTimestamp(text) === undefined) {
-    throw fault(source, token, 'syntax', `${token.text} is not a time`, 'Write it like "2026-03-01T06:00:00Z".');
-  }
+  if (parseTimestamp(text) === undefined) throw fault(source, token, 'syntax', `${token.text} is not a time`, hint);
   throw fault(source, token, 'limit', `${token.text} is too far from 1970 for a tick of ${formatDuration(1, tick)}`);
 }
 
@@ -105,11 +103,6 @@ function checkStretch({ from, to }: Pick<Window, 'from' | 'to'>, written: Writte
   if (from.kind !== to.kind || place(from) < place(to)) return;
   const hint = to === THE_INSTANT ? 'For the rows of the instant alone, write [NOW].' : 'The earlier edge comes first.';
   throw fault(source, token, 'invalid', "a window's range must be longer than zero", hint);
-}
-
-function defaultEdges({ from, to, step }: Omit<Window, 'closed'>): Window['closed'] {
-  if (step || to.kind === 'at') return 'left';
-  return from.kind === 'at' ? 'both' : 'right';
 }
 
 function warnOfTriples({ rows }: WrittenWindow, { warnings }: Setting): void {
@@ -146,7 +139,7 @@ export function lowerWindow(written: WrittenWindow, setting: Setting): Window {
   const times: Token[] = [];
   const time = (token: Token): number => {
     times.push(token);
-    return timeOf(token, zone ?? UTC, setting);
+    return timeOf(stringOf(source, token), token, zone ?? UTC, setting, 'Write it like "2026-03-01T06:00:00Z".');
   };
   const edge = (given: WrittenEdge): Edge => {
     if (given.kind === 'at') return { kind: 'at', time: time(given.time) };

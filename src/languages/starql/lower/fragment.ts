@@ -4,7 +4,7 @@ import { FUNCTION_NAMES } from '../../../values/functions/registry.js';
 import { ONTIDE, XSD } from '../../../values/vocabulary.js';
 import { iri, RDF_TYPE } from '../../../values/term.js';
 import { warnOfLiterals } from '../../sparql/lower/literals.js';
-import type { Warnings } from '../../sparql/lower/warnings.js';
+import type { Warnings } from '../../syntax/warnings.js';
 import { STATISTICS } from '../../sparql/syntax/keywords.js';
 import type { Token } from '../../sparql/syntax/scanner.js';
 import { isIri, keywordOf } from '../../sparql/syntax/scanner.js';

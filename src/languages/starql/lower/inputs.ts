@@ -9,7 +9,7 @@ import type { Term } from '../../../values/term.js';
 import { iri, textOf } from '../../../values/term.js';
 import { DEFAULT_TICK } from '../../../values/time.js';
 import { findStream } from '../../sparql/lower/dataset.js';
-import type { Warnings } from '../../sparql/lower/warnings.js';
+import type { Warnings } from '../../syntax/warnings.js';
 import { fault } from '../../sparql/syntax/cursor.js';
 import type { Token } from '../../sparql/syntax/scanner.js';
 import { isIri } from '../../sparql/syntax/scanner.js';

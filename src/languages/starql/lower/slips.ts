@@ -1,6 +1,6 @@
 // Formulas that are valid but seldom meant. Each of these slips would give other answers without a word.
 
-import type { Warnings } from '../../sparql/lower/warnings.js';
+import type { Warnings } from '../../syntax/warnings.js';
 import type { Token } from '../../sparql/syntax/scanner.js';
 import { variableName } from '../../sparql/syntax/syntax.js';
 import type { WrittenFormula } from '../syntax/having.js';

@@ -2,10 +2,10 @@
 
 import type { Window } from '../../../plan/window.js';
 import { ago, ticks } from '../../../plan/window.js';
-import { formatDuration, parseTime, parseTimestamp } from '../../../values/time.js';
+import { UTC } from '../../../values/time.js';
 import type { WrittenSpan } from '../../sparql/clauses/duration.js';
 import type { Setting } from '../../sparql/lower/window.js';
-import { lengthOf } from '../../sparql/lower/window.js';
+import { lengthOf, timeOf } from '../../sparql/lower/window.js';
 import { fault, unsupported } from '../../sparql/syntax/cursor.js';
 import { stringOf } from '../../sparql/syntax/names.js';
 import type { WrittenPulse, WrittenTime, WrittenWindow } from '../syntax/times.js';
@@ -32,30 +32,19 @@ function distance(span: WrittenSpan | undefined, setting: Setting): number {
   return !span || (span.months + span.days === 0 && span.nanoseconds === 0n) ? 0 : positiveLength(span, setting);
 }
 
-function timeOf(written: WrittenTime, setting: Setting): number {
+function pulseTime(written: WrittenTime, setting: Setting): number {
   if ('token' in written) return distance(written, setting);
-  const { source, tick } = setting;
-  const text = stringOf(source, written)
+  const text = stringOf(setting.source, written)
     .trim()
     .replace(/ ?([A-Z]{3,4})$/, (suffix, zone: string) => ZONES.get(zone) ?? suffix)
     // A time of day alone only aligns the ticks.
     .replace(/^(?=\d\d:)/, '1970-01-01T');
-  const time = parseTime(text, tick);
-  if (time !== undefined) return time;
-  if (parseTimestamp(text) === undefined) {
-    const hint = 'Write it like "2026-03-01T06:00:00Z", or end it with an offset, CET or CEST.';
-    throw fault(source, written, 'syntax', `${written.text} is not a time`, hint);
-  }
-  throw fault(
-    source,
-    written,
-    'limit',
-    `${written.text} is too far from 1970 for a tick of ${formatDuration(1, tick)}`,
-  );
+  const hint = 'Write it like "2026-03-01T06:00:00Z", or end it with an offset, CET or CEST.';
+  return timeOf(text, written, UTC, setting, hint);
 }
 
 export function lowerPulse(written: WrittenPulse, setting: Setting): Beat {
-  const [start, end] = [written.start, written.end].map((time) => time && timeOf(time, setting));
+  const [start, end] = [written.start, written.end].map((time) => time && pulseTime(time, setting));
   if (written.end && (end ?? Infinity) < (start ?? -Infinity)) {
     const token = 'token' in written.end ? written.end.token : written.end;
     throw fault(setting.source, token, 'invalid', "this pulse's END is before its START");

@@ -10,7 +10,7 @@ import type { Family } from '../state/family.js';
 import { ONLY } from '../state/family.js';
 import { CountWindows, TimeWindows } from '../state/windows.js';
 import type { TermOf } from '../terms.js';
-import { spellTerm, subterms } from '../terms.js';
+import { subterms, termKey } from '../terms.js';
 import type { Layout } from './layout.js';
 import { placeOfPeriod } from './layout.js';
 import type { Held, Scope } from './values.js';
@@ -44,10 +44,10 @@ export class ReadWriter {
       if (term.kind === 'every' && term.period.units < term.period.per) {
         throw new OntideError('invalid', 'a period is shorter than the unit of time', scope.site.location);
       }
-      if (term.kind !== 'window' || term.over.kind === 'instances' || this.#windows.has(spellTerm(term))) continue;
+      if (term.kind !== 'window' || term.over.kind === 'instances' || this.#windows.has(termKey(term))) continue;
       const isLocal = reader && term.over.kind === 'time' && term.over.from === 'spawn';
       const place = isLocal ? this.#localWindows(term, term.over, reader.family) : this.#sharedWindows(term);
-      this.#windows.set(spellTerm(term), place);
+      this.#windows.set(termKey(term), place);
       if (term.using === 'product') this.values.risk(scope);
       this.eachEvent(term.target.stream, (event, target) => {
         const feed = (instance?: string): void =>
@@ -129,7 +129,7 @@ export class ReadWriter {
 
   #window(term: Window, scope: Scope): string {
     if (term.over.kind === 'instances') return this.#acrossInstances(term, term.over, scope);
-    const place = this.#windows.get(spellTerm(term)) as (instance?: string) => string;
+    const place = this.#windows.get(termKey(term)) as (instance?: string) => string;
     const key = this.#keyOf(term.target, scope);
     if (term.using === 'product') this.values.risk(scope);
     return this.#code.define(`${place(scope.instance)}.read(${key}, now)`);

@@ -15,8 +15,8 @@ import type { Clock } from '../pacing/pacing.js';
 import type { Report } from '../report.js';
 import type { Companions } from './companions.js';
 import { lowerOperation } from './operations.js';
-import { allOf, anyOf, asOption, call, choose, constant, field, has, ranged, read, within } from './terms.js';
-import type { Maybe } from './terms.js';
+import { allOf, anyOf, asOption, call, choose, constant, field, has, ranged, read, within } from '../../core/build.js';
+import type { Maybe } from '../../core/build.js';
 
 export interface Lowering {
   readonly pacingOf: PacingOf;

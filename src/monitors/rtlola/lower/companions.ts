@@ -5,7 +5,7 @@ import { BOOL, FLOAT, INT } from '../../../plan/monitor/types.js';
 import type { MonitorType } from '../../../plan/monitor/types.js';
 import type { Stream } from '../check/checked.js';
 import { monitorType, rangeOf } from '../check/types.js';
-import { asOption, call, choose, constant, has, ranged, read } from './terms.js';
+import { asOption, call, choose, constant, has, ranged, read } from '../../core/build.js';
 
 interface Companion {
   readonly of: Stream;

@@ -8,7 +8,7 @@ import { compileMatch } from '../../operations/strings.js';
 import type { Operation } from '../check/checked.js';
 import { monitorType, rangeOf } from '../check/types.js';
 import type { Report } from '../report.js';
-import { call, choose, constant, ranged } from './terms.js';
+import { call, choose, constant, ranged } from '../../core/build.js';
 
 /** Those that have another name in the core. */
 const NAMES = new Map(

@@ -1,6 +1,6 @@
 // Finds the streams that the outputs need, and puts each after those whose events it reads in the same step.
 
-import { reachedFrom } from '../../../values/collections.js';
+import { inDependencyOrder, reachedFrom } from '../../../values/collections.js';
 import { OntideError } from '../../../values/errors.js';
 import { listSome } from '../../../values/phrases.js';
 import { locationOf } from '../place.js';
@@ -19,21 +19,7 @@ function presentOperands(flow: Flow): Flow[] {
 export class Circular extends OntideError {}
 
 export function inOrder(outputs: readonly Flow[]): Flow[] {
-  const needed = reachedFrom(outputs, operandsOf);
-  const done = new Set<Flow>();
-  const open = new Set<Flow>();
-  for (const start of needed) {
-    const path = done.has(start) ? [] : [start];
-    while (path.length > 0) {
-      const flow = path[path.length - 1];
-      open.add(flow);
-      const next = presentOperands(flow).find((operand) => !done.has(operand));
-      if (next && open.has(next)) throw circular(path.slice(path.indexOf(next)));
-      if (next) path.push(next);
-      else done.add(path.pop() as Flow);
-    }
-  }
-  return [...done];
+  return inDependencyOrder(reachedFrom(outputs, operandsOf), presentOperands, circular);
 }
 
 function circular(circle: readonly Flow[]): Error {

@@ -2,6 +2,8 @@
 // that keeps `if` lazy, and so lets recursion end.
 
 import type { Binding, Target, Term } from '../../../plan/monitor/specification.js';
+import { within } from '../../core/build.js';
+import { isConstant } from '../../core/terms.js';
 import { locationOf } from '../place.js';
 import type { Facts } from './facts.js';
 import type { Node, Nodes } from './nodes.js';
@@ -115,10 +117,9 @@ class Writer {
         const [then, otherwise] = [true, false].map((truth) =>
           this.region(node.args[truth ? 1 : 2], { ...region, facts: region.facts.given(node.args[0], truth) }),
         );
-        const is = (term: Term, value: boolean): boolean => term.kind === 'constant' && term.value === value;
-        if (is(then, true) && is(otherwise, true) && type.kind === 'bool') return then;
+        if (isConstant(then, true) && isConstant(otherwise, true) && type.kind === 'bool') return then;
         const test = this.#term(node.args[0], region);
-        return type.kind === 'bool' && is(then, true) && is(otherwise, false)
+        return type.kind === 'bool' && isConstant(then, true) && isConstant(otherwise, false)
           ? test
           : { kind: 'if', test, then, otherwise, type };
       }
@@ -151,10 +152,6 @@ class Writer {
     if (!reachable(result).has(node)) return within(bindings, value);
     return within([...bindings, { name, value }], { kind: 'variable', name, type: node.type });
   }
-}
-
-function within(bindings: readonly Binding[], body: Term): Term {
-  return bindings.length === 0 ? body : { kind: 'let', bindings, body, type: body.type };
 }
 
 function common(these: readonly Node[], those: readonly Node[]): Node[] {

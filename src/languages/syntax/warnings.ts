@@ -1,8 +1,7 @@
 // The warnings about one query, each given once.
 
-import type { Diagnostic, SourceText } from '../../../values/errors.js';
-import { locate } from '../../../values/errors.js';
-import type { Token } from '../syntax/scanner.js';
+import type { Diagnostic, SourceText } from '../../values/errors.js';
+import { locate } from '../../values/errors.js';
 
 const MOST_WARNINGS = 50;
 
@@ -14,8 +13,8 @@ export class Warnings {
     this.#source = source;
   }
 
-  add(token: Pick<Token, 'offset'>, message: string, hint?: string): void {
+  add(at: { readonly offset: number }, message: string, hint?: string): void {
     if (this.list.length >= MOST_WARNINGS || this.list.some((given) => given.message === message)) return;
-    this.list.push({ message, location: locate(this.#source, token.offset), hint });
+    this.list.push({ message, location: locate(this.#source, at.offset), hint });
   }
 }

@@ -1,10 +1,10 @@
-// Short ways to build the core's terms.
+// Short ways to build terms.
 
-import type { Binding, Target, Term } from '../../../plan/monitor/specification.js';
-import { BOOL, INT } from '../../../plan/monitor/types.js';
-import type { MonitorType } from '../../../plan/monitor/types.js';
-import type { Integer } from '../../../values/value.js';
-import { FALSE, TRUE, isConstant } from '../../core/terms.js';
+import type { Binding, Target, Term } from '../../plan/monitor/specification.js';
+import { BOOL, INT } from '../../plan/monitor/types.js';
+import type { MonitorType } from '../../plan/monitor/types.js';
+import type { Integer } from '../../values/value.js';
+import { FALSE, TRUE, isConstant } from './terms.js';
 
 export const constant = (value: boolean | Integer | string, type: MonitorType): Term => ({
   kind: 'constant',
