@@ -26,6 +26,7 @@ import type { Batch } from '../values/batch.js';
 import type { Diagnostic, SourceText } from '../values/errors.js';
 import { locate, OntideError } from '../values/errors.js';
 import { USUAL_LIMITS } from '../values/limits.js';
+import { isStackOverflow, pastStack } from '../values/nesting.js';
 import { ValueFaults } from '../values/value-faults.js';
 import type { Term } from '../values/term.js';
 import type { Column } from '../values/value.js';
@@ -99,9 +100,7 @@ interface CompileOptions {
 
 /** What goes wrong past the parser has no place of its own in the text. */
 function placed(error: unknown, source: SourceText): unknown {
-  if (error instanceof RangeError && error.message.includes('call stack')) {
-    return new OntideError('limit', 'the query is too large to compile', locate(source, 0), 'Split it into several.');
-  }
+  if (isStackOverflow(error)) return pastStack(source, locate(source, 0));
   const isUnplaced = error instanceof OntideError && !error.location;
   return isUnplaced ? new OntideError(error.code, error.message, locate(source, 0), error.hint) : error;
 }

@@ -12,6 +12,8 @@ import type { Query } from '../plan/plan.js';
 import { parseScript } from '../sql/parse/script.js';
 import { isSql, readView } from '../sql/views.js';
 import type { Diagnostic, OntideError, SourceText } from '../values/errors.js';
+import { locate } from '../values/errors.js';
+import { withinStack } from '../values/nesting.js';
 
 /** `name` chooses among the queries of a script. */
 export function readQuery(
@@ -28,7 +30,11 @@ export function readQuery(
 /** Not for SQL or a monitor, whose columns have types of their own. */
 export function outlineOf(name: string, source: SourceText): Outline {
   if (!isStarql(source)) return outlineQuery(source);
-  const { form, alias } = parseStarql(name, source).query;
+  const { form, alias } = withinStack(
+    source,
+    () => parseStarql(name, source).query,
+    () => locate(source, 0),
+  );
   const variables = form.kind === 'select' ? form.variables.map((each) => each.name.slice(1)) : [];
   return { form: form.kind, variables, alias };
 }

@@ -41,13 +41,14 @@ export interface Lowered {
   readonly program: Program;
 }
 
-function rewritten(plan: Plan, variables: readonly string[], { reasoner, mappings }: Context): ImpliedMatches {
+function rewritten(plan: Plan, variables: readonly string[], { reasoner, mappings, catalog }: Context): ImpliedMatches {
   return rewrite(
     plan,
     variables,
     reasoner,
     (triple, scope) => derivationsOf(triple, scope, mappings, new Names()).length > 0,
     mappings.equality,
+    catalog,
   );
 }
 

@@ -2,6 +2,8 @@
 
 import { locate, OntideError } from '../values/errors.js';
 import type { SourceText } from '../values/errors.js';
+import { limitOf } from '../values/limits.js';
+import { tooDeep } from '../values/nesting.js';
 
 /** A JSON number as it was spelled, where a double would be spelled otherwise. */
 export class Numeral {
@@ -17,7 +19,9 @@ const LONG_NUMBER = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]+[eE][+-]?\d{3})/;
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/y;
 const WORDS = [true, false, null];
-const DEEPEST_NESTING = 500;
+const [QUOTE, BACKSLASH, OPEN, CLOSE] = [0x22, 0x5c, 0x7b, 0x7d];
+/** With this bit, a square bracket is a brace. */
+const BRACE_BIT = 0x20;
 
 class Parser {
   readonly #source: SourceText;
@@ -37,8 +41,10 @@ class Parser {
   }
 
   #value(depth: number): unknown {
-    if (depth > DEEPEST_NESTING) this.#fail(`values are nested more than ${DEEPEST_NESTING} deep`);
     const first = this.#peek();
+    if (depth >= limitOf(this.#source, 'nesting') && (first === '{' || first === '[')) {
+      throw tooDeep(this.#source, locate(this.#source, this.#at), 'values are nested deeper than');
+    }
     if (first === '"') return this.#string();
     if (first === '{') return this.#object(depth);
     if (first === '[') return this.#array(depth);
@@ -126,11 +132,25 @@ export function parseJsonAsSpelled(source: SourceText): unknown {
   return new Parser(source).document();
 }
 
+/** JSON.parse takes any depth, and would leave it to whatever walks the value. */
+function nestsDeeper(text: string, deepest: number): boolean {
+  if (text.length <= 2 * deepest) return false;
+  for (let at = 0, depth = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) {
+      while (++at < text.length && text.charCodeAt(at) !== QUOTE) if (text.charCodeAt(at) === BACKSLASH) at++;
+    } else if ((code | BRACE_BIT) === CLOSE) depth--;
+    else if ((code | BRACE_BIT) === OPEN && ++depth > deepest) return true;
+  }
+  return false;
+}
+
 /** As JSON.parse, but a number that a double cannot hold becomes an object that `decodeObjects` reads exactly. */
 export function parseJson(source: SourceText): unknown {
-  if (LONG_NUMBER.test(source.text)) return parseJsonAsSpelled(source);
+  const { text } = source;
+  if (LONG_NUMBER.test(text) || nestsDeeper(text, limitOf(source, 'nesting'))) return parseJsonAsSpelled(source);
   try {
-    return JSON.parse(source.text);
+    return JSON.parse(text);
   } catch {
     return parseJsonAsSpelled(source);
   }

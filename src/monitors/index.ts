@@ -3,6 +3,7 @@
 import type { Specification } from '../plan/monitor/specification.js';
 import type { Diagnostic, SourceText } from '../values/errors.js';
 import { locate, OntideError } from '../values/errors.js';
+import { withinStack } from '../values/nesting.js';
 import type { MonitorOptions } from './options.js';
 import { readRtlola } from './rtlola/index.js';
 import { readTessla } from './tessla/index.js';
@@ -39,7 +40,13 @@ export function readMonitor(
   options: MonitorOptions,
 ): { specification: Specification; warnings: readonly Diagnostic[] } {
   const language = languageOf(source);
-  if (language) return language === 'tessla' ? readTessla(source, options) : readRtlola(source);
+  const read = language === 'tessla' ? readTessla : readRtlola;
+  if (language)
+    return withinStack(
+      source,
+      () => read(source, options),
+      () => locate(source, 0),
+    );
   const hint = "A monitor is in TeSSLa or RTLola, and its file's name ends in .tessla or .lola.";
   throw new OntideError('syntax', 'this is not a monitor', locate(source, 0), hint);
 }

@@ -75,7 +75,9 @@ async function checked(service: Service, text: string, query: z.output<typeof CH
   const { name } = query;
   const language = queryLanguage({ name, text });
   try {
-    const { queries, subscribable } = await service.inspector.compile(sentText(name, text, query));
+    const { queries, subscribable } = await service.inspector.compile(
+      sentText(name, text, service.project.limits, query),
+    );
     const [compiled] = queries;
     return {
       version: service.version.number,

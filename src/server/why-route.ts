@@ -130,7 +130,10 @@ export function whyRoutes(service: Service): Route[] {
         replies: REPLIES,
       },
       async ({ query, json, request, response }) => {
-        const asked = await service.inspector.asked(sentText(json.name ?? 'query', json.text, json), json.name);
+        const asked = await service.inspector.asked(
+          sentText(json.name ?? 'query', json.text, service.project.limits, json),
+          json.name,
+        );
         await answer(asked, [query, { time: json.time, answer: json.answer }], request, response);
       },
     ),

@@ -5,6 +5,7 @@ import type { Catalog } from '../plan/catalog.js';
 import { columnsIn } from '../plan/expr.js';
 import { Names } from '../plan/names.js';
 import type { Plan } from '../plan/plan.js';
+import { withinStack } from '../values/nesting.js';
 import type { Column } from '../values/value.js';
 import type { Context } from './lower/context.js';
 import { checkDistinctNames } from './lower/names.js';
@@ -32,7 +33,11 @@ export interface SqlTable {
  */
 export function lowerSql(text: string, catalog: Catalog, locate: Locate): SqlTable[] {
   const context: Context = { catalog, locate, names: new Names(), scopes: [], views: [], lower: budgetedLowering() };
-  const arms = lowerArms(parseSql(text, locate), context);
+  const arms = withinStack(
+    catalog,
+    () => lowerArms(parseSql(text, locate, catalog), context),
+    () => locate(0),
+  );
   checkDistinctNames(context, arms[0].fields);
   return arms.map((arm) => {
     const { plan, fields } = projected(context, arm);

@@ -9,6 +9,7 @@ import { simplifyPlan } from '../plan/passes/simplify-plan.js';
 import type { Output, Plan } from '../plan/plan.js';
 import type { Location, SourceText } from '../values/errors.js';
 import { locate, OntideError } from '../values/errors.js';
+import { isStackOverflow, pastStack } from '../values/nesting.js';
 import type { LoweredView } from './lower/view.js';
 import { cycleOfViews, lowerView, statementOf } from './lower/view.js';
 import { treeText } from './parse/parts.js';
@@ -112,8 +113,8 @@ export function withViewsSettled(catalog: Catalog): Source[] {
       return { ...source, ...shapeOf(lowerView(source.name, view, catalog, settle), view) };
     } catch (error) {
       if (error instanceof OntideError) return { ...source, view: { ...view, fault: error } };
-      if (!(error instanceof RangeError)) throw error;
-      const fault = new OntideError('limit', 'these views are too deep to compile', locate(view.script, 0));
+      if (!isStackOverflow(error)) throw error;
+      const fault = pastStack(catalog, locate(view.script, 0));
       return { ...source, view: { ...view, fault } };
     }
   };

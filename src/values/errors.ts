@@ -1,7 +1,9 @@
 // Faults and warnings that say where, what and what to do.
 
+import type { Limited } from './limits.js';
+
 /** A text that a user wrote. `name` is how messages call it: a path, or a query's name. */
-export interface SourceText {
+export interface SourceText extends Limited {
   readonly name: string;
   readonly text: string;
 }

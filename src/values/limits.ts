@@ -18,10 +18,10 @@ export const LIMITS = {
   body: { measure: 'size', usual: 128 * MIB, least: KIB, most: 500 * MIB },
   message: { measure: 'size', usual: 32 * MIB, least: KIB, most: 500 * MIB },
   line: { measure: 'size', usual: 64 * MIB, least: KIB, most: 500 * MIB },
-  document: { measure: 'size', usual: 64 * MIB, least: KIB, most: 500 * MIB },
+  document: { measure: 'size', usual: 256 * MIB, least: KIB, most: 500 * MIB },
   query: { measure: 'size', usual: 4 * MIB, least: KIB, most: 64 * MIB },
-  nesting: { measure: 'count', usual: 128, least: 8, most: 256 },
-  rewriting: { measure: 'count', usual: 600, least: 1, most: 100_000 },
+  nesting: { measure: 'count', usual: 500, least: 16, most: 2000 },
+  rewriting: { measure: 'count', usual: 1000, least: 10, most: 100_000 },
   time: { measure: 'duration', usual: 2 * MINUTE, least: 1, most: 24 * 60 * MINUTE },
   busy: { measure: 'duration', usual: 20 * SECOND, least: 100, most: 24 * 60 * MINUTE },
   /** A project's usual one follows the memory of its process. */
@@ -34,6 +34,15 @@ export type Limits = Readonly<Record<LimitKey, number>>;
 
 export const LIMIT_KEYS = Object.keys(LIMITS) as LimitKey[];
 export const USUAL_LIMITS = Object.fromEntries(LIMIT_KEYS.map((key) => [key, LIMITS[key].usual])) as Limits;
+
+/** A text, a catalog or anything else that knows its project's limits. One of no project has the usual ones. */
+export interface Limited {
+  readonly limits?: Limits;
+}
+
+export function limitOf({ limits = USUAL_LIMITS }: Limited, key: LimitKey): number {
+  return limits[key];
+}
 
 const UNITS = {
   size: { GiB: GIB, MiB: MIB, KiB: KIB, GB: 1e9, MB: 1e6, kB: 1e3, B: 1 },
@@ -72,4 +81,23 @@ export class PastLimit extends OntideError {
     const hint = value < LIMITS[key].most ? `${remedy}, or raise the limit in the project file.` : `${remedy}.`;
     super('limit', `${what} ${limitName(key, value)}`, location, hint);
   }
+}
+
+const LESS = {
+  body: 'Send the rows in several parts',
+  message: 'Send it in several parts',
+  line: 'Look for a quote or a bracket that is not closed',
+  document: 'Split it into several documents',
+  query: 'Keep a long list of values in a table',
+} satisfies Partial<Record<LimitKey, string>>;
+
+export type SizeKey = keyof typeof LESS;
+
+/** `what` is the thing that is too large, as in "the body". */
+export function tooLarge(within: Limited, key: SizeKey, what: string, location?: Location): PastLimit {
+  return new PastLimit(key, limitOf(within, key), `${what} is larger than`, LESS[key], location);
+}
+
+export function checkSize(within: Limited, key: SizeKey, what: string, bytes: number, location?: Location): void {
+  if (bytes > limitOf(within, key)) throw tooLarge(within, key, what, location);
 }

@@ -54,8 +54,8 @@ export class DocumentBuilder implements QuadSink {
   /** Three for each triple. */
   readonly #positions: Position[] = [];
 
-  constructor({ name, text }: SourceText, { base, blankPrefix }: RdfOptions) {
-    this.source = { name, text: text.replace(/^\uFEFF/, '') };
+  constructor(source: SourceText, { base, blankPrefix }: RdfOptions) {
+    this.source = { ...source, text: source.text.replace(/^\uFEFF/, '') };
     this.blankPrefix = blankPrefix ?? blankPrefixOf(this.source, base);
   }
 
@@ -91,7 +91,8 @@ function startReading(source: SourceText, options: RdfOptions): { builder: Docum
   const syntax = options.syntax ?? syntaxOf(builder.source);
   if (syntax === 'RDF/XML' || syntax === 'JSON-LD') throw unsupportedSyntax(builder.source, syntax);
   const { blankPrefix } = builder;
-  return { builder, parser: new TurtleParser({ name: source.name, syntax, base: options.base, blankPrefix }, builder) };
+  const { name, limits } = source;
+  return { builder, parser: new TurtleParser({ name, limits, syntax, base: options.base, blankPrefix }, builder) };
 }
 
 /** Turtle, N-Triples, TriG or N-Quads. `loadRdf` reads the other syntaxes too. */

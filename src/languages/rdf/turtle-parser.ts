@@ -4,6 +4,8 @@ import type { EventEmitter } from 'node:events';
 import type { Location } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
 import { resolveIri } from '../../values/iri.js';
+import { limitOf, type Limited } from '../../values/limits.js';
+import { tooDeep } from '../../values/nesting.js';
 import type { Term } from '../../values/term.js';
 import { blank, iri, languageLiteral, literal, textOf } from '../../values/term.js';
 import { explainFailure, UNSUPPORTED_TOKENS } from './faults.js';
@@ -22,7 +24,7 @@ export interface QuadSink {
   closeGraph?(): void;
 }
 
-interface TurtleOptions {
+interface TurtleOptions extends Limited {
   readonly name: string;
   readonly syntax: TurtleSyntax;
   /** Relative IRIs stay as written where there is none. */
@@ -112,6 +114,7 @@ export class TurtleParser {
   #firstLine = 1;
   #failed = false;
   #inBraces = false;
+  #depth = 0;
 
   constructor(options: TurtleOptions, sink: QuadSink) {
     const builder = new Builder(sink, options);
@@ -187,6 +190,10 @@ export class TurtleParser {
       throw new OntideError('unsupported', 'named graphs are not supported in Turtle', this.#locate(token), hint);
     }
     if (token.type === '{' || token.type === '}') this.#inBraces = token.type === '{';
+    else if (token.type === ']' || token.type === ')') this.#depth--;
+    else if ((token.type === '[' || token.type === '(') && ++this.#depth > limitOf(this.#options, 'nesting')) {
+      throw tooDeep(this.#options, this.#locate(token), 'brackets are nested deeper than');
+    }
     this.#builder.see(token);
   }
 

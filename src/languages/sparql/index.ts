@@ -6,6 +6,7 @@ import type { Form, Query } from '../../plan/plan.js';
 import { windowKey } from '../../plan/window.js';
 import type { Diagnostic, SourceText } from '../../values/errors.js';
 import { locate } from '../../values/errors.js';
+import { withinStack } from '../../values/nesting.js';
 import { iri, RDF_TYPE } from '../../values/term.js';
 import { readLastingClauses } from './clauses/lasting-clauses.js';
 import { readSequenceClauses } from './clauses/sequence-clauses.js';
@@ -83,7 +84,7 @@ function read(
   catalog?: Catalog,
   given?: GivenGraphs,
 ): { query: Query; warnings: Diagnostic[]; aliasIri?: string } {
-  const source = { name: written.name, text: written.text.replace(/^\uFEFF/, '') };
+  const source = { ...written, text: written.text.replace(/^\uFEFF/, '') };
   const names = new Names(source);
   const lasting = readLastingClauses(new Cursor(source, scanTokens(source)));
   const clauses = withGraphs(readStreamClauses(new Cursor(source, lasting.tokens), names), given);
@@ -132,7 +133,11 @@ export function parseQuery(
 
 /** A query's output is a stream in the catalog, so this cannot wait for one. */
 export function outlineQuery(source: SourceText): Outline {
-  const { query, aliasIri } = read(source);
+  const { query, aliasIri } = withinStack(
+    source,
+    () => read(source),
+    () => locate(source, 0),
+  );
   const { form, alias } = query;
   const variables = form.kind === 'select' ? form.variables.map(({ name }) => name.slice(1)) : [];
   return { form: form.kind, variables, alias, aliasIri };

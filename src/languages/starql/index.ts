@@ -11,8 +11,8 @@ import { lowerStream } from './lower/stream.js';
 import { MOST_STREAMS, readScript } from './syntax/script.js';
 import { readName, scanScript } from './syntax/tokens.js';
 
-function withoutMark({ name, text }: SourceText): SourceText {
-  return { name, text: text.replace(/^\uFEFF/, '') };
+function withoutMark(source: SourceText): SourceText {
+  return { ...source, text: source.text.replace(/^\uFEFF/, '') };
 }
 
 /** After the prefixes. Undefined for a text with a fault up to there, which compiling reports. */

@@ -2,23 +2,24 @@
 
 import type { ErrorCode } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
+import { limitOf, type Limited } from '../../values/limits.js';
+import { tooDeep } from '../../values/nesting.js';
 import { didYouMean } from '../../values/suggest.js';
 import type { Locate, Token } from './scanner.js';
-
-/** Trees are walked by recursion, so their depth must stay well within the stack. */
-const DEEPEST = 400;
 
 export class TokenCursor<Kind extends string> {
   readonly #tokens: readonly Token<Kind>[];
   readonly #locate: Locate;
+  readonly #within: Limited;
   #at = 0;
   #depth = 0;
   /** The keys that were tried in vain on the next token. */
   #tried: string[] = [];
 
-  constructor(tokens: readonly Token<Kind>[], locate: Locate) {
+  constructor(tokens: readonly Token<Kind>[], locate: Locate, within: Limited) {
     this.#tokens = tokens;
     this.#locate = locate;
+    this.#within = within;
   }
 
   peek(ahead = 0): Token<Kind> {
@@ -70,11 +71,17 @@ export class TokenCursor<Kind extends string> {
 
   /** Parses a part that lies `levels` further down in the tree. */
   nested<Item>(item: () => Item, levels = 1): Item {
+    this.checkDepth(levels);
     this.#depth += levels;
-    if (this.#depth > DEEPEST) throw this.fault('limit', 'this is nested too deeply');
     const inner = item();
     this.#depth -= levels;
     return inner;
+  }
+
+  /** Refuses a part that lies `levels` further down, such as a link of a chain, if that is too deep. */
+  checkDepth(levels: number, what?: string): void {
+    if (this.#depth + levels <= limitOf(this.#within, 'nesting')) return;
+    throw tooDeep(this.#within, this.#locate(this.peek().offset), what);
   }
 
   expected(what: string): OntideError {

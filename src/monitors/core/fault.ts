@@ -2,6 +2,7 @@
 
 import type { Location } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
+import { isStackOverflow } from '../../values/nesting.js';
 import type { Integer } from '../../values/value.js';
 import { ValueFault } from '../data/fault.js';
 import type { PlainValue } from '../data/plain.js';
@@ -34,8 +35,8 @@ export function asFault(caught: unknown, site: Site): Fault {
 /** What stands in for a stack overflow where calls take no stack. */
 export class TooDeep extends Error {}
 
-export function isStackOverflow(caught: unknown): boolean {
-  return caught instanceof TooDeep || (caught instanceof RangeError && caught.message.includes('call stack'));
+export function isTooDeep(caught: unknown): boolean {
+  return caught instanceof TooDeep || isStackOverflow(caught);
 }
 
 /** Ends a monitor. The message leaves `time`, which is in the monitor's units, to whoever knows how to print it. */

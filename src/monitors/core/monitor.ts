@@ -7,7 +7,7 @@ import type { Integer } from '../../values/value.js';
 import { ValueFault } from '../data/fault.js';
 import { isOrdered } from '../operations/operation.js';
 import type { SavedOutcome } from './fault.js';
-import { asFault, Fault, isStackOverflow, MonitorError, restoreOutcome, saveOutcome } from './fault.js';
+import { asFault, Fault, isTooDeep, MonitorError, restoreOutcome, saveOutcome } from './fault.js';
 import { depthsOf } from './terms.js';
 import type { Emit, Inputs, StepFunction } from './write/step.js';
 import { writeStep } from './write/step.js';
@@ -108,8 +108,9 @@ export class Monitor {
     const site = this.#code.site();
     if (caught instanceof Fault || caught instanceof ValueFault)
       return new MonitorError(asFault(caught, site), this.#time);
-    const isTooDeep = site && isStackOverflow(caught);
-    return isTooDeep ? new MonitorError(new Fault('the recursion is too deep', site), this.#time) : (caught as Error);
+    return site && isTooDeep(caught)
+      ? new MonitorError(new Fault('the recursion is too deep', site), this.#time)
+      : (caught as Error);
   }
 
   #refuse(time: Integer): never {

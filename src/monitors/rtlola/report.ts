@@ -9,14 +9,14 @@ export interface Place {
 
 export class Report {
   readonly warnings: Diagnostic[] = [];
-  readonly #source: SourceText;
+  readonly source: SourceText;
 
   constructor(source: SourceText) {
-    this.#source = source;
+    this.source = source;
   }
 
   locate({ offset }: Place): Location {
-    return locate(this.#source, offset);
+    return locate(this.source, offset);
   }
 
   error(code: ErrorCode, message: string, at: Place, hint?: string): OntideError {

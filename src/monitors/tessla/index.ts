@@ -5,7 +5,6 @@ import type { Diagnostic, SourceText } from '../../values/errors.js';
 import type { MonitorOptions } from '../options.js';
 import { checkSpecification } from './check/specification.js';
 import { lower } from './lower/specification.js';
-import { withinStack } from './place.js';
 import { readFile } from './read/statements.js';
 
 export function readTessla(
@@ -14,10 +13,7 @@ export function readTessla(
 ): { specification: Specification; warnings: readonly Diagnostic[] } {
   const warnings: Diagnostic[] = [];
   const start = { source, offset: 0 };
-  const statements = withinStack(
-    () => readFile(source, warnings, include),
-    () => start,
-  );
+  const statements = readFile(source, warnings, include);
   const lowered = lower(checkSpecification(statements, start, { base: unit, warnings }), start);
   return { specification: { language: 'tessla', stepping: 'time', unit, ...lowered }, warnings };
 }

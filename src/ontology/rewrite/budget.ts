@@ -1,19 +1,23 @@
-// Some rewritings are exponential by nature. One that is must be refused quickly, and not hold up a server.
+// Some rewritings are exponential by nature. This counts one towards `limits.rewriting`.
 
-import { OntideError } from '../../values/errors.js';
+import { outgrown, roomFor, type Growth } from '../../values/growth.js';
+import type { Limited } from '../../values/limits.js';
+
+const WHAT = 'the query can match implied individuals in too many ways: its rewriting takes';
+const REMEDY = 'A variable that is selected or filtered matches only named things. Use some of those in the pattern';
 
 export class Budget {
+  readonly #within: Limited;
+  readonly #growth: Growth;
   #left: number;
 
-  constructor(steps: number) {
-    this.#left = steps;
+  constructor(within: Limited, growth: Growth) {
+    this.#within = within;
+    this.#growth = growth;
+    this.#left = roomFor(within, growth);
   }
 
   spend(steps: number): void {
-    this.#left -= steps;
-    if (this.#left >= 0) return;
-    const message = 'the query can match implied individuals in too many ways to be rewritten';
-    const hint = 'A variable that is selected or filtered matches only named things. Use some of those in the pattern.';
-    throw new OntideError('limit', message, undefined, hint);
+    if ((this.#left -= steps) < 0) throw outgrown(this.#within, this.#growth, WHAT, REMEDY);
   }
 }

@@ -4,6 +4,7 @@ import type { ColumnRef } from '../../plan/expr.js';
 import { variable } from '../../plan/expr.js';
 import type { Pattern, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
+import type { Limited } from '../../values/limits.js';
 import type { Equality } from '../equality.js';
 import type { Reasoner } from '../reasoner.js';
 
@@ -17,6 +18,7 @@ export class RewriteContext {
     readonly reasoner: Reasoner,
     readonly isMapped: IsMapped,
     readonly equality: Equality,
+    readonly within: Limited = {},
   ) {}
 
   fresh(): ColumnRef {

@@ -26,9 +26,6 @@ import type { TreeWitness } from './tree-witnesses.js';
 import { shapeOf, WitnessSearch } from './tree-witnesses.js';
 import type { Use } from './uses.js';
 
-const MOST_SEARCH_STEPS = 200_000;
-const MOST_PATTERNS = 600;
-
 /** A way to match some triple patterns at once. */
 interface Option {
   readonly triples: readonly TriplePattern[];
@@ -95,9 +92,10 @@ function optionOf(
 
 class Cover {
   readonly #scope: Scope;
-  readonly #budget = new Budget(MOST_PATTERNS);
+  readonly #budget: Budget;
 
-  constructor(scope: Scope) {
+  constructor(scope: Scope, budget: Budget) {
+    this.#budget = budget;
     this.#scope = scope;
   }
 
@@ -137,7 +135,7 @@ export function withImpliedMatches(named: Pattern, use: Use, context: RewriteCon
   const { hierarchy, implied } = context.reasoner;
   const visible = new Set([...use.variables, ...threadsOf(scope).map(({ name }) => name)]);
   const hidden = variablesIn(triples).filter((name) => !visible.has(name));
-  const search = new WitnessSearch(triples, hidden, implied, hierarchy, new Budget(MOST_SEARCH_STEPS));
+  const search = new WitnessSearch(triples, hidden, implied, hierarchy, new Budget(context.within, 'steps of search'));
   const { goesOnward } = search;
 
   const shapes = groupBy(search.witnesses(), (witness) => shapeOf(witness, triples));
@@ -145,7 +143,8 @@ export function withImpliedMatches(named: Pattern, use: Use, context: RewriteCon
   const options = [...shapes.values()].flatMap((alike) => optionOf(alike, scope, live, context));
   if (options.length === 0) return { plan: named, goesOnward };
 
-  const answers = narrow(join(new Cover(scope).of(triples, options, visible)), visible);
+  const cover = new Cover(scope, new Budget(context.within, 'triple patterns'));
+  const answers = narrow(join(cover.of(triples, options, visible)), visible);
   if (use.isSet) return { plan: answers, goesOnward };
   const written = hidden.filter(isVisible);
   const isFiner = use.isCounted && written.length > 0 && written.length < hidden.length;

@@ -6,6 +6,7 @@ import type { Expr } from '../../plan/expr.js';
 import { call } from '../../plan/expr.js';
 import type { Pattern, Plan } from '../../plan/plan.js';
 import { transform } from '../../plan/walk.js';
+import type { Limited } from '../../values/limits.js';
 import { entailment } from '../entailment.js';
 import type { Equality } from '../equality.js';
 import type { Hierarchy } from '../hierarchy.js';
@@ -39,8 +40,9 @@ export function rewrite(
   reasoner: Reasoner,
   isMapped: IsMapped,
   equality: Equality,
+  within?: Limited,
 ): ImpliedMatches {
-  const context = new RewriteContext(reasoner, isMapped, equality);
+  const context = new RewriteContext(reasoner, isMapped, equality, within);
   let goesOnward = false;
   const implied = mapPatterns(plan, { variables: new Set(variables), isSet: false }, (pattern, use) => {
     const matches = withImpliedMatches(pattern, use, context);

@@ -77,7 +77,8 @@ export class Definitions {
     const others = new Map<string, QuerySource>();
     for (const [name, { text, monitor }] of stored.definitions) {
       // An orphan's answers stay, so that a start with the wrong project costs nothing.
-      if (text !== undefined && !stored.isOrphaned(name)) others.set(name, { name, text, monitor });
+      if (text !== undefined && !stored.isOrphaned(name))
+        others.set(name, { name, text, monitor, limits: project.limits });
     }
     const own: CompiledQuery[] = [];
     for (const { name, source } of project.queries) {

@@ -165,7 +165,10 @@ export class StoredVersions {
       return this.#project;
     const mappings = [];
     for (const { path, source, digest } of stored) {
-      mappings.push({ path, source: { name: source, text: await this.#text(digest, source) } });
+      mappings.push({
+        path,
+        source: { name: source, text: await this.#text(digest, source), limits: this.#project.limits },
+      });
     }
     return this.#project.reread({ mappings }).catch((error: unknown) => {
       if (error instanceof OntideError) return this.#project;
@@ -195,6 +198,10 @@ export class StoredVersions {
     // A file's prefix goes by its path, and the labels of its blank nodes must outlast a move.
     if (file?.blankPrefix === blankPrefix && contentOf(describe(file)) === contentOf(stored)) return file;
     const text = await this.#text(digest, keyOf(stored));
-    return { ...document, text, rdf: await loadRdf({ name: source, text }, { base: graph, blankPrefix, syntax }) };
+    return {
+      ...document,
+      text,
+      rdf: await loadRdf({ name: source, text, limits: this.#project.limits }, { base: graph, blankPrefix, syntax }),
+    };
   }
 }

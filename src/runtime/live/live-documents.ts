@@ -5,6 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { assertNoneRefused } from '../../ontology/read/refusals.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { isAbsoluteIri } from '../../values/iri.js';
+import type { Limits } from '../../values/limits.js';
 import type { Deployments } from '../cluster/follow-deployments.js';
 import type { NewJob } from '../cluster/replace-jobs.js';
 import { compilerFor } from '../compilation.js';
@@ -102,7 +103,7 @@ export class LiveDocuments {
         throw new OntideError('invalid', `the graph ${JSON.stringify(sent.graph.slice(0, 80))} is not an absolute IRI`);
       }
       const old = findDocument(this.#documents, kind, name);
-      const next = await readSent({ kind, name, old }, sent, () => nextTurn());
+      const next = await readSent({ kind, name, old }, sent, this.#limits, () => nextTurn());
       return { name: next.name, isNew: !old, ...(await this.#change({ old, next }, options)) };
     });
   }
@@ -120,7 +121,9 @@ export class LiveDocuments {
       const { old, text } = await this.#context.scheduler.run(retracted(this.#catalog.version.project, retraction));
       const { kind, name } = old;
       const next =
-        text === undefined ? text : await readSent({ kind, name, old }, { text, syntax: 'turtle' }, () => nextTurn());
+        text === undefined
+          ? text
+          : await readSent({ kind, name, old }, { text, syntax: 'turtle' }, this.#limits, () => nextTurn());
       return { name, isNew: false, ...(await this.#change({ old, next }, options)) };
     });
   }
@@ -185,6 +188,10 @@ export class LiveDocuments {
 
   get #documents(): readonly ProjectDocument[] {
     return this.#catalog.version.project.documents;
+  }
+
+  get #limits(): Limits {
+    return this.#catalog.version.project.limits;
   }
 
   #inOrder<T>(change: () => Promise<T>): Promise<T> {

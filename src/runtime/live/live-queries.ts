@@ -204,7 +204,11 @@ export class LiveQueries {
     const takesChanges = subscriber.changes !== undefined;
     const isText = !('query' in request);
     const { entry, place, ...start } = isText
-      ? await this.#seatForText(sentText(request.name, request.text, request), asked, takesChanges)
+      ? await this.#seatForText(
+          sentText(request.name, request.text, this.#catalog.version.project.limits, request),
+          asked,
+          takesChanges,
+        )
       : await this.#seatForName(request.query, asked, takesChanges);
     const { query, timeline } = entry;
     const after = query.streams.length > 0 ? start.after : undefined;

@@ -245,7 +245,7 @@ export class Service {
       check(name);
       violations.reviewSoon();
       const replaced = queries.has(name) || this.dormant.has(name);
-      const entry = await definitions.registerText(sentText(name, text, settings), check);
+      const entry = await definitions.registerText(sentText(name, text, this.project.limits, settings), check);
       this.outputs.review();
       return { entry, replaced };
     };
@@ -253,7 +253,7 @@ export class Service {
     // No stream waits while a cluster takes a job.
     return order.take(() => {
       check(name);
-      const candidates = definitions.candidatesFor(sentText(name, text, settings), check);
+      const candidates = definitions.candidatesFor(sentText(name, text, this.project.limits, settings), check);
       return deployments.through(this.version, candidates, async (jobs) => {
         await jobs.submit([]);
         const made = await turns.take(() => register().finally(() => jobs.adopt()));
@@ -292,7 +292,7 @@ export class Service {
       now: () => millisToTicks(clock(), this.project.catalog.tick),
       signal: this.#parts.stop.signal,
     };
-    return oneShot(text, setting, options);
+    return oneShot(sentText('query', text, this.project.limits), setting, options);
   }
 
   /** Gives the way to end the subscription. */

@@ -92,8 +92,8 @@ async function* partsOf(
   }
 }
 
-export function oneShot(text: string, setting: OneShotSetting, { graphs, signal }: OneShotOptions = {}): OneShot {
-  const { query, version } = setting.compile({ name: 'query', text }, graphs);
+export function oneShot(source: SourceText, setting: OneShotSetting, { graphs, signal }: OneShotOptions = {}): OneShot {
+  const { query, version } = setting.compile(source, graphs);
   assertOneShot(query.program, query.stages.parsed.relational !== undefined);
   const faults = new ValueFaults();
   const warnings = (): Diagnostic[] => [...query.warnings, ...faults.warnings()];

@@ -5,6 +5,7 @@ import { blankPrefixOf, type RdfDocument, type RdfOptions } from '../../language
 import { loadRdf } from '../../languages/rdf/load.js';
 import { syntaxOf, type Syntax } from '../../languages/rdf/syntax.js';
 import { OntideError, type SourceText } from '../../values/errors.js';
+import { checkSize, type Limits } from '../../values/limits.js';
 import { choices } from '../../values/suggest.js';
 import { readText, type FoundFile } from './files.js';
 
@@ -41,6 +42,7 @@ export interface SentDocument {
 export async function loadDocuments(
   kind: DocumentKind,
   files: readonly DocumentFile[],
+  limits: Limits,
   earlier: readonly ProjectDocument[] = [],
 ): Promise<ProjectDocument[]> {
   const documents = new Map(earlier.map((document) => [document.name, document]));
@@ -49,7 +51,7 @@ export async function loadDocuments(
     const stem = basename(fileName, extname(fileName));
     let name = stem;
     for (let copy = 2; documents.has(name); copy++) name = `${stem}-${copy}`;
-    const source = readText(file);
+    const source = readText(file, limits);
     const blankPrefix = blankPrefixOf(source, graph);
     const rdf = await loadRdf(source, { base: graph, blankPrefix });
     documents.set(name, { kind, name, fileName, graph, text: source.text, syntax: syntaxOf(source), blankPrefix, rdf });
@@ -103,14 +105,16 @@ async function loadUnlabelled(source: SourceText, options: RdfOptions): Promise<
 export async function readSent(
   place: { readonly kind: DocumentKind; readonly name: string; readonly old: ProjectDocument | undefined },
   sent: SentDocument,
+  limits: Limits,
   pause: () => Promise<void>,
 ): Promise<ProjectDocument> {
   const { kind, old } = place;
   const name = old?.name ?? place.name;
   const graph = sent.graph ?? old?.graph;
+  checkSize({ limits }, 'document', 'the document', Buffer.byteLength(sent.text));
   const text = sent.text.replace(/^\uFEFF/, '');
   if (old?.text === text && old.graph === graph && (sent.syntax ?? old.syntax) === old.syntax) return old;
-  const source = { name: `/${kind}/${name}`, text };
+  const source = { name: `/${kind}/${name}`, text, limits };
   const blankPrefix = old?.blankPrefix ?? blankPrefixOf({ name: source.name, text: '' }, undefined);
   const options = { base: graph, blankPrefix, pause, syntax: sent.syntax };
   const read = sent.syntax

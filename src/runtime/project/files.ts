@@ -7,6 +7,7 @@ import { expandGlob, isGlob } from '../../sources/files/glob.js';
 import { decodeDocument } from '../../sources/transcoder.js';
 import { OntideError } from '../../values/errors.js';
 import type { Location, SourceText } from '../../values/errors.js';
+import { checkSize, type Limits, type SizeKey } from '../../values/limits.js';
 import { didYouMean } from '../../values/suggest.js';
 
 export interface FoundFile {
@@ -91,12 +92,14 @@ export function distinctFiles(files: readonly FoundFile[]): FoundFile[] {
   return [...byPath.values()];
 }
 
-export function readText({ path, name, location }: FoundFile): SourceText {
+/** With no `limits`, it is of no project, and has the usual ones. */
+export function readText({ path, name, location }: FoundFile, limits?: Limits, key: SizeKey = 'document'): SourceText {
   let bytes: Buffer;
   try {
+    checkSize({ limits }, key, name, statSync(path).size, location);
     bytes = readFileSync(path);
   } catch (error) {
     throw asReadError(error, name, location);
   }
-  return decodeDocument(name, bytes);
+  return { ...decodeDocument(name, bytes), limits };
 }

@@ -5,6 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import type { Import } from '../../ontology/read/imports.js';
 import { headerOf, unmetImports } from '../../ontology/read/imports.js';
 import { OntideError } from '../../values/errors.js';
+import type { Limits } from '../../values/limits.js';
 import type { ProjectDocument } from './documents.js';
 import { loadDocuments } from './documents.js';
 import type { FoundFile } from './files.js';
@@ -66,10 +67,15 @@ function mayMention(text: string, iri: string): boolean {
 }
 
 /** The listed files, then those that they import, each once. */
-export async function loadOntologies(folder: string, files: readonly FoundFile[]): Promise<ProjectDocument[]> {
+export async function loadOntologies(
+  folder: string,
+  files: readonly FoundFile[],
+  limits: Limits,
+): Promise<ProjectDocument[]> {
   let documents = await loadDocuments(
     'ontology',
     files.map((file) => ({ file })),
+    limits,
   );
   const loaded = new Set(files.map(({ path }) => realFileIn(folder, path)));
   const isLoaded = (path: string): boolean => loaded.has(realFileIn(folder, path));
@@ -78,14 +84,15 @@ export async function loadOntologies(folder: string, files: readonly FoundFile[]
   const meet = async ({ name, path, document }: Import): Promise<void> => {
     const named = path === undefined ? undefined : resolve(dirname(document.name), path);
     if (named !== undefined && realFileIn(folder, named) !== undefined) {
-      if (!isLoaded(named)) documents = await loadDocuments('ontology', [{ file: existingFile(named) }], documents);
+      if (!isLoaded(named))
+        documents = await loadDocuments('ontology', [{ file: existingFile(named) }], limits, documents);
       loaded.add(realFileIn(folder, named));
       return;
     }
     for (const { file, text } of (candidates ??= candidatesIn(folder, isLoaded))) {
       if (!mayMention(text, name) || isLoaded(file.path)) continue;
       try {
-        const more = await loadDocuments('ontology', [{ file }], documents);
+        const more = await loadDocuments('ontology', [{ file }], limits, documents);
         if (!headerOf(more[more.length - 1].rdf).names.includes(name)) continue;
         documents = more;
         loaded.add(realFileIn(folder, file.path));

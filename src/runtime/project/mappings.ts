@@ -113,7 +113,7 @@ export function loadMappings(files: readonly MappingText[], catalog: Catalog, co
   const tables = new Map<string, Batch>();
   for (const reading of readings.values()) {
     const name = tableName(reading, context.folder, [...catalog.sources, ...sources]);
-    const read = readDocument(name, readText(reading.file), reading.sources[0], reading.references);
+    const read = readDocument(name, readText(reading.file, catalog.limits), reading.sources[0], reading.references);
     for (const logical of reading.sources) origins.set(logical, read.document);
     for (const [source, rows] of read.tables) {
       sources.push(source);

@@ -134,7 +134,7 @@ async function readProject(file: FoundFile, open: OpenSources, options: ReadOpti
   const limits = readLimits(text, written);
   watchlist?.addPatterns(folder, patternsIn(written));
   const warnings: Diagnostic[] = [];
-  const queryFiles = findQueries(text, folder, written, { warnings, watchlist });
+  const queryFiles = findQueries(text, folder, written, { warnings, watchlist, limits });
   const scripts = queryFiles.map(({ source }) => source);
   const settings = withDeclaredStreams(written, scripts);
   checkSourceNames(text, settings, open.overridden);
@@ -150,10 +150,10 @@ async function readProject(file: FoundFile, open: OpenSources, options: ReadOpti
 
   const sources = await open.open({ text, folder, settings, scripts });
   const { streams, tables: definitions } = sources;
-  const ontologies = await loadOntologies(folder, ontologyFiles);
+  const ontologies = await loadOntologies(folder, ontologyFiles, limits);
   for (const { rdf } of ontologies) watchlist?.addFile(rdf.name);
   const ontology = readOntology(ontologies.map(({ rdf }) => rdf));
-  const documents = [...ontologies, ...(await loadDocuments('data', dataFiles))];
+  const documents = [...ontologies, ...(await loadDocuments('data', dataFiles, limits))];
   const data = finish(staticRows(documents, ontology.facts));
 
   const declared = [...streams, ...definitions];
@@ -174,7 +174,7 @@ async function readProject(file: FoundFile, open: OpenSources, options: ReadOpti
   const surroundings = { text, folder, queries, streams: mappable.sources, warnings };
   const outputs = hasOutputs ? (await import('./outputs.js')).readOutputs(settings, surroundings) : [];
   const mappingTexts =
-    options.mappings ?? mappingFiles.map((mapping) => ({ path: mapping.path, source: readText(mapping) }));
+    options.mappings ?? mappingFiles.map((mapping) => ({ path: mapping.path, source: readText(mapping, limits) }));
   let mappings: LoadedMappings;
   try {
     mappings = loadMappings(mappingTexts, mappable, {

@@ -8,6 +8,7 @@ import type { QuerySource, Source } from '../../plan/catalog.js';
 import { isSql } from '../../sql/views.js';
 import { OntideError } from '../../values/errors.js';
 import type { Diagnostic, Location, SourceText } from '../../values/errors.js';
+import type { Limits } from '../../values/limits.js';
 import { listSome } from '../../values/phrases.js';
 import { outputSource } from '../output-source.js';
 import { findFiles, readText } from './files.js';
@@ -28,6 +29,12 @@ export interface QueryText extends FoundFile {
   readonly source: QuerySource;
 }
 
+interface Reading {
+  readonly warnings: Diagnostic[];
+  readonly watchlist?: Watchlist;
+  readonly limits: Limits;
+}
+
 type Entry = NonNullable<ProjectSettings['queries']>[number];
 
 /** What an editor keeps beside a file, which `queries/*` would match. */
@@ -43,16 +50,19 @@ function textOf(
   { on, origin }: Entry,
   path: Path,
   text: ProjectText,
-  { folder, watchlist }: { readonly folder: string; readonly watchlist?: Watchlist },
+  { folder, watchlist, limits }: Reading & { readonly folder: string },
 ): QuerySource {
-  const source = readText(file);
+  const source = readText(file, limits, 'query');
   if (isMonitor(source)) {
     const places = {
       on: text.locate([...path, on === undefined ? 'from' : 'on']),
       origin: text.locate([...path, 'origin']),
     };
     const folders = [folder, dirname(file.path)];
-    const include = (name: string, from: Location): SourceText => includeFromProject(name, from, folders, watchlist);
+    const include = (name: string, from: Location): SourceText => ({
+      ...includeFromProject(name, from, folders, watchlist),
+      limits,
+    });
     return { ...source, monitor: { stem: stemOf(file.path), on, origin, places, include } };
   }
   if (on === undefined && origin === undefined) return source;
@@ -66,7 +76,7 @@ export function findQueries(
   text: ProjectText,
   folder: string,
   settings: ProjectSettings,
-  { warnings, watchlist }: { readonly warnings: Diagnostic[]; readonly watchlist?: Watchlist },
+  reading: Reading,
 ): QueryText[] {
   const found = new Map<string, QueryText>();
   for (const [i, entry] of (settings.queries ?? []).entries()) {
@@ -74,7 +84,7 @@ export function findQueries(
     const files = findFiles(folder, entry.from, text.locate(at)).filter(
       ({ path }) => !EDITOR_COPY.test(basename(path)),
     );
-    if (files.length === 0) warnings.push(text.warning(at, `no file matches ${entry.from}`));
+    if (files.length === 0) reading.warnings.push(text.warning(at, `no file matches ${entry.from}`));
     for (const file of files) {
       const known = found.get(file.path);
       if (known && (entry.on ?? entry.origin) === undefined) continue;
@@ -83,7 +93,7 @@ export function findQueries(
         const hint = 'Its outputs would have the same names. Give each stream a file with outputs of its own.';
         throw text.error('invalid', at, `${file.name} is listed twice, with another "on" or "origin"`, hint);
       }
-      found.set(file.path, { ...file, source: textOf(file, entry, ['queries', i], text, { folder, watchlist }) });
+      found.set(file.path, { ...file, source: textOf(file, entry, ['queries', i], text, { ...reading, folder }) });
     }
   }
   return [...found.values()];

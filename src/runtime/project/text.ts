@@ -1,9 +1,11 @@
 // The text of a project file: its YAML, the environment variables in it, and the place of each of its parts.
 
-import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
+import { isAlias, isMap, isNode, isScalar, isSeq, Lexer, parseDocument, Parser, visit } from 'yaml';
 import type { Document, Scalar } from 'yaml';
 import { locate, OntideError } from '../../values/errors.js';
 import type { Diagnostic, ErrorCode, Location, SourceText } from '../../values/errors.js';
+import { USUAL_LIMITS } from '../../values/limits.js';
+import { tooDeep } from '../../values/nesting.js';
 import { didYouMean } from '../../values/suggest.js';
 
 /** The keys and list positions that lead to a part of the file. */
@@ -23,6 +25,16 @@ function fitInto(before: string, value: string, after: string): string {
   return isPassword || /:\/\/.*[?&]\w*(password|token)=$/.test(before) ? encodeURIComponent(value) : value;
 }
 
+/** Where it first nests too deeply. Its own limits are not known yet, so it has the usual ones. */
+function tooDeepIn(text: string): number | undefined {
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > USUAL_LIMITS.nesting) return parser.offset - lexeme.length;
+  }
+  return undefined;
+}
+
 export class ProjectText {
   readonly name: string;
   /** Maps, lists, nulls and strings. Nothing is taken for a number or a boolean, so `007` and `no` stay as written. */
@@ -34,6 +46,9 @@ export class ProjectText {
     const masked = source.text.replace(VARIABLE, '$$\uE000$1\uE001');
     this.name = source.name;
     this.#source = source;
+    const deep = tooDeepIn(masked);
+    if (deep !== undefined)
+      throw tooDeep({}, this.#locateOffset(deep), 'the project file is nested deeper than the usual');
     this.#document = parseDocument(masked, { schema: 'failsafe', merge: true, prettyErrors: false });
     const [fault] = this.#document.errors;
     if (fault) throw this.#syntaxError(fault.code, fault.message, fault.pos[0]);

@@ -30,10 +30,10 @@ function stringCell(scalar: Scalar): Cell {
   return { type: 'string', value: String(scalar) };
 }
 
-function parseLines({ name, text }: SourceText): unknown[] {
+function parseLines({ name, text, limits }: SourceText): unknown[] {
   return text.split(/\r\n?|\n/).flatMap((line, index) => {
     try {
-      return line.trim() === '' ? [] : [parseJsonAsSpelled({ name, text: line })];
+      return line.trim() === '' ? [] : [parseJsonAsSpelled({ name, text: line, limits })];
     } catch (error) {
       if (!(error instanceof OntideError && error.location)) throw error;
       throw new OntideError(error.code, error.message, { ...error.location, line: index + 1 });

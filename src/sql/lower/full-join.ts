@@ -6,17 +6,22 @@ import type { Expr } from '../../plan/expr.js';
 import { call, column, constant } from '../../plan/expr.js';
 import type { Plan } from '../../plan/plan.js';
 import { nodesOf } from '../../plan/walk.js';
+import { outgrown, roomFor } from '../../values/growth.js';
 import type { Placed } from '../parse/tree.js';
 import type { Context } from './context.js';
-import { fault } from './context.js';
-
-/** Each side is read twice, so a chain of these doubles its plan at each link. */
-const MOST_NODES = 2000;
 
 export function fullJoin(context: Context, at: Placed, [left, right]: readonly Plan[], condition: Expr): Plan {
   const matched: Plan = { kind: 'optional', inputs: [left, right], condition };
-  if (nodesOf(matched).length > MOST_NODES) {
-    throw fault(context, 'limit', 'this chain of full joins is too long', at, 'Make a view of its first part.');
+  // Each side is read twice, so a chain of these doubles its plan at each link.
+  if (nodesOf(matched).length > roomFor(context.catalog, 'copied operators')) {
+    const what = 'this chain of full joins makes';
+    throw outgrown(
+      context.catalog,
+      'copied operators',
+      what,
+      'Make a view of its first part',
+      context.locate(at.offset),
+    );
   }
   const found = column({ name: context.names.fresh('found'), type: 'boolean' });
   const alone = filter({ kind: 'exists', inputs: [right, left], condition, name: found.name }, call('!', found));

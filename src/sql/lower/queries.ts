@@ -4,6 +4,7 @@ import { isStatic } from '../../plan/analyses/streams.js';
 import { filter, project, union } from '../../plan/build.js';
 import { column } from '../../plan/expr.js';
 import { unreachable } from '../../values/errors.js';
+import { outgrown, roomFor } from '../../values/growth.js';
 import type { Ordered, Query, SetOperation, Union, With } from '../parse/tree.js';
 import { settled, unify } from './coercion.js';
 import type { Context, Relation } from './context.js';
@@ -13,9 +14,6 @@ import { limited, outputFor } from './ordering.js';
 import { withoutDuplicates } from './relation.js';
 import { lowerSelect } from './select.js';
 import { lowerSetOperation } from './set-operations.js';
-
-/** What WITH names is lowered anew at each use, so a short text can stand for a huge plan. */
-const MOST_QUERIES = 5000;
 
 export function withViews(outer: Context, { definitions }: With): Context {
   return definitions.reduce((context, definition, i) => {
@@ -104,10 +102,14 @@ function lowerQuery(query: Query, context: Context, asSet: boolean): Relation {
   }
 }
 
+/** What WITH names is lowered anew at each use, so a short text can stand for a huge plan. */
 export function budgetedLowering(): Context['lower'] {
   let queries = 0;
   return (query, context, asSet) => {
-    if (++queries > MOST_QUERIES) throw fault(context, 'limit', `this expands to over ${MOST_QUERIES} queries`, query);
+    if (++queries > roomFor(context.catalog, 'queries')) {
+      const remedy = 'Make a view of what is read many times';
+      throw outgrown(context.catalog, 'queries', 'this expands to', remedy, context.locate(query.offset));
+    }
     return lowerQuery(query, context, asSet);
   };
 }

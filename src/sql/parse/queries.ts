@@ -3,6 +3,7 @@
 import type { Locate } from '../../languages/syntax/scanner.js';
 import type { StreamOperator } from '../../plan/plan.js';
 import { STREAM_OPERATORS } from '../../plan/plan.js';
+import type { Limited } from '../../values/limits.js';
 import { parseCall, parseOrderKey } from './calls.js';
 import { changesOf } from './changes.js';
 import { ExpressionParser, seesSubquery } from './expressions.js';
@@ -39,9 +40,8 @@ import type {
 } from './tree.js';
 import { parseWindow } from './windows.js';
 
-/** Joins nest to the left, and are lowered by recursion. */
-const MOST_JOINS = 500;
-const MOST_SET_OPERATIONS = 100;
+/** The levels of a plan that an EXCEPT or an INTERSECT takes. */
+const SET_LEVELS = 5;
 
 const IN_A_VIEW = 'Write it in a view, in a .sql file under "queries", and map that view.';
 
@@ -153,9 +153,7 @@ class QueryParser {
 
   #setOperation(operator: SetOperation['operator'], left: Query, right: () => Query, offset: number): SetOperation {
     const cursor = this.#cursor;
-    if (++this.#setOperations > MOST_SET_OPERATIONS) {
-      throw cursor.fault('limit', `this has over ${MOST_SET_OPERATIONS} of EXCEPT and INTERSECT`, { offset });
-    }
+    cursor.checkDepth(SET_LEVELS * ++this.#setOperations, 'this chain of EXCEPT and INTERSECT nests deeper than');
     const distinct = cursor.acceptAny('ALL', 'DISTINCT') !== 'ALL';
     return { kind: 'set operation', operator, distinct, arms: [this.#ordered(left), this.#ordered(right())], offset };
   }
@@ -280,7 +278,7 @@ class QueryParser {
 
   #table(): From {
     const cursor = this.#cursor;
-    if (++this.#tables > MOST_JOINS) throw cursor.fault('limit', `this joins over ${MOST_JOINS} tables`);
+    cursor.checkDepth(++this.#tables, 'this chain of joins is longer than');
     const start = cursor.peek();
     if (cursor.accept('LATERAL') && !(isName(cursor.peek()) && cursor.peek(1).key === '(')) {
       throw unsupported(
@@ -375,8 +373,8 @@ export function parseViewQuery(cursor: Cursor, parts: Parts): Query {
   return new QueryParser(parts.source.text, cursor, parts).query();
 }
 
-export function parseSql(text: string, locate: Locate): Query {
-  const cursor = openCursor(text, locate);
+export function parseSql(text: string, locate: Locate, within: Limited): Query {
+  const cursor = openCursor(text, locate, within);
   const query = new QueryParser(text, cursor).query();
   cursor.accept(';');
   if (cursor.peek().kind !== 'end') throw cursor.expected('the end of the query');

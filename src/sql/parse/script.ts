@@ -5,6 +5,7 @@ import { TokenCursor } from '../../languages/syntax/token-cursor.js';
 import type { SourceText } from '../../values/errors.js';
 import { locate, OntideError } from '../../values/errors.js';
 import { GEOGRAPHY, referenceOfSrid } from '../../values/geometry/reference.js';
+import { withinStack } from '../../values/nesting.js';
 import type { ColumnType } from '../../values/value.js';
 import { COLUMN_TYPES } from '../../values/value.js';
 import { sidesIn, withoutBrackets } from './changes.js';
@@ -129,7 +130,11 @@ class ScriptParser {
 
   statement(tokens: readonly Token<Kind>[]): void {
     const sides = sidesIn(tokens);
-    const cursor = new TokenCursor(withoutBrackets(tokens, sides), (offset) => locate(this.#source, offset));
+    const cursor = new TokenCursor(
+      withoutBrackets(tokens, sides),
+      (offset) => locate(this.#source, offset),
+      this.#source,
+    );
     this.#sides = sides.map((place) => tokens[place]);
     const { offset } = cursor.peek();
     if (cursor.peek(1).key === ':') {
@@ -202,7 +207,11 @@ function parse(source: SourceText): Script {
   let fault = unreadable;
   for (const statement of statementsIn(tokens)) {
     try {
-      parser.statement(statement);
+      withinStack(
+        source,
+        () => parser.statement(statement),
+        () => locate(source, statement[0].offset),
+      );
     } catch (error) {
       if (!(error instanceof OntideError)) throw error;
       fault ??= error;

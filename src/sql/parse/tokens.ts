@@ -4,6 +4,7 @@ import type { Locate, Rule, Token } from '../../languages/syntax/scanner.js';
 import { scanTokens } from '../../languages/syntax/scanner.js';
 import { TokenCursor } from '../../languages/syntax/token-cursor.js';
 import { OntideError } from '../../values/errors.js';
+import type { Limited } from '../../values/limits.js';
 import type { Name, Placed } from './tree.js';
 
 export type Kind = 'word' | 'quoted' | 'string' | 'number' | 'length' | 'symbol';
@@ -51,8 +52,8 @@ const RESERVED = new Set(
 /** Words that can name a column, but start a clause where an alias could stand. */
 const CLAUSE_WORDS = new Set(['OFFSET', 'WINDOW', 'MINUS', 'TABLESAMPLE', 'QUALIFY']);
 
-export function openCursor(text: string, locate: Locate): Cursor {
-  return new TokenCursor(scanTokens(text, RULES, locate), locate);
+export function openCursor(text: string, locate: Locate, within: Limited): Cursor {
+  return new TokenCursor(scanTokens(text, RULES, locate), locate, within);
 }
 
 /** With a fault, the tokens are those before it. */

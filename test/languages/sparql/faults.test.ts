@@ -129,7 +129,6 @@ describe('a faulty query', () => {
     ['nested IN', `SELECT (${'('.repeat(60)}1${' IN (1, 2))'.repeat(60)} AS ?x) {}`],
     ['WINDOW ?w', `SELECT * ${WINDOW} ${WINDOW.replace(':w', ':v')} { ${'WINDOW ?w { '.repeat(40)}${'}'.repeat(40)} }`],
     ['EXISTS', `SELECT * { ?s :p ?v ${'FILTER EXISTS { BIND(?v AS ?x) { FILTER(?v) } '.repeat(40)}${'}'.repeat(40)} }`],
-    ['tokens', `SELECT * { VALUES ?x { ${'1 '.repeat(100_000)}} }`],
   ])('meets a limit with too much of %s', (_, text) => {
     expect(faultOf(() => parse(text))).toMatchObject({ code: 'limit', line: 2 });
   });

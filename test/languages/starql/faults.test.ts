@@ -75,7 +75,7 @@ test.each([
   [having(`EXISTS ?s: ${ATOM}`).replace('?s', '§?s'), '?s is quantified in HAVING'],
   [having(`${ATOM} GROUP BY ?v`).replace('?s', '§?s'), '?s is neither grouped nor aggregated'],
   [having(`${ATOM} HAVING AGGREGATE §ONCE COUNT(*) > 1`), 'ONCE cannot be used in HAVING AGGREGATE'],
-  [having(`${'NOT '.repeat(128)}§${ATOM}`), 'nested too deeply'],
+  [having(`${'NOT '.repeat(500)}§${ATOM}`), 'nested deeper than limits.nesting'],
   [macro(`rising(?s) AS ${ATOM}`) + having('§risin(?s)'), 'Did you mean rising?'],
   [macro('m(?s) AS GRAPH { ?s :v §?v }') + having('m(?s)'), '?v is neither a parameter of m nor quantified in it'],
   [macro(`m(?s, ?v) AS ${ATOM}`) + having('§m(?s)'), 'm takes 2 arguments, not 1'],

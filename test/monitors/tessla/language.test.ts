@@ -182,7 +182,7 @@ describe('refusals', () => {
     ['a tail call', 'def f(n: Int): Int = f(n + 1)\nout f(0)'],
     ['recursion at run time', 'def f(n: Int): Int = f(n + 1) + 1\nout f(0)'],
   ])('endless %s are an error with a position', (_, text) => {
-    expect(refusal(X + text)).toMatch(/^\d+:\d+: .*(too deep|too large|nested more)/);
+    expect(refusal(X + text)).toMatch(/^\d+:\d+: .*(too deep|too large|nested (more|deeper))/);
   });
 
   test('a value that is used twice is worked out once', () => {

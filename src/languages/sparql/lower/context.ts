@@ -19,11 +19,6 @@ import type { Solutions } from './solutions.js';
 import type { Warnings } from '../../syntax/warnings.js';
 import { matchedIn } from './variables.js';
 
-/** Each assignment, OPTIONAL, MINUS or EXISTS wraps the plan once more, and later stages recurse over it. */
-const MOST_LAYERS = 500;
-/** A group is lowered once for each window that `WINDOW ?w` stands for, so nesting multiplies them. */
-const MOST_GROUPS = 50_000;
-
 const OUT_OF_SCOPE =
   'It is bound elsewhere. A FILTER sees only its own braces, a BIND only what is before it in them, ' +
   'and a subquery gives only what it selects.';
@@ -83,18 +78,18 @@ export class Context {
     return known ?? wholeHistory(stream);
   }
 
+  /** Each assignment, OPTIONAL, MINUS or EXISTS wraps the plan once more. */
   countLayer(node: object): void {
-    if (++this.#layers > MOST_LAYERS) {
-      throw this.syntax.fault(
-        node,
-        'limit',
-        `the query has more than ${MOST_LAYERS} assignments, OPTIONALs, MINUSes and EXISTS tests`,
-      );
-    }
+    this.syntax.checkDepth(
+      node,
+      ++this.#layers,
+      'the query has more assignments, OPTIONALs, MINUSes and EXISTS tests than',
+    );
   }
 
+  /** A group is lowered once for each window that `WINDOW ?w` stands for, so nesting multiplies them. */
   countGroup(node: object): void {
-    if (++this.#groups > MOST_GROUPS) throw this.syntax.fault(node, 'limit', 'the query has too many groups');
+    this.syntax.checkGrowth(node, ++this.#groups, 'groups', 'the query expands to');
   }
 
   /** `problem` follows the variable's name. */

@@ -38,9 +38,6 @@ export interface Environment {
   readonly once: (value: Expr) => Expr;
 }
 
-const DEEPEST_EXPRESSION = 256;
-const LARGEST_EXPRESSION = 200_000;
-
 const REGISTRY_NAMES = new Map([
   ['UPLUS', '+'],
   ['UMINUS', '-'],
@@ -171,9 +168,7 @@ function lowerFunctionCall(node: Tree.FunctionCallExpression, args: readonly Exp
 export function lowerExpression(root: Tree.Expression, environment: Environment): Expr {
   const { syntax } = environment;
   const visit = (node: Tree.Expression, depth: number): Expr => {
-    if (depth > DEEPEST_EXPRESSION) {
-      throw syntax.fault(root, 'limit', `this expression is more than ${DEEPEST_EXPRESSION} operations deep`);
-    }
+    syntax.checkDepth(root, depth, 'this expression chains or nests more operations than');
     const lower = (child: Tree.Expression): Expr => visit(child, depth + 1);
     if ('termType' in node) {
       if (node.termType === 'Variable') return environment.variable(node);
@@ -184,6 +179,6 @@ export function lowerExpression(root: Tree.Expression, environment: Environment)
     return lowerOperation(node as Tree.OperationExpression, environment, lower);
   };
   const lowered = visit(root, 0);
-  if (sizeOf(lowered) > LARGEST_EXPRESSION) throw syntax.fault(root, 'limit', 'this expression is too large');
+  syntax.checkGrowth(root, sizeOf(lowered), 'operations', 'this expression expands to');
   return lowered;
 }

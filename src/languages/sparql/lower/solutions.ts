@@ -20,9 +20,6 @@ import type { Correlation } from './place.js';
 import { bindingsOf, domainOf, valueOrAbsent } from './place.js';
 import { clockOf, lowerTimestamp } from './time-functions.js';
 
-/** A correlated pattern holds a copy of the plan outside it, so nesting multiplies the nodes that later stages visit. */
-const LARGEST_COPIED = 2000;
-
 const sizeOf: (plan: Plan) => number = perNode((plan) => inputsOf(plan).reduce((sum, each) => sum + sizeOf(each), 1));
 
 /** Gives `name` the value of `expr`, in the rows where it has that value or none. */
@@ -122,7 +119,7 @@ export class Solutions {
   correlate(names: readonly string[], node: object): Correlation {
     const { syntax } = this.context;
     const plan = (this.#source ??= this.plan);
-    if (sizeOf(plan) > LARGEST_COPIED) throw syntax.fault(node, 'limit', 'EXISTS is nested too deeply here');
+    syntax.checkGrowth(node, sizeOf(plan), 'copied operators', 'this nest of EXISTS makes');
     if (makesFreshValues(plan)) {
       const message = 'RAND, UUID or BNODE before an EXISTS whose inner parts use outer variables is not supported';
       throw syntax.fault(node, 'unsupported', message, 'Make the fresh value later, in SELECT.');

@@ -2,6 +2,8 @@
 
 import type { SourceText } from '../../../values/errors.js';
 import { locate, OntideError } from '../../../values/errors.js';
+import { limitOf } from '../../../values/limits.js';
+import { tooDeep } from '../../../values/nesting.js';
 
 type TokenKind =
   'iri' | 'prefixed' | 'variable' | 'blank' | 'string' | 'language' | 'number' | 'word' | 'symbol' | 'end';
@@ -42,10 +44,6 @@ const RULES: readonly (readonly [TokenKind, RegExp])[] = [
 
 const GAP = /\s+|#[^\r\n]*/y;
 
-/** Every later stage recurses over nesting, so it is bounded here once. */
-const DEEPEST_NESTING = 128;
-const MOST_TOKENS = 100_000;
-
 function tokenAt(source: SourceText, offset: number): Token {
   for (const [kind, pattern] of RULES) {
     pattern.lastIndex = offset;
@@ -65,6 +63,7 @@ export function nesting({ kind, text }: Token): number {
 /** The last token is always the end. */
 export function scanTokens(source: SourceText): Token[] {
   const tokens: Token[] = [];
+  const deepest = limitOf(source, 'nesting');
   let depth = 0;
   let end = 0;
   for (let offset = 0; offset < source.text.length;) {
@@ -75,13 +74,8 @@ export function scanTokens(source: SourceText): Token[] {
     }
     const token = tokenAt(source, offset);
     depth += nesting(token);
-    if (depth > DEEPEST_NESTING) {
-      throw new OntideError('limit', `brackets are nested more than ${DEEPEST_NESTING} deep`, locate(source, offset));
-    }
-    if (tokens.push(token) > MOST_TOKENS) {
-      const hint = 'A long list of values is better kept in a table.';
-      throw new OntideError('limit', `the query has more than ${MOST_TOKENS} tokens`, locate(source, offset), hint);
-    }
+    if (depth > deepest) throw tooDeep(source, locate(source, offset), 'brackets are nested deeper than');
+    tokens.push(token);
     end = offset += token.text.length;
   }
   tokens.push({ kind: 'end', text: '', offset: end });

@@ -2,6 +2,10 @@
 
 import type * as Tree from 'sparqljs';
 import type { ErrorCode, OntideError, SourceText } from '../../../values/errors.js';
+import { locate } from '../../../values/errors.js';
+import { outgrown, roomFor, type Growth } from '../../../values/growth.js';
+import { limitOf } from '../../../values/limits.js';
+import { tooDeep } from '../../../values/nesting.js';
 import type { Term } from '../../../values/term.js';
 import { iri, languageLiteral, literal } from '../../../values/term.js';
 import { XSD } from '../../../values/vocabulary.js';
@@ -63,6 +67,17 @@ export class Syntax {
 
   fault(node: object, code: ErrorCode, message: string, hint?: string): OntideError {
     return fault(this.source, this.tokenOf(node), code, message, hint);
+  }
+
+  checkDepth(node: object, depth: number, what: string): void {
+    const { source } = this;
+    if (depth > limitOf(source, 'nesting')) throw tooDeep(source, locate(source, this.tokenOf(node).offset), what);
+  }
+
+  checkGrowth(node: object, count: number, growth: Growth, what: string): void {
+    const { source } = this;
+    if (count <= roomFor(source, growth)) return;
+    throw outgrown(source, growth, what, 'Split the query into several', locate(source, this.tokenOf(node).offset));
   }
 
   /** With its `?`, though it be written with `$`. */

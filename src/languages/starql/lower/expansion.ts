@@ -1,6 +1,10 @@
 // Expands a formula's macros, and settles which variable each name in it means. A macro sees its parameters and its
 // own quantifiers' variables and no others, so none is ever captured.
 
+import { locate } from '../../../values/errors.js';
+import { outgrown, roomFor } from '../../../values/growth.js';
+import { limitOf } from '../../../values/limits.js';
+import { tooDeep } from '../../../values/nesting.js';
 import { counted } from '../../../values/phrases.js';
 import { choices } from '../../../values/suggest.js';
 import { fault } from '../../sparql/syntax/cursor.js';
@@ -9,7 +13,6 @@ import type { Token } from '../../sparql/syntax/scanner.js';
 import { keywordOf, nesting } from '../../sparql/syntax/scanner.js';
 import { variableName } from '../../sparql/syntax/syntax.js';
 import type { WrittenFormula, WrittenQuantifier } from '../syntax/having.js';
-import { DEEPEST_FORMULA } from '../syntax/having.js';
 import type { Macro, Script } from '../syntax/script.js';
 import { bracketed, isSameName, splitAt } from '../syntax/tokens.js';
 import { STATISTIC_WORDS } from './fragment.js';
@@ -35,8 +38,6 @@ interface Scope {
 
 type Place = 'triples' | 'index' | 'test';
 
-/** Macros that call others twice grow exponentially. */
-const MOST_TOKENS = 20_000;
 const WORDS = new Set(['IN', 'NOT', 'TRUE', 'FALSE', 'DISTINCT', 'AND', 'OR']);
 
 function keyOf(token: Token): string {
@@ -77,9 +78,8 @@ export class Expansion {
   }
 
   #expand(formula: WrittenFormula, scope: Scope, depth: number): WrittenFormula {
-    if (depth > DEEPEST_FORMULA) {
-      throw fault(this.#script.source, formula.token, 'limit', 'this formula is nested too deeply');
-    }
+    const { source } = this.#script;
+    if (depth > limitOf(source, 'nesting')) throw tooDeep(source, locate(source, formula.token.offset));
     const inner = (part: WrittenFormula): WrittenFormula => this.#expand(part, scope, depth + 1);
     switch (formula.kind) {
       case 'graph':
@@ -164,13 +164,10 @@ export class Expansion {
   #substitute(tokens: readonly Token[], scope: Scope, place: Place): Token[] {
     const { source, macros } = this.#script;
     return tokens.flatMap((token, i) => {
-      if (++this.#size > MOST_TOKENS) {
-        throw fault(
-          source,
-          token,
-          'limit',
-          `with its macros expanded, the formula has more than ${MOST_TOKENS} tokens`,
-        );
+      // Macros that call others twice grow exponentially.
+      if (++this.#size > roomFor(source, 'tokens')) {
+        const what = 'with its macros expanded, the formula has';
+        throw outgrown(source, 'tokens', what, 'Split it into several streams', locate(source, token.offset));
       }
       const isCall = place !== 'triples' && tokens.at(i + 1)?.text === '(';
       if (isCall && macros.has(token.text.toLowerCase())) {

@@ -1,5 +1,8 @@
 // Reads a formula's logic. Its triples and tests stay tokens, for macros to substitute in and SPARQL's grammar to read.
 
+import { locate } from '../../../values/errors.js';
+import { limitOf } from '../../../values/limits.js';
+import { tooDeep } from '../../../values/nesting.js';
 import type { Cursor } from '../../sparql/syntax/cursor.js';
 import { fault, unsupported } from '../../sparql/syntax/cursor.js';
 import type { Token } from '../../sparql/syntax/scanner.js';
@@ -32,8 +35,8 @@ export type WrittenFormula = { readonly token: Token } & (
   | { readonly kind: 'not' | UnaryTemporal; readonly body: WrittenFormula }
 );
 
-/** Later stages recurse over a formula. */
-export const DEEPEST_FORMULA = 128;
+/** Lists on both sides of a comparison multiply. */
+const MOST_COMPARED = 128;
 
 const UNARY = ['not', 'previous', 'once', 'historically', 'next', 'eventually', 'always'] as const;
 const ENDS_A_TEST = new Set(
@@ -54,7 +57,7 @@ function comparisons(tokens: readonly Token[]): WrittenFormula {
   const sides = runs.map((run) => splitAt(run, (keyword) => keyword === ',').runs);
   const isPlain = splitAt(tokens, (keyword) => keyword === '&&' || keyword === '||').runs.length > 1;
   const operands = sides.flat();
-  if (isPlain || runs.length === 1 || operands.length > DEEPEST_FORMULA || operands.some((run) => run.length === 0)) {
+  if (isPlain || runs.length === 1 || operands.length > MOST_COMPARED || operands.some((run) => run.length === 0)) {
     return test(tokens);
   }
   const pairs = separators.flatMap((operator, i) =>
@@ -90,9 +93,8 @@ class FormulaReader {
   }
 
   #nested(read: () => WrittenFormula): WrittenFormula {
-    if (++this.#depth > DEEPEST_FORMULA) {
-      throw fault(this.#cursor.source, this.#cursor.peek(), 'limit', 'this formula is nested too deeply');
-    }
+    const { source } = this.#cursor;
+    if (++this.#depth > limitOf(source, 'nesting')) throw tooDeep(source, locate(source, this.#cursor.peek().offset));
     const formula = read();
     this.#depth--;
     return formula;

@@ -9,7 +9,7 @@ import type { Integer } from '../../../values/value.js';
 import { fail } from '../../data/fault.js';
 import type { MonitorRecord, MonitorValue } from '../../data/value.js';
 import type { Outcome, Site } from '../fault.js';
-import { isStackOverflow } from '../fault.js';
+import { isTooDeep } from '../fault.js';
 import { orderStreams } from '../order.js';
 import type { Family } from '../state/family.js';
 import { ONLY } from '../state/family.js';
@@ -52,7 +52,7 @@ export function writeStep(specification: Specification, emit: Emit): StepFunctio
   try {
     return new StepWriter(specification, emit).write();
   } catch (caught) {
-    if (!isStackOverflow(caught)) throw caught;
+    if (!isTooDeep(caught)) throw caught;
     const { location } = specification.streams[specification.outputs.at(0)?.stream ?? 0];
     throw new OntideError(
       'limit',

@@ -1,5 +1,6 @@
 // What inference shares across a specification: named types, and the demands that must wait for others.
 
+import { outgrown, roomFor } from '../../../values/growth.js';
 import { choices, didYouMean } from '../../../values/suggest.js';
 import type { TypeSyntax } from '../read/syntax.js';
 import type { Place, Report } from '../report.js';
@@ -11,9 +12,6 @@ const UNSUPPORTED_TYPES = /^(Bytes|U?Fixed[\d_]*|Vec[23]|Time|Duration)$/;
 
 /** Tuples of tuples can double in size with each declaration. */
 const MOST_PARTS = 1000;
-
-/** `delta` reads its stream twice, so nested ones double. */
-const MOST_EXPRESSIONS = 200_000;
 
 export const DEFAULT_HINT = 'This may have no value. Give it one for that case: .defaults(to: …)';
 
@@ -66,7 +64,17 @@ export class Typing {
   }
 
   countExpression(at: Place): void {
-    if (++this.#expressions > MOST_EXPRESSIONS) throw this.report.error('limit', 'this specification is too large', at);
+    const { source } = this.report;
+    // `delta` reads its stream twice, so nested ones double.
+    if (++this.#expressions > roomFor(source, 'operations')) {
+      throw outgrown(
+        source,
+        'operations',
+        'this expands to',
+        'Give its parts names of their own',
+        this.report.locate(at),
+      );
+    }
   }
 
   bounded(type: Type, at: Place): Type {

@@ -38,7 +38,7 @@ const RULES: readonly Rule<Kind>[] = [
 
 export function cursorOver(text: string, report: Report): Cursor {
   const locate = (offset: number): ReturnType<Report['locate']> => report.locate({ offset });
-  return new TokenCursor(scanTokens(text, RULES, locate), locate);
+  return new TokenCursor(scanTokens(text, RULES, locate), locate, report.source);
 }
 
 /** A backslash stays, as patterns need it, unless it stands before a quote. */

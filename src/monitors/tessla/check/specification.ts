@@ -1,8 +1,9 @@
 // Checks a specification's statements.
 
+import { withinStack } from '../../../values/nesting.js';
 import { libraryScope } from '../library/index.js';
 import type { Place } from '../place.js';
-import { faultAt, withinStack } from '../place.js';
+import { faultAt, locationOf } from '../place.js';
 import type { Annotation, InputSyntax, OutputSyntax, Statement } from '../read/syntax.js';
 import type { Unit } from './definitions.js';
 import { declare } from './definitions.js';
@@ -38,7 +39,7 @@ export function checkSpecification(
     doDuties();
     return { inputs, outputs, definitions };
   };
-  return withinStack(work, () => unit.reached ?? start);
+  return withinStack(start.source, work, () => locationOf(unit.reached ?? start));
 }
 
 function declareInput({ name, type: written }: InputSyntax, scope: Scope): Given {

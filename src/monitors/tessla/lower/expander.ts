@@ -1,7 +1,9 @@
 // Expands a checked specification by partial evaluation. Calls are inlined, and what depends on events is left as
 // nodes. A function of values that calls itself is left as a lambda, to recur at run time.
 
+import { outgrown, roomFor, type Growth } from '../../../values/growth.js';
 import { toInteger } from '../../../values/integer.js';
+import type { Limited } from '../../../values/limits.js';
 import type { MonitorValue } from '../../data/value.js';
 import type { Code, Definition, Given, Variable } from '../check/program.js';
 import type { Type } from '../check/types.js';
@@ -16,8 +18,6 @@ import type { Call, Closure, Environment, Flow, Lazy, Value } from './values.js'
 import { monitorType, STREAM_OPERATORS } from './values.js';
 
 const DEEPEST_CALL = 5000;
-const MOST_STREAMS = 20_000;
-const MOST_WORK = 3_000_000;
 
 export const ENDLESS = 'A function of streams that calls itself must come to an end by a "static if".';
 
@@ -33,17 +33,20 @@ export class Expander {
   readonly #globals = new Map<Variable, Lazy>();
   #streams = 0;
   #work = 0;
+  readonly #within: Limited;
 
   constructor(start: Place) {
     this.reached = start;
+    this.#within = start.source;
   }
 
   readonly spend = (): void => {
-    if (++this.#work > MOST_WORK) throw this.#tooLarge();
+    if (++this.#work > roomFor(this.#within, 'steps of evaluation')) throw this.#tooLarge('steps of evaluation');
   };
 
-  #tooLarge(): Error {
-    return faultAt(this.reached, 'limit', 'this grows too large when its calls are expanded', ENDLESS);
+  #tooLarge(growth: Growth): Error {
+    const what = 'this grows too large when its calls are expanded: it takes';
+    return outgrown(this.#within, growth, what, ENDLESS.slice(0, -1), locationOf(this.reached));
   }
 
   input(input: Given): Flow {
@@ -92,7 +95,7 @@ export class Expander {
   }
 
   #stream(parts: Omit<Flow, 'kind' | 'id' | 'isHelper'>): Flow {
-    if (this.#streams >= MOST_STREAMS) throw this.#tooLarge();
+    if (this.#streams >= roomFor(this.#within, 'streams')) throw this.#tooLarge('streams');
     return { kind: 'flow', id: this.#streams++, isHelper: true, ...parts };
   }
 

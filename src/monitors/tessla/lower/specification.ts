@@ -2,11 +2,12 @@
 
 import type { MonitorOutput, Specification, Stream, Term } from '../../../plan/monitor/specification.js';
 import { OntideError } from '../../../values/errors.js';
+import { withinStack } from '../../../values/nesting.js';
 import { isOrdered } from '../../operations/operation.js';
 import type { Program } from '../check/program.js';
 import { elementOf } from '../check/types.js';
 import type { Place } from '../place.js';
-import { locationOf, withinStack } from '../place.js';
+import { locationOf } from '../place.js';
 import { Equations, isCostly } from './equations.js';
 import { ENDLESS, Expander } from './expander.js';
 import { Facts } from './facts.js';
@@ -21,7 +22,8 @@ type Lowered = Pick<Specification, 'streams' | 'outputs'>;
 
 export function lower(program: Program, start: Place): Lowered {
   const expander = new Expander(start);
-  const guarded = <Result>(work: () => Result): Result => withinStack(work, () => expander.reached, ENDLESS);
+  const guarded = <Result>(work: () => Result): Result =>
+    withinStack(start.source, work, () => locationOf(expander.reached), ENDLESS);
   const lowered = guarded(() => new Lowering(expander).of(program));
   const streams = program.definitions.filter(({ type }) => elementOf(type));
   try {

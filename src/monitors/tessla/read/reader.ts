@@ -20,7 +20,7 @@ export class Reader extends TokenCursor<Kind> {
     to = source.text.length,
   ) {
     const where = (offset: number): Location => locate(source, offset);
-    super(scan(source.text.slice(from, to), from, where), where);
+    super(scan(source.text.slice(from, to), from, where), where, source);
   }
 
   override next(): Token<Kind> {
