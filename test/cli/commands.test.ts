@@ -136,7 +136,7 @@ describe('ontide', () => {
     [['run', '--help'], 0, /Example:\n {2}ontide run/],
     [[], 2, /Usage:/],
     [['rnu'], 2, /Did you mean run\?/],
-    [['run', '--format', 'xml'], 2, /table, csv, ndjson/],
+    [['run', '--format', 'xml'], 2, /table, csv, spreadsheet, ndjson/],
     [['run', '--format', 'csv'], 2, /takes one query/],
     [['run', '--until', 'noon'], 2, /"noon" is not a time/],
     [['run', '--source', 'a'], 2, /NAME=PATH/],

@@ -15,7 +15,7 @@ import { freePort } from '../support/servers.js';
 type Entry = Record<string, unknown>;
 
 function start(folder: string, flags: string[] = [], env = {}): Started {
-  const server = startOntide(['serve', folder, '--port', '0', ...flags], { env });
+  const server = startOntide(['serve', '--port', '0', ...flags], { cwd: folder, env });
   onTestFinished(async () => void (await server.stop('SIGKILL')));
   return server;
 }
@@ -60,7 +60,7 @@ describe('the log', () => {
   it('has a fault of the project with its place, in either format', async () => {
     const folder = liveProject('SELECT {');
     const [json, text] = await Promise.all(
-      [[], ['--log-format', 'text']].map((flags) => runOntide(['serve', folder, ...flags])),
+      [[], ['--log-format', 'text']].map((flags) => runOntide(['serve', ...flags], { cwd: folder })),
     );
     const [entry] = entriesIn(json.stderr);
     expect([json.status, entry]).toMatchObject([1, { level: 'error', file: 'q.rq', line: 1, column: 8 }]);

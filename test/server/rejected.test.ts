@@ -16,7 +16,7 @@ import { bearer, guarded, TOKENS, WITH_TOKENS } from './guarded.js';
 
 const AT = '<http://www.w3.org/ns/prov#generatedAtTime>';
 const COLUMNS = 'columns: { s: string, v: double, t: integer }, time: { column: t, unit: s }';
-const FAR = 99_999_999_999;
+const FAR = 7_777_777_777;
 
 async function served(folder: string) {
   const url = await serverOf(folder);
@@ -42,11 +42,12 @@ describe('a rejected row', () => {
     ['text/csv', COLUMNS, 's,v,t\nx,oops,,1\n', 'x,oops,,1', 'oops,'],
     ['text/csv', `${COLUMNS}, header: false`, 'x,oops,1', 'x,oops,1'],
     ['text/csv', `${COLUMNS}, separator: ";", decimal: ",", skip: 1`, 'T\ns;v;t\nx;oops;1', 'x;oops;1', 'oops', '7,0'],
+    ['text/csv', COLUMNS, 's;v;t\nx;NA;0\nx;oops;1', 'x;oops;1', 'oops', '7,0'],
     ['text/tab-separated-values', COLUMNS, 's\tv\tt\nx,y\toops\t1', 'x,y\toops\t1'],
     ['application/json', COLUMNS, '[{"v":"oops","t":1,"n":12345678901234567890}]', /^\{"v":"oops".*567890\}$/],
     ['application/x-ndjson', COLUMNS, '{"v":oops,"t":1}\n', '{"v":oops,"t":1}'],
     ['application/x-ndjson', COLUMNS, LONG_NDJSON, '{"s":"x","v":"oops","t":1}'],
-    ['text/csv', `${COLUMNS}, separator: ";", decimal: ","`, `s;v;t\nx;7,0;${FAR}`, /"t":"9+"/, String(FAR), '1'],
+    ['text/csv', `${COLUMNS}, separator: ";", decimal: ","`, `s;v;t\nx;7,0;${FAR}`, /"t":"7+"/, String(FAR), '1'],
     ['text/x-trace', 'format: trace, time: { unit: s }, columns: { v: double }', '1: v = oops\n', '1: v = oops'],
     ['application/trig', 'format: trig', `${PREFIXES}:g { [] :v 7 } :g ${AT} "oops" .`, /oops/, 'oops', second(1)],
     [
@@ -90,7 +91,12 @@ describe('a rejected row', () => {
   it('says where it came from, and what became of it', async () => {
     const files = { 'a.csv': `id,v,t\n1,x,1\n2,2,5\n3,y,5\n4,z,5\n5,${'w'.repeat(70_000)},5\n` };
     const { client } = await served(liveProject(SUM, ['from: a.csv', 'lateness: PT0S'], files));
-    const origin = { file: 'a.csv', line: 2, header: 'id,v,t', message: '"x" in column v is not an integer' };
+    const origin = {
+      file: expect.stringMatching(/a\.csv$/),
+      line: 2,
+      header: 'id,v,t',
+      message: '"x" in column v is not an integer',
+    };
     expect((await client.rejected('a'))[0]).toEqual({ id: 1, time: expect.any(String), text: '1,x,1', ...origin });
     const texts = ['1,1,1', '{"id":2,"v":2,"t":5}', '4,4,5\n6,u,5\n7,v,5', undefined];
     const mends = texts.map((text, at) => ({ id: at + 1, text }));
