@@ -5,6 +5,8 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { connect } from '../../src/client/node.js';
 import { Backpressure, type Arrival, type Bounds } from '../../src/server/backpressure.js';
 import { listen } from '../../src/server/server.js';
+import type { Connector } from '../../src/sources/connector.js';
+import { decodeObjects } from '../../src/sources/decode.js';
 import { storedService } from '../runtime/durable/support.js';
 import { liveProject, SUM } from '../runtime/live-project.js';
 import { startOntide } from '../support/command.js';
@@ -65,6 +67,31 @@ describe('while the disk is behind', () => {
     expect([accepted(), await metric('push_waiting_connections'), await metric('push_backlog_bytes')]).toEqual([
       17, 0, 0,
     ]);
+  });
+
+  it('a source is read only a little ahead, and is acknowledged nothing', async () => {
+    const [size, all] = [10_000, 20];
+    let [given, acknowledged] = [0, 0];
+    const start = new AbortController();
+    const connector: Connector = async function* (shape, { clock }) {
+      await once(start.signal, 'abort');
+      while (given < all) {
+        const objects = Array.from({ length: size }, (_, id) => ({ id, v: 1, t: given }));
+        given++;
+        yield { kind: 'chunk', chunk: decodeObjects(shape, objects, clock), acknowledge: () => acknowledged++ };
+      }
+    };
+    const { service, disk } = await storedService(liveProject(SUM), {
+      adapt: (project) => ({ ...project, streams: [{ ...project.streams[0], connector }, project.streams[1]] }),
+    });
+    disk.hold();
+    start.abort();
+    await expect.poll(() => disk.commits.length > 0 && given > 1, PATIENT).toBe(true);
+    const before = { given, acknowledged };
+    disk.release();
+    expect(before).toEqual({ given: 7, acknowledged: 0 });
+    await expect.poll(() => acknowledged, PATIENT).toBe(all);
+    expect(service.streams[0].accepted).toBe(size * all);
   });
 
   it('a stop waits for the pushes that have begun, and refuses others', async () => {
