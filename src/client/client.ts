@@ -13,7 +13,7 @@ import type { Abortable, ChangeOptions, Client, ClientOptions, ConnectionState, 
 import type { PushOptions, QueryResult, SubscribeOptions, Subscription } from './types.js';
 
 /** Far above what the server takes as a query, and below the message for which it would close the socket. */
-const LONGEST_REQUEST = 8 << 20;
+const LONGEST_REQUEST = 16 << 20;
 
 /** As in the library. */
 const UNNAMED = 'query';

@@ -2,17 +2,14 @@
 // good part of the room that was left, so it costs next to nothing far from the limit. It reads the clock to stop a
 // query or to have it pause, never for an answer.
 
-import { getHeapSpaceStatistics, getHeapStatistics } from 'node:v8';
 import type { Batch } from '../values/batch.js';
 import { BYTES_A_ROW, watchWith, type Watcher } from '../values/effort.js';
 import { OntideError } from '../values/errors.js';
-import { formatLimit, limitName, MIB, PastLimit, type Limits } from '../values/limits.js';
+import { FULL_HEAP, HEAP_BYTES, heapInUse, heapName } from '../values/heap.js';
+import { limitName, MIB, PastLimit, type Limits } from '../values/limits.js';
 import { weigh, type Weight } from '../values/weight.js';
 import type { Tables } from './program.js';
 
-/** V8 counts its young generation in, where nothing can stay. */
-const YOUNG_BYTES = 48 * MIB;
-export const HEAP_BYTES = Math.max(16 * MIB, getHeapStatistics().heap_size_limit - YOUNG_BYTES);
 /** Arrays grow by doubling, and an answer takes room as it leaves. */
 const HEAP_SHARE = Math.floor(HEAP_BYTES / 3 / MIB) * MIB;
 
@@ -26,15 +23,8 @@ const HEAP_LOOK = 20;
 const GIVES_OUT = /^(Invalid (string|(typed )?array( buffer)?) length|(Map|Set) maximum size|Array buffer allocation)/;
 const LESS_STATE = 'Give it shorter windows, narrower joins or fewer groups';
 
-/** What has outlived a collection. */
-export function heapInUse(): number {
-  const spaces = getHeapSpaceStatistics().filter(({ space_name: name }) => name !== 'new_space');
-  return spaces.reduce((sum, { space_used_size: size }) => sum + size, 0);
-}
-
 export function pastHeap(what: string, { state }: Limits): OntideError {
-  const heap = formatLimit('state', Math.round(HEAP_BYTES / MIB) * MIB);
-  const message = `${what} holds more state than a heap of ${heap} has room for, though less than ${limitName('state', state)}`;
+  const message = `${what} holds more state than ${heapName()} has room for, though less than ${limitName('state', state)}`;
   return new OntideError('limit', message, undefined, `${LESS_STATE}, or raise Node's --max-old-space-size.`);
 }
 
@@ -201,7 +191,7 @@ export class Meter implements Watcher {
     if (now - heap.seenAt < HEAP_LOOK) return;
     heap.seenAt = now;
     const used = heapInUse();
-    if (used > 0.8 * HEAP_BYTES && used - heap.before > HEAP_SHARE / 2) throw pastHeap(this.#what, this.#limits);
+    if (used > FULL_HEAP && used - heap.before > HEAP_SHARE / 2) throw pastHeap(this.#what, this.#limits);
   }
 
   #tooLarge(): OntideError {

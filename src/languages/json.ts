@@ -2,6 +2,7 @@
 
 import { locate, OntideError } from '../values/errors.js';
 import type { SourceText } from '../values/errors.js';
+import { checkHeap } from '../values/heap.js';
 import { limitOf } from '../values/limits.js';
 import { tooDeep } from '../values/nesting.js';
 
@@ -19,9 +20,10 @@ const LONG_NUMBER = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]+[eE][+-]?\d{3})/;
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/y;
 const WORDS = [true, false, null];
-const [QUOTE, BACKSLASH, OPEN, CLOSE] = [0x22, 0x5c, 0x7b, 0x7d];
+const [QUOTE, BACKSLASH, COMMA, OPEN, CLOSE] = [0x22, 0x5c, 0x2c, 0x7b, 0x7d];
 /** With this bit, a square bracket is a brace. */
 const BRACE_BIT = 0x20;
+const [OBJECT_BYTES, MEMBER_BYTES] = [64, 24];
 
 class Parser {
   readonly #source: SourceText;
@@ -132,23 +134,31 @@ export function parseJsonAsSpelled(source: SourceText): unknown {
   return new Parser(source).document();
 }
 
-/** JSON.parse takes any depth, and would leave it to whatever walks the value. */
-function nestsDeeper(text: string, deepest: number): boolean {
+/** JSON.parse takes any depth, and fills any heap. Only the slow parser can say where a text is too deep. */
+function isTooDeep(source: SourceText): boolean {
+  const { name, text } = source;
+  const deepest = limitOf(source, 'nesting');
   if (text.length <= 2 * deepest) return false;
-  for (let at = 0, depth = 0; at < text.length; at++) {
+  let [bytes, depth] = [0, 0];
+  for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === QUOTE) {
       while (++at < text.length && text.charCodeAt(at) !== QUOTE) if (text.charCodeAt(at) === BACKSLASH) at++;
-    } else if ((code | BRACE_BIT) === CLOSE) depth--;
-    else if ((code | BRACE_BIT) === OPEN && ++depth > deepest) return true;
+    } else if (code === COMMA) bytes += MEMBER_BYTES;
+    else if ((code | BRACE_BIT) === CLOSE) depth--;
+    else if ((code | BRACE_BIT) === OPEN) {
+      bytes += OBJECT_BYTES;
+      if (++depth > deepest) break;
+    }
   }
-  return false;
+  checkHeap(`the JSON of ${name}`, bytes);
+  return depth > deepest;
 }
 
 /** As JSON.parse, but a number that a double cannot hold becomes an object that `decodeObjects` reads exactly. */
 export function parseJson(source: SourceText): unknown {
   const { text } = source;
-  if (LONG_NUMBER.test(text) || nestsDeeper(text, limitOf(source, 'nesting'))) return parseJsonAsSpelled(source);
+  if (isTooDeep(source) || LONG_NUMBER.test(text)) return parseJsonAsSpelled(source);
   try {
     return JSON.parse(text);
   } catch {

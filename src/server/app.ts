@@ -38,7 +38,7 @@ export function createApp(
     ...serviceRoutes(service, traffic.pressure, () => routes),
   ];
   const app = express().disable('x-powered-by').disable('etag');
-  app.use(access.guard, consoleRoute(tiles), routerOf(routes));
+  app.use(access.guard, consoleRoute(tiles), routerOf(routes, service.project));
   app.use(({ path }) => {
     const headOf = (at: string): string => `/${at.split('/')[1]}`;
     const hint = didYouMean(headOf(path), new Set(routes.map(({ at }) => headOf(at))));

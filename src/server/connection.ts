@@ -12,11 +12,11 @@ import { endingFor, Stopped, type SubscriptionRequest } from '../runtime/live/su
 import { decodePushed } from '../sources/decode.js';
 import { parseJson } from '../languages/json.js';
 import { OntideError } from '../values/errors.js';
+import { tooManySubscriptions } from '../values/limits.js';
 import { choices } from '../values/suggest.js';
 import type { Arrival, Backpressure } from './backpressure.js';
 import { idOf, readClientMessage, type ClientMessage } from './client-message.js';
 import { keepWatch } from './heartbeat.js';
-import { MOST_SUBSCRIPTIONS_A_SOCKET } from './limits.js';
 import { errorMessage, messageText, subscriberOn, type Channel } from './messages.js';
 import { CLIENT_MESSAGES } from './schemas/socket.js';
 import { SocketWriter } from './socket-writer.js';
@@ -134,7 +134,7 @@ export class Connection {
   async #handle(data: Buffer, isTooLate: boolean): Promise<void> {
     let id: Id | undefined;
     try {
-      const value = parseJson({ name: 'message', text: data.toString() });
+      const value = parseJson({ name: 'message', text: data.toString(), limits: this.#service.project.limits });
       id = idOf(value);
       const message = readClientMessage(value);
       this.#pass.demand(NEEDS[message.type]);
@@ -183,9 +183,8 @@ export class Connection {
       const hint = 'Unsubscribe first, or choose another id.';
       throw new OntideError('invalid', `the id ${JSON.stringify(id)} is in use on this socket`, undefined, hint);
     }
-    if (this.#subscriptions.size >= MOST_SUBSCRIPTIONS_A_SOCKET) {
-      throw new OntideError('limit', `a socket may carry ${MOST_SUBSCRIPTIONS_A_SOCKET} subscriptions at most`);
-    }
+    const { project } = this.#service;
+    if (this.#subscriptions.size >= project.limits.subscriptions) throw tooManySubscriptions(project, 'this socket');
     const channel: Channel = {
       send: (message) => this.#writer.send([message]),
       sendParts: (parts) => this.#writer.send(parts),

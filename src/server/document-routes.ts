@@ -10,7 +10,6 @@ import { reportOf } from '../runtime/live/change-report.js';
 import type { Change, ChangeOptions } from '../runtime/live/live-documents.js';
 import type { Service } from '../runtime/live/service.js';
 import type { DocumentKind } from '../runtime/project/documents.js';
-import { MOST_DOCUMENT_BYTES, MOST_QUERY_BYTES } from './limits.js';
 import { remark } from './messages.js';
 import { ontologySummary } from './ontology-summary.js';
 import { HttpError, mediaTypeOf, textOf } from './problems.js';
@@ -109,7 +108,7 @@ function routesFor(
         method: 'put',
         summary: `Adds or replaces ${what}, while queries run`,
         query: parameters,
-        body: { limit: MOST_DOCUMENT_BYTES, content },
+        body: { limit: 'document', content },
         replies: { ...CHANGED, 201: json(change, 'The name is new.') },
       },
       async ({ path, query, request, response }) => {
@@ -160,7 +159,7 @@ export function documentRoutes(service: Service): Route[] {
         at: '/ontology',
         summary: 'Takes statements out of the document that has them, while queries run',
         query: DRY_RUN,
-        body: { limit: MOST_QUERY_BYTES, json: RETRACTION },
+        body: { limit: 'query', json: RETRACTION },
         replies: CHANGED,
       },
       async ({ query, json: retraction, response }) =>

@@ -10,6 +10,7 @@ import { encodingNamed, type Encoding } from '../sources/dialect.js';
 import { decodeDocument } from '../sources/transcoder.js';
 import { StoreFullError } from '../store/store.js';
 import { OntideError, type ErrorCode } from '../values/errors.js';
+import { isSizeKey, PastLimit } from '../values/limits.js';
 import { remark } from './messages.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';
@@ -32,18 +33,19 @@ export class HttpError extends OntideError {
 }
 
 /** What express and its body parser throw for a faulty request. */
-function isRequestFault(error: unknown): error is Error & { status: number; limit?: number } {
+function isRequestFault(error: unknown): error is Error & { status: number } {
   return error instanceof Error && 'status' in error && typeof error.status === 'number' && error.status < 500;
 }
 
 function asOntideError(error: unknown): unknown {
   if (error instanceof OntideError || !isRequestFault(error)) return error;
-  if (error.status !== 413) return new HttpError(error.status, 'invalid', error.message);
-  return new HttpError(413, 'limit', `the body may have ${error.limit} bytes at most`);
+  return new HttpError(error.status, 'invalid', error.message);
 }
 
 function statusOf(error: unknown, method: string): number {
   if (error instanceof HttpError) return error.status;
+  if (error instanceof PastLimit && error.key === 'subscriptions') return 429;
+  if (error instanceof PastLimit && isSizeKey(error.key)) return 413;
   if (error instanceof Conflict) return 409;
   if (error instanceof KeyReused) return 422;
   if (error instanceof Stopped) return 503;

@@ -9,9 +9,9 @@ import { stoppedMessage, type RegisteredQuery } from '../runtime/live/registered
 import { dormancyOf, type DormantQuery } from '../runtime/durable/definitions.js';
 import type { Service } from '../runtime/live/service.js';
 import { OntideError } from '../values/errors.js';
+import { tooManySubscriptions } from '../values/limits.js';
 import { formatTime } from '../values/time.js';
 import { HEARTBEAT } from './heartbeat.js';
-import { MOST_QUERY_BYTES } from './limits.js';
 import { remark, resultsMessage, subscriberOn, type Channel } from './messages.js';
 import { HttpError, textOf } from './problems.js';
 import { json, route, texts, type Route, type Sent } from './route.js';
@@ -22,7 +22,7 @@ import { queryEntry, queryStatus } from './schemas/status.js';
 export const EVENT_STREAM = 'text/event-stream';
 
 /** It is read whatever its type. */
-export const QUERY_BODY = { limit: MOST_QUERY_BYTES, content: texts(['text/plain', 'application/sparql-query']) };
+export const QUERY_BODY = { limit: 'query', content: texts(['text/plain', 'application/sparql-query']) } as const;
 
 function assertIsNotDormant(service: Service, name: string): void {
   const dormant = service.dormant.get(name);
@@ -118,7 +118,23 @@ async function sendEvents(
   unsubscribe();
 }
 
+/** An event stream has a connection to itself, so its client is known only by its address. */
+function eventCounter(service: Service): (address: string, response: Response) => void {
+  const counts = new Map<string, number>();
+  return (address, response) => {
+    const count = counts.get(address) ?? 0;
+    if (count >= service.project.limits.subscriptions) throw tooManySubscriptions(service.project, 'this address');
+    counts.set(address, count + 1);
+    response.once('close', () => {
+      const left = (counts.get(address) ?? 1) - 1;
+      if (left > 0) counts.set(address, left);
+      else counts.delete(address);
+    });
+  };
+}
+
 export function queryRoutes(service: Service): Route[] {
+  const countEvents = eventCounter(service);
   const one = { at: '/queries/{name}', path: named('a query') };
   return [
     route(
@@ -203,6 +219,7 @@ export function queryRoutes(service: Service): Route[] {
       async ({ path: { name }, query, headers, request, response }) => {
         assertIsNotDormant(service, name);
         if (request.method === 'GET' && request.accepts(['json', EVENT_STREAM]) === EVENT_STREAM) {
+          countEvents(request.socket.remoteAddress ?? '', response);
           await sendEvents(
             service,
             { query: name, after: headers['Last-Event-ID'] || query.after },

@@ -5,7 +5,6 @@ import type { KeptRow } from '../runtime/intake/rejected-rows.js';
 import type { Service } from '../runtime/live/service.js';
 import { passOf } from './access.js';
 import type { Backpressure } from './backpressure.js';
-import { MOST_ROW_BYTES } from './limits.js';
 import { pacedBy } from './paced-body.js';
 import { fault } from './reading.js';
 import { json, route, type Route, type Sent } from './route.js';
@@ -71,7 +70,7 @@ export function rejectedRoutes(service: Service, pressure: Backpressure): Route[
         at: `${list.at}/resend`,
         summary: 'Sends rejected rows again, mended or as they are',
         query: z.strictObject({}),
-        body: { limit: MOST_ROW_BYTES, json: MENDS, isOptional: true, before: pacedBy(pressure) },
+        body: { limit: 'body', json: MENDS, isOptional: true, before: pacedBy(pressure) },
         replies: { 200: json(z.array(resent), 'What became of each, once that is durable.') },
       },
       async ({ path: { name }, json: { rows }, body, request, response }) => {

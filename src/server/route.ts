@@ -1,10 +1,12 @@
 // A route is declared once. Its schemas validate each request before its handler runs, and make the OpenAPI document.
 
-import { raw, Router, type Request, type RequestHandler, type Response } from 'express';
+import { Router, type Request, type RequestHandler, type Response } from 'express';
 import type * as z from 'zod';
 import { parseJson } from '../languages/json.js';
 import { groupBy } from '../values/collections.js';
+import type { Limited } from '../values/limits.js';
 import { passOf } from './access.js';
+import { bodyReader, type BodyLimit } from './body-reader.js';
 import { allowOnly, bodyOf, queryOf, textOf } from './problems.js';
 import { read, readParameters } from './reading.js';
 import type { Need } from './tokens.js';
@@ -51,8 +53,7 @@ interface Declaration<Path, Query, Headers, Json> {
   readonly parametersIn?: (request: Request) => URLSearchParams;
   readonly headers?: Headers;
   /** `json` is read whatever the Content-Type, and no body counts as an empty object. Other `content` is the handler's. */
-  readonly body?: {
-    readonly limit: number;
+  readonly body?: BodyLimit & {
     readonly json?: Json;
     readonly content?: Content;
     readonly isOptional?: true;
@@ -117,17 +118,12 @@ function demanding(role: Need): RequestHandler {
   };
 }
 
-export function routerOf(routes: readonly Route[]): Router {
+export function routerOf(routes: readonly Route[], within: Limited): Router {
   const router = Router();
   for (const [at, group] of groupBy(routes, (each) => each.at)) {
     const methods = router.route(at.replace(/\{(\w+)\}/g, ':$1'));
     for (const { method, role, body, serve } of group) {
-      methods[method](
-        demanding(role),
-        body?.before ?? [],
-        ...(body ? [raw({ type: () => true, limit: body.limit })] : []),
-        serve,
-      );
+      methods[method](demanding(role), body?.before ?? [], body ? bodyReader(body, within) : [], serve);
     }
     methods.all(allowOnly(...group.map(({ method }) => method.toUpperCase())));
   }

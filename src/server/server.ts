@@ -12,7 +12,7 @@ import { Access } from './access.js';
 import { createApp } from './app.js';
 import { Backpressure, type Bounds } from './backpressure.js';
 import { Connection } from './connection.js';
-import { MOST_ROW_BYTES } from './limits.js';
+import { limitedSocket } from './limited-socket.js';
 import { CHALLENGE, HttpError, PROBLEM_TYPE, problemDocument } from './problems.js';
 import { EVENT_STREAM } from './query-routes.js';
 import { SOCKET_PATH } from './service-routes.js';
@@ -80,7 +80,12 @@ function listenError(error: NodeJS.ErrnoException, { host, port }: ListenOptions
 
 export async function listen(service: Service, options: ListenOptions): Promise<Server> {
   const { port, host, tls, onFault, access = new Access(service.project.access, { host }) } = options;
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MOST_ROW_BYTES, handleProtocols: protocolAmong });
+  const sockets = new WebSocketServer({
+    noServer: true,
+    maxPayload: service.project.limits.message,
+    WebSocket: limitedSocket(service.project),
+    handleProtocols: protocolAmong,
+  });
   const connections = new Set<Connection>();
   const unanswered = new Set<ServerResponse>();
   const pressure = new Backpressure((name) => service.streams.some((stream) => stream.name === name), options.bounds);

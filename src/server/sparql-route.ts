@@ -12,7 +12,6 @@ import type { OneShot } from '../runtime/one-shot/one-shots.js';
 import { STRIDE } from '../runtime/work.js';
 import { OntideError, type Diagnostic } from '../values/errors.js';
 import { didYouMean } from '../values/suggest.js';
-import { MOST_QUERY_BYTES } from './limits.js';
 import { remark } from './messages.js';
 import { HttpError, mediaTypeOf, textOf } from './problems.js';
 import { route, texts, whenGone, type Route } from './route.js';
@@ -189,7 +188,7 @@ export function sparqlRoutes(service: Service): Route[] {
     replies: REPLIES,
   };
   const form = z.object({ ...PARAMETERS.shape, query: z.string() });
-  const body = { limit: 3 * MOST_QUERY_BYTES, content: { [DIRECT]: undefined, [FORM]: form } };
+  const body = { limit: 'query', isEscaped: true, content: { [DIRECT]: undefined, [FORM]: form } } as const;
   return [
     route({ ...both, id: 'getSparql', role: 'read', method: 'get' }, ({ query, request, response }) =>
       parametersIn(request).size === 0 && request.accepts('text/turtle')

@@ -11,7 +11,6 @@ import { isRdf, type Format, type RowShape } from '../sources/definition.js';
 import { DATE_ORDERS, DECIMAL_MARKS } from '../sources/dialect.js';
 import { choices } from '../values/suggest.js';
 import type { Backpressure } from './backpressure.js';
-import { MOST_QUERY_BYTES, MOST_ROW_BYTES } from './limits.js';
 import { pacedBy } from './paced-body.js';
 import { charsetOf, HttpError, mediaTypeOf } from './problems.js';
 import { fault } from './reading.js';
@@ -99,7 +98,7 @@ export function streamRoutes(service: Service, pressure: Backpressure): Route[] 
         }),
         headers: z.object({ 'Idempotency-Key': z.string().optional().describe('A retry with it adds nothing.') }),
         body: {
-          limit: MOST_ROW_BYTES,
+          limit: 'body',
           isOptional: true,
           before: pacedBy(pressure),
           content: { ...texts([...FORMATS_BY_TYPE.keys()]), 'application/json': rows() },
@@ -125,7 +124,7 @@ export function streamRoutes(service: Service, pressure: Backpressure): Route[] 
         at: '/streams/{name}/watermark',
         summary: 'Promises that no earlier row will come',
         path,
-        body: { limit: MOST_QUERY_BYTES, json: ANNOUNCEMENT },
+        body: { limit: 'body', json: ANNOUNCEMENT },
         replies: { 200: json(z.object({ watermark: time.nullable() }), "The stream's, which never goes back.") },
       },
       async ({ path: { name }, json: announcement, response }) => {

@@ -9,12 +9,11 @@ import { readAnswer, type Asking } from '../runtime/why/question.js';
 import { explanationText } from '../runtime/why/text.js';
 import { OntideError } from '../values/errors.js';
 import { choices } from '../values/suggest.js';
-import { MOST_QUERY_BYTES } from './limits.js';
 import { queryNamed } from './query-routes.js';
 import { fault } from './reading.js';
 import { route, whenGone, type Route } from './route.js';
 import { explanation } from './schemas/explanation.js';
-import { named, on, origin, queryText, textName } from './schemas/requests.js';
+import { named, on, origin, textName } from './schemas/requests.js';
 
 const TIME_NAMES = ['time', 'at', 'instant'];
 const ANSWER_NAMES = ['answer', 'binding'];
@@ -46,7 +45,7 @@ const ABOUT_QUERY = z
   .describe('A `results` message will do too.');
 
 const ABOUT_TEXT = z.strictObject({
-  text: queryText,
+  text: z.string(),
   name: textName.optional(),
   on: on.optional(),
   origin: origin.optional(),
@@ -113,7 +112,7 @@ export function whyRoutes(service: Service): Route[] {
         id: 'askWhy',
         role: 'read',
         method: 'post',
-        body: { limit: MOST_QUERY_BYTES, json: ABOUT_QUERY, isOptional: true },
+        body: { limit: 'query', json: ABOUT_QUERY, isOptional: true },
       },
       async ({ path, query, json, request, response }) =>
         answer(await queryNamed(service, path.name), [query, json], request, response),
@@ -126,7 +125,7 @@ export function whyRoutes(service: Service): Route[] {
         at: '/why',
         summary: "The same for a query that is not registered, such as a subscription's own text",
         query: z.strictObject(FORMAT),
-        body: { limit: 3 * MOST_QUERY_BYTES, json: ABOUT_TEXT },
+        body: { limit: 'query', isEscaped: true, json: ABOUT_TEXT },
         replies: REPLIES,
       },
       async ({ query, json, request, response }) => {

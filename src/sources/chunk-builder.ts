@@ -3,6 +3,7 @@
 import { newValues } from '../values/batch.js';
 import type { Vector } from '../values/batch.js';
 import { geometryProblem, inReference } from '../values/geometry/read.js';
+import { checkHeap } from '../values/heap.js';
 import { isNumeric } from '../values/value.js';
 import type { Column, Value, ValueType } from '../values/value.js';
 import type { Chunk, Clock, RejectedRow } from './chunk.js';
@@ -12,6 +13,8 @@ import { Spelling } from './spelling.js';
 import type { Original } from './original.js';
 
 const FEWEST_ROWS = 8;
+/** About what they take on the heap. Most texts are shared between rows. */
+const [CELL_BYTES, REJECTED_BYTES] = [12, 500];
 const LONGEST_VALUE = 80;
 const NO_NUMBERS: Float64Array = new Float64Array(0);
 
@@ -104,6 +107,8 @@ export class ChunkBuilder {
   readonly #file: string | undefined;
   readonly #clock: Clock | undefined;
   readonly #references: readonly (string | undefined)[];
+  /** Of one row, besides its numbers. */
+  readonly #heapBytes: number;
   #rejected: RejectedRow[] = [];
   #fault: Fault | undefined;
   #capacity = 0;
@@ -115,6 +120,7 @@ export class ChunkBuilder {
     this.eventTime = new EventTime(time?.type ?? 'timestamp', shape);
     this.spelling = new Spelling(shape.dialect);
     this.#file = file;
+    this.#heapBytes = CELL_BYTES * this.columns.filter(({ holdsNumbers }) => !holdsNumbers).length;
     this.#keepsText = shape.keepsText ?? false;
     this.#references = shape.source.columns.map(({ reference }) => reference);
     this.#clock = time ? undefined : clock;
@@ -218,11 +224,13 @@ export class ChunkBuilder {
   }
 
   #reject(line: number, fault: Fault): void {
+    checkHeap('the rows that are rejected', this.#rejected.length * REJECTED_BYTES);
     this.#rejected.push(this.#file === undefined ? { line, ...fault } : { file: this.#file, line, ...fault });
     this.lacksText = this.#keepsText;
   }
 
   #grow(): void {
+    checkHeap('these rows', 2 * this.row * this.#heapBytes);
     this.#capacity = Math.max(this.#expectedRows, 2 * this.row);
     this.times = resized(this.times, this.row, this.#capacity);
     this.lines = resized(this.lines, this.row, this.#capacity);

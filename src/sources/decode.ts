@@ -14,6 +14,7 @@ import type { Dialect } from './dialect.js';
 import { JsonLayouts } from './json/layouts.js';
 import { createJsonSplitter } from './json/splitter.js';
 import { ObjectReader } from './json/object-reader.js';
+import { LineGauge } from './line-gauge.js';
 import type { Original } from './original.js';
 import { RdfDecoder } from './rdf/decoder.js';
 import type { Found } from './spelling.js';
@@ -35,6 +36,10 @@ function wrongFormat({ source, rdf }: RowShape, format: Format): OntideError {
   return new OntideError('unsupported', message, undefined, `Send ${formats}.`);
 }
 
+function gaugeOf({ limits }: RowShape, { name, format }: Input): LineGauge {
+  return new LineGauge({ name, format, limits });
+}
+
 /** For UTF-8. */
 function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, narrowing?: Narrowing): Decoder {
   const { name, format, lacks, found } = input;
@@ -46,7 +51,7 @@ function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, narrowi
   const reader = new ObjectReader(chunk, shape);
   const hasLayouts = spelling.point === '.' && !shape.dialect?.decimal && shape.dialect?.clock === undefined;
   const splitter = createJsonSplitter(format, name, {
-    parse: parseJson,
+    parse: ({ text }) => parseJson({ name, text, limits: shape.limits }),
     row: (value, line) => reader.read(value, line),
     brokenRow(line, problem, text) {
       chunk.rejectRow(line, problem, text);
@@ -79,14 +84,18 @@ function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, narrowi
 
 /** The rows of a table need no clock. */
 export function createDecoder(shape: RowShape, file: Input, clock?: Clock): Decoder {
-  return new Transcoding(decoderInto(new ChunkBuilder(shape, file.name, clock), shape, file), shape.dialect?.encoding);
+  return new Transcoding(
+    decoderInto(new ChunkBuilder(shape, file.name, clock), shape, file),
+    shape.dialect?.encoding,
+    gaugeOf(shape, file),
+  );
 }
 
 /** For a file of a stream of any kind. One that is `followed` may grow after its end. */
 export function createStreamDecoder(shape: RowShape, file: InputFile, followed: boolean, clock?: Clock): StreamDecoder {
   if (!isRdfShape(shape)) return createDecoder(shape, file, clock);
   const decoder = new RdfDecoder(shape, file.name, file.format, followed ? 'followed file' : file.bytes.kind);
-  return new Transcoding(decoder, undefined);
+  return new Transcoding(decoder, undefined, gaugeOf(shape, file));
 }
 
 /** Gives each time of a file at least once, with those of rows that are at fault in another column. */
@@ -97,7 +106,7 @@ export function createTimeDecoder(shape: RowShape, file: InputFile, followed: bo
   const narrow = { ...shape, source: { ...source, columns } };
   const positions = source.columns.map(({ name }) => name);
   const decoder = decoderInto(new ChunkBuilder(narrow, file.name), narrow, file, { positions, timesOnly: true });
-  return new Transcoding(decoder, shape.dialect?.encoding);
+  return new Transcoding(decoder, shape.dialect?.encoding, gaugeOf(shape, file));
 }
 
 /** What the sender of a body says of it. It counts for more than what the project says of the stream. */
@@ -146,7 +155,7 @@ export function decodeBody(
   const shape = { ...stream, dialect: { ...dialect, decimal, dates } };
   // Most programs send UTF-8 whatever the stream's files are in.
   const transcoder = new Transcoder(encoding ?? (dialect.encoding === 'utf-8' ? 'utf-8' : undefined));
-  const body = transcoder.end(written);
+  const body = gaugeOf(shape, { name: BODY, format }).pass(transcoder.end(written));
   if (isRdfShape(shape)) {
     if (isCsv(format) || format === 'trace') throw wrongFormat(shape, format);
     return import('./rdf/pushed.js').then(({ decodeRdfBody }) => decodeRdfBody(shape, BODY, format, body));
@@ -154,7 +163,7 @@ export function decodeBody(
   const note = transcoder.encoding === dialect.encoding ? undefined : transcoder.note;
   const text = format === 'json' && isUtf8(body) ? body.toString().trimEnd() : '';
   const isList = /^\uFEFF?\[/.test(text) && !/[\r\n]/.test(text);
-  const objects = isList ? (parseJson({ name: BODY, text }) as unknown[]) : undefined;
+  const objects = isList ? (parseJson({ name: BODY, text, limits: shape.limits }) as unknown[]) : undefined;
   const decode = (chunk: ChunkBuilder): Chunk => {
     if (note) chunk.spelling.notes.add(note);
     return objects ? readObjects(chunk, shape, objects) : decoderInto(chunk, shape, { name: BODY, format }).end(body);
@@ -202,7 +211,7 @@ export function decodeOriginal(stream: RowShape, original: Original, clock: Cloc
     return decodeBody(shape, written.separator === '\t' ? 'tsv' : 'csv', Buffer.from(`${header}\n${text}`), clock);
   }
   if (!isJson && isTrace) return decodeBody(shape, 'trace', Buffer.from(text), clock);
-  const value = parseJson({ name: BODY, text });
+  const value = parseJson({ name: BODY, text, limits: shape.limits });
   const objects: unknown[] = isJson && Array.isArray(value) ? value : [value];
   const filled = objects.map((object) => (isJsonObject(object) ? { ...around, ...object } : object));
   return decodeObjects(shape, filled, clock);

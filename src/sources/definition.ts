@@ -2,6 +2,7 @@
 
 import type { Source } from '../plan/catalog.js';
 import type { StreamHistory } from '../plan/history.js';
+import type { Limited } from '../values/limits.js';
 import type { Term } from '../values/term.js';
 import type { Tick, Zone } from '../values/time.js';
 import type { Message } from './brokers/messages.js';
@@ -28,7 +29,7 @@ export function isParquet(files: readonly InputFile[]): boolean {
 }
 
 /** All that a decoder needs to turn text into rows. */
-export interface RowShape {
+export interface RowShape extends Limited {
   readonly source: Source;
   readonly tick: Tick;
   /** For timestamps that state none. */
@@ -65,7 +66,7 @@ export function afresh<Shape extends RowShape>(shape: Shape): Shape {
   return shape.rdf ? { ...shape, rdf: { ...shape.rdf, labelled: { events: 0 } } } : shape;
 }
 
-export interface InputFile {
+export interface InputFile extends Limited {
   /** How messages call it. */
   readonly name: string;
   readonly format: Format;

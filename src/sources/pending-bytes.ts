@@ -2,13 +2,13 @@
 
 import { isUtf8 } from 'node:buffer';
 import { OntideError } from '../values/errors.js';
+import { formatLimit, LIMITS } from '../values/limits.js';
 
 export const LF = 0x0a;
 export const CR = 0x0d;
 export const QUOTE = 0x22;
 
 const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
-const MOST_PENDING_MIB = 256;
 /** Kept free for `endLine`, and so that a whole word can be read at any byte. */
 const SPARE_BYTES = 8;
 
@@ -29,8 +29,9 @@ export class PendingBytes {
   }
 
   append(bytes: Buffer): void {
-    if (this.length > MOST_PENDING_MIB * 2 ** 20) {
-      throw new OntideError('limit', `${this.#name} has a row of more than ${MOST_PENDING_MIB} MiB`);
+    // A row of JSON, or of quoted lines, is not held to `limits.line`.
+    if (this.length > LIMITS.line.most) {
+      throw new OntideError('limit', `${this.#name} has a row of more than ${formatLimit('line', LIMITS.line.most)}`);
     }
     const needed = this.length + bytes.length + SPARE_BYTES;
     if (needed > this.bytes.length) {

@@ -199,7 +199,7 @@ export class Survey {
       );
     };
     const splitter = createJsonSplitter(format, file.name, {
-      parse: parseJsonAsSpelled,
+      parse: (source) => parseJsonAsSpelled({ ...source, limits: file.limits }),
       row: (value, line) => {
         if (!isJsonObject(value)) return refuse(line, 'is not an object');
         rows++;

@@ -2,6 +2,7 @@
 
 import type { Chunk, Mark, Resumable } from './chunk.js';
 import type { Encoding } from './dialect.js';
+import type { LineGauge } from './line-gauge.js';
 import { Transcoder } from './transcoder.js';
 
 interface Inner<Result> extends Resumable {
@@ -21,6 +22,7 @@ const MOST_SEAMS = 1000;
 export class Transcoding<Result extends Chunk | Promise<Chunk>> implements Inner<Result> {
   readonly #inner: Inner<Result>;
   readonly #transcoder: Transcoder;
+  readonly #gauge: LineGauge;
   /** Up to the first, the bytes were given as they were written. */
   #seams: Seam[] = [{ written: 0, given: 0 }];
   #pushed = 0;
@@ -29,7 +31,8 @@ export class Transcoding<Result extends Chunk | Promise<Chunk>> implements Inner
   #from = 0;
   #isNoted = false;
 
-  constructor(inner: Inner<Result>, declared: Encoding | undefined) {
+  constructor(inner: Inner<Result>, declared: Encoding | undefined, gauge: LineGauge) {
+    this.#gauge = gauge;
     this.#inner = inner;
     this.#transcoder = new Transcoder(declared);
   }
@@ -63,6 +66,8 @@ export class Transcoding<Result extends Chunk | Promise<Chunk>> implements Inner
     return this.#noted(this.#inner.end(this.#count(bytes?.length ?? 0, this.#transcoder.end(bytes))));
   }
 
+  readonly #lineNow = (): number | undefined => this.#inner.unfinishedLine ?? this.#inner.mark?.line;
+
   #placeOf({ held }: Mark): number {
     return Math.max(this.#given, this.#from) - held;
   }
@@ -75,7 +80,7 @@ export class Transcoding<Result extends Chunk | Promise<Chunk>> implements Inner
     if (!this.#transcoder.changesBytes) this.#seams[0] = seam;
     // With fewer seams a mark only lies further back.
     else if (this.#seams.push(seam) > MOST_SEAMS) this.#seams = this.#seams.filter((_, i) => i % 2 === 0);
-    return drop > 0 ? bytes.subarray(drop) : bytes;
+    return this.#gauge.pass(drop > 0 ? bytes.subarray(drop) : bytes, this.#lineNow);
   }
 
   #noted(result: Result): Result {

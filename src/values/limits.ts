@@ -17,7 +17,7 @@ interface Limit {
 export const LIMITS = {
   body: { measure: 'size', usual: 128 * MIB, least: KIB, most: 500 * MIB },
   message: { measure: 'size', usual: 32 * MIB, least: KIB, most: 500 * MIB },
-  line: { measure: 'size', usual: 64 * MIB, least: KIB, most: 500 * MIB },
+  line: { measure: 'size', usual: 64 * MIB, least: KIB, most: 256 * MIB },
   document: { measure: 'size', usual: 256 * MIB, least: KIB, most: 500 * MIB },
   query: { measure: 'size', usual: 4 * MIB, least: KIB, most: 64 * MIB },
   nesting: { measure: 'count', usual: 500, least: 16, most: 2000 },
@@ -93,9 +93,18 @@ const LESS = {
 
 export type SizeKey = keyof typeof LESS;
 
+export function isSizeKey(key: LimitKey): key is SizeKey {
+  return key in LESS;
+}
+
 /** `what` is the thing that is too large, as in "the body". */
 export function tooLarge(within: Limited, key: SizeKey, what: string, location?: Location): PastLimit {
   return new PastLimit(key, limitOf(within, key), `${what} is larger than`, LESS[key], location);
+}
+
+export function tooManySubscriptions(within: Limited, client: string): PastLimit {
+  const what = `${client} has as many subscriptions as`;
+  return new PastLimit('subscriptions', limitOf(within, 'subscriptions'), what, 'End one of them');
 }
 
 export function checkSize(within: Limited, key: SizeKey, what: string, bytes: number, location?: Location): void {

@@ -121,7 +121,7 @@ describe('the server', () => {
     ['POST', '/streams/a?watermark=soon', 'text/csv', CSV, 400, /"soon" is not a time/],
     ['POST', '/streams/a/watermark', 'application/json', '{}', 400, /needs a "time"/],
     ['POST', '/streams/%E0', 'text/csv', CSV, 400, /decode/],
-    ['PUT', '/queries/big', 'text/plain', ' '.repeat(2 ** 20 + 1), 413, /at most/],
+    ['PUT', '/queries/big', 'text/plain', ' '.repeat(4 * 2 ** 20 + 1), 413, /limits\.query/],
     ['PUT', '/streams/a', 'text/csv', CSV, 405, /takes GET, POST/],
     ['POST', '/stream/a', 'text/csv', CSV, 404, /Did you mean \/streams\?/],
     ['POST', '/metrics', 'text/plain', '', 405, /does not take POST/],

@@ -1,6 +1,5 @@
 // Decides when to cut: a file into parts of a good size, and a pipe as its rows come.
 
-import { MOST_ROW_BYTES } from '../../server/limits.js';
 import type { Cutter, Part } from './cutter.js';
 
 export interface Pace {
@@ -45,7 +44,7 @@ export async function* partsOf(blocks: AsyncIterable<Buffer>, cutter: Cutter, pa
         if (mayPause) [since, due] = [Math.min(since, Date.now()), Math.min(due, Date.now() + LINGER)];
       }
       if (bytes < partBytes && Date.now() < due) continue;
-      const must = bytes > MOST_ROW_BYTES / 2 || Date.now() >= since + PATIENCE;
+      const must = bytes > 16 * PART_BYTES || Date.now() >= since + PATIENCE;
       const part = cutter.take(must);
       if (part) [bytes, since] = [0, mayPause ? Date.now() : Infinity];
       due = must ? Infinity : since + PATIENCE;

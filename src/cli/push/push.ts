@@ -7,12 +7,12 @@ import { call, jsonOf, type Call } from '../../client/requests.js';
 import { pathOf, pushCall, watermarkCall } from '../../client/routes.js';
 import { formatByName } from '../../runtime/project/inputs.js';
 import { extensionOf } from '../../runtime/project/files.js';
-import { MOST_ROW_BYTES } from '../../server/limits.js';
 import type { StreamStatus } from '../../server/shapes.js';
 import type { Format } from '../../sources/definition.js';
 import { Notes, warningAbout } from '../../sources/notes.js';
 import type { Found } from '../../sources/spelling.js';
 import { OntideError } from '../../values/errors.js';
+import { formatLimit, LIMITS } from '../../values/limits.js';
 import { formatTimestamp, parseDuration, parseTimestamp } from '../../values/time.js';
 import { addIntegers } from '../../values/integer.js';
 import { inputAt, type Input } from '../input.js';
@@ -115,8 +115,8 @@ class Pusher {
 
   async #sendPart(file: string, part: Part, found: Found): Promise<void> {
     const { body, firstLine } = part;
-    if (body.length > MOST_ROW_BYTES) {
-      const message = `from here on, more than ${MOST_ROW_BYTES >> 20} MiB have no end of a row to cut at`;
+    if (body.length > LIMITS.body.most) {
+      const message = `from here on, more than ${formatLimit('body', LIMITS.body.most)} have no end of a row to cut at`;
       throw new OntideError('limit', message, { file, line: firstLine, column: 1 });
     }
     const request = pushCall(this.#stream, { body, type: `${part.type}; charset=utf-8` });

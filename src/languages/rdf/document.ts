@@ -2,6 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import type { Location, SourceText } from '../../values/errors.js';
+import { checkHeap } from '../../values/heap.js';
 import type { Term } from '../../values/term.js';
 import type { Position } from './n3.js';
 import { syntaxOf, unsupportedSyntax, type Syntax } from './syntax.js';
@@ -44,6 +45,8 @@ export function blankPrefixOf({ name, text }: SourceText, base: string | undefin
   return `b${hash.update(text).digest('hex').slice(0, 10)}`;
 }
 
+/** With its terms and their places. */
+const TRIPLE_BYTES = 500;
 const PARTS = ['subject', 'predicate', 'object'] as const;
 
 export class DocumentBuilder implements QuadSink {
@@ -61,7 +64,7 @@ export class DocumentBuilder implements QuadSink {
 
   quad(subject: Placed, predicate: Placed, object: Placed, graph: Term | undefined): void {
     const triple = { subject: subject.term, predicate: predicate.term, object: object.term };
-    this.#triples.push(triple);
+    if (this.#triples.push(triple) % 1024 === 0) checkHeap(this.source.name, this.#triples.length * TRIPLE_BYTES);
     this.#positions.push(subject.at, predicate.at, object.at);
     if (graph !== undefined) this.#graphs.set(triple, graph);
   }

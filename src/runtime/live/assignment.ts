@@ -55,5 +55,7 @@ export interface EvaluationEvents {
   readonly deserted?: () => void;
   /** It has given many answers, and has no subscriber. */
   readonly unheard?: () => void;
+  /** It holds more of the heap than it did. */
+  readonly grown: () => void;
   readonly failed: (error: unknown) => void;
 }

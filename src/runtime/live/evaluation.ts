@@ -6,6 +6,7 @@ import { emptyAnswer, type Answer, type FreshAnswer } from '../../engine/answer.
 import { MonitorFault } from '../../engine/monitor/operator.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
+import { PastLimit } from '../../values/limits.js';
 import { millisToTicks } from '../clock.js';
 import { Checkpoints } from '../durable/checkpoints.js';
 import type { Ledger } from '../ledger/ledger.js';
@@ -62,6 +63,10 @@ export class Evaluation implements Task {
   /** For its output stream, from the present slice of time. */
   #output: TimedAnswer[] = [];
   #hasFailed = false;
+  /** Milliseconds of work since it last took input, and its progress when they began. */
+  #spent = 0;
+  #spentFrom: number | undefined;
+  #heapBytes = 0;
   #latest: Delivery | undefined;
   #ending: Ending | undefined;
 
@@ -185,7 +190,7 @@ export class Evaluation implements Task {
     this.#scheduler.wake(this);
     if (this.#inbox.isHopeless) {
       const message = `query ${this.#speller.query} fell more than ${MOST_ROWS} rows behind its streams`;
-      this.#fail(new OntideError('limit', message, undefined, 'A longer STEP gives it fewer instants to answer.'));
+      this.fail(new OntideError('limit', message, undefined, 'A longer STEP gives it fewer instants to answer.'));
     }
   }
 
@@ -197,7 +202,7 @@ export class Evaluation implements Task {
   /** Before it has worked. `latest` is the last that is stored of it. */
   keepIn(ledger: Ledger, latest?: { readonly answer: Answer; readonly version: number }): void {
     this.ledger = ledger;
-    ledger.onFault = (error) => this.#fail(error);
+    ledger.onFault = (error) => this.fail(error);
     this.#latest = latest && new Delivery(latest.answer, this.#speller, latest.version);
   }
 
@@ -242,6 +247,10 @@ export class Evaluation implements Task {
     return this.#plans.running.stateBytes;
   }
 
+  get heapBytes(): number {
+    return this.#plans.running.heapBytes;
+  }
+
   /** About the values that its present plan has met. */
   get valueWarnings(): Diagnostic[] {
     return this.#plans.running.warnings();
@@ -251,7 +260,10 @@ export class Evaluation implements Task {
     if (this.#ending) return 'done';
     if (this.outlet?.isCrowded() || this.ledger?.isFull) return 'blocked';
     try {
+      const start = performance.now();
       const state = this.#workUntil(deadline);
+      if (state === 'busy') this.#checkTime(performance.now() - start);
+      this.#checkGrowth();
       if (state === 'blocked') this.#inbox.isBehind = true;
       if (this.#ending) return 'done';
       this.#passOn();
@@ -260,7 +272,7 @@ export class Evaluation implements Task {
       if (state !== 'done') return state;
       this.#events.drained?.();
     } catch (error) {
-      this.#fail(error);
+      this.fail(error);
     }
     return 'done';
   }
@@ -275,11 +287,34 @@ export class Evaluation implements Task {
       if (answer) this.#give(answer);
       else if (this.#plans.running.waiting) return this.#plans.running.isPaused ? 'busy' : 'blocked';
       else {
+        this.#spent = 0;
         const step = this.#moveOn();
         if (step !== true) return step || 'done';
       }
     } while (performance.now() < deadline);
     return 'busy';
+  }
+
+  /** Long work on one input is allowed for as long as it brings instants, and an end is in sight. */
+  #checkTime(took: number): void {
+    const { time, busy } = this.query.program.limits;
+    if (this.#spent === 0) this.#spentFrom = this.progress;
+    // A longer slice was spent with the process suspended, or the meter would have ended it.
+    if ((this.#spent += Math.min(took, busy)) < time) return;
+    this.#spent = 0;
+    const name = `query ${this.#speller.query}`;
+    if (this.progress === this.#spentFrom) {
+      const remedy = 'Look for a join with no shared variable, or give it shorter windows';
+      throw new PastLimit('time', time, `${name} has worked on one instant for longer than`, remedy);
+    }
+    if (!this.isFarBehind(this.#inbox.reach)) return;
+    const what = `${name} has over ${FAR_BEHIND_STEPS} instants still to give, after working for`;
+    throw new PastLimit('time', time, what, 'Give it a longer STEP');
+  }
+
+  #checkGrowth(): void {
+    const before = this.#heapBytes;
+    if ((this.#heapBytes = this.heapBytes) > before) this.#events.grown();
   }
 
   /** For when it has no answer to give. A plan that is not yet due gets only the time that is left over. */
@@ -390,7 +425,7 @@ export class Evaluation implements Task {
     this.#scheduler.wake(this);
   }
 
-  #fail(error: unknown): void {
+  fail(error: unknown): void {
     this.#hasFailed = true;
     const ending = endingFor(error);
     if (error instanceof MonitorFault) this.stopInOrder(ending, upstreamEnding(this.query.name, ending));

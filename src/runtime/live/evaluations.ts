@@ -23,6 +23,7 @@ import { Evaluation } from './evaluation.js';
 import { claimHistory, surveyHistory, type History, type LoggedStream } from './history.js';
 import { OutputStream, type StoredOutput } from './output-stream.js';
 import { plansFor, successionTime, successorFor } from './plans.js';
+import { shareHeap } from './shared-heap.js';
 import { upstreamEnding, type Ending } from './subscriber.js';
 import type { Successor } from './successor.js';
 import type { Era, Timeline } from './timeline.js';
@@ -185,7 +186,7 @@ export class Evaluations {
   }
 
   /** Runs a query from the history that was surveyed in this turn, so that it gives the instants later than `after`. */
-  start(assignment: Assignment, history: History, events: Omit<EvaluationEvents, 'failed'>): Evaluation {
+  start(assignment: Assignment, history: History, events: Omit<EvaluationEvents, 'failed' | 'grown'>): Evaluation {
     const { query } = assignment.timeline;
     const isJobFirst = assignment.timeline.erasFrom(assignment.after)[0].job !== undefined;
     const run = {
@@ -202,6 +203,7 @@ export class Evaluations {
         this.#stopIfStarved(evaluation);
         if (!evaluation.ending) events.drained?.();
       },
+      grown: () => shareHeap(this.#running),
       failed: (error) => {
         this.#forget(evaluation);
         if (!evaluation.hasStoppedInOrder) this.#stopDownstream(evaluation);

@@ -80,6 +80,11 @@ export class Inbox {
     return this.#rows > CROWDED_ROWS && !this.#isStuck && !(this.#isStored && this.isBehind);
   }
 
+  /** The time that all of its streams have come to. */
+  get reach(): number {
+    return Math.min(...Array.from(this.#marks.values(), ({ time }) => time));
+  }
+
   get isHopeless(): boolean {
     return this.#rows > MOST_ROWS && this.#isStuck;
   }

@@ -1,7 +1,7 @@
 // The `limits` of a project file.
 
 import { totalmem } from 'node:os';
-import { HEAP_BYTES } from '../../engine/meter.js';
+import { HEAP_BYTES } from '../../values/heap.js';
 import type { LimitKey, Limits } from '../../values/limits.js';
 import { formatLimit, LIMIT_KEYS, LIMITS, MIB, parseSize, USUAL_LIMITS } from '../../values/limits.js';
 import { parseDuration } from '../../values/time.js';

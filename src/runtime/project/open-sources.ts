@@ -7,6 +7,7 @@ import type { StreamDefinition } from '../../sources/definition.js';
 import { loadTable } from '../../sources/table.js';
 import type { Store } from '../../store/store.js';
 import { OntideError, type Diagnostic, type Location } from '../../values/errors.js';
+import type { Limits } from '../../values/limits.js';
 import type { Tick } from '../../values/time.js';
 import { ProjectDatabases, type DatabaseOptions } from './databases.js';
 import { ProjectInputs } from './inputs.js';
@@ -29,6 +30,7 @@ interface Declarations {
   readonly folder: string;
   readonly settings: ProjectSettings;
   readonly scripts: readonly QuerySource[];
+  readonly limits: Limits;
 }
 
 /** Where a project's streams and tables come from, for a reader other than Ontide. */
@@ -76,6 +78,7 @@ function assertSameSettings(before: ProjectSettings, { text, settings }: Declara
     throw needsRestart('what is published', text.locate([settings.outputs ? 'outputs' : 'queries']));
   }
   if (!isDeepStrictEqual(before.access, settings.access)) throw needsRestart('access', text.locate(['access'], 'key'));
+  if (!isDeepStrictEqual(before.limits, settings.limits)) throw needsRestart('a limit', text.locate(['limits'], 'key'));
   if (before.tick !== settings.tick) throw needsRestart('the tick', text.locate(['tick']));
   for (const kind of ['stream', 'table'] as const) {
     const [was, is] = [before, settings].map((each) => each[`${kind}s`] ?? new Map<string, TableSettings>());
@@ -118,7 +121,7 @@ export class OpenSources {
       assertSameInputs(this.#streams.streams, declarations);
     }
     const inputs = new ProjectInputs(text, folder, this.#options.sources ?? new Map(), this.#databases);
-    const maker = (): ProjectSources => new ProjectSources(text, inputs, settings.tick);
+    const maker = (): ProjectSources => new ProjectSources(text, inputs, settings.tick, declarations.limits);
     const { tick, streams, ...found } = (this.#streams ??= await this.#openStreams(maker(), declarations));
     const tables: SourceDefinition[] = [];
     const unreadPaths = new Map(found.unreadPaths);

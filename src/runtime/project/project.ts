@@ -148,7 +148,7 @@ async function readProject(file: FoundFile, open: OpenSources, options: ReadOpti
   const queries = readQueries(queryFiles);
   const flink = settings.flink && (await (await import('./flink.js')).readFlinkSection(text, folder, settings));
 
-  const sources = await open.open({ text, folder, settings, scripts });
+  const sources = await open.open({ text, folder, settings, scripts, limits });
   const { streams, tables: definitions } = sources;
   const ontologies = await loadOntologies(folder, ontologyFiles, limits);
   for (const { rdf } of ontologies) watchlist?.addFile(rdf.name);

@@ -8,6 +8,7 @@ import { FORMATS, isCsv, isRdf } from '../../sources/definition.js';
 import type { Format, InputFile, RowShape, StreamDefinition } from '../../sources/definition.js';
 import type { TableReport } from '../../sources/table.js';
 import type { Diagnostic } from '../../values/errors.js';
+import type { Limits } from '../../values/limits.js';
 import { iri } from '../../values/term.js';
 import { DEFAULT_TICK, formatDuration, parseDuration, UTC } from '../../values/time.js';
 import type { Tick } from '../../values/time.js';
@@ -58,12 +59,14 @@ export class ProjectSources {
   readonly unreadPaths = new Map<string, readonly string[]>();
   readonly #text: ProjectText;
   readonly #inputs: ProjectInputs;
+  readonly #limits: Limits | undefined;
   readonly #tickIsSet: boolean;
   readonly #times: StreamTimes;
   /** The stream that has each IRI. */
   readonly #iris = new Map<string, string>();
 
-  constructor(text: ProjectText, inputs: ProjectInputs, tick: string | undefined) {
+  constructor(text: ProjectText, inputs: ProjectInputs, tick: string | undefined, limits?: Limits) {
+    this.#limits = limits;
     this.#text = text;
     this.#inputs = inputs;
     this.#tickIsSet = tick !== undefined;
@@ -186,6 +189,7 @@ export class ProjectSources {
         this.#times.zone([...path, 'time', 'zone'], zone) ?? this.#times.zone([...path, 'zone'], settings.zone) ?? UTC,
       header: false,
       nulls: [],
+      limits: this.#limits,
       timeUnit: this.#times.unit([...path, 'time', 'unit'], unit) ?? (this.#tickIsSet ? this.tick : undefined),
       rdf: { timeProperty: iri(property), labelled: { events: 0 } },
     };
@@ -238,7 +242,7 @@ export class ProjectSources {
       const hint = isTable ? undefined : 'The name of a stream is made of letters, digits, "_", "-" and ".".';
       throw this.#text.keyError('invalid', path, `${JSON.stringify(name)} cannot be a name`, hint);
     }
-    return this.#inputs.filesOf(name, path, settings, piped);
+    return this.#inputs.filesOf(name, path, settings, piped).map((file) => ({ ...file, limits: this.#limits }));
   }
 
   /** What streams and tables have in common. */
@@ -274,7 +278,17 @@ export class ProjectSources {
     this.warnings.push(...settled.warnings);
     this.unreadPaths.set(name, settled.unreadPaths);
     const source = { kind, name, columns: settled.columns };
-    return { source, files: settled.files, tick: this.tick, zone, header, nulls, dialect, timeUnit: settled.timeUnit };
+    return {
+      source,
+      files: settled.files,
+      tick: this.tick,
+      zone,
+      header,
+      nulls,
+      dialect,
+      timeUnit: settled.timeUnit,
+      limits: this.#limits,
+    };
   }
 
   #key(

@@ -2,7 +2,6 @@
 
 import * as z from 'zod';
 import { choices } from '../../values/suggest.js';
-import { MOST_QUERY_BYTES } from '../limits.js';
 import { fault, quoted } from '../reading.js';
 
 export function named(what: string): z.ZodObject<{ name: z.ZodString }> {
@@ -27,7 +26,6 @@ export const mode = z
 export const after = z.string().describe('Gives every instant after this time, or from the "start", and goes on live.');
 export const watermark = z.string().describe('A time that follows the rows: no earlier row will come.');
 
-export const queryText = z.string().max(MOST_QUERY_BYTES, `a query may have ${MOST_QUERY_BYTES} characters at most`);
 export const textName = z
   .string()
   .max(200)

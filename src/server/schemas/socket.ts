@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { ServerMessage } from '../../client/protocol.js';
 import { fault } from '../reading.js';
 import { binding, errorCode, names, remark, time, version } from './common.js';
-import { after, mode, on, origin, queryText, rows, textName, watermark } from './requests.js';
+import { after, mode, on, origin, rows, textName, watermark } from './requests.js';
 import { receipt } from './status.js';
 
 const LONGEST_ID = 200;
@@ -23,7 +23,7 @@ const subscribe = z
     type: z.literal('subscribe'),
     id: idOf('subscribe'),
     query: z.string().nullish().describe('The name of a registered query.'),
-    text: queryText.nullish().describe('A query that runs as long as the subscription.'),
+    text: z.string().nullish().describe('A query that runs as long as the subscription.'),
     name: textName.nullish(),
     on: on.nullish(),
     origin: origin.nullish(),

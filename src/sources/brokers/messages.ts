@@ -3,6 +3,7 @@
 import { isJsonObject } from '../../languages/json.js';
 import { concatTimed } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
+import { limitOf, tooLarge } from '../../values/limits.js';
 import type { Chunk, Clock, RejectedRow } from '../chunk.js';
 import { ChunkBuilder } from '../chunk-builder.js';
 import { decodeBody, looksLikeObjects } from '../decode.js';
@@ -62,7 +63,7 @@ export class MessageDecoder {
     this.#payloads = (patterns.length > 0 ? patterns : [{ columns: [] }]).map((pattern) => {
       const given = [...pattern.columns, ...Object.values(metadata), ...(format && isCsv(format) ? [] : [TOPIC])];
       const columns = shape.source.columns.map((column) => column.name).filter((column) => !given.includes(column));
-      return { format, header, columns, nulls: shape.nulls, dialect: shape.dialect };
+      return { format, header, columns, nulls: shape.nulls, dialect: shape.dialect, limits: shape.limits };
     });
   }
 
@@ -71,6 +72,14 @@ export class MessageDecoder {
     const wanted = messages.filter(({ topic }) => this.#about(topic));
     if (this.#shape.onMessage) for (const message of wanted) this.#shape.onMessage(message);
     return this.#shape.rdf || this.#layout.format === 'trace' ? this.#decodeBodies(wanted) : this.#decodeRows(wanted);
+  }
+
+  #isTooLarge(payload: Buffer): boolean {
+    return payload.length > limitOf(this.#shape, 'message');
+  }
+
+  get #refusal(): string {
+    return tooLarge(this.#shape, 'message', 'the message').message;
   }
 
   #about(topic: string): { columns: object; shape: PayloadShape } | undefined {
@@ -93,6 +102,11 @@ export class MessageDecoder {
     for (const [place, { topic, payload, time, key }] of messages.entries()) {
       const about = this.#about(topic);
       if (!about) continue;
+      if (this.#isTooLarge(payload)) {
+        this.#builder.rejectRow(place, `cannot be read: ${this.#refusal}`);
+        this.#builder.keepText(undefined);
+        continue;
+      }
       const fill = (object: object): object => {
         const filled = Object.assign(object, about.columns) as Record<string, unknown>;
         if (hasTopic) filled[TOPIC] ??= topic;
@@ -127,6 +141,10 @@ export class MessageDecoder {
     const rejected: RejectedRow[] = [];
     for (const message of messages) {
       const { payload, number } = message;
+      if (this.#isTooLarge(payload)) {
+        rejected.push(blame(message, { message: this.#refusal }));
+        continue;
+      }
       const format = this.#layout.format ?? (looksLikeObjects(payload.toString('utf8', 0, 64)) ? 'jsonld' : 'trig');
       try {
         const chunk = await decodeBody(this.#shape, format, payload, this.#clock);

@@ -3,6 +3,7 @@
 import { isUtf8 } from 'node:buffer';
 import { parseJson } from '../../languages/json.js';
 import { OntideError } from '../../values/errors.js';
+import type { Limited, Limits } from '../../values/limits.js';
 import { columnsIn, separatorSetting } from '../csv/header.js';
 import { SEPARATORS } from '../csv/opening.js';
 import { CsvSplitter, delimiterOf, endOfCell } from '../csv/splitter.js';
@@ -18,7 +19,7 @@ export interface PayloadSink {
   brokenRow(problem: string, text?: string): void;
 }
 
-export interface PayloadShape {
+export interface PayloadShape extends Limited {
   readonly format?: Format;
   /** Absent if a first line that names all the columns is to be taken for one. */
   readonly header?: boolean;
@@ -89,25 +90,26 @@ class Cells implements CsvSink {
 }
 
 /** The fault, if there is one. */
-function tryJson(text: string): unknown {
+function tryJson(text: string, limits: Limits | undefined): unknown {
   try {
-    return parseJson({ name: 'message', text });
+    return parseJson({ name: 'message', text, limits });
   } catch (error) {
     if (error instanceof OntideError) return error;
     throw error;
   }
 }
 
-function readJson(text: string, { columns, format }: PayloadShape, sink: PayloadSink): void {
+function readJson(text: string, { columns, format, limits }: PayloadShape, sink: PayloadSink): void {
   const give = (value: unknown, source: string): void => {
     if (value instanceof OntideError) sink.brokenRow(`is ${value.message}`, source);
     else if (Array.isArray(value)) for (const row of value) sink.row(row);
     else sink.row(columns.length === 1 && !LOOKS_LIKE_JSON.test(source) ? { [columns[0]]: value } : value);
   };
-  const whole = tryJson(text);
+  const whole = tryJson(text, limits);
   const lines = whole instanceof OntideError ? text.split('\n').map((line) => line.trim()) : [];
-  if (lines.length < 2 || (format !== 'ndjson' && tryJson(lines[0]) instanceof OntideError)) return give(whole, text);
-  for (const line of lines) if (line) give(tryJson(line), line);
+  if (lines.length < 2 || (format !== 'ndjson' && tryJson(lines[0], limits) instanceof OntideError))
+    return give(whole, text);
+  for (const line of lines) if (line) give(tryJson(line, limits), line);
 }
 
 /** A message may well be no text at all, so it is taken for another encoding only if it then reads as text. */

@@ -2,6 +2,7 @@
 
 import type { InputFile, Pipe } from '../definition.js';
 import type { Encoding } from '../dialect.js';
+import { LineGauge } from '../line-gauge.js';
 import { Transcoder } from '../transcoder.js';
 import { BLOCK_SIZE, readBlocks } from './bytes.js';
 
@@ -22,7 +23,13 @@ const FIRST_CHUNK_MS = 100;
 const DOUBT_MS = 2000;
 const DOUBT_BYTES = 64 * 2 ** 20;
 
-async function scanPipe(scan: Scan, pipe: Pipe, transcoder: Transcoder, patience?: number): Promise<void> {
+async function scanPipe(
+  scan: Scan,
+  pipe: Pipe,
+  transcoder: Transcoder,
+  gauge: LineGauge,
+  patience?: number,
+): Promise<void> {
   const enough = new AbortController();
   const stop = (): void => enough.abort();
   let timer = patience === undefined ? undefined : setTimeout(stop, patience);
@@ -30,7 +37,7 @@ async function scanPipe(scan: Scan, pipe: Pipe, transcoder: Transcoder, patience
   let bytesRead = 0;
   try {
     for await (const bytes of pipe.peek(enough.signal)) {
-      scan.push(transcoder.push(bytes));
+      scan.push(gauge.pass(transcoder.push(bytes)));
       bytesRead += bytes.length;
       if (scan.satisfied(bytesRead)) return;
       if (scan.hasRow() && bytesRead >= (scan.isInDoubt?.() ? DOUBT_BYTES : BLOCK_SIZE)) return;
@@ -48,17 +55,13 @@ async function scanPipe(scan: Scan, pipe: Pipe, transcoder: Transcoder, patience
 }
 
 /** Waits for the first row of a pipe for at most `patience` milliseconds, if that is given. */
-export async function scanInput(
-  { name, bytes }: Pick<InputFile, 'name' | 'bytes'>,
-  scan: Scan,
-  encoding?: Encoding,
-  patience?: number,
-): Promise<void> {
-  const transcoder = new Transcoder(encoding);
-  if (bytes.kind === 'pipe') return scanPipe(scan, bytes, transcoder, patience);
+export async function scanInput(input: InputFile, scan: Scan, encoding?: Encoding, patience?: number): Promise<void> {
+  const { name, bytes } = input;
+  const [transcoder, gauge] = [new Transcoder(encoding), new LineGauge(input)];
+  if (bytes.kind === 'pipe') return scanPipe(scan, bytes, transcoder, gauge, patience);
   let bytesRead = 0;
   for await (const block of readBlocks(bytes.path, name)) {
-    scan.push(transcoder.push(block));
+    scan.push(gauge.pass(transcoder.push(block)));
     if (scan.satisfied((bytesRead += block.length))) return;
   }
   scan.push(transcoder.end());

@@ -38,7 +38,7 @@ export function parseJsonAt(parse: JsonSink['parse'], text: string, { file, line
     const inner = error.location;
     const location: Location =
       inner.line === 1 ? { file, line, column: column + inner.column - 1 } : { ...inner, line: line + inner.line - 1 };
-    throw new OntideError(error.code, error.message, location);
+    throw new OntideError(error.code, error.message, location, error.hint);
   }
 }
 

@@ -43,8 +43,8 @@ export class RdfDecoder implements StreamDecoder {
     this.#events = new EventGatherer(this.#rows, shape.rdf.timeProperty, live);
     this.#reader =
       format === 'trig' || format === 'nquads'
-        ? new TurtleEvents(name, format, this.#events)
-        : new JsonLdEvents(name, this.#events, this.#rows);
+        ? new TurtleEvents(name, format, this.#events, shape.limits)
+        : new JsonLdEvents(name, this.#events, this.#rows, shape.limits);
   }
 
   get unfinishedLine(): number | undefined {

@@ -2,6 +2,7 @@
 
 import type { JsonLdReader, Quad } from '../../languages/rdf/json-ld.js';
 import { OntideError } from '../../values/errors.js';
+import type { Limits } from '../../values/limits.js';
 import type { Term } from '../../values/term.js';
 import type { Mark } from '../chunk.js';
 import { objectText } from '../original.js';
@@ -19,11 +20,11 @@ export class JsonLdEvents implements QuadReader {
   readonly #splitter: JsonLdSplitter;
   #reader: JsonLdReader | undefined;
 
-  constructor(name: string, events: EventGatherer, rows: EventSink) {
+  constructor(name: string, events: EventGatherer, rows: EventSink, limits?: Limits) {
     this.#name = name;
     this.#events = events;
     this.#rows = rows;
-    this.#splitter = new JsonLdSplitter(name, this.#parts);
+    this.#splitter = new JsonLdSplitter(name, this.#parts, limits);
   }
 
   get unfinishedLine(): number | undefined {

@@ -5,6 +5,7 @@
 
 import { isJsonObject, parseJson } from '../../languages/json.js';
 import { OntideError } from '../../values/errors.js';
+import type { Limits } from '../../values/limits.js';
 import type { Mark } from '../chunk.js';
 import { parseJsonAt } from '../json/splitter.js';
 import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, isSpace, JsonCursor, OPEN_ARRAY, OPEN_OBJECT } from '../json/cursor.js';
@@ -38,6 +39,7 @@ export class JsonLdSplitter {
   readonly #name: string;
   readonly #cursor: JsonCursor;
   readonly #parts: Part[];
+  readonly #parseJson: typeof parseJson;
   /** From the outermost in. */
   readonly #places: Place[] = ['top'];
   /** Of the list that is being split. */
@@ -47,7 +49,8 @@ export class JsonLdSplitter {
   #depth = 0;
 
   /** It adds to `parts`, also before it throws for a fault that follows them. */
-  constructor(name: string, parts: Part[]) {
+  constructor(name: string, parts: Part[], limits?: Limits) {
+    this.#parseJson = (source) => parseJson({ ...source, limits });
     this.#name = name;
     this.#cursor = new JsonCursor(name);
     this.#parts = parts;
@@ -134,7 +137,7 @@ export class JsonLdSplitter {
     const opening = this.#cursor.pending.bytes.toString('utf8', from, this.#cursor.at);
     if (this.#isInList() || !/"@graph"\s*:\s*$/.test(opening)) return undefined;
     try {
-      const head = parseJson({ name: this.#name, text: `${opening}[]}` }) as Record<string, unknown>;
+      const head = this.#parseJson({ name: this.#name, text: `${opening}[]}` }) as Record<string, unknown>;
       return Object.keys(head).join() === '@context,@graph' ? { context: head['@context'], held: [] } : undefined;
     } catch {
       // The fault is reported, with its place, when the whole object is parsed.
@@ -167,7 +170,7 @@ export class JsonLdSplitter {
     const place = { file: this.#name, line, column };
     const text = decodeText(this.#cursor.pending.bytes, from, to);
     if (text === undefined) throw new OntideError('syntax', 'this object is not UTF-8', place);
-    return { value: parseJsonAt(parseJson, text, place), line, column };
+    return { value: parseJsonAt(this.#parseJson, text, place), line, column };
   }
 
   #unexpected(found = this.#cursor.quoted): never {

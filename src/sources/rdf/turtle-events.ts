@@ -3,6 +3,7 @@
 import type { TurtleSyntax } from '../../languages/rdf/n3.js';
 import { TurtleParser } from '../../languages/rdf/turtle-parser.js';
 import { OntideError } from '../../values/errors.js';
+import type { Limits } from '../../values/limits.js';
 import type { Mark } from '../chunk.js';
 import { decodeText, LF, PendingBytes } from '../pending-bytes.js';
 import type { QuadReader } from './decoder.js';
@@ -21,11 +22,11 @@ export class TurtleEvents implements QuadReader {
   /** How many more lines the input has had than the parser. */
   #skipped = 0;
 
-  constructor(name: string, syntax: TurtleSyntax, events: EventGatherer) {
+  constructor(name: string, syntax: TurtleSyntax, events: EventGatherer, limits?: Limits) {
     this.#name = name;
     this.#pending = new PendingBytes(name);
     this.#parser = new TurtleParser(
-      { name, syntax, blankPrefix: 'b' },
+      { name, syntax, blankPrefix: 'b', limits },
       {
         quad: (subject, predicate, object, graph) =>
           events.quad(subject.term, predicate.term, object.term, graph, object.at.line + this.#skipped),

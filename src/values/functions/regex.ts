@@ -2,6 +2,7 @@
 
 import { createRequire } from 'node:module';
 import type * as Re2 from 're2js';
+import { need, ROWS_A_LOOK, spend } from '../effort.js';
 import type { Term } from '../term.js';
 import { headOf, textOf, withHead } from '../term.js';
 import { translateRegex } from './regex-syntax.js';
@@ -54,15 +55,21 @@ export function nativeRegex(pattern: string): Compiled {
   return compiled(pattern, undefined);
 }
 
+/** A search takes up to the product of their lengths, and nothing else tells a query's meter of that time. */
+function counted(text: string, pattern: string): string {
+  spend(Math.min(ROWS_A_LOOK, (text.length * pattern.length) >>> 4));
+  return text;
+}
+
 /** Undefined for a pattern that cannot be used. */
 export function matcherFor(text: string, pattern: string, flags: string): Re2.Matcher | undefined {
   const regex = compiled(pattern, flags);
-  return typeof regex === 'string' ? undefined : regex.matcher(text);
+  return typeof regex === 'string' ? undefined : regex.matcher(counted(text, pattern));
 }
 
 function matches(text: string, pattern: string, flags = ''): boolean | null {
   const regex = compiled(pattern, flags);
-  return typeof regex === 'string' ? null : regex.test(text);
+  return typeof regex === 'string' ? null : regex.test(counted(text, pattern));
 }
 
 /** Fixed texts and the numbers of groups. Undefined for a stray `$` or backslash. */
@@ -89,14 +96,16 @@ function replace(text: string, pattern: string, replacement: string, flags = '')
   if (typeof regex === 'string' || regex.test('')) return null;
   const parts = flags.includes('q') ? [replacement] : parseReplacement(replacement, regex.groupCount());
   if (!parts) return null;
-  const matcher = regex.matcher(text);
+  const matcher = regex.matcher(counted(text, pattern));
   let result = '';
   let at = 0;
   while (matcher.find()) {
     result += text.slice(at, matcher.start());
     for (const part of parts) result += typeof part === 'string' ? part : (matcher.group(part) ?? '');
     at = matcher.end();
+    spend(parts.length);
   }
+  need(result.length);
   return result + text.slice(at);
 }
 
