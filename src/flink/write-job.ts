@@ -49,6 +49,8 @@ export interface WrittenJob {
   readonly statements: readonly ScriptStatement[];
   readonly views: AnswerViews;
   readonly shape: Shape;
+  /** It needs no event before this time. */
+  readonly oldest: number;
 }
 
 /** A ticker's numbers are all in a checkpoint. */
@@ -150,7 +152,7 @@ export class JobWriter {
     }
     const { shape } = answerPlan(program, { ...span, last });
     const answers = about(queries[place], () => this.#answers(around, shape, span, range.from ?? -Infinity, last));
-    return { statements: [...inputs.statements, ...views.statements], views: answers, shape };
+    return { statements: [...inputs.statements, ...views.statements], views: answers, shape, oldest };
   }
 
   #streamsOf({ windows }: Program): string[] {

@@ -42,6 +42,8 @@ export interface FlinkSource {
   readonly withoutNaN?: readonly string[];
   /** Absent if a second job would read the same rows again, and otherwise why it would not. */
   readonly whyNotAgain?: string;
+  /** For a source that drops old rows: why those from this time on may be gone. Throws if it cannot be asked. */
+  readonly whyExpired?: (oldest: number) => Promise<string | undefined>;
   readonly warnings: readonly Diagnostic[];
   /**
    * The last statement makes the view. The rows of a table all have the time 0, and its watermark passes that when they

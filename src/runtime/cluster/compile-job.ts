@@ -10,7 +10,7 @@ import type { FlinkSource } from '../../flink/tables/source.js';
 import type { JobRange } from '../../flink/write-job.js';
 import { JobWriter } from '../../flink/write-job.js';
 import type { Source } from '../../plan/catalog.js';
-import type { Diagnostic } from '../../values/errors.js';
+import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { formatTime } from '../../values/time.js';
 import { upstreamFirst } from '../cascade.js';
 import { compileChosen } from '../compilation.js';
@@ -132,6 +132,23 @@ function heading({ name, source }: CompiledQuery, { first, last, tick }: Shape, 
   ].join('\n');
 }
 
+/** A broker may be in reach of the cluster alone, so one that cannot be asked only adds a warning. */
+async function whyNotAgainOf(
+  sources: readonly FlinkSource[],
+  oldest: number,
+  warnings: Diagnostic[],
+): Promise<string | undefined> {
+  const warn = (error: unknown): undefined => {
+    if (!(error instanceof OntideError)) throw error;
+    warnings.push({ message: error.message });
+  };
+  for (const { whyNotAgain, whyExpired } of sources) {
+    const why = whyNotAgain ?? (oldest > -Infinity ? await whyExpired?.(oldest).catch(warn) : undefined);
+    if (why !== undefined) return why;
+  }
+  return undefined;
+}
+
 /** Reads the sources that have an end, and throws what is refused. It changes nothing. */
 export async function compileJob(
   project: Project,
@@ -146,15 +163,17 @@ export async function compileJob(
   const open = sourcesFor(project);
   const sources = new Map<string, FlinkSource>();
   for (const name of writer.sources) sources.set(name, await open(name));
-  const { statements, views, shape } = writer.write(sources, options);
+  const { statements, views, shape, oldest } = writer.write(sources, options);
   const read = [...sources.values()];
+  const warnings = read.flatMap((source) => source.warnings);
+  const whyNotAgain = await whyNotAgainOf(read, oldest, warnings);
   const comment = heading(query, shape, options.from);
   return {
     script: { comment, settings, statements: [...statements, ...writeSink(options.sink, shape, views)] },
     shape,
     fingerprint,
     streams: read.flatMap(({ source }) => (source.kind === 'stream' ? source.name : [])),
-    whyNotAgain: read.find(({ whyNotAgain }) => whyNotAgain)?.whyNotAgain,
-    warnings: read.flatMap(({ warnings }) => warnings),
+    whyNotAgain,
+    warnings,
   };
 }

@@ -65,7 +65,7 @@ export async function deployQuery(
   let planned = await planJob(project, compiler, query, target);
   const found = await readRecord(project, query.name);
   const before = found?.jobs.findLast(({ isPending }) => !isPending);
-  const warnings = [...planned.warnings];
+  const warnings: Diagnostic[] = [];
   const isHere = found !== undefined && new Cluster(found.cluster).url === cluster.url;
   // Another cluster may be gone, which is then the reason for the move.
   const tolerate = (error: unknown): undefined => {
@@ -75,15 +75,16 @@ export async function deployQuery(
   const state = found && before && (await new Cluster(found.cluster).state(before.id).catch(tolerate));
   const isRunning = isHere && state !== undefined && !hasEnded(state);
   const isSame = found?.parallelism === target.parallelism && found?.until === target.until;
-  if (isRunning && isSame && before?.fingerprint === planned.job.fingerprint) return { job: before, before, warnings };
+  if (isRunning && isSame && before?.fingerprint === planned.job.fingerprint)
+    return { job: before, before, warnings: planned.warnings };
 
   warnings.push(...(await clusterWarnings(cluster, target, isRunning ? (found.parallelism ?? 1) : 0)));
+  const from = before && (await takeOverAt(project, before, state));
+  if (from !== undefined) planned = await planJob(project, compiler, query, { ...target, from });
   if (before && planned.whyNotAgain) {
     const message = `the job of ${query.name} cannot be replaced with no gap: ${planned.whyNotAgain}`;
     throw new OntideError('unsupported', message, undefined, 'To accept a gap, give --stop, and then deploy it.');
   }
-  const from = before && (await takeOverAt(project, before, state));
-  if (from !== undefined) planned = await planJob(project, compiler, query, { ...target, from });
   const { job } = planned;
   await startJob(project, target, planned, found?.jobs ?? []);
   const replaced = await settleJob(project, target, job).catch(async (error: unknown) => {
@@ -95,7 +96,7 @@ export async function deployQuery(
     const isSpent = old.isPending || (old.from ?? -Infinity) >= (from ?? -Infinity);
     if (isSpent) await removeAnswers(sinkFrom(project, old.sink)).catch(() => undefined);
   }
-  return { job, before, warnings };
+  return { job, before, warnings: [...planned.warnings, ...warnings] };
 }
 
 /** Cancels its jobs. Their answers stay, and a server evaluates the query itself again. */

@@ -18,6 +18,7 @@ import type { Project } from '../project/project.js';
 import type { Remote } from '../project/remote.js';
 import type { TableSettings } from '../project/schema.js';
 import type { SourceDefinition } from '../project/sources.js';
+import { whyExpired } from './sources-expiry.js';
 import { surveyStreamFiles, surveyTableFiles, type SurveyedFiles } from './sources-files.js';
 import { surveyStream, surveyTable } from './sources-survey.js';
 
@@ -130,7 +131,11 @@ async function streamSource({ origins }: Project, stream: StreamDefinition, at: 
     const kafka = kafkaSourceOf(remote);
     const whyNotAgain =
       kafka.start === 'latest' ? `stream ${name} starts at the latest message of its topic` : undefined;
-    return sourceOf(kafkaReading(stream, kafka, at), at, { whyNotAgain, warnings: kafkaWarnings(stream, kafka, at) });
+    return sourceOf(kafkaReading(stream, kafka, at), at, {
+      whyNotAgain,
+      whyExpired: (oldest) => whyExpired(stream, kafka, oldest),
+      warnings: kafkaWarnings(stream, kafka, at),
+    });
   }
   const [files, past] = [stored(stream.files, at), stored(origins.inputs.historyFilesOf(name, path, settings), at)];
   return inFiles(stream, [...past, ...files], at, () => surveyStreamFiles(stream, files, past, at('from')));

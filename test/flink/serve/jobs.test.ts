@@ -229,7 +229,7 @@ describe('a change', () => {
 describe('a stream that only the cluster reads', () => {
   async function onKafka(start: string) {
     const manager = await startJobManager();
-    // Nothing connects to it.
+    // It is no broker, so a new job gets a warning that its rows could not be looked for.
     const from = `from: kafka://${new URL(manager.url).host}/fruit\n    format: json\n    start: ${start}`;
     const folder = orchard([], { 'q.rq': wanted() }, { from, rest: 'flink: { streams: [a] }' });
     const live = await serviceOf(folder);
