@@ -49,5 +49,6 @@ export function refusalOfNode(plan: Plan): Refusal {
 export function asRefusal(error: unknown, plan: Plan): unknown {
   if (error instanceof Refusal || !(error instanceof Unwritable)) return error;
   if (!(error instanceof Unsupported)) return refusalOfNode(plan);
-  return new Refusal(error.construct, { words: error.word ? [error.word] : [], exprs: exprsOf(plan) });
+  const { construct, word, hint } = error;
+  return new Refusal(construct, { words: word ? [word] : [], exprs: exprsOf(plan), hint });
 }

@@ -55,6 +55,12 @@ describe('a query that Flink would answer otherwise', () => {
     expect(location.excerpt.slice(location.column - 1).slice(0, text.length)).toBe(text);
   });
 
+  it('is written once it is changed as the hint says', async () => {
+    const share = (count: string) => plant(rq(STEPPED, READS, `SELECT (${count} / COUNT(DISTINCT ?s) / 3 AS ?share)`));
+    await expect(compiled(share('COUNT(*)'), 'q')).rejects.toMatchObject({ hint: expect.stringMatching(/to doubles/) });
+    await expect(compiled(share('xsd:double(COUNT(*))'), 'q')).resolves.toHaveProperty('script');
+  });
+
   it('is refused at a place, or else written, whatever it is', async () => {
     let written = 0;
     for (const language of ['SPARQL', 'CQL', 'STARQL'] as const) {

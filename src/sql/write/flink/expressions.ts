@@ -115,6 +115,7 @@ export function nodeOf(expr: Expr, args: readonly Operand[], test: boolean): Ope
   const [name, word] = namesOf(expr);
   const result = named(name, word, () => folded(expr, args) ?? written(expr, args, test));
   const isLarge = result.text.length > LONGEST_TEXT || result.text.replace(/'[^']*'|[^'(]+/g, '').length > MOST_CALLS;
-  if (isLarge) throw new Unsupported(`${name} in so large an expression`, word);
-  return result;
+  if (!isLarge) return result;
+  const hint = expr.type === 'decimal' ? 'Exact division takes long SQL. Cast its operands to doubles.' : undefined;
+  throw new Unsupported(`${name} in so large an expression`, word, hint);
 }

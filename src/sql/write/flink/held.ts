@@ -85,6 +85,7 @@ export class Unsupported extends Unwritable {
     readonly construct: string,
     /** The function's name or IRI, to look for in the query's text. */
     readonly word?: string,
+    readonly hint?: string,
   ) {
     super(`${construct} cannot be written as Flink SQL`);
   }
