@@ -41,7 +41,8 @@ const SETTINGS = {
   'taskmanager.memory.framework.off-heap.size': '128m',
   'taskmanager.memory.network.min': '384m',
   'taskmanager.memory.network.max': '384m',
-  'taskmanager.memory.managed.size': '512m',
+  // Each window aggregate of a job needs a few MB of a slot's share, and takes more only as it fills.
+  'taskmanager.memory.managed.size': '2g',
   'taskmanager.memory.jvm-metaspace.size': '512m',
   'taskmanager.memory.jvm-overhead.min': '256m',
   'taskmanager.memory.jvm-overhead.max': '256m',
