@@ -1,6 +1,7 @@
 // The replication connection while it streams: messages come at the reader's pace, and positions are confirmed back.
 
 import type { Duplex } from 'node:stream';
+import { OntideError } from '../../../values/errors.js';
 import type { Address } from '../../address.js';
 import { Unreachable } from '../driver.js';
 import { decodeMessage, encodeStatus } from './pgoutput.js';
@@ -37,7 +38,14 @@ export class Feed {
       isStreaming = true;
       this.#report(true);
     });
-    connection.on('copyData', ({ chunk }: { chunk: Buffer }) => this.#hear(chunk));
+    connection.on('copyData', ({ chunk }: { chunk: Buffer }) => {
+      try {
+        // What follows a message that was lost would leave a gap.
+        if (!this.#fault) this.#hear(chunk);
+      } catch (error) {
+        this.#fail(error instanceof OntideError ? new Unreachable(address, error) : (error as Error));
+      }
+    });
     session.run(command).then(
       () => this.#fail(new Unreachable(address, 'the server has ended the replication')),
       (error: Error) => this.#fail(error),

@@ -1,5 +1,6 @@
 // Decodes the messages of logical replication, in version 1 of the pgoutput protocol, with values as text.
 
+import { OntideError } from '../../../values/errors.js';
 import type { Cells } from '../driver.js';
 
 /** A position in the write-ahead log. */
@@ -25,71 +26,110 @@ export type Message =
   | { readonly kind: 'insert'; readonly id: number; readonly cells: Cells }
   | { readonly kind: 'update' | 'delete' | 'truncate'; readonly ids: readonly number[] };
 
-/** Its tag, two positions and a time. */
-const DATA_HEADER = 25;
+/** Two positions and a time. */
+const DATA_HEADER = 24;
 const STATUS_SIZE = 34;
 const POSTGRES_EPOCH_MS = Date.UTC(2000, 0, 1);
 
-function readRelation(bytes: Buffer, start: number): Message {
-  let at = start + 4;
-  const readName = (): string => {
-    const from = at;
-    at = bytes.indexOf(0, from) + 1;
-    return bytes.toString('utf8', from, at - 1);
-  };
+/** The fields of one message, in order. None may reach past its end. */
+class Fields {
+  readonly #bytes: Buffer;
+  #at = 0;
+
+  constructor(bytes: Buffer) {
+    this.#bytes = bytes;
+  }
+
+  /** Gives where they start. */
+  skip(count: number): number {
+    const from = this.#at;
+    this.#at += count;
+    if (this.#at <= this.#bytes.length) return from;
+    throw new OntideError('io', `a replication message of ${this.#bytes.length} bytes is cut short`);
+  }
+
+  tag(): string {
+    return String.fromCharCode(this.#bytes[this.skip(1)]);
+  }
+
+  number(size: 1 | 2 | 4): number {
+    return this.#bytes.readUIntBE(this.skip(size), size);
+  }
+
+  lsn(): Lsn {
+    return this.#bytes.readBigUInt64BE(this.skip(8));
+  }
+
+  text(size: number): string {
+    return this.#bytes.toString('utf8', this.skip(size), this.#at);
+  }
+
+  /** It ends with a zero. */
+  name(): string {
+    const end = this.#bytes.indexOf(0, this.#at);
+    return this.text(end < 0 ? Infinity : end + 1 - this.#at).slice(0, -1);
+  }
+}
+
+function readRelation(fields: Fields): Message {
+  const id = fields.number(4);
   // The schema, the table and its replica identity.
-  readName();
-  readName();
-  const count = bytes.readUInt16BE(at + 1);
-  at += 3;
-  const columns = Array.from({ length: count }, () => {
+  fields.name();
+  fields.name();
+  fields.skip(1);
+  const columns: string[] = [];
+  for (let left = fields.number(2); left > 0; left--) {
     // Flags come before the name, and the type after it.
-    at += 1;
-    const name = readName();
-    at += 8;
-    return name;
-  });
-  return { kind: 'relation', id: bytes.readUInt32BE(start), columns };
+    fields.skip(1);
+    columns.push(fields.name());
+    fields.skip(8);
+  }
+  return { kind: 'relation', id, columns };
 }
 
-function readInsert(bytes: Buffer, start: number): Message {
+function readInsert(fields: Fields): Message {
+  const id = fields.number(4);
   const cells: (string | null)[] = [];
-  let at = start + 7;
-  for (let left = bytes.readUInt16BE(start + 5); left > 0; left--) {
-    if (String.fromCharCode(bytes[at++]) === 't') {
-      const end = at + 4 + bytes.readUInt32BE(at);
-      cells.push(bytes.toString('utf8', at + 4, end));
-      at = end;
-    } else {
-      cells.push(null);
-    }
+  fields.skip(1);
+  for (let left = fields.number(2); left > 0; left--) {
+    cells.push(fields.tag() === 't' ? fields.text(fields.number(4)) : null);
   }
-  return { kind: 'insert', id: bytes.readUInt32BE(start), cells };
+  return { kind: 'insert', id, cells };
 }
 
-/** Undefined for one that says nothing of rows. It keeps no hold on the bytes. */
+function readTruncate(fields: Fields): Message {
+  const count = fields.number(4);
+  const ids: number[] = [];
+  fields.skip(1);
+  while (ids.length < count) ids.push(fields.number(4));
+  return { kind: 'truncate', ids };
+}
+
+/** Undefined for one that says nothing of rows. It keeps no hold on the bytes, and refuses too few. */
 export function decodeMessage(bytes: Buffer): Message | undefined {
-  if (String.fromCharCode(bytes[0]) === 'k') {
-    return { kind: 'keepalive', lsn: bytes.readBigUInt64BE(1), wantsReply: bytes[17] === 1 };
+  const fields = new Fields(bytes);
+  if (fields.tag() === 'k') {
+    const lsn = fields.lsn();
+    fields.skip(8);
+    return { kind: 'keepalive', lsn, wantsReply: fields.number(1) === 1 };
   }
-  const start = DATA_HEADER + 1;
-  switch (String.fromCharCode(bytes[DATA_HEADER])) {
+  fields.skip(DATA_HEADER);
+  switch (fields.tag()) {
     case 'B':
-      return { kind: 'begin', lsn: bytes.readBigUInt64BE(start) };
+      return { kind: 'begin', lsn: fields.lsn() };
     case 'C':
-      return { kind: 'commit', lsn: bytes.readBigUInt64BE(start + 9) };
+      fields.skip(9);
+      return { kind: 'commit', lsn: fields.lsn() };
     case 'R':
-      return readRelation(bytes, start);
+      return readRelation(fields);
     case 'I':
-      return readInsert(bytes, start);
+      return readInsert(fields);
     case 'U':
-      return { kind: 'update', ids: [bytes.readUInt32BE(start)] };
+      return { kind: 'update', ids: [fields.number(4)] };
     case 'D':
-      return { kind: 'delete', ids: [bytes.readUInt32BE(start)] };
-    case 'T': {
-      const ids = Array.from({ length: bytes.readUInt32BE(start) }, (_, i) => bytes.readUInt32BE(start + 5 + 4 * i));
-      return { kind: 'truncate', ids };
-    }
+      return { kind: 'delete', ids: [fields.number(4)] };
+    case 'T':
+      return readTruncate(fields);
     default:
       return undefined;
   }
