@@ -1,5 +1,6 @@
 // A Flink cluster, through its JobManager's REST API.
 
+import { unescape } from 'node:querystring';
 import { randomBytes } from 'node:crypto';
 import { basename } from 'node:path/posix';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -77,7 +78,7 @@ export class Cluster {
       const hint = "Give the address of the JobManager's web page, as in http://localhost:8081.";
       throw new OntideError('invalid', `${address} is not an http:// or https:// URL`, undefined, hint);
     }
-    const login = `${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`;
+    const login = `${unescape(url.username)}:${unescape(url.password)}`;
     this.#headers = url.username ? { authorization: `Basic ${Buffer.from(login).toString('base64')}` } : {};
     this.url = url.origin + url.pathname.replace(/\/+$/, '');
   }

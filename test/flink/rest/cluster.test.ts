@@ -45,9 +45,9 @@ describe('a cluster', () => {
       seen.push(url, headers.authorization);
       response.end(JSON.stringify(OVERVIEW));
     });
-    const cluster = new Cluster(`${url.replace('//', '//ada:p%40ss@')}/flink/`);
+    const cluster = new Cluster(`${url.replace('//', '//ada:p%40ss%@')}/flink/`);
     expect(await cluster.overview()).toEqual({ version: '2.2.0', taskManagers: 1, freeSlots: 2 });
-    expect(seen).toEqual(['/flink/overview', `Basic ${btoa('ada:p@ss')}`]);
+    expect(seen).toEqual(['/flink/overview', `Basic ${btoa('ada:p@ss%')}`]);
     expect(cluster.url).toBe(`${url}/flink`);
   });
 
