@@ -83,7 +83,10 @@ export class Tokens {
     const { authorization, 'sec-websocket-protocol': protocols = '' } = request.headers;
     const shown = [
       ...inAuthorization(authorization),
-      ...firstAfter(TOKEN_PROTOCOL, protocols.split(/\s*,\s*/)),
+      ...firstAfter(
+        TOKEN_PROTOCOL,
+        protocols.split(',').map((each) => each.trim()),
+      ),
       ...inUrl,
     ];
     const met = shown

@@ -22,7 +22,7 @@ const HOST = /^(?:\[([\da-f:.]+)\]|([\p{L}\p{N}_.%-]*))(?::(\d{1,5}))?$/iu;
 const USER_AND_PASSWORD = /^([^:/?[]*):(?!\d+[,?]|\d+\/[^@]*[/?])(.*)@(?=[^@/?&=]*\/)/s;
 const USER = /^([^:/?]*)(?::([^/?]*))?@/;
 const SECRET_PARAMETER = /pass|pwd|secret|token/i;
-const CREDENTIALS_IN_URL = /([a-z][a-z\d+.-]*:\/\/)\S*@/gi;
+const CREDENTIALS_IN_URL = /([a-z\d+.-]:\/\/)\S*@/gi;
 const HIDDEN = '***';
 
 export function schemeOf(text: string): string | undefined {

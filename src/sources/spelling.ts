@@ -16,14 +16,14 @@ export interface Found {
   readonly dates?: DateOrder;
 }
 
-const NULL_WORD = /^\s*(n\/?a|n\.a\.|k\.a\.|<na>|null|none|nil|nan|nat|missing|-{1,3}|[–—?]|#n\/a|#nv|\\N)?\s*$/i;
+const NULL_WORD = /^(n\/?a|n\.a\.|k\.a\.|<na>|null|none|nil|nan|nat|missing|-{1,3}|[–—?]|#n\/a|#nv|\\N)?$/i;
 const ORDERED_DATE = /^(\d\d?)([./-]) ?\d\d?[./-] ?(\d\d|\d{4})(?!\d)/;
 /** Other runs of digits are more likely a count of seconds. */
 const COMPACT_DATE = /^(19|20)\d{6}(\d{4}|\d{6})?(?!\d)/;
 const DAY = 'YYYY-MM-DD'.length;
 
 export function isNullWord(text: string): boolean {
-  return NULL_WORD.test(text);
+  return NULL_WORD.test(text.trim());
 }
 
 /** The orders in which a date of three numbers could be meant. Undefined for one whose form tells. */

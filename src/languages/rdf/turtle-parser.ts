@@ -112,6 +112,7 @@ export class TurtleParser {
   /** The lines from that of the last token on, for messages. */
   #text = '';
   #firstLine = 1;
+  #nextLine = 1;
   #failed = false;
   #inBraces = false;
   #depth = 0;
@@ -146,7 +147,7 @@ export class TurtleParser {
 
   /** The line after those that have been pushed. */
   get nextLine(): number {
-    return this.#firstLine + (this.#text.match(LINE_BREAK)?.length ?? 0);
+    return this.#nextLine;
   }
 
   /** How many blank nodes with no label there have been. */
@@ -167,6 +168,7 @@ export class TurtleParser {
   push(lines: string): void {
     this.#forgetBefore(this.#builder.token?.line ?? 1);
     this.#text += lines;
+    for (LINE_BREAK.lastIndex = 0; LINE_BREAK.test(lines);) this.#nextLine++;
     this.#input.emit('data', lines);
   }
 
@@ -179,7 +181,7 @@ export class TurtleParser {
     for (LINE_BREAK.lastIndex = 0; this.#firstLine < line && LINE_BREAK.test(this.#text); this.#firstLine++) {
       offset = LINE_BREAK.lastIndex;
     }
-    this.#text = this.#text.slice(offset);
+    if (offset > 0) this.#text = this.#text.slice(offset);
   }
 
   #see(token: Token): void {

@@ -1,7 +1,7 @@
 // Makes names for IRIs and streams from what people call their columns and files.
 
 const SPELLED_OUT: Readonly<Record<string, string>> = { ä: 'ae', ö: 'oe', ü: 'ue', Ä: 'Ae', Ö: 'Oe', Ü: 'Ue', ß: 'ss' };
-const BRACKETED = /\s*(\[[^\]]*\]|\([^)]*\))/g;
+const BRACKETED = /(?<!\s)\s*(\[[^[\]]*\]|\([^()]*\))/g;
 const ELEMENT = /\[(\d+)\]/g;
 /** The queries have these, and a stream cannot. */
 const TAKEN = ['summary', 'map', 'violations'];

@@ -43,7 +43,7 @@ const MOST_CELLS = 500_000;
 const TELLING = 2000;
 /** In a long table, such a column may have words among its numbers. */
 const MIXED = /^(value|wert|messwert)$/i;
-const WKT = /^(SRID=\d+;)?\s*(MULTI)?(POINT|LINESTRING|POLYGON)\s*Z?\s*\(/i;
+const WKT = /^(SRID=\d+;)?\s*(MULTI)?(POINT|LINESTRING|POLYGON)\s*(Z\s*)?\(/i;
 
 function sampled(name: string, type: ColumnType, values: readonly Value[]): Sampled {
   const present = values.filter((value) => value !== null);

@@ -17,7 +17,7 @@ import type { Cells, FoundColumn } from './driver.js';
 /** What databases can hold, and the type cannot: it is a missing value. */
 const NO_VALUE = /^(NaN|-?[Ii]nfinity|\d{4}-00-.*|\d{4}-\d\d-00.*|\d{5,}-\d\d-.*|.* BC)$/;
 /** SQL that cannot apply a zone as we do puts its name after the time. */
-const ZONED = /^(.*)\[(.+)\]$/;
+const ZONED = /^([^[]*)\[(.+)\]$/;
 
 const zones = new Map<string, Zone | undefined>();
 

@@ -13,13 +13,13 @@ const NANOS = new Map([
   ['h', 3600e9],
   ['d', 86_400e9],
 ]);
-const TIME = /^(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(\p{L}*)$/u;
+const TIME = /^(-?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)\s*(\p{L}*)$/u;
 /** A time that needs more has no end, as a third has none. */
 const MOST_PLACES = 30;
 
 /** The nanoseconds in `ms`, `10 ms` and the like. */
 export function readTimeUnit(text: string): number | undefined {
-  const [, count = '1', word = ''] = /^\s*(\d+(?:\.\d+)?)?\s*(\p{L}+)\s*$/u.exec(text) ?? [];
+  const [, count = '1', word = ''] = /^(\d+(?:\.\d+)?)?\s*(\p{L}+)$/u.exec(text.trim()) ?? [];
   const nanos = NANOS.has(word) ? timeInUnits(count + word, 1) : undefined;
   return typeof nanos === 'number' && nanos > 0 ? nanos : undefined;
 }

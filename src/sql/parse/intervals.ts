@@ -5,7 +5,7 @@ import type { Application, Expression } from './tree.js';
 import { apply, literal } from './tree.js';
 
 const AMOUNTS = /^(?:[+-]?\d+(?:\.\d+)?\s*[a-z]+\s*)*$/i;
-const CLOCK = /([+-]?)(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?$/;
+const CLOCK = /([+-]?)(?<!\d)(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?$/;
 
 export const INTERVAL_HINT = "Write it like INTERVAL '1 day 2 hours'.";
 

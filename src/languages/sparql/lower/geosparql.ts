@@ -59,7 +59,7 @@ export function lowerGeosparqlCall(
   const spelt = syntax.tokenOf(node).text;
   if (args.length !== params.length) {
     const wanted = params.map((param) => PARAMETERS[param] ?? 'a number').join(', ');
-    const metric = `${spelt.replace(/\w(?=\w*>?$)/, (first) => `metric${first.toUpperCase()}`)} takes no unit.`;
+    const metric = `${spelt.replace(/\b\w(?=\w*>?$)/, (first) => `metric${first.toUpperCase()}`)} takes no unit.`;
     const message = `${spelt} takes ${counted(params.length, 'argument')}: ${wanted}`;
     throw syntax.fault(node, 'invalid', message, WITH_UNITS.has(local) ? metric : undefined);
   }

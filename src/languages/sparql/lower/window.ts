@@ -114,7 +114,7 @@ function warnOfTriples({ rows }: WrittenWindow, { warnings }: Setting): void {
 /** For a window that does not step along a calendar. `times` are those that it states. */
 function warnOfZone({ zone, step }: WrittenWindow, times: readonly Token[], { source, warnings }: Setting): void {
   if (!zone) return;
-  if (times.every((token) => /:.*(z|[+-][\d:]+)$/i.test(stringOf(source, token)))) {
+  if (times.every((token) => /^[^:]*:.*(z|[+-][\d:]+)$/i.test(stringOf(source, token)))) {
     const hint =
       'A zone matters to a step in days or months, and to a time without an offset. ' +
       'Otherwise a day is 24 hours, and ORIGIN aligns the steps.';

@@ -61,7 +61,7 @@ export function beyondParameters(cursor: Cursor): number {
 
 export function parseNumber(cursor: Cursor): NumberSyntax {
   const { text, offset } = cursor.next();
-  const digits = text.replace(/\p{L}+$/u, '');
+  const digits = text.replace(/(?<!\p{L})\p{L}+$/u, '');
   const isApart = digits === text && cursor.peek().kind === 'word' && isUnit(cursor.peek().text);
   return {
     kind: 'number',

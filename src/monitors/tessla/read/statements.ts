@@ -113,7 +113,7 @@ function output(reader: Reader, annotations: readonly Annotation[]): OutputSynta
   const at = reader.place();
   if (reader.accept('*')) return { kind: 'out', at, name: '*', annotations };
   const value = withWhere(reader);
-  const written = reader.source.text.slice(at.offset, reader.end).replace(/\s*\n\s*/g, ' ');
+  const written = reader.source.text.slice(at.offset, reader.end).replace(/(?<!\s)\s*\n\s*/g, ' ');
   if (!reader.accept('as')) return { kind: 'out', at, value, name: written, annotations };
   const name = reader.peek().kind === 'string' ? readPlainString(reader, 'a name') : reader.name().text;
   return { kind: 'out', at, value, name, annotations };

@@ -10,7 +10,7 @@ const FORMAT = /%[-+ #0,(]*\d*(?:\.\d+)?[a-zA-Z]?/y;
 
 /** The library's function for each conversion, whose type says what the conversion takes. */
 function formatterFor(format: string): string | undefined {
-  if (/^%[-+ #0,(]*\d*[doxX]$/.test(format)) return 'String.formatInt';
+  if (/^%[-+ #0,(]*(?:[1-9]\d*)?[doxX]$/.test(format)) return 'String.formatInt';
   if (/[eEfgGaA]$/.test(format)) return 'String.formatFloat';
   return /^%-?\d*(?:\.\d+)?[sS]$/.test(format) ? 'String.format' : undefined;
 }

@@ -89,7 +89,7 @@ function readingOf(sql: string, native: string | null, isDeterministic: boolean)
       return stringOf(isDeterministic ? sql : text);
     case 'bpchar': {
       const indexed = (query: string): string => `${sql} = ANY (ARRAY(SELECT c0::bpchar FROM (${query}) AS wanted))`;
-      return { ...stringOf(`(${sql}::text COLLATE "C")`, indexed), tidy: (padded) => padded.replace(/ +$/, '') };
+      return { ...stringOf(`(${sql}::text COLLATE "C")`, indexed), tidy: (padded) => padded.replace(/(?<! ) +$/, '') };
     }
     case 'uuid':
       return stringOf(`${sql}::text`, (query) => {
