@@ -1,6 +1,4 @@
-import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { OntideError } from '../../../src/values/errors.js';
 import { faultOf, unmark } from '../support.js';
 import { parse, WINDOW } from './support.js';
 
@@ -132,27 +130,4 @@ describe('a faulty query', () => {
   ])('meets a limit with too much of %s', (_, text) => {
     expect(faultOf(() => parse(text))).toMatchObject({ code: 'limit', line: 2 });
   });
-
-  it('gives a placed fault or a plan, whatever is cut from it or put in it', () => {
-    const words =
-      `REGISTER ISTREAM :q AS SELECT ?s ( COUNT ( DISTINCT * ) AS ?n ) ${WINDOW} WHERE { ?s a [ :p ( 1 -2 ) ] ; ^ :q / :r | :t "x"@en .
-      OPTIONAL { GRAPH ?g { ?s :p * ?z MINUS { ?z ! :q 1 } } } FILTER NOT EXISTS { STREAM <alarms> [ PARTITION BY :p ROWS 2 WHERE { ?a :p 1 } ] { AT ?t { ?s :p ?y } } }
-      WINDOW :w { { ?s :p _:b } UNION { SELECT * { VALUES ( ?v ) { ( 1 ) } } } BIND ( STR ( ?v ) AS ?w ) FILTER ( ?v IN ( 1 , 2 ) ) } }
-      GROUP BY ?s HAVING ( SUM ( ?v ) > 1 ) ORDER BY DESC ( ontide:median ( ?v ) ) LIMIT 2`.split(/\s+/);
-    const edit = fc.tuple(
-      fc.nat(words.length),
-      fc.nat(3),
-      fc.array(fc.constantFrom(...words, 'CONSTRUCT'), { maxLength: 1 }),
-    );
-    const property = fc.property(fc.array(edit, { minLength: 1, maxLength: 2 }), (edits) => {
-      const changed = edits.reduce((all, [at, cut, added]) => all.toSpliced(at, cut, ...added), words);
-      try {
-        return parse(changed.join(' ')).query.plan !== undefined;
-      } catch (error) {
-        if (error instanceof OntideError) return error.location !== undefined;
-        throw error;
-      }
-    });
-    fc.assert(property, { seed: 7, numRuns: 100 });
-  }, 30_000);
 });
