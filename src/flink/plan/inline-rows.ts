@@ -78,7 +78,7 @@ function placeAmong({ views }: Setting, left: Block, key: Sql, keys: readonly Va
   const leaves = Array.from({ length: Math.ceil(keys.length / LEAF) }, (_, i) => texts.slice(i * LEAF, (i + 1) * LEAF));
   const isTree = leaves.length > 1 && texts.every((text, i) => (i % LEAF === 0 ? SAFE_PIVOT : /^[-\d'U]/).test(text));
   const keyed = isTree && !/^`[^`]*`$/.test(key.text) ? views.fenced(changed(left, { [PLACE]: key })) : undefined;
-  const search = searched((keyed?.columns.get(PLACE) as Sql | undefined) ?? key, isTree ? leaves : [texts]);
+  const search = searched(keyed?.columns.get(PLACE) ?? key, isTree ? leaves : [texts]);
   const rows = views.fenced({ ...changed(keyed ?? left, { [PLACE]: own(search) }), about: { name: 'searched' } });
   const found = textIn(rows, PLACE);
   const place = isTree
