@@ -3,7 +3,7 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { Fixpoint } from '../../src/engine/operators/fixpoint.js';
-import { Facts } from '../../src/engine/rules/fact-set.js';
+import { FactSet } from '../../src/engine/rules/fact-set.js';
 import { termConstant, variable } from '../../src/plan/expr.js';
 import type { TriplePattern } from '../../src/plan/plan.js';
 import { batchOf, rowsOf } from '../../src/values/batch.js';
@@ -140,7 +140,7 @@ test.each<[string, Rule[]]>([
 ])('on a chain, a property that is transitive %s costs a few look-ups for each fact', (_, rules) => {
   const { push, close } = running(rules);
   const chain = Array.from({ length: 80 }, (_, i) => `<${i} <p <${i + 1} 1`);
-  const find = vi.spyOn(Facts.prototype, 'find');
+  const find = vi.spyOn(FactSet.prototype, 'find');
   push(1, chain);
   const facts = close().length;
   const lookups = find.mock.calls.length;
