@@ -12,7 +12,7 @@ const LAYERS = [
   ['runtime'],
   ['compiler'],
   ['sources', 'store', 'flink'],
-  ['engine'],
+  ['engine', 'waiting'],
   ['languages', 'ontology', 'mapping', 'windows', 'monitors', 'sql'],
   ['plan'],
   ['values'],

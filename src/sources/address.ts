@@ -2,6 +2,8 @@
 //
 // `URL` will not do: it takes MQTT's `#` for a fragment, and refuses Kafka's lists of hosts.
 
+import { reasonOf } from '../values/errors.js';
+
 export interface Address {
   /** In lower case, with no colon. */
   readonly scheme: string;
@@ -77,4 +79,9 @@ export function redact(text: string, address?: Pick<Address, 'password' | 'param
     .sort((a, b) => b.length - a.length)
     .reduce((shown, secret) => shown.replaceAll(secret, HIDDEN), text)
     .replace(CREDENTIALS_IN_URL, `$1${HIDDEN}@`);
+}
+
+/** Why a connection to it, or a request over one, failed. */
+export function reasonAt(address: Address, error: unknown): string {
+  return redact(reasonOf(error), address);
 }

@@ -35,3 +35,7 @@ export interface FollowOptions {
 
 /** The consumer's pace holds the source back. It may ask for the next event before the last is acknowledged. */
 export type Connector = (stream: StreamDefinition, options: FollowOptions) => AsyncIterable<SourceEvent>;
+
+export function warning(message: string, hint?: string): SourceEvent {
+  return { kind: 'warning', warning: { message, hint } };
+}

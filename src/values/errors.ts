@@ -94,6 +94,12 @@ export function formatDiagnostic({ message, location, hint }: Diagnostic, label 
   return lines.join('\n');
 }
 
+/** What was thrown, in words. The failure to reach a name with several addresses has no message of its own. */
+export function reasonOf(error: unknown): string {
+  if (error instanceof AggregateError && !error.message) return reasonOf(error.errors[0]);
+  return error instanceof Error ? error.message.trim() : String(error);
+}
+
 /** Closes a switch over a tagged union. */
 export function unreachable(value: never): never {
   throw new Error(`unhandled case ${JSON.stringify((value as { kind?: string }).kind ?? value)}`);

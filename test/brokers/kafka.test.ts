@@ -41,6 +41,14 @@ describe.skipIf(lacks('kcat'))('Kafka', { timeout: 120_000 }, () => {
     expect(await served.stop('SIGTERM')).toBe(0);
   });
 
+  it('says that the rows of a trace are parts, so that those of one time become one', async () => {
+    await kafka.produce('t', 0, ['1: x = 1', '1: y = 2', '2: x = 3']);
+    const settings = `from: "kafka://${kafka.brokers}/t", format: trace, columns: { x: integer, y: integer }`;
+    const { chunks } = await new Followed(settings).caughtUp();
+    expect(chunks.reduce((sum, { rows }) => sum + rows.size, 0)).toBe(3);
+    expect(chunks.filter(({ isTrace }) => !isTrace)).toEqual([]);
+  });
+
   it('names a codec that it cannot read', async () => {
     await kafka.produce('c', 0, Array<string>(100).fill('1,1'), '-z', 'snappy');
     const followed = new Followed(from('c'));

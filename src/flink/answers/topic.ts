@@ -1,7 +1,6 @@
 // A job's messages in a Kafka topic: JSON objects, of which the link gives only those that are committed.
 
-import { redact } from '../../sources/address.js';
-import { reasonOf } from '../../sources/brokers/broker.js';
+import { reasonAt } from '../../sources/address.js';
 import type { Fetched, PartitionId } from '../../sources/brokers/kafka-link.js';
 import { KafkaLink, nameOf } from '../../sources/brokers/kafka-link.js';
 import { OntideError } from '../../values/errors.js';
@@ -111,7 +110,7 @@ class Topic {
 function faultOf(error: unknown, { broker: { address } }: KafkaSink): OntideError {
   return error instanceof OntideError
     ? error
-    : new OntideError('io', `cannot read ${address.name}: ${redact(reasonOf(error), address)}`);
+    : new OntideError('io', `cannot read ${address.name}: ${reasonAt(address, error)}`);
 }
 
 /** The topic must be there already, since its partitions, copies and retention are its owner's to choose. */

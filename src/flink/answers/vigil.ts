@@ -1,6 +1,6 @@
 // What a reader does when it has read all that a sink has: waits, ends, or says which record will not come.
 
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '../../waiting/pause.js';
 import type { Assembler } from './assembler.js';
 
 export interface Following {
@@ -70,9 +70,9 @@ export class Vigil {
       this.#askedAt = now;
       this.isOver = (await isFinished?.()) ?? false;
     }
-    const pause = Math.max(pauseMs, Math.min(Math.min(...this.#lookMs) / LOOKING_SHARE, 20 * pauseMs));
-    // The sleep fails only when the signal ends it, and then the next check throws.
-    if (!this.isOver) await sleep(pause, undefined, { signal }).catch(() => undefined);
+    const millis = Math.max(pauseMs, Math.min(Math.min(...this.#lookMs) / LOOKING_SHARE, 20 * pauseMs));
+    // If the signal ends it, the next check throws.
+    if (!this.isOver) await pause(millis, signal);
     return true;
   }
 }

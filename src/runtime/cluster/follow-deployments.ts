@@ -1,8 +1,8 @@
 // The deployments of a live service's queries. It finds their records at its start and while it runs, and hands each
 // query to the job that fits it, and back.
 
-import { setTimeout as sleep } from 'node:timers/promises';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
+import { pause } from '../../waiting/pause.js';
 import type { ChangeOrder } from '../live/change-order.js';
 import type { JobFeed } from '../live/job-feed.js';
 import type { Candidate } from '../live/live-catalog.js';
@@ -144,7 +144,7 @@ export class Deployments {
         // A store that refuses says so elsewhere.
         if (!signal.aborted && !(error instanceof OntideError)) onFault?.(error, 'a look at the deployments');
       }
-    } while (await sleep(LOOK_EVERY, true, { signal, ref: false }).catch(() => false));
+    } while (await pause(LOOK_EVERY, signal, { ref: false }));
   }
 
   async #look(): Promise<void> {

@@ -4,6 +4,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import type { Answer } from '../../engine/answer.js';
 import { Cluster } from '../../flink/rest/cluster.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
+import { pause } from '../../waiting/pause.js';
 import type { Evaluation } from '../live/evaluation.js';
 import { JobFeed, type Solutions, type Stretch } from '../live/job-feed.js';
 import { endingFor } from '../live/subscriber.js';
@@ -127,7 +128,7 @@ export class JobFollower {
   }
 
   #pause(millis: number): Promise<boolean> {
-    return sleep(millis, true, { signal: this.#stop.signal }).catch(() => false);
+    return pause(millis, this.#stop.signal);
   }
 
   async #keepAsking(): Promise<void> {

@@ -1,10 +1,10 @@
 // Makes a live project of a recorded one: its streams' files are looped, and pushed to a service as a clock goes by.
 
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { StreamHistory } from '../../plan/history.js';
 import type { StreamDefinition } from '../../sources/definition.js';
 import { concatTimed } from '../../values/batch.js';
 import { formatTime } from '../../values/time.js';
+import { pause } from '../../waiting/pause.js';
 import { millisToTicks, ticksToMillis, type WallClock } from '../clock.js';
 import type { Service } from '../live/service.js';
 import { historyInFiles } from '../project/history.js';
@@ -102,7 +102,7 @@ export class Simulation {
   }
 
   async run(service: Service, signal: AbortSignal): Promise<void> {
-    while (await sleep(PUSH_INTERVAL, true, { signal }).catch(() => false)) await this.catchUp(service, signal);
+    while (await pause(PUSH_INTERVAL, signal)) await this.catchUp(service, signal);
   }
 }
 

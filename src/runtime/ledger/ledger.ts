@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer, FreshAnswer } from '../../engine/answer.js';
 import { GRAPH_COLUMNS } from '../../plan/catalog.js';
 import type { Store, StoredAnswer, Write } from '../../store/store.js';
+import { Backoff } from '../../waiting/backoff.js';
 import { PageWriter, timeOfPageBefore } from './page.js';
 import { standingWrite, type Standing } from './standing.js';
 
@@ -14,7 +15,7 @@ const RECENT_BYTES = 1 << 20;
 /** The query waits while the answers that are not yet durable take about this much memory. */
 const MOST_WAITING_BYTES = 32 << 20;
 /** Milliseconds between tries of a commit that has failed. */
-const RETRY = { first: 20, most: 1000 };
+const RETRY = { first: 20, longest: 1000 };
 
 export interface LedgerContext {
   readonly store: Store;
@@ -206,7 +207,8 @@ export class Ledger {
 
   /** False if it was closed first. */
   async #commit(writes: readonly Write[]): Promise<boolean> {
-    for (let pause = RETRY.first; ; pause = Math.min(2 * pause, RETRY.most)) {
+    const backoff = new Backoff(RETRY);
+    for (;;) {
       try {
         await this.#context.store.commit(writes);
         this.failure = undefined;
@@ -214,7 +216,7 @@ export class Ledger {
       } catch (error) {
         this.failure = { error };
       }
-      if (!this.#isClosed) await sleep(pause);
+      if (!this.#isClosed) await backoff.wait();
       if (this.#isClosed) return false;
     }
   }

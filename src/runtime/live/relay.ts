@@ -1,8 +1,8 @@
 // Carries one source's events to the service, in order. The source reads on while its last chunks are being flushed,
 // and what gathers meanwhile shares the next commit. Chunks that the store refuses are held and offered again.
 
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { SourceEvent } from '../../sources/connector.js';
+import { pause } from '../../waiting/pause.js';
 import { NotStored } from '../durable/journal.js';
 
 /** The source is held back while more than this waits. */
@@ -58,8 +58,7 @@ export class Relay {
         return await this.#take(events);
       } catch (error) {
         if (!(error instanceof NotStored)) throw error;
-        // The sleep fails only when the signal ends it.
-        await sleep(RETRY, undefined, { signal: this.#signal }).catch(() => undefined);
+        await pause(RETRY, this.#signal);
       }
     }
   }

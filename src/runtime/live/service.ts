@@ -6,6 +6,7 @@ import { reportOn, type OntologyReport } from '../../ontology/report.js';
 import type { MonitorSettings } from '../../plan/catalog.js';
 import type { Store } from '../../store/store.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
+import { pause } from '../../waiting/pause.js';
 import { FIRST_VERSION } from '../answers/answer-text.js';
 import { millisToTicks } from '../clock.js';
 import type { Deployments } from '../cluster/follow-deployments.js';
@@ -346,7 +347,7 @@ export class Service {
 
   async #keepSweeping(): Promise<void> {
     const { signal } = this.#parts.stop;
-    while (await sleep(SWEEP_INTERVAL, true, { signal, ref: false }).catch(() => false)) {
+    while (await pause(SWEEP_INTERVAL, signal, { ref: false })) {
       await this.sweep().catch((error: unknown) => {
         // A store that refuses says so elsewhere.
         if (!signal.aborted && !(error instanceof OntideError)) this.#options.onFault?.(error, 'retain');

@@ -2,9 +2,9 @@
 // save by renaming. All that has changed is applied as one, or else none of it.
 
 import { relative } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { TableReport } from '../../sources/table.js';
 import { formatDiagnostic, OntideError, type Diagnostic } from '../../values/errors.js';
+import { pause } from '../../waiting/pause.js';
 import { changesBetween, Watchlist, type Stamps } from '../project/watchlist.js';
 import type { Edit } from './live-documents.js';
 import type { Service } from './service.js';
@@ -45,7 +45,7 @@ export class Watcher {
 
   async run(signal: AbortSignal): Promise<void> {
     do await this.poll();
-    while (await sleep(POLL_MS, true, { signal }).catch(() => false));
+    while (await pause(POLL_MS, signal));
   }
 
   /** The first reads the files at once, to learn which they are, and since they may have changed during the start. */

@@ -1,11 +1,10 @@
 // One output at work. It is a subscriber like any other, which is slow for as long as the far side is away, and whose
 // position moves when that has acknowledged a message.
 
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Queue } from '../../values/queue.js';
 import { redact } from '../../sources/address.js';
-import { reasonOf } from '../../sources/brokers/broker.js';
-import { OntideError, type Diagnostic } from '../../values/errors.js';
+import { OntideError, reasonOf, type Diagnostic } from '../../values/errors.js';
+import { Queue } from '../../values/queue.js';
+import { Backoff } from '../../waiting/backoff.js';
 import { resultsText } from '../answers/answer-text.js';
 import type { Delivery } from '../live/delivery.js';
 import { endingFor, START, type Ending, type Subscriber, type SubscriptionRequest } from '../live/subscriber.js';
@@ -142,16 +141,13 @@ export class Publisher implements Subscriber {
   }
 
   async #run(): Promise<void> {
-    for (let pause = PAUSE.first; !this.#isStopped;) {
+    const backoff = new Backoff(PAUSE, this.#stop.signal);
+    while (!this.#isStopped) {
       if (this.#queue.first) {
         const failure = await this.#sendSome();
-        if (!failure) {
-          pause = PAUSE.first;
-          continue;
-        }
-        const asked = failure.error instanceof Refusal ? Math.min(failure.error.pause, PAUSE.longestAsked) : 0;
-        await sleep(Math.max(pause, asked), undefined, { signal: this.#stop.signal }).catch(() => undefined);
-        pause = Math.min(2 * pause, PAUSE.longest);
+        const asked = failure?.error instanceof Refusal ? Math.min(failure.error.pause, PAUSE.longestAsked) : 0;
+        if (failure) await backoff.wait(asked);
+        else backoff.reset();
       } else if (this.#progress !== undefined) {
         this.#moveTo(this.#progress, this.#position === undefined);
         this.#progress = undefined;

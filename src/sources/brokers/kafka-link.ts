@@ -10,7 +10,8 @@ import kafkajs from 'kafkajs';
 import type { Cluster, ISocketFactory, SASLOptions } from 'kafkajs';
 import Batch from 'kafkajs/src/consumer/batch.js';
 import type { FetchedPartition } from 'kafkajs/src/consumer/batch.js';
-import { CONNECT_PATIENCE, hostAndPort, hostsOf } from './broker.js';
+import { CONNECT_PATIENCE } from '../reconnect.js';
+import { hostAndPort, hostsOf } from './broker.js';
 import type { Broker } from './broker.js';
 import type { Message } from './messages.js';
 

@@ -3,12 +3,13 @@
 // Partitions are read at different speeds, so the watermark is held back to the one that is furthest behind in event
 // time, and those that are ahead of it wait. Their rows are then neither late nor piled up.
 
-import { concatTimed } from '../../values/batch.js';
+import { unless } from '../../waiting/pause.js';
 import type { Chunk } from '../chunk.js';
+import { warning } from '../connector.js';
 import type { Connector, FollowOptions, SourceEvent } from '../connector.js';
 import type { StreamDefinition } from '../definition.js';
-import { readOffset } from '../offset.js';
-import { reconnecting, unless, warning } from './broker.js';
+import { readOffset, writeOffset } from '../offset.js';
+import { followBroker } from './broker.js';
 import type { BrokerSource } from './broker.js';
 import { KafkaLink, nameOf } from './kafka-link.js';
 import type { KafkaBroker, PartitionId } from './kafka-link.js';
@@ -59,7 +60,7 @@ class Reading {
           yield* this.#settle(fresh, await unless(signal, Promise.all(fresh.map((id) => link.extentOf(id)))));
         for (const id of fresh) checked.add(nameOf(id));
         const chunks = await this.#fetch(link, checked);
-        if (chunks.length > 0 || fresh.length > 0) yield await this.#eventOf(chunks);
+        if (chunks.length > 0 || fresh.length > 0) yield this.#eventOf(chunks);
         if (isBehind && ![...this.#partitions.values()].some(({ hasMore }) => hasMore)) {
           isBehind = false;
           yield { kind: 'caught-up' };
@@ -121,29 +122,20 @@ class Reading {
     return [...decoded.values()];
   }
 
-  async #eventOf(parts: readonly Chunk[]): Promise<SourceEvent> {
-    const chunks = parts.length > 0 ? parts : [await this.#decoder.decode([])];
+  #eventOf(chunks: readonly Chunk[]): SourceEvent {
     const { source, lateness = 0 } = this.#stream;
     const partitions = [...this.#partitions.values()];
     const reached = Math.min(this.#hold, Math.max(...partitions.map(({ latest }) => latest)));
-    const chunk: Chunk = {
-      rows: concatTimed(
-        chunks.map(({ rows }) => rows),
-        source.columns.length,
-      ),
-      file: this.#source.address.name,
-      lines: Float64Array.from(chunks.flatMap(({ lines }) => [...lines])),
-      rejected: chunks.flatMap(({ rejected }) => rejected),
-      watermark: source.time === undefined ? undefined : reached - lateness,
-    };
+    const watermark = source.time === undefined ? undefined : reached - lateness;
+    const chunk = { ...this.#decoder.join(chunks), watermark };
     const offsets = Object.fromEntries(partitions.map((partition) => [nameOf(partition), partition.next]));
-    return { kind: 'chunk', chunk, offset: JSON.stringify({ kafka: { ...this.#stored, ...offsets } }) };
+    return { kind: 'chunk', chunk, offset: writeOffset('kafka', { ...this.#stored, ...offsets }) };
   }
 }
 
 export function kafkaConnector(source: KafkaSource): Connector {
   return (stream, options) => {
     const reading = new Reading(source, stream, options);
-    return reconnecting(source.address, options.signal, () => reading.follow());
+    return followBroker(source, options.signal, () => reading.follow());
   };
 }

@@ -2,7 +2,7 @@
 // the client waits when it is told to.
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { unless } from './broker.js';
+import { unless } from '../../waiting/pause.js';
 
 const MOST = { messages: 5000, bytes: 8 * 2 ** 20 };
 

@@ -74,6 +74,18 @@ export class MessageDecoder {
     return this.#shape.rdf || this.#layout.format === 'trace' ? this.#decodeBodies(wanted) : this.#decodeRows(wanted);
   }
 
+  /** One chunk of any number that it has given. */
+  join(chunks: readonly Chunk[]): Chunk {
+    const batches = chunks.map(({ rows }) => rows);
+    return {
+      rows: concatTimed(batches, this.#shape.source.columns.length),
+      file: this.#name,
+      lines: Float64Array.from(chunks.flatMap(({ lines }) => [...lines])),
+      rejected: chunks.flatMap(({ rejected }) => rejected),
+      isTrace: this.#layout.format === 'trace',
+    };
+  }
+
   #isTooLarge(payload: Buffer): boolean {
     return payload.length > limitOf(this.#shape, 'message');
   }
@@ -137,7 +149,6 @@ export class MessageDecoder {
   /** Each message is read as a pushed body is. */
   async #decodeBodies(messages: readonly Message[]): Promise<Chunk> {
     const chunks: Chunk[] = [];
-    const lines: number[] = [];
     const rejected: RejectedRow[] = [];
     for (const message of messages) {
       const { payload, number } = message;
@@ -148,8 +159,7 @@ export class MessageDecoder {
       const format = this.#layout.format ?? (looksLikeObjects(payload.toString('utf8', 0, 64)) ? 'jsonld' : 'trig');
       try {
         const chunk = await decodeBody(this.#shape, format, payload, this.#clock);
-        chunks.push(chunk);
-        for (let row = 0; row < chunk.rows.size; row++) lines.push(number);
+        chunks.push({ ...chunk, lines: new Float64Array(chunk.rows.size).fill(number) });
         for (const row of chunk.rejected) rejected.push(blame(message, row));
       } catch (error) {
         if (!(error instanceof OntideError)) throw error;
@@ -157,15 +167,7 @@ export class MessageDecoder {
         rejected.push(blame(message, { message: error.message, ...kept }));
       }
     }
-    const batches = chunks.map((chunk) => chunk.rows);
-    const rows = concatTimed(batches, this.#shape.source.columns.length);
-    return {
-      rows,
-      file: this.#name,
-      lines: Float64Array.from(lines),
-      rejected,
-      isTrace: this.#layout.format === 'trace',
-    };
+    return { ...this.join(chunks), rejected };
   }
 }
 

@@ -1,7 +1,8 @@
 // How to reach an MQTT broker, for those that subscribe and those that publish.
 
 import type { IClientOptions } from 'mqtt';
-import { CONNECT_PATIENCE, hostsOf } from './broker.js';
+import { CONNECT_PATIENCE } from '../reconnect.js';
+import { hostsOf } from './broker.js';
 import type { Broker } from './broker.js';
 
 const USUAL_PORTS = { mqtt: 1883, mqtts: 8883, ws: 80, wss: 443 };

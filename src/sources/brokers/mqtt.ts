@@ -1,11 +1,12 @@
 // Follows MQTT topics at QoS 1. The broker keeps a session for us, and so holds what we have not acknowledged.
 
-import { createHash, randomUUID } from 'node:crypto';
 import type { IClientOptions, IPublishPacket } from 'mqtt';
+import { unless } from '../../waiting/pause.js';
+import { warning } from '../connector.js';
 import type { Connector, FollowOptions, SourceEvent } from '../connector.js';
 import type { StreamDefinition } from '../definition.js';
-import { readOffset } from '../offset.js';
-import { reconnecting, unless, warning } from './broker.js';
+import { readOffset, writeOffset } from '../offset.js';
+import { followBroker, sessionMark } from './broker.js';
 import type { BrokerSource } from './broker.js';
 import { MessageDecoder } from './messages.js';
 import { MqttLink } from './mqtt-link.js';
@@ -43,13 +44,13 @@ class Subscription {
   #version: 4 | 5 = 5;
   #count = 0;
 
-  constructor(source: MqttSource, stream: StreamDefinition, { offset, identity, clock, signal }: FollowOptions) {
-    const hash = createHash('sha256').update(`${identity ?? randomUUID()} ${stream.source.name}`);
+  constructor(source: MqttSource, stream: StreamDefinition, options: FollowOptions) {
+    const { offset, identity, clock, signal } = options;
     this.#source = source;
     this.#signal = signal;
     this.#decoder = new MessageDecoder(stream, source, source.address.name, clock);
     // Every broker must take 23 letters and digits.
-    this.#clientId = source.clientId ?? `ontide${hash.digest('hex').slice(0, 17)}`;
+    this.#clientId = source.clientId ?? `ontide${sessionMark(stream, options).slice(0, 17)}`;
     this.#isLasting = (source.clientId ?? identity) !== undefined;
     this.#filters = source.patterns.map(({ filter }) => (source.isUnshared ? filter.replace(SHARING, '') : filter));
     const stored = readOffset<Place>('mqtt', offset);
@@ -129,7 +130,7 @@ class Subscription {
     return {
       kind: 'chunk',
       chunk: await this.#decoder.decode(messages),
-      offset: JSON.stringify({ mqtt: place }),
+      offset: writeOffset('mqtt', place),
       acknowledge: () => link.acknowledge(ids, () => this.#redeliveries.confirm(ids)),
     };
   }
@@ -143,6 +144,6 @@ function glanceAt(source: MqttSource): MqttSource {
 export function mqttConnector(source: MqttSource): Connector {
   return (stream, options) => {
     const subscription = new Subscription(options.isGlance ? glanceAt(source) : source, stream, options);
-    return reconnecting(source.address, options.signal, (attempt) => subscription.follow(attempt));
+    return followBroker(source, options.signal, (attempt) => subscription.follow(attempt));
   };
 }

@@ -6,7 +6,8 @@ import type { Socket } from 'node:net';
 import { NatsConnectionImpl, setTransportFactory } from '@nats-io/transport-node';
 import type { ConnectionOptions, NatsConnection } from '@nats-io/transport-node';
 import { NodeTransport } from '@nats-io/transport-node/lib/node_transport.js';
-import { CONNECT_PATIENCE, hostAndPort, hostsOf } from './broker.js';
+import { CONNECT_PATIENCE } from '../reconnect.js';
+import { hostAndPort, hostsOf } from './broker.js';
 import type { Broker } from './broker.js';
 
 /** The factory of transports is global, so the signal travels with the options. */

@@ -1,15 +1,17 @@
 // Follows subjects of a NATS JetStream stream. The sequence number that is committed with the rows says where to go on,
 // so each connection makes a consumer of its own, and what the server remembers of the last does not matter.
 
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { AckPolicy, DeliverPolicy, jetstreamManager, RetentionPolicy } from '@nats-io/jetstream';
 import type { Consumer, ConsumerInfo, JetStreamManager, JsMsg, StreamInfo } from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
 import type { NatsConnection } from '@nats-io/transport-node';
+import { unless } from '../../waiting/pause.js';
+import { warning } from '../connector.js';
 import type { Connector, FollowOptions, SourceEvent } from '../connector.js';
 import type { StreamDefinition } from '../definition.js';
-import { readOffset } from '../offset.js';
-import { reconnecting, unless, warning } from './broker.js';
+import { readOffset, writeOffset } from '../offset.js';
+import { followBroker, sessionMark } from './broker.js';
 import type { BrokerSource } from './broker.js';
 import { Mailbox } from './mailbox.js';
 import { MessageDecoder } from './messages.js';
@@ -74,12 +76,12 @@ class Reading {
   readonly #isLasting: boolean;
   #place: Place | undefined;
 
-  constructor(source: NatsSource, stream: StreamDefinition, { offset, identity, clock, signal }: FollowOptions) {
-    const hash = createHash('sha256').update(`${identity ?? randomBytes(16).toString('hex')} ${stream.source.name}`);
+  constructor(source: NatsSource, stream: StreamDefinition, options: FollowOptions) {
+    const { offset, identity, clock, signal } = options;
     this.#source = source;
     this.#signal = signal;
     this.#decoder = new MessageDecoder(stream, source, source.address.name, clock);
-    this.#prefix = `ontide-${hash.digest('hex').slice(0, 16)}-`;
+    this.#prefix = `ontide-${sessionMark(stream, options).slice(0, 16)}-`;
     this.#isLasting = identity !== undefined;
     this.#place = readOffset<Place>('nats', offset);
   }
@@ -216,13 +218,13 @@ class Reading {
     const acknowledge = (): void => {
       if (!connection.isClosed()) for (const message of acknowledged) message.ack();
     };
-    return { kind: 'chunk', chunk, offset: JSON.stringify({ nats: this.#place }), acknowledge };
+    return { kind: 'chunk', chunk, offset: writeOffset('nats', this.#place), acknowledge };
   }
 }
 
 export function natsConnector(source: NatsSource): Connector {
   return (stream, options) => {
     const reading = new Reading(source, stream, options);
-    return reconnecting(source.address, options.signal, () => reading.follow());
+    return followBroker(source, options.signal, () => reading.follow());
   };
 }

@@ -4,14 +4,14 @@ import type { Dialect, Parameter, ResidentColumn } from '../../plan/database.js'
 import { OntideError } from '../../values/errors.js';
 import type { Zone } from '../../values/time.js';
 import type { ColumnType } from '../../values/value.js';
-import { redact } from '../address.js';
+import { reasonAt } from '../address.js';
 import type { Address } from '../address.js';
+import { CONNECT_PATIENCE } from '../reconnect.js';
 
 /** A row as the database spells it. Drivers' own conversions lose digits and microseconds, so all is text. */
 export type Cells = readonly (string | null)[];
 
 export const PAGE_ROWS = 8192;
-export const CONNECT_PATIENCE_MS = 10_000;
 
 /** One connection, in UTC. It runs one statement at a time, and fails with OntideErrors that hold no secret. */
 export interface Session {
@@ -78,14 +78,8 @@ export interface Driver {
 /** A failure that may pass: the server is down, starting or out of reach. */
 export class Unreachable extends OntideError {
   constructor(address: Address, error: unknown) {
-    super('io', `cannot reach ${address.name}: ${reasonOf(error, address)}`);
+    super('io', `cannot reach ${address.name}: ${reasonAt(address, error)}`);
   }
-}
-
-export function reasonOf(error: unknown, address: Address): string {
-  // Node tries each address of a host, and gathers the failures under an empty message.
-  const cause: unknown = error instanceof AggregateError ? error.errors[0] : error;
-  return redact(cause instanceof Error ? cause.message : String(cause), address);
 }
 
 /** `ssl-mode`, `sslMode` and `ssl_mode` are one parameter. */
@@ -95,4 +89,9 @@ export function plainName(parameter: string): string {
 
 export function parameterOf({ parameters }: Address, ...names: string[]): string | undefined {
   return [...parameters].find(([name]) => names.includes(plainName(name)))?.[1];
+}
+
+/** In milliseconds. A URL gives it in seconds. */
+export function connectPatience(address: Address): number {
+  return 1000 * Number(parameterOf(address, 'connecttimeout')) || CONNECT_PATIENCE;
 }

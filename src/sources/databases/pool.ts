@@ -3,6 +3,7 @@
 import type { Database, Parameter, Statement } from '../../plan/database.js';
 import type { Batch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
+import { Gate } from '../../waiting/gate.js';
 import type { Address } from '../address.js';
 import { resultBatch } from './cells.js';
 import { Unreachable } from './driver.js';
@@ -17,8 +18,7 @@ export class Pool implements Database {
   readonly folder: string;
   readonly #idle: Session[] = [];
   readonly #busy = new Set<Session>();
-  readonly #waiting: (() => void)[] = [];
-  #starting = 0;
+  readonly #starting = new Gate(SIZE);
   #isClosed = false;
 
   constructor(driver: Driver, address: Address, folder: string) {
@@ -39,7 +39,7 @@ export class Pool implements Database {
   };
 
   async *pages(sql: string, parameters: readonly Parameter[], signal?: AbortSignal): AsyncGenerator<readonly Cells[]> {
-    const leave = await this.#enter();
+    const leave = await this.#starting.enter();
     try {
       for (;;) {
         this.#checkWanted(signal);
@@ -102,19 +102,5 @@ export class Pool implements Database {
   #checkWanted(signal: AbortSignal | undefined): void {
     if (this.#isClosed || signal?.aborted)
       throw new OntideError('io', `the read of ${this.address.name} was cancelled`);
-  }
-
-  /** Gives the way out, which may be taken more than once. */
-  async #enter(): Promise<() => void> {
-    if (this.#starting < SIZE) this.#starting++;
-    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
-    let isInside = true;
-    return () => {
-      if (!isInside) return;
-      isInside = false;
-      const next = this.#waiting.shift();
-      if (next) next();
-      else this.#starting--;
-    };
   }
 }

@@ -1,7 +1,7 @@
 // Reads the files of a stream: once for a replay, or on and on as they grow.
 
 import { statSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '../../waiting/pause.js';
 import type { Chunk, Clock } from '../chunk.js';
 import type { FollowOptions, SourceEvent } from '../connector.js';
 import { createStreamDecoder, createTimeDecoder } from '../decode.js';
@@ -103,7 +103,6 @@ export async function* followStream(
       if (signal?.aborted) return;
       yield* passOn(event);
     }
-    // The sleep fails only when the signal ends it.
-    await sleep(POLL_MS, undefined, { signal }).catch(() => undefined);
+    await pause(POLL_MS, signal);
   }
 }

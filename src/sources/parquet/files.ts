@@ -2,7 +2,7 @@
 
 import type { Database } from '../../plan/database.js';
 import { quoteText } from '../../store/duckdb/cells.js';
-import { reasonOf } from '../../store/duckdb/faults.js';
+import { firstLineOf } from '../../store/duckdb/faults.js';
 import { Instance } from '../../store/duckdb/instance.js';
 import { ScratchFolder } from '../../store/duckdb/scratch.js';
 import { rowsOf } from '../../values/batch.js';
@@ -61,7 +61,10 @@ export class ParquetFiles implements Database {
       for await (const batch of this.#instance.query(statement, signal)) yield withGeometries(batch, statement.columns);
     } catch (error) {
       if (error instanceof OntideError || signal?.aborted) throw error;
-      const reason = this.files.reduce((text, file) => text.replaceAll(pathOf(file), () => file.name), reasonOf(error));
+      const reason = this.files.reduce(
+        (text, file) => text.replaceAll(pathOf(file), () => file.name),
+        firstLineOf(error),
+      );
       const names = `${this.files[0].name}${this.files.length > 1 ? ` and ${this.files.length - 1} more` : ''}`;
       throw new OntideError(/^IO Error/.test(reason) ? 'io' : 'invalid', `cannot read ${names} as Parquet: ${reason}`);
     }

@@ -1,12 +1,13 @@
 // What DuckDB and the system report, in the user's terms.
 
-import { OntideError } from '../../values/errors.js';
+import { OntideError, reasonOf } from '../../values/errors.js';
 import { StoreFullError } from '../store.js';
 
 const NO_ROOM = /no space left|file too large|quota exceeded|not enough space|ENOSPC|EFBIG|EDQUOT/i;
 
-export function reasonOf(error: unknown): string {
-  return (error instanceof Error ? error.message : String(error)).split('\n')[0];
+/** DuckDB goes on with the statement and a pointer into it. */
+export function firstLineOf(error: unknown): string {
+  return reasonOf(error).split('\n')[0];
 }
 
 export function inUse(folder: string, pid: number | string | undefined): OntideError {
@@ -16,7 +17,7 @@ export function inUse(folder: string, pid: number | string | undefined): OntideE
 
 export function unusable(folder: string, error: unknown): OntideError {
   if (error instanceof OntideError) return error;
-  const reason = reasonOf(error);
+  const reason = firstLineOf(error);
   if (NO_ROOM.test(reason)) return new StoreFullError(`there is no room on the disk for the store in ${folder}`);
   if (/could not set lock|used by another process/i.test(reason)) return inUse(folder, /PID (\d+)/.exec(reason)?.[1]);
   if (/EEXIST|ENOTDIR/.test(reason)) {
@@ -33,7 +34,7 @@ export function unusable(folder: string, error: unknown): OntideError {
 /** `action` is what could not be done, such as "write to the store". */
 export function failure(action: string, error: unknown): OntideError {
   if (error instanceof OntideError) return error;
-  const reason = reasonOf(error);
+  const reason = firstLineOf(error);
   if (NO_ROOM.test(reason)) return new StoreFullError(`cannot ${action}: the disk is full`);
   return new OntideError(/out of memory/i.test(reason) ? 'limit' : 'io', `cannot ${action}: ${reason}`);
 }

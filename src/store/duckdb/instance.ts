@@ -5,7 +5,7 @@ import duckdb from '@duckdb/node-bindings';
 import type { Statement } from '../../plan/database.js';
 import type { Batch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
-import { Gate } from './gate.js';
+import { Gate } from '../../waiting/gate.js';
 import { Session, openInstance } from './session.js';
 
 const MEGABYTE = 2 ** 20;

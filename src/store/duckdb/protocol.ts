@@ -4,7 +4,7 @@ import type { Source } from '../../plan/catalog.js';
 import type { Residence, Statement } from '../../plan/database.js';
 import type { Batch, TimedBatch } from '../../values/batch.js';
 import type { ErrorCode } from '../../values/errors.js';
-import { OntideError } from '../../values/errors.js';
+import { OntideError, reasonOf } from '../../values/errors.js';
 import type { Tick } from '../../values/time.js';
 import type { RowRange, StoredAnswer, Write } from '../store.js';
 import { StoreFullError } from '../store.js';
@@ -58,7 +58,7 @@ export interface Reply {
 }
 
 export function faultOf(error: unknown): Fault {
-  if (!(error instanceof OntideError)) return { message: error instanceof Error ? error.message : String(error) };
+  if (!(error instanceof OntideError)) return { message: reasonOf(error) };
   return { code: error instanceof StoreFullError ? 'full' : error.code, message: error.message, hint: error.hint };
 }
 

@@ -8,8 +8,8 @@ import type { Parameter } from '../../../plan/database.js';
 import { shortestFloat } from '../../../values/double.js';
 import { OntideError } from '../../../values/errors.js';
 import { lexical } from '../../../values/lexical.js';
-import type { Address } from '../../address.js';
-import { CONNECT_PATIENCE_MS, PAGE_ROWS, parameterOf, reasonOf, Unreachable } from '../driver.js';
+import { reasonAt, type Address } from '../../address.js';
+import { connectPatience, PAGE_ROWS, parameterOf, Unreachable } from '../driver.js';
 import type { Cells, Session } from '../driver.js';
 import { isTlsFault, TLS_PARAMETERS, tlsOf } from '../tls.js';
 import type { Tls } from '../tls.js';
@@ -34,7 +34,7 @@ function faultOf(error: unknown, address: Address): OntideError {
   const isRefusal = errno > 0 && sqlState !== undefined ? !PASSING_ERRORS.includes(errno) : isTlsFault(error);
   if (!isRefusal) return new Unreachable(address, error);
   const hint = errno === ACCESS_DENIED ? 'Give the password with "password: ${NAME}", or in MYSQL_PWD.' : undefined;
-  return new OntideError('invalid', `${address.name}: ${reasonOf(error, address)}`, undefined, hint);
+  return new OntideError('invalid', `${address.name}: ${reasonAt(address, error)}`, undefined, hint);
 }
 
 function bound({ type, value }: Parameter): string | number | null {
@@ -69,7 +69,7 @@ export class MysqlSession implements Session {
       password: address.password,
       database: address.path || undefined,
       ssl: tls && { ...tls.options, verifyIdentity: tls.checksName },
-      connectTimeout: 1000 * Number(parameterOf(address, 'connecttimeout')) || CONNECT_PATIENCE_MS,
+      connectTimeout: connectPatience(address),
       charset: 'UTF8MB4_BIN',
       flags: ['-LOCAL_FILES'],
       rowsAsArray: true,

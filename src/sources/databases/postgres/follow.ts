@@ -1,12 +1,13 @@
 // A PostgreSQL table as a live stream, by logical replication. Its inserts are the rows, in the order of their commits.
 
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { OntideError } from '../../../values/errors.js';
 import type { Diagnostic } from '../../../values/errors.js';
 import type { Chunk } from '../../chunk.js';
+import { warning } from '../../connector.js';
 import type { FollowOptions, SourceEvent } from '../../connector.js';
 import type { StreamDefinition } from '../../definition.js';
+import { reconnecting } from '../../reconnect.js';
 import type { RowReader } from '../cells.js';
 import type { DatabaseTable } from '../table.js';
 import { Changes, formatOffset, parseOffset } from './changes.js';
@@ -27,10 +28,15 @@ export interface Replication {
   readonly historyEnd?: number;
 }
 
-const FIRST_PAUSE_MS = 100;
-const LONGEST_PAUSE_MS = 3000;
+const PAUSES = { first: 100, longest: 3000 };
 
 type Events<Result = void> = AsyncGenerator<SourceEvent, Result>;
+
+/** It keeps trying even where someone must put the server right first. */
+function explain(error: unknown): string {
+  if (!(error instanceof OntideError)) throw error;
+  return error.hint ? `${error.message}. ${error.hint}` : error.message;
+}
 
 export class Follower {
   readonly #replication: Replication;
@@ -65,26 +71,8 @@ export class Follower {
     this.#offset = offset;
   }
 
-  /** It keeps trying even where someone must put the server right first. */
-  async *events(): Events {
-    const { signal } = this.#options;
-    let pause = FIRST_PAUSE_MS;
-    let told: string | undefined;
-    while (!signal.aborted) {
-      try {
-        for await (const event of this.#connect()) {
-          if (event.kind === 'caught-up') [pause, told] = [FIRST_PAUSE_MS, undefined];
-          yield event;
-        }
-      } catch (error) {
-        if (signal.aborted) return;
-        if (!(error instanceof OntideError)) throw error;
-        const reason = error.hint ? `${error.message}. ${error.hint}` : error.message;
-        if (reason !== told) yield { kind: 'outage', reason: (told = reason) };
-      }
-      await sleep(pause, undefined, { signal }).catch(() => undefined);
-      pause = Math.min(2 * pause, LONGEST_PAUSE_MS);
-    }
+  events(): AsyncIterable<SourceEvent> {
+    return reconnecting({ pauses: PAUSES, connect: () => this.#connect(), explain }, this.#options.signal);
   }
 
   async *#connect(): Events {
@@ -171,7 +159,7 @@ export class Follower {
     }
     const fate = seam ? 'were read from the table, but for those that are late or deleted' : 'are missing';
     const message = `rows inserted into ${this.#replication.table.name} during the outage ${fate}`;
-    yield { kind: 'warning', warning: { message, hint: 'With --data-dir or "slot", the server keeps them all.' } };
+    yield warning(message, 'With --data-dir or "slot", the server keeps them all.');
   }
 
   async *#follow(feed: Feed, changes: Changes, origin: string, end: Lsn): Events {
@@ -217,9 +205,9 @@ export class Follower {
     this.#feed?.confirm(lsn);
   }
 
-  *#warn(warning: Diagnostic | undefined): Generator<SourceEvent> {
-    if (!warning || this.#warned.has(warning.message)) return;
-    this.#warned.add(warning.message);
-    yield { kind: 'warning', warning };
+  *#warn(about: Diagnostic | undefined): Generator<SourceEvent> {
+    if (!about || this.#warned.has(about.message)) return;
+    this.#warned.add(about.message);
+    yield { kind: 'warning', warning: about };
   }
 }

@@ -6,8 +6,8 @@ import Cursor from 'pg-cursor';
 import type { Parameter } from '../../../plan/database.js';
 import { OntideError } from '../../../values/errors.js';
 import { lexical } from '../../../values/lexical.js';
-import type { Address } from '../../address.js';
-import { CONNECT_PATIENCE_MS, PAGE_ROWS, parameterOf, reasonOf, Unreachable } from '../driver.js';
+import { reasonAt, type Address } from '../../address.js';
+import { connectPatience, PAGE_ROWS, parameterOf, Unreachable } from '../driver.js';
 import type { Cells, Session } from '../driver.js';
 import { isTlsFault, TLS_PARAMETERS, tlsOf } from '../tls.js';
 import { SPELLING } from './spelling.js';
@@ -20,6 +20,7 @@ const SETTINGS = Object.entries({ ...SPELLING, client_encoding: 'UTF8', standard
   .join('; ');
 /** A broken connection, too many of them, and a server that starts or stops. */
 const PASSING_STATES = /^(08|53300|57P0[123])/;
+const KEEP_ALIVE_MS = 10_000;
 const CANCEL_REQUEST = 80_877_102;
 
 const HINTS = new Map([
@@ -34,7 +35,7 @@ export class Refusal extends OntideError {
     error: unknown,
     readonly state = '',
   ) {
-    super('invalid', `${address.name}: ${reasonOf(error, address)}`, undefined, HINTS.get(state));
+    super('invalid', `${address.name}: ${reasonAt(address, error)}`, undefined, HINTS.get(state));
   }
 }
 
@@ -62,9 +63,9 @@ async function connectClient(address: Address, folder: string, isReplication: bo
     options: parameterOf(address, 'options'),
     application_name: parameterOf(address, 'applicationname'),
     fallback_application_name: 'ontide',
-    connectionTimeoutMillis: 1000 * Number(parameterOf(address, 'connecttimeout')) || CONNECT_PATIENCE_MS,
+    connectionTimeoutMillis: connectPatience(address),
     keepAlive: true,
-    keepAliveInitialDelayMillis: CONNECT_PATIENCE_MS,
+    keepAliveInitialDelayMillis: KEEP_ALIVE_MS,
     types: AS_TEXT,
     replication: isReplication ? 'database' : undefined,
   };

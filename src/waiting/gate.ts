@@ -8,16 +8,27 @@ export class Gate {
     this.#free = places;
   }
 
-  /** The signal ends the wait, but not the call. */
-  async pass<Result>(call: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  /** Gives the way out, which may be taken more than once. */
+  async enter(signal?: AbortSignal): Promise<() => void> {
     signal?.throwIfAborted();
     if (this.#free > 0) this.#free--;
     else await this.#turn(signal);
+    let isInside = true;
+    return () => {
+      if (!isInside) return;
+      isInside = false;
+      if (this.#waiting.size === 0) this.#free++;
+      else this.#waiting.values().next().value?.();
+    };
+  }
+
+  /** The signal ends the wait, but not the call. */
+  async pass<Result>(call: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    const leave = await this.enter(signal);
     try {
       return await call();
     } finally {
-      if (this.#waiting.size === 0) this.#free++;
-      else this.#waiting.values().next().value?.();
+      leave();
     }
   }
 
