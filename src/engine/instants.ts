@@ -90,10 +90,17 @@ export class Instants {
     return first;
   }
 
-  /** Windows that are empty now may have had an instant before. Those that only grow, or count rows, cannot have. */
+  /** Windows that are empty now may have had an instant before. */
   get mayHaveForgotten(): boolean {
-    if (this.#chronicles.length > 0) return true;
-    return this.#feeds.some(({ timing, window }) => timing.isScheduled || window.from.kind === 'ago');
+    return this.#chronicles.length > 0 || this.#feeds.some((feed) => feed.forgetsInstants);
+  }
+
+  get areWindowsEmpty(): boolean {
+    return this.#feeds.every((feed) => feed.isEmpty);
+  }
+
+  get hasPulse(): boolean {
+    return this.#feeds.some(({ window }) => window.pulse);
   }
 
   /** The first time after `time` that may be an instant. */

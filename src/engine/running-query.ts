@@ -1,11 +1,8 @@
 // One query at work: takes rows and watermarks, moves its dataflow from instant to instant, and gives the answers.
 // It reads no clock, so the same rows always give the same answers.
 
-import { isDecidedByClock, readsClock } from '../plan/analyses/clock.js';
-import { needsRows } from '../plan/analyses/needs-rows.js';
 import { residentScans } from '../plan/analyses/resident.js';
 import type { TimedBatch } from '../values/batch.js';
-import { firstRowFrom } from '../values/batch.js';
 import type { Diagnostic } from '../values/errors.js';
 import { ValueFaults } from '../values/value-faults.js';
 import type { Answer, FreshAnswer } from './answer.js';
@@ -13,22 +10,18 @@ import type { Checkpoint } from './checkpoint.js';
 import { forCheckpoints, restore, takeCheckpoint } from './checkpoint.js';
 import { Dataflow } from './dataflow.js';
 import { Instants } from './instants.js';
+import { Itinerary } from './itinerary.js';
 import type { Legacy } from './lasting/chronicles.js';
 import { Meter } from './meter.js';
 import type { MonitorOperator } from './monitor/operator.js';
 import { Output } from './output/output.js';
 import type { Program } from './program.js';
 import { stopper } from './resident/fetching.js';
+import { RunEnd } from './run-end.js';
 import type { RunOptions } from './run-options.js';
 import type { Feed, Supplied } from './windows/feed.js';
 
 export class RunningQuery {
-  /** All instants up to this one have been given. */
-  progress: number | undefined;
-  /** It will give no more answers. */
-  done = false;
-  /** It has given all that a replay of it alone would. Without `runOn`, it is then done. */
-  pastEnd = false;
   /** When answers begin, if missing rows make that later than asked. */
   readonly firstWholeInstant: number | undefined;
   /** Its answer at the instant before the first that it gives, if the windows were whole then. */
@@ -37,47 +30,22 @@ export class RunningQuery {
   readonly #faults = new ValueFaults();
   readonly #meter: Meter;
   readonly #program: Program;
-  readonly #options: RunOptions;
+  readonly #now: number;
   readonly #dataflow: Dataflow;
   readonly #feeds: readonly Feed[];
   readonly #monitor: MonitorOperator | undefined;
   readonly #supplied: readonly Supplied[];
   readonly #instants: Instants;
+  readonly #itinerary: Itinerary;
+  readonly #end: RunEnd;
   readonly #output: Output;
   readonly #stop = stopper();
   readonly #isSavable: boolean;
-  /** RSTREAM gives its rows again when nothing has changed. */
-  readonly #repeats: boolean;
-  /** An instant may give rows though the last gave none and no window has changed. */
-  readonly #followsClock: boolean;
-  /** Instants up to this one are not given. */
-  #silentUntil: number;
-  /** The first instant at which no rows are missing. */
-  readonly #firstWhole: number;
-  #role: RunOptions['role'];
-  /** From taking over until the first instant: the solutions that ISTREAM and DSTREAM are to compare with. */
-  #handover: { readonly before: Answer | undefined } | undefined;
-
-  /** The time that rows are being fed to, which turns out to be an instant or not. */
-  #open: number | undefined;
-  /** The last such time that is done with, and the last that was an instant. */
-  #passed: number | undefined;
-  #closed = -Infinity;
-  /** The first time after `passed` that may be an instant. */
-  #following = -Infinity;
-  #hadRows = false;
-  /** The time before which it will give no more answers. */
-  #pending = -Infinity;
-  #haveSourcesEnded = false;
-  /** Each time before this one is complete, and is not past the end. That spares most instants those questions. */
-  #clearUntil = -Infinity;
-  /** For a monitor: the time of its stream's first row that is not before the last event, once one has come. */
-  #lastStep = -Infinity;
 
   constructor(program: Program, options: RunOptions = {}) {
-    const { after = -Infinity, began = Infinity, wholeFrom } = options;
+    const { after = -Infinity, began = Infinity, now = 0 } = options;
     this.#program = program;
-    this.#options = options;
+    this.#now = now;
     const savable =
       !options.whole && (options.givesCheckpoints || options.checkpoint) ? forCheckpoints(program) : undefined;
     if (options.checkpoint && !savable) throw new Error('this run cannot start from a checkpoint');
@@ -101,15 +69,9 @@ export class RunningQuery {
     if (options.checkpoint) restore(options.checkpoint, this.#dataflow, this.#feeds);
     else if (options.legacy) lasting.restore(options.legacy);
     if (monitor) this.notice(monitor.origin, -Infinity);
-    this.#repeats = options.whole === true || program.operator === 'rstream';
-    this.#role = options.role;
-    const knowsItsRows = this.#repeats && !program.template && options.role !== 'probe';
-    this.#followsClock = knowsItsRows ? isDecidedByClock(program.plan) : readsClock(program.plan);
-
-    const whole = (this.#firstWhole = this.#instants.firstWhole(wholeFrom));
-    // A difference needs whole windows at the instant before, too.
-    this.#silentUntil = Math.max(after, this.#repeats ? whole - 1 : whole);
-    const first = this.#instants.after(this.#silentUntil);
+    this.#itinerary = new Itinerary(program, options, this.#instants);
+    this.#end = new RunEnd(options, this.#instants, this.#itinerary);
+    const first = this.#instants.after(this.#itinerary.silentUntil);
     this.firstWholeInstant = first > this.#instants.after(after) ? first : undefined;
   }
 
@@ -123,9 +85,7 @@ export class RunningQuery {
     for (const feed of feeds) feed.append(rows);
     if (!this.#monitor) return;
     this.notice(this.#monitor.origin, -Infinity);
-    const { lastEvent } = this.#instants;
-    const last = firstRowFrom(rows, lastEvent);
-    if (this.#lastStep < lastEvent && last < rows.size) this.#lastStep = rows.times[last];
+    this.#end.noticeSteps(rows);
   }
 
   /**
@@ -138,8 +98,7 @@ export class RunningQuery {
   }
 
   noticeEnd(): void {
-    this.#haveSourcesEnded = true;
-    this.#clear();
+    this.#end.noticeEndOfSources();
   }
 
   /**
@@ -151,23 +110,38 @@ export class RunningQuery {
       feed.watermark = Math.max(feed.watermark, watermark);
       feed.suppliedTo = suppliedTo;
     }
-    this.#clear();
+    this.#end.noticeWatermarks();
   }
 
   /** Before it has had rows or watermarks: it is to give no instant up to this time. */
   skipTo(after: number): void {
-    this.#silentUntil = Math.max(this.#silentUntil, after);
+    this.#itinerary.skipTo(after);
+  }
+
+  /** All instants up to this one have been given. */
+  get progress(): number | undefined {
+    return this.#itinerary.progress;
+  }
+
+  /** It will give no more answers. */
+  get done(): boolean {
+    return this.#end.isDone;
+  }
+
+  /** It has given all that a replay of it alone would. Without `runOn`, it is then done. */
+  get pastEnd(): boolean {
+    return this.#end.isPast;
   }
 
   /** That of its output stream: its next possible instant, as of the last call to `next`. */
   get watermark(): number {
-    return this.done ? Infinity : this.#pending;
+    return this.done ? Infinity : this.#itinerary.pending;
   }
 
   /** The streams that hold back the next instant, or the tables that it is looking up. */
   get waitingFor(): string[] {
     if (this.waiting) return [...new Set(residentScans(this.#program.plan).map(({ source }) => source.name))];
-    return this.done ? [] : this.#instants.streamsBehind(this.#open ?? this.#upcoming());
+    return this.done ? [] : this.#instants.streamsBehind(this.#itinerary.upcoming());
   }
 
   /** Once `next` has given nothing: set if that is for want of rows from a database. Call it again when this resolves. */
@@ -210,10 +184,10 @@ export class RunningQuery {
    * needs none, or can give none.
    */
   checkpoint(): Checkpoint | undefined {
-    const time = this.#monitor ? this.progress : this.#closed;
-    if (!this.#isSavable || this.#open !== undefined || this.#passed === undefined || time === undefined)
-      return undefined;
-    const isThere = this.#monitor?.standsAt(time) ?? this.#passed === time;
+    const { open, passed, closed, progress } = this.#itinerary;
+    const time = this.#monitor ? progress : closed;
+    if (!this.#isSavable || open !== undefined || passed === undefined || time === undefined) return undefined;
+    const isThere = this.#monitor?.standsAt(time) ?? passed === time;
     return isThere ? takeCheckpoint(this.#program, time, this.#dataflow, this.#feeds) : undefined;
   }
 
@@ -229,31 +203,32 @@ export class RunningQuery {
 
   /** The last instant that it has worked out, whether or not it gave it. */
   get lastInstant(): number {
-    return this.#closed;
+    return this.#itinerary.closed;
   }
 
   /** Set while it has taken over and has had no instant since. */
-  get handover(): { readonly before: Answer | undefined } | undefined {
-    return this.#handover;
+  get handover(): Itinerary['handover'] {
+    return this.#itinerary.handover;
   }
 
   /** Once `next` has given nothing: whether no instant up to `limit` is still to come. */
   isThrough(limit: number): boolean {
-    if (this.#dataflow.isBlocked && (this.#open ?? -Infinity) <= limit) return false;
+    if (this.#dataflow.isBlocked && (this.#itinerary.open ?? -Infinity) <= limit) return false;
     // Unlike `>`, this holds when both are infinite: before any watermark, and after the last window is over.
     return this.done || this.#instants.firstIncomplete - 1 >= limit;
   }
 
   /** A standby gives the instants after this time. The first is never skipped, and is compared with `before`. */
   takeOver(after: number, before: Answer | undefined): void {
-    this.#role = undefined;
-    this.#silentUntil = Math.max(this.#silentUntil, after);
-    this.#handover = { before };
+    this.#itinerary.role = undefined;
+    this.#itinerary.handover = { before };
+    this.skipTo(after);
   }
 
   /** For a probe or a standby. Undefined if it has had no instant. */
   peek(): Answer | undefined {
-    return this.#closed === -Infinity ? undefined : this.#output.at(this.#closed, false);
+    const { closed } = this.#itinerary;
+    return closed === -Infinity ? undefined : this.#output.at(closed, false);
   }
 
   /**
@@ -269,69 +244,69 @@ export class RunningQuery {
 
   /** A monitor may have verdicts for each row. Well within its stream, none of the questions of `#next` arises. */
   #nextVerdicts(limit: number): FreshAnswer | undefined {
-    const monitor = this.#monitor;
-    const passed = this.#passed;
-    if (!monitor || passed === undefined || this.#open !== undefined || this.done) return undefined;
-    if (passed < this.#silentUntil || this.#role || this.#handover) return undefined;
-    monitor.runAhead();
-    if (!monitor.feedBetween(passed, Math.min(this.#clearUntil, limit + 1))) return undefined;
-    const time = (this.#passed = this.#closed = monitor.gainedAt as number);
-    this.#settle(time, (this.#following = time + 1));
-    this.#hadRows = true;
+    const itinerary = this.#itinerary;
+    if (!this.#monitor || !itinerary.isUnderWay || this.done) return undefined;
+    const time = this.#monitor.feedBetween(itinerary.passed as number, Math.min(this.#end.clearUntil, limit + 1));
+    if (time === undefined) return undefined;
+    itinerary.pass(time, true, time + 1);
+    itinerary.hadRows = true;
     return this.#output.at(time, this.pastEnd);
   }
 
   #next(limit: number): FreshAnswer | undefined {
-    this.#dataflow.assertIsWhole();
-    if (this.#feeds.length === 0) return this.#role ? undefined : this.#answerOnce();
-    const instants = this.#instants;
+    const dataflow = this.#dataflow;
+    const itinerary = this.#itinerary;
+    dataflow.assertIsWhole();
+    if (this.#feeds.length === 0) return itinerary.role ? undefined : this.#answerOnce();
     while (!this.done) {
-      if (this.#open === undefined && this.#passed !== undefined) this.#monitor?.runAhead();
-      const time = this.#open ?? this.#upcoming(limit);
-      if (time > limit) return this.#waitAt(limit + 1);
-      const isClear = time < this.#clearUntil && this.#passed !== undefined;
+      if (itinerary.open === undefined && itinerary.passed !== undefined) this.#monitor?.runAhead();
+      const time = itinerary.upcoming(limit);
+      if (time > limit) return itinerary.waitAt(limit + 1);
+      const isClear = time < this.#end.clearUntil && itinerary.passed !== undefined;
       if (!isClear) {
-        if (this.#isBeyondEnd(time)) return undefined;
-        // Past the end, timers may go on for ever. Its readers first hear how far it is, which may be far enough.
-        if (this.pastEnd && this.#monitor && time > this.#pending && time < instants.firstIncomplete) {
-          this.#monitor.isBlocked = true;
-          return this.#waitAt(time);
-        }
-        if (this.#mayBeBeyondEnd(time) || (this.#open === undefined && !this.#canOpen(time))) return this.#waitAt(time);
+        if (this.#end.stopsBefore(time)) return undefined;
+        if (this.#holdsTimers(time) || this.#end.mayLieBefore(time) || !itinerary.canEnter(time))
+          return itinerary.waitAt(time);
       }
-      const dataflow = this.#dataflow;
-      if (this.#open === undefined) {
-        this.#meter.anew();
-        dataflow.open((this.#open = time));
-        for (const feed of this.#feeds) feed.expire(time);
-      }
-      dataflow.resume();
-      for (const feed of this.#feeds) feed.feed(time, dataflow);
-      dataflow.lasting.feed(time);
-      const fault = this.#monitor?.fault;
-      if (fault && fault.time <= time) {
-        this.#waitAt(fault.time);
-        throw fault.error;
-      }
-      if (dataflow.isBlocked || !(isClear || instants.isComplete(time))) return this.#waitAt(time);
+      this.#feedTo(time);
+      if (dataflow.isBlocked || !(isClear || this.#instants.isComplete(time))) return itinerary.waitAt(time);
 
-      const isInstant =
-        this.#resumesAt(time) || instants.isInstant(time, !this.#repeats || this.#options.whole === true);
-      if (isInstant && !dataflow.close(time)) return this.#waitAt(time);
-      this.#open = undefined;
-      this.#passed = time;
-      this.#following = instants.after(time);
-      if (!isInstant) continue;
-      this.#closed = time;
-      this.#settle(time, this.#following);
-      if (this.#role) continue;
-      const answer = this.#output.at(time, this.pastEnd, this.#handover?.before);
-      this.#handover = undefined;
-      this.#hadRows = answer.rows.size > 0;
-      if (time > this.#silentUntil) return answer;
-      if (time >= this.#firstWhole) this.resumedFrom = { ...answer, time: this.#monitor?.gainedAt ?? time };
+      const isInstant = itinerary.isInstant(time);
+      if (isInstant && !dataflow.close(time)) return itinerary.waitAt(time);
+      itinerary.pass(time, isInstant);
+      if (!isInstant || itinerary.role) continue;
+      const answer = this.#output.at(time, this.pastEnd, itinerary.handover?.before);
+      itinerary.handover = undefined;
+      itinerary.hadRows = answer.rows.size > 0;
+      if (time > itinerary.silentUntil) return answer;
+      if (time >= itinerary.firstWhole) this.resumedFrom = { ...answer, time: this.#monitor?.gainedAt ?? time };
     }
     return undefined;
+  }
+
+  /** Opens the time unless it is open, and hands on the rows that have come for it. */
+  #feedTo(time: number): void {
+    const dataflow = this.#dataflow;
+    if (this.#itinerary.open === undefined) {
+      this.#meter.anew();
+      dataflow.open((this.#itinerary.open = time));
+      for (const feed of this.#feeds) feed.expire(time);
+    }
+    dataflow.resume();
+    for (const feed of this.#feeds) feed.feed(time, dataflow);
+    dataflow.lasting.feed(time);
+    const fault = this.#monitor?.fault;
+    if (!fault || fault.time > time) return;
+    this.#itinerary.waitAt(fault.time);
+    throw fault.error;
+  }
+
+  /** Past the end, a monitor's timers may go on for ever. Its readers first hear how far it is, which may be far enough. */
+  #holdsTimers(time: number): boolean {
+    if (!this.#monitor || !this.pastEnd) return false;
+    const isHeld = time > this.#itinerary.pending && time < this.#instants.firstIncomplete;
+    if (isHeld) this.#monitor.isBlocked = true;
+    return isHeld;
   }
 
   #feedsOf(stream: string, windows: ReadonlySet<string> | undefined): Supplied[] {
@@ -340,106 +315,12 @@ export class RunningQuery {
 
   #answerOnce(): FreshAnswer | undefined {
     if (this.done) return undefined;
-    const now = this.#options.now ?? 0;
-    if (this.#open === undefined) this.#dataflow.open((this.#open = now));
+    const now = this.#now;
+    if (this.#itinerary.open === undefined) this.#dataflow.open((this.#itinerary.open = now));
     this.#dataflow.resume();
     if (!this.#dataflow.close(now)) return undefined;
-    this.done = this.pastEnd = true;
-    this.#handover = undefined;
+    this.#end.isDone = this.#end.isPast = true;
+    this.#itinerary.handover = undefined;
     return { ...this.#output.at(now, false), time: undefined };
-  }
-
-  /** The next time at which there may be something to answer. */
-  #upcoming(limit = Infinity): number {
-    const instants = this.#instants;
-    const passed = this.#passed;
-    if (passed === undefined) return Math.max(instants.start, this.#resumption());
-    const change = Math.max(this.#following, instants.nextChange);
-    if (!this.#isQuiet(passed)) return Math.min(change, instants.scheduledAfter(passed));
-    if (this.#role !== 'standby' && !this.#handover) return change;
-    // The first instant after a change of plan has news, even if no window changes.
-    const silent = this.#role ? Math.min(limit, instants.firstIncomplete - 1) : this.#silentUntil;
-    return Math.min(change, instants.scheduledAfter(Math.max(passed, silent)));
-  }
-
-  /** The windows are filled at the last silent time, so that what comes next is a change from there. */
-  #resumption(): number {
-    return this.#options.checkpoint?.time ?? this.#instants.atOrBefore(this.#silentUntil);
-  }
-
-  /** Whether the windows stand here as at an instant of an earlier run, though none of them may have changed. */
-  #resumesAt(time: number): boolean {
-    const { checkpoint } = this.#options;
-    if (checkpoint) return time === checkpoint.time;
-    return time <= this.#silentUntil && (this.#instants.mayHaveForgotten || this.#monitor?.gainedAt !== undefined);
-  }
-
-  /** No instant will give rows until a window changes. */
-  #isQuiet(passed: number): boolean {
-    if (passed !== this.#closed || (this.#repeats && this.#hadRows)) return false;
-    return !this.#followsClock || (this.#feeds.every((feed) => feed.isEmpty) && needsRows(this.#program.plan));
-  }
-
-  #canOpen(time: number): boolean {
-    const instants = this.#instants;
-    const isStarted = this.#passed !== undefined || instants.isStartKnown || this.#resumption() >= instants.start;
-    if (!isStarted || time === Infinity) return false;
-    // The windows of a run that resumes are filled as the rows come, since no earlier time matters to it.
-    const isFilling = this.#passed === undefined && time === this.#resumption();
-    return isFilling || (this.#role === 'probe' ? instants.isComplete(time) : instants.isCertain(time));
-  }
-
-  #clear(): void {
-    const { firstIncomplete } = this.#instants;
-    const mayEnd = firstIncomplete === Infinity || this.#haveSourcesEnded;
-    this.#clearUntil = mayEnd ? -Infinity : Math.min(firstIncomplete, (this.#options.until ?? Infinity) + 1);
-  }
-
-  get #hasEnded(): boolean {
-    return this.#haveSourcesEnded || this.#instants.haveStreamsEnded;
-  }
-
-  /** Where a replay stops, if no more events come. For this, a monitor's rows count as instants, verdict or not. */
-  get #finalInstant(): number {
-    const { end } = this.#instants;
-    if (this.#closed >= end) return this.#closed;
-    return this.#lastStep >= end ? this.#lastStep : this.#instants.scheduledAfter(end - 1);
-  }
-
-  /** A fixed window that is over holds back no instant, yet its stream still decides where a replay stops. */
-  #mayBeBeyondEnd(time: number): boolean {
-    if (this.#options.until !== undefined || this.#instants.firstIncomplete < Infinity) return false;
-    // A stream that has passed a pulse's END has completed all of its ticks.
-    return !this.#hasEnded && time > this.#finalInstant && !this.#feeds.some(({ window }) => window.pulse);
-  }
-
-  #isBeyondEnd(time: number): boolean {
-    const instants = this.#instants;
-    const { until, runOn } = this.#options;
-    const hasEnded = this.#hasEnded;
-    // Until there is a first event, nothing is known of the next instant.
-    if (time === Infinity && !hasEnded && instants.firstEvent === Infinity) return false;
-    if (!hasEnded && this.#passed === undefined && !instants.isStartKnown) return false;
-    const last = until ?? (hasEnded ? this.#finalInstant : Infinity);
-    const isExhausted = time === Infinity && (hasEnded || until !== undefined);
-    this.pastEnd ||= time > last || isExhausted;
-    this.done = isExhausted || (this.pastEnd && (!runOn || until !== undefined));
-    if (this.done) this.#settle(instants.atOrBefore(Math.min(last, instants.firstIncomplete - 1)), Infinity);
-    return this.done;
-  }
-
-  /** No instant before `time` gives rows, but only those that are complete are behind us. */
-  #waitAt(time: number): undefined {
-    const instants = this.#instants;
-    const pending = Math.min(time, instants.firstIncomplete);
-    const latest = instants.atOrBefore(pending - 1);
-    // With no event yet, a watermark alone is progress. Once there is one, the time before the first instant is not.
-    this.#settle(instants.firstEvent < Infinity && latest < instants.start ? -Infinity : latest, pending);
-    return undefined;
-  }
-
-  #settle(progress: number, pending: number): void {
-    if (Number.isFinite(progress) && progress > (this.progress ?? -Infinity)) this.progress = progress;
-    this.#pending = Math.max(this.#pending, pending);
   }
 }

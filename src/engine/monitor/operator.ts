@@ -104,6 +104,10 @@ export class MonitorOperator implements Feed, Holder, Awaiting {
     return this.#held.size === 0;
   }
 
+  get forgetsInstants(): boolean {
+    return this.timing.isScheduled || this.window.from.kind === 'ago' || this.gainedAt !== undefined;
+  }
+
   get nextChange(): number {
     return this.#hasNews ? this.#stepped : Math.min(this.#nextStep, this.watermark);
   }
@@ -137,12 +141,13 @@ export class MonitorOperator implements Feed, Holder, Awaiting {
     this.isBlocked = this.#timersLeft <= 0;
   }
 
-  /** Feeds it to the verdicts that it has run ahead to, if they are whole and lie between these times. */
-  feedBetween(after: number, before: number): boolean {
-    if (this.#stepped <= after || this.#stepped >= before || !this.#holdVerdicts()) return false;
+  /** Runs ahead, and is fed to the verdicts that it comes to if they are whole and lie between these times. Gives theirs. */
+  feedBetween(after: number, before: number): number | undefined {
+    this.runAhead();
+    if (this.#stepped <= after || this.#stepped >= before || !this.#holdVerdicts()) return undefined;
     this.#timersLeft = MOST_TIMERS;
     this.isBlocked = false;
-    return true;
+    return this.#stepped;
   }
 
   resume(): void {

@@ -30,6 +30,8 @@ export type Supplied = Pick<WindowFeed, 'stream' | 'window' | 'key' | 'timing' |
 export interface Feed extends Supplied, Pick<WindowFeed, 'isEmpty' | 'nextChange' | 'expire' | 'feed'> {
   readonly gainedAt: number | undefined;
   readonly lostAt: number | undefined;
+  /** It may have had an instant that its rows no longer tell of. A window that only grows, or counts rows, cannot have. */
+  readonly forgetsInstants: boolean;
   /** Only for a window with a fixed start, or none. */
   save(instant: number): unknown;
   restore(state: unknown): void;
@@ -69,6 +71,10 @@ export class WindowFeed implements Feed {
 
   get isEmpty(): boolean {
     return this.#lastRows?.isEmpty ?? this.#exits.length === 0;
+  }
+
+  get forgetsInstants(): boolean {
+    return this.timing.isScheduled || this.window.from.kind === 'ago';
   }
 
   held(): unknown {
