@@ -1,6 +1,7 @@
-// Operators that need rows from a database. The dataflow stands still while one of them waits, and rows move on only
-// when it is resumed, never from a callback.
+// Operators that wait, for rows from a database or to let other work run. The dataflow stands still meanwhile, and rows
+// move on only when it is resumed, never from a callback.
 
+import { setMaxListeners } from 'node:events';
 import type { Sink } from './operator.js';
 
 export interface Awaiting {
@@ -37,4 +38,11 @@ export class Errand {
     if (this.#failure) throw this.#failure.error;
     return this.ready !== undefined;
   }
+}
+
+/** Each table of a plan listens to its signal. */
+export function stopper(): AbortController {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  return controller;
 }

@@ -13,8 +13,9 @@ import type { StreamWindow } from '../plan/window.js';
 import type { Batch } from '../values/batch.js';
 import type { Tick } from '../values/time.js';
 import type { Column } from '../values/value.js';
+import { compilePairsTest } from './codegen/pair-test.js';
 import { ChangingIndex } from './state/changing-index.js';
-import { compileFunction, compilePipeline, compileTest } from './codegen/pipeline.js';
+import { compileFunction, compilePipeline } from './codegen/pipeline.js';
 import type { Stage } from './codegen/stages.js';
 import type { Layout } from './layout.js';
 import { layoutOf, placesIn, sideBySide } from './layout.js';
@@ -197,7 +198,7 @@ export class Chains {
     if (join.kind === 'join') {
       sinks = hashJoin(this.#kept(JoinSide.ofJoin(inputs)), sinkFor(sideBySide(a, b)));
     } else {
-      const test = conjuncts(rest).length > 0 ? compileTest(sideBySide(a, b), rest) : undefined;
+      const test = compilePairsTest(a, b, rest);
       const extra: readonly Column[] = join.kind === 'exists' ? [{ name: join.name, type: 'boolean' }] : b.columns;
       const sink = sinkFor(sideBySide(a, { columns: extra, notNull: new Set() }));
       const { pushLeft, pushRight } = this.#kept(new OuterJoin(join.kind, inputs, test, sink));

@@ -5,6 +5,8 @@
 // up to its plan's rows at that instant. At no time has it retracted a row that it did not give.
 
 import type { Batch } from '../values/batch.js';
+import { batchOf } from '../values/batch.js';
+import type { Row } from './sort.js';
 
 /** Rows that are all added, or all retracted. A row that counts twice is there twice. */
 export interface Change extends Batch {
@@ -38,4 +40,10 @@ export function added({ size, vectors }: Batch): Change {
 
 export function retracted({ size, vectors }: Batch): Change {
   return { size, vectors, sign: -1 };
+}
+
+/** For an operator that works its changes out row by row. */
+export function replaceRows(sink: Sink, gone: readonly Row[], come: readonly Row[]): void {
+  if (gone.length > 0) sink(retracted(batchOf(gone, gone[0].length)));
+  if (come.length > 0) sink(added(batchOf(come, come[0].length)));
 }

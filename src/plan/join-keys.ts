@@ -10,7 +10,7 @@ import { extend, filter } from './build.js';
 import { columnsOf, namesOf } from './columns.js';
 import type { Expr } from './expr.js';
 import { and, argsOf, call, column, columnsIn, conjuncts, eachOnce, exprKey, isCall, unfill } from './expr.js';
-import type { Join, Plan } from './plan.js';
+import type { Join, Plan, Project } from './plan.js';
 import type { SpatialKey } from './spatial-key.js';
 import { spatialKey } from './spatial-key.js';
 
@@ -115,4 +115,9 @@ export function keyedInput({ left, right, leftKeys, rightKeys, spatial }: Indexe
   const [own, side] = [[leftKeys, rightKeys][input], spatial?.sides[input]];
   const { plan, keys } = keyedBy([left, right][input], side ? [...own, side.geometry, side.bound] : own, input === 1);
   return { plan, keys: keys.slice(0, own.length), places: keys.slice(own.length) };
+}
+
+/** Just the keys of the input's rows. */
+export function keysOver(input: Plan, keys: readonly Expr[]): Project {
+  return { kind: 'project', input, outputs: keys.map((expr, i) => ({ name: `key ${i}`, expr })) };
 }

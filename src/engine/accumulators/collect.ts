@@ -7,10 +7,10 @@ import { comparatorFor } from '../../values/order.js';
 import type { Value, ValueType } from '../../values/value.js';
 import { grownValues } from '../state/arrays.js';
 import type { Row } from '../sort.js';
-import { bagsOf, itemsOf, SortedBag } from '../state/sorted-bag.js';
 import type { Accumulator } from './accumulator.js';
+import { Bags } from './bags.js';
 
-export function directed(type: ValueType, { descending, nullsFirst }: Direction): (a: Value, b: Value) => number {
+function directed(type: ValueType, { descending, nullsFirst }: Direction): (a: Value, b: Value) => number {
   const compare = comparatorFor(type);
   return (a, b) => {
     if (a === null || b === null) return (Number(a === null) - Number(b === null)) * (nullsFirst ? -1 : 1);
@@ -19,25 +19,24 @@ export function directed(type: ValueType, { descending, nullsFirst }: Direction)
 }
 
 export class Collect implements Accumulator {
-  readonly #compare: (a: Row, b: Row) => number;
-  #bags: (SortedBag<Row> | undefined)[] = [];
+  readonly #bags: Bags<Row>;
   /** Null where a group has changed since it was read. */
   #results: Value[] = [];
 
   /** Rows that tie on all keys must have the same array. */
   constructor(keys: readonly ValueType[], order: readonly Direction[]) {
     const steps = keys.map((type, i) => directed(type, order[i]));
-    this.#compare = (a, b) => {
+    this.#bags = new Bags((a, b) => {
       for (let i = 0; i < steps.length; i++) {
         const sign = a[i + 1] === b[i + 1] ? 0 : steps[i](a[i + 1], b[i + 1]);
         if (sign !== 0) return sign;
       }
       return 0;
-    };
+    });
   }
 
   reserve(limit: number): void {
-    while (this.#bags.length < limit) this.#bags.push(undefined);
+    this.#bags.reserve(limit);
     this.#results = grownValues(this.#results, limit);
   }
 
@@ -45,25 +44,23 @@ export class Collect implements Accumulator {
     for (let at = 0; at < groups.length; at++) {
       if (args[0][at] === null) continue;
       const row = args.map((arg) => arg[at]);
-      const bag = (this.#bags[groups[at]] ??= new SortedBag(this.#compare));
-      if (sign > 0) bag.add(row);
-      else bag.remove(row);
+      this.#bags.change(groups[at], row, sign);
       this.#results[groups[at]] = null;
     }
   }
 
   result(group: number): Value {
-    const bag = this.#bags[group];
-    if (!bag || bag.size === 0) return null;
+    const bag = this.#bags.filled(group);
+    if (!bag) return null;
     return (this.#results[group] ??= concatArrays(bag.slice().map((row) => row[0] as string)));
   }
 
   save(): Row[][] {
-    return itemsOf(this.#bags);
+    return this.#bags.save();
   }
 
   restore(state: Row[][]): void {
-    this.#bags = bagsOf(state, this.#compare);
+    this.#bags.restore(state);
     this.#results = grownValues([], state.length);
   }
 

@@ -5,49 +5,47 @@ import type { Value } from '../../values/value.js';
 import { sameValue } from '../../values/value.js';
 import { grownValues, takeValues } from '../state/arrays.js';
 import { Queue } from '../../values/queue.js';
-import { bagsOf, itemsOf, SortedBag } from '../state/sorted-bag.js';
+import type { SortedBag } from '../state/sorted-bag.js';
 import type { Accumulator, Divisible } from './accumulator.js';
+import { Bags } from './bags.js';
 
-type Comparator = (a: Value, b: Value) => number;
+export type Comparator = (a: Value, b: Value) => number;
 
 /** Keeps all values, since any may be retracted, and reads the result off them. */
 export class Ordered implements Accumulator {
-  readonly #compare: Comparator;
   readonly #read: (values: SortedBag<Value>) => Value;
   readonly #ofNothing: Value;
-  #bags: (SortedBag<Value> | undefined)[] = [];
+  readonly #bags: Bags<Value>;
 
   constructor(compare: Comparator, read: (values: SortedBag<Value>) => Value, ofNothing: Value = null) {
-    this.#compare = compare;
+    this.#bags = new Bags(compare);
     this.#read = read;
     this.#ofNothing = ofNothing;
   }
 
   reserve(limit: number): void {
-    while (this.#bags.length < limit) this.#bags.push(undefined);
+    this.#bags.reserve(limit);
   }
 
   update(groups: Int32Array, [values]: readonly Vector[], sign: number): void {
     for (let row = 0; row < groups.length; row++) {
       const value = values[row];
       if (value === null) continue;
-      const bag = (this.#bags[groups[row]] ??= new SortedBag(this.#compare));
-      if (sign > 0) bag.add(value);
-      else bag.remove(value);
+      this.#bags.change(groups[row], value, sign);
     }
   }
 
   result(group: number): Value {
-    const bag = this.#bags[group];
-    return bag && bag.size > 0 ? this.#read(bag) : this.#ofNothing;
+    const bag = this.#bags.filled(group);
+    return bag ? this.#read(bag) : this.#ofNothing;
   }
 
   save(): Value[][] {
-    return itemsOf(this.#bags);
+    return this.#bags.save();
   }
 
   restore(state: Value[][]): void {
-    this.#bags = bagsOf(state, this.#compare);
+    this.#bags.restore(state);
   }
 
   held(): unknown {

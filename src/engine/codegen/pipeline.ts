@@ -1,12 +1,10 @@
 // Fuses a chain of filters, projections and joins with static rows into one generated loop over a batch.
 
-import type { Expr } from '../../plan/expr.js';
 import type { Batch, Vector } from '../../values/batch.js';
 import { concat, gatherVector, newValues } from '../../values/batch.js';
 import { holding } from '../../values/effort.js';
 import { grownInts } from '../state/arrays.js';
 import type { Layout } from '../layout.js';
-import { sideBySide } from '../layout.js';
 import type { Change, Sink } from '../operator.js';
 import { added } from '../operator.js';
 import type { Slot } from './expression.js';
@@ -130,16 +128,5 @@ export function compileFunction(input: Layout, stages: readonly Stage[], output:
     const all = concat(results, output.columns.length);
     results = [];
     return all;
-  };
-}
-
-const PLACE: Layout = { columns: [{ name: 'place of the row', type: 'double' }], notNull: new Set() };
-
-/** Gives the places of the rows that meet a condition. */
-export function compileTest(input: Layout, condition: Expr): (rows: Batch) => number[] {
-  const filtered = compileFunction(sideBySide(input, PLACE), [{ kind: 'filter', condition }], PLACE);
-  return ({ size, vectors }) => {
-    const passed = filtered({ size, vectors: [...vectors, new Float64Array(size).map((_, row) => row)] });
-    return Array.from(passed.vectors[0].slice(0, passed.size) as ArrayLike<number>);
   };
 }

@@ -2,27 +2,26 @@
 // by the rest.
 
 import { keep } from '../../plan/build.js';
-import { conjuncts } from '../../plan/expr.js';
-import { keyedBy, splitJoin } from '../../plan/join-keys.js';
+import { keyedBy, keysOver, splitJoin } from '../../plan/join-keys.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Lasting } from '../../plan/temporal.js';
 import type { Batch } from '../../values/batch.js';
 import { gather } from '../../values/batch.js';
-import { compileFunction, compileTest } from '../codegen/pipeline.js';
+import type { PairsTest } from '../codegen/pair-test.js';
+import { compilePairsTest } from '../codegen/pair-test.js';
+import { compileFunction } from '../codegen/pipeline.js';
 import { headsOf, KeyLists } from '../state/key-lists.js';
 import type { KeyTable } from '../state/key-table.js';
 import { ABSENT, keyTable } from '../state/key-table.js';
-import { layoutOf, sideBySide } from '../layout.js';
+import { layoutOf } from '../layout.js';
 import type { Change } from '../operator.js';
-import type { PairTest } from '../operators/outer-join.js';
-import { keysOver } from '../resident/lookahead.js';
 
 export class Ends {
   /** The second input, with a column for each key. */
   readonly plan: Plan;
   readonly #places: readonly number[];
   readonly #keysOf: (facts: Batch) => Batch;
-  readonly #test: PairTest | undefined;
+  readonly #test: PairsTest | undefined;
   readonly #keys: KeyTable;
   /** By key, the ids of its facts. */
   readonly #facts = new KeyLists();
@@ -33,8 +32,7 @@ export class Ends {
     const keys = keysOver(facts, leftKeys);
     ({ plan: this.plan, keys: this.#places } = keyedBy(right, rightKeys, true));
     this.#keysOf = compileFunction(layoutOf(facts), [keys], layoutOf(keys));
-    this.#test =
-      conjuncts(rest).length > 0 ? compileTest(sideBySide(layoutOf(facts), layoutOf(this.plan)), rest) : undefined;
+    this.#test = compilePairsTest(layoutOf(facts), layoutOf(this.plan), rest);
     this.#keys = keyTable(leftKeys.length);
   }
 

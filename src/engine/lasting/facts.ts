@@ -5,7 +5,7 @@ import { needsRows } from '../../plan/analyses/needs-rows.js';
 import { columnsOf } from '../../plan/columns.js';
 import type { Lasting } from '../../plan/temporal.js';
 import type { Batch } from '../../values/batch.js';
-import { gather, gatherVector, placesUpTo } from '../../values/batch.js';
+import { gatherVector, placesUpTo } from '../../values/batch.js';
 import { grownFloats, grownInts } from '../state/arrays.js';
 import type { KeyTable } from '../state/key-table.js';
 import { keyTable } from '../state/key-table.js';
@@ -217,8 +217,7 @@ export class Facts implements Operator, Restorable {
     for (const listen of this.listeners) listen(spells, sign, time);
   }
 
-  readonly #rows = (ids: readonly number[]): Batch =>
-    gather({ size: this.#table.limit, vectors: this.#table.keys }, ids);
+  readonly #rows = (ids: readonly number[]): Batch => this.#table.keysOf(ids);
 
   #spells(ids: readonly number[]): Spells {
     const { size, vectors } = this.#rows(ids);

@@ -7,11 +7,11 @@ import type { StreamWindow } from '../../plan/window.js';
 import { isWholeHistory } from '../../plan/window.js';
 import type { Batch, TimedBatch } from '../../values/batch.js';
 import { concat } from '../../values/batch.js';
+import { stopper } from '../awaiting.js';
 import { Dataflow } from '../dataflow.js';
 import { Meter } from '../meter.js';
 import type { Program } from '../program.js';
-import { stopper } from '../resident/fetching.js';
-import { inTimeOrder } from './strays.js';
+import { withStraysInPlace } from './strays.js';
 
 /** In place of the whole history's end: later than any row, and than any expiry that a timestamp can tell. */
 const LAST_TIME = Number.MAX_SAFE_INTEGER - 1;
@@ -38,7 +38,7 @@ export async function* factsOver(
     const { stream, timing } = feeding;
     const read = (upTo: number): AsyncIterable<TimedBatch> =>
       rowsOf(stream, { from: timing.start(instant), to: Math.min(upTo, timing.ceiling - 1) });
-    return { feeding, batches: inTimeOrder(read, stream) };
+    return { feeding, batches: withStraysInPlace(read, stream) };
   });
   try {
     dataflow.open(instant);

@@ -2,7 +2,7 @@
 // gone. A row is gained in the first, unless the input has had it through both turns of the time before.
 
 import type { Batch } from '../../values/batch.js';
-import { gather, placesUpTo } from '../../values/batch.js';
+import { placesUpTo } from '../../values/batch.js';
 import { grownFloats, grownInts } from '../state/arrays.js';
 import type { KeyTable } from '../state/key-table.js';
 import { keyTable } from '../state/key-table.js';
@@ -85,7 +85,7 @@ export class RowSet implements Presence {
       this.#isTouched[id] = 0;
       this.#isHad[id] = 1;
     }
-    return [added(this.#gather(gained))];
+    return [added(this.#rows.keysOf(gained))];
   }
 
   /** It leaves as touched just the rows that are there and have yet to be gained. */
@@ -100,7 +100,7 @@ export class RowSet implements Presence {
     }
     this.#touched = fresh;
     const lost = gone.filter((id) => this.#isHad[id]);
-    const rows = lost.length > 0 ? this.#gather(lost) : undefined;
+    const rows = lost.length > 0 ? this.#rows.keysOf(lost) : undefined;
     for (const id of gone) {
       this.#isHad[id] = 0;
       this.#rows.remove(id);
@@ -110,7 +110,7 @@ export class RowSet implements Presence {
 
   /** Not the counts, since the input gives its rows again. */
   save(): Batch {
-    return this.#gather(placesUpTo(this.#rows.limit).filter((id) => this.#isHad[id]));
+    return this.#rows.keysOf(placesUpTo(this.#rows.limit).filter((id) => this.#isHad[id]));
   }
 
   restore(rows: Batch): void {
@@ -132,9 +132,5 @@ export class RowSet implements Presence {
       this.#isTouched[id] = 1;
     }
     return ids;
-  }
-
-  #gather(ids: readonly number[]): Batch {
-    return gather({ size: this.#rows.limit, vectors: this.#rows.keys }, ids);
   }
 }

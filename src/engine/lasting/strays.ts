@@ -2,8 +2,9 @@
 // others, such as the late ones.
 
 import type { TimedBatch } from '../../values/batch.js';
-import { concatTimed, firstRowFrom, gatherTimed, placesUpTo, sliceTimed } from '../../values/batch.js';
+import { firstRowFrom, gatherTimed, sliceTimed } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
+import { mergeInTimeOrder } from '../../values/time-order.js';
 
 const MOST_STRAYS = 2_000_000;
 
@@ -20,15 +21,8 @@ function sifter(): (rows: TimedBatch) => [inOrder: TimedBatch, strays: TimedBatc
   };
 }
 
-function sorted(batches: readonly TimedBatch[]): TimedBatch {
-  const rows = concatTimed(batches, batches[0].vectors.length);
-  const { times } = rows;
-  const order = placesUpTo(rows.size).sort((a, b) => times[a] - times[b]);
-  return gatherTimed(rows, order);
-}
-
 /** `read` gives the rows up to a time. Some batches that come of it are empty. */
-export async function* inTimeOrder(
+export async function* withStraysInPlace(
   read: (upTo: number) => AsyncIterable<TimedBatch>,
   stream: string,
 ): AsyncGenerator<TimedBatch, void> {
@@ -45,7 +39,7 @@ export async function* inTimeOrder(
     yield sliceTimed(rows, 0, 0);
   }
   if (latest === -Infinity) return;
-  const strays = found.length > 0 ? sorted(found) : undefined;
+  const strays = found.length > 0 ? mergeInTimeOrder(found) : undefined;
   let given = 0;
   sift = sifter();
   // Rows that have come meanwhile must not make strays of others.
@@ -53,7 +47,7 @@ export async function* inTimeOrder(
     const [rows] = sift(batch);
     if (rows.size === 0) continue;
     const due = strays ? firstRowFrom(strays, rows.times[rows.size - 1], given) : 0;
-    yield strays && due > given ? sorted([rows, sliceTimed(strays, given, due)]) : rows;
+    yield strays && due > given ? mergeInTimeOrder([rows, sliceTimed(strays, given, due)]) : rows;
     given = due;
   }
 }

@@ -1,12 +1,12 @@
 // The transitive closure of a changing set of edges. A new edge extends the reach of the nodes that reach its tail.
 // A lost edge has the reach of just those nodes worked out again.
 
-import { batchOf, rowsOf } from '../../values/batch.js';
+import { rowsOf } from '../../values/batch.js';
 import { keep, spend } from '../../values/effort.js';
 import type { Value } from '../../values/value.js';
 import { Groups } from '../state/groups.js';
 import type { Operator, Sink } from '../operator.js';
-import { added, retracted } from '../operator.js';
+import { replaceRows } from '../operator.js';
 
 /** Of a pair on its way out. */
 const PAIR_BYTES = 100;
@@ -128,8 +128,7 @@ export class Closure implements Operator {
       this.#partitions[touched[i]].settle((from, to, sign) => (sign > 0 ? gained : lost).push([from, to, ...key]));
     });
     this.#groups.settle();
-    if (lost.length > 0) this.#sink(retracted(batchOf(lost, this.#places.length)));
-    if (gained.length > 0) this.#sink(added(batchOf(gained, this.#places.length)));
+    replaceRows(this.#sink, lost, gained);
   }
 
   held(): unknown {

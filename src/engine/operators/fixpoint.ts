@@ -1,12 +1,12 @@
 // A changing bag of triples, as a set that is closed under rules in each of its partitions.
 
 import type { TripleRule } from '../../plan/plan.js';
-import { batchOf, rowsOf } from '../../values/batch.js';
+import { rowsOf } from '../../values/batch.js';
 import type { Term } from '../../values/term.js';
 import type { Value } from '../../values/value.js';
 import { Groups } from '../state/groups.js';
 import type { Operator, Sink } from '../operator.js';
-import { added, retracted } from '../operator.js';
+import { replaceRows } from '../operator.js';
 import type { Triple } from '../rules/closed-graph.js';
 import { ClosedGraph } from '../rules/closed-graph.js';
 import { RuleIndex } from '../rules/rule-index.js';
@@ -50,8 +50,7 @@ export class Fixpoint implements Operator {
       for (const { subject, predicate, object } of facts.gained) gained.push([subject, predicate, object, ...key]);
     });
     this.#partitions.settle();
-    if (lost.length > 0) this.#sink(retracted(batchOf(lost, this.#places.length)));
-    if (gained.length > 0) this.#sink(added(batchOf(gained, this.#places.length)));
+    replaceRows(this.#sink, lost, gained);
   }
 
   held(): unknown {

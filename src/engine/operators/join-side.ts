@@ -4,7 +4,8 @@
 import type { Vector } from '../../values/batch.js';
 import { gatherVector } from '../../values/batch.js';
 import { spend } from '../../values/effort.js';
-import { grownFloats, grownInts } from '../state/arrays.js';
+import { grownFloats } from '../state/arrays.js';
+import { KeyLists } from '../state/key-lists.js';
 import type { KeyTable } from '../state/key-table.js';
 import { ABSENT, keyTable } from '../state/key-table.js';
 import type { Change } from '../operator.js';
@@ -30,10 +31,8 @@ export const JOIN_BATCH = 8192;
 
 export class JoinSide {
   counts: Float64Array = new Float64Array(0);
-  /** By key, the first of its rows; by row, the next. */
-  heads: Int32Array = new Int32Array(0);
-  next: Int32Array = new Int32Array(0);
-  #previous: Int32Array = new Int32Array(0);
+  /** By key, the ids of its rows. */
+  readonly lists = new KeyLists();
   readonly #width: number;
   readonly #keyPlaces: readonly number[];
   readonly #otherPlaces: readonly number[];
@@ -67,7 +66,7 @@ export class JoinSide {
     const { vectors, size } = change;
     const keyVectors = this.#keyPlaces.map((place) => vectors[place]);
     const ids = this.#keys.intern(keyVectors, size);
-    for (const side of this.#sides) side.heads = grownInts(side.heads, this.#keys.limit, ABSENT);
+    for (const side of this.#sides) side.lists.reserve(this.#keys.limit, 0);
     return { ids, located: this.#spatial?.locate(change) };
   }
 
@@ -75,13 +74,12 @@ export class JoinSide {
   apply({ vectors, size, sign }: Change, { ids: keys, located }: RowKeys, flipped?: number[]): Int32Array {
     const ids = this.#rows.intern([new Float64Array(keys), ...this.#otherPlaces.map((place) => vectors[place])], size);
     this.counts = grownFloats(this.counts, this.#rows.limit);
-    this.next = grownInts(this.next, this.#rows.limit);
-    this.#previous = grownInts(this.#previous, this.#rows.limit);
+    this.lists.reserve(0, this.#rows.limit);
     for (let row = 0; row < size; row++) {
       const count = (this.counts[ids[row]] += sign);
       if (count !== (sign > 0 ? 1 : 0)) continue;
-      if (sign > 0) this.#link(ids[row], keys[row]);
-      else this.#unlink(ids[row], keys[row]);
+      if (sign > 0) this.lists.add(keys[row], ids[row]);
+      else this.#remove(ids[row]);
       if (located && sign > 0) this.#spatial?.add(ids[row], keys[row], located, row);
       else this.#spatial?.remove(ids[row], keys[row]);
       flipped?.push(row);
@@ -91,7 +89,8 @@ export class JoinSide {
 
   /** Pairs each changed row of another side with each stored row that it matches, some thousands of pairs at a time. */
   probe({ ids: keys, located }: RowKeys, each: (rows: number[], matches: number[]) => void): void {
-    const { heads, next, counts } = this;
+    const { counts } = this;
+    const { heads, next } = this.lists;
     let rows: number[] = [];
     let matches: number[] = [];
     const handOn = (): void => {
@@ -127,29 +126,17 @@ export class JoinSide {
 
   held(): unknown {
     const keys = this === this.#sides[0] ? this.#keys : undefined;
-    return [keys, this.#rows, this.counts, this.heads, this.next, this.#previous, this.#spatial];
+    return [keys, this.#rows, this.counts, this.lists, this.#spatial];
   }
 
-  #link(id: number, key: number): void {
-    const head = this.heads[key];
-    this.next[id] = head;
-    this.#previous[id] = ABSENT;
-    if (head !== ABSENT) this.#previous[head] = id;
-    this.heads[key] = id;
-  }
-
-  #unlink(id: number, key: number): void {
-    const before = this.#previous[id];
-    const after = this.next[id];
-    if (before === ABSENT) this.heads[key] = after;
-    else this.next[before] = after;
-    if (after !== ABSENT) this.#previous[after] = before;
+  #remove(id: number): void {
+    const emptied = this.lists.remove(id);
     this.#rows.remove(id);
-    if (before === after && this.#isUnused(key)) this.#keys.remove(key);
+    if (emptied !== ABSENT && this.#isUnused(emptied)) this.#keys.remove(emptied);
   }
 
   #isUnused(key: number): boolean {
-    for (const side of this.#sides) if (side.heads[key] !== ABSENT) return false;
+    for (const side of this.#sides) if (side.lists.heads[key] !== ABSENT) return false;
     return true;
   }
 }

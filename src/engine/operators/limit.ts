@@ -4,7 +4,7 @@
 import { batchOf, rowsOf } from '../../values/batch.js';
 import { Groups } from '../state/groups.js';
 import type { Operator, Restorable, Sink } from '../operator.js';
-import { added, retracted } from '../operator.js';
+import { added, replaceRows } from '../operator.js';
 import type { Row } from '../sort.js';
 import { SortedBag } from '../state/sorted-bag.js';
 
@@ -81,8 +81,7 @@ export class Limit implements Operator, Restorable {
       }
     }
     this.#groups.settle();
-    if (gone.length > 0) this.#sink(retracted(batchOf(gone, gone[0].length)));
-    if (come.length > 0) this.#sink(added(batchOf(come, come[0].length)));
+    replaceRows(this.#sink, gone, come);
   }
 
   held(): unknown {

@@ -2,7 +2,6 @@
 
 import { columnsOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
-import { conjuncts } from '../../plan/expr.js';
 import { keyedBy, splitJoin } from '../../plan/join-keys.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Nearest } from '../../plan/temporal.js';
@@ -38,7 +37,7 @@ export function sidesOf(plan: Nearest): { sides: Side[]; rest: Expr } {
 /** Undefined if every pair meets the condition. */
 export function testOf(sides: readonly Side[], condition: Expr): RowsTest | undefined {
   const layouts = sides.map(({ plan }) => layoutOf(plan));
-  return conjuncts(condition).length > 0 ? compileRowsTest(layouts, condition) : undefined;
+  return compileRowsTest(layouts, condition);
 }
 
 export function batchOfPairs([lefts, rights]: Pairs, sides: readonly Side[]): Batch {

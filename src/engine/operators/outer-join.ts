@@ -3,26 +3,24 @@
 
 import type { Batch } from '../../values/batch.js';
 import { gather, newValues, placesUpTo } from '../../values/batch.js';
+import type { PairsTest } from '../codegen/pair-test.js';
 import { grownFloats } from '../state/arrays.js';
 import type { Change, Sink } from '../operator.js';
 import type { JoinInput } from './join-side.js';
 import { JoinSide } from './join-side.js';
 
-/** The places of the pairs that meet the rest of the condition. A pair has the left columns, then the right. */
-export type PairTest = (pairs: Batch) => number[];
-
 /** OPTIONAL gives the left columns and the right, which has no null in its key. EXISTS gives the left and a boolean. */
 export class OuterJoin {
   readonly #isOptional: boolean;
   readonly #rightWidth: number;
-  readonly #test: PairTest | undefined;
+  readonly #test: PairsTest | undefined;
   readonly #sink: Sink;
   readonly #left: JoinSide;
   readonly #right: JoinSide;
   /** For each stored left row, summed over its copies. */
   #matches: Float64Array = new Float64Array(0);
 
-  constructor(kind: 'optional' | 'exists', inputs: readonly JoinInput[], test: PairTest | undefined, sink: Sink) {
+  constructor(kind: 'optional' | 'exists', inputs: readonly JoinInput[], test: PairsTest | undefined, sink: Sink) {
     this.#isOptional = kind === 'optional';
     this.#rightWidth = inputs[1].width;
     this.#test = test;

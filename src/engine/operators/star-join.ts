@@ -4,13 +4,14 @@
 
 import { gather } from '../../values/batch.js';
 import { spend } from '../../values/effort.js';
+import type { KeyLists } from '../state/key-lists.js';
 import { ABSENT } from '../state/key-table.js';
 import type { Change, Sink } from '../operator.js';
 import type { JoinSide } from './join-side.js';
 import { JOIN_BATCH } from './join-side.js';
 
 /** Steps `ids` on to the next combination of the arms' rows for a key, like an odometer. False after the last. */
-function advance(arms: readonly JoinSide[], key: number, ids: number[]): boolean {
+function advance(arms: readonly KeyLists[], key: number, ids: number[]): boolean {
   for (let arm = 0; arm < arms.length; arm++) {
     if ((ids[arm] = arms[arm].next[ids[arm]]) !== ABSENT) return true;
     ids[arm] = arms[arm].heads[key];
@@ -22,6 +23,7 @@ function advance(arms: readonly JoinSide[], key: number, ids: number[]): boolean
 export function starJoin(arms: readonly JoinSide[], sink: Sink): Sink[] {
   return arms.map((own, place) => {
     const others = arms.filter((arm) => arm !== own);
+    const lists = others.map((arm) => arm.lists);
     const ids = others.map(() => ABSENT);
     let rows: number[] = [];
     let matches: number[][] = others.map(() => []);
@@ -41,13 +43,13 @@ export function starJoin(arms: readonly JoinSide[], sink: Sink): Sink[] {
       own.apply(change, keys, flipped);
       for (const row of flipped) {
         let arm = 0;
-        while (arm < others.length && (ids[arm] = others[arm].heads[keys.ids[row]]) !== ABSENT) arm++;
+        while (arm < others.length && (ids[arm] = lists[arm].heads[keys.ids[row]]) !== ABSENT) arm++;
         if (arm < others.length) continue;
         do {
           rows.push(row);
           for (arm = 0; arm < others.length; arm++) matches[arm].push(ids[arm]);
           if (rows.length === JOIN_BATCH) handOn(change);
-        } while (advance(others, keys.ids[row], ids));
+        } while (advance(lists, keys.ids[row], ids));
       }
       if (rows.length > 0) handOn(change);
     };

@@ -1,11 +1,11 @@
 // Reads tables that stay in a database: whole, or for a join, by the keys that it asks for.
 
-import { setMaxListeners } from 'node:events';
 import { columnsOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
 import type { Residence, Statement } from '../../plan/database.js';
 import { residentScans } from '../../plan/analyses/resident.js';
 import type { Keyed } from '../../plan/join-keys.js';
+import { keysOver } from '../../plan/join-keys.js';
 import { isKeyed } from '../../plan/key-reading.js';
 import type { Plan, Scan } from '../../plan/plan.js';
 import { selectFrom } from '../../sql/write/index.js';
@@ -14,11 +14,11 @@ import { concat } from '../../values/batch.js';
 import { stillWatched } from '../../values/effort.js';
 import { OntideError } from '../../values/errors.js';
 import type { Value } from '../../values/value.js';
+import { stopper } from '../awaiting.js';
 import { compileFunction } from '../codegen/pipeline.js';
 import { layoutOf } from '../layout.js';
 import type { Sink } from '../operator.js';
 import type { Pacing, Patience } from '../awaiting.js';
-import { keysOver } from './lookahead.js';
 import { LookupCache } from './lookup-cache.js';
 import type { Lookup } from './lookup-gate.js';
 import { LookupGate } from './lookup-gate.js';
@@ -42,13 +42,6 @@ interface Evaluator {
   open(instant: number): void;
   resume(): void;
   close(instant: number): boolean;
-}
-
-/** Each table of a plan listens to its signal. */
-export function stopper(): AbortController {
-  const controller = new AbortController();
-  setMaxListeners(0, controller.signal);
-  return controller;
 }
 
 export function residentRows(scan: Scan, { narrowing, signal }: Fetching, sink: Sink): ResidentRows {

@@ -5,8 +5,9 @@ import { filter } from '../../plan/build.js';
 import { namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
 import { conjuncts, readsOnly } from '../../plan/expr.js';
+import { keysOver } from '../../plan/join-keys.js';
 import { canInline, inline } from '../../plan/passes/inline.js';
-import type { Plan, Project, Scan } from '../../plan/plan.js';
+import type { Plan, Scan } from '../../plan/plan.js';
 import { inputsOf } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
 import type { Batch } from '../../values/batch.js';
@@ -22,10 +23,6 @@ interface Origin {
   readonly window: StreamWindow;
   readonly keys: readonly Expr[];
   readonly tests: readonly Expr[];
-}
-
-export function keysOver(input: Plan, keys: readonly Expr[]): Project {
-  return { kind: 'project', input, outputs: keys.map((expr, i) => ({ name: `key ${i}`, expr })) };
 }
 
 function originsOf(plan: Plan, keys: readonly Expr[], above: readonly Expr[]): Origin[] {

@@ -73,7 +73,7 @@ export class LookupCache implements RowIndex {
   shed(): void {
     const ids = this.#pins.flatMap((pins, id) => (pins > 0 ? id : []));
     const pins = ids.map((id) => this.#pins[id]);
-    const keys = rowsOf(gather({ size: this.#keys.limit, vectors: this.#keys.keys }, ids));
+    const keys = rowsOf(this.#keys.keysOf(ids));
     const places: number[] = [];
     for (const id of ids) for (let row = this.#heads[id]; row !== ABSENT; row = this.next[row]) places.push(row);
     const rows = gather({ size: this.next.length, vectors: this.vectors }, places);

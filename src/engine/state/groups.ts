@@ -1,7 +1,6 @@
 // Counts rows by key, and knows which groups an instant has touched, so that work follows what changed.
 
 import type { Batch, Vector } from '../../values/batch.js';
-import { gather } from '../../values/batch.js';
 import { grownFloats, grownInts } from './arrays.js';
 import type { KeyTable } from './key-table.js';
 import { ABSENT, keyTable } from './key-table.js';
@@ -54,7 +53,7 @@ export class Groups {
   }
 
   keysOf(ids: readonly number[]): Batch {
-    return gather({ size: this.limit, vectors: this.#table.keys }, ids);
+    return this.#table.keysOf(ids);
   }
 
   /** Forgets the groups that have no rows. */

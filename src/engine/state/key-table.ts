@@ -1,8 +1,8 @@
 // Gives each distinct key a small id, so that state can live in arrays. The id of a removed key is used again, so
 // the arrays grow with the keys that are live, not with those ever seen. Until then, ids follow the order of rows.
 
-import type { Vector } from '../../values/batch.js';
-import { newValues, packed } from '../../values/batch.js';
+import type { Batch, Vector } from '../../values/batch.js';
+import { gather, newValues, packed } from '../../values/batch.js';
 import { spend } from '../../values/effort.js';
 import type { Value } from '../../values/value.js';
 import { isPlaceBelow, sameValue } from '../../values/value.js';
@@ -79,6 +79,10 @@ export class KeyTable {
     for (let from = 0; from < size; from += BLOCK)
       find(vectors, keys, this.#slots, ids, from, Math.min(size, from + BLOCK));
     return ids;
+  }
+
+  keysOf(ids: ArrayLike<number>): Batch {
+    return gather({ size: this.limit, vectors: this.keys }, ids);
   }
 
   remove(id: number): void {

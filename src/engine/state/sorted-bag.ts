@@ -2,20 +2,6 @@
 
 const LONGEST_RUN = 512;
 
-type Bags<T> = (SortedBag<T> | undefined)[];
-
-export function itemsOf<T>(bags: Bags<T>): T[][] {
-  return bags.map((bag) => bag?.slice() ?? []);
-}
-
-export function bagsOf<T>(lists: readonly (readonly T[])[], compare: (a: T, b: T) => number): Bags<T> {
-  return lists.map((items) => {
-    const bag = new SortedBag(compare);
-    for (const item of items) bag.add(item);
-    return bag;
-  });
-}
-
 export class SortedBag<T> {
   size = 0;
   readonly #compare: (a: T, b: T) => number;

@@ -3,10 +3,9 @@
 import type { Vector } from '../../../values/batch.js';
 import type { Value } from '../../../values/value.js';
 import { grownValues } from '../../state/arrays.js';
-import { bagsOf, itemsOf, SortedBag } from '../../state/sorted-bag.js';
 import type { Accumulator } from '../accumulator.js';
-
-type Comparator = (a: Value, b: Value) => number;
+import { Bags } from '../bags.js';
+import type { Comparator } from '../ordered.js';
 
 export interface TimeOrder {
   readonly times: Comparator;
@@ -21,17 +20,16 @@ interface Timed {
 
 /** Keeps all rows, since any may be retracted. */
 export class EndOfRows implements Accumulator {
-  readonly #compare: (a: Timed, b: Timed) => number;
   readonly #end: TimeOrder['end'];
-  #bags: (SortedBag<Timed> | undefined)[] = [];
+  readonly #bags: Bags<Timed>;
 
   constructor({ times, values, end }: TimeOrder) {
-    this.#compare = (a, b) => times(a.time, b.time) || values(a.value, b.value);
+    this.#bags = new Bags((a, b) => times(a.time, b.time) || values(a.value, b.value));
     this.#end = end;
   }
 
   reserve(limit: number): void {
-    while (this.#bags.length < limit) this.#bags.push(undefined);
+    this.#bags.reserve(limit);
   }
 
   update(groups: Int32Array, [values, times]: readonly Vector[], sign: number): void {
@@ -39,23 +37,20 @@ export class EndOfRows implements Accumulator {
       const value = values[row];
       const time = times[row];
       if (value === null || time === null) continue;
-      const bag = (this.#bags[groups[row]] ??= new SortedBag(this.#compare));
-      if (sign > 0) bag.add({ time, value });
-      else bag.remove({ time, value });
+      this.#bags.change(groups[row], { time, value }, sign);
     }
   }
 
   result(group: number): Value {
-    const bag = this.#bags[group];
-    return bag && bag.size > 0 ? bag[this.#end].value : null;
+    return this.#bags.filled(group)?.[this.#end].value ?? null;
   }
 
   save(): Timed[][] {
-    return itemsOf(this.#bags);
+    return this.#bags.save();
   }
 
   restore(state: Timed[][]): void {
-    this.#bags = bagsOf(state, this.#compare);
+    this.#bags.restore(state);
   }
 
   held(): unknown {

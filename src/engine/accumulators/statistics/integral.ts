@@ -5,9 +5,9 @@ import type { Vector } from '../../../values/batch.js';
 import { MICROS_PER_SECOND } from '../../../values/time.js';
 import type { Value } from '../../../values/value.js';
 import { grownFloats } from '../../state/arrays.js';
-import { bagsOf, itemsOf, SortedBag } from '../../state/sorted-bag.js';
 import type { Accumulator } from '../accumulator.js';
 import { exactly, ratio } from '../../../values/dyadic.js';
+import { Bags } from '../bags.js';
 import { ProductSums, type SavedSums } from './product-sums.js';
 
 interface Point {
@@ -23,13 +23,13 @@ function comparePoints(a: Point, b: Point): number {
 const DIVISOR = exactly(2 * MICROS_PER_SECOND);
 
 export class Integral implements Accumulator {
-  #points: (SortedBag<Point> | undefined)[] = [];
+  readonly #points = new Bags(comparePoints);
   readonly #areas = new ProductSums();
   /** Rows with an infinity or NaN, which are only counted. */
   #notFinite: Float64Array = new Float64Array(0);
 
   reserve(limit: number): void {
-    while (this.#points.length < limit) this.#points.push(undefined);
+    this.#points.reserve(limit);
     this.#areas.reserve(limit);
     this.#notFinite = grownFloats(this.#notFinite, limit);
   }
@@ -45,17 +45,17 @@ export class Integral implements Accumulator {
   }
 
   result(group: number): Value {
-    const count = (this.#points[group]?.size ?? 0) + this.#notFinite[group];
+    const count = (this.#points.filled(group)?.size ?? 0) + this.#notFinite[group];
     if (count <= 1) return count === 0 ? null : 0;
     return this.#notFinite[group] > 0 ? NaN : ratio(this.#areas.total(group), DIVISOR);
   }
 
   save(): [Point[][], SavedSums, Float64Array] {
-    return [itemsOf(this.#points), this.#areas.save(), this.#notFinite];
+    return [this.#points.save(), this.#areas.save(), this.#notFinite];
   }
 
   restore(state: [Point[][], SavedSums, Float64Array]): void {
-    this.#points = bagsOf(state[0], comparePoints);
+    this.#points.restore(state[0]);
     this.#areas.restore(state[1]);
     this.#notFinite = state[2];
   }
@@ -65,7 +65,7 @@ export class Integral implements Accumulator {
   }
 
   #change(group: number, point: Point, sign: number): void {
-    const points = (this.#points[group] ??= new SortedBag(comparePoints));
+    const points = this.#points.of(group);
     if (sign < 0) points.remove(point);
     const { before, after } = points.around(point);
     if (sign > 0) points.add(point);
