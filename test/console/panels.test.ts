@@ -40,8 +40,8 @@ describe.skipIf(lacks('chromium'))('the panels', () => {
   beforeAll(async () => void (browser = await launchBrowser()));
   afterAll(() => browser.close());
 
-  async function open(hash: string) {
-    const url = await serverOf(writeProject(PROJECT));
+  async function open(hash: string, files = {}) {
+    const url = await serverOf(writeProject({ ...PROJECT, ...files }));
     const { page, errors } = await visit(browser, `${url}/${hash}`, { reducedMotion: 'reduce' });
     async function push(): Promise<void> {
       const rows = [
@@ -114,6 +114,19 @@ describe.skipIf(lacks('chromium'))('the panels', () => {
     await press('Dry run');
     await textOf(box).toContain('line 2, a universal restriction');
     await box.locator('.cm-lintRange-warning').first().waitFor();
+    expect(faults()).toEqual([]);
+  });
+
+  it('show a dry run in which a row lacks a variable that every object seems to have', async () => {
+    const query = `PREFIX : <http://example.org/>
+      SELECT ?machine ?constructor FROM NAMED WINDOW :w ON <events> ${WINDOW}
+      WHERE { WINDOW :w { ?machine a :Odd } OPTIONAL { VALUES (?machine ?constructor) { (:pump1 :acme) } } }`;
+    const { page, push, press, faults } = await open('#/ontology', { 'total.rq': query });
+    await push();
+    await page.getByRole('textbox', { name: 'Axioms' }).fill(':Event rdfs:subClassOf :Odd');
+    await press('Dry run');
+    const effect = page.getByRole('group', { name: 'What total would gain and lose' });
+    await textOf(effect).toBe('machineconstructor+:pump1:acme+:pump2');
     expect(faults()).toEqual([]);
   });
 

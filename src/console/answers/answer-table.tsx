@@ -6,10 +6,9 @@ import { question } from '../shell/question.js';
 import { prefixes } from '../shell/server.js';
 import { formatTime } from '../ui/format.js';
 import { TermView } from '../ui/term.js';
-import { shortText } from '../ui/terms.js';
+import { shortText, termOf } from '../ui/terms.js';
 import { useSize } from '../ui/use-size.js';
 import type { Line, Lines } from './lines.js';
-import { termOf } from './reading.js';
 
 /** In pixels, as in the style sheet. */
 const LINE_HEIGHT = 28;

@@ -3,7 +3,7 @@
 import './answers.css';
 import type { ComponentType, JSX } from 'preact';
 import { useEffect, useId, useRef, useState } from 'preact/hooks';
-import { PlanView } from '../panels/plan-view.js';
+import { PlanView } from './plan-view.js';
 import { question, type Subject } from '../shell/question.js';
 import { storedSignal } from '../shell/stored.js';
 import { SUBMIT_KEYS } from '../editor/editor.js';

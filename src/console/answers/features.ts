@@ -1,8 +1,8 @@
 // The rows that a map shows: the latest answer, or where answers are events, the newest about each thing.
 
-import type { Binding } from '../ui/terms.js';
+import { keyOf, termOf, type Binding } from '../ui/terms.js';
 import type { Instant } from './history.js';
-import { keyOf, termOf, type Roles } from './reading.js';
+import type { Roles } from './roles.js';
 import { drawingOf, drawingOfShapes, type Drawing, type Shape } from './shapes.js';
 
 export const MOST_FEATURES = 2000;

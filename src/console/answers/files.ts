@@ -1,9 +1,8 @@
 // Answers as files, in the shapes that `ontide run` prints.
 
 import { BYTE_ORDER_MARK, spreadsheetLine } from '../../values/spreadsheet.js';
-import type { Term } from '../ui/terms.js';
+import { termOf, type Term } from '../ui/terms.js';
 import type { Instant } from './history.js';
-import { termOf } from './reading.js';
 
 function cell(term: Term | undefined): string {
   return term?.type === 'bnode' ? `_:${term.value}` : (term?.value ?? '');

@@ -9,11 +9,10 @@ import { colourOf, isDark } from '../shell/theme.js';
 import { Button } from '../ui/controls.js';
 import { formatCount, plural } from '../ui/format.js';
 import { TermView } from '../ui/term.js';
-import { captionsOf } from '../ui/terms.js';
+import { captionsOf, keyOf, termOf } from '../ui/terms.js';
 import { useSize } from '../ui/use-size.js';
 import type { PictureProps } from './answers-pane.js';
 import { drawGraticule } from './graticule.js';
-import { keyOf, termOf } from './reading.js';
 import { featuresOf, MOST_FEATURES, type Feature } from './features.js';
 import { pointsOf, type Point, type Shape } from './shapes.js';
 

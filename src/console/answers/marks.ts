@@ -1,9 +1,8 @@
 // Marks the rows that come and go with a change to the ontology or static data. The service says only under which
 // version an instant was computed, so this compares the answers on either side, leaving out what moves by itself.
 
-import type { Binding } from '../ui/terms.js';
+import { keyOf, termOf, type Binding } from '../ui/terms.js';
 import type { Instant } from './history.js';
-import { keyOf, termOf } from './reading.js';
 
 /** A column that brings a new value at so many instants in a row, as an observation's IRI does, identifies nothing. */
 const RESTLESS_AFTER = 4;

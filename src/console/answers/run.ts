@@ -11,7 +11,8 @@ import { checkText, type Text } from '../workbench/check.js';
 import { History, type Entry, type Instant } from './history.js';
 import { Marker, type Change } from './marks.js';
 import { answerOnce } from './once.js';
-import { givesEvents, groupKeys, rolesOf, sampled, statementOf, type Roles, type Sample } from './reading.js';
+import { givesEvents, groupKeys, statementOf } from './query-text.js';
+import { rolesOf, sampled, type Roles, type Sample } from './roles.js';
 import { afterOf, type Start } from './start.js';
 
 export interface Order extends Text {

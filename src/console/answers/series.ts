@@ -1,8 +1,7 @@
 // Answers as series over time, in the columns that the chart draws.
 
-import type { Binding, Term } from '../ui/terms.js';
+import { keyOf, termOf, type Binding, type Term } from '../ui/terms.js';
 import type { Instant } from './history.js';
-import { keyOf, termOf } from './reading.js';
 
 export const MOST_SERIES = 16;
 export const MOST_POINTS = 20_000;

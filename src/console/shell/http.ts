@@ -23,7 +23,6 @@ interface Sending {
   /** An object is sent as JSON. */
   readonly body?: string | object;
   readonly type?: string;
-  readonly accept?: string;
   readonly signal?: AbortSignal;
   /** In place of the console's. */
   readonly token?: string;
@@ -36,14 +35,14 @@ async function problemOf(response: Response): Promise<Problem> {
 }
 
 export async function request(path: string, sending: Sending = {}): Promise<Response> {
-  const { method, body, type, accept, signal, token = current.peek() } = sending;
+  const { method, body, type, signal, token = current.peek() } = sending;
   const isJson = typeof body === 'object';
   const sentAs = isJson ? 'application/json' : type;
   const response = await fetch(new URL(path, BASE), {
     method: method ?? (body === undefined ? 'GET' : 'POST'),
     body: isJson ? JSON.stringify(body) : body,
     headers: {
-      Accept: accept ?? 'application/json',
+      Accept: 'application/json',
       ...(sentAs && { 'Content-Type': sentAs }),
       ...authorization(token),
     },

@@ -1,4 +1,4 @@
-// Counts and times as the console writes them. Times are in UTC, as everywhere in Ontide.
+// Counts, times and long texts as the console writes them. Times are in UTC, as everywhere in Ontide.
 
 const GROUPED = new Intl.NumberFormat('en');
 
@@ -18,4 +18,8 @@ export function formatTime(time: string): string {
 /** Without the fraction, for a time that is no instant's but says how far something has got. */
 export function toSeconds(time: string): string {
   return time.replace(/\.\d+/, '');
+}
+
+export function clipped(text: string, longest: number): string {
+  return text.length > longest ? `${text.slice(0, longest)}…` : text;
 }

@@ -3,14 +3,11 @@
 import './ui.css';
 import type { JSX } from 'preact';
 import { prefixes } from '../shell/server.js';
+import { clipped } from './format.js';
 import { fullText, prefixedName, shortText, type Term } from './terms.js';
 
 /** No cell is wide enough for more, and laying out a long geometry is slow. */
 const MOST_CHARACTERS = 500;
-
-function clipped(text: string): string {
-  return text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
-}
 
 export function Iri({ iri }: { readonly iri: string }): JSX.Element {
   const name = prefixedName(iri, prefixes.value);
@@ -19,7 +16,7 @@ export function Iri({ iri }: { readonly iri: string }): JSX.Element {
   return (
     <span class="term iri" title={iri}>
       <span class="namespace">{name.slice(0, cut)}</span>
-      <span>{clipped(name.slice(cut))}</span>
+      <span>{clipped(name.slice(cut), MOST_CHARACTERS)}</span>
     </span>
   );
 }
@@ -28,8 +25,8 @@ export function TermView({ term }: { readonly term: Term | undefined }): JSX.Ele
   if (!term) return null;
   if (term.type === 'uri') return <Iri iri={term.value} />;
   return (
-    <span class="term" title={clipped(fullText(term, prefixes.value))}>
-      {clipped(shortText(term, prefixes.value))}
+    <span class="term" title={clipped(fullText(term, prefixes.value), MOST_CHARACTERS)}>
+      {clipped(shortText(term, prefixes.value), MOST_CHARACTERS)}
       {term['xml:lang'] && <span class="namespace">@{term['xml:lang']}</span>}
     </span>
   );

@@ -69,3 +69,12 @@ export function fullText(term: Term, prefixes: Prefixes = {}): string {
   if (term['xml:lang']) return `${text}@${term['xml:lang']}`;
   return term.datatype ? `${text}^^${prefixedName(term.datatype, { xsd: XSD, ...prefixes })}` : text;
 }
+
+/** A variable may be called `constructor`, which every object seems to have. */
+export function termOf(row: Binding, name: string): Term | undefined {
+  return Object.hasOwn(row, name) ? row[name] : undefined;
+}
+
+export function keyOf(row: Binding, columns: readonly string[]): string {
+  return JSON.stringify(columns.map((name) => termOf(row, name)?.value));
+}

@@ -6,18 +6,17 @@ export interface Loaded<Value> {
   /** The last one that came, which stays while the next is on its way. */
   readonly value?: Value;
   readonly error?: unknown;
-  readonly loading: boolean;
 }
 
 /** Loads again when one of `inputs` changes, and gives up a request that is no longer wanted. */
 export function useLoaded<Value>(load: (signal: AbortSignal) => Promise<Value>, inputs: unknown[]): Loaded<Value> {
-  const [state, setState] = useState<Loaded<Value>>({ loading: true });
+  const [state, setState] = useState<Loaded<Value>>({});
   useEffect(() => {
     const stale = new AbortController();
-    setState(({ value }) => ({ value, loading: true }));
+    setState(({ value }) => ({ value }));
     load(stale.signal).then(
-      (value) => stale.signal.aborted || setState({ value, loading: false }),
-      (error: unknown) => stale.signal.aborted || setState({ error, loading: false }),
+      (value) => stale.signal.aborted || setState({ value }),
+      (error: unknown) => stale.signal.aborted || setState({ error }),
     );
     return () => stale.abort();
   }, inputs);

@@ -5,7 +5,7 @@ import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { QueryEntry, Remark } from '../../server/shapes.js';
 import { AnswersPane } from '../answers/answers-pane.js';
-import { statementOf } from '../answers/reading.js';
+import { statementOf } from '../answers/query-text.js';
 import { begin, isGoing, run } from '../answers/run.js';
 import type { Start } from '../answers/start.js';
 import { Editor, SUBMIT_KEYS, type EditorHandle, type Fault } from '../editor/editor.js';

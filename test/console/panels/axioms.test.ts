@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { isSort, rewritten, STARTERS, statementOf, unfilledIn } from '../../../src/console/panels/ontology/starters.js';
-import { asTyped, documentOf, newNames } from '../../../src/console/panels/ontology/turtle.js';
-import { tokensOf } from '../../../src/console/panels/tokens.js';
+import { isSort, rewritten, STARTERS, statementOf, unfilledIn } from '../../../src/console/ontology/starters.js';
+import { asTyped, documentOf, newNames } from '../../../src/console/ontology/turtle.js';
+import { tokensOf } from '../../../src/console/ui/tokens.js';
 import { WELL_KNOWN } from '../../../src/languages/prefixes.js';
 import { readRdf } from '../../../src/languages/rdf/document.js';
 import { readOntology } from '../../../src/ontology/read.js';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { gaugesOf, type Reading } from '../../../src/console/panels/flow/gauges.js';
-import { graphOf, lineageOf, reachOf } from '../../../src/console/panels/flow/graph.js';
-import { layOut, neighbourOf } from '../../../src/console/panels/flow/layout.js';
-import { formatLag, formatRate, rateOf, sampled, type Sample } from '../../../src/console/panels/flow/rates.js';
+import { gaugesOf, type Reading } from '../../../src/console/flow/gauges.js';
+import { graphOf, lineageOf, reachOf } from '../../../src/console/flow/graph.js';
+import { layOut, neighbourOf } from '../../../src/console/flow/layout.js';
+import { formatLag, formatRate, rateOf, sampled, type Sample } from '../../../src/console/flow/rates.js';
 import type { QueryStatus, StreamStatus } from '../../../src/server/shapes.js';
 
 const MEASURES = { width: 100, height: 30, across: 40, down: 10 };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { hierarchyOf, search, type Entry, type Group } from '../../../src/console/panels/ontology/hierarchy.js';
+import { hierarchyOf, search, type Entry, type Group } from '../../../src/console/ontology/hierarchy.js';
 import {
   revealing,
   rowsOf,
@@ -8,7 +8,7 @@ import {
   withAncestors,
   type Openings,
   type Row,
-} from '../../../src/console/panels/ontology/outline.js';
+} from '../../../src/console/ontology/outline.js';
 
 const NS = 'http://example.org/';
 const SEEDED = { seed: 1, numRuns: 200 };
