@@ -20,6 +20,7 @@ import type { Lasting } from '../plan/temporal.js';
 import { mapInputs } from '../plan/walk.js';
 import type { StreamWindow, Window } from '../plan/window.js';
 import { isWholeHistory } from '../plan/window.js';
+import { quoteName } from '../sql/quoting.js';
 import { pushDown } from '../sql/write/index.js';
 import type { Batch, TimedBatch } from '../values/batch.js';
 import { OntideError } from '../values/errors.js';
@@ -160,11 +161,10 @@ export function asStored(program: Program): Plan {
     throw new Error('this plan is only for show');
   };
   const database = { query: unread, close: unread };
-  const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
   const pastOf = (stream: string): Past => {
     const { source } = streamScans(program.plan).find((scan) => scan.source.name === stream) as Scan;
-    const columns = new Map(readableColumns(source).map(({ name }) => [name, { sql: quoted(name) }]));
-    const residence: Residence = { database, dialect: 'duckdb', from: quoted(stream), columns };
+    const columns = new Map(readableColumns(source).map(({ name }) => [name, { sql: quoteName(name) }]));
+    const residence: Residence = { database, dialect: 'duckdb', from: quoteName(stream), columns };
     return { rows: unread, parts: source.derived ? undefined : [{ residence, before: Infinity }] };
   };
   return overPast(program, pastOf, 0).plan;

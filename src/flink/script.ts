@@ -1,5 +1,7 @@
 // A Flink job as settings and SQL, and its text for Flink's SQL client.
 
+import { quoteText } from '../sql/quoting.js';
+
 export interface ScriptStatement {
   /** What it is for. It may hold users' text. */
   readonly comment?: string;
@@ -26,14 +28,10 @@ function commented(text = ''): string[] {
   return text === '' ? [] : text.split(/\r\n|[\n\r\u0085\u2028\u2029]/).map((line) => `-- ${line}`.trimEnd());
 }
 
-function quoted(text: string): string {
-  return `'${text.replaceAll("'", "''")}'`;
-}
-
 export function printScript({ comment, settings, statements }: Script): string {
   const paragraphs = [
     commented(comment),
-    Object.entries(settings).map(([key, value]) => `SET ${quoted(key)} = ${quoted(value)};`),
+    Object.entries(settings).map(([key, value]) => `SET ${quoteText(key)} = ${quoteText(value)};`),
     ...statements.map((statement) => [...commented(statement.comment), `${statement.sql};`]),
   ];
   return `${paragraphs.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n')}\n`;

@@ -1,5 +1,6 @@
 // The statements that declare a table, and the small pieces of SQL that its readers share.
 
+import { quoteText } from '../../sql/quoting.js';
 import { quoted, quotedName } from '../../sql/write/flink/literals.js';
 import type { ScriptStatement } from '../script.js';
 
@@ -25,7 +26,7 @@ export function createTable(
   const [sql, secretSql] = (['shown', 'real'] as const).map((form) => {
     const pairs = Object.entries(options).flatMap(([key, value]) => {
       const text = typeof value === 'object' ? value[form] : value;
-      return text === undefined ? [] : `  ${quoted(key)} = '${text.replaceAll("'", "''")}'`;
+      return text === undefined ? [] : `  ${quoted(key)} = ${quoteText(text)}`;
     });
     return `CREATE TEMPORARY TABLE ${quotedName(name)} (\n${listed(columns)}\n) WITH (\n${pairs.join(',\n')}\n)`;
   });

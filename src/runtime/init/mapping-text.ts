@@ -1,6 +1,7 @@
 // Writes the mapping of a new project, in Ontop's format since that reads as Turtle does, and its ontology.
 
 import { TIME_COLUMN } from '../../plan/catalog.js';
+import { quoteName } from '../../sql/quoting.js';
 import { GEO } from '../../values/vocabulary.js';
 import type { Design } from './design.js';
 import { capitalised, localNames } from './names.js';
@@ -70,7 +71,7 @@ class Entry {
   }
 
   lines(id: string, subject: string, statements: readonly string[], needed?: string): string[] {
-    const quoted = (name: string): string => (name === TIME_COLUMN.name ? name : `"${name.replaceAll('"', '""')}"`);
+    const quoted = (name: string): string => (name === TIME_COLUMN.name ? name : quoteName(name));
     const selected = Array.from(this.#selected, (name) =>
       this.#local(name) === name ? quoted(name) : `${quoted(name)} AS ${quoted(this.#local(name))}`,
     );

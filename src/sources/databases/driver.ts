@@ -45,6 +45,9 @@ export interface FoundColumn {
   readonly isIndexed: boolean;
 }
 
+/** What a column's native type decides. */
+export type TypeReading = Omit<FoundColumn, 'name' | 'sql' | 'isIndexed'>;
+
 export interface FoundTable {
   /** With its schema, for messages. */
   readonly name: string;

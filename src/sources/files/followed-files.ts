@@ -9,7 +9,7 @@ import { OntideError } from '../../values/errors.js';
 import type { Clock } from '../chunk.js';
 import type { StreamDefinition } from '../definition.js';
 import { lookAhead, outlookOf } from '../detect/look-ahead.js';
-import { readOffset } from '../offset.js';
+import { readOffset, writeOffset } from '../offset.js';
 import { asReadError } from './bytes.js';
 import { GrowingFile, startOf, warningOf } from './growing-file.js';
 import type { FileEvent, FilePlace } from './growing-file.js';
@@ -67,7 +67,10 @@ export class FollowedFiles {
 
   /** After the last event that was given. */
   get offset(): string {
-    return JSON.stringify({ files: this.#files.map(({ place }) => place) });
+    return writeOffset(
+      'files',
+      this.#files.map(({ place }) => place),
+    );
   }
 
   /** What is there at the start. A fault is thrown in a first run, and in a later one is a warning, as in `poll`. */

@@ -1,7 +1,7 @@
 // SQL that reads a Parquet column as one of our types, and a time column as ticks. What cannot be read so is null.
 
 import type { ResidentColumn } from '../../plan/database.js';
-import { quoteText } from '../../store/duckdb/cells.js';
+import { quoteText } from '../../sql/quoting.js';
 import type { Zone } from '../../values/time.js';
 import { UTC } from '../../values/time.js';
 import type { ColumnType } from '../../values/value.js';

@@ -1,7 +1,7 @@
 // The Parquet files of one stream or table, in a DuckDB of their own that can read nothing else.
 
 import type { Database } from '../../plan/database.js';
-import { quoteText } from '../../store/duckdb/cells.js';
+import { quoteText } from '../../sql/quoting.js';
 import { firstLineOf } from '../../store/duckdb/faults.js';
 import { Instance } from '../../store/duckdb/instance.js';
 import { ScratchFolder } from '../../store/duckdb/scratch.js';

@@ -54,7 +54,3 @@ export function fromSideText(text: string, type: ValueType): Value {
 export function sidedSql(main: string, side: string): string {
   return `CASE WHEN ${main} IS NOT NULL OR ${side} IS NOT NULL THEN struct_pack(main := ${main}, side := ${side}) END`;
 }
-
-export function quoteText(text: string): string {
-  return `'${text.replaceAll("'", "''")}'`;
-}

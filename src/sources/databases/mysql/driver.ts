@@ -2,7 +2,7 @@
 
 import { parseGeometry } from '../../../values/geometry/read.js';
 import { UTC } from '../../../values/time.js';
-import type { Ask, Driver, FoundColumn, FoundTable, ListedTable } from '../driver.js';
+import type { Ask, Driver, FoundColumn, FoundTable, ListedTable, TypeReading } from '../driver.js';
 import { withZone } from '../table.js';
 import { MysqlSession, PARAMETERS } from './session.js';
 
@@ -24,14 +24,12 @@ function quoteName(name: string): string {
   return `\`${name.replaceAll('`', '``')}\``;
 }
 
-type Reading = Omit<FoundColumn, 'name' | 'sql' | 'isIndexed'>;
-
-function stringOf(read: string): Reading {
+function stringOf(read: string): TypeReading {
   return { type: 'string', read, text: read, resident: () => ({ sql: read }) };
 }
 
 /** `native` is such as `tinyint`, and `full` such as `tinyint(1) unsigned`. */
-function readingOf(sql: string, native: string, full: string): Reading {
+function readingOf(sql: string, native: string, full: string): TypeReading {
   const text = `CAST(${sql} AS CHAR)`;
   const plain = { text, resident: () => ({ sql }) };
   const isOrdinary = `MONTH(${sql}) > 0 AND DAYOFMONTH(${sql}) > 0`;

@@ -1,10 +1,11 @@
 // PostgreSQL's tables, keys and types, as its catalog has them.
 
 import type { ResidentColumn } from '../../../plan/database.js';
+import { quoteName, quoteText } from '../../../sql/quoting.js';
 import { GEOGRAPHY } from '../../../values/geometry/reference.js';
 import { UTC } from '../../../values/time.js';
 import type { Zone } from '../../../values/time.js';
-import type { Ask, Driver, FoundColumn, FoundTable, ListedTable } from '../driver.js';
+import type { Ask, Driver, FoundColumn, FoundTable, ListedTable, TypeReading } from '../driver.js';
 import { PARAMETERS, PostgresSession } from './session.js';
 
 const TABLES = `
@@ -35,14 +36,6 @@ const KEY = `
 
 const UUID = '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$';
 
-export function quoteName(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`;
-}
-
-export function quoteText(text: string): string {
-  return `'${text.replaceAll("'", "''")}'`;
-}
-
 /** Of a wall-clock time that occurs twice PostgreSQL takes the later, and we the earlier. */
 export function inZone(local: string, zone: Zone): string {
   const { name } = zone;
@@ -54,13 +47,11 @@ export function inZone(local: string, zone: Zone): string {
   return `CASE WHEN ${earlier} ${at} = ${local} THEN ${earlier} ELSE ${local} ${at} END`;
 }
 
-type Reading = Omit<FoundColumn, 'name' | 'sql' | 'isIndexed'>;
-
-function stringOf(sql: string, indexed?: ResidentColumn['indexed']): Reading {
+function stringOf(sql: string, indexed?: ResidentColumn['indexed']): TypeReading {
   return { type: 'string', text: sql, resident: () => ({ sql, indexed }) };
 }
 
-function readingOf(sql: string, native: string | null, isDeterministic: boolean): Reading {
+function readingOf(sql: string, native: string | null, isDeterministic: boolean): TypeReading {
   // A cast may spell a value otherwise than the server sends it, as it does `t` and addresses.
   const text = `(CASE WHEN ${sql} IS DISTINCT FROM NULL THEN format('%s', ${sql}) END COLLATE "C")`;
   const plain = { text, resident: () => ({ sql }) };

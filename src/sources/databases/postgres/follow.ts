@@ -1,6 +1,7 @@
 // A PostgreSQL table as a live stream, by logical replication. Its inserts are the rows, in the order of their commits.
 
 import { randomUUID } from 'node:crypto';
+import { quoteName, quoteText } from '../../../sql/quoting.js';
 import { OntideError } from '../../../values/errors.js';
 import type { Diagnostic } from '../../../values/errors.js';
 import type { Chunk } from '../../chunk.js';
@@ -12,7 +13,6 @@ import type { RowReader } from '../cells.js';
 import type { DatabaseTable } from '../table.js';
 import { Changes, formatOffset, parseOffset } from './changes.js';
 import type { Position } from './changes.js';
-import { quoteName, quoteText } from './driver.js';
 import { Feed } from './feed.js';
 import { formatLsn, parseLsn } from './pgoutput.js';
 import type { Lsn } from './pgoutput.js';

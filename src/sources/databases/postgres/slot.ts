@@ -1,10 +1,10 @@
 // Makes a server ready to replicate a table: checks its settings, and finds or makes the publication and the slot.
 
 import { createHash } from 'node:crypto';
+import { quoteName, quoteText } from '../../../sql/quoting.js';
 import { OntideError } from '../../../values/errors.js';
 import type { Diagnostic } from '../../../values/errors.js';
 import type { DatabaseTable } from '../table.js';
-import { quoteName, quoteText } from './driver.js';
 import { Refusal } from './session.js';
 import type { PostgresSession } from './session.js';
 
