@@ -48,6 +48,7 @@ interface Host {
   connect(plan: P.Plan, sink: Sink, entering?: boolean): void;
   hold(plan: P.Plan): Holder;
   add(operator: Operator): void;
+  waitFor(operator: Awaiting): void;
   feedOf(window: StreamWindow): WindowFeed;
 }
 
@@ -56,8 +57,6 @@ interface Setting {
   /** For a plan that reads no stream. */
   readonly rowsOf: (plan: P.Plan) => Batch;
   readonly residentJoin: (right: Keyed, leftKeys: readonly Expr[]) => ResidentJoin;
-  /** The operators that wait for a database. */
-  readonly awaiting: Awaiting[];
   readonly pacing: Pacing | undefined;
 }
 
@@ -182,7 +181,7 @@ export class Chains {
     const upcoming = lookahead(left, leftKeys, (window) => this.#host.feedOf(window), this.#setting.tick);
     const gate = this.#kept(resident.gate(left, !entering && retracts(left), upcoming, sink));
     this.#host.connect(left, gate.push, entering);
-    this.#setting.awaiting.push(gate);
+    this.#host.waitFor(gate);
   }
 
   #changingJoin(join: AnyJoin, split: IndexedJoin, sinkFor: SinkFor): void {

@@ -1,4 +1,4 @@
-// Builds the operators of a plan, and moves them from instant to instant.
+// Builds the operators of a plan, and connects them into a circuit.
 
 import { isStatic, streamScans } from '../plan/analyses/streams.js';
 import { readsResident, residentScans } from '../plan/analyses/resident.js';
@@ -17,6 +17,7 @@ import { holding } from '../values/effort.js';
 import { OntideError, unreachable } from '../values/errors.js';
 import type { Tick } from '../values/time.js';
 import { Chains } from './chains.js';
+import { Circuit } from './circuit.js';
 import type { Nested } from './lasting/chronicle.js';
 import { Chronicles } from './lasting/chronicles.js';
 import { placesIn } from './layout.js';
@@ -35,7 +36,6 @@ import { clock, fixedRows } from './operators/leaves.js';
 import { starJoin } from './operators/star-join.js';
 import { Tally } from './operators/tally.js';
 import type { Selections, Tables } from './program.js';
-import type { Awaiting } from './awaiting.js';
 import type { Fetching } from './resident/fetching.js';
 import { residentRows, ResidentJoin } from './resident/fetching.js';
 import { WindowFeed } from './windows/feed.js';
@@ -43,14 +43,10 @@ import { scanReader } from './windows/scan.js';
 import type { Selector } from './windows/selector.js';
 import { selector } from './windows/selector.js';
 
-export class Dataflow {
+export class Dataflow extends Circuit {
   /** The operators whose state stands for the rows of windows that only grow. */
   readonly summaries: Restorable[] = [];
-  /** All that holds state. */
-  readonly parts: unknown[] = [];
   readonly lasting: Chronicles;
-  /** Others are to have a turn. It stands still as if for a database, at the next place where it can. */
-  isPaused = false;
   /** Set once a plan with a monitor is held. It stands in for the feed of that plan's window. */
   monitor: MonitorOperator | undefined;
   readonly #tables: Tables;
@@ -60,11 +56,6 @@ export class Dataflow {
   readonly #feeds = new Map<string, WindowFeed>();
   /** By the name of a `let`, what reads its rows. */
   readonly #uses = new Map<string, Sink[]>();
-  /** Inputs come before the operators that they push to. */
-  readonly #operators: Operator[] = [];
-  /** Those of them that wait for a database, and how many have closed the present instant. */
-  readonly #awaiting: Awaiting[] = [];
-  #closed = 0;
   /** Its static rows have outgrown a limit. It is built all the same, so that it fails where any query may. */
   #refusal: OntideError | undefined;
   readonly #fetching: Fetching | undefined;
@@ -73,6 +64,7 @@ export class Dataflow {
 
   /** Without `fetching`, it cannot wait, and so cannot read a table that stays in a database. */
   constructor(tables: Tables, tick: Tick, selections: Selections = new Map(), fetching?: Fetching, nested?: Nested) {
+    super(fetching?.pacing);
     this.lasting = new Chronicles(
       tables,
       tick,
@@ -93,10 +85,8 @@ export class Dataflow {
           this.#fetchingFor(keyed.plan),
           (own) => new Dataflow(tables, tick, undefined, own),
         ),
-      awaiting: this.#awaiting,
       pacing: fetching?.pacing,
     });
-    if (fetching?.pacing) this.#awaiting.push(fetching.pacing);
   }
 
   feedOf(window: StreamWindow): WindowFeed {
@@ -115,35 +105,9 @@ export class Dataflow {
     if (this.#refusal) throw this.#refusal;
   }
 
-  open(instant: number): void {
+  override open(instant: number): void {
     this.assertIsWhole();
-    for (const operator of this.#operators) operator.open?.(instant);
-  }
-
-  /** False if it has to wait for a database. It is then called again, after `resume`. */
-  close(instant: number): boolean {
-    while (this.#closed < this.#operators.length && !this.isBlocked) this.#operators[this.#closed++].close?.(instant);
-    if (this.isBlocked) return false;
-    this.#closed = 0;
-    return true;
-  }
-
-  get isBlocked(): boolean {
-    for (const { isBlocked } of this.#awaiting) if (isBlocked) return true;
-    return this.isPaused;
-  }
-
-  /** While it is blocked, resolves when `resume` can get further. */
-  get waiting(): Promise<void> | undefined {
-    for (const operator of this.#awaiting) if (operator.isBlocked) return operator.ready ?? Promise.resolve();
-    return this.isPaused ? Promise.resolve() : undefined;
-  }
-
-  resume(): void {
-    const pacing = this.#fetching?.pacing;
-    // No more is read while rows wait.
-    if (pacing?.isBlocked) return pacing.resume();
-    for (const operator of this.#awaiting) operator.resume();
+    super.open(instant);
   }
 
   /** Sends the plan's changes to `sink`. Under a `retain`, rows are only `entering`. */
@@ -210,15 +174,6 @@ export class Dataflow {
     return tally;
   }
 
-  add(operator: Operator): void {
-    this.#operators.push(operator);
-    this.parts.push(operator);
-  }
-
-  held(): unknown {
-    return this.parts;
-  }
-
   #staticRows(plan: P.Plan): Batch {
     try {
       if (!this.#refusal) return evaluate(plan, this.#tables, this.#tick);
@@ -247,12 +202,12 @@ export class Dataflow {
     if (!chronicle) return;
     this.add(chronicle.window);
     this.parts.push(chronicle);
-    if (readsResident(plan)) this.#awaiting.push(chronicle);
+    if (readsResident(plan)) this.waitFor(chronicle);
   }
 
   #monitor(plan: Monitoring): Holder {
     this.monitor = new MonitorOperator(plan, this.#tick);
-    this.#awaiting.push(this.monitor);
+    this.waitFor(this.monitor);
     this.parts.push(this.monitor);
     return this.monitor;
   }
@@ -268,7 +223,7 @@ export class Dataflow {
     if (window) return void this.feedOf(window).readers.push(scanReader(scan, this.#tick, sink));
     if (source.residence ?? source.read) {
       const operator = residentRows(scan, this.#fetchingFor(scan), sink);
-      this.#awaiting.push(operator);
+      this.waitFor(operator);
       return this.add(operator);
     }
     const { size, vectors } = this.#tables.get(source.name) as Batch;
