@@ -1,11 +1,11 @@
 // Builds the operators of a plan, and connects them into a circuit.
 
-import { isStatic, streamScans } from '../plan/analyses/streams.js';
 import { readsResident, residentScans } from '../plan/analyses/resident.js';
+import { isStatic, streamScans } from '../plan/analyses/streams.js';
 import { turnsOver } from '../plan/analyses/turnover.js';
 import { columnsOf } from '../plan/columns.js';
-import { isSummary } from '../plan/passes/keep-growing-state.js';
 import type { Monitoring } from '../plan/monitoring.js';
+import { isSummary } from '../plan/passes/keep-growing-state.js';
 import type * as P from '../plan/plan.js';
 import { eventScope } from '../plan/scope.js';
 import type { Lasting, Nearest, Streaming } from '../plan/temporal.js';
@@ -28,11 +28,11 @@ import { Defer } from './operators/defer.js';
 import { Fixpoint } from './operators/fixpoint.js';
 import { aggregateFor, foldFor } from './operators/grouping.js';
 import { JoinSide } from './operators/join-side.js';
+import { clock, fixedRows } from './operators/leaves.js';
 import { NearestJoin } from './operators/nearest-join.js';
 import { NextMatch } from './operators/next-match.js';
 import { Numbering } from './operators/numbering.js';
 import { Retain } from './operators/retain.js';
-import { clock, fixedRows } from './operators/leaves.js';
 import { starJoin } from './operators/star-join.js';
 import { Tally } from './operators/tally.js';
 import type { Selections, Tables } from './program.js';

@@ -1,8 +1,8 @@
 // Where a run of a query begins and ends, and what it is to give.
 
+import type { Patience } from './awaiting.js';
 import type { Checkpoint } from './checkpoint.js';
 import type { Legacy } from './lasting/chronicles.js';
-import type { Patience } from './awaiting.js';
 
 export interface RunOptions extends Pick<Patience, 'retry'> {
   /** Only later instants are given. The rows from the query's reach before it must be appended. */

@@ -1,8 +1,8 @@
 // The newest rows of each stream, in memory. It lets go of whole batches, oldest first, once nothing needs them.
 
 import { concatTimed, type TimedBatch } from '../values/batch.js';
-import { mergeRuns, pageOf, timeOfLast, type Page } from './runs.js';
 import { inTimeOrder, mergeInTimeOrder } from '../values/time-order.js';
+import { mergeRuns, pageOf, timeOfLast, type Page } from './runs.js';
 
 const NEWEST_ROWS = 100_000;
 

@@ -8,8 +8,8 @@ import { deserialize, serialize } from 'node:v8';
 import type { StreamHistory, TimeRange } from '../plan/history.js';
 import { sliceTimed, type TimedBatch } from '../values/batch.js';
 import { OntideError } from '../values/errors.js';
-import { mergeRuns, pageOf, timeOfLast, type Page } from './runs.js';
 import { mergeInTimeOrder } from '../values/time-order.js';
+import { mergeRuns, pageOf, timeOfLast, type Page } from './runs.js';
 
 const RUN_ROWS = 131_072;
 const PAGES_IN_RUN = 64;

@@ -5,8 +5,8 @@ import { concatArrays } from '../../values/array-text.js';
 import type { Vector } from '../../values/batch.js';
 import { comparatorFor } from '../../values/order.js';
 import type { Value, ValueType } from '../../values/value.js';
-import { grownValues } from '../state/arrays.js';
 import type { Row } from '../sort.js';
+import { grownValues } from '../state/arrays.js';
 import type { Accumulator } from './accumulator.js';
 import { Bags } from './bags.js';
 

@@ -1,10 +1,10 @@
 // Aggregates that go by the order of a group's values.
 
 import type { Vector } from '../../values/batch.js';
+import { Queue } from '../../values/queue.js';
 import type { Value } from '../../values/value.js';
 import { sameValue } from '../../values/value.js';
 import { grownValues, takeValues } from '../state/arrays.js';
-import { Queue } from '../../values/queue.js';
 import type { SortedBag } from '../state/sorted-bag.js';
 import type { Accumulator, Divisible } from './accumulator.js';
 import { Bags } from './bags.js';

@@ -1,10 +1,10 @@
 // The loops over keys whose columns are all typed arrays. Written out for one width, they keep each column in a local,
 // box no number, and are several times faster than a loop over the columns.
 
+import { Code } from '../../values/code.js';
 import { hashNumber, mix } from '../state/hash.js';
 import type { HashSlots } from '../state/hash-slots.js';
 import { ABSENT } from '../state/hash-slots.js';
-import { Code } from '../../values/code.js';
 
 type Columns = readonly Float64Array[];
 

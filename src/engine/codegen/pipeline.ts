@@ -3,10 +3,10 @@
 import type { Batch, Vector } from '../../values/batch.js';
 import { concat, gatherVector, newValues } from '../../values/batch.js';
 import { holding } from '../../values/effort.js';
-import { grownInts } from '../state/arrays.js';
 import type { Layout } from '../layout.js';
 import type { Change, Sink } from '../operator.js';
 import { added } from '../operator.js';
+import { grownInts } from '../state/arrays.js';
 import type { Slot } from './expression.js';
 import type { Stage } from './stages.js';
 import { StageWriter } from './stages.js';

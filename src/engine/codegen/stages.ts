@@ -5,15 +5,15 @@ import { conjuncts, isCall } from '../../plan/expr.js';
 import type { Output, Unnest } from '../../plan/plan.js';
 import { elementsOf } from '../../values/array.js';
 import { newValues } from '../../values/batch.js';
+import { Code } from '../../values/code.js';
 import { ROWS_A_LOOK, spend } from '../../values/effort.js';
 import { unreachable } from '../../values/errors.js';
 import type { ArrayType } from '../../values/value.js';
 import { elementType } from '../../values/value.js';
-import { ABSENT } from '../state/key-table.js';
 import type { Layout } from '../layout.js';
 import type { SpatialLookup } from '../spatial/spatial-lookup.js';
+import { ABSENT } from '../state/key-table.js';
 import type { RowIndex } from '../state/static-index.js';
-import { Code } from '../../values/code.js';
 import type { Slot } from './expression.js';
 import { ExpressionWriter } from './expression.js';
 

@@ -10,11 +10,11 @@ import { gather } from '../../values/batch.js';
 import type { PairsTest } from '../codegen/pair-test.js';
 import { compilePairsTest } from '../codegen/pair-test.js';
 import { compileFunction } from '../codegen/pipeline.js';
+import { layoutOf } from '../layout.js';
+import type { Change } from '../operator.js';
 import { headsOf, KeyLists } from '../state/key-lists.js';
 import type { KeyTable } from '../state/key-table.js';
 import { ABSENT, keyTable } from '../state/key-table.js';
-import { layoutOf } from '../layout.js';
-import type { Change } from '../operator.js';
 
 export class Ends {
   /** The second input, with a column for each key. */

@@ -1,20 +1,20 @@
 // The facts that a window has: those that hold, and those that ended within its stretch.
 
-import type { Lasting } from '../../plan/temporal.js';
 import { columnsOf } from '../../plan/columns.js';
+import type { Lasting } from '../../plan/temporal.js';
 import type { StreamWindow } from '../../plan/window.js';
 import type { Batch } from '../../values/batch.js';
 import { gather, newValues, placesUpTo } from '../../values/batch.js';
+import { Queue } from '../../values/queue.js';
 import type { Tick } from '../../values/time.js';
 import { ticksToMicros } from '../../values/time.js';
 import type { Value } from '../../values/value.js';
 import { Timing } from '../../windows/timing.js';
+import type { Operator, Restorable, Sink } from '../operator.js';
+import { added, retracted } from '../operator.js';
 import { Groups } from '../state/groups.js';
 import type { KeyTable } from '../state/key-table.js';
 import { keyTable } from '../state/key-table.js';
-import type { Operator, Restorable, Sink } from '../operator.js';
-import { added, retracted } from '../operator.js';
-import { Queue } from '../../values/queue.js';
 import type { Facts, Listener, Spells } from './facts.js';
 import { showsItsEnd } from './feeding.js';
 

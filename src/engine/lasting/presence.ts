@@ -3,11 +3,11 @@
 
 import type { Batch } from '../../values/batch.js';
 import { placesUpTo } from '../../values/batch.js';
+import type { Change, Restorable, Sink } from '../operator.js';
+import { added } from '../operator.js';
 import { grownFloats, grownInts } from '../state/arrays.js';
 import type { KeyTable } from '../state/key-table.js';
 import { keyTable } from '../state/key-table.js';
-import type { Change, Restorable, Sink } from '../operator.js';
-import { added } from '../operator.js';
 
 export interface Presence extends Restorable {
   readonly push: Sink;

@@ -8,9 +8,9 @@ import type { TimedBatch, Vector } from '../../values/batch.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { lexical } from '../../values/lexical.js';
 import { shortened } from '../../values/phrases.js';
+import { Queue } from '../../values/queue.js';
 import { formatTime, type Tick } from '../../values/time.js';
 import type { Value } from '../../values/value.js';
-import { Queue } from '../../values/queue.js';
 import type { Reader } from '../windows/feed.js';
 import { scanReader } from '../windows/scan.js';
 

@@ -7,10 +7,10 @@ import type { Value } from '../../values/value.js';
 import { sameValue } from '../../values/value.js';
 import type { Accumulator } from '../accumulators/accumulator.js';
 import { resultsOf } from '../accumulators/accumulator.js';
-import { grownValues } from '../state/arrays.js';
-import { Groups } from '../state/groups.js';
 import type { Change, Holder, Operator, Restorable, Sink } from '../operator.js';
 import { added, retracted } from '../operator.js';
+import { grownValues } from '../state/arrays.js';
+import { Groups } from '../state/groups.js';
 
 /** An accumulator, and the places of its arguments among the input's columns. */
 export interface Fed<A extends Accumulator> {

@@ -4,9 +4,9 @@
 import { rowsOf } from '../../values/batch.js';
 import { keep, spend } from '../../values/effort.js';
 import type { Value } from '../../values/value.js';
-import { Groups } from '../state/groups.js';
 import type { Operator, Sink } from '../operator.js';
 import { replaceRows } from '../operator.js';
+import { Groups } from '../state/groups.js';
 
 /** Of a pair on its way out. */
 const PAIR_BYTES = 100;

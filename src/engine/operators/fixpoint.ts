@@ -4,12 +4,12 @@ import type { TripleRule } from '../../plan/plan.js';
 import { rowsOf } from '../../values/batch.js';
 import type { Term } from '../../values/term.js';
 import type { Value } from '../../values/value.js';
-import { Groups } from '../state/groups.js';
 import type { Operator, Sink } from '../operator.js';
 import { replaceRows } from '../operator.js';
 import type { Triple } from '../rules/closed-graph.js';
 import { ClosedGraph } from '../rules/closed-graph.js';
 import { RuleIndex } from '../rules/rule-index.js';
+import { Groups } from '../state/groups.js';
 
 export class Fixpoint implements Operator {
   readonly #places: readonly number[];

@@ -4,13 +4,13 @@
 import type { Vector } from '../../values/batch.js';
 import { gatherVector } from '../../values/batch.js';
 import { spend } from '../../values/effort.js';
+import type { Change } from '../operator.js';
+import type { Located, SpatialInput } from '../spatial/spatial-rows.js';
+import { SpatialRows } from '../spatial/spatial-rows.js';
 import { grownFloats } from '../state/arrays.js';
 import { KeyLists } from '../state/key-lists.js';
 import type { KeyTable } from '../state/key-table.js';
 import { ABSENT, keyTable } from '../state/key-table.js';
-import type { Change } from '../operator.js';
-import type { Located, SpatialInput } from '../spatial/spatial-rows.js';
-import { SpatialRows } from '../spatial/spatial-rows.js';
 
 export interface JoinInput {
   readonly width: number;

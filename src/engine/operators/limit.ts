@@ -2,10 +2,10 @@
 // close of an instant gives the difference in the stretch that shows.
 
 import { batchOf, rowsOf } from '../../values/batch.js';
-import { Groups } from '../state/groups.js';
 import type { Operator, Restorable, Sink } from '../operator.js';
 import { added, replaceRows } from '../operator.js';
 import type { Row } from '../sort.js';
+import { Groups } from '../state/groups.js';
 import { SortedBag } from '../state/sorted-bag.js';
 
 export interface LimitOptions {

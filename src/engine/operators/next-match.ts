@@ -1,8 +1,8 @@
 // A `nearest` over streams. Its inputs only gain rows, so a pair is final once its instant closes. All that is kept is
 // the left rows that still wait, by key, and for a fold the right rows that have come since.
 
-import type { Nearest, Streaming } from '../../plan/temporal.js';
 import { and } from '../../plan/expr.js';
+import type { Nearest, Streaming } from '../../plan/temporal.js';
 import type { Batch } from '../../values/batch.js';
 import { newValues } from '../../values/batch.js';
 import { spend } from '../../values/effort.js';
@@ -12,9 +12,9 @@ import { ticksToMicros } from '../../values/time.js';
 import type { Integer, Value } from '../../values/value.js';
 import { Items, itemsAs } from '../../values/weight.js';
 import type { RowsTest } from '../codegen/pair-test.js';
+import type { Operator, Restorable, Sink } from '../operator.js';
 import type { KeyTable } from '../state/key-table.js';
 import { keyTable } from '../state/key-table.js';
-import type { Operator, Restorable, Sink } from '../operator.js';
 import type { Pairs, Side } from './nearest-sides.js';
 import { batchOfPairs, sidesOf, testOf } from './nearest-sides.js';
 import type { Placed } from './row-line.js';

@@ -4,8 +4,8 @@
 import type { Batch } from '../../values/batch.js';
 import { gather, newValues, placesUpTo } from '../../values/batch.js';
 import type { PairsTest } from '../codegen/pair-test.js';
-import { grownFloats } from '../state/arrays.js';
 import type { Change, Sink } from '../operator.js';
+import { grownFloats } from '../state/arrays.js';
 import type { JoinInput } from './join-side.js';
 import { JoinSide } from './join-side.js';
 

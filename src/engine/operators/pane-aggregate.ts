@@ -3,9 +3,9 @@
 
 import type { Accumulator } from '../accumulators/accumulator.js';
 import { resultsOf } from '../accumulators/accumulator.js';
+import type { Operator, Sink } from '../operator.js';
 import type { KeyTable } from '../state/key-table.js';
 import { keyTable } from '../state/key-table.js';
-import type { Operator, Sink } from '../operator.js';
 import type { Fed } from './aggregate.js';
 import { feed } from './aggregate.js';
 

@@ -4,9 +4,9 @@
 import type { Batch, Vector } from '../../values/batch.js';
 import { gather, newValues } from '../../values/batch.js';
 import type { Divisible } from '../accumulators/accumulator.js';
+import type { Operator, Sink } from '../operator.js';
 import type { KeyTable } from '../state/key-table.js';
 import { keyTable } from '../state/key-table.js';
-import type { Operator, Sink } from '../operator.js';
 import type { Fed } from './aggregate.js';
 import { feed } from './aggregate.js';
 

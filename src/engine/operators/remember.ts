@@ -5,9 +5,9 @@ import type { Batch } from '../../values/batch.js';
 import { batchOf, rowsOf } from '../../values/batch.js';
 import type { Value } from '../../values/value.js';
 import type { Holding } from '../../values/weight.js';
-import { keyTable } from '../state/key-table.js';
 import type { Sink } from '../operator.js';
 import { added, retracted } from '../operator.js';
+import { keyTable } from '../state/key-table.js';
 
 /** `project` gives one row for each that it is given, in order. */
 export function remember(

@@ -2,9 +2,9 @@
 
 import type { Batch, Vector } from '../../values/batch.js';
 import { concat, TINY_VECTOR } from '../../values/batch.js';
+import { Queue } from '../../values/queue.js';
 import type { Change, Holder, Operator, Restorable, Sink } from '../operator.js';
 import { retracted } from '../operator.js';
-import { Queue } from '../../values/queue.js';
 
 /** A few rows should not keep a large allocation alive for as long as the window lasts. */
 function trimmed(vector: Vector, size: number): Vector {

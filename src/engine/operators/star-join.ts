@@ -4,9 +4,9 @@
 
 import { gather } from '../../values/batch.js';
 import { spend } from '../../values/effort.js';
+import type { Change, Sink } from '../operator.js';
 import type { KeyLists } from '../state/key-lists.js';
 import { ABSENT } from '../state/key-table.js';
-import type { Change, Sink } from '../operator.js';
 import type { JoinSide } from './join-side.js';
 import { JOIN_BATCH } from './join-side.js';
 

@@ -2,8 +2,8 @@
 
 import type { Batch } from '../../values/batch.js';
 import { keep } from '../../values/effort.js';
-import { Groups } from '../state/groups.js';
 import type { Holder, Sink } from '../operator.js';
+import { Groups } from '../state/groups.js';
 
 export class Tally implements Holder {
   readonly #rows: Groups;

@@ -1,9 +1,9 @@
 // Reads tables that stay in a database: whole, or for a join, by the keys that it asks for.
 
-import { columnsOf } from '../../plan/columns.js';
-import type { Expr } from '../../plan/expr.js';
-import type { Residence, Statement } from '../../plan/database.js';
 import { residentScans } from '../../plan/analyses/resident.js';
+import { columnsOf } from '../../plan/columns.js';
+import type { Residence, Statement } from '../../plan/database.js';
+import type { Expr } from '../../plan/expr.js';
 import type { Keyed } from '../../plan/join-keys.js';
 import { keysOver } from '../../plan/join-keys.js';
 import { isKeyed } from '../../plan/key-reading.js';
@@ -15,10 +15,10 @@ import { stillWatched } from '../../values/effort.js';
 import { OntideError } from '../../values/errors.js';
 import type { Value } from '../../values/value.js';
 import { stopper } from '../awaiting.js';
+import type { Pacing, Patience } from '../awaiting.js';
 import { compileFunction } from '../codegen/pipeline.js';
 import { layoutOf } from '../layout.js';
 import type { Sink } from '../operator.js';
-import type { Pacing, Patience } from '../awaiting.js';
 import { LookupCache } from './lookup-cache.js';
 import type { Lookup } from './lookup-gate.js';
 import { LookupGate } from './lookup-gate.js';

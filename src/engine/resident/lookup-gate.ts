@@ -3,11 +3,11 @@
 
 import type { Batch } from '../../values/batch.js';
 import { concat } from '../../values/batch.js';
-import type { Value } from '../../values/value.js';
-import type { Change, Sink } from '../operator.js';
 import { Queue } from '../../values/queue.js';
+import type { Value } from '../../values/value.js';
 import type { Awaiting, Patience } from '../awaiting.js';
 import { Errand } from '../awaiting.js';
+import type { Change, Sink } from '../operator.js';
 import type { LookupCache } from './lookup-cache.js';
 
 const KEYS_A_LOOKUP = 5000;

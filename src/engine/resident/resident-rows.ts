@@ -1,10 +1,10 @@
 // Gives the rows of a table that stays in a database at the first instant, a batch at a time, for good.
 
 import type { Batch } from '../../values/batch.js';
-import type { Operator, Sink } from '../operator.js';
-import { added } from '../operator.js';
 import type { Awaiting } from '../awaiting.js';
 import { Errand } from '../awaiting.js';
+import type { Operator, Sink } from '../operator.js';
+import { added } from '../operator.js';
 
 export class ResidentRows implements Operator, Awaiting {
   isBlocked = false;

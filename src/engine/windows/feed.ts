@@ -6,9 +6,9 @@ import { windowKey } from '../../plan/window.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { firstRowFrom, gatherTimed, sliceTimed } from '../../values/batch.js';
 import { spend } from '../../values/effort.js';
+import { Queue } from '../../values/queue.js';
 import type { Tick } from '../../values/time.js';
 import { Timing } from '../../windows/timing.js';
-import { Queue } from '../../values/queue.js';
 import { LastRows } from './last-rows.js';
 import type { Selector } from './selector.js';
 

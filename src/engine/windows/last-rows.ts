@@ -2,10 +2,10 @@
 
 import type { TimedBatch } from '../../values/batch.js';
 import { batchOf, gatherTimed, placesUpTo } from '../../values/batch.js';
+import { Queue } from '../../values/queue.js';
 import type { Value } from '../../values/value.js';
 import type { KeyTable } from '../state/key-table.js';
 import { keyTable } from '../state/key-table.js';
-import { Queue } from '../../values/queue.js';
 import type { Selected } from './selector.js';
 
 interface Event {

@@ -2,11 +2,11 @@
 // or goes changes only the trapezoids beside it, and their sum is exact.
 
 import type { Vector } from '../../../values/batch.js';
+import { exactly, ratio } from '../../../values/dyadic.js';
 import { MICROS_PER_SECOND } from '../../../values/time.js';
 import type { Value } from '../../../values/value.js';
 import { grownFloats } from '../../state/arrays.js';
 import type { Accumulator } from '../accumulator.js';
-import { exactly, ratio } from '../../../values/dyadic.js';
 import { Bags } from '../bags.js';
 import { ProductSums, type SavedSums } from './product-sums.js';
 

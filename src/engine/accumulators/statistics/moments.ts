@@ -2,11 +2,11 @@
 // textbook formulas unusable in floating point is exact here. A group that holds an infinity or NaN gives NaN.
 
 import type { Vector } from '../../../values/batch.js';
+import type { Dyadic } from '../../../values/dyadic.js';
+import { exactly, minus, ratio, rootOfRatio, times } from '../../../values/dyadic.js';
 import type { Value } from '../../../values/value.js';
 import { grownFloats } from '../../state/arrays.js';
 import type { Accumulator } from '../accumulator.js';
-import type { Dyadic } from '../../../values/dyadic.js';
-import { exactly, minus, ratio, rootOfRatio, times } from '../../../values/dyadic.js';
 import { ProductSums, type SavedSums } from './product-sums.js';
 
 /** `count²` times the population covariance of two arguments, given by their places. */

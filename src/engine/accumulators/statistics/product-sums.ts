@@ -3,9 +3,9 @@
 // A sum is a few doubles, each of which takes what the one before lost to rounding. What even the last loses, and any
 // product that could overflow or underflow, is kept aside in big integers.
 
-import { grownFloats } from '../../state/arrays.js';
 import type { Dyadic } from '../../../values/dyadic.js';
 import { exactly, plus, times, ZERO } from '../../../values/dyadic.js';
+import { grownFloats } from '../../state/arrays.js';
 
 const PARTS = 4;
 
