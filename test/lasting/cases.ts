@@ -11,6 +11,7 @@ import { makeRunnable, optimise } from '../../src/plan/optimise.js';
 import type { Plan, StreamOperator } from '../../src/plan/plan.js';
 import type { Lasting } from '../../src/plan/temporal.js';
 import { ago, NOW_WINDOW, THE_BEGINNING, THE_INSTANT, ticks, type Window } from '../../src/plan/window.js';
+import { USUAL_LIMITS } from '../../src/values/limits.js';
 import { DEFAULT_TICK } from '../../src/values/time.js';
 import type { Dice } from '../laws/generate/dice.js';
 
@@ -136,7 +137,8 @@ export function programOf({ rule, window, hasTimes, operator, isOptimised }: Cas
   const plan = (isOptimised ? optimise : makeRunnable)(written);
   const windows = [{ stream: 'a', window }];
   const rest = { name: 'q', order: [], selections: new Map(), derived: [], tables: new Map(), tick: DEFAULT_TICK };
-  return { ...rest, plan, operator, outputs: keep(columnsOf(plan)), windows, feeding: feedingOf(written, plan) };
+  const feeding = feedingOf(written, plan);
+  return { ...rest, plan, operator, outputs: keep(columnsOf(plan)), windows, feeding, limits: USUAL_LIMITS };
 }
 
 /** A key holds from `from` to just before `until`. */
