@@ -1,12 +1,11 @@
 // Whether a topic still has the rows that a new job needs. Its owner's retention may have dropped them.
 
 import { redact } from '../../sources/address.js';
-import { reasonOf } from '../../sources/brokers/broker.js';
 import { KafkaLink, nameOf, type PartitionId } from '../../sources/brokers/kafka-link.js';
 import type { KafkaSource } from '../../sources/brokers/kafka.js';
 import { MessageDecoder } from '../../sources/brokers/messages.js';
 import type { StreamDefinition } from '../../sources/definition.js';
-import { OntideError } from '../../values/errors.js';
+import { OntideError, reasonOf } from '../../values/errors.js';
 import { formatTime } from '../../values/time.js';
 
 const FETCH_WAIT_MS = 100;
