@@ -24,6 +24,7 @@ import {
   TRUE,
   UNBOUND,
 } from '../plan/expr.js';
+import { TYPE_SLOT } from '../plan/patterns.js';
 import type { Plan, Values } from '../plan/plan.js';
 import { narrowed, sameTerm } from '../plan/same-term.js';
 import { simplifyCondition } from '../plan/simplify.js';
@@ -41,7 +42,6 @@ export interface Derivation extends Omit<Rule, 'location' | 'vocabulary'> {
 
 type Triple = readonly [Expr, Expr, Expr];
 
-const TYPE = termConstant(RDF_TYPE);
 
 function mayUse({ vocabulary }: PeeledRule, term: Term): boolean {
   return vocabulary?.has(term) ?? !isHelper(term);
@@ -175,7 +175,7 @@ export class SaturatedMappings {
   #inClass(rule: PeeledRule, iri: Term): Derivation[] {
     const { subject, predicate, object } = rule;
     const { classes, forward, backward } = this.hierarchy.belowClass(iri);
-    const typed = (term: Expr): Triple => [term, TYPE, termConstant(iri)];
+    const typed = (term: Expr): Triple => [term, TYPE_SLOT, termConstant(iri)];
     if (classes.has(THING)) return this.#ofIndividuals(rule, typed);
     const statesType = this.#statesType(rule);
     return [
@@ -192,7 +192,7 @@ export class SaturatedMappings {
       wanted(test.sup).flatMap((iri) =>
         derive(
           rule,
-          [rule.subject, TYPE, termConstant(iri)],
+          [rule.subject, TYPE_SLOT, termConstant(iri)],
           [
             isAmong(rule, rule.predicate, this.hierarchy.belowProperty(test.property).forward),
             ...inRange(rule.object, test),
@@ -234,11 +234,11 @@ export class SaturatedMappings {
     const ends = (inverse: boolean) => (property: Term) => [...hierarchy.aboveHolder({ property, inverse }).classes];
     const universal = superclasses(THING).filter(isListed);
     return [
-      ...universal.flatMap((iri) => this.#ofIndividuals(rule, (each) => [each, TYPE, termConstant(iri)])),
+      ...universal.flatMap((iri) => this.#ofIndividuals(rule, (each) => [each, TYPE_SLOT, termConstant(iri)])),
       ...this.#byDatatype(rule, (sup) => superclasses(sup).filter(isListed)),
-      ...entailing(rule, object, subclasses, superclasses, [subject, TYPE, ENTAILED], this.#statesType(rule)),
-      ...entailing(rule, predicate, subproperties, ends(false), [subject, TYPE, ENTAILED]),
-      ...entailing(rule, predicate, subproperties, ends(true), [object, TYPE, ENTAILED], canBeSubject(object)),
+      ...entailing(rule, object, subclasses, superclasses, [subject, TYPE_SLOT, ENTAILED], this.#statesType(rule)),
+      ...entailing(rule, predicate, subproperties, ends(false), [subject, TYPE_SLOT, ENTAILED]),
+      ...entailing(rule, predicate, subproperties, ends(true), [object, TYPE_SLOT, ENTAILED], canBeSubject(object)),
     ];
   };
 }

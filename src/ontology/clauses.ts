@@ -1,8 +1,9 @@
 // Inference axioms as clauses over triple patterns, found by what they can conclude under the hierarchy.
 
-import type { ColumnRef, Constant } from '../plan/expr.js';
 import { constantTerm, termConstant, variable } from '../plan/expr.js';
-import type { TriplePattern } from '../plan/plan.js';
+import { TYPE_SLOT } from '../plan/patterns.js';
+import type { Slot, TriplePattern } from '../plan/plan.js';
+import { addTo } from '../values/collections.js';
 import type { Term } from '../values/term.js';
 import { kindOf, RDF_TYPE } from '../values/term.js';
 import type { Axiom, Role } from './axiom.js';
@@ -12,7 +13,6 @@ import { entailment } from './entailment.js';
 import type { Hierarchy } from './hierarchy.js';
 import { isInRange } from './thresholds.js';
 
-export type Slot = ColumnRef | Constant;
 
 export interface Clause {
   readonly body: readonly TriplePattern[];
@@ -30,10 +30,9 @@ export interface Conclusion {
 }
 
 const [X, Y, Z] = ['x', 'y', 'z'].map((name) => variable(`?.${name}`));
-const TYPE = termConstant(RDF_TYPE);
 
 export function typed(subject: Slot, type: Term): TriplePattern {
-  return { subject, predicate: TYPE, object: termConstant(type) };
+  return { subject, predicate: TYPE_SLOT, object: termConstant(type) };
 }
 
 export function linked(from: Slot, { property, inverse }: Role, to: Slot): TriplePattern {
@@ -118,7 +117,7 @@ export class Clauses {
         // Half of every class definition concludes only what its body says already.
         if (clause.body.some((given) => entailment(given, head, hierarchy))) continue;
         const relation = relationOf(head) as string;
-        if (!this.#byRelation.get(relation)?.push({ clause, head })) this.#byRelation.set(relation, [{ clause, head }]);
+        addTo(this.#byRelation, relation, { clause, head });
       }
     }
   }

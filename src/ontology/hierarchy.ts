@@ -1,5 +1,6 @@
 // What the inclusions entail about classes and properties of named things: their transitive closure, found on demand.
 
+import { addTo } from '../values/collections.js';
 import type { Term } from '../values/term.js';
 import type { Implication, Inclusion, Role } from './axiom.js';
 import { forward, inverted, THING } from './axiom.js';
@@ -35,7 +36,7 @@ class Closure {
   readonly #reached = new Map<Node, Entailing>();
 
   add(from: Node, to: Node): void {
-    if (!this.#edges.get(from)?.push(to)) this.#edges.set(from, [to]);
+    addTo(this.#edges, from, to);
   }
 
   set(node: Node, reached: Entailing): void {

@@ -1,7 +1,7 @@
 // The individuals that existential axioms imply. Each such axiom gives every member of its subclass one child, whose
 // classes give it children in turn. So the unnamed part of a graph is a forest, and this is its grammar.
 
-import { groupBy } from '../values/collections.js';
+import { addTo, groupBy } from '../values/collections.js';
 import type { Term } from '../values/term.js';
 import type { Axiom, Role } from './axiom.js';
 import { inverted, THING } from './axiom.js';
@@ -41,7 +41,7 @@ class Classifier {
       ...loops.map(({ filler, sup }) => ({ classes: [filler], sup })),
     ]) {
       for (const term of rule.classes)
-        if (!this.#conjunctions.get(term)?.push(rule)) this.#conjunctions.set(term, [rule]);
+        addTo(this.#conjunctions, term, rule);
     }
   }
 

@@ -1,5 +1,6 @@
 // The report on an ontology: which axioms are used, partly used and unused, and which queries they touch.
 
+import { groupBy } from '../values/collections.js';
 import type { Statement } from './axiom.js';
 import { bearsOn } from './dependencies.js';
 import { SAME_AS } from './equality.js';
@@ -50,10 +51,7 @@ function countsOf(usages: readonly Usage[]): Counts {
 export function reportOn(usages: readonly Usage[], queries: readonly ReadingQuery[]): OntologyReport {
   const namesOf = (test: (query: ReadingQuery) => boolean): string[] => queries.filter(test).map(({ name }) => name);
 
-  const byKind = new Map<string, Usage[]>();
-  for (const usage of usages) {
-    if (!byKind.get(usage.statement.kind)?.push(usage)) byKind.set(usage.statement.kind, [usage]);
-  }
+  const byKind = groupBy(usages, ({ statement }) => statement.kind);
   const kinds = [...byKind].map(([kind, group]) => {
     const used = new Set(group.flatMap(({ terms }) => terms));
     const named = new Set([...used, ...group.flatMap(({ omissions }) => omissions.flatMap(({ terms }) => terms))]);

@@ -7,6 +7,8 @@ import type { Template } from '../values/template.js';
 import { templateKey } from '../values/template.js';
 import type { Term } from '../values/term.js';
 import type { Column, Value, ValueType } from '../values/value.js';
+import { isNumeric } from '../values/value.js';
+import { XSD } from '../values/vocabulary.js';
 
 export interface ColumnRef extends Column {
   readonly kind: 'column';
@@ -123,6 +125,8 @@ export function call(name: string, ...args: Expr[]): Expr {
   return { kind: 'call', type: overloadOf({ name, args }).returns, name, args };
 }
 
+export const COMPARISONS: ReadonlySet<string> = new Set(['=', '!=', '<', '<=', '>', '>=']);
+
 const SPECIAL_FORMS = new Set(['&&', '||', 'if', 'coalesce', 'bound', 'sameTerm', 'term']);
 
 export function isSpecialForm({ name }: Call): boolean {
@@ -139,6 +143,11 @@ export function overloadOf({ name, args }: Pick<Call, 'name' | 'args'>): Overloa
 /** SPARQL's effective boolean value. */
 export function truth(expr: Expr): Expr {
   return expr.type === 'boolean' ? expr : call('ebv', expr);
+}
+
+/** A number as a double. Unary plus fails on what is no number, where the cast would read a string. */
+export function asDouble(arg: Expr): Expr {
+  return arg.type === 'double' ? arg : call(`${XSD}double`, isNumeric(arg.type) ? arg : call('+', arg));
 }
 
 export function and(conditions: readonly Expr[]): Expr {

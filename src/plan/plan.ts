@@ -13,10 +13,13 @@ import type { Scope } from './scope.js';
 import type { Lasting, Nearest, Numbered } from './temporal.js';
 import type { StreamWindow } from './window.js';
 
+/** A place in a triple pattern: a variable or a term. */
+export type Slot = ColumnRef | Constant;
+
 export interface TriplePattern {
-  readonly subject: ColumnRef | Constant;
-  readonly predicate: ColumnRef | Constant;
-  readonly object: ColumnRef | Constant;
+readonly subject: Slot;
+readonly predicate: Slot;
+readonly object: Slot;
 }
 
 export interface TimedTriple extends TriplePattern {

@@ -4,9 +4,8 @@ import type { Geometry } from '../values/geometry/geometry.js';
 import type { Proximity } from '../values/geometry/proximity.js';
 import { proximityOf } from '../values/geometry/proximity.js';
 import { isNumeric } from '../values/value.js';
-import { XSD } from '../values/vocabulary.js';
 import type { Call, Expr } from './expr.js';
-import { call, columnsIn, constant, isCall, isVolatile, readsOnly } from './expr.js';
+import { asDouble, call, columnsIn, constant, isCall, isVolatile, readsOnly } from './expr.js';
 
 /** What one input brings to the condition. */
 export interface SpatialSide {
@@ -44,11 +43,6 @@ function roleOf(expr: Expr): Proximity['role'] | undefined {
   return expr.kind === 'call' ? proximityOf(expr.name)?.role : undefined;
 }
 
-/** As a comparison with a double promotes it. The product is null for a term that is no number, unlike the cast. */
-function asDouble(number: Expr): Expr {
-  if (number.type === 'double') return number;
-  return call(`${XSD}double`, isNumeric(number.type) ? number : call('*', number, constant('double', 1)));
-}
 
 /** A distance, and the constant that it is divided by. */
 function inUnits(expr: Expr): [Expr, number] {

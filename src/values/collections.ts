@@ -1,12 +1,14 @@
 // What JavaScript's own collections lack.
 
+/** Appends to the list under a key, and starts one if there is none. */
+export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+}
+
 /** Map.groupBy, which is not in Node 20. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
+  for (const item of items) addTo(groups, keyOf(item), item);
   return groups;
 }
 
@@ -53,4 +55,20 @@ export function inDependencyOrder<Item>(
     }
   }
   return [...order];
+}
+
+/** Groups the items that share a link, directly or through others. Order is kept. */
+export function connected<Item, Link>(items: readonly Item[], linksOf: (item: Item) => readonly Link[]): Item[][] {
+  const leaders = items.map((_, i) => i);
+  const leaderOf = (i: number): number => (leaders[i] === i ? i : (leaders[i] = leaderOf(leaders[i])));
+  const firsts = new Map<Link, number>();
+  items.forEach((item, i) => {
+    for (const link of linksOf(item)) {
+      leaders[leaderOf(i)] = leaderOf(firsts.get(link) ?? i);
+      firsts.set(link, i);
+    }
+  });
+const groups = new Map<number, Item[]>();
+ items.forEach((item, i) => addTo(groups, leaderOf(i), item));
+ return [...groups.values()];
 }

@@ -12,6 +12,7 @@ import type { Source } from '../../plan/catalog.js';
 import { columnsOf } from '../../plan/columns.js';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
 import { call, FALSE, member, termConstant, TRUE, variable } from '../../plan/expr.js';
+import { TYPE_SLOT } from '../../plan/patterns.js';
 import type { Pattern, Plan, Scan, TriplePattern } from '../../plan/plan.js';
 import { isOneOf, sameTerm } from '../../plan/same-term.js';
 import { nodesOf } from '../../plan/walk.js';
@@ -19,7 +20,6 @@ import type { StreamWindow } from '../../plan/window.js';
 import type { Batch } from '../../values/batch.js';
 import { rowsOf } from '../../values/batch.js';
 import type { Term } from '../../values/term.js';
-import { RDF_TYPE } from '../../values/term.js';
 import type { CompiledQuery } from '../compiler.js';
 
 export interface FactsContext {
@@ -30,7 +30,6 @@ export interface FactsContext {
 }
 
 const [SUBJECT, PREDICATE, OBJECT] = ['?subject', '?predicate', '?object'].map(variable);
-const TYPE = termConstant(RDF_TYPE);
 
 /** So many static facts are found once and put in the plan, since a class may be in many constraints. */
 const MOST_INLINED = 20_000;
@@ -44,7 +43,7 @@ export function staticRowsOf({ program: { plan, outputs, tables, tick } }: Compi
 function mayGive({ vocabulary, predicate, object }: Rule, terms: ReadonlySet<Term>): boolean {
   if (vocabulary) return [...terms].some((term) => vocabulary.has(term));
   const mayBe = (part: Expr): boolean => isOneOf(part, terms) !== FALSE;
-  return mayBe(predicate) || (sameTerm(predicate, TYPE) !== FALSE && mayBe(object));
+  return mayBe(predicate) || (sameTerm(predicate, TYPE_SLOT) !== FALSE && mayBe(object));
 }
 
 /** A property and its inverse are often both constrained, and one search does for the two. */
@@ -84,7 +83,7 @@ export class Facts {
   }
 
   ofClass(term: Term, individual: ColumnRef): Plan {
-    const triple = { subject: SUBJECT, predicate: TYPE, object: termConstant(term) };
+    const triple = { subject: SUBJECT, predicate: TYPE_SLOT, object: termConstant(term) };
     return renamed(this.#planFor(term, triple, [SUBJECT]), [individual]);
   }
 

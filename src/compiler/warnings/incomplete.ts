@@ -4,6 +4,7 @@ import type { Vocabulary } from '../../ontology/dependencies.js';
 import type { Reach, Usage } from '../../ontology/read/usage.js';
 import { leftOut, touches } from '../../ontology/read/usage.js';
 import type { Query } from '../../plan/plan.js';
+import { addTo } from '../../values/collections.js';
 import type { Diagnostic, Location, SourceText } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
 
@@ -16,7 +17,7 @@ export class Omissions {
   constructor(usages: readonly Usage[]) {
     for (const usage of usages) {
       for (const { terms } of usage.omissions) {
-        for (const term of terms) if (!this.#byTerm.get(term)?.push(usage)) this.#byTerm.set(term, [usage]);
+        for (const term of terms) addTo(this.#byTerm, term, usage);
       }
     }
   }

@@ -2,7 +2,7 @@
 // drops the row without a word.
 
 import type { Expr } from '../../plan/expr.js';
-import { argsOf, columnsIn, constant, isCall, isNull } from '../../plan/expr.js';
+import { argsOf, columnsIn, COMPARISONS, constant, isCall, isNull } from '../../plan/expr.js';
 import { stemOf } from '../../plan/names.js';
 import type { Query } from '../../plan/plan.js';
 import { ExprPrinter } from '../../plan/print-expr.js';
@@ -14,7 +14,6 @@ import { XSD } from '../../values/vocabulary.js';
 import type { Finding } from './finding.js';
 import type { Matches } from './matches.js';
 
-const COMPARISONS = new Set(['=', '!=', '<', '<=', '>', '>=']);
 const ROUNDINGS = new Set(['abs', 'round', 'floor', 'ceil']);
 const ARITHMETIC = new Set(['+', '-', '*', '/', ...ROUNDINGS]);
 

@@ -12,7 +12,7 @@ import type { Probe } from './probe.js';
 import { findingsIn } from './probe.js';
 import type { Reason } from './report.js';
 import type { Support } from './support.js';
-import { patternsIn } from './support.js';
+import { spellPatterns } from './support.js';
 import { patternOf, UnmatchedTriple } from './unmatched-triple.js';
 import type { Used } from './usage.js';
 import { usedInside } from './usage.js';
@@ -130,7 +130,7 @@ export class Conjunction {
     const [first] = columnsOf(plan).filter(({ name }) => isVisible(name));
     return {
       code: 'no-match',
-      message: `the parts of ${patternsIn(probe, plan)} have no match in common${withDemands(on(plan, demands))}`,
+      message: `the parts of ${spellPatterns(probe, plan)} have no match in common${withDemands(on(plan, demands))}`,
       location: first && probe.words.locate(column(first)),
       hint: 'Each variable that they share must have one value in all of them.',
     };

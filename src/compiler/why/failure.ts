@@ -20,7 +20,7 @@ import { groupingBelow, mismatchesIn, rejectionReason } from './rejection.js';
 import type { Reason } from './report.js';
 import { isFormula, isOfPositions } from './states.js';
 import type { Support } from './support.js';
-import { beside, isPlumbing, only, patternsIn } from './support.js';
+import { beside, isPlumbing, only, spellPatterns } from './support.js';
 import type { Used } from './usage.js';
 import { usedInside } from './usage.js';
 
@@ -85,7 +85,7 @@ export class Failure {
       case 'nearest':
         return this.#nearest(plan, demands, inside);
       case 'lasting': {
-        const fact = `HOLDS ${patternsIn(this.#probe, plan.inputs[0])}${withDemands(demands)}`;
+        const fact = `HOLDS ${spellPatterns(this.#probe, plan.inputs[0])}${withDemands(demands)}`;
         const hint = 'Its pattern has not matched so far, or the fact has ended since.';
         return { code: 'no-match', message: `no fact of ${fact} lasts here`, location: this.#placeOf(plan), hint };
       }
@@ -156,15 +156,15 @@ export class Failure {
     if (isFormula(right)) {
       return {
         code: 'having',
-        message: `some states break the condition over ${patternsIn(probe, right, known)}`,
+        message: `some states break the condition over ${spellPatterns(probe, right, known)}`,
         location: this.#placeOf(right),
         because: match && (await this.#support.of(right, match)),
       };
     }
     return {
       code: 'not-exists',
-      message: `NOT EXISTS ${patternsIn(probe, right, known)} removes it, since that has a match`,
-      location: this.#clause(['NOT', 'MINUS'], patternsIn(probe, right)),
+      message: `NOT EXISTS ${spellPatterns(probe, right, known)} removes it, since that has a match`,
+      location: this.#clause(['NOT', 'MINUS'], spellPatterns(probe, right)),
       hint: 'It is an answer only while nothing matches there.',
       because: match && (await this.#support.of(right, match)),
     };
@@ -269,8 +269,8 @@ export class Failure {
     const bound = new Map([...solution].filter(([, term]) => term !== null));
     return {
       code: 'minus',
-      message: `MINUS ${patternsIn(probe, right, solution)} removes it, since that has a match`,
-      location: this.#clause(['MINUS'], patternsIn(probe, right)),
+      message: `MINUS ${spellPatterns(probe, right, solution)} removes it, since that has a match`,
+      location: this.#clause(['MINUS'], spellPatterns(probe, right)),
       hint: 'It is an answer only while nothing matches there.',
       because: await this.#support.ofFirst(right, agreeing(right, bound, true), inside),
     };
@@ -279,7 +279,7 @@ export class Failure {
   async #nearest(plan: Nearest, demands: readonly Demand[], inside: Used): Promise<Reason> {
     const pairs = join(plan.inputs, and([plan.condition, call(plan.side === 'later' ? '<' : '>', ...plan.positions)]));
     if (!(await this.#has(pairs, demands, inside))) return this.of(pairs, demands, inside);
-    const right = patternsIn(this.#probe, plan.inputs[1]);
+    const right = spellPatterns(this.#probe, plan.inputs[1]);
     return {
       code: 'no-match',
       message: `${right} has such a match, but another one is nearer in time`,
@@ -294,7 +294,7 @@ export class Failure {
       if (!(await this.#has(edges, asked, inside))) return this.of(edges, asked, inside);
     }
     const end = (role: string): string => demands.find(({ of }) => of.name.startsWith(`?.${role}`))?.text ?? 'anywhere';
-    const message = `no path of ${patternsIn(this.#probe, edges)} leads from ${end('from')} to ${end('to')}`;
+    const message = `no path of ${spellPatterns(this.#probe, edges)} leads from ${end('from')} to ${end('to')}`;
     return { code: 'no-match', message, location: this.#placeOf(edges), hint: 'A step between them is missing.' };
   }
 }

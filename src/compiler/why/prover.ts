@@ -9,6 +9,7 @@ import { SAME_AS } from '../../ontology/equality.js';
 import type { TemporalAxiom } from '../../ontology/temporal/strata.js';
 import { isTemporal } from '../../ontology/temporal/strata.js';
 import { isInRange, isSubrange } from '../../ontology/thresholds.js';
+import { groupBy } from '../../values/collections.js';
 import type { Term } from '../../values/term.js';
 import { blank, kindOf, RDF_TYPE } from '../../values/term.js';
 import type { Step } from './report.js';
@@ -53,11 +54,7 @@ const indexes = new WeakMap<readonly Axiom[], Map<Term, Axiom[]>>();
 function indexOf(axioms: readonly Axiom[]): ReadonlyMap<Term, readonly Axiom[]> {
   let index = indexes.get(axioms);
   if (index) return index;
-  indexes.set(axioms, (index = new Map<Term, Axiom[]>()));
-  for (const axiom of axioms) {
-    const [term] = termsOf(axiom).conclusions;
-    if (!index.get(term)?.push(axiom)) index.set(term, [axiom]);
-  }
+  indexes.set(axioms, (index = groupBy(axioms, (axiom) => termsOf(axiom).conclusions[0])));
   return index;
 }
 

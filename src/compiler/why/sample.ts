@@ -1,7 +1,6 @@
 // Makes a part of a query cheap to take a few solutions from. Without the filters above it, a part may have far more
 // solutions than the query has.
 
-import { connected } from '../../ontology/rewrite/connected.js';
 import { filter, join, narrow } from '../../plan/build.js';
 import { namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
@@ -9,6 +8,7 @@ import { conjuncts, namesIn } from '../../plan/expr.js';
 import type { Plan, SortKey } from '../../plan/plan.js';
 import { inputsOf, mapInputs } from '../../plan/walk.js';
 import type { StreamWindow } from '../../plan/window.js';
+import { connected } from '../../values/collections.js';
 import type { Tick } from '../../values/time.js';
 import { Timing } from '../../windows/timing.js';
 import type { Used } from './usage.js';

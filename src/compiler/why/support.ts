@@ -10,6 +10,7 @@ import { triplesIn } from '../../plan/patterns.js';
 import type { Aggregate, Closure, Exists, Optional, Plan, Project } from '../../plan/plan.js';
 import type { Lasting } from '../../plan/temporal.js';
 import { inputsOf } from '../../plan/walk.js';
+import { groupBy } from '../../values/collections.js';
 import type { Term } from '../../values/term.js';
 import { literal, textOf } from '../../values/term.js';
 import { Facts } from './facts.js';
@@ -49,7 +50,7 @@ export function beside({ inputs: [, right], condition }: Optional | Exists, left
   return filter(right, ...agreeing(right, bound, true), withValues(condition, outer));
 }
 
-export function patternsIn({ words }: Probe, plan: Plan, solution?: Solution): string {
+export function spellPatterns({ words }: Probe, plan: Plan, solution?: Solution): string {
   const triples = triplesIn(plan);
   return `{ ${triples.map((triple) => words.pattern(triple, solution)).join(' . ')} }`;
 }
@@ -94,7 +95,7 @@ export class Support {
         return this.#outer(plan, solution, inside);
       case 'minus': {
         const whole = await this.#widened(plan, solution, inside);
-        const text = `MINUS ${patternsIn(this.#probe, plan.inputs[1], whole)} has no match`;
+        const text = `MINUS ${spellPatterns(this.#probe, plan.inputs[1], whole)} has no match`;
         return [...(await this.#part(plan.inputs[0], whole, false)), { kind: 'absent', text }];
       }
       case 'union':
@@ -119,7 +120,7 @@ export class Support {
     const [[start], { times = TIMES }] = [plan.inputs, plan];
     const held = await probe.first(filter({ ...plan, times }, ...agreeing(plan, solution)), [times.from]);
     const time = held?.get(times.from);
-    const text = `HOLDS ${patternsIn(probe, start, solution)}`;
+    const text = `HOLDS ${spellPatterns(probe, start, solution)}`;
     if (!time) return { kind: 'note', text };
     const then = probe.at(probe.ticksOf(time));
     const fact = only(solution, namesOf(start));
@@ -175,7 +176,7 @@ export class Support {
     const known = plan.kind === 'optional' ? whole : only(whole, namesOf(left));
     const match = await this.#probe.first(beside(plan, known), inside);
     if (match) return [...steps, ...(await this.of(right, match))];
-    const patterns = patternsIn(this.#probe, right, known);
+    const patterns = spellPatterns(this.#probe, right, known);
     if (isFormula(right)) return [...steps, { kind: 'absent', text: `no states break the condition over ${patterns}` }];
     const keyword = plan.kind === 'optional' ? 'OPTIONAL' : 'EXISTS';
     return [...steps, { kind: 'absent', text: `${keyword} ${patterns} has no match` }];
@@ -224,10 +225,8 @@ export class Support {
   async #path({ input, from, to, partition }: Closure, solution: Solution): Promise<Step> {
     const probe = this.#probe;
     const within = agreeing(input, only(solution, namesIn(...partition)));
-    const leaving = new Map<Term | null | undefined, Solution[]>();
-    for (const edge of await probe.solutions(filter(input, ...within), namesOf(input), Infinity)) {
-      if (!leaving.get(edge.get(from.name))?.push(edge)) leaving.set(edge.get(from.name), [edge]);
-    }
+    const edges = await probe.solutions(filter(input, ...within), namesOf(input), Infinity);
+ const leaving = groupBy(edges, (edge) => edge.get(from.name));
     const [start, end] = [from, to].map(({ name }) => solution.get(name) ?? null);
     const arrivals = new Map<Term | null | undefined, Solution>();
     for (let reached = [start], at = 0; at < reached.length && !arrivals.has(end); at++) {

@@ -6,7 +6,7 @@ import type { Expr } from '../../plan/expr.js';
 import { columnsIn, substitute } from '../../plan/expr.js';
 import { isVisible } from '../../plan/names.js';
 import { triplesIn } from '../../plan/patterns.js';
-import type { Query, TriplePattern } from '../../plan/plan.js';
+import type { Query, Slot, TriplePattern } from '../../plan/plan.js';
 import { ExprPrinter } from '../../plan/print-expr.js';
 import type { Scope } from '../../plan/scope.js';
 import { nodesOf } from '../../plan/walk.js';
@@ -106,7 +106,7 @@ export class Wording {
   pattern(triple: TriplePattern, solution: Solution = new Map()): string {
     const bound = new Map([...solution].filter(([, term]) => term !== null));
     const [subject, predicate, object] = [triple.subject, triple.predicate, triple.object].map(
-      (part) => withValues(part, bound) as TriplePattern['subject'],
+      (part) => withValues(part, bound) as Slot,
     );
     return spellTriple({ subject, predicate, object }, { ...this.#query, prefixes: this.#prefixes });
   }

@@ -3,23 +3,19 @@
 
 import { extend } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
-import { call, column, columnsIn, constant, exprKey, namesIn, UNBOUND } from '../../plan/expr.js';
+import { asDouble, call, column, columnsIn, constant, exprKey, namesIn, UNBOUND } from '../../plan/expr.js';
 import type { Names } from '../../plan/names.js';
 import type { Aggregate, AggregateCall, AggregateFunction, Plan } from '../../plan/plan.js';
 import { MICROSECONDS } from '../../values/functions/time-axis.js';
 import type { ValueType } from '../../values/value.js';
 import { isNumeric } from '../../values/value.js';
-import { GEOF, XSD } from '../../values/vocabulary.js';
+import { GEOF } from '../../values/vocabulary.js';
 import type { Branch } from './branch.js';
 import { isAlwaysBound, overColumns, termOf, united, withColumn } from './branch.js';
 
 const ZERO = constant('integer', 0);
 const STANDARD = new Set<AggregateFunction>(['count', 'sum', 'avg', 'min', 'max', 'sample', 'groupConcat']);
 
-/** Unary plus fails on what is no number, where the cast would read a string. */
-function asDouble(arg: Expr): Expr {
-  return arg.type === 'double' ? arg : call(`${XSD}double`, isNumeric(arg.type) ? arg : call('+', arg));
-}
 
 type Options = Pick<AggregateCall, 'separator' | 'fraction' | 'order'>;
 

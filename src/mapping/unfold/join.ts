@@ -31,7 +31,7 @@ export function agreement(left: Branch, right: Branch): Agreement {
     }
     const sure = [...(isAlwaysBound(left, a) ? [a] : []), ...(isAlwaysBound(right, b) ? [b] : [])];
     const unsure = [a, b].filter((term) => !sure.includes(term));
-    conditions.push(or([...unsure.map((term) => isMissing(term)), call('sameTerm', a, b)]));
+    conditions.push(or([...unsure.map(isMissing), call('sameTerm', a, b)]));
     terms.set(variable, sure.sort((x, y) => specificity(y) - specificity(x))[0] ?? call('coalesce', a, b));
   }
   return { condition: and(conditions), terms };

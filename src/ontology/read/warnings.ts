@@ -1,6 +1,7 @@
 // The warnings about one document of an ontology, whatever the queries are.
 
 import type { Graph } from '../../languages/rdf/graph.js';
+import { addTo } from '../../values/collections.js';
 import type { Diagnostic } from '../../values/errors.js';
 import type { Term } from '../../values/term.js';
 import { intendedTerm, isMisspelt } from '../owl-vocabulary.js';
@@ -19,7 +20,7 @@ export function summariseOmissions(usages: readonly Usage[]): Diagnostic[] {
   const byPart = new Map<string, Usage[]>();
   for (const usage of lacking) {
     const part = leftOut(usage.omissions);
-    if (!byPart.get(part)?.push(usage)) byPart.set(part, [usage]);
+    addTo(byPart, part, usage);
   }
   const lines = [...byPart].flatMap(([part, group]) =>
     isShort

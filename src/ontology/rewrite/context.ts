@@ -2,7 +2,7 @@
 
 import type { ColumnRef } from '../../plan/expr.js';
 import { variable } from '../../plan/expr.js';
-import type { Pattern, TriplePattern } from '../../plan/plan.js';
+import type { TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import type { Limited } from '../../values/limits.js';
 import type { Equality } from '../equality.js';
@@ -26,6 +26,3 @@ export class RewriteContext {
   }
 }
 
-export function pattern(triples: readonly TriplePattern[], scope: Scope): Pattern {
-  return { kind: 'pattern', triples, scope };
-}

@@ -4,19 +4,19 @@
 import { distinct, filter, join, keep, project, union } from '../../plan/build.js';
 import type { ColumnRef, Expr } from '../../plan/expr.js';
 import { call, constantTerm, exprKey, member } from '../../plan/expr.js';
-import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
+import { pattern } from '../../plan/patterns.js';
+import type { Pattern, Plan, Slot, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import { threadsOf } from '../../plan/scope.js';
+import { connected } from '../../values/collections.js';
 import type { Term } from '../../values/term.js';
 import { kindOf } from '../../values/term.js';
 import { THING } from '../axiom.js';
-import type { Clause, Conclusion, Slot } from '../clauses.js';
+import type { Clause, Conclusion } from '../clauses.js';
 import { namedBy, relationOf } from '../clauses.js';
 import { entailment } from '../entailment.js';
 import { isHelper } from '../helper-terms.js';
-import { connected } from './connected.js';
 import type { RewriteContext } from './context.js';
-import { pattern } from './context.js';
 import { LiveClauses } from './live-clauses.js';
 
 /** How many triple patterns the views for one may come to. */

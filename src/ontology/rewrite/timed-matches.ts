@@ -4,12 +4,12 @@ import { distinct, extend, filter, join, project, union } from '../../plan/build
 import { columnsOf } from '../../plan/columns.js';
 import type { ColumnRef, Constant } from '../../plan/expr.js';
 import { call, column, constant, TRUE, UNBOUND, variable } from '../../plan/expr.js';
+import { pattern } from '../../plan/patterns.js';
 import type { Pattern, Plan, TriplePattern } from '../../plan/plan.js';
 import type { Scope } from '../../plan/scope.js';
 import { transform } from '../../plan/walk.js';
 import type { Clause } from '../clauses.js';
 import type { RewriteContext } from './context.js';
-import { pattern } from './context.js';
 import { LiveClauses } from './live-clauses.js';
 
 /** Stands for no time where an unbound one would join with any. No event is stamped with it. */

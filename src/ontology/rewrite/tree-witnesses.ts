@@ -3,18 +3,16 @@
 
 import { columnsIn, constantTerm, exprKey, namesIn } from '../../plan/expr.js';
 import { slotsOf } from '../../plan/patterns.js';
-import type { TriplePattern } from '../../plan/plan.js';
-import { uniqueBy } from '../../values/collections.js';
+import type { Slot, TriplePattern } from '../../plan/plan.js';
+import { connected, uniqueBy } from '../../values/collections.js';
 import type { Term } from '../../values/term.js';
 import { RDF_TYPE } from '../../values/term.js';
 import { forward, inverted, THING } from '../axiom.js';
 import type { Role } from '../axiom.js';
-import type { Slot } from '../clauses.js';
 import { isHelper } from '../helper-terms.js';
 import type { Hierarchy } from '../hierarchy.js';
 import type { Implied } from '../implied.js';
 import type { Budget } from './budget.js';
-import { connected } from './connected.js';
 
 export interface TreeMatch {
   /** Those that touch an implied individual. */

@@ -1,7 +1,7 @@
 // Writes an expression as SQL that has the same value for every row, and is null where ours is.
 
 import type { Call, Expr } from '../../plan/expr.js';
-import { argsOf, isCall, isNull, isSpecialForm, overloadOf } from '../../plan/expr.js';
+import { argsOf, COMPARISONS, isCall, isNull, isSpecialForm, overloadOf } from '../../plan/expr.js';
 import { converter } from '../../values/functions/registry.js';
 import type { ValueType } from '../../values/value.js';
 import { isNumeric } from '../../values/value.js';
@@ -15,7 +15,6 @@ import { COLUMN_BITS, refuse } from './draft.js';
 /** A plan's columns, by name. */
 export type Columns = ReadonlyMap<string, Sql>;
 
-const COMPARISONS = new Set(['=', '!=', '<', '<=', '>', '>=']);
 const ARITHMETIC = new Set(['+', '-', '*', '/']);
 /** Some forms repeat their operands, so nesting them could take exponential room. */
 const LONGEST_TEXT = 2_000_000;

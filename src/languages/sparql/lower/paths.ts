@@ -2,9 +2,9 @@
 
 import type * as Tree from 'sparqljs';
 import { distinct, filter, join, keep, project, union, UNIT } from '../../../plan/build.js';
-import type { ColumnRef, Constant, Expr } from '../../../plan/expr.js';
+import type { ColumnRef, Expr } from '../../../plan/expr.js';
 import { call, columnsIn, constantTerm, or, termConstant, TRUE, variable } from '../../../plan/expr.js';
-import type { Plan, TimedTriple, TriplePattern } from '../../../plan/plan.js';
+import type { Plan, Slot, TimedTriple, TriplePattern } from '../../../plan/plan.js';
 import type { Scope } from '../../../plan/scope.js';
 import { threadsOf } from '../../../plan/scope.js';
 import type { Term } from '../../../values/term.js';
@@ -13,7 +13,6 @@ import { timeVariable, withInterval } from './intervals.js';
 import type { Correlation, Place } from './place.js';
 import { bindingsOf, domainOf, restrict } from './place.js';
 
-export type Slot = ColumnRef | Constant;
 type Path = Tree.Triple['predicate'];
 type Link = readonly [subject: Slot, path: Path, object: Slot];
 

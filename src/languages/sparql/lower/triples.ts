@@ -2,11 +2,10 @@
 
 import type * as Tree from 'sparqljs';
 import { termConstant, variable } from '../../../plan/expr.js';
-import type { Plan, TriplePattern } from '../../../plan/plan.js';
+import type { Plan, Slot, TriplePattern } from '../../../plan/plan.js';
 import { blank } from '../../../values/term.js';
 import type { Syntax } from '../syntax/syntax.js';
 import type { Context } from './context.js';
-import type { Slot } from './paths.js';
 import { lowerLinks } from './paths.js';
 import type { Place } from './place.js';
 

@@ -2,8 +2,8 @@
 
 import type * as Tree from 'sparqljs';
 import type { ColumnRef, Expr } from '../../../plan/expr.js';
-import { call, constant, isVolatile, termConstant, truth, variable } from '../../../plan/expr.js';
-import type { Clock, TriplePattern } from '../../../plan/plan.js';
+import { call, COMPARISONS, constant, isVolatile, termConstant, truth, variable } from '../../../plan/expr.js';
+import type { Clock, Slot, TriplePattern } from '../../../plan/plan.js';
 import { locate } from '../../../values/errors.js';
 import type { Term } from '../../../values/term.js';
 import { literal, textOf } from '../../../values/term.js';
@@ -14,7 +14,7 @@ import type { Token } from '../../sparql/syntax/scanner.js';
 import type { Formula } from '../formula.js';
 import { indexVariable, LAST_STATE, writtenName } from '../formula.js';
 import type { WrittenFormula } from '../syntax/having.js';
-import { bracketed, COMPARISONS, implied } from '../syntax/tokens.js';
+import { bracketed, implied } from '../syntax/tokens.js';
 import type { Expansion, Variable } from './expansion.js';
 import type { Fragments } from './fragment.js';
 
@@ -131,7 +131,7 @@ export class Atoms {
   #triples(tokens: readonly Token[]): TriplePattern[] {
     const syntax = this.#fragments.parse([...implied('ASK', tokens[0]), ...tokens]);
     const blanks = new Map<string, ColumnRef>();
-    const slot = (term: Tree.Term | Tree.PropertyPath): TriplePattern['subject'] => {
+    const slot = (term: Tree.Term | Tree.PropertyPath): Slot => {
       if (!('termType' in term)) {
         const hint = 'Write each step as a triple.';
         throw syntax.fault(

@@ -1,5 +1,6 @@
 // Reads a formula's logic. Its triples and tests stay tokens, for macros to substitute in and SPARQL's grammar to read.
 
+import { COMPARISONS } from '../../../plan/expr.js';
 import { locate } from '../../../values/errors.js';
 import { limitOf } from '../../../values/limits.js';
 import { tooDeep } from '../../../values/nesting.js';
@@ -8,7 +9,7 @@ import { fault, unsupported } from '../../sparql/syntax/cursor.js';
 import type { Token } from '../../sparql/syntax/scanner.js';
 import { keywordOf, nesting } from '../../sparql/syntax/scanner.js';
 import type { UnaryTemporal } from '../formula.js';
-import { COMPARISONS, isOperator, readGroup, readName, splitAt } from './tokens.js';
+import { isOperator, readGroup, readName, splitAt } from './tokens.js';
 
 export interface WrittenGraph {
   readonly kind: 'graph';

@@ -1,11 +1,11 @@
 // STARQL's tokens are SPARQL's, but for a few that SPARQL's scanner cuts in the wrong place.
 
+import { COMPARISONS } from '../../../plan/expr.js';
 import type { SourceText } from '../../../values/errors.js';
 import type { Cursor } from '../../sparql/syntax/cursor.js';
 import type { Token } from '../../sparql/syntax/scanner.js';
 import { isIri, keywordOf, nesting, scanTokens } from '../../sparql/syntax/scanner.js';
 
-export const COMPARISONS: ReadonlySet<string> = new Set(['<', '<=', '>', '>=', '=', '!=']);
 const OPERATORS = new Set([...COMPARISONS, '+', '-', '*', '/', '&&', '||']);
 
 /** Keywords and symbols that the text lacks, placed at one of its tokens. */
