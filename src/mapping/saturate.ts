@@ -42,7 +42,6 @@ export interface Derivation extends Omit<Rule, 'location' | 'vocabulary'> {
 
 type Triple = readonly [Expr, Expr, Expr];
 
-
 function mayUse({ vocabulary }: PeeledRule, term: Term): boolean {
   return vocabulary?.has(term) ?? !isHelper(term);
 }

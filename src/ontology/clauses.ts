@@ -13,7 +13,6 @@ import { entailment } from './entailment.js';
 import type { Hierarchy } from './hierarchy.js';
 import { isInRange } from './thresholds.js';
 
-
 export interface Clause {
   readonly body: readonly TriplePattern[];
   /**

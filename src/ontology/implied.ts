@@ -40,8 +40,7 @@ class Classifier {
       ...ofKind(axioms, 'conjunction'),
       ...loops.map(({ filler, sup }) => ({ classes: [filler], sup })),
     ]) {
-      for (const term of rule.classes)
-        addTo(this.#conjunctions, term, rule);
+      for (const term of rule.classes) addTo(this.#conjunctions, term, rule);
     }
   }
 

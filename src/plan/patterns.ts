@@ -30,4 +30,3 @@ export function patternsOf({ plan, windows }: Query): Pattern[] {
   const plans = [plan, ...windows.flatMap(({ window }) => window.selection?.plan ?? [])];
   return plans.flatMap(patternsIn);
 }
-

@@ -17,9 +17,9 @@ import type { StreamWindow } from './window.js';
 export type Slot = ColumnRef | Constant;
 
 export interface TriplePattern {
-readonly subject: Slot;
-readonly predicate: Slot;
-readonly object: Slot;
+  readonly subject: Slot;
+  readonly predicate: Slot;
+  readonly object: Slot;
 }
 
 export interface TimedTriple extends TriplePattern {

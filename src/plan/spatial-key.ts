@@ -43,7 +43,6 @@ function roleOf(expr: Expr): Proximity['role'] | undefined {
   return expr.kind === 'call' ? proximityOf(expr.name)?.role : undefined;
 }
 
-
 /** A distance, and the constant that it is divided by. */
 function inUnits(expr: Expr): [Expr, number] {
   if (!isCall(expr, '/') && !isCall(expr, 'sql:divide')) return [expr, 1];

@@ -68,7 +68,7 @@ export function connected<Item, Link>(items: readonly Item[], linksOf: (item: It
       firsts.set(link, i);
     }
   });
-const groups = new Map<number, Item[]>();
- items.forEach((item, i) => addTo(groups, leaderOf(i), item));
- return [...groups.values()];
+  const groups = new Map<number, Item[]>();
+  items.forEach((item, i) => addTo(groups, leaderOf(i), item));
+  return [...groups.values()];
 }

@@ -1,6 +1,6 @@
 // Finds where a query has the clause that a node of its plan came from. A plan keeps no places, so it goes by words.
 
-import { keywordOf, nesting, scanTokens } from '../../languages/sparql/syntax/scanner.js';
+import { nesting, scanTokens } from '../../languages/sparql/syntax/scanner.js';
 import type { Location, SourceText } from '../../values/errors.js';
 import { locate } from '../../values/errors.js';
 
@@ -10,7 +10,7 @@ export function clauseLike(source: SourceText, keywords: readonly string[], text
   const wanted = new Set(text.split(/[\s(),{}]+/));
   let best: { readonly offset: number; readonly score: number } | undefined;
   tokens.forEach((start, at) => {
-    if (!keywords.includes(keywordOf(start))) return;
+    if (!keywords.includes(start.key)) return;
     const words = new Set<string>();
     for (let depth = 0, next = at + 1; next < tokens.length; next++) {
       const change = nesting(tokens[next]);

@@ -225,8 +225,8 @@ export class Support {
   async #path({ input, from, to, partition }: Closure, solution: Solution): Promise<Step> {
     const probe = this.#probe;
     const within = agreeing(input, only(solution, namesIn(...partition)));
-    const edges = await probe.solutions(filter(input, ...within), namesOf(input), Infinity);
- const leaving = groupBy(edges, (edge) => edge.get(from.name));
+    const links = await probe.solutions(filter(input, ...within), namesOf(input), Infinity);
+    const leaving = groupBy(links, (edge) => edge.get(from.name));
     const [start, end] = [from, to].map(({ name }) => solution.get(name) ?? null);
     const arrivals = new Map<Term | null | undefined, Solution>();
     for (let reached = [start], at = 0; at < reached.length && !arrivals.has(end); at++) {

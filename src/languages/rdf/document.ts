@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import type { Location, SourceText } from '../../values/errors.js';
 import { checkHeap } from '../../values/heap.js';
 import type { Term } from '../../values/term.js';
+import { withoutByteOrderMark } from '../syntax/lexemes.js';
 import type { Position } from './n3.js';
 import { syntaxOf, unsupportedSyntax, type Syntax } from './syntax.js';
 import type { Placed, QuadSink } from './turtle-parser.js';
@@ -58,7 +59,7 @@ export class DocumentBuilder implements QuadSink {
   readonly #positions: Position[] = [];
 
   constructor(source: SourceText, { base, blankPrefix }: RdfOptions) {
-    this.source = { ...source, text: source.text.replace(/^\uFEFF/, '') };
+    this.source = withoutByteOrderMark(source);
     this.blankPrefix = blankPrefix ?? blankPrefixOf(this.source, base);
   }
 

@@ -8,6 +8,7 @@ import type { Diagnostic, SourceText } from '../../values/errors.js';
 import { locate } from '../../values/errors.js';
 import { withinStack } from '../../values/nesting.js';
 import { iri, RDF_TYPE } from '../../values/term.js';
+import { withoutByteOrderMark } from '../syntax/lexemes.js';
 import { readLastingClauses } from './clauses/lasting-clauses.js';
 import { readSequenceClauses } from './clauses/sequence-clauses.js';
 import type { StreamClauses } from './clauses/stream-clauses.js';
@@ -22,7 +23,7 @@ import { Warnings } from '../syntax/warnings.js';
 import { Cursor, unsupported } from './syntax/cursor.js';
 import { Names } from './syntax/names.js';
 import type { Token } from './syntax/scanner.js';
-import { isIri, scanTokens } from './syntax/scanner.js';
+import { isIri, scanTokens, tokenAt } from './syntax/scanner.js';
 import { Syntax, variableName } from './syntax/syntax.js';
 
 /** What can be told of a query's output without knowing its inputs. */
@@ -44,7 +45,7 @@ export interface GivenGraphs {
 
 function withGraphs(clauses: StreamClauses, given: GivenGraphs | undefined): StreamClauses {
   if (!given) return clauses;
-  const token = (name: string): Token => ({ ...clauses.rest[0], kind: 'iri', text: `<${name}>` });
+  const token = (name: string): Token => tokenAt('iri', `<${name}>`, clauses.rest[0]);
   const defaults = given.defaults.map((name) => ({ kind: 'graph' as const, name: token(name) }));
   const named = given.named.map((name) => ({ kind: 'namedGraph' as const, name: token(name) }));
   return { ...clauses, graphs: [...defaults, ...named] };
@@ -84,7 +85,7 @@ function read(
   catalog?: Catalog,
   given?: GivenGraphs,
 ): { query: Query; warnings: Diagnostic[]; aliasIri?: string } {
-  const source = { ...written, text: written.text.replace(/^\uFEFF/, '') };
+  const source = withoutByteOrderMark(written);
   const names = new Names(source);
   const lasting = readLastingClauses(new Cursor(source, scanTokens(source)));
   const clauses = withGraphs(readStreamClauses(new Cursor(source, lasting.tokens), names), given);

@@ -3,6 +3,7 @@
 import type { Query } from '../../plan/plan.js';
 import type { Diagnostic, SourceText } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
+import { withoutByteOrderMark } from '../syntax/lexemes.js';
 import { Warnings } from '../syntax/warnings.js';
 import { Cursor } from '../sparql/syntax/cursor.js';
 import { Names } from '../sparql/syntax/names.js';
@@ -11,14 +12,10 @@ import { lowerStream } from './lower/stream.js';
 import { MOST_STREAMS, readScript } from './syntax/script.js';
 import { readName, scanScript } from './syntax/tokens.js';
 
-function withoutMark(source: SourceText): SourceText {
-  return { ...source, text: source.text.replace(/^\uFEFF/, '') };
-}
-
 /** After the prefixes. Undefined for a text with a fault up to there, which compiling reports. */
 function statementsOf(written: SourceText): Cursor | undefined {
   if (!/\bCREATE\b/i.test(written.text)) return undefined;
-  const source = withoutMark(written);
+  const source = withoutByteOrderMark(written);
   try {
     const cursor = new Cursor(source, scanScript(source));
     new Names(source).declare(cursor);
@@ -32,7 +29,7 @@ function statementsOf(written: SourceText): Cursor | undefined {
 export function isStarql(source: SourceText): boolean {
   if (/\.starql$/i.test(source.name)) return true;
   const cursor = statementsOf(source);
-  return ['STREAM', 'PULSE', 'AGGREGATE'].some((keyword) => cursor?.at('CREATE', keyword));
+  return ['STREAM', 'PULSE', 'AGGREGATE'].some((keyword) => cursor?.sees('CREATE', keyword));
 }
 
 /** The streams that a text creates, even if they have faults. None for a text in another language. */
@@ -55,7 +52,7 @@ export function parseStarql(
   source: SourceText,
   catalog?: Surroundings,
 ): { query: Query; warnings: Diagnostic[] } {
-  const script = readScript(withoutMark(source));
+  const script = readScript(withoutByteOrderMark(source));
   const streams = [...script.streams.values()];
   const stream = script.streams.get(name.toLowerCase()) ?? streams[streams.length - 1];
   const warnings = new Warnings(script.source);

@@ -18,15 +18,14 @@ export interface Token<Kind extends string> {
 export type Rule<Kind extends string> =
   | { readonly pattern: RegExp; readonly kind: Kind; readonly key?: (text: string) => string }
   | { readonly pattern: RegExp; readonly skip: true }
-  | { readonly pattern: RegExp; readonly fault: string };
+  | { readonly pattern: RegExp; readonly fault: string; readonly hint?: string };
 
-/** At each place the first rule that matches wins. The last token is the end. */
-export function scanTokens<Kind extends string>(
+/** At each place the first rule that matches wins. */
+export function* eachToken<Kind extends string>(
   source: string,
   rules: readonly Rule<Kind>[],
   locate: Locate,
-): Token<Kind>[] {
-  const tokens: Token<Kind>[] = [];
+): Generator<Token<Kind>, void> {
   let offset = 0;
   const matchesHere = ({ pattern }: Rule<Kind>): boolean => {
     pattern.lastIndex = offset;
@@ -38,11 +37,18 @@ export function scanTokens<Kind extends string>(
       const [character] = source.slice(offset, offset + 2);
       throw new OntideError('syntax', `unexpected character ${character}`, locate(offset));
     }
-    if ('fault' in rule) throw new OntideError('syntax', rule.fault, locate(offset));
+    if ('fault' in rule) throw new OntideError('syntax', rule.fault, locate(offset), rule.hint);
     const text = source.slice(offset, rule.pattern.lastIndex);
-    if ('kind' in rule) tokens.push({ kind: rule.kind, text, key: rule.key?.(text) ?? '', offset });
+    if ('kind' in rule) yield { kind: rule.kind, text, key: rule.key?.(text) ?? '', offset };
     offset += text.length;
   }
-  tokens.push({ kind: 'end', text: '', key: '', offset: source.trimEnd().length });
-  return tokens;
+}
+
+/** The last token is the end. */
+export function scanTokens<Kind extends string>(
+  source: string,
+  rules: readonly Rule<Kind>[],
+  locate: Locate,
+): Token<Kind>[] {
+  return [...eachToken(source, rules, locate), { kind: 'end', text: '', key: '', offset: source.trimEnd().length }];
 }

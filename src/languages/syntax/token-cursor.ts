@@ -91,6 +91,10 @@ export class TokenCursor<Kind extends string> {
     return this.fault('syntax', `expected ${what}, but found ${kind === 'end' ? 'the end' : text}`, this.peek(), hint);
   }
 
+  unsupported(feature: string, at?: { readonly offset: number }, hint?: string): OntideError {
+    return this.fault('unsupported', `${feature} is not supported`, at, hint);
+  }
+
   fault(code: ErrorCode, message: string, at: { readonly offset: number } = this.peek(), hint?: string): OntideError {
     return new OntideError(code, message, this.#locate(at.offset), hint);
   }

@@ -1,5 +1,7 @@
 // Reads the target of an Ontop mapping: triples as in Turtle, with {column} placeholders in their terms.
 
+import { CONTROL_ESCAPES, numeralType } from '../../languages/syntax/lexemes.js';
+import { TextCursor } from '../../languages/syntax/text-cursor.js';
 import type { ErrorCode, Location, SourceText } from '../../values/errors.js';
 import { locate, OntideError } from '../../values/errors.js';
 import { isAbsoluteIri } from '../../values/iri.js';
@@ -37,8 +39,8 @@ const BLANK = new RegExp(`_:(${LOCAL})`, 'y');
 const PREFIXED = new RegExp(String.raw`([\p{L}\d_.-]*):(${LOCAL})`, 'uy');
 const COLUMN = new RegExp(PLACEHOLDER, 'y');
 const STRING = /"((?:\{"[^"{}]*"\}|[^"\\\r\n]|\\.)*)"/y;
-const NUMBER = /[+-]?(?:\d*\.\d+|\d+)([eE][+-]?\d+)?/y;
-const ESCAPED = new Map(Object.entries({ b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', '"': '"', "'": "'" }));
+const NUMBER = /[+-]?(?:\d*\.\d+|\d+)(?:[eE][+-]?\d+)?/y;
+const ESCAPED = new Map([...CONTROL_ESCAPES, ['"', '"'], ["'", "'"]]);
 
 /** Leaves the escapes that a template has of its own. */
 function unescape(text: string): string {
@@ -54,53 +56,50 @@ function readValue(text: string, location: Location): ValueMap {
   return isAlone ? { kind: 'reference', name: value.names[0], location } : value;
 }
 
-class TargetReader {
+class TargetReader extends TextCursor {
   readonly #target: Target;
-  readonly #text: string;
   readonly #triples: TripleMap[] = [];
-  #at: number;
 
   constructor(target: Target) {
+    super(target.code.slice(0, target.span.to), SPACE, target.span.from);
     this.#target = target;
-    this.#text = target.code.slice(0, target.span.to);
-    this.#at = target.span.from;
   }
 
   read(): TripleMap[] {
     do {
-      if (this.#take(/GRAPH(?=[\s<])/iy)) this.#graph();
+      if (this.take(/GRAPH(?=[\s<])/iy)) this.#graph();
       else this.#description([]);
-    } while (!this.#take(/$/y));
+    } while (!this.take(/$/y));
     return this.#triples;
   }
 
   #graph(): void {
     const graphs = [this.#term('a graph', ['iri', 'blank'])];
-    if (!this.#take(/\{/y)) this.#expected('"{"');
-    while (!this.#take(/\}/y)) this.#description(graphs);
-    this.#take(/\./y);
+    if (!this.take(/\{/y)) this.#expected('"{"');
+    while (!this.take(/\}/y)) this.#description(graphs);
+    this.take(/\./y);
   }
 
   #description(graphs: readonly TermMap[]): void {
     const subject = this.#term('a subject', ['iri', 'blank']);
     const { location } = subject.value;
     do {
-      const isType = this.#take(/a(?=[\s<{])/y) !== undefined;
+      const isType = this.take(/a(?=[\s<{])/y) !== undefined;
       const predicate = isType ? constantMap(RDF_TYPE, location) : this.#term('a predicate', ['iri']);
       do {
         const object = this.#term('an object', ['iri', 'blank', 'literal']);
         this.#triples.push({ subject, predicate, object, graphs, location });
-      } while (this.#take(/,/y));
-    } while (this.#take(/;[\s;]*/y) && !this.#take(/(?=[.}]|$)/y));
-    if (!this.#take(/\.|(?=\})|$/y)) this.#expected('".", ";" or ","');
+      } while (this.take(/,/y));
+    } while (this.take(/;[\s;]*/y) && !this.take(/(?=[.}]|$)/y));
+    if (!this.take(/\.|(?=\})|$/y)) this.#expected('".", ";" or ","');
   }
 
   #term(role: string, kinds: readonly TermKind[]): TermMap {
-    this.#match(SPACE);
-    const start = this.#at;
+    this.match(SPACE);
+    const start = this.at;
     const location = locate(this.#target.source, start);
     const term = this.#blank(location) ?? this.#iri(location) ?? this.#literal(location);
-    if (!term && /[[(]/.test(this.#text.charAt(start))) {
+    if (!term && /[[(]/.test(this.text.charAt(start))) {
       const hint = 'Name a blank node with its columns, as in _:address{id}.';
       throw this.#fault('unsupported', start, 'a blank node or list in brackets is not supported', hint);
     }
@@ -112,12 +111,12 @@ class TargetReader {
   }
 
   #blank(location: Location): TermMap | undefined {
-    const label = this.#match(BLANK)?.[1];
+    const label = this.match(BLANK)?.[1];
     return label === undefined ? undefined : { kind: 'blank', value: readValue(label, location) };
   }
 
   #iri(location: Location): TermMap | undefined {
-    const text = this.#match(IRI)?.[1] ?? this.#prefixed();
+    const text = this.match(IRI)?.[1] ?? this.#prefixed();
     if (text === undefined) return undefined;
     const value = readValue(text, location);
     if (value.kind === 'reference') return { kind: 'iri', value };
@@ -130,7 +129,7 @@ class TargetReader {
   }
 
   #prefixed(): string | undefined {
-    const match = this.#match(PREFIXED);
+    const match = this.match(PREFIXED);
     if (!match) return undefined;
     const [, prefix, local] = match;
     const { prefixes } = this.#target;
@@ -146,52 +145,37 @@ class TargetReader {
   }
 
   #literal(location: Location): TermMap | undefined {
-    const column = this.#match(COLUMN)?.[0];
+    const column = this.match(COLUMN)?.[0];
     if (column) return this.#tagged(readValue(column, location), location);
-    const string = this.#match(STRING)?.[1];
+    const string = this.match(STRING)?.[1];
     if (string !== undefined) return this.#tagged(parseTemplate(unescape(string), location), location);
-    const truth = this.#match(/(?:true|false)\b/iy)?.[0];
+    const truth = this.match(/(?:true|false)\b/iy)?.[0];
     if (truth) return constantMap(literal(truth.toLowerCase(), `${XSD}boolean`), location);
-    const number = this.#match(NUMBER);
-    if (!number) return undefined;
-    const datatype = number.at(1) ? 'double' : number[0].includes('.') ? 'decimal' : 'integer';
-    return constantMap(literal(number[0], XSD + datatype), location);
+    const number = this.match(NUMBER)?.[0];
+    return number ? constantMap(literal(number, XSD + numeralType(number)), location) : undefined;
   }
 
   #tagged(value: ValueMap, location: Location): TermMap {
     const kind = 'literal';
-    if (this.#match(/\^\^/y)) {
+    if (this.match(/\^\^/y)) {
       const datatype = this.#iri(location) ?? this.#expected('a datatype');
       if (datatype.value.kind !== 'constant') return { kind, value, datatype };
       const name = textOf(datatype.value.term);
       if (name === `${RDF}langString`) throw new OntideError('invalid', 'rdf:langString needs a language', location);
       return { kind, value, head: name === `${RDFS}Literal` ? undefined : datatypeHead(name) };
     }
-    if (!this.#match(/@/y)) return { kind, value, keepsTerms: true };
-    const column = this.#match(COLUMN)?.[0];
+    if (!this.match(/@/y)) return { kind, value, keepsTerms: true };
+    const column = this.match(COLUMN)?.[0];
     if (column) return { kind, value, language: readValue(column, location) };
-    const start = this.#at;
-    const language = this.#match(/[\w-]*/y)?.[0] ?? '';
+    const start = this.at;
+    const language = this.match(/[\w-]*/y)?.[0] ?? '';
     if (isLanguageTag(language)) return { kind, value, head: languageHead(language) };
     throw this.#fault('invalid', start, `"${language}" is not a language tag`, 'Tags are as in BCP 47: en, de-CH.');
   }
 
-  #match(pattern: RegExp): RegExpExecArray | undefined {
-    pattern.lastIndex = this.#at;
-    const match = pattern.exec(this.#text);
-    if (match) this.#at = pattern.lastIndex;
-    return match ?? undefined;
-  }
-
-  /** After any white space. */
-  #take(pattern: RegExp): RegExpExecArray | undefined {
-    this.#match(SPACE);
-    return this.#match(pattern);
-  }
-
   #expected(what: string): never {
-    const found = /^\S+/.exec(this.#text.slice(this.#at))?.[0] ?? 'the end of the target';
-    throw this.#fault('syntax', this.#at, `expected ${what} but found ${found}`);
+    const found = /^\S+/.exec(this.text.slice(this.at))?.[0] ?? 'the end of the target';
+    throw this.#fault('syntax', this.at, `expected ${what} but found ${found}`);
   }
 
   #fault(code: ErrorCode, at: number, message: string, hint?: string): OntideError {

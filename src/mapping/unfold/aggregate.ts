@@ -16,7 +16,6 @@ import { isAlwaysBound, overColumns, termOf, united, withColumn } from './branch
 const ZERO = constant('integer', 0);
 const STANDARD = new Set<AggregateFunction>(['count', 'sum', 'avg', 'min', 'max', 'sample', 'groupConcat']);
 
-
 type Options = Pick<AggregateCall, 'separator' | 'fraction' | 'order'>;
 
 class Lowering {

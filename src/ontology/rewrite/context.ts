@@ -25,4 +25,3 @@ export class RewriteContext {
     return variable(`?.some${++this.#variables}`);
   }
 }
-

@@ -2,7 +2,7 @@
 
 import { writtenInterval } from './intervals.js';
 import type { Cursor } from './tokens.js';
-import { parseLabel, unquoted, unsupported } from './tokens.js';
+import { parseLabel, unquoted } from './tokens.js';
 import type { Expression, OrderKey, Placed } from './tree.js';
 import { apply, literal } from './tree.js';
 import { parseType } from './types.js';
@@ -101,10 +101,10 @@ export function parseCall(cursor: Cursor, operands: Operands): Expression {
   const token = cursor.next();
   const name = token.key || token.text;
   if (/^(ANY|SOME|ALL)$/.test(name)) {
-    throw unsupported(cursor, `${name} here`, token, 'It can follow one of =, <>, <, <=, > and >=.');
+    throw cursor.unsupported(`${name} here`, token, 'It can follow one of =, <>, <, <=, > and >=.');
   }
-  if (name === 'ARRAY') throw unsupported(cursor, 'ARRAY(…)', token, 'Write ARRAY[…], or use ARRAY_AGG in a subquery.');
-  if (REFUSED.has(name)) throw unsupported(cursor, name, token, REFUSED.get(name));
+  if (name === 'ARRAY') throw cursor.unsupported('ARRAY(…)', token, 'Write ARRAY[…], or use ARRAY_AGG in a subquery.');
+  if (REFUSED.has(name)) throw cursor.unsupported(name, token, REFUSED.get(name));
   let result = cursor.bracketed(
     () => keywordArguments(cursor, operands, name, token) ?? plainArguments(cursor, operands, name, token),
   );
@@ -115,6 +115,6 @@ export function parseCall(cursor: Cursor, operands: Operands): Expression {
     result = { ...result, filter: cursor.nested(() => operands.parse()) };
     cursor.expect(')');
   }
-  if (cursor.sees('OVER')) throw unsupported(cursor, 'a window function (OVER)', undefined, INSTEAD_OF_OVER);
+  if (cursor.sees('OVER')) throw cursor.unsupported('a window function (OVER)', undefined, INSTEAD_OF_OVER);
   return result;
 }

@@ -1,5 +1,6 @@
 // Parses expressions, with PostgreSQL's precedence. Forms with keywords become plain applications.
 
+import { numeralType } from '../../languages/syntax/lexemes.js';
 import type { Infix, Operators, Prefix } from '../../languages/syntax/precedence.js';
 import { parseOperators } from '../../languages/syntax/precedence.js';
 import type { Token } from '../../languages/syntax/scanner.js';
@@ -9,7 +10,7 @@ import { parseCall, parseCast, PREDICATE_POWER } from './calls.js';
 import { writtenInterval } from './intervals.js';
 import { compareRows, fieldsOf, isRow } from './rows.js';
 import type { Cursor, Kind } from './tokens.js';
-import { isName, parsePath, refuse, unquoted, unsupported } from './tokens.js';
+import { isName, parsePath, refuse, unquoted } from './tokens.js';
 import type { Expression, Literal, Placed, Query, Subquery } from './tree.js';
 import { apply, isApplication, literal } from './tree.js';
 import { parseType, TYPE_NAMES } from './types.js';
@@ -36,7 +37,7 @@ const INTERVAL_UNIT = /^(?:YEAR|QUARTER|MONTH|WEEK|DAY|HOUR|MINUTE|(?:MILLI|MICR
 type Build = Infix<Kind, Expression>['build'];
 
 function numberLiteral(token: Token<Kind>): Literal {
-  const type = /e/i.test(token.text) ? 'double' : token.text.includes('.') ? 'decimal' : 'integer';
+  const type = numeralType(token.text);
   return literal(type, parseValue(type, token.text) ?? null, token);
 }
 
@@ -88,7 +89,7 @@ export class ExpressionParser {
     const binary: Build = (left, token, operand) => apply(token.key, token, left, operand());
     const chain: Build = (left, token, operand) => apply(token.key, token, left, ...cursor.list(operand, token.key));
     const refused: Build = (_, token) => {
-      throw unsupported(cursor, token.key === 'AT' ? 'AT TIME ZONE' : `the operator ${token.key}`, token);
+      throw cursor.unsupported(token.key === 'AT' ? 'AT TIME ZONE' : `the operator ${token.key}`, token);
     };
     const levels: [number, string[], Build][] = [
       [POWER.or, ['OR'], chain],
@@ -181,7 +182,7 @@ export class ExpressionParser {
       if (values.length > 1) return apply('ROW', token, ...values);
       // PostGIS's ST_Dump gives records, of which ours has the one field.
       if (cursor.sees('.') && !(isApplication(values[0], 'ST_DUMP') && cursor.accept('.', 'GEOM'))) {
-        throw unsupported(cursor, 'a field of a record, other than (ST_Dump(…)).geom,');
+        throw cursor.unsupported('a field of a record, other than (ST_Dump(…)).geom,');
       }
       return values[0];
     }
@@ -199,10 +200,10 @@ export class ExpressionParser {
     if (after.key === '(' && (isName(token) || /^(LEFT|RIGHT|ALL)$/.test(token.key))) return parseCall(cursor, this);
     if (!isName(token)) throw cursor.expected('an expression');
     if (/^(TIME|X|B)$/.test(token.key) && after.kind === 'string') {
-      throw unsupported(cursor, `a literal of the form ${token.key}'…'`);
+      throw cursor.unsupported(`a literal of the form ${token.key}'…'`);
     }
     const path = parsePath(cursor);
-    if (cursor.sees('(')) throw unsupported(cursor, `the function ${path.map(({ text }) => text).join('.')}`, token);
+    if (cursor.sees('(')) throw cursor.unsupported(`the function ${path.map(({ text }) => text).join('.')}`, token);
     return { kind: 'column', table: path.at(-2), name: path[path.length - 1], offset: token.offset };
   }
 
@@ -237,7 +238,7 @@ export class ExpressionParser {
     const amount = cursor.nested(() => this.parse(POWER.sign));
     if (INTERVAL_UNIT.test(cursor.peek().key)) {
       const unit = cursor.next();
-      if (cursor.sees('TO')) throw unsupported(cursor, 'an interval with TO');
+      if (cursor.sees('TO')) throw cursor.unsupported('an interval with TO');
       return apply('INTERVAL', token, amount, literal('string', unit.key, unit));
     }
     return writtenInterval(cursor, amount);
@@ -247,7 +248,7 @@ export class ExpressionParser {
     const cursor = this.#cursor;
     const token = cursor.next();
     cursor.expect('[');
-    if (cursor.sees('[')) throw unsupported(cursor, 'an array of arrays');
+    if (cursor.sees('[')) throw cursor.unsupported('an array of arrays');
     const args = cursor.sees(']') ? [] : cursor.nested(() => this.list());
     cursor.expect(']');
     return { ...apply('ARRAY', token), args };

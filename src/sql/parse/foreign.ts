@@ -1,7 +1,7 @@
 // What a script that was written for another system may have. Each is refused by name, with what to do instead.
 
 import type { Cursor } from './tokens.js';
-import { isName, unsupported } from './tokens.js';
+import { isName } from './tokens.js';
 
 const STATEMENTS = 'A script has CREATE VIEW, CREATE FOREIGN TABLE and CREATE STREAM.';
 const INSTEAD: readonly (readonly [string, string])[] = [
@@ -21,7 +21,7 @@ const INSTEAD: readonly (readonly [string, string])[] = [
 export function refuseForeignStatement(cursor: Cursor): void {
   for (const [features, hint] of INSTEAD) {
     const seen = features.split(', ').find((feature) => cursor.sees(...feature.split(' ')));
-    if (seen) throw unsupported(cursor, seen, cursor.peek(), hint);
+    if (seen) throw cursor.unsupported(seen, cursor.peek(), hint);
   }
 }
 
@@ -29,7 +29,7 @@ export function refuseForeignStatement(cursor: Cursor): void {
 export function refuseForeignClause(cursor: Cursor): void {
   const [first, second, third] = [0, 1, 2].map((ahead) => cursor.peek(ahead));
   const refuse = (feature: string, hint: string): never => {
-    throw unsupported(cursor, feature, first, hint);
+    throw cursor.unsupported(feature, first, hint);
   };
   if (cursor.sees('FILTER', '{')) refuse('FILTER { … }', 'Write a subquery: (SELECT * FROM s WHERE condition) AS a.');
   if (first.key === 'PUBLISH' && isName(second) && third.kind === 'end') {

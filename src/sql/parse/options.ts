@@ -4,7 +4,7 @@ import type { WrittenSpan } from '../../languages/sparql/clauses/duration.js';
 import type { SourceText } from '../../values/errors.js';
 import { choices } from '../../values/suggest.js';
 import type { Cursor } from './tokens.js';
-import { parseLabel, unquoted, unsupported } from './tokens.js';
+import { parseLabel, unquoted } from './tokens.js';
 import type { Name } from './tree.js';
 import { parseLength } from './windows.js';
 
@@ -41,7 +41,7 @@ function parseSettings(cursor: Cursor): Map<string, Name> {
   const setting = (): void => {
     const name = parseLabel(cursor);
     const written = name.text.toLowerCase();
-    if (REFUSED.has(written)) throw unsupported(cursor, `the option ${written}`, name, REFUSED.get(written));
+    if (REFUSED.has(written)) throw cursor.unsupported(`the option ${written}`, name, REFUSED.get(written));
     if (!KNOWN.includes(written)) {
       throw cursor.fault('unknown', `unknown option ${name.text}`, name, choices('There are', written, KNOWN));
     }

@@ -1,65 +1,36 @@
-// Parses queries and their clauses.
+// Parses queries: WITH, set operations and SELECT.
 
 import type { Locate } from '../../languages/syntax/scanner.js';
 import type { StreamOperator } from '../../plan/plan.js';
 import { STREAM_OPERATORS } from '../../plan/plan.js';
 import type { Limited } from '../../values/limits.js';
-import { parseCall, parseOrderKey } from './calls.js';
-import { changesOf } from './changes.js';
+import { parseOrderKey } from './calls.js';
 import { ExpressionParser, seesSubquery } from './expressions.js';
-import { refuseForeignClause } from './foreign.js';
+import { FromParser } from './from.js';
 import type { Parts } from './parts.js';
 import { selectAll } from './parts.js';
 import { fieldsOf } from './rows.js';
-import { parseSequence } from './sequences.js';
+import { parseSlice, parseTop } from './slices.js';
 import type { Cursor } from './tokens.js';
-import {
-  isName,
-  openCursor,
-  parseAliasName,
-  parseCount,
-  parseName,
-  parsePath,
-  refuse,
-  unquoted,
-  unsupported,
-} from './tokens.js';
-import type {
-  Alias,
-  Definition,
-  From,
-  JoinedTables,
-  Name,
-  NamedTable,
-  OrderKey,
-  Query,
-  Select,
-  SelectItem,
-  SetOperation,
-  Slice,
-} from './tree.js';
-import { parseWindow } from './windows.js';
+import { isName, openCursor, parseAliasName, parseName, parseNames, parsePath, refuse } from './tokens.js';
+import type { Definition, OrderKey, Query, Select, SelectItem, SetOperation, Slice } from './tree.js';
 
 /** The levels of a plan that an EXCEPT or an INTERSECT takes. */
 const SET_LEVELS = 5;
 
 const IN_A_VIEW = 'Write it in a view, in a .sql file under "queries", and map that view.';
 
-export function parseNames(cursor: Cursor): Name[] {
-  return cursor.sees('(') ? cursor.bracketed(() => cursor.list(() => parseName(cursor))) : [];
-}
-
 class QueryParser {
   readonly #text: string;
   readonly #cursor: Cursor;
   readonly #expressions: ExpressionParser;
+  readonly #from: FromParser;
   /** SQL Server's TOP is written inside a SELECT, but applies after the ORDER BY that follows it. */
   readonly #tops = new Map<Query, Slice>();
   /** So is a stream operator in the select list. */
   readonly #operators = new Map<Query, StreamOperator>();
   /** Set in a view, which alone has windows and stream operators. */
   readonly #parts: Parts | undefined;
-  #tables = 0;
   #setOperations = 0;
 
   constructor(text: string, cursor: Cursor, parts?: Parts) {
@@ -67,6 +38,7 @@ class QueryParser {
     this.#text = text;
     this.#cursor = cursor;
     this.#expressions = new ExpressionParser(cursor, () => this.query());
+    this.#from = new FromParser(cursor, this.#expressions, () => this.#derived(), parts);
   }
 
   query(): Query {
@@ -76,7 +48,7 @@ class QueryParser {
     const definitions = cursor.accept('WITH') ? cursor.list(() => this.#definition()) : [];
     const body = this.#union();
     const order = cursor.accept('ORDER', 'BY') ? cursor.list(() => parseOrderKey(cursor, this.#expressions)) : [];
-    const query = this.#ordered(body, order, this.#slice());
+    const query = this.#ordered(body, order, parseSlice(cursor));
     this.#parts?.definitions.splice(this.#parts.definitions.length - definitions.length);
     return definitions.length > 0 ? { kind: 'with', definitions, query, offset } : query;
   }
@@ -108,8 +80,7 @@ class QueryParser {
     const after = cursor.peek(1);
     if (!operator || !(isName(after) || ['(', '*', 'DISTINCT'].includes(after.key))) return undefined;
     if (this.#parts) cursor.next();
-    else if (after.key === '(')
-      throw unsupported(cursor, `${cursor.peek().key} in a mapping`, cursor.peek(), IN_A_VIEW);
+    else if (after.key === '(') throw cursor.unsupported(`${cursor.peek().key} in a mapping`, cursor.peek(), IN_A_VIEW);
     return this.#parts && operator;
   }
 
@@ -120,15 +91,20 @@ class QueryParser {
     const operator = cursor.peek(1).key === '(' ? this.#operator() : undefined;
     if (!operator) return undefined;
     const isQuery = seesSubquery(cursor);
-    const query = cursor.bracketed(() => (isQuery ? this.query() : selectAll(this.#from(), start)));
+    const query = cursor.bracketed(() => (isQuery ? this.query() : selectAll(this.#from.parse(), start)));
     return this.#parts?.add(query, operator, start);
+  }
+
+  /** A query that stands for a table, if one comes next. */
+  #derived(): Query | undefined {
+    return seesSubquery(this.#cursor) ? this.#cursor.bracketed(() => this.query()) : this.#streamed();
   }
 
   #union(): Query {
     const cursor = this.#cursor;
     let query = this.#intersection();
     for (;;) {
-      if (cursor.sees('MINUS')) throw unsupported(cursor, 'MINUS', cursor.peek(), 'Write EXCEPT.');
+      if (cursor.sees('MINUS')) throw cursor.unsupported('MINUS', cursor.peek(), 'Write EXCEPT.');
       const { offset } = cursor.peek();
       const word = cursor.acceptAny('UNION', 'EXCEPT');
       if (!word) return query;
@@ -182,7 +158,7 @@ class QueryParser {
     const { offset } = cursor.peek();
     cursor.expect('SELECT');
     let distinct = this.#distinct();
-    const top = this.#top();
+    const top = parseTop(cursor);
     const operator = this.#operator();
     const list = (): SelectItem[] => {
       if (operator) distinct = this.#distinct() || distinct;
@@ -195,7 +171,7 @@ class QueryParser {
       throw cursor.fault('syntax', message, cursor.peek(), `Write SELECT ${word}(a, b AS c).`);
     }
     refuse(cursor, 'INTO');
-    const from = cursor.accept('FROM') ? this.#from() : undefined;
+    const from = cursor.accept('FROM') ? this.#from.parse() : undefined;
     const where = cursor.accept('WHERE') ? expressions.parse() : undefined;
     refuse(cursor, 'GROUP BY GROUPING SETS', 'GROUP BY ALL');
     const groupBy = cursor.accept('GROUP', 'BY') ? expressions.list().flatMap(fieldsOf) : [];
@@ -210,15 +186,6 @@ class QueryParser {
   #distinct(): boolean {
     refuse(this.#cursor, 'DISTINCT ON');
     return this.#cursor.acceptAny('DISTINCT', 'ALL') === 'DISTINCT';
-  }
-
-  #top(): Slice | undefined {
-    const cursor = this.#cursor;
-    if (!cursor.sees('TOP', '(') && !(cursor.sees('TOP') && cursor.peek(1).kind === 'number')) return undefined;
-    const { offset } = cursor.next();
-    const count = cursor.sees('(') ? cursor.bracketed(() => parseCount(cursor)) : parseCount(cursor);
-    refuse(cursor, 'PERCENT', 'WITH TIES');
-    return { skip: 0, count, offset };
   }
 
   #item(): SelectItem {
@@ -236,136 +203,6 @@ class QueryParser {
     const text = this.#text.slice(offset, cursor.peek().offset).trim();
     const alias = parseAliasName(cursor);
     return { kind: 'value', value, name: alias ?? { text, quoted: true, offset }, aliased: alias !== undefined };
-  }
-
-  #from(): From {
-    const cursor = this.#cursor;
-    const outer = this.#tables;
-    let left = this.#joins();
-    for (let { offset } = cursor.peek(); cursor.accept(','); { offset } = cursor.peek()) {
-      left = { kind: 'join', type: 'inner', left, right: this.#joins(), offset };
-    }
-    this.#tables = outer;
-    return left;
-  }
-
-  #joins(): From {
-    let left = this.#table();
-    for (let joined = this.#join(left); joined; joined = this.#join(left)) left = joined;
-    return left;
-  }
-
-  #join(left: From): From | undefined {
-    const cursor = this.#cursor;
-    const sequence = this.#parts && parseSequence(cursor, this.#expressions, this.#parts.source);
-    if (sequence) return { ...sequence, left, right: this.#table() };
-    const { offset } = cursor.peek();
-    const natural = cursor.accept('NATURAL');
-    refuse(cursor, 'CROSS APPLY', 'OUTER APPLY', 'TABLESAMPLE');
-    const word = cursor.acceptAny('INNER', 'CROSS', 'LEFT', 'RIGHT', 'FULL');
-    const type = word === 'LEFT' ? 'left' : word === 'RIGHT' ? 'right' : word === 'FULL' ? 'full' : 'inner';
-    if (type !== 'inner') cursor.accept('OUTER');
-    if (natural || word) cursor.expect('JOIN');
-    else if (!cursor.accept('JOIN')) return undefined;
-    const joined: JoinedTables = { kind: 'join', type, left, right: this.#table(), offset };
-    if (natural) return { ...joined, using: 'natural' };
-    if (word === 'CROSS') return joined;
-    if (cursor.accept('ON')) return { ...joined, on: this.#expressions.parse() };
-    if (!cursor.sees('USING', '(')) throw cursor.expected('ON or USING');
-    cursor.next();
-    return { ...joined, using: parseNames(this.#cursor) };
-  }
-
-  #table(): From {
-    const cursor = this.#cursor;
-    cursor.checkDepth(++this.#tables, 'this chain of joins is longer than');
-    const start = cursor.peek();
-    if (cursor.accept('LATERAL') && !(isName(cursor.peek()) && cursor.peek(1).key === '(')) {
-      throw unsupported(
-        cursor,
-        'LATERAL before anything but a function',
-        start,
-        'Use a join, or a subquery in the select list.',
-      );
-    }
-    const query = seesSubquery(cursor) ? cursor.bracketed(() => this.query()) : this.#streamed();
-    if (query) return this.#windowed({ kind: 'derived', query });
-    if (cursor.sees('(')) return cursor.bracketed(() => this.#from());
-    if (this.#parts && cursor.sees('OUTPUT_OF', '(')) return this.#windowed(this.#outputOf(this.#parts));
-    if (isName(cursor.peek()) && cursor.peek(1).key === '(') return this.#function();
-    if (cursor.peek(1).key === '{') refuseForeignClause(cursor);
-    const path = parsePath(cursor);
-    if (cursor.sees('(')) throw unsupported(cursor, `the table function ${path[path.length - 1].text}`, path[0]);
-    return this.#windowed({ kind: 'named', path });
-  }
-
-  #function(): From {
-    const cursor = this.#cursor;
-    const call = parseCall(cursor, this.#expressions);
-    if (call.kind !== 'apply') throw unsupported(cursor, 'a cast in FROM', call);
-    return { kind: 'function', call, ordinality: cursor.accept('WITH', 'ORDINALITY'), alias: this.#alias() };
-  }
-
-  #outputOf(parts: Parts): NamedTable {
-    const cursor = this.#cursor;
-    cursor.next();
-    const name = cursor.bracketed((): Name => {
-      if (cursor.peek().kind !== 'string') return parseName(cursor);
-      const token = cursor.next();
-      return { text: unquoted(token), quoted: false, offset: token.offset };
-    });
-    return parts.readsChanges ? changesOf(name, parts) : { kind: 'named', path: [name], isOutput: true };
-  }
-
-  /** Adds the alias and the window, which come in either order. */
-  #windowed(table: Extract<From, { kind: 'named' | 'derived' }>): From {
-    const [cursor, parts] = [this.#cursor, this.#parts];
-    const early = this.#alias();
-    const window = parts && cursor.sees('[') ? parseWindow(cursor, parts.source) : undefined;
-    const alias = early ?? this.#alias();
-    if (!parts || !window) return { ...table, alias };
-    if (table.kind === 'derived') return { kind: 'named', path: [parts.nameFor(table.query)], alias, window };
-    const [name] = table.path;
-    const isDefined = parts.definitions.some((each) => each.name.text.toLowerCase() === name.text.toLowerCase());
-    if (!isDefined || table.path.length > 1 || table.isOutput) return { ...table, alias, window };
-    const path = [parts.nameFor(selectAll(table, name))];
-    return { kind: 'named', path, alias: alias ?? { name, columns: [] }, window };
-  }
-
-  #alias(): Alias | undefined {
-    refuseForeignClause(this.#cursor);
-    const name = parseAliasName(this.#cursor);
-    return name && { name, columns: parseNames(this.#cursor) };
-  }
-
-  #slice(): Slice | undefined {
-    const cursor = this.#cursor;
-    const { offset } = cursor.peek();
-    let skip: number | undefined;
-    let count: number | undefined;
-    for (;;) {
-      if (skip === undefined && cursor.accept('OFFSET')) {
-        skip = parseCount(cursor);
-        cursor.acceptAny('ROWS', 'ROW');
-      } else if (count === undefined && cursor.accept('LIMIT')) {
-        count = cursor.accept('ALL') ? Infinity : parseCount(cursor);
-        if (cursor.accept(',')) [skip, count] = [count, parseCount(cursor)];
-      } else if (count === undefined && cursor.accept('FETCH')) {
-        count = this.#fetchCount();
-      } else {
-        return (skip ?? count) === undefined ? undefined : { skip: skip ?? 0, count: count ?? Infinity, offset };
-      }
-    }
-  }
-
-  #fetchCount(): number {
-    const cursor = this.#cursor;
-    if (!cursor.acceptAny('FIRST', 'NEXT')) throw cursor.expected('FIRST');
-    const count = cursor.peek().kind === 'number' ? parseCount(cursor) : 1;
-    if (!cursor.acceptAny('ROWS', 'ROW')) throw cursor.expected('ROWS');
-    refuse(cursor, 'WITH TIES');
-    cursor.expect('ONLY');
-    return count;
   }
 }
 

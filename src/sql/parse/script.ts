@@ -1,5 +1,6 @@
 // Parses a script of views and declared streams. Each statement is read by itself, so a fault in one spares the others.
 
+import { withoutByteOrderMark } from '../../languages/syntax/lexemes.js';
 import type { Token } from '../../languages/syntax/scanner.js';
 import { TokenCursor } from '../../languages/syntax/token-cursor.js';
 import type { SourceText } from '../../values/errors.js';
@@ -14,9 +15,9 @@ import type { Options } from './options.js';
 import { parseOptions } from './options.js';
 import type { Part } from './parts.js';
 import { Parts } from './parts.js';
-import { parseNames, parseViewQuery } from './queries.js';
+import { parseViewQuery } from './queries.js';
 import type { Cursor, Kind } from './tokens.js';
-import { isName, parseLabel, parsePath, refuse, scanScript, unsupported } from './tokens.js';
+import { isName, parseLabel, parseNames, parsePath, refuse, scanScript } from './tokens.js';
 import type { Name } from './tree.js';
 import { parseType } from './types.js';
 
@@ -83,7 +84,7 @@ function parseNewName(cursor: Cursor): Name {
 
 function parseStream(cursor: Cursor, isForeign: boolean): StreamStatement {
   const name = parseNewName(cursor);
-  if (cursor.sees('AS')) throw unsupported(cursor, 'CREATE STREAM … AS in SQL', cursor.peek(), 'Write CREATE VIEW.');
+  if (cursor.sees('AS')) throw cursor.unsupported('CREATE STREAM … AS in SQL', cursor.peek(), 'Write CREATE VIEW.');
   const seen = new Set<string>();
   const column = (): StreamStatement['columns'][number] => {
     const label = parseLabel(cursor);
@@ -93,7 +94,7 @@ function parseStream(cursor: Cursor, isForeign: boolean): StreamStatement {
     seen.add(label.text.toLowerCase());
     const start = cursor.peek();
     const { type, size, isGeography } = parseType(cursor);
-    if (!isColumnType(type) || cursor.sees('[')) throw unsupported(cursor, 'an array as a column of a stream', start);
+    if (!isColumnType(type) || cursor.sees('[')) throw cursor.unsupported('an array as a column of a stream', start);
     refuse(cursor, 'NOT NULL', 'DEFAULT', 'PRIMARY KEY', 'UNIQUE', 'CHECK', 'REFERENCES');
     if (type !== 'geometry' || (!isGeography && !size)) return { name: label, type };
     return { name: label, type, reference: (isGeography ? GEOGRAPHY : referenceOfSrid(size ?? 0)).iri };
@@ -104,7 +105,7 @@ function parseStream(cursor: Cursor, isForeign: boolean): StreamStatement {
     const server = parseLabel(cursor);
     if (server.text.toLowerCase() !== 'pipelinedb') {
       const hint = 'SERVER pipelinedb declares a stream. List a table under "tables" in the project file.';
-      throw unsupported(cursor, `the foreign server ${server.text}`, server, hint);
+      throw cursor.unsupported(`the foreign server ${server.text}`, server, hint);
     }
   }
   refuse(cursor, 'OPTIONS', 'WITH');
@@ -183,7 +184,7 @@ class ScriptParser {
     try {
       const delta = this.#sides.find(({ key }) => key === 'DELTA');
       if (delta)
-        throw unsupported(cursor, '(delta)', delta, 'For a count or a sum, write (new).x - coalesce((old).x, 0).');
+        throw cursor.unsupported('(delta)', delta, 'For a count or a sum, write (new).x - coalesce((old).x, 0).');
       const body = { ...head(), ...parts.takeBack(parseViewQuery(cursor, parts)) };
       refuseForeignClause(cursor);
       finish(cursor);
@@ -224,6 +225,6 @@ const scripts = new WeakMap<SourceText, Script>();
 
 /** It throws nothing. */
 export function parseScript(source: SourceText): Script {
-  if (!scripts.has(source)) scripts.set(source, parse({ ...source, text: source.text.replace(/^\uFEFF/, '') }));
+  if (!scripts.has(source)) scripts.set(source, parse(withoutByteOrderMark(source)));
   return scripts.get(source) as Script;
 }

@@ -1,11 +1,12 @@
 // SQL's tokens, and its names in the styles of PostgreSQL, MySQL and SQL Server.
 
+import { CONTROL_ESCAPES } from '../../languages/syntax/lexemes.js';
 import type { Locate, Rule, Token } from '../../languages/syntax/scanner.js';
 import { scanTokens } from '../../languages/syntax/scanner.js';
 import { TokenCursor } from '../../languages/syntax/token-cursor.js';
 import { OntideError } from '../../values/errors.js';
 import type { Limited } from '../../values/limits.js';
-import type { Name, Placed } from './tree.js';
+import type { Name } from './tree.js';
 
 export type Kind = 'word' | 'quoted' | 'string' | 'number' | 'length' | 'symbol';
 export type Cursor = TokenCursor<Kind>;
@@ -67,15 +68,13 @@ export function scanScript(text: string, locate: Locate): { tokens: Token<Kind>[
   }
 }
 
-const CONTROLS: Readonly<Partial<Record<string, string>>> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
-
 /** As in PostgreSQL's E'…', where a number stands for a code point. */
 function unescaped(text: string): string {
   return text.replace(
     /''|\\(?:([0-7]{1,3})|(x[\da-fA-F]{1,2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4})|([^]))/g,
     (_, octal?: string, hex?: string, other: string = "'") => {
       if (octal) return String.fromCodePoint(parseInt(octal, 8));
-      return hex ? String.fromCodePoint(parseInt(hex.slice(1), 16)) : (CONTROLS[other] ?? other);
+      return hex ? String.fromCodePoint(parseInt(hex.slice(1), 16)) : (CONTROL_ESCAPES.get(other) ?? other);
     },
   );
 }
@@ -113,6 +112,11 @@ export function parsePath(cursor: Cursor): Name[] {
   return path;
 }
 
+/** In brackets, or none. */
+export function parseNames(cursor: Cursor): Name[] {
+  return cursor.sees('(') ? cursor.bracketed(() => cursor.list(() => parseName(cursor))) : [];
+}
+
 /** Whether NEXT or FOLD comes next, and is no alias. */
 export function seesSequence(cursor: Cursor): boolean {
   const after = cursor.peek(1);
@@ -135,12 +139,8 @@ export function parseCount(cursor: Cursor): number {
   return Number(cursor.next().text);
 }
 
-export function unsupported(cursor: Cursor, feature: string, at?: Placed, hint?: string): OntideError {
-  return cursor.fault('unsupported', `${feature} is not supported`, at, hint);
-}
-
 /** Refuses each of these features, which is named by the keywords that start it. */
 export function refuse(cursor: Cursor, ...features: string[]): void {
   const seen = features.find((feature) => cursor.sees(...feature.split(' ')));
-  if (seen) throw unsupported(cursor, seen);
+  if (seen) throw cursor.unsupported(seen);
 }

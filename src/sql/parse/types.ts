@@ -5,7 +5,7 @@ import { didYouMean } from '../../values/suggest.js';
 import type { ColumnType } from '../../values/value.js';
 import { arrayType, COLUMN_TYPES } from '../../values/value.js';
 import type { Cursor } from './tokens.js';
-import { parseCount, parseLabel, unsupported } from './tokens.js';
+import { parseCount, parseLabel } from './tokens.js';
 import type { Cast } from './tree.js';
 
 const SPELLINGS: Readonly<Record<ColumnType, string>> = {
@@ -61,13 +61,12 @@ export function parseType(cursor: Cursor): Pick<Cast, 'type' | 'size' | 'isGeogr
   const { type, size, isGeography } = parseElementType(cursor);
   const isArray = cursor.accept('ARRAY') || cursor.sees('[');
   if (!isArray) return { type, size, isGeography };
-  if (isGeography) throw unsupported(cursor, 'a cast to geography[]', start, 'Cast each element.');
+  if (isGeography) throw cursor.unsupported('a cast to geography[]', start, 'Cast each element.');
   if (cursor.accept('[')) {
     if (!cursor.sees(']')) parseCount(cursor);
     cursor.expect(']');
   }
-  if (cursor.sees('[')) throw unsupported(cursor, 'an array of arrays');
-  if (size !== undefined)
-    throw unsupported(cursor, 'a size for the elements of an array', start, 'Leave the size out.');
+  if (cursor.sees('[')) throw cursor.unsupported('an array of arrays');
+  if (size !== undefined) throw cursor.unsupported('a size for the elements of an array', start, 'Leave the size out.');
   return { type: arrayType(type) };
 }

@@ -5,11 +5,12 @@ import { readSpan } from '../../languages/sparql/clauses/duration.js';
 import { readWindow } from '../../languages/sparql/clauses/window-clause.js';
 import { Cursor as ClauseCursor } from '../../languages/sparql/syntax/cursor.js';
 import type { Token as ClauseToken } from '../../languages/sparql/syntax/scanner.js';
+import { tokenAt } from '../../languages/sparql/syntax/scanner.js';
 import type { Token } from '../../languages/syntax/scanner.js';
 import type { SourceText } from '../../values/errors.js';
 import { parseDuration } from '../../values/time.js';
 import type { Cursor, Kind } from './tokens.js';
-import { parsePath, unquoted, unsupported } from './tokens.js';
+import { parsePath, unquoted } from './tokens.js';
 import type { Placed, WindowClause } from './tree.js';
 
 const BEFORE_LENGTH = ['RANGE', 'SLIDE', 'STEP', 'INTERVAL', '-'];
@@ -24,12 +25,12 @@ function asOneAmount(text: string): string {
   return `${parts.reduce((sum, part) => sum + part)} nanoseconds`;
 }
 
-function lengthToken(text: string, { offset }: Placed): ClauseToken {
-  return { kind: 'word', text: asOneAmount(text.trim().replace(/\s+/g, ' ')), offset };
+function lengthToken(text: string, at: Placed): ClauseToken {
+  return tokenAt('word', asOneAmount(text.trim().replace(/\s+/g, ' ')), at);
 }
 
 function cursorOver(source: SourceText, tokens: readonly ClauseToken[]): ClauseCursor {
-  return new ClauseCursor(source, [...tokens, { kind: 'end', text: '', offset: source.text.trimEnd().length }]);
+  return new ClauseCursor(source, [...tokens, tokenAt('end', '', { offset: source.text.trimEnd().length })]);
 }
 
 /** The length of time in the text of an interval, such as `5 minutes`. */
@@ -39,11 +40,11 @@ export function parseLength(source: SourceText, text: string, at: Placed): Writt
 
 function asClauseTokens(tokens: readonly Token<Kind>[]): ClauseToken[] {
   return tokens.flatMap((token, i): ClauseToken | [] => {
-    const { kind, key, text, offset } = token;
+    const { kind, key, text } = token;
     if (key === 'INTERVAL' || key === 'PRECEDING' || (key === 'ROWS' && tokens.at(i + 1)?.key === 'UNBOUNDED'))
       return [];
     if (kind === 'string' && BEFORE_LENGTH.includes(tokens[i - 1].key)) return lengthToken(unquoted(token), token);
-    return { kind: kind === 'quoted' ? 'string' : kind === 'length' ? 'word' : kind, text, offset };
+    return tokenAt(kind === 'quoted' ? 'string' : kind === 'length' ? 'word' : kind, text, token);
   });
 }
 
@@ -61,11 +62,10 @@ export function parseWindow(cursor: Cursor, source: SourceText): WindowClause {
   while (tokens[tokens.length - 1].key !== ']' && cursor.peek().kind !== 'end') {
     if (cursor.sees('WHERE')) {
       const hint = 'Put the window after a query, as in (SELECT * FROM s WHERE x > 0) [ROWS 10].';
-      throw unsupported(cursor, 'WHERE in a window', cursor.peek(), hint);
+      throw cursor.unsupported('WHERE in a window', cursor.peek(), hint);
     }
     tokens.push(cursor.next());
   }
-  const { offset } = cursor.peek();
-  const clauses = new ClauseCursor(source, [...asClauseTokens(tokens), { kind: 'end', text: '', offset }]);
+  const clauses = new ClauseCursor(source, [...asClauseTokens(tokens), tokenAt('end', '', cursor.peek())]);
   return { written: readWindow(clauses), partition, offset: tokens[0].offset };
 }

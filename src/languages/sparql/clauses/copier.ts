@@ -3,11 +3,6 @@
 import type { Cursor } from '../syntax/cursor.js';
 import type { Token } from '../syntax/scanner.js';
 
-/** One that the text lacks, placed at one of its tokens. */
-export function symbol(text: string, { offset }: Token): Token {
-  return { kind: 'symbol', text, offset };
-}
-
 export abstract class Copier {
   protected readonly tokens: Token[] = [];
 
@@ -25,9 +20,9 @@ export abstract class Copier {
   /** `hint` is for when no brace opens it. */
   protected copyGroup(hint: string): void {
     const { cursor } = this;
-    if (!cursor.at('{')) throw cursor.unexpected("'{'", [], hint);
+    if (!cursor.sees('{')) throw cursor.expected("'{'", [], hint);
     for (let depth = this.copyNext(); depth > 0; depth += this.copyNext()) {
-      if (cursor.peek().kind === 'end') throw cursor.unexpected("'}'");
+      if (cursor.peek().kind === 'end') throw cursor.expected("'}'");
     }
   }
 }

@@ -2,7 +2,6 @@
 
 import { parseDuration } from '../../../values/time.js';
 import type { Cursor } from '../syntax/cursor.js';
-import { fault } from '../syntax/cursor.js';
 import type { Token } from '../syntax/scanner.js';
 
 interface Parts {
@@ -49,12 +48,12 @@ function partsOf(text: string): Parts | undefined {
 /** After NOW, `signed` allows the minus that the scanner has made part of a number. */
 export function readSpan(cursor: Cursor, signed = false): WrittenSpan {
   const token = cursor.peek();
-  const canStart = token.kind === 'word' || token.kind === 'number' || cursor.at('-');
-  if (!canStart || ['STEP', 'SLIDE', 'WHERE'].some((keyword) => cursor.at(keyword))) {
-    throw cursor.unexpected('a duration such as PT10S');
+  const canStart = token.kind === 'word' || token.kind === 'number' || cursor.sees('-');
+  if (!canStart || ['STEP', 'SLIDE', 'WHERE'].some((keyword) => cursor.sees(keyword))) {
+    throw cursor.expected('a duration such as PT10S');
   }
   let text = cursor.nextRun().slice(signed ? 1 : 0);
-  if (text.startsWith('-')) throw fault(cursor.source, token, 'invalid', 'a duration cannot be negative');
+  if (text.startsWith('-')) throw cursor.fault('invalid', 'a duration cannot be negative', token);
 
   const isNumber = (): boolean => /^[\d.]+$/.test(text);
   const unit = cursor.peek();
@@ -65,5 +64,5 @@ export function readSpan(cursor: Cursor, signed = false): WrittenSpan {
   const parts = partsOf(bare ? `${text}ms` : text);
   if (parts) return { ...parts, token, text, bare };
   const hint = 'Write a duration as in ISO 8601: PT0.5S, PT10S, PT5M, PT1H, P1D.';
-  throw fault(cursor.source, token, 'syntax', `'${text}' is not a duration`, hint);
+  throw cursor.fault('syntax', `'${text}' is not a duration`, token, hint);
 }

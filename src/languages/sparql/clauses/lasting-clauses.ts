@@ -3,10 +3,9 @@
 
 import { ONTIDE } from '../../../values/vocabulary.js';
 import type { Cursor } from '../syntax/cursor.js';
-import { fault } from '../syntax/cursor.js';
 import type { Token } from '../syntax/scanner.js';
-import { nesting } from '../syntax/scanner.js';
-import { Copier, symbol } from './copier.js';
+import { nesting, tokenAt } from '../syntax/scanner.js';
+import { Copier } from './copier.js';
 import type { WrittenSpan } from './duration.js';
 import { readSpan } from './duration.js';
 
@@ -28,9 +27,9 @@ class Reader extends Copier {
 
   protected copyNext(): number {
     const { cursor } = this;
-    if (cursor.at('UNTIL'))
-      throw fault(cursor.source, cursor.peek(), 'syntax', 'UNTIL has no HOLDS before it', LASTING_SHAPE);
-    const isClause = cursor.at('HOLDS', '{') || cursor.at('HOLDS', 'ON');
+    if (cursor.sees('UNTIL'))
+      throw cursor.fault('syntax', 'UNTIL has no HOLDS before it', cursor.peek(), LASTING_SHAPE);
+    const isClause = cursor.sees('HOLDS', '{') || cursor.sees('HOLDS', 'ON');
     const token = cursor.next();
     this.tokens.push(token);
     if (isClause) this.#clause(token);
@@ -39,12 +38,12 @@ class Reader extends Copier {
 
   #clause(keyword: Token): void {
     const { cursor, tokens } = this;
-    const [open, close] = ['{', '}'].map((text) => symbol(text, keyword));
-    tokens.push({ kind: 'iri', text: `<${ONTIDE}holds>`, offset: keyword.offset }, open);
+    const [open, close] = ['{', '}'].map((text) => tokenAt('symbol', text, keyword));
+    tokens.push(tokenAt('iri', `<${ONTIDE}holds>`, keyword), open);
     const startsOn = this.#pattern();
-    const until = cursor.at('UNTIL') ? cursor.next() : undefined;
+    const until = cursor.sees('UNTIL') ? cursor.next() : undefined;
     const endsOn = until && this.#pattern();
-    if (!until) tokens.push(symbol('{', keyword), symbol('}', keyword));
+    if (!until) tokens.push(tokenAt('symbol', '{', keyword), tokenAt('symbol', '}', keyword));
     tokens.push(close);
     const expiry = cursor.accept('FOR') ? readSpan(cursor) : undefined;
     this.clauses.set(keyword, { startsOn, endsOn, until, expiry });

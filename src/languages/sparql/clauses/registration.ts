@@ -6,7 +6,7 @@ import type { Cursor } from '../syntax/cursor.js';
 import type { Names } from '../syntax/names.js';
 import { refuseUnsupported } from '../syntax/refusals.js';
 import type { Token } from '../syntax/scanner.js';
-import { isIri, keywordOf } from '../syntax/scanner.js';
+import { isIri } from '../syntax/scanner.js';
 import type { WrittenSpan } from './duration.js';
 import { readSpan } from './duration.js';
 
@@ -20,7 +20,7 @@ export interface Registration {
 }
 
 export function acceptOperator(cursor: Cursor): StreamOperator | undefined {
-  const operator = STREAM_OPERATORS.get(keywordOf(cursor.peek()));
+  const operator = STREAM_OPERATORS.get(cursor.peek().key);
   if (operator) cursor.next();
   return operator;
 }
@@ -34,9 +34,9 @@ function aliasOf(name: Token, iri: string): string | undefined {
 export function readRegistration(cursor: Cursor, names: Names): Registration {
   names.declare(cursor);
   if (!cursor.accept('REGISTER')) return {};
-  const operator = STREAM_OPERATORS.get(cursor.expect(...STREAM_OPERATORS.keys(), 'STREAM', 'QUERY'));
+  const operator = STREAM_OPERATORS.get(cursor.expectAny(...STREAM_OPERATORS.keys(), 'STREAM', 'QUERY'));
   const name = cursor.peek();
-  const isPlain = name.kind === 'number' || (name.kind === 'word' && !cursor.at('AS'));
+  const isPlain = name.kind === 'number' || (name.kind === 'word' && !cursor.sees('AS'));
   const written = isPlain
     ? cursor.nextRun()
     : cursor.expectIri("a name for the query's output, such as <alarms>,").text;

@@ -3,11 +3,11 @@
 
 import type { SourceText } from '../../../values/errors.js';
 import { ONTIDE } from '../../../values/vocabulary.js';
-import { Cursor, fault } from '../syntax/cursor.js';
+import { Cursor } from '../syntax/cursor.js';
 import { BLOCKS, INTERVAL_FUNCTIONS, SEQUENCE_OPERATORS } from '../syntax/keywords.js';
 import type { Token } from '../syntax/scanner.js';
-import { keywordOf, nesting } from '../syntax/scanner.js';
-import { Copier, symbol } from './copier.js';
+import { nesting, tokenAt } from '../syntax/scanner.js';
+import { Copier } from './copier.js';
 import type { WrittenSpan } from './duration.js';
 import { readSpan } from './duration.js';
 
@@ -27,9 +27,9 @@ const CONTINUATIONS = [...SEQUENCE_OPERATORS, 'NOT', 'AND', 'UNION', 'OPTIONAL',
 const MODIFIERS = ['GROUP', 'HAVING', 'ORDER', 'LIMIT', 'OFFSET', 'VALUES'];
 
 export function startsSequence(cursor: Cursor): boolean {
-  const keyword = keywordOf(cursor.peek());
+  const keyword = cursor.peek().key;
   const isCall = INTERVAL_FUNCTIONS.has(keyword) && cursor.peek(1).text === '(';
-  return isCall || SEQUENCE_OPERATORS.has(keyword) || cursor.at('NOT', 'FOLLOWED');
+  return isCall || SEQUENCE_OPERATORS.has(keyword) || cursor.sees('NOT', 'FOLLOWED');
 }
 
 /** EP-SPARQL leaves out the braces around the whole of WHERE. */
@@ -40,17 +40,17 @@ function withOuterBraces(tokens: readonly Token[]): readonly Token[] {
     depth += nesting(token);
     return before === 0 ? [index] : [];
   });
-  const hasTemplate = keywordOf(tokens[0]) === 'CONSTRUCT' && tokens[1].text === '{';
+  const hasTemplate = tokens[0].key === 'CONSTRUCT' && tokens[1].text === '{';
   const open = outermost.find((index) => tokens[index].text === '{' && (index > 1 || !hasTemplate));
   const later = outermost.filter((index) => open !== undefined && index > open);
-  if (later.length === 0 || !CONTINUATIONS.includes(keywordOf(tokens[later[0]]))) return tokens;
-  const close = later.find((index) => MODIFIERS.includes(keywordOf(tokens[index]))) ?? tokens.length - 1;
+  if (later.length === 0 || !CONTINUATIONS.includes(tokens[later[0]].key)) return tokens;
+  const close = later.find((index) => MODIFIERS.includes(tokens[index].key)) ?? tokens.length - 1;
   const where = tokens.slice(open, close);
   return [
     ...tokens.slice(0, open),
-    symbol('{', where[0]),
+    tokenAt('symbol', '{', where[0]),
     ...where,
-    symbol('}', tokens[close]),
+    tokenAt('symbol', '}', tokens[close]),
     ...tokens.slice(close),
   ];
 }
@@ -63,16 +63,16 @@ class Reader extends Copier {
   protected copyNext(): number {
     const { cursor, tokens } = this;
     const token = cursor.peek();
-    if (cursor.at('WITHIN')) {
+    if (cursor.sees('WITHIN')) {
       const hint = 'Write { … } SEQ { … } WITHIN PT5M.';
-      throw fault(cursor.source, token, 'syntax', 'WITHIN follows no sequence operator and its pattern', hint);
+      throw cursor.fault('syntax', 'WITHIN follows no sequence operator and its pattern', token, hint);
     }
-    if (SEQUENCE_OPERATORS.has(keywordOf(token)) || cursor.at('NOT', 'FOLLOWED')) {
+    if (SEQUENCE_OPERATORS.has(token.key) || cursor.sees('NOT', 'FOLLOWED')) {
       this.#clause();
       return 0;
     }
     // EP-SPARQL's word for a join.
-    const isJoin = cursor.at('AND', '{') && tokens.at(-1)?.text === '}';
+    const isJoin = cursor.sees('AND', '{') && tokens.at(-1)?.text === '}';
     cursor.next();
     if (!isJoin) tokens.push(token);
     return nesting(token);
@@ -82,19 +82,19 @@ class Reader extends Copier {
     const { cursor } = this;
     const token = cursor.next();
     if (++this.#operators > MOST_OPERATORS) {
-      throw fault(cursor.source, token, 'limit', `the query has more than ${MOST_OPERATORS} sequence operators`);
+      throw cursor.fault('limit', `the query has more than ${MOST_OPERATORS} sequence operators`, token);
     }
-    if (keywordOf(token) !== 'NOT') return { ...token, text: keywordOf(token) };
+    if (token.key !== 'NOT') return tokenAt('word', token.key, token);
     cursor.next();
     cursor.expect('BY');
-    return { ...token, text: 'NOT FOLLOWED BY' };
+    return tokenAt('word', 'NOT FOLLOWED BY', token);
   }
 
   #clause(): void {
     const { cursor, tokens } = this;
     const operator = this.#operator();
-    const [open, close] = ['{', '}'].map((text) => symbol(text, operator));
-    const name: Token = { kind: 'iri', text: `<${ONTIDE}sequence>`, offset: operator.offset };
+    const [open, close] = ['{', '}'].map((text) => tokenAt('symbol', text, operator));
+    const name = tokenAt('iri', `<${ONTIDE}sequence>`, operator);
     const start = this.#leftStart(tokens.length, operator);
     const isGroup = tokens[start].text === '{' && this.#opening(tokens.length) === start;
     if (!isGroup) tokens.push(close);
@@ -115,10 +115,10 @@ class Reader extends Copier {
   #leftStart(end: number, operator: Token): number {
     const { tokens, cursor } = this;
     const open = tokens[end - 1].text === '}' ? this.#opening(end) : 0;
-    const before = (places: number): string => (open >= places ? keywordOf(tokens[open - places]) : '');
+    const before = (places: number): string => (open >= places ? tokens[open - places].key : '');
     if (open === 0 || NO_OPERANDS.includes(before(1))) {
       const hint = `Write { … } ${operator.text} { … }, with any FILTER or OPTIONAL in the braces or after both.`;
-      throw fault(cursor.source, operator, 'syntax', `${operator.text} needs a pattern in braces before it`, hint);
+      throw cursor.fault('syntax', `${operator.text} needs a pattern in braces before it`, operator, hint);
     }
     if (before(1) === 'UNION') {
       this.besideUnion ??= operator;
@@ -132,19 +132,19 @@ class Reader extends Copier {
   #right(operator: Token): void {
     const { cursor, tokens } = this;
     const start = tokens.length;
-    if (BLOCKS.has(keywordOf(cursor.peek())) && !startsSequence(cursor)) {
-      while (!cursor.at('{') && cursor.peek().kind !== 'end') tokens.push(cursor.next());
+    if (BLOCKS.has(cursor.peek().key) && !startsSequence(cursor)) {
+      while (!cursor.sees('{') && cursor.peek().kind !== 'end') tokens.push(cursor.next());
     }
     let isGroup = tokens.length === start;
     const shape = `Write { … } ${operator.text} { … }.`;
-    for (this.copyGroup(shape); cursor.at('UNION'); this.copyGroup(shape)) {
+    for (this.copyGroup(shape); cursor.sees('UNION'); this.copyGroup(shape)) {
       this.besideUnion ??= operator;
       tokens.push(cursor.next());
       isGroup = false;
     }
     if (isGroup) return;
-    tokens.splice(start, 0, symbol('{', tokens[start]));
-    tokens.push(symbol('}', operator));
+    tokens.splice(start, 0, tokenAt('symbol', '{', tokens[start]));
+    tokens.push(tokenAt('symbol', '}', operator));
   }
 }
 

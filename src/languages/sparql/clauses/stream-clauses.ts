@@ -3,11 +3,10 @@
 
 import type { StreamOperator } from '../../../plan/plan.js';
 import type { Cursor } from '../syntax/cursor.js';
-import { fault, unsupported } from '../syntax/cursor.js';
 import type { Names } from '../syntax/names.js';
 import { refuseUnsupported } from '../syntax/refusals.js';
 import type { Token } from '../syntax/scanner.js';
-import { isIri, keywordOf, nesting } from '../syntax/scanner.js';
+import { isIri, nesting, tokenAt } from '../syntax/scanner.js';
 import type { Registration } from './registration.js';
 import { acceptOperator, readRegistration } from './registration.js';
 import type { WrittenWindow } from './window-clause.js';
@@ -57,7 +56,7 @@ function streamClause(cursor: Cursor, kind: WindowClause['kind']): WindowClause 
 
 /** From just after FROM NAMED WINDOW. The name comes first, or last with AS. */
 function namedWindow(cursor: Cursor): WindowClause {
-  const name = cursor.at('ON') ? undefined : cursor.expectIri(A_WINDOW);
+  const name = cursor.sees('ON') ? undefined : cursor.expectIri(A_WINDOW);
   cursor.expect('ON');
   cursor.accept('STREAM');
   const clause = streamClause(cursor, 'window');
@@ -70,24 +69,24 @@ function namedWindow(cursor: Cursor): WindowClause {
 function fromClause(cursor: Cursor): WindowClause | GraphClause | BareStream {
   const named = cursor.accept('NAMED');
   if (named && cursor.accept('WINDOW')) return namedWindow(cursor);
-  if (!named && cursor.at('STREAM') && ['FROM', 'WHERE', '{'].includes(keywordOf(cursor.peek(2)))) {
+  if (!named && cursor.sees('STREAM') && ['FROM', 'WHERE', '{'].includes(cursor.peek(2).key)) {
     cursor.next();
     return { kind: 'bare', name: cursor.expectIri(A_STREAM), next: cursor.peek() };
   }
   if (cursor.accept('STREAM')) return streamClause(cursor, named ? 'namedStream' : 'stream');
   if (!cursor.accept('GRAPH') && !isIri(cursor.peek())) {
     const keywords = [named ? 'WINDOW' : 'NAMED', 'STREAM'];
-    throw cursor.unexpected(`${named ? '' : 'NAMED '}WINDOW, STREAM or a graph's name`, keywords, DECLARATION);
+    throw cursor.expected(`${named ? '' : 'NAMED '}WINDOW, STREAM or a graph's name`, keywords, DECLARATION);
   }
   const name = cursor.expectIri("a graph's name");
-  if (!cursor.at('[') && !cursor.at('ON')) return { kind: named ? 'namedGraph' : 'graph', name };
-  throw fault(cursor.source, name, 'syntax', `${name.text} stands for a graph here, which has no window`, DECLARATION);
+  if (!cursor.sees('[') && !cursor.sees('ON')) return { kind: named ? 'namedGraph' : 'graph', name };
+  throw cursor.fault('syntax', `${name.text} stands for a graph here, which has no window`, name, DECLARATION);
 }
 
 /** Copies a CONSTRUCT template without the GRAPH blocks around its triples, and gives the first such keyword. */
 function copyTemplate(cursor: Cursor, rest: Token[]): Token | undefined {
-  const endTriple = ({ offset }: Token): void => {
-    if (!['{', '.'].includes(rest[rest.length - 1].text)) rest.push({ kind: 'symbol', text: '.', offset });
+  const endTriple = (place: Token): void => {
+    if (!['{', '.'].includes(rest[rest.length - 1].text)) rest.push(tokenAt('symbol', '.', place));
   };
   let first: Token | undefined;
   let inGraph = false;
@@ -96,7 +95,7 @@ function copyTemplate(cursor: Cursor, rest: Token[]): Token | undefined {
     refuseUnsupported(cursor);
     const token = cursor.peek();
     const isName = isIri(cursor.peek(1)) || ['variable', 'blank'].includes(cursor.peek(1).kind);
-    if (!inGraph && cursor.at('GRAPH') && isName && cursor.peek(2).text === '{') {
+    if (!inGraph && cursor.sees('GRAPH') && isName && cursor.peek(2).text === '{') {
       first ??= cursor.peek();
       for (let skipped = 0; skipped < 3; skipped++) cursor.next();
       endTriple(token);
@@ -115,10 +114,10 @@ function copyTemplate(cursor: Cursor, rest: Token[]): Token | undefined {
 
 function expectForm(cursor: Cursor): Token {
   refuseUnsupported(cursor);
-  if (FORMS.some((form) => cursor.at(form))) return cursor.next();
-  const isTurtle = /^@(prefix|base)$/i.test(cursor.peek().text) || cursor.at('.');
+  if (FORMS.some((form) => cursor.sees(form))) return cursor.next();
+  const isTurtle = /^@(prefix|base)$/i.test(cursor.peek().text) || cursor.sees('.');
   const hint = isTurtle ? 'A query declares a prefix as PREFIX name: <iri>, with no @ and no dot.' : undefined;
-  throw cursor.unexpected('SELECT, CONSTRUCT, ASK or DESCRIBE', ['PREFIX', 'BASE', 'REGISTER', ...FORMS], hint);
+  throw cursor.expected('SELECT, CONSTRUCT, ASK or DESCRIBE', ['PREFIX', 'BASE', 'REGISTER', ...FORMS], hint);
 }
 
 export function readStreamClauses(cursor: Cursor, names: Names): StreamClauses {
@@ -127,22 +126,22 @@ export function readStreamClauses(cursor: Cursor, names: Names): StreamClauses {
   const afterForm = cursor.peek();
   const stated = acceptOperator(cursor) ?? registration.operator;
   if (stated !== (registration.operator ?? stated)) {
-    throw fault(cursor.source, afterForm, 'invalid', `${afterForm.text} contradicts the operator after REGISTER`);
+    throw cursor.fault('invalid', `${afterForm.text} contradicts the operator after REGISTER`, afterForm);
   }
 
   const rest = [form];
-  const templateGraph = keywordOf(form) === 'CONSTRUCT' && cursor.at('{') ? copyTemplate(cursor, rest) : undefined;
+  const templateGraph = form.key === 'CONSTRUCT' && cursor.sees('{') ? copyTemplate(cursor, rest) : undefined;
   const windows: WindowClause[] = [];
   const streams: BareStream[] = [];
   const graphs: GraphClause[] = [];
   while (cursor.peek().kind !== 'end') {
     refuseUnsupported(cursor);
     const token = cursor.next();
-    const keyword = keywordOf(token);
+    const keyword = token.key;
     rest.push(token);
     if (keyword !== 'FROM' && keyword !== 'STREAM') continue;
     if (keyword === 'STREAM' && cursor.peek().kind === 'variable') {
-      throw unsupported(cursor.source, cursor.peek(), 'STREAM with a variable', 'Name the stream.');
+      throw cursor.unsupported('STREAM with a variable', cursor.peek(), 'Name the stream.');
     }
     const clause = keyword === 'FROM' ? fromClause(cursor) : streamClause(cursor, 'block');
     if (clause.kind === 'window') names.allowAsLabel(clause.name);

@@ -2,10 +2,10 @@
 
 import type { Window } from '../../../plan/window.js';
 import type { Cursor } from '../syntax/cursor.js';
-import { fault, unsupported } from '../syntax/cursor.js';
+import { unsupported } from '../syntax/cursor.js';
 import { refuseUnsupported } from '../syntax/refusals.js';
 import type { Token } from '../syntax/scanner.js';
-import { keywordOf, nesting } from '../syntax/scanner.js';
+import { nesting } from '../syntax/scanner.js';
 import type { WrittenSpan } from './duration.js';
 import { readSpan } from './duration.js';
 import { startsSequence } from './sequence-clauses.js';
@@ -48,26 +48,23 @@ const NOW: WrittenEdge = { kind: 'ago' };
 function readPartition(cursor: Cursor): Token[] {
   if (!cursor.accept('PARTITION')) return [];
   cursor.expect('BY');
-  const properties: Token[] = [];
-  do properties.push(cursor.peek().text === 'a' ? cursor.next() : cursor.expectIri('a property'));
-  while (cursor.accept(','));
-  return properties;
+  return cursor.list(() => (cursor.peek().text === 'a' ? cursor.next() : cursor.expectIri('a property')));
 }
 
 function readCount(cursor: Cursor): Count | undefined {
-  if (cursor.at('RANGE', 'TRIPLES')) cursor.next();
-  if (!COUNTS.some((word) => cursor.at(word))) return undefined;
+  if (cursor.sees('RANGE', 'TRIPLES')) cursor.next();
+  if (!COUNTS.some((word) => cursor.sees(word))) return undefined;
   const keyword = cursor.next();
-  if (!/^\d+$/.test(cursor.peek().text)) throw cursor.unexpected('a whole number');
+  if (!/^\d+$/.test(cursor.peek().text)) throw cursor.expected('a whole number');
   const token = cursor.next();
   const count = Number(token.text);
-  if (count === 0) throw fault(cursor.source, token, 'invalid', 'a window must hold at least one event');
-  if (!Number.isSafeInteger(count)) throw fault(cursor.source, token, 'limit', `${token.text} events are too many`);
+  if (count === 0) throw cursor.fault('invalid', 'a window must hold at least one event', token);
+  if (!Number.isSafeInteger(count)) throw cursor.fault('limit', `${token.text} events are too many`, token);
   return { keyword, count };
 }
 
 function readString(cursor: Cursor, expected: string): Token {
-  if (cursor.peek().kind !== 'string') throw cursor.unexpected(expected);
+  if (cursor.peek().kind !== 'string') throw cursor.expected(expected);
   const token = cursor.next();
   if (cursor.accept('^^')) cursor.expectIri('a datatype');
   return token;
@@ -80,9 +77,9 @@ function readEdge(cursor: Cursor): WrittenEdge {
 }
 
 function readStretch(cursor: Cursor): Stretch | undefined {
-  if (cursor.at('RANGE', 'UNBOUNDED')) cursor.next();
+  if (cursor.sees('RANGE', 'UNBOUNDED')) cursor.next();
   if (cursor.accept('UNBOUNDED') || cursor.accept('ALL')) return { to: NOW };
-  if (cursor.at('NOW')) return { from: readEdge(cursor), to: cursor.accept('TO') ? readEdge(cursor) : NOW };
+  if (cursor.sees('NOW')) return { from: readEdge(cursor), to: cursor.accept('TO') ? readEdge(cursor) : NOW };
   if (cursor.accept('FROM')) {
     const from = readEdge(cursor);
     cursor.expect('TO');
@@ -96,14 +93,14 @@ function readStretch(cursor: Cursor): Stretch | undefined {
 }
 
 function readGroup(cursor: Cursor): Token[] {
-  if (!cursor.at('{')) throw cursor.unexpected("'{'");
+  if (!cursor.sees('{')) throw cursor.expected("'{'");
   const tokens: Token[] = [];
   let depth = 0;
   do {
-    if (cursor.peek().kind === 'end') throw cursor.unexpected("'}'");
+    if (cursor.peek().kind === 'end') throw cursor.expected("'}'");
     refuseUnsupported(cursor);
     if (startsSequence(cursor)) {
-      throw unsupported(cursor.source, cursor.peek(), "a sequence in a window's WHERE", 'It sees one event alone.');
+      throw cursor.unsupported("a sequence in a window's WHERE", cursor.peek(), 'It sees one event alone.');
     }
     depth += nesting(cursor.peek());
     tokens.push(cursor.next());
@@ -117,12 +114,12 @@ function readExtent(cursor: Cursor): WrittenWindow {
   const start = cursor.peek();
   const partition = readPartition(cursor);
   const rows = readCount(cursor);
-  if (partition.length > 0 && !rows) throw cursor.unexpected('ROWS', ['ROWS']);
+  if (partition.length > 0 && !rows) throw cursor.expected('ROWS', ['ROWS']);
   const stretch = readStretch(cursor) ?? (rows && { to: NOW });
-  if (!stretch) throw cursor.unexpected('RANGE, FROM, NOW, UNBOUNDED, ROWS or PARTITION BY', CLAUSES, FORM);
+  if (!stretch) throw cursor.expected('RANGE, FROM, NOW, UNBOUNDED, ROWS or PARTITION BY', CLAUSES, FORM);
 
   const step = stretch.step ?? (cursor.accept('STEP') || cursor.accept('SLIDE') ? readSpan(cursor) : undefined);
-  const byCount = rows && !stretch.from && (step ? step.bare : cursor.at('TUMBLING'));
+  const byCount = rows && !stretch.from && (step ? step.bare : cursor.sees('TUMBLING'));
   if (byCount) {
     const hint = 'A step is a length of time, such as PT10S. Without one, the window moves with every event.';
     throw unsupported(source, step?.token ?? cursor.peek(), 'a window that steps by a count of events', hint);
@@ -132,18 +129,18 @@ function readExtent(cursor: Cursor): WrittenWindow {
 
 export function readWindow(cursor: Cursor): WrittenWindow {
   if (cursor.accept('WINDOW')) return readExtent(cursor);
-  if (!cursor.accept('[')) throw cursor.unexpected("'['", [], FORM);
+  if (!cursor.accept('[')) throw cursor.expected("'['", [], FORM);
   const extent = readExtent(cursor);
-  const closed = cursor.accept('CLOSED') ? EDGES[cursor.expect('LEFT', 'RIGHT', 'BOTH')] : undefined;
+  const closed = cursor.accept('CLOSED') ? EDGES[cursor.expectAny('LEFT', 'RIGHT', 'BOTH')] : undefined;
   const origin = cursor.accept('ORIGIN') ? readString(cursor, 'a time in quotes') : undefined;
   const zone = cursor.accept('ZONE') ? readString(cursor, 'a zone in quotes, such as "Europe/Berlin",') : undefined;
   const where = cursor.accept('WHERE') ? readGroup(cursor) : undefined;
 
-  const keyword = keywordOf(cursor.peek());
+  const keyword = cursor.peek().key;
   if (keyword === 'REPORT' || keyword === 'TICK') {
     const hint = 'A window with a step reports at each step, and one without whenever its content changes.';
-    throw unsupported(cursor.source, cursor.peek(), `a window's ${keyword} policy`, hint);
+    throw cursor.unsupported(`a window's ${keyword} policy`, cursor.peek(), hint);
   }
   if (cursor.accept(']')) return { ...extent, closed, origin, zone, where };
-  throw CLAUSES.includes(keyword) ? cursor.unexpected("']'", [], ORDER) : cursor.unexpected("']'", CLAUSES);
+  throw CLAUSES.includes(keyword) ? cursor.expected("']'", [], ORDER) : cursor.expected("']'", CLAUSES);
 }

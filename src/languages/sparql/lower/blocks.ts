@@ -13,7 +13,6 @@ import { iri, literal } from '../../../values/term.js';
 import { XSD } from '../../../values/vocabulary.js';
 import { fault, unsupported } from '../syntax/cursor.js';
 import { stringOf } from '../syntax/names.js';
-import { keywordOf } from '../syntax/scanner.js';
 import type { Context } from './context.js';
 import type { DeclaredWindow } from './dataset.js';
 import { findStream, isNameOf, windowScope } from './dataset.js';
@@ -119,7 +118,7 @@ export function lowerBlock(block: Tree.GraphPattern, place: Place, body: Body, c
   const { syntax, dataset } = context;
   const { scope } = place;
   const token = syntax.tokenOf(block.name, -1);
-  const keyword = keywordOf(token);
+  const keyword = token.key;
   if (keyword === 'AT') return lowerStateBlock(block, place, body, context);
   if (scope.event) {
     throw unsupported(syntax.source, token, `${keyword} in a window's WHERE`, "It sees only the event's own graph.");

@@ -10,7 +10,7 @@ import type { StreamClauses, WindowClause } from '../clauses/stream-clauses.js';
 import { fault } from '../syntax/cursor.js';
 import type { Names } from '../syntax/names.js';
 import type { Token } from '../syntax/scanner.js';
-import { isIri, keywordOf } from '../syntax/scanner.js';
+import { isIri } from '../syntax/scanner.js';
 import type { Dataset, DeclaredWindow } from './dataset.js';
 import { findStream, isNameOf, streamNamed } from './dataset.js';
 import { lowerSelection } from './selection.js';
@@ -26,7 +26,7 @@ export interface Declarations extends Dataset {
 function isInDefaultGraph(clause: WindowClause, blocks: readonly Token[], names: Names, catalog?: Catalog): boolean {
   if (clause.kind !== 'namedStream') return clause.kind === 'stream';
   const reads = (name: Token): boolean => !isIri(name) || isNameOf(name, clause, names, catalog);
-  return keywordOf(clause.written.start) === 'NOW' || !blocks.some(reads);
+  return clause.written.start.key === 'NOW' || !blocks.some(reads);
 }
 
 function checkClauses(clauses: StreamClauses, source: SourceText, names: Names): void {
@@ -67,7 +67,7 @@ export function lowerDeclarations(
     return once({ stream, window: { ...window, selection: lowerSelection(written, stream, names, setting) } });
   };
 
-  const graphBlocks = clauses.rest.filter((_, index) => index > 0 && keywordOf(clauses.rest[index - 1]) === 'GRAPH');
+  const graphBlocks = clauses.rest.filter((_, index) => index > 0 && clauses.rest[index - 1].key === 'GRAPH');
   const windows = clauses.windows.map((clause): DeclaredWindow => {
     const { kind, name } = clause;
     return {

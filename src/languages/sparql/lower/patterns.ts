@@ -9,7 +9,6 @@ import { isVisible } from '../../../plan/names.js';
 import type { Plan } from '../../../plan/plan.js';
 import { threadsOf } from '../../../plan/scope.js';
 import { fault } from '../syntax/cursor.js';
-import { keywordOf } from '../syntax/scanner.js';
 import { lowerBlock } from './blocks.js';
 import type { Context } from './context.js';
 import { readsInterval } from './intervals.js';
@@ -136,7 +135,7 @@ function lowerNamedGroup(block: Tree.GraphPattern, place: Place, context: Contex
   const sequence = sequenceOf(block, syntax);
   if (sequence) return lowerSequenceOperator(sequence, place, GROUPS, context);
   const keyword = syntax.tokenOf(block.name, -1);
-  if (keywordOf(keyword) !== 'HOLDS') {
+  if (keyword.key !== 'HOLDS') {
     return lowerBlock(block, place, (scope) => lowerGroup(block.patterns, { ...place, scope }, context), context);
   }
   if (dataset.isWindowless && !place.scope.state) {

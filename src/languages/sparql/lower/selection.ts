@@ -9,7 +9,7 @@ import { iri, RDF_TYPE } from '../../../values/term.js';
 import type { WrittenWindow } from '../clauses/window-clause.js';
 import type { Names } from '../syntax/names.js';
 import type { Token } from '../syntax/scanner.js';
-import { isIri } from '../syntax/scanner.js';
+import { isIri, tokenAt } from '../syntax/scanner.js';
 import { Syntax } from '../syntax/syntax.js';
 import { Context } from './context.js';
 import { warnOfLiterals } from './literals.js';
@@ -25,12 +25,8 @@ function spell(tokens: readonly Token[]): string {
 
 /** The grammar reads whole queries only. */
 function asQuery(group: readonly Token[], offset: number): Token[] {
-  const empty = ['{', '}'].map((text): Token => ({ kind: 'symbol', text, offset }));
-  return [
-    { kind: 'word', text: 'ASK', offset },
-    ...(group.length > 0 ? group : empty),
-    { kind: 'end', text: '', offset },
-  ];
+  const empty = ['{', '}'].map((text) => tokenAt('symbol', text, { offset }));
+  return [tokenAt('word', 'ASK', { offset }), ...(group.length > 0 ? group : empty), tokenAt('end', '', { offset })];
 }
 
 export function lowerSelection(

@@ -8,7 +8,7 @@ import type { SequenceClauses } from '../clauses/sequence-clauses.js';
 import type { StreamClauses } from '../clauses/stream-clauses.js';
 import { fault, unsupported } from '../syntax/cursor.js';
 import type { Token } from '../syntax/scanner.js';
-import { describeToken, isIri, keywordOf } from '../syntax/scanner.js';
+import { describeToken, isIri } from '../syntax/scanner.js';
 import type { Syntax } from '../syntax/syntax.js';
 import type { DeclaredWindow } from './dataset.js';
 import { findStream, streamNamed, streamsOf } from './dataset.js';
@@ -17,7 +17,7 @@ import type { Warnings } from '../../syntax/warnings.js';
 import { boundingWindow } from './windowless.js';
 
 function readsHistory({ rest }: StreamClauses, { names }: Syntax, catalog: Catalog): boolean {
-  const graphs = rest.filter((name, index) => index > 0 && keywordOf(rest[index - 1]) === 'GRAPH' && isIri(name));
+  const graphs = rest.filter((name, index) => index > 0 && rest[index - 1].key === 'GRAPH' && isIri(name));
   return graphs.some((name) => !catalog.graphs?.includes(iri(names.iri(name))) && findStream(name, names, catalog));
 }
 

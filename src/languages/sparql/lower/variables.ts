@@ -4,7 +4,6 @@ import type * as Tree from 'sparqljs';
 import type { SequenceOperator } from '../syntax/keywords.js';
 import { SEQUENCE_OPERATORS, TIMESTAMP } from '../syntax/keywords.js';
 import type { Token } from '../syntax/scanner.js';
-import { keywordOf } from '../syntax/scanner.js';
 import type { Syntax } from '../syntax/syntax.js';
 
 export function isVariable(node: object): node is Tree.VariableTerm {
@@ -101,7 +100,7 @@ export function certainIn(pattern: Tree.Pattern, syntax: Syntax): string[] {
   if (pattern.type === 'bgp') return [...mentionedIn(pattern, syntax)];
   if (pattern.type !== 'group' && pattern.type !== 'graph') return [];
   const parts = pattern.patterns.map((part) => certainIn(part, syntax));
-  const keyword = pattern.type === 'graph' ? keywordOf(syntax.tokenOf(pattern.name, -1)) : '';
+  const keyword = pattern.type === 'graph' ? syntax.tokenOf(pattern.name, -1).key : '';
   if (keyword === 'OPTIONALSEQ') return parts[1];
   return ['EQUALSOPTIONAL', 'NOT FOLLOWED BY', 'HOLDS'].includes(keyword) ? parts[0] : parts.flat();
 }

@@ -11,7 +11,6 @@ import type { WrittenEdge, WrittenWindow } from '../clauses/window-clause.js';
 import { fault, unsupported } from '../syntax/cursor.js';
 import { stringOf } from '../syntax/names.js';
 import type { Token } from '../syntax/scanner.js';
-import { keywordOf } from '../syntax/scanner.js';
 import type { Warnings } from '../../syntax/warnings.js';
 
 export interface Setting {
@@ -106,7 +105,7 @@ function checkStretch({ from, to }: Pick<Window, 'from' | 'to'>, written: Writte
 }
 
 function warnOfTriples({ rows }: WrittenWindow, { warnings }: Setting): void {
-  if (!rows || keywordOf(rows.keyword) !== 'TRIPLES') return;
+  if (!rows || rows.keyword.key !== 'TRIPLES') return;
   const hint = 'The window holds that many events, each with all of its triples.';
   warnings.add(rows.keyword, 'TRIPLES counts events here, not triples', hint);
 }

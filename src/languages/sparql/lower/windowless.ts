@@ -10,7 +10,6 @@ import { ago, NOW_WINDOW, THE_INSTANT, ticks } from '../../../plan/window.js';
 import { NANOS_PER_MICRO } from '../../../values/time.js';
 import { fault } from '../syntax/cursor.js';
 import type { Token } from '../syntax/scanner.js';
-import { keywordOf } from '../syntax/scanner.js';
 import type { Context } from './context.js';
 import type { Timed } from './intervals.js';
 import { durationTest, withInterval } from './intervals.js';
@@ -85,7 +84,7 @@ function ofPattern(pattern: Tree.Pattern, setting: Setting): Extent[] {
     case 'bgp':
       return pattern.triples.map(({ predicate }) => ('termType' in predicate ? 0 : 'open'));
     case 'graph':
-      return keywordOf(syntax.tokenOf(pattern.name, -1)) === 'GRAPH' ? [] : [0];
+      return syntax.tokenOf(pattern.name, -1).key === 'GRAPH' ? [] : [0];
     case 'union': {
       const branches = pattern.patterns.map((branch) => ofGroup([branch], setting));
       return [longest(branches, false)];

@@ -4,8 +4,9 @@ import type { ErrorCode, SourceText } from '../../../values/errors.js';
 import { locate, OntideError } from '../../../values/errors.js';
 import { oneOf } from '../../../values/phrases.js';
 import { didYouMean } from '../../../values/suggest.js';
-import type { Token } from './scanner.js';
-import { describeToken, isIri, keywordOf } from './scanner.js';
+import { TokenCursor } from '../../syntax/token-cursor.js';
+import type { Kind, Token } from './scanner.js';
+import { describeToken, isIri } from './scanner.js';
 
 export function fault(source: SourceText, token: Token, code: ErrorCode, message: string, hint?: string): OntideError {
   return new OntideError(code, message, locate(source, token.offset), hint);
@@ -15,48 +16,28 @@ export function unsupported(source: SourceText, token: Token, feature: string, h
   return fault(source, token, 'unsupported', `${feature} is not supported`, hint);
 }
 
-export class Cursor {
-  readonly #tokens: readonly Token[];
-  #index = 0;
-
+export class Cursor extends TokenCursor<Kind> {
   constructor(
     readonly source: SourceText,
     tokens: readonly Token[],
   ) {
-    this.#tokens = tokens;
+    super(tokens, (offset) => locate(source, offset), source);
   }
 
-  peek(ahead = 0): Token {
-    return this.#tokens[Math.min(this.#index + ahead, this.#tokens.length - 1)];
-  }
-
-  next(): Token {
-    const token = this.peek();
-    this.#index++;
-    return token;
-  }
-
-  /** Whether these keywords or symbols come next. */
-  at(...keywords: string[]): boolean {
-    return keywords.every((keyword, ahead) => keywordOf(this.peek(ahead)) === keyword);
-  }
-
-  accept(keyword: string): boolean {
-    const found = this.at(keyword);
-    if (found) this.#index++;
-    return found;
+  override expect(...keywords: string[]): void {
+    for (const keyword of keywords) this.expectAny(keyword);
   }
 
   /** Takes one of these keywords or symbols, and tells which. */
-  expect<Keyword extends string>(...keywords: Keyword[]): Keyword {
-    const found = keywords.find((keyword) => this.accept(keyword));
+  expectAny<Keyword extends string>(...keywords: Keyword[]): Keyword {
+    const found = this.acceptAny(...keywords);
     if (found !== undefined) return found;
-    throw this.unexpected(oneOf(keywords.map((keyword) => (/^\w/.test(keyword) ? keyword : `'${keyword}'`))), keywords);
+    throw this.expected(oneOf(keywords.map((keyword) => (/^\w/.test(keyword) ? keyword : `'${keyword}'`))), keywords);
   }
 
   /** `expected` says what the IRI is for. */
   expectIri(expected: string, keywords: readonly string[] = []): Token {
-    if (!isIri(this.peek())) throw this.unexpected(expected, keywords);
+    if (!isIri(this.peek())) throw this.expected(expected, keywords);
     return this.next();
   }
 
@@ -70,10 +51,11 @@ export class Cursor {
     return text;
   }
 
-  unexpected(expected: string, keywords: readonly string[] = [], hint?: string): OntideError {
+  /** `keywords` are those that a misspelt word may be meant for. */
+  override expected(expected: string, keywords: readonly string[] = [], hint?: string): OntideError {
     const token = this.peek();
     const words = keywords.filter((keyword) => /^\w/.test(keyword));
     const near = token.kind === 'word' ? didYouMean(token.text, words) : undefined;
-    return fault(this.source, token, 'syntax', `expected ${expected} but found ${describeToken(token)}`, near ?? hint);
+    return this.fault('syntax', `expected ${expected} but found ${describeToken(token)}`, token, near ?? hint);
   }
 }

@@ -6,7 +6,7 @@ import sparqljs from 'sparqljs';
 import type { Query } from 'sparqljs';
 import { AGGREGATES, BLOCKS, BUILT_INS } from './keywords.js';
 import type { Token } from './scanner.js';
-import { isIri, keywordOf } from './scanner.js';
+import { isIri } from './scanner.js';
 
 /** A token as the grammar knows it. */
 export interface Terminal {
@@ -37,7 +37,7 @@ const SAME_NAME = new Set(
 );
 
 function keywordTerminal(token: Token): string {
-  const keyword = keywordOf(token);
+  const keyword = token.key;
   if (SAME_NAME.has(keyword)) return keyword;
   if (token.text === 'a') return 'a';
   if (BLOCKS.has(keyword)) return 'GRAPH';
@@ -77,7 +77,7 @@ const EMPTY_PAIRS = new Map([
 export function terminalsOf(tokens: readonly Token[]): Terminal[] {
   const terminals: Terminal[] = [];
   for (let index = 0; index < tokens.length; index++) {
-    const isTime = index > 0 && keywordOf(tokens[index - 1]) === 'AT' && tokens[index].kind === 'string';
+    const isTime = index > 0 && tokens[index - 1].key === 'AT' && tokens[index].kind === 'string';
     if (isTime) {
       // GRAPH takes no literal, so the time passes as an IRI.
       terminals.push({ name: 'IRIREF', text: `<${IRI_SCHEME}${index}>`, index });

@@ -4,14 +4,13 @@ import type { SourceText } from '../../../values/errors.js';
 import { locate, OntideError } from '../../../values/errors.js';
 import { resolveIri } from '../../../values/iri.js';
 import { undefinedPrefix } from '../../prefixes.js';
+import { CONTROL_ESCAPES } from '../../syntax/lexemes.js';
 import type { Cursor } from './cursor.js';
 import { fault } from './cursor.js';
 import { ONTIDE } from '../../../values/vocabulary.js';
 import type { Token } from './scanner.js';
 
-const ESCAPES = new Map(
-  Object.entries({ t: '\t', b: '\b', n: '\n', r: '\r', f: '\f', '"': '"', "'": "'", '\\': '\\' }),
-);
+const ESCAPES = new Map([...CONTROL_ESCAPES, ['"', '"'], ["'", "'"], ['\\', '\\']]);
 const ESCAPE = /\\(u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|[^])/g;
 const LAST_CODE_POINT = 0x10ffff;
 
@@ -50,7 +49,7 @@ export class Names {
   /** Reads any BASE and PREFIX declarations that come next. */
   declare(cursor: Cursor): void {
     const namespace = (): string => {
-      if (cursor.peek().kind !== 'iri') throw cursor.unexpected('an IRI between < and >');
+      if (cursor.peek().kind !== 'iri') throw cursor.expected('an IRI between < and >');
       return this.iri(cursor.next());
     };
     for (;;) {
@@ -59,7 +58,7 @@ export class Names {
       } else if (cursor.accept('PREFIX')) {
         const { kind, text } = cursor.peek();
         if (kind !== 'prefixed' || text.indexOf(':') < text.length - 1) {
-          throw cursor.unexpected("a prefix that ends in ':'");
+          throw cursor.expected("a prefix that ends in ':'");
         }
         this.prefixes[cursor.next().text.slice(0, -1)] = namespace();
       } else {

@@ -1,8 +1,6 @@
 // What a query may start to say, and Ontide refuses by name.
 
 import type { Cursor } from './cursor.js';
-import { unsupported } from './cursor.js';
-import { keywordOf } from './scanner.js';
 
 /** `%` in the feature stands for the keyword. */
 function refusing(keywords: string, feature = '%'): [string, string][] {
@@ -28,10 +26,10 @@ const UNSUPPORTED_PAIRS = new Map([
 /** Throws if the next token starts something that Ontide does not have. */
 export function refuseUnsupported(cursor: Cursor): void {
   const token = cursor.peek();
-  const keyword = keywordOf(token);
-  const following = keywordOf(cursor.peek(1));
+  const keyword = token.key;
+  const following = cursor.peek(1).key;
   const pair = UNSUPPORTED_PAIRS.get(`${keyword} ${following}`);
-  if (pair) throw unsupported(cursor.source, token, pair);
+  if (pair) throw cursor.unsupported(pair, token);
   const feature = UNSUPPORTED.get(keyword);
-  if (feature) throw unsupported(cursor.source, token, feature);
+  if (feature) throw cursor.unsupported(feature, token);
 }

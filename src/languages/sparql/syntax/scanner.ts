@@ -1,19 +1,16 @@
 // Cuts a query into tokens. It knows SPARQL's terminals and no keyword, so every dialect can share it.
 
 import type { SourceText } from '../../../values/errors.js';
-import { locate, OntideError } from '../../../values/errors.js';
+import { locate } from '../../../values/errors.js';
 import { limitOf } from '../../../values/limits.js';
 import { tooDeep } from '../../../values/nesting.js';
+import type { Rule, Token as Scanned } from '../../syntax/scanner.js';
+import { eachToken } from '../../syntax/scanner.js';
 
-type TokenKind =
-  'iri' | 'prefixed' | 'variable' | 'blank' | 'string' | 'language' | 'number' | 'word' | 'symbol' | 'end';
+export type Kind = 'iri' | 'prefixed' | 'variable' | 'blank' | 'string' | 'language' | 'number' | 'word' | 'symbol';
 
-export interface Token {
-  readonly kind: TokenKind;
-  /** As written. */
-  readonly text: string;
-  readonly offset: number;
-}
+/** The key of a word is in upper case. */
+export type Token = Scanned<Kind>;
 
 const LETTER =
   String.raw`A-Za-z\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u02FF\u0370-\u037D\u037F-\u1FFF\u200C-\u200D\u2070-\u218F` +
@@ -30,29 +27,21 @@ function quoted(quote: string): string {
   return String.raw`${long}|(?!${quote}{3})${quote}[^${quote}\\\r\n]*(?:\\.[^${quote}\\\r\n]*)*${quote}`;
 }
 
-const RULES: readonly (readonly [TokenKind, RegExp])[] = [
-  ['variable', new RegExp(`[?$][${FIRST}][${LATER}]*`, 'uy')],
-  ['iri', /<(?:[^<>"{}|^`\\\0- ]|\\u[0-9A-Fa-f]{4}|\\U[0-9A-Fa-f]{8})*>/y],
-  ['string', new RegExp(`${quoted('"')}|${quoted("'")}`, 'y')],
-  ['blank', new RegExp(String.raw`_:[${FIRST}](?:\.*[${LATER}\-])*`, 'uy')],
-  ['prefixed', new RegExp(`(?:${PREFIX})?:(?:${LOCAL})?`, 'uy')],
-  ['number', /[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)[eE][+-]?\d+|\d*\.\d+|\d+)/y],
-  ['language', /@[A-Za-z]+(?:-[A-Za-z0-9]+)*/y],
-  ['word', /[\p{L}_][\p{L}\p{N}_]*/uy],
-  ['symbol', /\^\^|&&|\|\||<<|\{\||[!<>]=|[^"']/uy],
+const key = (text: string): string => text.toUpperCase();
+
+const RULES: readonly Rule<Kind>[] = [
+  { pattern: /\s+|#[^\r\n]*/y, skip: true },
+  { pattern: new RegExp(`[?$][${FIRST}][${LATER}]*`, 'uy'), kind: 'variable' },
+  { pattern: /<(?:[^<>"{}|^`\\\0- ]|\\u[0-9A-Fa-f]{4}|\\U[0-9A-Fa-f]{8})*>/y, kind: 'iri' },
+  { pattern: new RegExp(`${quoted('"')}|${quoted("'")}`, 'y'), kind: 'string' },
+  { pattern: new RegExp(String.raw`_:[${FIRST}](?:\.*[${LATER}\-])*`, 'uy'), kind: 'blank' },
+  { pattern: new RegExp(`(?:${PREFIX})?:(?:${LOCAL})?`, 'uy'), kind: 'prefixed' },
+  { pattern: /[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)[eE][+-]?\d+|\d*\.\d+|\d+)/y, kind: 'number' },
+  { pattern: /@[A-Za-z]+(?:-[A-Za-z0-9]+)*/y, kind: 'language' },
+  { pattern: /[\p{L}_][\p{L}\p{N}_]*/uy, kind: 'word', key },
+  { pattern: /\^\^|&&|\|\||<<|\{\||[!<>]=|[^"']/uy, kind: 'symbol', key },
+  { pattern: /["']/y, fault: 'this string is not closed', hint: 'A string over several lines needs three quotes.' },
 ];
-
-const GAP = /\s+|#[^\r\n]*/y;
-
-function tokenAt(source: SourceText, offset: number): Token {
-  for (const [kind, pattern] of RULES) {
-    pattern.lastIndex = offset;
-    const match = pattern.exec(source.text);
-    if (match) return { kind, text: match[0], offset };
-  }
-  const hint = 'A string over several lines needs three quotes.';
-  throw new OntideError('syntax', 'this string is not closed', locate(source, offset), hint);
-}
 
 /** How a token changes the depth of brackets. */
 export function nesting({ kind, text }: Token): number {
@@ -65,26 +54,19 @@ export function scanTokens(source: SourceText): Token[] {
   const tokens: Token[] = [];
   const deepest = limitOf(source, 'nesting');
   let depth = 0;
-  let end = 0;
-  for (let offset = 0; offset < source.text.length;) {
-    GAP.lastIndex = offset;
-    if (GAP.test(source.text)) {
-      offset = GAP.lastIndex;
-      continue;
-    }
-    const token = tokenAt(source, offset);
+  for (const token of eachToken(source.text, RULES, (offset) => locate(source, offset))) {
     depth += nesting(token);
-    if (depth > deepest) throw tooDeep(source, locate(source, offset), 'brackets are nested deeper than');
+    if (depth > deepest) throw tooDeep(source, locate(source, token.offset), 'brackets are nested deeper than');
     tokens.push(token);
-    end = offset += token.text.length;
   }
-  tokens.push({ kind: 'end', text: '', offset: end });
+  const last = tokens.at(-1);
+  tokens.push(tokenAt('end', '', { offset: last ? last.offset + last.text.length : 0 }));
   return tokens;
 }
 
-/** A keyword in upper case, or a symbol; empty for any other token. */
-export function keywordOf({ kind, text }: Token): string {
-  return kind === 'word' || kind === 'symbol' ? text.toUpperCase() : '';
+/** A token that the text lacks, or has in another spelling. Errors about it point at `place`. */
+export function tokenAt(kind: Token['kind'], text: string, place: { readonly offset: number }): Token {
+  return { kind, text, key: kind === 'word' || kind === 'symbol' ? key(text) : '', offset: place.offset };
 }
 
 export function isIri({ kind }: Token): boolean {

@@ -10,7 +10,7 @@ import { FUNCTION, runGrammar, UNKNOWN } from './grammar.js';
 import { ONTIDE } from '../../../values/vocabulary.js';
 import { AGGREGATES, BUILT_INS, OWN_FUNCTIONS } from './keywords.js';
 import type { Token } from './scanner.js';
-import { describeToken, keywordOf, nesting } from './scanner.js';
+import { describeToken, nesting } from './scanner.js';
 
 const KEYWORDS = (
   'SELECT CONSTRUCT DISTINCT REDUCED AS FROM WHERE GRAPH OPTIONAL MINUS FILTER BIND UNION VALUES GROUP ORDER BY ' +
@@ -90,16 +90,15 @@ function hintFor(
   accepted: ReadonlySet<string>,
 ): string | undefined {
   const token = tokens[index];
-  const keyword = keywordOf(token);
+  const keyword = token.key;
   const previous = index > 0 ? tokens[index - 1].text : '';
   const habit = HABITS.get(token.text.toUpperCase()) ?? HABITS.get(previous + token.text);
   if (habit) return habit;
   if (keyword === 'A') return accepted.has('a') ? 'The keyword a is written in lower case.' : 'Here, write rdf:type.';
-  if (keyword === 'WINDOW' && keywordOf(tokens[0]) === 'CONSTRUCT' && accepted.has('}')) {
+  if (keyword === 'WINDOW' && tokens[0].key === 'CONSTRUCT' && accepted.has('}')) {
     return 'A template has only triples. Write CONSTRUCT { … } FROM NAMED WINDOW … WHERE { WINDOW … }.';
   }
-  if (index === 1 && keywordOf(tokens[0]) === 'CONSTRUCT' && token.kind !== 'word')
-    return 'A template stands in braces.';
+  if (index === 1 && tokens[0].key === 'CONSTRUCT' && token.kind !== 'word') return 'A template stands in braces.';
   if (keyword === 'GROUP' && accepted.has('HAVING')) return 'SELECT * cannot be used with GROUP BY.';
 
   const isBareWord = tokens.at(index + 1)?.text !== '(';

@@ -9,6 +9,7 @@ import { tooDeep } from '../../../values/nesting.js';
 import type { Term } from '../../../values/term.js';
 import { iri, languageLiteral, literal } from '../../../values/term.js';
 import { XSD } from '../../../values/vocabulary.js';
+import { numeralType } from '../../syntax/lexemes.js';
 import { fault } from './cursor.js';
 import { IRI_SCHEME, runGrammar, terminalsOf } from './grammar.js';
 import type { Names } from './names.js';
@@ -21,7 +22,7 @@ export function variableName(token: Token): string {
 }
 
 function numberLiteral(text: string): Term {
-  return literal(text, XSD + (/e/i.test(text) ? 'double' : text.includes('.') ? 'decimal' : 'integer'));
+  return literal(text, XSD + numeralType(text));
 }
 
 export class Syntax {

@@ -10,7 +10,7 @@ import { choices } from '../../../values/suggest.js';
 import { fault } from '../../sparql/syntax/cursor.js';
 import { AGGREGATES, BUILT_INS } from '../../sparql/syntax/keywords.js';
 import type { Token } from '../../sparql/syntax/scanner.js';
-import { keywordOf, nesting } from '../../sparql/syntax/scanner.js';
+import { nesting, tokenAt } from '../../sparql/syntax/scanner.js';
 import { variableName } from '../../sparql/syntax/syntax.js';
 import type { WrittenFormula, WrittenQuantifier } from '../syntax/having.js';
 import type { Macro, Script } from '../syntax/script.js';
@@ -158,7 +158,7 @@ export class Expansion {
 
   #isFunction(name: Token): boolean {
     if (name.kind === 'prefixed') return name.text.split(':')[0] in this.#script.names.prefixes;
-    return [BUILT_INS, AGGREGATES, STATISTIC_WORDS].some((words) => words.has(keywordOf(name)));
+    return [BUILT_INS, AGGREGATES, STATISTIC_WORDS].some((words) => words.has(name.key));
   }
 
   #substitute(tokens: readonly Token[], scope: Scope, place: Place): Token[] {
@@ -175,7 +175,7 @@ export class Expansion {
         throw fault(source, token, 'invalid', `the macro ${token.text} is a formula, and has no value`, hint);
       }
       if (token.kind === 'variable') return this.#resolve(token, scope, place);
-      if (token.kind !== 'word' || isCall || WORDS.has(keywordOf(token))) return token;
+      if (token.kind !== 'word' || isCall || WORDS.has(token.key)) return token;
       const meaning = scope.meanings.get(token.text);
       return place !== 'triples' || (meaning && 'tokens' in meaning) ? this.#resolve(token, scope, place) : token;
     });
@@ -184,7 +184,7 @@ export class Expansion {
   #resolve(token: Token, scope: Scope, place: Place): Token[] {
     const { source } = this.#script;
     const key = keyOf(token);
-    if (keywordOf(token) === 'MAX') return [this.#occurrence(token, 'max')];
+    if (token.key === 'MAX') return [this.#occurrence(token, 'max')];
     // The papers write one index both as i and as ?i.
     const other = scope.meanings.get(token.kind === 'word' ? `?${key}` : key.slice(1));
     const isSame = other && 'isIndex' in other && other.isIndex && (token.kind === 'word' || place === 'index');
@@ -212,11 +212,7 @@ export class Expansion {
   }
 
   #occurrence(written: Token, variable: Variable | 'max'): Token {
-    const token: Token = {
-      ...written,
-      kind: 'variable',
-      text: written.kind === 'word' ? `#${written.text}` : written.text,
-    };
+    const token = tokenAt('variable', written.kind === 'word' ? `#${written.text}` : written.text, written);
     this.variables.set(token, variable);
     return token;
   }

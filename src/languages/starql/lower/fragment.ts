@@ -7,7 +7,7 @@ import { warnOfLiterals } from '../../sparql/lower/literals.js';
 import type { Warnings } from '../../syntax/warnings.js';
 import { STATISTICS } from '../../sparql/syntax/keywords.js';
 import type { Token } from '../../sparql/syntax/scanner.js';
-import { isIri, keywordOf } from '../../sparql/syntax/scanner.js';
+import { isIri, tokenAt } from '../../sparql/syntax/scanner.js';
 import { Syntax, variableName } from '../../sparql/syntax/syntax.js';
 import type { Script } from '../syntax/script.js';
 
@@ -33,7 +33,7 @@ export class Fragments {
   parse(written: readonly Token[]): Syntax {
     const { source, names } = this.script;
     const tokens = written.map((token, i) => this.#respelled(token, written.at(i + 1)));
-    tokens.push({ kind: 'end', text: '', offset: written[written.length - 1].offset });
+    tokens.push(tokenAt('end', '', written[written.length - 1]));
     const syntax = new Syntax(source, names, tokens);
     warnOfLiterals(tokens, syntax, this.warnings);
     for (const token of tokens) {
@@ -49,9 +49,9 @@ export class Fragments {
   }
 
   #respelled(token: Token, next: Token | undefined): Token {
-    const meant = next?.text === '(' ? STATISTIC_WORDS.get(keywordOf(token)) : undefined;
+    const meant = next?.text === '(' ? STATISTIC_WORDS.get(token.key) : undefined;
     const name = meant ?? this.#datatypeOf(token);
-    return name === undefined ? token : { ...token, kind: 'iri', text: `<${name}>` };
+    return name === undefined ? token : tokenAt('iri', `<${name}>`, token);
   }
 
   /** Real files write XSD:DATETIME. */

@@ -5,9 +5,8 @@ import { locate } from '../../../values/errors.js';
 import { limitOf } from '../../../values/limits.js';
 import { tooDeep } from '../../../values/nesting.js';
 import type { Cursor } from '../../sparql/syntax/cursor.js';
-import { fault, unsupported } from '../../sparql/syntax/cursor.js';
 import type { Token } from '../../sparql/syntax/scanner.js';
-import { keywordOf, nesting } from '../../sparql/syntax/scanner.js';
+import { nesting } from '../../sparql/syntax/scanner.js';
 import type { UnaryTemporal } from '../formula.js';
 import { isOperator, readGroup, readName, splitAt } from './tokens.js';
 
@@ -117,7 +116,7 @@ class FormulaReader {
     if (cursor.accept('EXISTS')) return this.#quantified('exists', token);
     if (cursor.accept('FORALL')) return this.#quantified('forall', token);
     if (cursor.accept('GRAPH')) return this.#graph(token);
-    if (cursor.at('IF') && !this.#isIfFunction()) return this.#implication(cursor.next());
+    if (cursor.sees('IF') && !this.#isIfFunction()) return this.#implication(cursor.next());
     return this.#isBracketedFormula() ? this.#bracketed() : this.#test();
   }
 
@@ -128,27 +127,27 @@ class FormulaReader {
     do {
       const token = cursor.peek(ahead++);
       depth = token.kind === 'end' ? 0 : depth + nesting(token);
-      if (depth === 1 && keywordOf(token) === ',') commas++;
+      if (depth === 1 && token.key === ',') commas++;
     } while (depth > 0);
     const [next, second] = [cursor.peek(ahead), cursor.peek(ahead + 1)];
-    return { commas, goesOn: isOperator(next) || keywordOf(keywordOf(next) === 'NOT' ? second : next) === 'IN' };
+    return { commas, goesOn: isOperator(next) || (next.key === 'NOT' ? second : next).key === 'IN' };
   }
 
   #isIfFunction(): boolean {
-    if (!this.#cursor.at('IF', '(')) return false;
+    if (!this.#cursor.sees('IF', '(')) return false;
     const { commas, goesOn } = this.#survey(1);
     return commas === 2 && goesOn;
   }
 
   #isBracketedFormula(): boolean {
-    return this.#cursor.at('(') && !this.#survey(0).goesOn;
+    return this.#cursor.sees('(') && !this.#survey(0).goesOn;
   }
 
   #bracketed(): WrittenFormula {
     const cursor = this.#cursor;
     cursor.expect('(');
     const formula = this.formula();
-    if (!cursor.accept(')')) throw cursor.unexpected("AND, OR or ')'", ['AND', 'OR', 'SINCE', 'UNTIL']);
+    if (!cursor.accept(')')) throw cursor.expected("AND, OR or ')'", ['AND', 'OR', 'SINCE', 'UNTIL']);
     return formula;
   }
 
@@ -157,8 +156,8 @@ class FormulaReader {
     const premise = this.formula();
     cursor.expect('THEN');
     const conclusion = this.formula();
-    if (cursor.at('ELSE')) {
-      throw unsupported(cursor.source, cursor.peek(), 'ELSE', 'Write (IF p THEN q) AND (IF NOT p THEN r).');
+    if (cursor.sees('ELSE')) {
+      throw cursor.unsupported('ELSE', cursor.peek(), 'Write (IF p THEN q) AND (IF NOT p THEN r).');
     }
     return { kind: 'if', token, parts: [premise, conclusion] };
   }
@@ -166,8 +165,8 @@ class FormulaReader {
   #variable(): Token {
     const cursor = this.#cursor;
     const token = cursor.peek();
-    const isWord = token.kind === 'word' && !ENDS_A_TEST.has(keywordOf(token)) && !/^(in|if|max)$/i.test(token.text);
-    if (token.kind !== 'variable' && !isWord) throw cursor.unexpected('an index such as i, or a variable,');
+    const isWord = token.kind === 'word' && !ENDS_A_TEST.has(token.key) && !/^(in|if|max)$/i.test(token.text);
+    if (token.kind !== 'variable' && !isWord) throw cursor.expected('an index such as i, or a variable,');
     return cursor.next();
   }
 
@@ -178,7 +177,7 @@ class FormulaReader {
     let listed: Token[] = [];
     do {
       listed.push(this.#variable());
-      while (COMPARISONS.has(keywordOf(cursor.peek()))) {
+      while (COMPARISONS.has(cursor.peek().key)) {
         const comparison = [listed[listed.length - 1], cursor.next(), this.#variable()];
         order.push(test(comparison));
         listed.push(comparison[2]);
@@ -196,9 +195,9 @@ class FormulaReader {
 
   #graph(token: Token): WrittenFormula {
     const cursor = this.#cursor;
-    if (cursor.at('NOW')) {
+    if (cursor.sees('NOW')) {
       const hint = 'The last state is GRAPH max { … }.';
-      throw fault(cursor.source, cursor.peek(), 'invalid', 'NOW is no state: GRAPH NOW belongs to CONSTRUCT', hint);
+      throw cursor.fault('invalid', 'NOW is no state: GRAPH NOW belongs to CONSTRUCT', cursor.peek(), hint);
     }
     const index = this.#run('IN');
     const window = cursor.accept('IN') ? readName(cursor, 'the name of a window') : undefined;
@@ -208,9 +207,9 @@ class FormulaReader {
   #test(): WrittenFormula {
     const cursor = this.#cursor;
     const tokens = this.#run();
-    if (tokens.length > 0 && !cursor.at('{')) return comparisons(tokens);
-    const hint = cursor.at('{') ? 'Triples go in GRAPH i { … }.' : undefined;
-    throw cursor.unexpected(tokens.length > 0 ? 'an operator' : 'a formula', [], hint);
+    if (tokens.length > 0 && !cursor.sees('{')) return comparisons(tokens);
+    const hint = cursor.sees('{') ? 'Triples go in GRAPH i { … }.' : undefined;
+    throw cursor.expected(tokens.length > 0 ? 'an operator' : 'a formula', [], hint);
   }
 
   /** The tokens of an expression. */
@@ -218,12 +217,12 @@ class FormulaReader {
     const cursor = this.#cursor;
     const tokens: Token[] = [];
     for (let token = cursor.peek(); ; token = cursor.peek()) {
-      const keyword = keywordOf(token);
+      const keyword = token.key;
       if (token.kind === 'end' || nesting(token) < 0 || keyword === stop || ENDS_A_TEST.has(keyword)) break;
       for (const each of keyword === '(' ? readGroup(cursor, '(') : [cursor.next()]) tokens.push(each);
     }
     const last = tokens.at(-1);
-    if (last?.kind === 'symbol' && isOperator(last)) throw cursor.unexpected('an expression');
+    if (last?.kind === 'symbol' && isOperator(last)) throw cursor.expected('an expression');
     return tokens;
   }
 }

@@ -2,7 +2,7 @@
 
 import { Cursor } from '../../sparql/syntax/cursor.js';
 import type { Token } from '../../sparql/syntax/scanner.js';
-import { isIri, keywordOf } from '../../sparql/syntax/scanner.js';
+import { isIri, tokenAt } from '../../sparql/syntax/scanner.js';
 import { variableName } from '../../sparql/syntax/syntax.js';
 import { bracketed, implied, isOperator, readGroup, splitAt, touches } from './tokens.js';
 
@@ -17,21 +17,21 @@ export interface WrittenHead {
 
 function isCall(cursor: Cursor): boolean {
   const [name, bracket] = [cursor.peek(), cursor.peek(1)];
-  if (keywordOf(bracket) !== '(') return false;
+  if (bracket.key !== '(') return false;
   return name.kind === 'word' ? !/^(a|true|false)$/i.test(name.text) : isIri(name) && touches(name, bracket);
 }
 
 function readOperand(cursor: Cursor): Token[] {
   const tokens: Token[] = [];
-  while (cursor.at('-') || cursor.at('+') || cursor.at('!')) tokens.push(cursor.next());
+  while (cursor.sees('-') || cursor.sees('+') || cursor.sees('!')) tokens.push(cursor.next());
   if (isCall(cursor)) tokens.push(cursor.next());
-  if (cursor.at('(')) return [...tokens, ...readGroup(cursor, '(')];
+  if (cursor.sees('(')) return [...tokens, ...readGroup(cursor, '(')];
   const { kind } = cursor.peek();
-  if (kind === 'symbol' || kind === 'end' || (kind === 'word' && !cursor.at('TRUE') && !cursor.at('FALSE'))) {
-    throw cursor.unexpected('a variable or an expression', ['FROM']);
+  if (kind === 'symbol' || kind === 'end' || (kind === 'word' && !cursor.sees('TRUE') && !cursor.sees('FALSE'))) {
+    throw cursor.expected('a variable or an expression', ['FROM']);
   }
   tokens.push(cursor.next());
-  if (cursor.at('^^')) tokens.push(cursor.next(), cursor.expectIri('a datatype'));
+  if (cursor.sees('^^')) tokens.push(cursor.next(), cursor.expectIri('a datatype'));
   else if (cursor.peek().kind === 'language') tokens.push(cursor.next());
   return tokens;
 }
@@ -59,13 +59,13 @@ function columnFor(expression: readonly Token[], taken: Set<string>): Token {
   let text = stem;
   for (let count = 2; taken.has(text); count++) text = `${stem}_${count}`;
   taken.add(text);
-  return { kind: 'variable', text, offset: expression[0].offset };
+  return tokenAt('variable', text, expression[0]);
 }
 
 function readItem(cursor: Cursor, taken: Set<string>): Token[] {
   const expression = readExpression(cursor);
   if (cursor.accept('AS')) {
-    if (cursor.peek().kind !== 'variable') throw cursor.unexpected('a variable');
+    if (cursor.peek().kind !== 'variable') throw cursor.expected('a variable');
     return assignment(expression, cursor.next());
   }
   const isNamed =
@@ -76,16 +76,16 @@ function readItem(cursor: Cursor, taken: Set<string>): Token[] {
 
 function readColumns(cursor: Cursor, variables: ReadonlySet<string>): Token[] {
   const isBraced = cursor.accept('{');
-  const isOver = (): boolean => (isBraced ? cursor.at('}') : cursor.at('FROM') || cursor.at('WHERE'));
-  const items = cursor.at('*') ? [[cursor.next()]] : [];
+  const isOver = (): boolean => (isBraced ? cursor.sees('}') : cursor.sees('FROM') || cursor.sees('WHERE'));
+  const items = cursor.sees('*') ? [[cursor.next()]] : [];
   const taken = new Set(variables);
   if (items.length === 0) {
     do items.push(readItem(cursor, taken));
-    while (cursor.accept(',') || !(isOver() || (isBraced && cursor.at('FROM'))));
+    while (cursor.accept(',') || !(isOver() || (isBraced && cursor.sees('FROM'))));
   }
   if (isBraced) cursor.expect('}');
   if (/^<NOW>$/i.test(cursor.peek().text)) {
-    throw cursor.unexpected('FROM', [], 'To give triples, write CONSTRUCT GRAPH NOW { … }.');
+    throw cursor.expected('FROM', [], 'To give triples, write CONSTRUCT GRAPH NOW { … }.');
   }
   return items.flat();
 }
@@ -93,15 +93,15 @@ function readColumns(cursor: Cursor, variables: ReadonlySet<string>): Token[] {
 function readTemplate(outer: Cursor): Pick<WrittenHead, 'items' | 'template'> {
   if (outer.accept('GRAPH')) outer.expect('NOW');
   const group = readGroup(outer, '{');
-  const cursor = new Cursor(outer.source, [...group, { ...outer.peek(), kind: 'end' }]);
+  const cursor = new Cursor(outer.source, [...group, tokenAt('end', '', outer.peek())]);
   const template: Token[] = [];
   const items = new Map<string, Token[]>();
   while (cursor.peek().kind !== 'end') {
     const first = cursor.peek();
     // A bracket that has a call or an operator in it is no list.
-    const ahead = cursor.at('(') ? [cursor.peek(1), cursor.peek(2)] : [];
+    const ahead = cursor.sees('(') ? [cursor.peek(1), cursor.peek(2)] : [];
     if (isCall(cursor) || ahead.some((token) => token.kind === 'symbol' && (isOperator(token) || token.text === '('))) {
-      const target: Token = { kind: 'variable', text: `?.value${items.size + 1}`, offset: first.offset };
+      const target = tokenAt('variable', `?.value${items.size + 1}`, first);
       items.set(target.text, assignment(readExpression(cursor), target));
       template.push(target);
     } else {
@@ -110,14 +110,14 @@ function readTemplate(outer: Cursor): Pick<WrittenHead, 'items' | 'template'> {
     }
   }
   // A SELECT cannot be empty.
-  const one = assignment(implied('true', group[0]), { ...group[0], kind: 'variable', text: '?.true' });
+  const one = assignment(implied('true', group[0]), tokenAt('variable', '?.true', group[0]));
   return { template, items: items.size > 0 ? [...items.values()].flat() : one };
 }
 
 /** `variables` are all of the script's, which a column that has no name must not take. */
 export function readHead(cursor: Cursor, variables: ReadonlySet<string>): WrittenHead {
   const token = cursor.peek();
-  const form = cursor.expect('SELECT', 'CONSTRUCT');
+  const form = cursor.expectAny('SELECT', 'CONSTRUCT');
   const isDistinct = cursor.accept('DISTINCT');
   return {
     token,

@@ -35,13 +35,13 @@ export const MOST_STREAMS = 100;
 /** After CREATE AGGREGATE. */
 function readMacro(cursor: Cursor): Macro {
   cursor.accept('OPERATOR');
-  if (!['word', 'prefixed'].includes(cursor.peek().kind)) throw cursor.unexpected('a name for the macro');
+  if (!['word', 'prefixed'].includes(cursor.peek().kind)) throw cursor.expected('a name for the macro');
   const name = cursor.next();
   const parameters: Token[] = [];
   cursor.expect('(');
   while (!cursor.accept(')')) {
-    if (parameters.length > 0) cursor.expect(',', ')');
-    if (!['variable', 'word'].includes(cursor.peek().kind)) throw cursor.unexpected('a parameter such as $sensor');
+    if (parameters.length > 0) cursor.expectAny(',', ')');
+    if (!['variable', 'word'].includes(cursor.peek().kind)) throw cursor.expected('a parameter such as $sensor');
     parameters.push(cursor.next());
   }
   cursor.expect('AS');
@@ -70,10 +70,10 @@ export function readScript(source: SourceText): Script {
   }
   while (cursor.peek().kind !== 'end') {
     if (!cursor.accept('CREATE')) {
-      const hint = cursor.at('PREFIX') ? 'Prefixes are declared at the start of the script.' : undefined;
-      throw cursor.unexpected('CREATE', ['CREATE'], hint);
+      const hint = cursor.sees('PREFIX') ? 'Prefixes are declared at the start of the script.' : undefined;
+      throw cursor.expected('CREATE', ['CREATE'], hint);
     }
-    const kind = cursor.expect('STREAM', 'PULSE', 'AGGREGATE');
+    const kind = cursor.expectAny('STREAM', 'PULSE', 'AGGREGATE');
     if (kind === 'STREAM' && streams.size === MOST_STREAMS) {
       throw fault(source, cursor.peek(), 'limit', `a script may create ${MOST_STREAMS} streams at most`, 'Split it.');
     }
@@ -82,6 +82,6 @@ export function readScript(source: SourceText): Script {
     else add(pulses, 'pulse', { name: readName(cursor, 'a name for the pulse'), ...readPulse(cursor) });
     cursor.accept(';');
   }
-  if (streams.size === 0) throw cursor.unexpected('CREATE STREAM', [], 'Pulses and macros belong to their own script.');
+  if (streams.size === 0) throw cursor.expected('CREATE STREAM', [], 'Pulses and macros belong to their own script.');
   return { source, names, pulses, macros, streams };
 }

@@ -2,9 +2,8 @@
 
 import type { WrittenSpan } from '../../sparql/clauses/duration.js';
 import type { Cursor } from '../../sparql/syntax/cursor.js';
-import { fault, unsupported } from '../../sparql/syntax/cursor.js';
 import type { Token } from '../../sparql/syntax/scanner.js';
-import { isIri, keywordOf } from '../../sparql/syntax/scanner.js';
+import { isIri } from '../../sparql/syntax/scanner.js';
 import type { WrittenFormula } from './having.js';
 import { readFormula } from './having.js';
 import type { WrittenHead } from './head.js';
@@ -59,8 +58,8 @@ const CLAUSES = ['FROM', 'USING', 'WHERE', 'SEQUENCE', 'HAVING', 'GROUP', 'CREAT
 
 /** A stream may be called `data`. */
 function acceptKind(cursor: Cursor): Input['kind'] | undefined {
-  const found = KINDS.find(([keywords]) => cursor.at(...keywords.split(' ')) && !isWindowAt(cursor, 1));
-  found?.[0].split(' ').forEach(() => cursor.next());
+  const found = KINDS.find(([keywords]) => cursor.sees(...keywords.split(' ')) && !isWindowAt(cursor, 1));
+  if (found) cursor.accept(...found[0].split(' '));
   return found?.[1];
 }
 
@@ -79,7 +78,7 @@ function readInputs(cursor: Cursor): Input[] {
     const next = acceptKind(cursor);
     // The papers put each stream on a line of its own, with no comma.
     const isStream = (cursor.peek().kind === 'word' || isIri(cursor.peek())) && isWindowAt(cursor, 1);
-    const isClause = CLAUSES.includes(keywordOf(cursor.peek()));
+    const isClause = CLAUSES.includes(cursor.peek().key);
     if (!next && !(hasComma ? isStream || !isClause : isStream && !isClause)) return inputs;
     kind = next ?? kind;
   }
@@ -89,13 +88,13 @@ function readSequence(cursor: Cursor): Sequence {
   cursor.expect('BY');
   const strategy = readName(cursor, 'a strategy such as StdSeq');
   let stretch: WrittenSpan | undefined;
-  if (keywordOf(strategy) === 'STRETCH') {
+  if (strategy.key === 'STRETCH') {
     cursor.expect('(');
     stretch = readLength(cursor);
     cursor.expect(')');
-  } else if (!['STDSEQ', 'STANDARDSEQUENCING'].includes(keywordOf(strategy))) {
+  } else if (!['STDSEQ', 'STANDARDSEQUENCING'].includes(strategy.key)) {
     const hint = 'StdSeq makes a state of each timestamp, and Stretch(10s) one of each stretch of that length.';
-    throw unsupported(cursor.source, strategy, `the sequencing strategy ${strategy.text}`, hint);
+    throw cursor.unsupported(`the sequencing strategy ${strategy.text}`, strategy, hint);
   }
   return { stretch, name: cursor.accept('AS') ? readName(cursor, 'a name for the sequence') : undefined };
 }
@@ -103,8 +102,8 @@ function readSequence(cursor: Cursor): Sequence {
 function readGroupBy(cursor: Cursor): Token[] {
   cursor.expect('BY');
   const keys: Token[][] = [];
-  while (cursor.peek().kind === 'variable' || cursor.at('(')) {
-    keys.push(cursor.at('(') ? readGroup(cursor, '(') : [cursor.next()]);
+  while (cursor.peek().kind === 'variable' || cursor.sees('(')) {
+    keys.push(cursor.sees('(') ? readGroup(cursor, '(') : [cursor.next()]);
     cursor.accept(',');
   }
   return keys.flat();
@@ -120,11 +119,11 @@ function readSources(cursor: Cursor): Pick<WrittenStream, 'inputs' | 'pulse' | '
       inputs.push(readInputs(cursor));
     } else if (!pulse && cursor.accept('USING')) {
       cursor.expect('PULSE');
-      pulse = cursor.at('WITH') ? readPulse(cursor) : readName(cursor, 'the name of a pulse, or WITH,');
+      pulse = cursor.sees('WITH') ? readPulse(cursor) : readName(cursor, 'the name of a pulse, or WITH,');
     } else if (!where && cursor.accept('WHERE')) {
       where = readGroup(cursor, '{');
     } else {
-      if (inputs.length === 0) throw cursor.unexpected('FROM', ['FROM']);
+      if (inputs.length === 0) throw cursor.expected('FROM', ['FROM']);
       return { inputs: inputs.flat(), pulse, where };
     }
   }
@@ -132,14 +131,14 @@ function readSources(cursor: Cursor): Pick<WrittenStream, 'inputs' | 'pulse' | '
 
 function checkEnd(cursor: Cursor, isAfterFormula: boolean): void {
   const token = cursor.peek();
-  if (token.kind === 'end' || cursor.at('CREATE') || cursor.at(';') || cursor.at('PREFIX')) return;
-  if (cursor.at('ORDER') || cursor.at('LIMIT')) {
-    const feature = `${cursor.at('ORDER') ? 'ORDER BY' : 'LIMIT'} in STARQL`;
-    throw unsupported(cursor.source, token, feature, 'An RSP-QL query can read this stream, and order it.');
+  if (token.kind === 'end' || cursor.sees('CREATE') || cursor.sees(';') || cursor.sees('PREFIX')) return;
+  if (cursor.sees('ORDER') || cursor.sees('LIMIT')) {
+    const feature = `${cursor.sees('ORDER') ? 'ORDER BY' : 'LIMIT'} in STARQL`;
+    throw cursor.unsupported(feature, token, 'An RSP-QL query can read this stream, and order it.');
   }
   const order = 'The clauses are FROM, USING PULSE, WHERE, SEQUENCE BY, HAVING, GROUP BY and HAVING AGGREGATE.';
   const expected = `${isAfterFormula ? 'AND, OR, ' : ''}the next clause or CREATE`;
-  throw cursor.unexpected(expected, isAfterFormula ? ['AND', 'OR', 'SINCE', 'UNTIL', ...CLAUSES] : CLAUSES, order);
+  throw cursor.expected(expected, isAfterFormula ? ['AND', 'OR', 'SINCE', 'UNTIL', ...CLAUSES] : CLAUSES, order);
 }
 
 /** After CREATE STREAM. */
@@ -150,10 +149,10 @@ export function readStream(cursor: Cursor, variables: ReadonlySet<string>): Writ
   const sources = readSources(cursor);
   if (!sources.inputs.some(({ kind }) => kind === 'stream')) {
     const hint = 'Add one, as in FROM STREAM readings [NOW-10s, NOW]->1s.';
-    throw fault(cursor.source, name, 'invalid', `${name.text} reads no stream`, hint);
+    throw cursor.fault('invalid', `${name.text} reads no stream`, name, hint);
   }
   const sequence = cursor.accept('SEQUENCE') ? readSequence(cursor) : {};
-  const having = !cursor.at('HAVING', 'AGGREGATE') && cursor.accept('HAVING') ? readFormula(cursor) : undefined;
+  const having = !cursor.sees('HAVING', 'AGGREGATE') && cursor.accept('HAVING') ? readFormula(cursor) : undefined;
   const groupBy = cursor.accept('GROUP') ? readGroupBy(cursor) : [];
   let condition: WrittenFormula | undefined;
   if (cursor.accept('HAVING')) {

@@ -2,9 +2,10 @@
 
 import type { WrittenSpan } from '../../sparql/clauses/duration.js';
 import { readSpan } from '../../sparql/clauses/duration.js';
-import { Cursor, fault } from '../../sparql/syntax/cursor.js';
+import { Cursor } from '../../sparql/syntax/cursor.js';
 import { stringOf } from '../../sparql/syntax/names.js';
 import type { Token } from '../../sparql/syntax/scanner.js';
+import { tokenAt } from '../../sparql/syntax/scanner.js';
 
 export interface WrittenWindow {
   readonly start: Token;
@@ -37,21 +38,20 @@ export function readLength(cursor: Cursor): WrittenSpan {
   if (cursor.peek().kind !== 'string') return readSpan(cursor);
   const token = readString(cursor);
   const text = stringOf(cursor.source, token).trim();
-  const end: Token = { kind: 'end', text: '', offset: token.offset };
-  return readSpan(new Cursor(cursor.source, [{ ...token, kind: 'word', text }, end]));
+  return readSpan(new Cursor(cursor.source, [tokenAt('word', text, token), tokenAt('end', '', token)]));
 }
 
 function readEdge(cursor: Cursor): WrittenSpan | undefined {
   cursor.expect('NOW');
   const token = cursor.peek();
-  if (token.text.startsWith('+')) throw fault(cursor.source, token, 'invalid', 'a window cannot reach past NOW');
+  if (token.text.startsWith('+')) throw cursor.fault('invalid', 'a window cannot reach past NOW', token);
   if (token.kind === 'number' && token.text.startsWith('-')) return readSpan(cursor, true);
   return cursor.accept('-') ? readLength(cursor) : undefined;
 }
 
 function acceptArrow(cursor: Cursor, arrow: '<-' | '->'): boolean {
   if (cursor.accept(arrow === '<-' ? '←' : '→')) return true;
-  return cursor.at(arrow[0], arrow[1]) && cursor.accept(arrow[0]) && cursor.accept(arrow[1]);
+  return cursor.accept(arrow[0], arrow[1]);
 }
 
 /** Whether a window starts so many tokens ahead. */
@@ -61,9 +61,9 @@ export function isWindowAt(cursor: Cursor, ahead: number): boolean {
 }
 
 export function readWindow(cursor: Cursor): WrittenWindow {
-  if (!isWindowAt(cursor, 0)) throw cursor.unexpected('a window such as [NOW-10s, NOW]->1s');
-  const lag = cursor.at('[') ? undefined : readLength(cursor);
-  if (lag && !acceptArrow(cursor, '<-')) throw cursor.unexpected("'<-'");
+  if (!isWindowAt(cursor, 0)) throw cursor.expected('a window such as [NOW-10s, NOW]->1s');
+  const lag = cursor.sees('[') ? undefined : readLength(cursor);
+  if (lag && !acceptArrow(cursor, '<-')) throw cursor.expected("'<-'");
   const start = cursor.peek();
   cursor.expect('[');
   const from = readEdge(cursor);
@@ -77,7 +77,7 @@ function readTime(cursor: Cursor): WrittenTime {
   const { kind } = cursor.peek();
   if (kind === 'string') return readString(cursor);
   if (kind === 'number' && !/^-\d/.test(cursor.peek(1).text)) return readSpan(cursor);
-  throw cursor.unexpected('a time in quotes, such as "2026-03-01T06:00:00Z",');
+  throw cursor.expected('a time in quotes, such as "2026-03-01T06:00:00Z",');
 }
 
 /** From WITH on. */
@@ -88,14 +88,14 @@ export function readPulse(cursor: Cursor): WrittenPulse {
   cursor.expect('WITH');
   do {
     const token = cursor.peek();
-    const setting = cursor.expect(...settings);
-    if (seen.has(setting)) throw fault(cursor.source, token, 'invalid', `this pulse has ${setting} twice`);
+    const setting = cursor.expectAny(...settings);
+    if (seen.has(setting)) throw cursor.fault('invalid', `this pulse has ${setting} twice`, token);
     seen.add(setting);
     cursor.expect('=');
     if (setting === 'FREQUENCY') pulse = { ...pulse, frequency: readLength(cursor) };
     else if (setting === 'END') pulse = { ...pulse, end: readTime(cursor) };
     // With no START, a query begins with the present anyway.
     else if (!cursor.accept('NOW')) pulse = { ...pulse, start: readTime(cursor) };
-  } while (cursor.accept(',') || settings.some((setting) => cursor.at(setting)));
+  } while (cursor.accept(',') || settings.some((setting) => cursor.sees(setting)));
   return pulse;
 }

@@ -4,13 +4,13 @@ import { COMPARISONS } from '../../../plan/expr.js';
 import type { SourceText } from '../../../values/errors.js';
 import type { Cursor } from '../../sparql/syntax/cursor.js';
 import type { Token } from '../../sparql/syntax/scanner.js';
-import { isIri, keywordOf, nesting, scanTokens } from '../../sparql/syntax/scanner.js';
+import { isIri, nesting, scanTokens, tokenAt } from '../../sparql/syntax/scanner.js';
 
 const OPERATORS = new Set([...COMPARISONS, '+', '-', '*', '/', '&&', '||']);
 
 /** Keywords and symbols that the text lacks, placed at one of its tokens. */
-export function implied(text: string, { offset }: Token): Token[] {
-  return text.split(' ').map((each) => ({ kind: /^\w/.test(each) ? 'word' : 'symbol', text: each, offset }));
+export function implied(text: string, place: Token): Token[] {
+  return text.split(' ').map((each) => tokenAt(/^\w/.test(each) ? 'word' : 'symbol', each, place));
 }
 
 export function bracketed(tokens: readonly Token[]): Token[] {
@@ -23,7 +23,7 @@ export function touches(left: Token, right: Token): boolean {
 
 /** Whether it goes on with an expression. The scanner takes the minus of `i -1` for a sign. */
 export function isOperator(token: Token): boolean {
-  return token.kind === 'number' ? /^[+-]/.test(token.text) : OPERATORS.has(keywordOf(token));
+  return token.kind === 'number' ? /^[+-]/.test(token.text) : OPERATORS.has(token.key);
 }
 
 export function isSameName(a: string, b: string): boolean {
@@ -48,18 +48,18 @@ export function scanScript(source: SourceText): Token[] {
     } else if (token.kind === 'prefixed' && isQuantifying) {
       // The colon of `IN seq:` or `?y:`.
       const colon = token.text.indexOf(':');
-      tokens.push(...part(token, 0, colon), { kind: 'symbol', text: ':', offset: token.offset + colon });
+      tokens.push(...part(token, 0, colon), tokenAt('symbol', ':', { offset: token.offset + colon }));
       tokens.push(...part(token, colon + 1));
     } else if (token.kind === 'word' && dot?.text === '.' && word?.kind === 'word' && bracket?.text === '(') {
       // The papers call MONOTONIC:HAVING as MONOTONIC.HAVING.
       const isName = touches(token, dot) && touches(dot, word) && !/^(true|false)$/i.test(token.text);
-      tokens.push(isName ? { ...token, kind: 'prefixed', text: `${token.text}:${word.text}` } : token);
+      tokens.push(isName ? tokenAt('prefixed', `${token.text}:${word.text}`, token) : token);
       if (isName) i += 2;
     } else {
       tokens.push(token);
     }
     const last = tokens[tokens.length - 1];
-    const keyword = keywordOf(last);
+    const keyword = last.key;
     const isListed = last.kind === 'word' || last.kind === 'variable' || keyword === ',' || COMPARISONS.has(keyword);
     if (keyword === 'EXISTS' || keyword === 'FORALL') isQuantifying = true;
     else if (!isListed || token.kind === 'prefixed' || ['IF', 'NOT'].includes(keyword)) isQuantifying = false;
@@ -69,13 +69,13 @@ export function scanScript(source: SourceText): Token[] {
 
 /** An opening bracket, and all up to the one that closes it. */
 export function readGroup(cursor: Cursor, open: '(' | '{'): Token[] {
-  if (!cursor.at(open)) throw cursor.unexpected(`'${open}'`);
+  if (!cursor.sees(open)) throw cursor.expected(`'${open}'`);
   const tokens: Token[] = [];
   const closers: string[] = [];
   do {
     const token = cursor.peek();
     const closer = closers[closers.length - 1];
-    if (token.kind === 'end' || (nesting(token) < 0 && token.text !== closer)) throw cursor.unexpected(`'${closer}'`);
+    if (token.kind === 'end' || (nesting(token) < 0 && token.text !== closer)) throw cursor.expected(`'${closer}'`);
     if (nesting(token) > 0) closers.push(')]}'['([{'.indexOf(token.text)]);
     else if (nesting(token) < 0) closers.pop();
     tokens.push(cursor.next());
@@ -93,7 +93,7 @@ export function splitAt(
   let depth = 0;
   for (const token of tokens) {
     depth += nesting(token);
-    if (depth === 0 && isSeparator(keywordOf(token))) {
+    if (depth === 0 && isSeparator(token.key)) {
       separators.push(token);
       runs.push([]);
     } else {
@@ -106,8 +106,8 @@ export function splitAt(
 /** A name with no quotes, which may have hyphens, as one token. */
 export function readName(cursor: Cursor, expected: string): Token {
   const token = cursor.peek();
-  if (token.kind !== 'word') throw cursor.unexpected(expected);
-  return { ...token, text: cursor.nextRun() };
+  if (token.kind !== 'word') throw cursor.expected(expected);
+  return tokenAt('word', cursor.nextRun(), token);
 }
 
 export function readNameOrIri(cursor: Cursor, expected: string): Token {
