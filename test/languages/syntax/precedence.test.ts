@@ -18,7 +18,7 @@ const RULES: Rule<Kind>[] = [
 /** The text with every operation in square brackets. */
 function grouped(text: string): string {
   const place = (offset: number) => locate({ name: 'text', text }, offset);
-  const cursor = new TokenCursor(scanTokens(text, RULES, place), place);
+  const cursor = new TokenCursor(scanTokens(text, RULES, place), place, {});
   const binary: Infix<Kind, string>['build'] = (left, { key }, operand) => `[${left} ${key} ${operand()}]`;
   const operators: Operators<Kind, string> = {
     prefix: new Map([['-', { power: 3, build: (operand) => `[-${operand}]` }]]),
