@@ -127,3 +127,7 @@ export function withUpstream(project: Project, compiler: Compiler, chosen: reado
     return compiled.get(name);
   });
 }
+
+export function varsOf(query: CompiledQuery): string[] {
+  return query.columns.map(({ name }) => name);
+}

@@ -12,7 +12,7 @@ import type { Program } from '../engine/program.js';
 import type { Source } from '../plan/catalog.js';
 import { STATIC_TRIPLES } from '../plan/catalog.js';
 import { ticksToMillis } from '../runtime/clock.js';
-import { varsOf } from '../runtime/live/live-queries.js';
+import { varsOf } from '../runtime/compilation.js';
 import { sentText } from '../runtime/live/sent-text.js';
 import type { Service } from '../runtime/live/service.js';
 import { prefixesOf } from '../runtime/vocabulary/prefixes.js';

@@ -89,17 +89,17 @@ function waitingRows({ evaluations }: RegisteredQuery): number {
   return evaluations.reduce((sum, { inbox }) => sum + inbox.rows, 0);
 }
 
-function queryFamilies({ queries, dormant, deployments, project }: Service): Family[] {
+function queryFamilies({ queries, subscriptions, dormant, deployments, project }: Service): Family[] {
   const each = <Value>(value: (entry: RegisteredQuery) => Value): [Labels, Value][] =>
     queries.registered.map((entry) => [{ query: entry.query.name }, value(entry)]);
   const adHoc = (value: (entry: RegisteredQuery) => number): Sample[] => [
-    [{}, queries.adHoc.reduce((sum, entry) => sum + value(entry), 0)],
+    [{}, subscriptions.texts.reduce((sum, entry) => sum + value(entry), 0)],
   ];
   const running = each(({ shared, query }) => !shared.ending && !deployments.holdOn(query.name));
   const asleep = [...dormant.keys()].map((query): Sample => [{ query }, false]);
   const figures = {
     query_up: ['1 if it runs, and 0 if it has stopped, is held or does not compile.', [...running, ...asleep]],
-    query_answers_total: ['Rows that it has given.', each(({ shared }) => shared.given.answers)],
+    query_answers_total: ['Rows that it has given.', each(({ shared }) => shared.outbox.given.answers)],
     query_lag_seconds: [
       'How far its progress is behind the clock.',
       each(({ shared }) => lagOf(ticksToMillis(shared.progress ?? NaN, project.catalog.tick))),

@@ -4,7 +4,7 @@ import type { Response } from 'express';
 import * as z from 'zod';
 import type { Mode } from '../client/protocol.js';
 import { joinedIfShort, type MessageParts } from '../runtime/answers/answer-text.js';
-import { varsOf } from '../runtime/live/live-queries.js';
+import { varsOf } from '../runtime/compilation.js';
 import { stoppedMessage, type RegisteredQuery } from '../runtime/live/registered-query.js';
 import { dormancyOf, type DormantQuery } from '../runtime/durable/definitions.js';
 import type { Service } from '../runtime/live/service.js';
@@ -50,7 +50,7 @@ function describe(
     readBy: service.queries.readersOf(query.name),
     progress: progress === undefined ? null : formatTime(progress, service.project.catalog.tick),
     waitingFor,
-    ...shared.given,
+    ...shared.outbox.given,
     subscribers,
     stateBytes,
     outputs: service.outputs.statusOf([query.name, query.alias]),

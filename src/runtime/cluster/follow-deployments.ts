@@ -228,8 +228,8 @@ export class Deployments {
 
   /** Of the job that the query would get now, or why it can have none. */
   #fingerprintOf(followed: Followed, timeline: Timeline, candidates: readonly Candidate[] = []): string | OntideError {
-    const { catalog, evaluations } = this.#context;
-    const basis = [catalog.version, timeline, ...evaluations.upstreamOf(timeline.query).map((each) => each.timeline)];
+    const { catalog, network } = this.#context;
+    const basis = [catalog.version, timeline, ...network.graph.upstreamOf(timeline.query).map((each) => each.timeline)];
     const { known } = followed;
     if (known?.basis.length === basis.length && basis.every((each, i) => each === known.basis[i]))
       return known.fingerprint;

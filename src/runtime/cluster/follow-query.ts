@@ -3,11 +3,11 @@
 import { Cluster } from '../../flink/rest/cluster.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { formatTime } from '../../values/time.js';
-import type { Evaluations } from '../live/evaluations.js';
+import type { Network } from '../live/evaluations.js';
 import { gapIn } from '../live/history.js';
 import type { JobFeed } from '../live/job-feed.js';
 import type { LiveCatalog } from '../live/live-catalog.js';
-import type { LiveQueries } from '../live/live-queries.js';
+import type { Registry } from '../live/live-queries.js';
 import type { RegisteredQuery } from '../live/registered-query.js';
 import { Era, type SavedEra, type Timeline } from '../live/timeline.js';
 import { feedOf, JobFollower } from './follow-job.js';
@@ -15,8 +15,8 @@ import type { Deployment, Job } from './record.js';
 
 export interface ServiceParts {
   readonly catalog: LiveCatalog;
-  readonly queries: LiveQueries;
-  readonly evaluations: Evaluations;
+  readonly queries: Registry;
+  readonly network: Network;
   readonly inTurn: <T>(change: () => T | Promise<T>) => Promise<T>;
   /** In a turn: makes a query's timeline durable. */
   readonly persist: (name: string, eras: readonly SavedEra[]) => Promise<void>;
@@ -77,7 +77,7 @@ export class DeployedQuery {
   get hold(): Diagnostic | undefined {
     const { entry, name } = this;
     if (!entry) return undefined;
-    const isStarved = this.#parts.evaluations.unreadBy(entry.query).length > 0;
+    const isStarved = this.#parts.network.graph.unreadBy(entry.query).length > 0;
     const follower = entry.timeline.era.job && this.#follower;
     const isIdle = follower ? follower.isOver || follower.trouble !== undefined : isStarved;
     const stopped = follower && !this.record && this.#lack && `its deployment has been stopped, and ${this.#lack}`;
@@ -114,9 +114,9 @@ export class DeployedQuery {
 
   /** The instants up to this time are the present plan's, whatever comes next. */
   switchTime({ timeline, shared }: RegisteredQuery): number {
-    const { evaluations } = this.#parts;
+    const { network } = this.#parts;
     const given = Math.max(shared.after, shared.progress ?? -Infinity, timeline.after);
-    return Math.max(evaluations.closedUpTo(timeline), evaluations.presentOf(timeline), given);
+    return Math.max(network.frontier.closedUpTo(timeline), network.frontier.presentOf(timeline), given);
   }
 
   /**
@@ -133,7 +133,9 @@ export class DeployedQuery {
     const present = jobs.find(({ id }) => id === timeline.era.job?.id);
     const ready = jobs.filter(({ isPending }) => !isPending);
     const covering = ready.findLast(({ from = -Infinity }) => from <= next);
-    return present ?? covering ?? (this.#parts.evaluations.unreadBy(timeline.query).length > 0 ? ready[0] : undefined);
+    return (
+      present ?? covering ?? (this.#parts.network.graph.unreadBy(timeline.query).length > 0 ? ready[0] : undefined)
+    );
   }
 
   /** Before the query starts after this time. */
@@ -149,15 +151,15 @@ export class DeployedQuery {
   async handTo(job: Job | undefined): Promise<void> {
     const { entry } = this;
     if (!entry) return;
-    const { catalog, evaluations, persist } = this.#parts;
+    const { catalog, network, persist } = this.#parts;
     const { timeline, query } = entry;
     const after = this.switchTime(entry);
     this.#lack = job ? undefined : await this.#whyNotHere(entry, after);
     if (this.#lack !== undefined || after === Infinity) return;
     const era = new Era(query.program, job && this.feedOf(job));
-    const running = evaluations.all.filter((each) => each.timeline === timeline);
+    const running = network.graph.all.filter((each) => each.timeline === timeline);
     try {
-      for (const evaluation of running) await evaluations.appoint(evaluation, era);
+      for (const evaluation of running) await network.appoint(evaluation, era);
       await persist(this.name, timeline.savedAfter(after, catalog.version, era));
     } catch (error) {
       era.isCancelled = true;
@@ -185,7 +187,7 @@ export class DeployedQuery {
   /** Follows the job that the query's latest plan has, and tells of any new trouble. */
   follow(): void {
     const { entry } = this;
-    const { catalog, evaluations, inTurn, persist } = this.#parts;
+    const { catalog, network, inTurn, persist } = this.#parts;
     const feed = entry?.timeline.era.job;
     if (feed !== this.#follower?.feed) {
       this.#follower?.stop();
@@ -194,7 +196,7 @@ export class DeployedQuery {
     const source = feed && this.#jobs.get(feed);
     if (source && !this.#follower) {
       const { timeline } = entry;
-      evaluations.hasJobs = true;
+      network.frontier.hasJobs = true;
       this.#follower = new JobFollower(feed, source.job, source.cluster, {
         project: catalog.version.project,
         timeline,
@@ -214,10 +216,10 @@ export class DeployedQuery {
   }
 
   async #whyNotHere({ query }: RegisteredQuery, after: number): Promise<string | undefined> {
-    const { evaluations } = this.#parts;
-    const unread = evaluations.unreadBy(query).at(0);
+    const { network } = this.#parts;
+    const unread = network.graph.unreadBy(query).at(0);
     if (unread !== undefined) return `only the Flink cluster reads stream ${unread}`;
-    const gap = gapIn(await evaluations.history(query, after), query, after);
+    const gap = gapIn(await network.frontier.history(query, after), query, after);
     return gap && `the server cannot go on with no gap, since ${gap.message}`;
   }
 
@@ -230,12 +232,12 @@ export class DeployedQuery {
 
   /** Its subscribers, and those downstream, hear only of what they would miss. */
   #tell(warning: Diagnostic, isMissed: boolean): void {
-    const { evaluations, onWarning } = this.#parts;
+    const { network, onWarning } = this.#parts;
     const { entry } = this;
     onWarning?.(warning);
     if (!entry || !isMissed) return;
-    const downstream = evaluations.all.filter(
-      ({ query, timeline }) => !timeline.era.job && evaluations.upstreamOf(query).includes(entry.shared),
+    const downstream = network.graph.all.filter(
+      ({ query, timeline }) => !timeline.era.job && network.graph.upstreamOf(query).includes(entry.shared),
     );
     const audiences = [entry.away, ...[...entry.evaluations, ...downstream].map(({ audience }) => audience)];
     for (const audience of audiences) audience.warn(warning, entry.timeline.version);

@@ -179,7 +179,7 @@ export class JobChange {
     for (const deployed of this.#deployed) {
       const { entry, name } = deployed;
       if (!entry?.timeline.era.job) continue;
-      const names = [name, ...this.#parts.evaluations.upstreamOf(entry.query).map(({ query }) => query.name)];
+      const names = [name, ...this.#parts.network.graph.upstreamOf(entry.query).map(({ query }) => query.name)];
       const [timeline, after] = [candidates.get(name) ?? entry.timeline, deployed.switchTime(entry)];
       if (!names.some((each) => replanned.includes(each) || candidates.has(each)) || deployed.isOverBy(timeline, after))
         continue;

@@ -14,9 +14,9 @@ import { queriesReadBy } from '../cascade.js';
 import type { Deployments } from '../cluster/follow-deployments.js';
 import { withUpstream } from '../compilation.js';
 import { forgetting } from '../ledger/standing.js';
-import type { Evaluations } from '../live/evaluations.js';
+import type { Network } from '../live/evaluations.js';
 import type { Candidate, LiveCatalog } from '../live/live-catalog.js';
-import type { LiveQueries } from '../live/live-queries.js';
+import type { Registry } from '../live/live-queries.js';
 import type { RegisteredQuery } from '../live/registered-query.js';
 import { Era, type SavedEra, type Timeline } from '../live/timeline.js';
 import type { Version } from '../live/version.js';
@@ -37,8 +37,8 @@ export interface DormantQuery {
 
 interface Context {
   readonly catalog: LiveCatalog;
-  readonly queries: LiveQueries;
-  readonly evaluations: Evaluations;
+  readonly queries: Registry;
+  readonly network: Network;
   readonly journal: Journal;
   readonly deployments: Pick<Deployments, 'feedFor'>;
   /** Opens a stream that a script has declared. */
@@ -258,7 +258,7 @@ export class Definitions {
 
   /** A query goes on from its last stored instant, even if its text has been edited. */
   async #takeUp(candidate: Candidate, rebuild: Rebuild): Promise<void> {
-    const { catalog, deployments, evaluations, journal, queries } = this.#context;
+    const { catalog, deployments, network, journal, queries } = this.#context;
     const { timeline } = candidate;
     const { query } = timeline;
     const { name } = query;
@@ -292,7 +292,7 @@ export class Definitions {
     if (isBehind) {
       const isSamePlan = fingerprintOf(timeline.era.program) === fingerprintOf(query.program);
       timeline.advance(
-        evaluations.closedUpTo(timeline),
+        network.frontier.closedUpTo(timeline),
         number,
         query,
         isSamePlan ? undefined : new Era(query.program),

@@ -7,7 +7,7 @@ import { OntideError } from '../../values/errors.js';
 import { queriesReadBy } from '../cascade.js';
 import { withUpstream } from '../compilation.js';
 import type { Candidate, LiveCatalog } from '../live/live-catalog.js';
-import type { LiveQueries } from '../live/live-queries.js';
+import type { Registry } from '../live/live-queries.js';
 import type { Version } from '../live/version.js';
 import { canStandFor } from '../output-source.js';
 import { filesOf, type StoredQueries } from './stored-queries.js';
@@ -23,14 +23,14 @@ export interface QueryEdits {
 
 interface Context {
   readonly catalog: LiveCatalog;
-  readonly queries: LiveQueries;
+  readonly queries: Registry;
   readonly stored: StoredQueries;
   readonly dormant: ReadonlyMap<string, unknown>;
   /** For a view or a monitor's output: whether the one that runs means the same. */
   readonly runsAlready: (query: CompiledQuery) => boolean;
 }
 
-function assertUnread(queries: LiveQueries, name: string, leaving: readonly string[]): void {
+function assertUnread(queries: Registry, name: string, leaving: readonly string[]): void {
   const staying = queries.readersOf(name).filter((reader) => !leaving.includes(reader));
   if (staying.length === 0) return;
   const message = `query ${name} cannot be removed, since it is read by ${staying.join(', ')}`;

@@ -6,8 +6,8 @@ import { windowKey } from '../../plan/window.js';
 import type { RowLog } from '../../store/row-log.js';
 import type { Intake } from '../intake/intake.js';
 import type { Evaluation } from '../live/evaluation.js';
-import type { Evaluations } from '../live/evaluations.js';
-import type { LiveQueries } from '../live/live-queries.js';
+import type { Network } from '../live/evaluations.js';
+import type { Registry } from '../live/live-queries.js';
 import type { RegisteredQuery } from '../live/registered-query.js';
 import type { Journal } from './journal.js';
 import { dropWrites } from './stream-records.js';
@@ -17,8 +17,8 @@ const LEAST_SHARE = 1 / 16;
 
 interface Context {
   readonly intakes: readonly Intake[];
-  readonly evaluations: Evaluations;
-  readonly queries: LiveQueries;
+  readonly network: Network;
+  readonly queries: Registry;
   readonly journal: Journal;
   readonly log: RowLog;
 }
@@ -29,7 +29,7 @@ function neededBy(reader: Evaluation, stream: string): number {
   const progress = ledger ? ledger.standing.progress : Math.max(reader.progress ?? -Infinity, reader.after);
   const growing = windowsRead(query.program).filter(({ window }) => window.from.kind === 'at');
   if (!ledger || growing.length === 0) return progress - query.keep;
-  const { stored } = reader.checkpoints;
+  const { stored } = reader.outbox.checkpoints;
   // A plan that has yet to take over fills its windows from what there is.
   const checkpoint = stored?.era === timeline.era ? stored : undefined;
   const floors = growing
@@ -71,15 +71,18 @@ export class Retention {
 
   /** They stay for as long as the rows of any stream that they come from. */
   #dropAnswers({ query, shared }: RegisteredQuery): Promise<void> {
-    const { evaluations, queries } = this.#context;
-    const retain = Math.max(0, ...evaluations.sourcesOf(query).map(({ definition }) => definition.retain ?? Infinity));
+    const { network, queries } = this.#context;
+    const retain = Math.max(
+      0,
+      ...network.graph.sourcesOf(query).map(({ definition }) => definition.retain ?? Infinity),
+    );
     const progress = shared.ending ? -Infinity : (shared.ledger?.standing.progress ?? -Infinity);
     return this.#drop(query.name, progress, retain, (before) => queries.dropAnswersBefore(query.name, before));
   }
 
   async #drop(stream: string, now: number, retain: number, drop: (before: number) => Promise<void>): Promise<void> {
-    const { evaluations, log } = this.#context;
-    const needs = evaluations.readersOf(stream).map((reader) => neededBy(reader, stream));
+    const { network, log } = this.#context;
+    const needs = network.graph.readersOf(stream).map((reader) => neededBy(reader, stream));
     const before = Math.min(now - retain, log.neededFrom(stream), ...needs);
     const last = this.#dropped.get(stream) ?? -Infinity;
     if (!Number.isFinite(before) || before <= last + retain * LEAST_SHARE) return;

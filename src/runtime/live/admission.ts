@@ -12,7 +12,7 @@ import { FULL_BACKLOG, type Member } from './audience.js';
 import { Delivery, Speller } from './delivery.js';
 import type { Assignment } from './assignment.js';
 import type { Evaluation } from './evaluation.js';
-import type { Evaluations } from './evaluations.js';
+import type { Network } from './evaluations.js';
 import { gapIn, type History } from './history.js';
 import { gapOnTheWay } from './job-reach.js';
 import type { LiveCatalog } from './live-catalog.js';
@@ -21,8 +21,8 @@ import type { Scheduler } from './scheduler.js';
 import { CLOSED, endingFor, OutOfReach, type Ending } from './subscriber.js';
 import { Timeline } from './timeline.js';
 
-export interface AdmissionContext {
-  readonly evaluations: Evaluations;
+export interface SeatingContext {
+  readonly network: Network;
   readonly catalog: LiveCatalog;
   readonly scheduler: Scheduler;
   readonly tick: Tick;
@@ -44,11 +44,11 @@ const ROOMY_BACKLOG = FULL_BACKLOG / 2;
 const LOOK_EVERY = 10;
 const SLICE = 2;
 
-export class Admission {
-  readonly #context: AdmissionContext;
+export class Seating {
+  readonly #context: SeatingContext;
   readonly #entries = new WeakMap<Member, RegisteredQuery>();
 
-  constructor(context: AdmissionContext) {
+  constructor(context: SeatingContext) {
     this.#context = context;
   }
 
@@ -70,7 +70,7 @@ export class Admission {
       if (after < ledger.standing.progress) return { evaluation: shared, isStored };
     }
     const running = request.whole ? entry.sharedWhole : shared;
-    const present = this.#context.evaluations.presentOf(timeline);
+    const present = this.#context.network.frontier.presentOf(timeline);
     // One that was started for a later time would keep a newcomer waiting.
     const isFit =
       after === undefined
@@ -111,7 +111,7 @@ export class Admission {
   /** For an evaluation that is far behind `after`, if one that started there would give the same answers. */
   async historyToSkipTo(evaluation: Evaluation, after: number): Promise<History | undefined> {
     if (evaluation.timeline.era.job || !evaluation.isFarBehind(after)) return undefined;
-    const history = await this.#context.evaluations.history(evaluation.query, after);
+    const history = await this.#context.network.frontier.history(evaluation.query, after);
     return gapIn(history, evaluation.query, after) ? undefined : history;
   }
 
@@ -122,14 +122,14 @@ export class Admission {
     drained: () => void,
     deserted?: () => void,
   ): Promise<Evaluation> {
-    const { evaluations } = this.#context;
+    const { network } = this.#context;
     const { query } = request.timeline;
-    const run = { ...request, after: after ?? evaluations.presentOf(request.timeline) };
-    const history = await evaluations.history(query, run.after);
+    const run = { ...request, after: after ?? network.frontier.presentOf(request.timeline) };
+    const history = await network.frontier.history(query, run.after);
     const gap =
-      after === undefined ? undefined : gapOnTheWay(request.timeline, history, after, evaluations.unreadBy(query));
+      after === undefined ? undefined : gapOnTheWay(request.timeline, history, after, network.graph.unreadBy(query));
     if (gap) throw gap;
-    return evaluations.start(run, history, { drained, deserted });
+    return network.start(run, history, { drained, deserted });
   }
 
   async #startOwn(
@@ -140,7 +140,7 @@ export class Admission {
   ): Promise<Evaluation> {
     const deserted = (): void => {
       entry.others.delete(own);
-      this.#context.evaluations.stop(own, CLOSED);
+      this.#context.network.stop(own, CLOSED);
     };
     const own: Evaluation = await this.startAlone(request, after, () => drained(own), deserted);
     entry.others.add(own);
@@ -174,7 +174,7 @@ export class Admission {
   /** A query that was there before any row has not answered for its streams' `history`. */
   #holes({ query }: RegisteredQuery, { standing: { holes } }: Ledger): readonly Span[] {
     if (holes[0]?.after === -Infinity) return holes;
-    return [{ after: -Infinity, upTo: this.#context.evaluations.firstLiveTime(query) - 1 }, ...holes];
+    return [{ after: -Infinity, upTo: this.#context.network.frontier.firstLiveTime(query) - 1 }, ...holes];
   }
 
   /** The hole in which the next instant after this time may lie. */
@@ -186,12 +186,12 @@ export class Admission {
 
   /** The time before it was registered is evaluated as new text would be. */
   async #fill(entry: RegisteredQuery, hole: Span, after: number): Promise<Place> {
-    const { evaluations, catalog } = this.#context;
+    const { network, catalog } = this.#context;
     const { query, recipe } = entry.timeline;
     const timeline = hole.after === -Infinity ? new Timeline(recipe, catalog.version, query) : entry.timeline;
-    const until = (): number => (hole.upTo < Infinity ? hole.upTo : evaluations.firstLiveTime(query) - 1);
+    const until = (): number => (hole.upTo < Infinity ? hole.upTo : network.frontier.firstLiveTime(query) - 1);
     const drained = ({ audience }: Evaluation): void => {
-      if (evaluations.present(query) < until()) return;
+      if (network.frontier.present(query) < until()) return;
       for (const member of audience.members) audience.release(member, until());
     };
     try {

@@ -2,21 +2,18 @@
 // slices of time, so that a push never waits for a query, and one query never for another.
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
-import { emptyAnswer, type Answer, type FreshAnswer } from '../../engine/answer.js';
+import type { Answer } from '../../engine/answer.js';
 import { MonitorFault } from '../../engine/monitor/operator.js';
 import type { TimedBatch } from '../../values/batch.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { PastLimit } from '../../values/limits.js';
-import { millisToTicks } from '../clock.js';
-import { Checkpoints } from '../durable/checkpoints.js';
 import type { Ledger } from '../ledger/ledger.js';
-import type { EvaluationContext, EvaluationEvents, Outlet, Run } from './assignment.js';
+import type { EvaluationContext, EvaluationEvents, Run } from './assignment.js';
 import { Audience, type Member } from './audience.js';
-import { Delivery, Speller } from './delivery.js';
 import type { Shortfall } from './history.js';
 import { Inbox, MOST_ROWS, type Item } from './inbox.js';
 import type { JobFeed } from './job-feed.js';
-import type { TimedAnswer } from './output-stream.js';
+import { Outbox } from './outbox.js';
 import type { Scheduler, Task, TaskState } from './scheduler.js';
 import { endingFor, upstreamEnding, type Ending } from './subscriber.js';
 import type { Succession } from './succession.js';
@@ -24,16 +21,8 @@ import type { Successor } from './successor.js';
 import type { Step } from './supply.js';
 import type { Timeline } from './timeline.js';
 
-/** An evaluation with no subscribers says so each time that it has given this many answers. */
-const UNHEARD_ANSWERS = 20_000;
 /** With more steps than this still to take, it is in a gap in time that nobody should have to wait out. */
 const FAR_BEHIND_STEPS = 1_000_000;
-/** Milliseconds between reports of progress that only the clock has made. */
-const CLOCK_PROGRESS = 1000;
-
-function isTimed(answer: FreshAnswer): answer is TimedAnswer {
-  return answer.time !== undefined;
-}
 
 export class Evaluation implements Task {
   readonly name: string;
@@ -43,31 +32,22 @@ export class Evaluation implements Task {
   readonly audience: Audience;
   /** It has given every instant that belongs to an earlier version than this. */
   version = 0;
-  /** The instants at which it has given rows, and those rows. */
-  readonly given = { instants: 0, answers: 0 };
-  outlet: Outlet | undefined;
   /** Where its answers are stored, if they are. */
   ledger: Ledger | undefined;
   /** It has stopped, but its output can still be read as far as it goes. */
   hasStoppedInOrder = false;
-  readonly checkpoints: Checkpoints;
+  readonly outbox: Outbox;
   readonly #after: number;
   readonly #plans: Succession;
   readonly #began: () => number;
-  readonly #followsClock: () => boolean;
   readonly #scheduler: Scheduler;
   readonly #events: EvaluationEvents;
-  readonly #speller: Speller;
   readonly #inbox: Inbox;
 
-  /** For its output stream, from the present slice of time. */
-  #output: TimedAnswer[] = [];
-  #hasFailed = false;
   /** Milliseconds of work since it last took input, and its progress when they began. */
   #spent = 0;
   #spentFrom: number | undefined;
   #heapBytes = 0;
-  #latest: Delivery | undefined;
   #ending: Ending | undefined;
 
   constructor(run: Run, { tick, clock, scheduler }: EvaluationContext, events: EvaluationEvents) {
@@ -80,16 +60,14 @@ export class Evaluation implements Task {
       after: () => this.after,
       onEmpty: () => events.deserted?.(),
       isStored: () => this.ledger !== undefined,
-      hasReaders: () => this.outlet?.hasReaders() ?? false,
+      hasReaders: () => this.outbox.outlet?.hasReaders() ?? false,
       isCrowded: () => this.isCrowded,
     });
-    this.checkpoints = new Checkpoints(run.plans.era, run.history.checkpoint);
     this.#plans = run.plans;
     this.#began = run.began;
-    this.#followsClock = run.followsClock;
     this.#scheduler = scheduler;
     this.#events = events;
-    this.#speller = new Speller(run.name, tick);
+    this.outbox = new Outbox(this, run, tick, () => events.unheard?.());
     this.#inbox = new Inbox(clock, run.history);
     scheduler.wake(this);
   }
@@ -151,22 +129,6 @@ export class Evaluation implements Task {
     return this.#inbox.isCrowded;
   }
 
-  /** The answer at the latest instant, which may be empty. Undefined until it has answered for one. */
-  get latest(): Delivery | undefined {
-    const { progress = -Infinity, query } = this;
-    // Without a step every instant is answered. With one, those that cannot give rows are skipped.
-    const time = this.timeline.latestStep(progress);
-    if (time <= (this.#latest?.answer.time ?? -Infinity)) return this.#latest;
-    if (time <= Math.max(this.after, this.#began()) || this.putOffUntil !== undefined) return undefined;
-    return this.#deliveryAt(time, emptyAnswer(query.columns, time));
-  }
-
-  /** The latest answer, or before it has given one, the whole answer that its windows began with. */
-  get snapshot(): Delivery | undefined {
-    const { resumedFrom } = this.#plans;
-    return this.latest ?? (resumedFrom && this.#deliveryAt(resumedFrom.time ?? Infinity, resumedFrom));
-  }
-
   /** Whether it has a vast number of instants to give before it reaches this time. */
   isFarBehind(time: number): boolean {
     const { progress } = this;
@@ -189,7 +151,7 @@ export class Evaluation implements Task {
     this.#inbox.feed(stream, batches, watermark);
     this.#scheduler.wake(this);
     if (this.#inbox.isHopeless) {
-      const message = `query ${this.#speller.query} fell more than ${MOST_ROWS} rows behind its streams`;
+      const message = `query ${this.name} fell more than ${MOST_ROWS} rows behind its streams`;
       this.fail(new OntideError('limit', message, undefined, 'A longer STEP gives it fewer instants to answer.'));
     }
   }
@@ -203,7 +165,7 @@ export class Evaluation implements Task {
   keepIn(ledger: Ledger, latest?: { readonly answer: Answer; readonly version: number }): void {
     this.ledger = ledger;
     ledger.onFault = (error) => this.fail(error);
-    this.#latest = latest && new Delivery(latest.answer, this.#speller, latest.version);
+    if (latest) this.outbox.resume(latest.answer, latest.version);
   }
 
   /** A member that is not yet listening starts to once all that has been fed so far is worked off. */
@@ -229,7 +191,7 @@ export class Evaluation implements Task {
     this.#ending = ending;
     this.#inbox.close();
     this.#plans.close();
-    this.#seal();
+    this.outbox.seal();
     if (this.ledger) void this.ledger.close().then(() => this.audience.end(ending));
     else this.audience.end(ending);
   }
@@ -238,8 +200,8 @@ export class Evaluation implements Task {
   stopInOrder(ending: Ending, downstream = ending): void {
     if (this.#ending) return;
     this.hasStoppedInOrder = true;
-    this.#passOn();
-    this.#tell(() => this.outlet?.end(downstream));
+    this.outbox.passOn();
+    this.outbox.end(downstream);
     this.stop(ending);
   }
 
@@ -258,7 +220,7 @@ export class Evaluation implements Task {
 
   work(deadline: number): TaskState {
     if (this.#ending) return 'done';
-    if (this.outlet?.isCrowded() || this.ledger?.isFull) return 'blocked';
+    if (this.outbox.outlet?.isCrowded() || this.ledger?.isFull) return 'blocked';
     try {
       const start = performance.now();
       const state = this.#workUntil(deadline);
@@ -266,9 +228,9 @@ export class Evaluation implements Task {
       this.#checkGrowth();
       if (state === 'blocked') this.#inbox.isBehind = true;
       if (this.#ending) return 'done';
-      this.#passOn();
-      if (state !== 'blocked') this.#reportProgress();
-      this.#seal();
+      this.outbox.passOn();
+      if (state !== 'blocked') this.outbox.reportProgress();
+      this.outbox.seal();
       if (state !== 'done') return state;
       this.#events.drained?.();
     } catch (error) {
@@ -284,7 +246,7 @@ export class Evaluation implements Task {
       if (this.audience.isBackedUp()) return 'blocked';
       if (this.#ending) return 'done';
       const answer = this.#plans.next();
-      if (answer) this.#give(answer);
+      if (answer) this.outbox.give(answer);
       else if (this.#plans.running.waiting) return this.#plans.running.isPaused ? 'busy' : 'blocked';
       else {
         this.#spent = 0;
@@ -302,7 +264,7 @@ export class Evaluation implements Task {
     // A longer slice was spent with the process suspended, or the meter would have ended it.
     if ((this.#spent += Math.min(took, busy)) < time) return;
     this.#spent = 0;
-    const name = `query ${this.#speller.query}`;
+    const name = `query ${this.name}`;
     if (this.progress === this.#spentFrom) {
       const remedy = 'Look for a join with no shared variable, or give it shorter windows';
       throw new PastLimit('time', time, `${name} has worked on one instant for longer than`, remedy);
@@ -324,76 +286,11 @@ export class Evaluation implements Task {
     const { version, era, after } = this.timeline;
     if (this.version < version && plans.era === era && plans.running.isThrough(after)) {
       this.version = version;
-      // The answer to a query that reads no stream is given again under each version.
-      const latest = this.#latest;
-      if (latest && latest.answer.time === undefined && latest.version < version) this.#publish(latest.answer);
+      this.outbox.repeatUnder(version);
     }
     const step = plans.read();
     this.#inbox.isBehind = step !== false;
     return step || this.#takeItem() || plans.prepare();
-  }
-
-  #passOn(): void {
-    const [answers, { watermark }] = [this.#output, this.#plans.running];
-    this.#output = [];
-    this.#tell(() => this.outlet?.take(answers, watermark));
-  }
-
-  /** Nothing is told that a crash could take back. */
-  #tell(effect: () => void): void {
-    if (this.ledger) this.ledger.afterwards(effect);
-    else effect();
-  }
-
-  #seal(): void {
-    const { ledger } = this;
-    if (!ledger) return;
-    const latest = this.#hasFailed ? this.#latest : this.latest;
-    const time = latest?.answer.time;
-    // The instant at which it failed counts as passed, and has no answer.
-    const progress = this.#hasFailed ? time : this.progress;
-    // A look at the clock that brings no instant is not worth a flush of its own.
-    const pause = this.#followsClock() && !this.#ending ? millisToTicks(CLOCK_PROGRESS, this.query.program.tick) : 0;
-    const isNews =
-      (time ?? -Infinity) > ledger.standing.progress || (progress ?? -Infinity) >= ledger.standing.progress + pause;
-    const { running, era } = this.#plans;
-    // A checkpoint may be no later than the progress that is stored with it.
-    if (isNews && !this.#ending && running.movesInSilence) this.checkpoints.offer(running, era, ledger);
-    ledger.reach(
-      isNews ? progress : undefined,
-      latest && time !== undefined ? { time, version: latest.version } : undefined,
-    );
-  }
-
-  #publish(answer: Answer | FreshAnswer): void {
-    const previous = this.#latest?.answer ?? this.#plans.resumedFrom;
-    const version = this.#plans.era.versionAt(answer.time);
-    const delivery = (this.#latest = new Delivery(answer, this.#speller, version, previous));
-    if ('events' in answer && isTimed(answer)) this.ledger?.add(answer, version, previous);
-    this.#tell(() => this.audience.deliver(delivery));
-  }
-
-  #deliveryAt(time: number, answer: Answer): Delivery {
-    return new Delivery(answer, this.#speller, this.timeline.versionAt(time));
-  }
-
-  #give(answer: FreshAnswer): void {
-    this.#publish(answer);
-    if (this.ledger) this.checkpoints.offer(this.#plans.running, this.#plans.era, this.ledger);
-    if (!isTimed(answer) || answer.rows.size === 0) return;
-    if (this.outlet) this.#output.push(answer);
-    this.given.answers += answer.rows.size;
-    if (++this.given.instants % UNHEARD_ANSWERS === 0 && this.audience.members.size === 0) this.#events.unheard?.();
-  }
-
-  /** Without a step, each look at the clock is progress. Only an instant is news enough to be told at once. */
-  #reportProgress(): void {
-    const { progress, query } = this;
-    if (progress === undefined || this.audience.members.size === 0) return;
-    const instant = Math.max(this.#latest?.answer.time ?? -Infinity, this.timeline.latestStep(progress));
-    const pause = this.#followsClock() ? millisToTicks(CLOCK_PROGRESS, query.program.tick) : 0;
-    const version = this.timeline.versionAt(progress);
-    this.#tell(() => this.audience.progress(progress, Math.max(instant - 1, progress - pause), version));
   }
 
   #takeItem(): boolean {
@@ -402,21 +299,8 @@ export class Evaluation implements Task {
     if (item.kind === 'successor') this.#plans.add(item.successor);
     else if (item.kind === 'job') this.#plans.hear(item.job, item.upTo);
     else if (item.kind !== 'join') this.#plans.take(item);
-    else if (item.member.audience === this.audience) this.#startTelling(item.member);
+    else if (item.member.audience === this.audience) this.outbox.startTelling(item.member);
     return true;
-  }
-
-  #startTelling(member: Member): void {
-    const { progress = -Infinity, snapshot } = this;
-    // No instant is to come from fixed windows that are over, so a newcomer would otherwise hear nothing.
-    const isFinal = snapshot?.answer.rows.size && this.timeline.isOverBy(snapshot.answer.time ?? -Infinity);
-    const isOwed = this.query.streams.length === 0 || isFinal;
-    this.#tell(() => {
-      if (member.audience !== this.audience) return;
-      member.listening = true;
-      member.toldUpTo = Math.max(member.toldUpTo, progress);
-      if (snapshot && (isOwed || member.needsSnapshot)) this.audience.hand(member, snapshot);
-    });
   }
 
   #enqueue(item: Item): void {
@@ -426,7 +310,7 @@ export class Evaluation implements Task {
   }
 
   fail(error: unknown): void {
-    this.#hasFailed = true;
+    this.outbox.hasFailed = true;
     const ending = endingFor(error);
     if (error instanceof MonitorFault) this.stopInOrder(ending, upstreamEnding(this.query.name, ending));
     else this.stop(ending);

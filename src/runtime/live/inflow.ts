@@ -15,7 +15,7 @@ import { offsetWrite, rejectionWrites, rowWrites, stateWrite } from '../durable/
 import type { BadRowReporter } from '../intake/bad-rows.js';
 import type { Admission } from '../intake/intake.js';
 import type { KeptRow } from '../intake/rejected-rows.js';
-import type { Evaluations } from './evaluations.js';
+import type { Network } from './evaluations.js';
 import { Followers } from './followers.js';
 import { idleMoves, type StreamState } from './idle.js';
 import { notTakenIn } from './job-reach.js';
@@ -84,7 +84,7 @@ function receiptOf({ taken, late, duplicates, rejected }: Admission): Receipt {
 
 export class Inflow {
   readonly #streams: readonly LiveStream[];
-  readonly #evaluations: Evaluations;
+  readonly #network: Network;
   readonly #context: Context;
   readonly #started: number;
   readonly #followers: Followers;
@@ -95,9 +95,9 @@ export class Inflow {
   #clockReadAt = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(streams: readonly LiveStream[], evaluations: Evaluations, context: Context) {
+  constructor(streams: readonly LiveStream[], network: Network, context: Context) {
     this.#streams = streams;
-    this.#evaluations = evaluations;
+    this.#network = network;
     this.#context = context;
     this.#started = context.clock();
     this.#followers = new Followers(
@@ -209,8 +209,8 @@ export class Inflow {
         const { watermark } = intake.decided;
         states.set(intake.name, { watermark, idleSince: isIdle ? sinceStart(idleSince) : undefined });
       }
-      const readTogether = this.#evaluations.all.map(({ query }) =>
-        this.#evaluations.sourcesOf(query).map(({ name }) => name),
+      const readTogether = this.#network.graph.all.map(({ query }) =>
+        this.#network.graph.sourcesOf(query).map(({ name }) => name),
       );
       const from = this.#clockReadAt;
       this.#clockReadAt = sinceStart(this.#context.clock());
@@ -255,7 +255,7 @@ export class Inflow {
   }
 
   async #letQueriesCatchUp({ intake }: LiveStream): Promise<void> {
-    const readers = this.#evaluations.readersOf(intake.name);
+    const readers = this.#network.graph.readersOf(intake.name);
     while (readers.some(({ isCrowded }) => isCrowded)) await sleep(1);
   }
 
@@ -305,8 +305,8 @@ export class Inflow {
       const accepted = admissions.map((admission) => admission.accepted);
       intake.confirm(decided, accepted);
       for (const admission of admissions) setAside.add(admission);
-      for (const rows of accepted.length > 0 ? accepted : [undefined]) this.#evaluations.log(name, { rows, watermark });
-      this.#evaluations.feed(name, intake.release(), watermark);
+      for (const rows of accepted.length > 0 ? accepted : [undefined]) this.#network.log(name, { rows, watermark });
+      this.#network.feed(name, intake.release(), watermark);
     });
   }
 

@@ -9,19 +9,22 @@ import { axiomsIn, type AxiomChoice, type AxiomEntry } from '../vocabulary/axiom
 import { termsIn, type Terms } from '../vocabulary/terms.js';
 import type { Asked } from '../why/from-log.js';
 import { OnlyOnce, type LiveCatalog } from './live-catalog.js';
-import type { LiveQueries } from './live-queries.js';
+import type { Registry } from './live-queries.js';
 import type { Scheduler } from './scheduler.js';
+import type { Subscriptions } from './subscriptions.js';
 import type { Version } from './version.js';
 
 export class Inspector {
   readonly #catalog: LiveCatalog;
-  readonly #queries: LiveQueries;
+  readonly #queries: Registry;
+  readonly #subscriptions: Subscriptions;
   readonly #scheduler: Scheduler;
   readonly #terms = new WeakMap<Version, Promise<Terms>>();
 
-  constructor(catalog: LiveCatalog, queries: LiveQueries, scheduler: Scheduler) {
+  constructor(catalog: LiveCatalog, queries: Registry, subscriptions: Subscriptions, scheduler: Scheduler) {
     this.#catalog = catalog;
     this.#queries = queries;
+    this.#subscriptions = subscriptions;
     this.#scheduler = scheduler;
   }
 
@@ -59,7 +62,7 @@ export class Inspector {
 
   /** To ask why: a subscription's run of a text, which knows its past plans, or else the text compiled afresh. */
   async asked(source: QuerySource, name?: string): Promise<Asked> {
-    const running = this.#queries.runOf(source, name);
+    const running = this.#subscriptions.runOf(source, name);
     if (running) return running;
     const { timeline, feeders } = await this.#scheduler.call(() => this.#catalog.compile(source.name, source));
     if (feeders.length === 0) return { query: timeline.query, timeline };

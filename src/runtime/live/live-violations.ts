@@ -13,22 +13,24 @@ import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { noRows } from '../intake/intake.js';
 import { Delivery, Speller } from './delivery.js';
 import { answerAt } from './dry-run.js';
-import type { Evaluations } from './evaluations.js';
+import type { Network } from './evaluations.js';
 import { notTakenIn, uncheckedIn } from './job-reach.js';
 import type { LiveCatalog } from './live-catalog.js';
-import type { LiveQueries } from './live-queries.js';
+import type { Registry } from './live-queries.js';
 import type { StreamStatus } from './live-stream.js';
 import type { RegisteredQuery } from './registered-query.js';
 import type { Scheduler } from './scheduler.js';
 import { endingFor, START, type Ending, type Subscriber, type SubscriptionRequest } from './subscriber.js';
+import type { Subscriptions } from './subscriptions.js';
 import { Timeline } from './timeline.js';
 import type { Version } from './version.js';
 import { together, ViolationSubscriber } from './violation-subscriber.js';
 
 interface Context {
   readonly catalog: LiveCatalog;
-  readonly queries: LiveQueries;
-  readonly evaluations: Evaluations;
+  readonly queries: Registry;
+  readonly subscriptions: Subscriptions;
+  readonly network: Network;
   readonly scheduler: Scheduler;
   /** Makes a change when no other is under way, and does not wait for it. */
   readonly inBackground: (change: () => Promise<void>) => void;
@@ -59,7 +61,7 @@ export class LiveViolations {
 
   /** While it runs, its output is listed with the others. */
   get statusAtRest(): StreamStatus[] {
-    if (!this.#exists || this.#context.evaluations.output(VIOLATIONS)) return [];
+    if (!this.#exists || this.#context.network.graph.output(VIOLATIONS)) return [];
     return [
       { name: VIOLATIONS, source: 'query', query: VIOLATIONS, ...noRows(), watermark: null, idle: false, ready: true },
     ];
@@ -99,22 +101,22 @@ export class LiveViolations {
   async #wakeFor(reader: CompiledQuery, after?: number): Promise<void> {
     if (!reader.program.derived.includes(VIOLATIONS)) return;
     const streams = this.#windows(reader).map(({ stream }) => stream);
-    const present = this.#context.evaluations.present({ ...reader, streams });
+    const present = this.#context.network.frontier.present({ ...reader, streams });
     await this.#wake((after ?? present) - reader.reach, reader);
   }
 
   /** After queries or subscribers have come or gone. */
   async review(): Promise<void> {
-    const { queries, evaluations } = this.#context;
+    const { queries, network } = this.#context;
     if (!this.#exists || !queries.has(VIOLATIONS)) return;
-    if (this.#subscribers.size + evaluations.readersOf(VIOLATIONS).length === 0) return queries.remove(VIOLATIONS);
+    if (this.#subscribers.size + network.graph.readersOf(VIOLATIONS).length === 0) return queries.remove(VIOLATIONS);
     const windows = this.#windows();
     if (keyOf(windows) === keyOf(queries.get(VIOLATIONS).query.program.windows)) return;
     try {
       await this.#register(windows);
     } catch (error) {
       // The log cannot yet fill the new windows, and a reader would have a gap. The next review tries again.
-      if (!(error instanceof OntideError) || evaluations.readersOf(VIOLATIONS).length === 0) throw error;
+      if (!(error instanceof OntideError) || network.graph.readersOf(VIOLATIONS).length === 0) throw error;
     }
   }
 
@@ -126,9 +128,9 @@ export class LiveViolations {
   /** To any query, since each may change the windows. Gives the way to end the subscription. */
   async subscribe(request: SubscriptionRequest, subscriber: Subscriber): Promise<() => void> {
     if ('query' in request && this.isNamed(request.query)) return this.#subscribe(request.after, subscriber);
-    if ('query' in request) return this.#context.queries.subscribe(request, subscriber);
+    if ('query' in request) return this.#context.subscriptions.subscribe(request, subscriber);
     this.reviewSoon();
-    const unsubscribe = await this.#context.queries.subscribe(request, subscriber);
+    const unsubscribe = await this.#context.subscriptions.subscribe(request, subscriber);
     return () => {
       unsubscribe();
       this.reviewSoon();
@@ -175,16 +177,16 @@ export class LiveViolations {
 
   /** Those that stood at the latest row whose instant is complete, and those in static data. It takes its own turn. */
   async standing(): Promise<Delivery> {
-    const { catalog, evaluations, scheduler, inTurn } = this.#context;
+    const { catalog, network, scheduler, inTurn } = this.#context;
     const { query, moment, number } = await inTurn(async () => {
       const { compiler, number } = catalog.version;
       const unchecked = uncheckedIn(catalog.version).at(0);
       if (unchecked !== undefined) throw notTakenIn('listing the violations', unchecked);
       const query = compiler.violations.over(this.#windows());
-      const sources = evaluations.sourcesOf(query);
-      const time = Math.min(evaluations.present(query), Math.max(...sources.map(({ latest }) => latest)));
+      const sources = network.graph.sourcesOf(query);
+      const time = Math.min(network.frontier.present(query), Math.max(...sources.map(({ latest }) => latest)));
       const began = Math.min(...sources.map(({ earliest }) => earliest));
-      const moment = time < began ? undefined : await evaluations.moment(query, time);
+      const moment = time < began ? undefined : await network.frontier.moment(query, time);
       return { query, moment, number };
     });
     const timed = moment
@@ -209,8 +211,8 @@ export class LiveViolations {
 
   /** A query that is about to start counts among those whose windows it follows. */
   #windows(starting?: CompiledQuery): StreamWindow[] {
-    const { catalog, evaluations } = this.#context;
-    const running = evaluations.all.map(({ query }) => query).filter(({ isBuiltIn }) => !isBuiltIn);
+    const { catalog, network } = this.#context;
+    const running = network.graph.all.map(({ query }) => query).filter(({ isBuiltIn }) => !isBuiltIn);
     const queries = starting ? [...running, starting] : running;
     const { compiler, project } = catalog.version;
     const windows = compiler.violations.windowsFor(queries, this.#coming?.compiler.violations.streams);
@@ -226,7 +228,7 @@ export class LiveViolations {
 
   async #join(subscriber: ViolationSubscriber, after: string | Date | undefined): Promise<void> {
     await this.#wake();
-    const unsubscribe = await this.#context.queries.subscribe({ query: VIOLATIONS, after }, subscriber);
+    const unsubscribe = await this.#context.subscriptions.subscribe({ query: VIOLATIONS, after }, subscriber);
     // It may have left meanwhile.
     if (!this.#subscribers.has(subscriber)) return unsubscribe();
     this.#subscribers.set(subscriber, unsubscribe);

@@ -3,7 +3,7 @@
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
 import type { QuerySource } from '../../plan/catalog.js';
-import type { Admission } from './admission.js';
+import type { Seating } from './admission.js';
 import type { Assignment } from './assignment.js';
 import type { Evaluation } from './evaluation.js';
 import type { Feeder, LiveCatalog } from './live-catalog.js';
@@ -13,7 +13,7 @@ import { CLOSED } from './subscriber.js';
 
 interface Context extends StartContext {
   readonly catalog: LiveCatalog;
-  readonly admission: Admission;
+  readonly seating: Seating;
   /** Makes ready what a query reads, or refuses it. */
   readonly prepare: (query: CompiledQuery, after: number | undefined) => Promise<void>;
 }
@@ -44,7 +44,7 @@ export class OwnText {
     takesChanges: boolean,
     drained: () => void,
   ): Promise<Beginning<Evaluation>> {
-    const { catalog, evaluations } = this.#context;
+    const { catalog, network } = this.#context;
     const { name } = source;
     const { timeline, feeders } = catalog.compile(name, source);
     const { query } = timeline;
@@ -53,7 +53,7 @@ export class OwnText {
       for (const { timeline: own, output } of feeders) {
         const { begun } = await this.#run({ name: own.query.name, timeline: own }, starts?.get(output.name), true);
         this.#feeding.set(output.name, begun);
-        evaluations.openOutput(output, begun, begun.after);
+        network.openOutput(output, begun, begun.after);
       }
       const request = { name: query.alias ?? name, timeline, whole: takesChanges && hidesChanges(query) };
       return await this.#run(request, asked, !takesChanges, drained);
@@ -64,10 +64,10 @@ export class OwnText {
   }
 
   stopFeeders(): void {
-    const { evaluations } = this.#context;
+    const { network } = this.#context;
     for (const [name, evaluation] of this.#feeding) {
-      evaluations.stop(evaluation, CLOSED);
-      evaluations.closeOutput(name, CLOSED);
+      network.stop(evaluation, CLOSED);
+      network.closeOutput(name, CLOSED);
     }
     this.#feeding.clear();
   }
@@ -78,10 +78,10 @@ export class OwnText {
     heedsStart: boolean,
     drained = (): void => undefined,
   ): Promise<Beginning<Evaluation>> {
-    const { admission, prepare, tick } = this.#context;
+    const { seating, prepare, tick } = this.#context;
     const { query } = request.timeline;
     await prepare(query, asked);
     const beforeStart = heedsStart ? beforePastStart(query, this.#context) : undefined;
-    return beginAfter(asked, beforeStart, tick, (after) => admission.startAlone(request, after, drained));
+    return beginAfter(asked, beforeStart, tick, (after) => seating.startAlone(request, after, drained));
   }
 }

@@ -18,18 +18,20 @@ import type { StoredVersions } from '../durable/stored-versions.js';
 import { Outputs } from '../outputs/outputs.js';
 import type { Project } from '../project/project.js';
 import { LiveWhy } from '../why/from-log.js';
+import { Seating } from './admission.js';
 import { ChangeOrder } from './change-order.js';
-import { Evaluations } from './evaluations.js';
+import { Network } from './evaluations.js';
 import { Inflow, type InflowListeners } from './inflow.js';
 import { Intake, type MappingChecks } from '../intake/intake.js';
 import { LiveCatalog } from './live-catalog.js';
 import { LiveDocuments } from './live-documents.js';
-import { LiveQueries } from './live-queries.js';
+import { Registry } from './live-queries.js';
 import { LiveStream } from './live-stream.js';
 import { LiveViolations } from './live-violations.js';
 import { RetainedRows } from './retained-rows.js';
 import { Scheduler } from './scheduler.js';
 import type { Subscriber, SubscriptionRequest } from './subscriber.js';
+import { Subscriptions } from './subscriptions.js';
 import { Turns } from './turns.js';
 import type { Version } from './version.js';
 
@@ -65,8 +67,9 @@ export class Parts {
   readonly log: RowLog;
   readonly inflow: Inflow;
   readonly catalog: LiveCatalog;
-  readonly evaluations: Evaluations;
-  readonly queries: LiveQueries;
+  readonly network: Network;
+  readonly queries: Registry;
+  readonly subscriptions: Subscriptions;
   readonly violations: LiveViolations;
   /** Other parts hold this very list, and that of the intakes, so they see the streams that are added. */
   readonly streams: LiveStream[];
@@ -102,7 +105,7 @@ export class Parts {
     this.streams = intakes.map((intake) => new LiveStream(intake, clock, unread.includes(intake.name)));
     const { tick } = project.catalog;
     const inTurn = (change: () => Promise<void>): void => this.#inBackground('the row log', change);
-    this.evaluations = new Evaluations({
+    this.network = new Network({
       log,
       intakes,
       clock,
@@ -114,7 +117,7 @@ export class Parts {
       inTurn,
       onFault: (error, query) => onFault?.(error, `query ${query}`, { query }),
     });
-    this.inflow = new Inflow(this.streams, this.evaluations, {
+    this.inflow = new Inflow(this.streams, this.network, {
       ...options,
       clock,
       tick,
@@ -123,17 +126,19 @@ export class Parts {
       receipts: this.receipts,
       inTurnAhead: this.turns.takeAhead,
     });
-    this.queries = new LiveQueries({
-      evaluations: this.evaluations,
+    const running = {
+      network: this.network,
       catalog: this.catalog,
       scheduler: this.scheduler,
       store: options.store,
       clock,
       tick,
       inTurn,
-      deployments: () => this.deployments,
-    });
-    const parts = { queries: this.queries, evaluations: this.evaluations, journal: this.journal };
+    };
+    const seating = new Seating(running);
+    this.queries = new Registry({ ...running, deployments: () => this.deployments }, seating);
+    this.subscriptions = new Subscriptions(running, this.queries, seating);
+    const parts = { queries: this.queries, network: this.network, journal: this.journal };
     const { order } = this;
     const deployments = (this.deployments = new Deployments({
       ...parts,
@@ -158,7 +163,8 @@ export class Parts {
     this.violations = new LiveViolations({
       catalog: this.catalog,
       queries: this.queries,
-      evaluations: this.evaluations,
+      subscriptions: this.subscriptions,
+      network: this.network,
       scheduler: this.scheduler,
       inTurn: this.turns.take,
       inBackground: (change) => this.#inBackground('query violations', change),
@@ -167,7 +173,7 @@ export class Parts {
       log,
       store: options.store,
       streams: this.streams,
-      evaluations: this.evaluations,
+      network: this.network,
       inTurn: this.turns.take,
     });
     this.outputs = new Outputs(project.outputs, {
@@ -179,13 +185,13 @@ export class Parts {
     this.why = new LiveWhy({
       log,
       clock,
-      evaluations: this.evaluations,
+      network: this.network,
       streams: this.streams,
       version: () => this.catalog.version,
       inTurn: this.turns.take,
     });
     this.documents = new LiveDocuments(this.catalog, this.violations, {
-      evaluations: this.evaluations,
+      network: this.network,
       scheduler: this.scheduler,
       inTurn: this.turns.take,
       definitions: this.definitions,
@@ -207,7 +213,7 @@ export class Parts {
   stream(name: string): LiveStream {
     const stream = this.streams.find(({ intake }) => intake.name === name);
     if (stream) return stream;
-    if (this.evaluations.output(name) ?? this.violations.isNamed(name)) {
+    if (this.network.graph.output(name) ?? this.violations.isNamed(name)) {
       const hint = 'Push to a stream that the query reads.';
       throw new OntideError(
         'invalid',

@@ -5,22 +5,22 @@ import { pulseStart } from '../../plan/window.js';
 import type { Diagnostic } from '../../values/errors.js';
 import type { Tick } from '../../values/time.js';
 import { millisToTicks, readTime, type WallClock } from '../clock.js';
-import type { Evaluations } from './evaluations.js';
+import type { Network } from './evaluations.js';
 import { RETAIN_HINT } from './history.js';
 import { OutOfReach } from './subscriber.js';
 
 export interface StartContext {
-  readonly evaluations: Evaluations;
+  readonly network: Network;
   readonly clock: WallClock;
   readonly tick: Tick;
 }
 
 /** The time just before START, if the query's streams have passed that, or it may lie in their `history`. */
-export function beforePastStart(query: CompiledQuery, { evaluations, clock, tick }: StartContext): number | undefined {
+export function beforePastStart(query: CompiledQuery, { network, clock, tick }: StartContext): number | undefined {
   const start = pulseStart(query.program.windows);
   if (start === undefined) return undefined;
-  const isInHistory = start < evaluations.firstLiveTime(query) && start <= millisToTicks(clock(), tick);
-  return isInHistory || start <= evaluations.present(query) + 1 ? start - 1 : undefined;
+  const isInHistory = start < network.frontier.firstLiveTime(query) && start <= millisToTicks(clock(), tick);
+  return isInHistory || start <= network.frontier.present(query) + 1 ? start - 1 : undefined;
 }
 
 export interface Beginning<Begun> {

@@ -3,9 +3,11 @@
 
 import type { CompiledQuery } from '../../compiler/compiler.js';
 import { formatTime } from '../../values/time.js';
-import type { Audience } from './audience.js';
+import type { EvaluationContext } from './assignment.js';
+import { Audience } from './audience.js';
 import type { Delivery } from './delivery.js';
 import type { Evaluation } from './evaluation.js';
+import type { Network } from './evaluations.js';
 import { waitUntil } from './scheduler.js';
 import type { Ending } from './subscriber.js';
 import type { Timeline } from './timeline.js';
@@ -29,16 +31,22 @@ function hasWholeWindows({ ending, isDormant, putOffUntil, shortfalls }: Evaluat
   return !ending && !isDormant && putOffUntil === undefined && shortfalls.length === 0;
 }
 
+interface Context extends EvaluationContext {
+  readonly network: Network;
+}
+
 export class RegisteredQuery {
   shared: Evaluation;
   /** For subscribers that asked for the past, for a present that `shared` is far from, or for changes that it hides. */
   readonly others = new Set<Evaluation>();
   /** The subscribers that read stored answers, or have yet to make room for more. */
   readonly away: Audience;
+  readonly #network: Network;
 
-  constructor(shared: Evaluation, away: Audience) {
+  constructor(shared: Evaluation, context: Context) {
     this.shared = shared;
-    this.away = away;
+    this.away = new Audience(context.tick, context.clock);
+    this.#network = context.network;
   }
 
   get timeline(): Timeline {
@@ -76,6 +84,10 @@ export class RegisteredQuery {
     return members.reduce((sum, { subscriber }) => sum + subscriber.backlog(), 0);
   }
 
+  get isWorkedOff(): boolean {
+    return this.evaluations.every(({ isDrained, ending }) => isDrained || ending);
+  }
+
   /** The one that the subscribers share which need whole answers. */
   get sharedWhole(): Evaluation | undefined {
     return this.evaluations.find(({ whole, ending }) => whole && !ending);
@@ -103,7 +115,8 @@ export class RegisteredQuery {
       );
     };
     await waitUntil(isCurrent, this.query.streams.length > 0 ? HANDOVER : LONGEST_ANSWER);
-    const { latest, snapshot, ledger, ending } = this.shared;
+    const { outbox, ledger, ending } = this.shared;
+    const { latest, snapshot } = outbox;
     // A query that is new has a whole answer from the row log, which says nothing of what was added or removed.
     const isWhole = !hidesChanges(this.query) || this.timeline.isOverBy(snapshot?.answer.time ?? -Infinity);
     if (!ending) await ledger?.flushed();
@@ -112,6 +125,13 @@ export class RegisteredQuery {
 
   /** Lets it give the instants that are complete, so that which text answers for them is not left to chance. */
   letFinish(): Promise<void> {
-    return waitUntil(() => this.evaluations.every(({ isDrained, ending }) => isDrained || ending), HANDOVER);
+    return waitUntil(() => this.isWorkedOff, HANDOVER);
+  }
+
+  /** Stops its evaluations, and tells its subscribers why. */
+  retire(ending: Ending): void {
+    const { evaluations } = this;
+    this.away.end(ending);
+    for (const evaluation of evaluations) this.#network.stop(evaluation, ending);
   }
 }

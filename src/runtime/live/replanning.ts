@@ -6,7 +6,7 @@ import { OntideError, type Diagnostic } from '../../values/errors.js';
 import type { JobChange } from '../cluster/replace-jobs.js';
 import { effectOf, type Effect, type Moment } from './dry-run.js';
 import type { Evaluation } from './evaluation.js';
-import type { Evaluations } from './evaluations.js';
+import type { Network } from './evaluations.js';
 import { gapIn, historyFor } from './history.js';
 import type { Impact } from './impact.js';
 import { shortfallWarning } from './query-warnings.js';
@@ -20,7 +20,7 @@ import type { Version } from './version.js';
 export class Conflict extends OntideError {}
 
 export interface ReplanningContext {
-  readonly evaluations: Evaluations;
+  readonly network: Network;
   readonly scheduler: Scheduler;
   /** Makes a change when no other is under way. */
   readonly inTurn: <T>(change: () => T | Promise<T>) => Promise<T>;
@@ -75,23 +75,23 @@ export class Replanning {
 
   /** Changes nothing. */
   async effects(): Promise<Effect[]> {
-    const { evaluations, scheduler, inTurn } = this.#context;
+    const { network, scheduler, inTurn } = this.#context;
     await this.#compileAll();
     await this.#jobs.check(this.#ofRegistered());
     const deadline = performance.now() + PATIENCE.finish;
     const effects: Effect[] = [];
     for (const [timeline, { name, era }] of this.#outcomes) {
-      const evaluation = evaluations.all.find((each) => each.timeline === timeline);
+      const evaluation = network.graph.all.find((each) => each.timeline === timeline);
       if (!era || !evaluation) continue;
-      const unread = evaluations.unreadBy(timeline.query).at(0);
+      const unread = network.graph.unreadBy(timeline.query).at(0);
       if (unread !== undefined) {
         this.#warn(name, {
           message: `its answers are not compared, since only the Flink cluster reads stream ${unread}`,
         });
         continue;
       }
-      await waitUntil(() => evaluations.isUpToDate(evaluation), deadline - performance.now());
-      const moment: Moment | undefined = await inTurn(() => evaluations.latestMoment(evaluation));
+      await waitUntil(() => network.graph.isUpToDate(evaluation), deadline - performance.now());
+      const moment: Moment | undefined = await inTurn(() => network.frontier.latestMoment(evaluation));
       const gap = moment && timeline.era.job && gapIn(moment.history, timeline.query, moment.time);
       if (gap) {
         moment.release();
@@ -109,17 +109,17 @@ export class Replanning {
 
   /** `adopt` is called in the turn in which the version takes effect. If anything before it fails, nothing has changed. */
   async carryOut(adopt: () => Promise<void> | void): Promise<void> {
-    const { evaluations, inTurn } = this.#context;
+    const { network, inTurn } = this.#context;
     let isInForce = false;
     try {
       await this.#compileAll();
       await this.#submitJobs();
       // One at a time, so that the scheduler's rounds stay short.
-      for (const evaluation of evaluations.all) await this.#fill(evaluation);
+      for (const evaluation of network.graph.all) await this.#fill(evaluation);
       await inTurn(async () => {
         // For those that have started meanwhile.
         await this.#compileAll();
-        for (const evaluation of evaluations.all) await this.#appoint(evaluation);
+        for (const evaluation of network.graph.all) await this.#appoint(evaluation);
         this.#commit(await this.#persist());
         isInForce = true;
         await adopt();
@@ -130,7 +130,7 @@ export class Replanning {
     }
     const { number } = this.#version;
     // One that starts later than the change has no instant to give under the old version.
-    const running = evaluations.all.filter(
+    const running = network.graph.all.filter(
       ({ query, after, timeline }) => query.streams.length === 0 || after <= timeline.after,
     );
     await waitUntil(() => running.every(({ version, ending }) => version >= number || ending), PATIENCE.finish);
@@ -154,7 +154,7 @@ export class Replanning {
   }
 
   async #compileAll(): Promise<void> {
-    for (const { timeline, name } of this.#context.evaluations.all) {
+    for (const { timeline, name } of this.#context.network.graph.all) {
       if (this.#outcomes.has(timeline)) continue;
       const isTouched = this.#impact.touches(timeline.query);
       const isLeaving = this.#leaving.includes(timeline.query.name) && this.#context.isRegistered(timeline);
@@ -211,15 +211,17 @@ export class Replanning {
   async #appoint(evaluation: Evaluation): Promise<Successor | undefined> {
     const era = this.#outcomes.get(evaluation.timeline)?.era;
     if (!era || evaluation.ending || this.#successors.has(evaluation)) return undefined;
-    const successor = await this.#context.evaluations.appoint(evaluation, era);
+    const successor = await this.#context.network.appoint(evaluation, era);
     this.#successors.set(evaluation, successor);
     return successor;
   }
 
   /** Gives the time after which the version takes effect in each timeline. No stream moves in the meantime. */
   async #persist(): Promise<Map<Timeline, number>> {
-    const { evaluations, persist } = this.#context;
-    const switches = new Map(evaluations.all.map(({ timeline }) => [timeline, evaluations.closedUpTo(timeline)]));
+    const { network, persist } = this.#context;
+    const switches = new Map(
+      network.graph.all.map(({ timeline }) => [timeline, network.frontier.closedUpTo(timeline)]),
+    );
     const timelines = new Map<Timeline, SavedEra[]>();
     for (const [timeline, time] of switches) {
       timelines.set(timeline, timeline.savedAfter(time, this.#version, this.#outcomes.get(timeline)?.era));
@@ -229,24 +231,24 @@ export class Replanning {
   }
 
   #commit(switches: ReadonlyMap<Timeline, number>): void {
-    const { evaluations } = this.#context;
-    const running = evaluations.all;
+    const { network } = this.#context;
+    const running = network.graph.all;
     for (const [timeline, { query, era }] of this.#outcomes) {
       const time = switches.get(timeline);
       if (time !== undefined) timeline.advance(time, this.#version.number, query, era);
       else this.#outcomes.delete(timeline);
     }
-    evaluations.updateRetention();
+    network.updateRetention();
     for (const evaluation of running) {
       const { fault } = this.#outcomes.get(evaluation.timeline) as Outcome;
-      if (fault) evaluations.stop(evaluation, endingFor(fault.error));
+      if (fault) network.stop(evaluation, endingFor(fault.error));
       else this.#tell(evaluation);
     }
   }
 
   /** A window that the log no longer fills has lost rows, which its subscribers and those downstream must know. */
   #tell(evaluation: Evaluation): void {
-    for (const run of [evaluation, ...this.#context.evaluations.upstreamOf(evaluation.query)]) {
+    for (const run of [evaluation, ...this.#context.network.graph.upstreamOf(evaluation.query)]) {
       const successor = this.#successors.get(run);
       for (const shortfall of successor && !successor.era.isCancelled ? successor.history.shortfalls : []) {
         const whose = `query ${run.name} has a new plan, whose window`;

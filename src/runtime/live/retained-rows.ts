@@ -6,7 +6,7 @@ import type { TimeRange } from '../../plan/history.js';
 import type { RowLog } from '../../store/row-log.js';
 import type { Store } from '../../store/store.js';
 import { batchOf, firstRowFrom, gatherTimed, placesUpTo, type TimedBatch } from '../../values/batch.js';
-import type { Evaluations } from './evaluations.js';
+import type { Network } from './evaluations.js';
 import { notTakenIn } from './job-reach.js';
 import type { LiveStream } from './live-stream.js';
 
@@ -14,7 +14,7 @@ interface Context {
   readonly log: RowLog;
   readonly store: Store | undefined;
   readonly streams: readonly LiveStream[];
-  readonly evaluations: Evaluations;
+  readonly network: Network;
   readonly inTurn: <T>(change: () => T | Promise<T>) => Promise<T>;
 }
 
@@ -90,11 +90,11 @@ export class RetainedRows {
 
   /** Those that were on time come first, in time order. Each key comes once. */
   async *rows(name: string, { from, to }: TimeRange): AsyncGenerator<TimedBatch, void> {
-    const { log, evaluations, inTurn } = this.#context;
+    const { log, network, inTurn } = this.#context;
     const stream = this.#stream(name);
-    if (!stream) await inTurn(() => evaluations.wantOutput(name));
+    if (!stream) await inTurn(() => network.wantOutput(name));
     const boundary = log.prehistoryOf(name)?.boundary() ?? -Infinity;
-    const ownFrom = Math.max(from, boundary, log.wholeFrom(name), evaluations.output(name)?.wholeFrom ?? -Infinity);
+    const ownFrom = Math.max(from, boundary, log.wholeFrom(name), network.graph.output(name)?.wholeFrom ?? -Infinity);
     const release = log.claim(name, { neededFrom: ownFrom });
     try {
       const source = stream?.intake.definition.source;

@@ -24,7 +24,7 @@ import type { LiveWhy } from '../why/from-log.js';
 import type { Decode } from './inflow.js';
 import { Inspector } from './inspector.js';
 import type { Edit, LiveDocuments } from './live-documents.js';
-import type { LiveQueries } from './live-queries.js';
+import type { Registry } from './live-queries.js';
 import type { LiveStream, StreamStatus } from './live-stream.js';
 import type { LiveViolations } from './live-violations.js';
 import { needsRestart } from '../project/open-sources.js';
@@ -37,6 +37,7 @@ import type { RetainedRows } from './retained-rows.js';
 import { waitUntil } from './scheduler.js';
 import { sentText } from './sent-text.js';
 import type { Subscriber, SubscriptionRequest } from './subscriber.js';
+import type { Subscriptions } from './subscriptions.js';
 import type { Version } from './version.js';
 
 export type { Receipt };
@@ -53,15 +54,12 @@ const SWEEP_INTERVAL = 2000;
 
 const CONNECTING_MS = 3000;
 
-function isWorkedOff({ evaluations }: RegisteredQuery): boolean {
-  return evaluations.every(({ isDrained, ending }) => isDrained || ending);
-}
-
 export class Service {
   /** The ontologies and static data, to look at and to change. */
   readonly documents: LiveDocuments;
   /** To look at. Changes go through the service. */
-  readonly queries: Pick<LiveQueries, 'get' | 'registered' | 'adHoc' | 'readersOf' | 'warningsOf'>;
+  readonly queries: Pick<Registry, 'get' | 'registered' | 'readersOf' | 'warningsOf'>;
+  readonly subscriptions: Pick<Subscriptions, 'texts'>;
   /** The built-in query, which `queries` leaves out. */
   readonly violations: Pick<LiveViolations, 'isNamed' | 'standing' | 'look'>;
   /** How the queries that are deployed to a cluster are doing. */
@@ -88,10 +86,11 @@ export class Service {
     this.store = options.store;
     this.documents = parts.documents;
     this.queries = parts.queries;
+    this.subscriptions = parts.subscriptions;
     this.violations = parts.violations;
     this.deployments = parts.deployments;
     this.why = parts.why;
-    this.inspector = new Inspector(parts.catalog, parts.queries, parts.scheduler);
+    this.inspector = new Inspector(parts.catalog, parts.queries, parts.subscriptions, parts.scheduler);
     this.rejected = new Mending(parts.inflow, (name) => parts.stream(name));
     this.retained = parts.retained;
     this.outputs = parts.outputs;
@@ -199,7 +198,7 @@ export class Service {
 
   /** Those of the project, then the outputs of queries. */
   get streams(): StreamStatus[] {
-    const outputs = this.#parts.evaluations.outputs.map((output) => output.status(this.project.catalog.tick));
+    const outputs = this.#parts.network.graph.outputs.map((output) => output.status(this.project.catalog.tick));
     const error = this.#parts.journal.fault?.message;
     const own = this.#parts.streams.map(({ status }) =>
       error === undefined ? status : { ...status, ready: false, error },
@@ -318,13 +317,14 @@ export class Service {
 
   /** Before `close`: reads no more of its sources, and takes up to so many milliseconds to deliver what is complete. */
   async finish(patience: number): Promise<boolean> {
-    const { halt, queries } = this.#parts;
+    const { halt, queries, subscriptions } = this.#parts;
     halt.abort();
     let isSettled = false;
     void this.settled().then(() => (isSettled = true));
     const isDelivered = ({ away, unread }: RegisteredQuery): boolean => away.members.size === 0 && unread === 0;
     const isOver = (): boolean =>
-      isSettled && [...queries.registered, ...queries.adHoc].every((entry) => isDelivered(entry) && isWorkedOff(entry));
+      isSettled &&
+      [...queries.registered, ...subscriptions.texts].every((entry) => isDelivered(entry) && entry.isWorkedOff);
     await waitUntil(isOver, patience);
     return isOver();
   }
@@ -335,7 +335,7 @@ export class Service {
     await this.outputs.close();
     await this.#parts.turns.last;
     await this.#parts.journal.settled();
-    await this.#parts.queries.close();
+    await this.#parts.queries.close(this.subscriptions.texts);
     await this.documents.settled();
     await this.#parts.deployments.stopped();
     await this.#parts.inflow.stopped();

@@ -7,7 +7,7 @@ import { Ledger } from '../ledger/ledger.js';
 import type { latestOf, Opening } from '../ledger/opening.js';
 import { outputIn } from '../ledger/reading.js';
 import { skippingTo, standingWrite, type Standing } from '../ledger/standing.js';
-import type { Admission, AdmissionContext } from './admission.js';
+import type { Seating, SeatingContext } from './admission.js';
 import type { Evaluation } from './evaluation.js';
 import type { History } from './history.js';
 import type { Candidate } from './live-catalog.js';
@@ -16,7 +16,7 @@ import type { RegisteredQuery } from './registered-query.js';
 import { CLOSED } from './subscriber.js';
 import type { Timeline } from './timeline.js';
 
-export interface RunsContext extends AdmissionContext {
+export interface RunsContext extends SeatingContext {
   readonly store: Store | undefined;
 }
 
@@ -31,11 +31,11 @@ type Latest = Awaited<ReturnType<typeof latestOf>>;
 
 export class SharedRuns {
   readonly #context: RunsContext;
-  readonly #admission: Admission;
+  readonly #seating: Seating;
 
-  constructor(context: RunsContext, admission: Admission) {
+  constructor(context: RunsContext, seating: Seating) {
     this.#context = context;
-    this.#admission = admission;
+    this.#seating = seating;
   }
 
   /** Makes a change while all that a query has given is stored, and it gives no more. */
@@ -60,7 +60,7 @@ export class SharedRuns {
     const isThrough = old !== undefined && old.shared.isDrained && !old.shared.ending;
     const progress = Math.max(
       standing.progress,
-      isThrough ? Math.min(after, this.#context.evaluations.presentOf(old.timeline)) : -Infinity,
+      isThrough ? Math.min(after, this.#context.network.frontier.presentOf(old.timeline)) : -Infinity,
     );
     return skippingTo({ ...standing, progress, latest: undefined, textFrom: after + 1 }, after);
   }
@@ -74,7 +74,7 @@ export class SharedRuns {
   ): Evaluation {
     const { store, scheduler, inTurn } = this.#context;
     const { name, program } = timeline.query;
-    const shared = this.#context.evaluations.start(
+    const shared = this.#context.network.start(
       { name, timeline, after, givesCheckpoints: standing !== undefined },
       history,
       {
@@ -91,34 +91,34 @@ export class SharedRuns {
   openOutput(output: Source, shared: Evaluation): void {
     const { store } = this.#context;
     const { ledger, after } = shared;
-    if (!store || !ledger) return this.#context.evaluations.openOutput(output, shared, after);
+    if (!store || !ledger) return this.#context.network.openOutput(output, shared, after);
     const { outputFrom } = ledger.standing;
-    this.#context.evaluations.openOutput(output, shared, after, {
+    this.#context.network.openOutput(output, shared, after, {
       source: outputIn(store, output),
       wholeFrom: outputFrom,
     });
     if (outputFrom === undefined)
-      ledger.amend({ outputFrom: this.#context.evaluations.output(output.name)?.wholeFrom });
+      ledger.amend({ outputFrom: this.#context.network.graph.output(output.name)?.wholeFrom });
   }
 
   /** COUNT(*) has an answer at every instant of a long gap in time. If nobody takes them, the query goes to its end. */
   async #skipAhead(entry: RegisteredQuery): Promise<void> {
-    const { evaluations } = this.#context;
+    const { network } = this.#context;
     const { query, timeline, shared } = entry;
     const { name } = query;
-    if (shared.audience.members.size > 0 || evaluations.readersOf(name).length > 0 || shared.ledger?.failure) return;
-    const after = timeline.latestStep(evaluations.present(query)) - 1;
-    const history = await this.#admission.historyToSkipTo(shared, after);
+    if (shared.audience.members.size > 0 || network.graph.readersOf(name).length > 0 || shared.ledger?.failure) return;
+    const after = timeline.latestStep(network.frontier.present(query)) - 1;
+    const history = await this.#seating.historyToSkipTo(shared, after);
     if (!history) return;
     await this.whileStill(entry, async () => {
       const standing = shared.ledger && skippingTo(shared.ledger.standing, after);
       await this.commit(standing ? [standingWrite(name, standing)] : []);
-      const output = evaluations.output(name)?.source;
+      const output = network.graph.output(name)?.source;
       entry.shared = this.start(() => entry, timeline, { after, history }, standing);
       // They have come meanwhile, from the stored answers.
       for (const member of shared.audience.members) shared.audience.release(member);
-      evaluations.stop(shared, CLOSED);
-      evaluations.closeOutput(name, CLOSED);
+      network.stop(shared, CLOSED);
+      network.closeOutput(name, CLOSED);
       if (output) this.openOutput(output, entry.shared);
     });
   }

@@ -9,7 +9,7 @@ import type { Source } from '../../plan/catalog.js';
 import type { RowLog } from '../../store/row-log.js';
 import { OntideError } from '../../values/errors.js';
 import { millisToTicks, type WallClock } from '../clock.js';
-import type { Evaluations } from '../live/evaluations.js';
+import type { Network } from '../live/evaluations.js';
 import { notTakenIn } from '../live/job-reach.js';
 import type { LiveStream } from '../live/live-stream.js';
 import type { RegisteredQuery } from '../live/registered-query.js';
@@ -25,7 +25,7 @@ import { inOrder, withOrigins } from './recording.js';
 interface Context {
   readonly log: RowLog;
   readonly clock: WallClock;
-  readonly evaluations: Evaluations;
+  readonly network: Network;
   readonly streams: readonly LiveStream[];
   readonly version: () => Version;
   readonly inTurn: <T>(change: () => T | Promise<T>) => Promise<T>;
@@ -68,18 +68,18 @@ export class LiveWhy {
   }
 
   async #explain(entry: Asked, asking: Asking, signal: AbortSignal | undefined): Promise<Explanation> {
-    const { evaluations } = this.#context;
-    const unread = evaluations.unreadBy(entry.query).at(0);
+    const { network } = this.#context;
+    const unread = network.graph.unreadBy(entry.query).at(0);
     if (unread !== undefined) throw notTakenIn('why', unread);
     const pause = pacer(signal);
     if (entry.query.program.derived.length > 0) {
-      await waitUntil(() => !entry.shared || evaluations.isUpToDate(entry.shared), WAIT_FOR_UPSTREAM);
+      await waitUntil(() => !entry.shared || network.graph.isUpToDate(entry.shared), WAIT_FOR_UPSTREAM);
     }
     const { number, project: stated, compiler: base } = this.#context.version();
     const declared = this.#context.streams
       .map(({ intake }) => intake.definition.source)
       .filter(({ name }) => !stated.catalog.sources.some((source) => source.name === name));
-    const outputs = [...evaluations.outputs.map(({ source }) => source), ...declared];
+    const outputs = [...network.graph.outputs.map(({ source }) => source), ...declared];
     const others = stated.catalog.sources.filter(({ name }) => !outputs.some((output) => output.name === name));
     const project = { ...stated, catalog: { ...stated.catalog, sources: [...others, ...outputs] } };
     const compiler = base.withCatalog(project.catalog);
@@ -95,18 +95,18 @@ export class LiveWhy {
 
   /** Only where the streams stand is noted in a turn. Their rows are read while they go on. */
   async #record(query: CompiledQuery, all: readonly Source[], time: number | undefined): Promise<Recording> {
-    const { log, evaluations, clock, inTurn } = this.#context;
+    const { log, network, clock, inTurn } = this.#context;
     const [windows, { tick }] = [windowsRead(query.program), query.program];
     const { logged, sources, instant, releases } = await inTurn(async () => {
-      await evaluations.wantOutputs(query);
-      const logged = evaluations.logged(query);
-      const sources = evaluations.sourcesOf(query).map(({ name, earliest, latest, watermark }) => {
+      await network.wantOutputs(query);
+      const logged = network.frontier.logged(query);
+      const sources = network.graph.sourcesOf(query).map(({ name, earliest, latest, watermark }) => {
         const older = query.streams.includes(name) ? log.prehistoryOf(name)?.history : undefined;
         const span = older && older.earliest < earliest ? older : { earliest, latest };
         return { name, earliest: span.earliest, latest: latest > -Infinity ? latest : span.latest, watermark };
       });
       const releases = logged.map(({ name, wholeFrom }) => log.claim(name, { neededFrom: wholeFrom }));
-      return { logged, sources, instant: time ?? evaluations.present(query), releases };
+      return { logged, sources, instant: time ?? network.frontier.present(query), releases };
     });
     try {
       const streams: RecordedStream[] = [];

@@ -11,7 +11,7 @@ describe('a long gap in time', () => {
   it('is skipped by a query whose answers nobody takes', async () => {
     const { service, push, subscribe } = await serviceOf(liveProject(EVERY_MILLISECOND));
     await push('1@1 1@900000 1@900000 1@900001');
-    expect(service.queries.get('q').shared.latest?.answer.rows.size).toBe(1);
+    expect(service.queries.get('q').shared.outbox.latest?.answer.rows.size).toBe(1);
     expect(service.queries.get('q').shared.progress).toBe(900_001e6);
     const { lines } = await subscribe({ query: 'q', after: second(900_000.999) });
     expect(lines).toEqual(['900001: n=2']);

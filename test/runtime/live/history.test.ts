@@ -56,7 +56,10 @@ describe('a query with no step', () => {
   it('has the answer at its last change as its latest', async () => {
     const { service, push } = await serviceOf(liveProject(count('RANGE PT30S')));
     await push('1@1 1@2 1@9');
-    expect(service.queries.get('q').shared.latest).toMatchObject({ time: second(2), answer: { rows: { size: 1 } } });
+    expect(service.queries.get('q').shared.outbox.latest).toMatchObject({
+      time: second(2),
+      answer: { rows: { size: 1 } },
+    });
   });
 });
 
