@@ -2,18 +2,18 @@
 
 import type { MonitorSettings } from './plan/catalog.js';
 import { withTerms, type Answer } from './runtime/answers/answer-terms.js';
-import { loadWithStore } from './runtime/durable/stored-project.js';
-import { BadRowReporter, type BadRow } from './runtime/intake/bad-rows.js';
 import { readTime, timeText } from './runtime/clock.js';
 import { compileReplayed, compilerFor, projectWarnings, varsOf } from './runtime/compilation.js';
-import { endingFor } from './runtime/live/subscriber.js';
+import { loadWithStore } from './runtime/durable/stored-project.js';
+import { BadRowReporter, type BadRow } from './runtime/intake/bad-rows.js';
 import type { RowCounts } from './runtime/intake/intake.js';
+import { reportOf, type ChangeReport, type QueryEffect } from './runtime/live/changes/change-report.js';
+import type { Change, ChangeOptions } from './runtime/live/changes/live-documents.js';
+import { Service, type Receipt } from './runtime/live/service.js';
+import { openSubscription, type Subscription } from './runtime/live/subscribers/answer-queue.js';
+import { endingFor } from './runtime/live/subscribers/subscriber.js';
 import { loadProject } from './runtime/project/project.js';
 import { Replay } from './runtime/replay/replay.js';
-import { reportOf, type ChangeReport, type QueryEffect } from './runtime/live/change-report.js';
-import type { Change, ChangeOptions } from './runtime/live/live-documents.js';
-import { Service, type Receipt } from './runtime/live/service.js';
-import { openSubscription, type Subscription } from './runtime/live/subscription.js';
 import { decodePushed } from './sources/decode.js';
 import { OntideError, type Diagnostic } from './values/errors.js';
 

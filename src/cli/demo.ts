@@ -4,7 +4,7 @@ import { relative } from 'node:path';
 import type { Answer } from '../runtime/answers/answer-terms.js';
 import { Simulation } from '../runtime/demo/simulation.js';
 import { Service } from '../runtime/live/service.js';
-import { openSubscription } from '../runtime/live/subscription.js';
+import { openSubscription } from '../runtime/live/subscribers/answer-queue.js';
 import { loadProject } from '../runtime/project/project.js';
 import { listen, type Server } from '../server/server.js';
 import { OntideError } from '../values/errors.js';

@@ -1,7 +1,7 @@
 // What the commands print and say, and the statuses with which they exit.
 
 import type { BadRow } from '../runtime/intake/bad-rows.js';
-import type { Subject } from '../runtime/live/inflow.js';
+import type { Subject } from '../runtime/live/streams/inflow.js';
 import { formatDiagnostic, OntideError, type Diagnostic } from '../values/errors.js';
 import { eraseStatus } from './status-line.js';
 

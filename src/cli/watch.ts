@@ -1,7 +1,7 @@
 // `ontide serve --watch`: says what comes of each edit to the project's files.
 
+import { Watcher, type WatchListeners } from '../runtime/live/changes/watcher.js';
 import type { Service } from '../runtime/live/service.js';
-import { Watcher, type WatchListeners } from '../runtime/live/watcher.js';
 import { listSome } from '../values/phrases.js';
 import { reportBadTableRows } from './log.js';
 import { reportFault, reportWarning, say } from './report.js';

@@ -4,19 +4,19 @@ import express, { type Express } from 'express';
 import type { Service } from '../runtime/live/service.js';
 import { didYouMean } from '../values/suggest.js';
 import type { Access } from './access.js';
-import { backupRoute } from './backup-route.js';
 import { consoleRoute } from './console-route.js';
-import { documentRoutes } from './document-routes.js';
-import { inspectionRoutes } from './inspection-routes.js';
-import { metricsRoute, type Traffic } from './metrics.js';
 import { answerWithProblem, HttpError } from './problems.js';
-import { queryRoutes } from './query-routes.js';
-import { rejectedRoutes } from './rejected-routes.js';
 import { routerOf, type Route } from './route.js';
-import { serviceRoutes } from './service-routes.js';
-import { sparqlRoutes } from './sparql-route.js';
-import { streamRoutes } from './stream-routes.js';
-import { whyRoutes } from './why-route.js';
+import { backupRoute } from './routes/backup.js';
+import { documentRoutes } from './routes/documents.js';
+import { inspectionRoutes } from './routes/inspection.js';
+import { metricsRoute, type Traffic } from './routes/metrics.js';
+import { queryRoutes } from './routes/queries.js';
+import { rejectedRoutes } from './routes/rejected.js';
+import { serviceRoutes } from './routes/service.js';
+import { sparqlRoutes } from './routes/sparql.js';
+import { streamRoutes } from './routes/streams.js';
+import { whyRoutes } from './routes/why.js';
 
 export function createApp(
   service: Service,

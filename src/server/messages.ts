@@ -2,8 +2,8 @@
 
 import type { Id, Mode, Remark, ServerMessage } from '../client/protocol.js';
 import { changesParts, resultsParts, resultsText, type MessageParts } from '../runtime/answers/answer-text.js';
-import type { Delivery } from '../runtime/live/delivery.js';
-import type { Ending, Subscriber } from '../runtime/live/subscriber.js';
+import type { Delivery } from '../runtime/live/subscribers/delivery.js';
+import type { Ending, Subscriber } from '../runtime/live/subscribers/subscriber.js';
 import type { Diagnostic } from '../values/errors.js';
 
 export function messageText(message: ServerMessage): string {

@@ -1,7 +1,7 @@
 // Holds the body of a push over HTTP to the pace of its stream.
 
 import type { RequestHandler } from 'express';
-import { Stopped } from '../runtime/live/subscriber.js';
+import { Stopped } from '../runtime/live/subscribers/subscriber.js';
 import type { Arrival, Backpressure } from './backpressure.js';
 import { HttpError } from './problems.js';
 

@@ -11,11 +11,11 @@ import { OntideError } from '../values/errors.js';
 import { Access } from './access.js';
 import { createApp } from './app.js';
 import { Backpressure, type Bounds } from './backpressure.js';
-import { Connection } from './connection.js';
-import { limitedSocket } from './limited-socket.js';
 import { CHALLENGE, HttpError, PROBLEM_TYPE, problemDocument } from './problems.js';
-import { EVENT_STREAM } from './query-routes.js';
-import { SOCKET_PATH } from './service-routes.js';
+import { EVENT_STREAM } from './routes/queries.js';
+import { SOCKET_PATH } from './routes/service.js';
+import { Connection } from './socket/connection.js';
+import { limitedSocket } from './socket/limited-socket.js';
 import type { Identity } from './tls.js';
 import { protocolAmong } from './tokens.js';
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { connectAsync } from 'mqtt';
 import type { IClientOptions } from 'mqtt';
 import { expect, onTestFinished } from 'vitest';
-import type { StreamStatus } from '../../src/runtime/live/live-stream.js';
+import type { StreamStatus } from '../../src/runtime/live/streams/live-stream.js';
 import { loadProject } from '../../src/runtime/project/project.js';
 import type { Chunk } from '../../src/sources/chunk.js';
 import type { FollowOptions } from '../../src/sources/connector.js';

@@ -8,7 +8,7 @@ import { replay } from '../../src/index.js';
 import type { Answer } from '../../src/runtime/answers/answer-terms.js';
 import { Simulation } from '../../src/runtime/demo/simulation.js';
 import { Service } from '../../src/runtime/live/service.js';
-import { openSubscription } from '../../src/runtime/live/subscription.js';
+import { openSubscription } from '../../src/runtime/live/subscribers/answer-queue.js';
 import { loadProject } from '../../src/runtime/project/project.js';
 import { ROOT, startOntide } from '../support/command.js';
 

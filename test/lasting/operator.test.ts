@@ -12,7 +12,7 @@ import { RunningQuery } from '../../src/engine/running-query.js';
 import { snapshotAt } from '../../src/engine/snapshot.js';
 import type { Lasting } from '../../src/plan/temporal.js';
 import { windowKey } from '../../src/plan/window.js';
-import { earliestNeeded } from '../../src/runtime/live/window-start.js';
+import { earliestNeeded } from '../../src/runtime/live/supply/window-start.js';
 import { batchOf, concat, rowsOf, type TimedBatch } from '../../src/values/batch.js';
 import type { Dice } from '../laws/generate/dice.js';
 import { Throws } from '../laws/law.js';

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { replay } from '../../src/index.js';
 import { Service } from '../../src/runtime/live/service.js';
-import { openSubscription } from '../../src/runtime/live/subscription.js';
+import { openSubscription } from '../../src/runtime/live/subscribers/answer-queue.js';
 import { loadProject } from '../../src/runtime/project/project.js';
 import { decodePushed } from '../../src/sources/decode.js';
 import { MemoryLog } from '../../src/store/memory-log.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Ontide } from '../../src/index.js';
-import { FULL_BACKLOG } from '../../src/runtime/live/audience.js';
+import { FULL_BACKLOG } from '../../src/runtime/live/subscribers/audience.js';
 import { MemoryLog } from '../../src/store/memory-log.js';
 import { served } from '../runtime/ledger/served.js';
 import { dataFolder } from '../runtime/ledger/support.js';

@@ -3,11 +3,11 @@
 
 import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { pause } from '../../waiting/pause.js';
-import type { ChangeOrder } from '../live/change-order.js';
-import type { JobFeed } from '../live/job-feed.js';
-import type { Candidate } from '../live/live-catalog.js';
+import type { ChangeOrder } from '../live/changes/change-order.js';
+import type { Timeline } from '../live/evaluation/timeline.js';
+import type { JobFeed } from '../live/jobs/job-feed.js';
+import type { Candidate } from '../live/queries/live-catalog.js';
 import { waitUntil } from '../live/scheduler.js';
-import type { Timeline } from '../live/timeline.js';
 import type { Version } from '../live/version.js';
 import type { jobFingerprint } from './compile-job.js';
 import { DeployedQuery, type FlinkStatus, type ServiceParts } from './follow-query.js';

@@ -3,13 +3,13 @@
 import { Cluster } from '../../flink/rest/cluster.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { formatTime } from '../../values/time.js';
-import type { Network } from '../live/evaluations.js';
-import { gapIn } from '../live/history.js';
-import type { JobFeed } from '../live/job-feed.js';
-import type { LiveCatalog } from '../live/live-catalog.js';
-import type { Registry } from '../live/live-queries.js';
-import type { RegisteredQuery } from '../live/registered-query.js';
-import { Era, type SavedEra, type Timeline } from '../live/timeline.js';
+import { Era, type SavedEra, type Timeline } from '../live/evaluation/timeline.js';
+import type { JobFeed } from '../live/jobs/job-feed.js';
+import type { Network } from '../live/network/network.js';
+import type { LiveCatalog } from '../live/queries/live-catalog.js';
+import type { RegisteredQuery } from '../live/queries/registered-query.js';
+import type { Registry } from '../live/queries/registry.js';
+import { gapIn } from '../live/supply/history.js';
 import { feedOf, JobFollower } from './follow-job.js';
 import type { Deployment, Job } from './record.js';
 

@@ -3,11 +3,11 @@
 
 import type { CompiledQuery, Compiler } from '../../compiler/compiler.js';
 import { OntideError, type Diagnostic } from '../../values/errors.js';
-import type { JobFeed } from '../live/job-feed.js';
-import type { Candidate } from '../live/live-catalog.js';
-import type { RegisteredQuery } from '../live/registered-query.js';
-import { Conflict } from '../live/replanning.js';
-import type { Timeline } from '../live/timeline.js';
+import { Conflict } from '../live/changes/replanning.js';
+import type { Timeline } from '../live/evaluation/timeline.js';
+import type { JobFeed } from '../live/jobs/job-feed.js';
+import type { Candidate } from '../live/queries/live-catalog.js';
+import type { RegisteredQuery } from '../live/queries/registered-query.js';
 import type { Version } from '../live/version.js';
 import type { Project } from '../project/project.js';
 import { takesOverAt, type DeployedQuery, type ServiceParts } from './follow-query.js';

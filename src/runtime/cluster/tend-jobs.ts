@@ -3,7 +3,7 @@
 
 import { Cluster } from '../../flink/rest/cluster.js';
 import { OntideError } from '../../values/errors.js';
-import type { RegisteredQuery } from '../live/registered-query.js';
+import type { RegisteredQuery } from '../live/queries/registered-query.js';
 import type { DeployedQuery, ServiceParts } from './follow-query.js';
 import { readRecord, type Deployment, type Job } from './record.js';
 import { prepareJob, settingOf } from './replace-jobs.js';

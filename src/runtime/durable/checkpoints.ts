@@ -5,7 +5,7 @@ import type { Program } from '../../engine/program.js';
 import type { RunningQuery } from '../../engine/running-query.js';
 import type { Store, Write } from '../../store/store.js';
 import type { Ledger } from '../ledger/ledger.js';
-import type { Era } from '../live/timeline.js';
+import type { Era } from '../live/evaluation/timeline.js';
 import { removal } from './records.js';
 
 const PREFIX = 'checkpoint/';

@@ -5,10 +5,10 @@ import { windowsRead } from '../../engine/program.js';
 import { windowKey } from '../../plan/window.js';
 import type { RowLog } from '../../store/row-log.js';
 import type { Intake } from '../intake/intake.js';
-import type { Evaluation } from '../live/evaluation.js';
-import type { Network } from '../live/evaluations.js';
-import type { Registry } from '../live/live-queries.js';
-import type { RegisteredQuery } from '../live/registered-query.js';
+import type { Evaluation } from '../live/evaluation/evaluation.js';
+import type { Network } from '../live/network/network.js';
+import type { RegisteredQuery } from '../live/queries/registered-query.js';
+import type { Registry } from '../live/queries/registry.js';
 import type { Journal } from './journal.js';
 import { dropWrites } from './stream-records.js';
 

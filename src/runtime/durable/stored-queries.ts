@@ -2,7 +2,7 @@
 
 import type { MonitorSettings, QuerySource } from '../../plan/catalog.js';
 import type { Store, Write } from '../../store/store.js';
-import type { SavedEra, Timeline } from '../live/timeline.js';
+import type { SavedEra, Timeline } from '../live/evaluation/timeline.js';
 import type { Project } from '../project/project.js';
 import { checkpointRemoval } from './checkpoints.js';
 import type { Journal } from './journal.js';

@@ -5,7 +5,7 @@ import type { Store, Write } from '../../store/store.js';
 import { gatherTimed, type TimedBatch } from '../../values/batch.js';
 import type { Admission, Intake, IntakeState } from '../intake/intake.js';
 import type { KeptRow, Rejections } from '../intake/rejected-rows.js';
-import type { LiveStream } from '../live/live-stream.js';
+import type { LiveStream } from '../live/streams/live-stream.js';
 import { readRecords, recordWrite, removal } from './records.js';
 
 const STATE = 'stream/';

@@ -1,7 +1,7 @@
 // Whatever changes a live service waits its turn, so that every query sees one order of events.
 
 import type { Journal } from '../durable/journal.js';
-import { Stopped } from './subscriber.js';
+import { Stopped } from './subscribers/subscriber.js';
 
 export class Turns {
   /** Resolves when the turns that have been asked for so far are over. */

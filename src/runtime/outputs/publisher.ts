@@ -6,8 +6,14 @@ import { OntideError, reasonOf, type Diagnostic } from '../../values/errors.js';
 import { Queue } from '../../values/queue.js';
 import { Backoff } from '../../waiting/backoff.js';
 import { resultsText } from '../answers/answer-text.js';
-import type { Delivery } from '../live/delivery.js';
-import { endingFor, START, type Ending, type Subscriber, type SubscriptionRequest } from '../live/subscriber.js';
+import type { Delivery } from '../live/subscribers/delivery.js';
+import {
+  endingFor,
+  START,
+  type Ending,
+  type Subscriber,
+  type SubscriptionRequest,
+} from '../live/subscribers/subscriber.js';
 import type { OutputDefinition } from '../project/outputs.js';
 import { Refusal, type Destination } from './destination.js';
 

@@ -9,8 +9,8 @@ import type { StreamDefinition } from '../../sources/definition.js';
 import type { TimedBatch } from '../../values/batch.js';
 import type { BadRowReporter } from '../intake/bad-rows.js';
 import type { Intake } from '../intake/intake.js';
-import { movesOn, openingOf } from '../live/beginning.js';
-import { earliestNeeded } from '../live/window-start.js';
+import { movesOn, openingOf } from '../live/network/beginning.js';
+import { earliestNeeded } from '../live/supply/window-start.js';
 import { openHistory } from '../prehistory.js';
 import type { Stage } from './stage.js';
 

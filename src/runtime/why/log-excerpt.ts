@@ -5,7 +5,7 @@ import type { RowLog } from '../../store/row-log.js';
 import type { TimedBatch } from '../../values/batch.js';
 import type { Tick } from '../../values/time.js';
 import { reachOf } from '../../windows/timing.js';
-import type { LoggedStream } from '../live/history.js';
+import type { LoggedStream } from '../live/supply/history.js';
 
 /** With fewer rows than this in the windows, more of the log is read. */
 const FEW_ROWS = 5000;

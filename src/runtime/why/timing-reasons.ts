@@ -3,7 +3,7 @@
 import type { Probe } from '../../compiler/why/probe.js';
 import type { Reason } from '../../compiler/why/report.js';
 import type { Wording } from '../../compiler/why/wording.js';
-import { RETAIN_HINT } from '../live/history.js';
+import { RETAIN_HINT } from '../live/supply/history.js';
 import type { Moments } from './moments.js';
 import type { Recording } from './recording.js';
 

@@ -9,7 +9,7 @@ import { parseJson } from '../../../dist/languages/json.js';
 import { readTime } from '../../../dist/runtime/clock.js';
 import { Service } from '../../../dist/runtime/live/service.js';
 import { loadProject } from '../../../dist/runtime/project/project.js';
-import { idOf, readClientMessage } from '../../../dist/server/client-message.js';
+import { idOf, readClientMessage } from '../../../dist/server/socket/client-message.js';
 import { listen } from '../../../dist/server/server.js';
 import { decodeMessage } from '../../../dist/sources/databases/postgres/pgoutput.js';
 import { decodePushed } from '../../../dist/sources/decode.js';

@@ -9,7 +9,7 @@ import { Monitor } from '../../../src/monitors/core/monitor.js';
 import { readMonitor } from '../../../src/monitors/index.js';
 import { compileChosen, compilerFor } from '../../../src/runtime/compilation.js';
 import { Service } from '../../../src/runtime/live/service.js';
-import { openSubscription, type Subscription } from '../../../src/runtime/live/subscription.js';
+import { openSubscription, type Subscription } from '../../../src/runtime/live/subscribers/answer-queue.js';
 import { loadProject } from '../../../src/runtime/project/project.js';
 import { decodePushed } from '../../../src/sources/decode.js';
 import { batchOf, rowsOf } from '../../../src/values/batch.js';

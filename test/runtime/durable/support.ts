@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { pushKey } from '../../../src/runtime/durable/receipts.js';
 import { Service, type Receipt } from '../../../src/runtime/live/service.js';
-import type { SubscriptionRequest } from '../../../src/runtime/live/subscriber.js';
+import type { SubscriptionRequest } from '../../../src/runtime/live/subscribers/subscriber.js';
 import { loadProject, type Project } from '../../../src/runtime/project/project.js';
 import { decodeObjects } from '../../../src/sources/decode.js';
 import { openStore } from '../../../src/store/open.js';
 import { StoreFullError, type Store, type Write } from '../../../src/store/store.js';
-import { readings } from '../live-project.js';
 import { Recorder, START } from '../live/support.js';
+import { readings } from '../live-project.js';
 
 export class Disk {
   readonly commits: (readonly Write[])[] = [];

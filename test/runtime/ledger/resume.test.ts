@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
-import { FULL_BACKLOG } from '../../../src/runtime/live/audience.js';
+import { FULL_BACKLOG } from '../../../src/runtime/live/subscribers/audience.js';
 import { resultsMessage } from '../../../src/server/messages.js';
 import { PREFIXES } from '../../support/project.js';
 import { COUNT, liveProject, second, SUM, windowed } from '../live-project.js';

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { Service } from '../../../src/runtime/live/service.js';
-import type { SubscriptionRequest } from '../../../src/runtime/live/subscriber.js';
+import type { SubscriptionRequest } from '../../../src/runtime/live/subscribers/subscriber.js';
 import { loadProject } from '../../../src/runtime/project/project.js';
 import { subscriberOn, type Mode } from '../../../src/server/messages.js';
 import { decodeObjects } from '../../../src/sources/decode.js';

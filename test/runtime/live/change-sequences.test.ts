@@ -3,7 +3,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { withTerms } from '../../../src/runtime/answers/answer-terms.js';
-import type { Delivery } from '../../../src/runtime/live/delivery.js';
+import type { Delivery } from '../../../src/runtime/live/subscribers/delivery.js';
 import { DEFAULT_TICK } from '../../../src/values/time.js';
 import { Throws } from '../../laws/law.js';
 import { PREFIXES } from '../../support/project.js';

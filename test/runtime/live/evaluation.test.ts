@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Ontide } from '../../../src/index.js';
-import { FULL_BACKLOG } from '../../../src/runtime/live/audience.js';
+import { FULL_BACKLOG } from '../../../src/runtime/live/subscribers/audience.js';
 import { PREFIXES, writeProject } from '../../support/project.js';
 import { COUNT, liveProject, second, SUM, windowed } from '../live-project.js';
 import { Recorder, serviceOf, START } from './support.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { CROWDED_ROWS, MOST_ROWS, STUCK_AFTER } from '../../../src/runtime/live/inbox.js';
-import { FULL_BACKLOG } from '../../../src/runtime/live/audience.js';
+import { CROWDED_ROWS, MOST_ROWS, STUCK_AFTER } from '../../../src/runtime/live/evaluation/inbox.js';
+import { FULL_BACKLOG } from '../../../src/runtime/live/subscribers/audience.js';
 import { liveProject, SUM } from '../live-project.js';
 import { serviceOf } from './support.js';
 

@@ -3,7 +3,7 @@
 
 import { join } from 'node:path';
 import { Service } from '../../../dist/runtime/live/service.js';
-import { openSubscription } from '../../../dist/runtime/live/subscription.js';
+import { openSubscription } from '../../../dist/runtime/live/subscribers/answer-queue.js';
 import { loadProject } from '../../../dist/runtime/project/project.js';
 import { MemoryLog } from '../../../dist/store/memory-log.js';
 

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { FULL_BACKLOG } from '../../../src/runtime/live/audience.js';
+import { FULL_BACKLOG } from '../../../src/runtime/live/subscribers/audience.js';
 import { MemoryLog } from '../../../src/store/memory-log.js';
 import { PREFIXES } from '../../support/project.js';
 import { COUNT, liveProject, second, SUM, windowed } from '../live-project.js';

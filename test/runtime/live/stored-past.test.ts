@@ -2,10 +2,10 @@
 
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { FULL_BACKLOG } from '../../../src/runtime/live/audience.js';
-import { CROWDED_ROWS } from '../../../src/runtime/live/inbox.js';
+import { CROWDED_ROWS } from '../../../src/runtime/live/evaluation/inbox.js';
 import { Service } from '../../../src/runtime/live/service.js';
-import type { SubscriptionRequest } from '../../../src/runtime/live/subscriber.js';
+import { FULL_BACKLOG } from '../../../src/runtime/live/subscribers/audience.js';
+import type { SubscriptionRequest } from '../../../src/runtime/live/subscribers/subscriber.js';
 import { loadProject } from '../../../src/runtime/project/project.js';
 import { MemoryLog } from '../../../src/store/memory-log.js';
 import { openStore } from '../../../src/store/open.js';

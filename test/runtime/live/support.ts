@@ -2,9 +2,14 @@
 
 import { onTestFinished } from 'vitest';
 import { withTerms } from '../../../src/runtime/answers/answer-terms.js';
-import type { Delivery } from '../../../src/runtime/live/delivery.js';
 import { Service, type Receipt } from '../../../src/runtime/live/service.js';
-import type { Ending, QueryHeading, Subscriber, SubscriptionRequest } from '../../../src/runtime/live/subscriber.js';
+import type { Delivery } from '../../../src/runtime/live/subscribers/delivery.js';
+import type {
+  Ending,
+  QueryHeading,
+  Subscriber,
+  SubscriptionRequest,
+} from '../../../src/runtime/live/subscribers/subscriber.js';
 import { loadProject } from '../../../src/runtime/project/project.js';
 import { decodeObjects } from '../../../src/sources/decode.js';
 import type { MemoryLog } from '../../../src/store/memory-log.js';

@@ -2,9 +2,9 @@ import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs
 import { basename, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { loadWithStore } from '../../../src/runtime/durable/stored-project.js';
+import { Watcher } from '../../../src/runtime/live/changes/watcher.js';
 import { Service } from '../../../src/runtime/live/service.js';
-import { openSubscription } from '../../../src/runtime/live/subscription.js';
-import { Watcher } from '../../../src/runtime/live/watcher.js';
+import { openSubscription } from '../../../src/runtime/live/subscribers/answer-queue.js';
 import { listen } from '../../../src/server/server.js';
 import { decodePushed } from '../../../src/sources/decode.js';
 import { OntideError } from '../../../src/values/errors.js';
