@@ -4,13 +4,15 @@ import type { MonitorSettings } from './plan/catalog.js';
 import { withTerms, type Answer } from './runtime/answers/answer-terms.js';
 import { readTime, timeText } from './runtime/clock.js';
 import { compileReplayed, compilerFor, projectWarnings, varsOf } from './runtime/compilation.js';
+import type * as contract from './runtime/contract.js';
+import type { ChangeOptions, MonitorOptions, Receipt } from './runtime/contract.js';
 import { loadWithStore } from './runtime/durable/stored-project.js';
 import { BadRowReporter, type BadRow } from './runtime/intake/bad-rows.js';
 import type { RowCounts } from './runtime/intake/intake.js';
-import { reportOf, type ChangeReport, type QueryEffect } from './runtime/live/changes/change-report.js';
-import type { Change, ChangeOptions } from './runtime/live/changes/live-documents.js';
-import { Service, type Receipt } from './runtime/live/service.js';
-import { openSubscription, type Subscription } from './runtime/live/subscribers/answer-queue.js';
+import { reportOf } from './runtime/live/changes/change-report.js';
+import type { Change } from './runtime/live/changes/live-documents.js';
+import { Service } from './runtime/live/service.js';
+import { openSubscription } from './runtime/live/subscribers/answer-queue.js';
 import { endingFor } from './runtime/live/subscribers/subscriber.js';
 import { loadProject } from './runtime/project/project.js';
 import { Replay } from './runtime/replay/replay.js';
@@ -18,10 +20,16 @@ import { decodePushed } from './sources/decode.js';
 import { OntideError, type Diagnostic } from './values/errors.js';
 
 export { OntideError };
-export type { Diagnostic, ErrorCode, Location } from './values/errors.js';
-export type { Answer, BadRow, ChangeOptions, ChangeReport, QueryEffect, Receipt, RowCounts, Subscription };
+export type { Diagnostic, ErrorCode } from './values/errors.js';
+export type { Answer, BadRow, ChangeOptions, Receipt, RowCounts };
 
-export interface Listeners {
+type Binding = Answer['bindings'][number];
+
+export type ChangeReport = contract.ChangeReport<Binding, Diagnostic>;
+export type QueryResult = contract.QueryResult<Binding, Diagnostic>;
+export type Subscription = contract.Subscription<Answer, Diagnostic>;
+
+interface Listeners {
   /** About the project, its mappings, ontologies and queries. */
   readonly onWarning?: (warning: Diagnostic) => void;
   /** Each row of a file that is rejected, late, a duplicate or incomplete. */
@@ -44,14 +52,6 @@ export interface ReplayOptions extends Listeners {
   readonly onTotals?: (totals: Record<string, RowCounts>) => void;
 }
 
-/** For the text of a monitor. */
-interface MonitorOptions {
-  /** The stream that it reads. */
-  readonly on?: string;
-  /** Its time 0. By default, that of its first event. */
-  readonly origin?: string | Date;
-}
-
 function settingsOf({ on, origin }: MonitorOptions): MonitorSettings {
   return { on, origin: origin === undefined ? undefined : timeText(origin) };
 }
@@ -60,16 +60,6 @@ export type SubscribeOptions = ({ readonly query: string } | ({ readonly text: s
   /** Gives every instant after this time, and then goes on live. */
   readonly after?: string | Date;
 };
-
-type Binding = Answer['bindings'][number];
-
-export interface QueryResult {
-  readonly vars: string[];
-  /** Of the ontology and static data. */
-  readonly version: number;
-  readonly bindings: Answer['bindings'];
-  readonly warnings: Diagnostic[];
-}
 
 /** A project that runs until it is closed, as under `ontide serve`. */
 export class Ontide {
@@ -136,24 +126,20 @@ export class Ontide {
    * Adds a named set of axioms in any RDF syntax, or replaces the one of that name. The project's own files are named
    * without their extensions. Each query follows from its next instant on.
    */
-  putOntology(name: string, text: string, options?: ChangeOptions): Promise<ChangeReport<Binding>> {
+  putOntology(name: string, text: string, options?: ChangeOptions): Promise<ChangeReport> {
     return this.#report(this.#service.documents.put('ontology', name, { text }, options));
   }
 
-  deleteOntology(name: string, options?: ChangeOptions): Promise<ChangeReport<Binding>> {
+  deleteOntology(name: string, options?: ChangeOptions): Promise<ChangeReport> {
     return this.#report(this.#service.documents.delete('ontology', name, options));
   }
 
   /** The same for static facts. With `graph`, they go into the named graph of that IRI. */
-  putData(
-    name: string,
-    text: string,
-    options?: ChangeOptions & { readonly graph?: string },
-  ): Promise<ChangeReport<Binding>> {
+  putData(name: string, text: string, options?: ChangeOptions & { readonly graph?: string }): Promise<ChangeReport> {
     return this.#report(this.#service.documents.put('data', name, { text, graph: options?.graph }, options));
   }
 
-  deleteData(name: string, options?: ChangeOptions): Promise<ChangeReport<Binding>> {
+  deleteData(name: string, options?: ChangeOptions): Promise<ChangeReport> {
     return this.#report(this.#service.documents.delete('data', name, options));
   }
 
@@ -189,7 +175,7 @@ export class Ontide {
     return this.#service.close();
   }
 
-  async #report(change: Promise<Change>): Promise<ChangeReport<Binding>> {
+  async #report(change: Promise<Change>): Promise<ChangeReport> {
     const { tick } = this.#service.project.catalog;
     return reportOf(await change, tick, (answer) => withTerms('', answer, tick).bindings);
   }

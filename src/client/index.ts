@@ -7,7 +7,7 @@ import { WEB } from './web-platform.js';
 
 export { ClientError } from './errors.js';
 export type { Answer, Binding, ChangeReport, Changes, ErrorCode, Progress } from './protocol.js';
-export type { QueryEffect, Receipt, RejectedRow, Remark, Resent, Term } from './protocol.js';
+export type { Receipt, RejectedRow, Remark, Resent, Term } from './protocol.js';
 export type { ChangeOptions, Client, ClientOptions, ConnectionState, PushOptions, QueryResult } from './types.js';
 export type { SubscribeOptions, Subscription } from './types.js';
 

@@ -1,6 +1,9 @@
 // The JSON that the server and its clients exchange. The server's own messages are checked against these types.
 
+import type * as contract from '../runtime/contract.js';
 import type { ErrorCode as InputCode } from '../values/errors.js';
+
+export type { Mend, Receipt, Resent } from '../runtime/contract.js';
 
 /** A client's name for one of its subscriptions or pushes. */
 export type Id = string | number;
@@ -46,16 +49,6 @@ export interface RejectedRow extends Remark {
   readonly header?: string;
   /** Absent if it was too long to keep, or is no whole row. */
   readonly text?: string;
-}
-
-/** A rejected row, with the text to send in place of its own. */
-export type Mend = Pick<RejectedRow, 'id' | 'text'>;
-
-export interface Resent {
-  readonly id: number;
-  /** Only one that is `rejected` stays in the list. An `unknown` one was not in it. */
-  readonly outcome: 'accepted' | 'late' | 'duplicate' | 'rejected' | 'unknown';
-  readonly message?: string;
 }
 
 interface Instant {
@@ -109,19 +102,10 @@ export interface Refusal extends Remark {
   readonly after?: string;
 }
 
-/** What became of the rows of one push. */
-export interface Receipt {
-  readonly accepted: number;
-  readonly late: number;
-  readonly duplicates: number;
-  /** For rows given as objects, `line` is the place in their list, from 1. */
-  readonly rejected: readonly { readonly line: number; readonly column?: number; readonly message: string }[];
-}
-
 export type SubscriptionMessage = Subscribed | Answer | Changes | Progress | Warning | Refusal;
 
 export type ServerMessage = { readonly id?: Id } & (
-  SubscriptionMessage | ({ readonly type: 'ack' } & Receipt) | { readonly type: 'pong' }
+  SubscriptionMessage | ({ readonly type: 'ack' } & contract.Receipt) | { readonly type: 'pong' }
 );
 
 export interface Subscribe {
@@ -143,29 +127,4 @@ export interface Problem {
   readonly column?: number;
 }
 
-/** What a dry run finds of one query. */
-export interface QueryEffect {
-  readonly query: string;
-  /** Its latest instant. Absent if it reads no stream, or has had no instant. */
-  readonly time?: string;
-  /** How many rows its whole answer there would gain and lose. */
-  readonly gained: number;
-  readonly lost: number;
-  /** The first hundred of each. */
-  readonly added: Binding[];
-  readonly removed: Binding[];
-}
-
-export interface ChangeReport {
-  /** The document's. */
-  readonly name: string;
-  /** The one now in force. */
-  readonly version: number;
-  /** The queries that have a new plan, or in a dry run would have. */
-  readonly replanned: readonly string[];
-  readonly warnings: readonly Remark[];
-  /** The Flink jobs that replace those of deployed queries, each with its first instant. In a dry run they have no `id`. */
-  readonly jobs?: readonly { readonly query: string; readonly id?: string; readonly from?: string }[];
-  /** In a dry run, one for each of `replanned`. */
-  readonly queries?: readonly QueryEffect[];
-}
+export type ChangeReport = contract.ChangeReport<Binding, Remark>;

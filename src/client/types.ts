@@ -1,5 +1,6 @@
 // What users see of a client. It names no type of the DOM or of Node, so that it compiles with either or neither.
 
+import type * as contract from '../runtime/contract.js';
 import type { ClientError } from './errors.js';
 import type {
   Answer,
@@ -38,14 +39,6 @@ export interface ClientOptions {
   readonly timeout?: number;
 }
 
-/** For the text of a monitor. */
-export interface MonitorOptions {
-  /** The stream that it reads. */
-  readonly on?: string;
-  /** Its time 0. By default, that of its first event. */
-  readonly origin?: string | Date;
-}
-
 /** The loop that reads the subscription calls these between its answers, in the order in which things happened. */
 export interface SubscriptionListeners {
   readonly onProgress?: (progress: Progress) => void;
@@ -68,32 +61,16 @@ export type SubscribeOptions = ({ readonly query: string } | TextOptions) &
     readonly after?: string | Date;
   };
 
-export interface Subscription<Item = Answer> extends AsyncIterable<Item> {
-  readonly vars: readonly string[];
-  /** It grows if a change to the ontology or static data leaves a window without some of its rows. */
-  readonly warnings: readonly Remark[];
-  /** Takes no more answers. Iteration gives those that have been received, and then ends. */
-  close(): void;
-}
+export type Subscription<Item = Answer> = contract.Subscription<Item, Remark>;
+export type QueryResult = contract.QueryResult<Binding, Remark>;
+export type MonitorOptions = contract.MonitorOptions;
+export type ChangeOptions = contract.ChangeOptions & Abortable;
 
 export interface PushOptions extends Abortable {
   /** It follows the rows. */
   readonly watermark?: string | Date;
   /** An idempotency key of your own, for retries that outlast this process. */
   readonly key?: string;
-}
-
-export interface ChangeOptions extends Abortable {
-  /** Changes nothing, and reports what each query would gain and lose. */
-  readonly dryRun?: boolean;
-}
-
-export interface QueryResult {
-  readonly vars: string[];
-  /** Of the ontology and static data. */
-  readonly version: number;
-  readonly bindings: Binding[];
-  readonly warnings: Remark[];
 }
 
 export interface Client {

@@ -5,16 +5,8 @@ import { createHash } from 'node:crypto';
 import type { Store, Write } from '../../store/store.js';
 import { OntideError } from '../../values/errors.js';
 import type { WallClock } from '../clock.js';
+import type { Receipt } from '../contract.js';
 import { readRecords, recordWrite, removal } from './records.js';
-
-/** What became of the rows of one push. */
-export interface Receipt {
-  readonly accepted: number;
-  readonly late: number;
-  readonly duplicates: number;
-  /** For rows given as objects, `line` is the place in their list, from 1. */
-  readonly rejected: readonly { readonly line: number; readonly column?: number; readonly message: string }[];
-}
 
 export interface PushKey {
   readonly key: string;

@@ -12,9 +12,10 @@ import { millisToTicks } from '../clock.js';
 import type { Deployments } from '../cluster/follow-deployments.js';
 import type { NewJob } from '../cluster/replace-jobs.js';
 import { compilerFor, compileWarnings } from '../compilation.js';
+import type { Receipt } from '../contract.js';
 import { withStoredStreams } from '../durable/declared-streams.js';
 import { dormancyOf, type DormantQuery } from '../durable/definitions.js';
-import type { PushKey, Receipt } from '../durable/receipts.js';
+import type { PushKey } from '../durable/receipts.js';
 import { StoredVersions } from '../durable/stored-versions.js';
 import { restoreStreams } from '../durable/stream-records.js';
 import { oneShot, type OneShot, type OneShotOptions, type OneShotSetting } from '../one-shot/one-shots.js';
@@ -39,8 +40,6 @@ import type { RetainedRows } from './streams/retained-rows.js';
 import type { Subscriber, SubscriptionRequest } from './subscribers/subscriber.js';
 import type { Subscriptions } from './subscribers/subscriptions.js';
 import type { Version } from './version.js';
-
-export type { Receipt };
 
 interface Registration {
   readonly entry: RegisteredQuery;

@@ -2,8 +2,9 @@
 
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import type { Receipt } from '../../../src/runtime/contract.js';
 import { pushKey } from '../../../src/runtime/durable/receipts.js';
-import { Service, type Receipt } from '../../../src/runtime/live/service.js';
+import { Service } from '../../../src/runtime/live/service.js';
 import type { SubscriptionRequest } from '../../../src/runtime/live/subscribers/subscriber.js';
 import { loadProject, type Project } from '../../../src/runtime/project/project.js';
 import { decodeObjects } from '../../../src/sources/decode.js';

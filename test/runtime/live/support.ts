@@ -2,7 +2,8 @@
 
 import { onTestFinished } from 'vitest';
 import { withTerms } from '../../../src/runtime/answers/answer-terms.js';
-import { Service, type Receipt } from '../../../src/runtime/live/service.js';
+import type { Receipt } from '../../../src/runtime/contract.js';
+import { Service } from '../../../src/runtime/live/service.js';
 import type { Delivery } from '../../../src/runtime/live/subscribers/delivery.js';
 import type {
   Ending,

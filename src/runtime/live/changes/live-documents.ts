@@ -9,6 +9,7 @@ import type { Limits } from '../../../values/limits.js';
 import type { Deployments } from '../../cluster/follow-deployments.js';
 import type { NewJob } from '../../cluster/replace-jobs.js';
 import { compilerFor } from '../../compilation.js';
+import type { ChangeOptions } from '../../contract.js';
 import { withStreams } from '../../durable/declared-streams.js';
 import type { Definitions } from '../../durable/definitions.js';
 import { revisionsFor } from '../../durable/stored-versions.js';
@@ -26,11 +27,6 @@ import type { ChangeOrder } from './change-order.js';
 import type { Effect } from './dry-run.js';
 import { Impact } from './impact.js';
 import { Replanning, type ReplanningContext } from './replanning.js';
-
-export interface ChangeOptions {
-  /** Change nothing, and tell what the change would do. */
-  readonly dryRun?: boolean;
-}
 
 export interface Change {
   /** The document's. */

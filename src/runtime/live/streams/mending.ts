@@ -5,23 +5,11 @@ import type { Chunk } from '../../../sources/chunk.js';
 import { decodeOriginal, decodePushed } from '../../../sources/decode.js';
 import type { Original } from '../../../sources/original.js';
 import { OntideError } from '../../../values/errors.js';
+import type { Mend, Resent } from '../../contract.js';
 import type { Admission } from '../../intake/intake.js';
 import type { KeptRow } from '../../intake/rejected-rows.js';
 import type { Inflow } from './inflow.js';
 import type { LiveStream } from './live-stream.js';
-
-interface Mend {
-  readonly id: number;
-  /** In place of the one that it came with. */
-  readonly text?: string;
-}
-
-interface Resent {
-  readonly id: number;
-  /** `unknown`: no such row is in the list. Only one that is `rejected` stays there. */
-  readonly outcome: 'accepted' | 'late' | 'duplicate' | 'rejected' | 'unknown';
-  readonly message?: string;
-}
 
 interface Attempt {
   readonly row: KeptRow;

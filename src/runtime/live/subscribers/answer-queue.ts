@@ -3,17 +3,10 @@
 import { OntideError, type Diagnostic } from '../../../values/errors.js';
 import type { Tick } from '../../../values/time.js';
 import { withTerms, type Answer } from '../../answers/answer-terms.js';
+import type { Subscription } from '../../contract.js';
 import type { Service } from '../service.js';
 import type { Delivery } from './delivery.js';
 import type { Ending, QueryHeading, Subscriber, SubscriptionRequest } from './subscriber.js';
-
-export interface Subscription extends AsyncIterable<Answer> {
-  readonly vars: readonly string[];
-  /** It grows if a change to the ontology or static data leaves a window without some of its rows. */
-  readonly warnings: readonly Diagnostic[];
-  /** Takes no more answers. Iteration gives those that have been received, and then ends. */
-  close(): void;
-}
 
 function errorFor({ code, diagnostic: { message, location, hint } }: Ending): Error | undefined {
   if (code === 'stopped') return undefined;
@@ -87,7 +80,10 @@ class AnswerQueue implements Subscriber {
   }
 }
 
-export async function openSubscription(service: Service, request: SubscriptionRequest): Promise<Subscription> {
+export async function openSubscription(
+  service: Service,
+  request: SubscriptionRequest,
+): Promise<Subscription<Answer, Diagnostic>> {
   const queue = new AnswerQueue();
   const unsubscribe = await service.subscribe(request, queue);
   const close = (): void => {
