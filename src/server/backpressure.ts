@@ -24,8 +24,8 @@ const BYTES_PER_PUSH = 1024;
 /** The one that is read to its end loses its turn when it brings fewer bytes in so many milliseconds. */
 const TURN = { bytes: MIB, interval: 1000 };
 
-/** The pushes to one stream. */
-export class Lane {
+/** What the pushes to one stream come to. */
+export class Load {
   bytes = 0;
   refused = 0;
   /** From when a push has come until it is answered. */
@@ -37,18 +37,18 @@ export interface Arrival {
   /** Of the body or message that is unfinished. */
   bytes: number;
   /** Unknown for a socket that has not pushed yet. */
-  lane?: Lane;
+  load?: Load;
   readonly pause: () => void;
   readonly resume: () => void;
 }
 
 export class Backpressure {
-  readonly lanes = new Map<string, Lane>();
+  readonly loads = new Map<string, Load>();
   /** No push is begun any more. */
   isStopping = false;
   readonly #isStream: (name: string) => boolean;
   readonly #bounds: Bounds;
-  readonly #nowhere = new Lane();
+  readonly #nowhere = new Load();
   /** In the order in which they go on. */
   readonly #paused = new Set<Arrival>();
   #arriving = 0;
@@ -68,15 +68,15 @@ export class Backpressure {
     return this.#arriving;
   }
 
-  laneOf(stream: string): Lane {
-    if (!this.lanes.has(stream) && this.#isStream(stream)) this.lanes.set(stream, new Lane());
-    return this.lanes.get(stream) ?? this.#nowhere;
+  loadOf(stream: string): Load {
+    if (!this.loads.has(stream) && this.#isStream(stream)) this.loads.set(stream, new Load());
+    return this.loads.get(stream) ?? this.#nowhere;
   }
 
   /** For a request whose body is unread. False if it is to be refused. */
-  async roomIn(lane: Lane): Promise<boolean> {
+  async roomIn(load: Load): Promise<boolean> {
     const { working, waiting, patience } = this.#bounds;
-    if (lane.bytes < working && this.#paused.size < waiting) return true;
+    if (load.bytes < working && this.#paused.size < waiting) return true;
     const hasRoom =
       this.#paused.size < waiting &&
       (await new Promise<boolean>((resolve) => {
@@ -85,10 +85,10 @@ export class Backpressure {
           clearTimeout(timer);
           resolve(true);
         };
-        const arrival: Arrival = { bytes: 0, lane, pause: () => undefined, resume };
+        const arrival: Arrival = { bytes: 0, load, pause: () => undefined, resume };
         this.#paused.add(arrival);
       }));
-    if (!hasRoom) lane.refused++;
+    if (!hasRoom) load.refused++;
     return hasRoom;
   }
 
@@ -111,27 +111,27 @@ export class Backpressure {
   }
 
   /** Counts the bytes of a push against its stream until it is over. */
-  async carry<Result>(lane: Lane, bytes: number, push: () => Promise<Result>): Promise<Result> {
+  async carry<Result>(load: Load, bytes: number, push: () => Promise<Result>): Promise<Result> {
     const start = performance.now();
-    lane.bytes += bytes + BYTES_PER_PUSH;
+    load.bytes += bytes + BYTES_PER_PUSH;
     try {
       return await push();
     } finally {
-      const wasFull = !this.#hasRoom(lane);
-      lane.bytes -= bytes + BYTES_PER_PUSH;
-      lane.latencies.addSince(start);
-      if (wasFull && this.#hasRoom(lane)) this.#review();
+      const wasFull = !this.#hasRoom(load);
+      load.bytes -= bytes + BYTES_PER_PUSH;
+      load.latencies.addSince(start);
+      if (wasFull && this.#hasRoom(load)) this.#review();
     }
   }
 
-  readonly #hasRoom = (lane: Lane): boolean => lane.bytes < this.#bounds.working;
+  readonly #hasRoom = (load: Load): boolean => load.bytes < this.#bounds.working;
 
   /** Whether it may be read on, for which it may be given the turn. */
   #letRead(arrival: Arrival): boolean {
-    const { lane, bytes } = arrival;
+    const { load, bytes } = arrival;
     if (arrival === this.#favoured) return true;
     const isSmall = bytes <= ONE_READ;
-    if (!(lane ? this.#hasRoom(lane) : isSmall || [...this.lanes.values()].every(this.#hasRoom))) return false;
+    if (!(load ? this.#hasRoom(load) : isSmall || [...this.loads.values()].every(this.#hasRoom))) return false;
     if (isSmall) return true;
     if (this.#favoured) return this.#arriving <= this.#bounds.arriving;
     // Even with room for all, so that small pushes which keep the stream full cannot starve a large one.

@@ -13,15 +13,15 @@ export function pacedBy(pressure: Backpressure): RequestHandler {
   return async (request, _, next) => {
     if (pressure.isStopping) throw new Stopped();
     const stream = String(request.params.name);
-    const lane = pressure.laneOf(stream);
-    if (!(await pressure.roomIn(lane))) {
+    const load = pressure.loadOf(stream);
+    if (!(await pressure.roomIn(load))) {
       const message = `stream ${stream} has more pushes waiting than its queries and the disk keep up with`;
       throw new HttpError(429, 'limit', message, 'No row of this one was taken. Send it again after Retry-After.');
     }
     if (request.destroyed) return;
     let isHeld = false;
     const hold = (isWanted: boolean): void => void ((isHeld = isWanted) ? request.pause() : request.resume());
-    const arrival: Arrival = { bytes: 0, lane, pause: () => hold(true), resume: () => hold(false) };
+    const arrival: Arrival = { bytes: 0, load, pause: () => hold(true), resume: () => hold(false) };
     const weight = request.headers['content-encoding'] ? INFLATION : 1;
     const over = (): void => pressure.ended(arrival, true);
     request.on('data', ({ length }: Buffer) => pressure.received(arrival, length * weight));

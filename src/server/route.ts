@@ -7,8 +7,9 @@ import { groupBy } from '../values/collections.js';
 import type { Limited } from '../values/limits.js';
 import { passOf } from './access.js';
 import { bodyReader, type BodyLimit } from './body-reader.js';
-import { allowOnly, bodyOf, queryOf, textOf } from './problems.js';
+import { allowOnly } from './problems.js';
 import { read, readParameters } from './reading.js';
+import { bodyOf, queryOf, textOf } from './request.js';
 import type { Need } from './tokens.js';
 
 /** By media type. One with no schema is text or bytes. */

@@ -12,7 +12,7 @@ import { Access } from './access.js';
 import { createApp } from './app.js';
 import { Backpressure, type Bounds } from './backpressure.js';
 import { CHALLENGE, HttpError, PROBLEM_TYPE, problemDocument } from './problems.js';
-import { EVENT_STREAM } from './routes/queries.js';
+import { EVENT_STREAM } from './routes/event-stream.js';
 import { SOCKET_PATH } from './routes/service.js';
 import { Connection } from './socket/connection.js';
 import { limitedSocket } from './socket/limited-socket.js';

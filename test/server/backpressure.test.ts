@@ -136,28 +136,28 @@ it.each([1, 2, 3, 4, 5])(
       const hold = (isPaused: boolean): void => void (producer.isPaused = isPaused);
       const arrival: Arrival = {
         bytes: 0,
-        lane: pressure.laneOf('a'),
+        load: pressure.loadOf('a'),
         pause: () => hold(true),
         resume: () => hold(false),
       };
       const producer = { arrival, size: 1 + random(largest), isPaused: false };
       return producer;
     });
-    for (const lane = pressure.laneOf('a'); producers.length > 0; await Promise.resolve()) {
+    for (const load = pressure.loadOf('a'); producers.length > 0; await Promise.resolve()) {
       const reading = producers.filter(({ isPaused }) => !isPaused);
       if (reading.length === 0 || random(100) === 0) {
-        expect(reading.length + lane.bytes).toBeGreaterThan(0);
+        expect(reading.length + load.bytes).toBeGreaterThan(0);
         flushes.shift()?.();
         continue;
       }
       const { arrival, size } = reading[random(reading.length)];
       const isGone = random(200) === 0;
       pressure.received(arrival, Math.min(read, size - arrival.bytes));
-      expect(pressure.arriving + lane.bytes).toBeLessThan(2 * bound + 2 * largest + 40 * 2 * read);
+      expect(pressure.arriving + load.bytes).toBeLessThan(2 * bound + 2 * largest + 40 * 2 * read);
       if (arrival.bytes < size && !isGone) continue;
       producers = producers.filter((each) => each.arrival !== arrival);
       pressure.ended(arrival, true);
-      if (!isGone) void pressure.carry(lane, size, () => new Promise<void>((resolve) => flushes.push(resolve)));
+      if (!isGone) void pressure.carry(load, size, () => new Promise<void>((resolve) => flushes.push(resolve)));
     }
     expect([pressure.arriving, pressure.waiting]).toEqual([0, 0]);
   },

@@ -73,11 +73,11 @@ function streamFamilies(service: Service, pressure: Backpressure): Family[] {
     ],
     push_backlog_bytes: [
       'Pushes that wait for the disk or for queries.',
-      each(({ name }) => pressure.laneOf(name).bytes),
+      each(({ name }) => pressure.loadOf(name).bytes),
     ],
-    push_refused_total: ['Pushes answered with 429.', each(({ name }) => pressure.laneOf(name).refused)],
+    push_refused_total: ['Pushes answered with 429.', each(({ name }) => pressure.loadOf(name).refused)],
   } as const;
-  const latencies = each(({ name }) => pressure.laneOf(name).latencies);
+  const latencies = each(({ name }) => pressure.loadOf(name).latencies);
   return [
     family('stream_rows_total', 'Rows read, by what became of them.', rows),
     ...Object.entries(figures).map(([name, [help, samples]]) => family(name, help, samples)),

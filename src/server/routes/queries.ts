@@ -2,24 +2,20 @@
 
 import type { Response } from 'express';
 import * as z from 'zod';
-import type { Mode } from '../../client/protocol.js';
-import { joinedIfShort, type MessageParts } from '../../runtime/answers/answer-text.js';
 import { varsOf } from '../../runtime/compilation.js';
 import { dormancyOf, type DormantQuery } from '../../runtime/durable/definitions.js';
 import { stoppedMessage, type RegisteredQuery } from '../../runtime/live/queries/registered-query.js';
 import type { Service } from '../../runtime/live/service.js';
 import { OntideError } from '../../values/errors.js';
-import { tooManySubscriptions } from '../../values/limits.js';
 import { formatTime } from '../../values/time.js';
-import { HEARTBEAT } from '../heartbeat.js';
-import { remark, resultsMessage, subscriberOn, type Channel } from '../messages.js';
-import { HttpError, textOf } from '../problems.js';
+import { remark, resultsMessage } from '../messages.js';
+import { HttpError } from '../problems.js';
+import { textOf } from '../request.js';
 import { json, route, texts, type Route, type Sent } from '../route.js';
 import { after, mode, named, on, origin } from '../schemas/requests.js';
 import { results } from '../schemas/socket.js';
 import { queryEntry, queryStatus } from '../schemas/status.js';
-
-export const EVENT_STREAM = 'text/event-stream';
+import { EVENT_STREAM, eventCounter, sendEvents } from './event-stream.js';
 
 /** It is read whatever its type. */
 export const QUERY_BODY = { limit: 'query', content: texts(['text/plain', 'application/sparql-query']) } as const;
@@ -87,50 +83,6 @@ async function sendLatest(entry: RegisteredQuery, response: Response): Promise<v
   if (shared.ending) throw new HttpError(409, 'invalid', stoppedMessage(query.name, shared.ending));
   if (latest) response.type('json').send(resultsMessage(latest));
   else response.status(204).end();
-}
-
-async function sendEvents(
-  service: Service,
-  request: { readonly query: string; readonly after?: string },
-  kind: Mode,
-  response: Response,
-): Promise<void> {
-  function sendParts(parts: MessageParts, time?: string): void {
-    // Not before the first message, so that a subscription that is refused gets a problem document.
-    if (!response.headersSent) response.setHeader('Content-Type', EVENT_STREAM).setHeader('Cache-Control', 'no-store');
-    const event = [`${time === undefined ? '' : `id: ${time}\n`}data: `, ...parts, '\n\n'];
-    for (const part of joinedIfShort(event)) response.write(part);
-  }
-  const channel: Channel = {
-    send: (message, time) => sendParts([message], time),
-    sendParts,
-    backlog: () => response.writableLength,
-    ended: () => response.end(),
-  };
-  const closed = new Promise((resolve) => response.once('close', resolve));
-  const unsubscribe = await service.subscribe(request, subscriberOn(channel, kind));
-  // A comment keeps proxies from closing a quiet stream, and shows up a client that is gone.
-  const beat = (): unknown =>
-    response.headersSent && !response.writableEnded && !response.writableLength && response.write(':\n\n');
-  const timer = setInterval(beat, HEARTBEAT).unref();
-  await closed;
-  clearInterval(timer);
-  unsubscribe();
-}
-
-/** An event stream has a connection to itself, so its client is known only by its address. */
-function eventCounter(service: Service): (address: string, response: Response) => void {
-  const counts = new Map<string, number>();
-  return (address, response) => {
-    const count = counts.get(address) ?? 0;
-    if (count >= service.project.limits.subscriptions) throw tooManySubscriptions(service.project, 'this address');
-    counts.set(address, count + 1);
-    response.once('close', () => {
-      const left = (counts.get(address) ?? 1) - 1;
-      if (left > 0) counts.set(address, left);
-      else counts.delete(address);
-    });
-  };
 }
 
 export function queryRoutes(service: Service): Route[] {

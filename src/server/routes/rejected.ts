@@ -75,7 +75,7 @@ export function rejectedRoutes(service: Service, pressure: Backpressure): Route[
       },
       async ({ path: { name }, json: { rows }, body, request, response }) => {
         const resend = (): Promise<Sent<typeof resent>[]> => service.rejected.resend(name, rows);
-        const results = await pressure.carry(pressure.laneOf(name), body.length, resend);
+        const results = await pressure.carry(pressure.loadOf(name), body.length, resend);
         // A message quotes its row, which may be another producer's.
         const mayRead = passOf(request).allows('read');
         response.json(mayRead ? results : results.map(({ id, outcome }) => ({ id, outcome })));

@@ -12,8 +12,9 @@ import { DATE_ORDERS, DECIMAL_MARKS } from '../../sources/dialect.js';
 import { choices } from '../../values/suggest.js';
 import type { Backpressure } from '../backpressure.js';
 import { pacedBy } from '../paced-body.js';
-import { charsetOf, HttpError, mediaTypeOf } from '../problems.js';
+import { HttpError } from '../problems.js';
 import { fault } from '../reading.js';
+import { charsetOf, mediaTypeOf } from '../request.js';
 import { json, route, texts, type Route, type Sent } from '../route.js';
 import { time } from '../schemas/common.js';
 import { named, rows, watermark } from '../schemas/requests.js';
@@ -113,7 +114,7 @@ export function streamRoutes(service: Service, pressure: Backpressure): Route[] 
             : decodePushed(shape, [], clock);
         const key = pushKey(headers['Idempotency-Key'], query.watermark, body);
         const push = (): Promise<Sent<typeof receipt>> => service.push(name, decode, query.watermark, key);
-        response.json(await pressure.carry(pressure.laneOf(name), body.length, push));
+        response.json(await pressure.carry(pressure.loadOf(name), body.length, push));
       },
     ),
     route(

@@ -140,8 +140,8 @@ export class Connection {
       this.#pass.demand(NEEDS[message.type]);
       if (message.type === 'push') {
         if (isTooLate) throw new Stopped();
-        const lane = (this.#arrival.lane = this.#pressure.laneOf(message.stream));
-        const ack = this.#pressure.carry(lane, data.length, () => this.#push(message));
+        const load = (this.#arrival.load = this.#pressure.loadOf(message.stream));
+        const ack = this.#pressure.carry(load, data.length, () => this.#push(message));
         return this.#reply(ack.catch((error) => this.#refusal(error, id)));
       }
       await this.#lastReply;
