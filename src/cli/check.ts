@@ -2,12 +2,11 @@
 
 import { isPart } from '../compiler/languages.js';
 import { reportOn } from '../ontology/report.js';
-import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import { cascadeFaults } from '../runtime/cascade.js';
 import { compileEach, compilerFor, projectWarnings } from '../runtime/compilation.js';
 import { loadProject } from '../runtime/project/project.js';
 import { formatReport } from './ontology-report.js';
-import { BAD_ROWS_SHOWN, counted, EXIT, reportBadRow, reportFault, reportWarning } from './report.js';
+import { badRowReporter, counted, EXIT, reportFault, reportWarning } from './report.js';
 
 export async function check(path: string, listsAll = false): Promise<void> {
   const project = await loadProject(path, { following: 'checked' });
@@ -17,7 +16,7 @@ export async function check(path: string, listsAll = false): Promise<void> {
   const warnings = projectWarnings(project, compiler, queries);
   faults.forEach(reportFault);
   warnings.forEach(reportWarning);
-  const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN, reportWarning);
+  const badRows = badRowReporter();
   badRows.tables(project.tableReports);
 
   const files = project.ontology.documents.map(({ name }) => name);

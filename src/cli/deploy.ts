@@ -8,13 +8,12 @@ import { printScript } from '../flink/script.js';
 import { deployQuery, type Deployed } from '../runtime/cluster/deploy.js';
 import { planJob } from '../runtime/cluster/jobs.js';
 import { compileChosen, compilerFor, compileWarnings, withUpstream } from '../runtime/compilation.js';
-import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import { loadProject, type Project } from '../runtime/project/project.js';
 import { OntideError } from '../values/errors.js';
 import { listSome } from '../values/phrases.js';
 import { formatTime } from '../values/time.js';
 import { listJobs, placeOf, stopJobs } from './jobs.js';
-import { BAD_ROWS_SHOWN, reportBadRow, reportWarning, say, UsageError, write } from './report.js';
+import { badRowReporter, reportWarning, say, UsageError, write } from './report.js';
 import { readUntil } from './until.js';
 
 export interface DeployFlags {
@@ -80,7 +79,7 @@ export async function deploy(path: string, flags: DeployFlags): Promise<void> {
     const compiler = compilerFor(project);
     const query = chosenQuery(project, compiler, flags.query);
     compileWarnings(project, compiler, withUpstream(project, compiler, [query])).forEach(reportWarning);
-    new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN, reportWarning).tables(project.tableReports);
+    badRowReporter().tables(project.tableReports);
     if (flink === undefined || dryRun) {
       const { script, warnings } = await planJob(project, compiler, query, { parallelism, until });
       warnings.forEach(reportWarning);

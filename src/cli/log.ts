@@ -1,8 +1,6 @@
 // The log of `serve`: what every command reports, as JSON for a machine, and held to a pace that can be read.
 
-import { BadRowReporter } from '../runtime/intake/bad-rows.js';
-import type { TableReport } from '../sources/table.js';
-import { BAD_ROWS_SHOWN, counted, EXIT, report, reportBadRow, reportFault, reportTo, reportWarning } from './report.js';
+import { badRowReporter, counted, EXIT, report, reportFault, reportTo } from './report.js';
 
 export type LogFormat = 'text' | 'json';
 
@@ -24,13 +22,9 @@ export async function openLog(format: LogFormat = process.stderr.isTTY ? 'text' 
   });
 }
 
-export function reportBadTableRows(reports: readonly TableReport[]): void {
-  new BadRowReporter((row) => reportBadRow(row, 'table'), BAD_ROWS_SHOWN, reportWarning).tables(reports);
-}
-
 /** For what a producer or a client can bring about any number of times. What is left out is counted. */
 export class Rations {
-  readonly badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN, reportWarning);
+  readonly badRows = badRowReporter();
   readonly #timer = setInterval(() => this.#renew(), PERIOD).unref();
   #faults = 0;
 

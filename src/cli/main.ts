@@ -27,7 +27,6 @@ import type { WhyOptions } from './why.js';
 setFlagsFromString('--heap-growing-percent=150');
 
 const PROJECT = ['[project]', 'a folder with an ontide.yaml, or a project file', '.'] as const;
-const SERVER = ['--url <url>', "the server's address", 'http://127.0.0.1:7878'] as const;
 const ANSWER_FORMATS = ['table', 'csv', 'spreadsheet', 'ndjson'];
 const SUBMITTING = ['parallelism', 'until', 'dryRun'];
 
@@ -75,10 +74,6 @@ function parseTiles(template: string): string {
 
 const TILES = ['--tiles <url>', "tiles for the console's maps, as a URL with {z}, {x} and {y}", parseTiles] as const;
 
-function tokenOption(): Option {
-  return new Option('--token <token>', 'for a server that has tokens').env('ONTIDE_TOKEN');
-}
-
 function example(...lines: string[]): string {
   return `\nExample:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 }
@@ -89,6 +84,14 @@ const program = new Command('ontide')
   .showHelpAfterError('Add --help to see the usage.')
   .addHelpText('after', example('ontide check plant', 'ontide serve plant'))
   .exitOverride();
+
+/** One that talks to a running server. */
+function remoteCommand(name: string): Command {
+  return program
+    .command(name)
+    .option('--url <url>', "the server's address", 'http://127.0.0.1:7878')
+    .addOption(new Option('--token <token>', 'for a server that has tokens').env('ONTIDE_TOKEN'));
+}
 
 program
   .command('demo')
@@ -173,8 +176,7 @@ program
     await (await import('./serve.js')).serve(project, options, stop);
   });
 
-program
-  .command('subscribe')
+remoteCommand('subscribe')
   .description("print a query's answers from a running server, as they come")
   .argument('<query>', "a registered query's name, a file, a text in quotes, or - for stdin")
   .option('--after <time>', 'give every instant after this time first, or with start, all that the server can')
@@ -182,13 +184,10 @@ program
   .addOption(new Option('--format <format>', 'table on a terminal, otherwise ndjson').choices(ANSWER_FORMATS))
   .option('--on <stream>', 'for a monitor: the stream that it reads')
   .option('--origin <time>', 'for a monitor: its time 0')
-  .option(...SERVER)
-  .addOption(tokenOption())
   .addHelpText('after', example('ontide subscribe hotRooms --after start', 'ontide subscribe draft.rq --format csv'))
   .action(async (query: string, flags: SubscribeFlags) => (await import('./subscribe.js')).subscribe(query, flags));
 
-program
-  .command('push')
+remoteCommand('push')
   .description('send rows to a stream of a running server')
   .argument('<stream>', "the stream's name")
   .argument('[file]', 'a file of any size, or by default stdin')
@@ -198,8 +197,6 @@ program
     ),
   )
   .option('--watermark <time>', 'then close the windows up to this time, or with +10s, that much further than they are')
-  .option(...SERVER)
-  .addOption(tokenOption())
   .addHelpText(
     'after',
     example('ontide push readings monday.csv --watermark +1m', 'tail -f -n +1 today.csv | ontide push readings'),
@@ -208,8 +205,7 @@ program
     (await import('./push/push.js')).push(stream, file, flags),
   );
 
-program
-  .command('rejected')
+remoteCommand('rejected')
   .description('list the rows that a stream of a running server has rejected, send them again or dismiss them')
   .argument('<stream>', "the stream's name")
   .argument('[ids...]', 'only these rows')
@@ -222,8 +218,6 @@ program
       .conflicts('text'),
   )
   .addOption(new Option('--dismiss', 'take them off the list').conflicts(['format', 'resend', 'text', 'from']))
-  .option(...SERVER)
-  .addOption(tokenOption())
   .addHelpText(
     'after',
     example(
@@ -237,8 +231,7 @@ program
     (await import('./rejected.js')).rejected(stream, ids, flags),
   );
 
-program
-  .command('query')
+remoteCommand('query')
   .description('have a running server answer a query once, over static data and history')
   .argument('<query>', 'a file, a text in quotes, or - for stdin')
   .addOption(
@@ -246,17 +239,12 @@ program
       'table json xml csv tsv spreadsheet turtle ntriples'.split(' '),
     ),
   )
-  .option(...SERVER)
-  .addOption(tokenOption())
   .addHelpText('after', example("ontide query 'SELECT * { GRAPH <readings> { ?s ?p ?o } } LIMIT 10' --format csv"))
   .action(async (query: string, flags: QueryFlags) => (await import('./query.js')).query(query, flags));
 
-program
-  .command('backup')
+remoteCommand('backup')
   .description("copy a running server's store to a new folder")
   .argument('<dir>', 'a new or empty folder, which serve then takes as --data-dir')
-  .option(...SERVER)
-  .addOption(tokenOption())
   .addHelpText('after', example('ontide backup backups/monday --url http://127.0.0.1:8080'))
   .action(async (dir: string, options: RemoteOptions) => (await import('./backup.js')).backup(dir, options));
 

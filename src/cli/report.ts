@@ -1,6 +1,6 @@
 // What the commands print and say, and the statuses with which they exit.
 
-import type { BadRow } from '../runtime/intake/bad-rows.js';
+import { BadRowReporter, type BadRow } from '../runtime/intake/bad-rows.js';
 import type { Subject } from '../runtime/live/streams/inflow.js';
 import { formatDiagnostic, OntideError, type Diagnostic } from '../values/errors.js';
 import { eraseStatus } from './status-line.js';
@@ -86,6 +86,11 @@ export function reportStop(error: unknown, what: string, about?: Subject): void 
 export function reportBadRow({ kind, source, file, line, column, message }: BadRow, of = 'stream'): void {
   const text = `${file ?? source}:${line}${column ? `:${column}` : ''}: ${kind} row: ${message}`;
   report({ level: 'warn', text, fields: { kind, [of]: source, file, line, column } });
+}
+
+/** `of` is the field of the log that names a row's source. */
+export function badRowReporter(of: 'stream' | 'table' = 'stream'): BadRowReporter {
+  return new BadRowReporter((row) => reportBadRow(row, of), BAD_ROWS_SHOWN, reportWarning);
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {

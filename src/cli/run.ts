@@ -1,7 +1,6 @@
 // `ontide run`: replays a project's files, prints the answers, and then says what became of the rows.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BadRowReporter } from '../runtime/intake/bad-rows.js';
 import { compileChosen, compileReplayed, compilerFor, projectWarnings } from '../runtime/compilation.js';
 import type { RowCounts } from '../runtime/intake/intake.js';
 import { loadProject, type Project } from '../runtime/project/project.js';
@@ -12,7 +11,7 @@ import { OntideError } from '../values/errors.js';
 import { printerFor, type FormatName } from './formats.js';
 import { Pace } from './pace.js';
 import { Progress } from './progress.js';
-import { BAD_ROWS_SHOWN, counted, EXIT, reportBadRow, reportFault, reportWarning, say, write } from './report.js';
+import { BAD_ROWS_SHOWN, badRowReporter, counted, EXIT, reportFault, reportWarning, say, write } from './report.js';
 import { hasStatusLine } from './status-line.js';
 import { readUntil } from './until.js';
 
@@ -62,7 +61,7 @@ async function replayAndPrint(path: string, options: RunOptions, progress: Progr
   }
   const format = options.format ?? (process.stdout.isTTY ? 'table' : 'ndjson');
   const printer = printerFor(format, queries, tick, format === 'table' ? prefixesOf(project) : {});
-  const badRows = new BadRowReporter(reportBadRow, BAD_ROWS_SHOWN, reportWarning);
+  const badRows = badRowReporter();
   const onFault = (fault: OntideError): void => {
     reportFault(fault);
     process.exitCode = EXIT.fault;

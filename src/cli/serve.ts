@@ -7,8 +7,18 @@ import { accessIn } from '../runtime/project/access.js';
 import { Access } from '../server/access.js';
 import { listen, type Server } from '../server/server.js';
 import type { Identity } from '../server/tls.js';
-import { openLog, Rations, reportBadTableRows, type LogFormat } from './log.js';
-import { EXIT, report, reportFault, reportStop, reportWarning, reportWarningOn, say, UsageError } from './report.js';
+import { openLog, Rations, type LogFormat } from './log.js';
+import {
+  badRowReporter,
+  EXIT,
+  report,
+  reportFault,
+  reportStop,
+  reportWarning,
+  reportWarningOn,
+  say,
+  UsageError,
+} from './report.js';
 
 export interface ServeOptions {
   readonly port: number;
@@ -59,7 +69,7 @@ async function open(path: string, options: ServeOptions, rations: Rations, stop:
   });
   try {
     service.warnings.forEach(reportWarning);
-    reportBadTableRows(project.tableReports);
+    badRowReporter('table').tables(project.tableReports);
     stop.throwIfAborted();
     await service.outputs.start();
     const onFault = rations.faults(reportFault);

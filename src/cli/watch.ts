@@ -3,8 +3,7 @@
 import { Watcher, type WatchListeners } from '../runtime/live/changes/watcher.js';
 import type { Service } from '../runtime/live/service.js';
 import { listSome } from '../values/phrases.js';
-import { reportBadTableRows } from './log.js';
-import { reportFault, reportWarning, say } from './report.js';
+import { badRowReporter, reportFault, reportWarning, say } from './report.js';
 
 const onEdit: WatchListeners['onEdit'] = (edit) => {
   const { files, version, isChange, isMended, registered, replanned, removed, warnings, jobs = [] } = edit;
@@ -16,6 +15,8 @@ const onEdit: WatchListeners['onEdit'] = (edit) => {
   warnings.forEach(reportWarning);
 };
 
+const onTables: WatchListeners['onTables'] = (reports) => badRowReporter('table').tables(reports);
+
 function onFault(error: unknown): void {
   reportFault(error);
   say('No edit is applied while this fault stands. The last good version goes on.');
@@ -23,5 +24,5 @@ function onFault(error: unknown): void {
 
 export function watch(service: Service, signal: AbortSignal): Promise<void> {
   say(`Watching the files of ${service.project.file}.`);
-  return new Watcher(service, { onEdit, onTables: reportBadTableRows, onFault }).run(signal);
+  return new Watcher(service, { onEdit, onTables, onFault }).run(signal);
 }

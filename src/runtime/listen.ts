@@ -4,6 +4,7 @@ import type { Chunk } from '../sources/chunk.js';
 import type { Connector } from '../sources/connector.js';
 import type { StreamDefinition } from '../sources/definition.js';
 import { OntideError } from '../values/errors.js';
+import { millisToTicks } from './clock.js';
 
 export interface Listening {
   readonly milliseconds: number;
@@ -15,7 +16,7 @@ export interface Listening {
 export async function listen(stream: StreamDefinition, { milliseconds, isEnough }: Listening): Promise<Chunk[]> {
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), milliseconds);
-  const clock = (): number => Math.floor((Date.now() * 1e6) / stream.tick);
+  const clock = (): number => millisToTicks(Date.now(), stream.tick);
   const chunks: Chunk[] = [];
   let [failures, isReached, first] = [0, false, Infinity];
   let reason = `the broker of ${stream.source.name}: it did not answer in time`;

@@ -20,6 +20,7 @@ import type { Batch } from '../values/batch.js';
 import { toTerm } from '../values/lexical.js';
 import type { Term } from '../values/term.js';
 import type { Value } from '../values/value.js';
+import { millisToTicks } from './clock.js';
 import { listen } from './listen.js';
 import type { Project } from './project/project.js';
 
@@ -101,7 +102,7 @@ async function firstChunks(stream: StreamDefinition, options: PreviewOptions): P
     (isLive ? options.liveRows : options.rows);
   if (isLive) options.onWait(stream.source.name);
   if (isLive && stream.connector) return listen(stream, { milliseconds, isEnough });
-  const clock = (): number => Math.floor((Date.now() * 1e6) / stream.tick);
+  const clock = (): number => millisToTicks(Date.now(), stream.tick);
   const signal = isLive ? AbortSignal.timeout(milliseconds) : undefined;
   const chunks: Chunk[] = [];
   // With a lateness, files are read in their own order, and so only as far as is needed.

@@ -19,7 +19,7 @@ export const DEFAULT_TICK: Tick = 1000;
 
 export const NANOS_PER_MICRO = 1000;
 const NANOS_PER_SECOND = 1e9;
-const NANO_DIGITS = 9;
+export const NANO_DIGITS = 9;
 export const MICROS_PER_SECOND = 1e6;
 export const MICROS_PER_DAY = SECONDS_PER_DAY * MICROS_PER_SECOND;
 

@@ -6,6 +6,7 @@ import { OntideError } from '../../values/errors.js';
 import { formatTimestamp, parseTimestamp, parseZone } from '../../values/time.js';
 import { isNumeric } from '../../values/value.js';
 import type { ColumnType } from '../../values/value.js';
+import { UNITS } from '../project/stream-times.js';
 import { datesSetting } from './from-file.js';
 import { isWritable } from './names.js';
 import type { Origin } from './origin.js';
@@ -37,7 +38,6 @@ type Unit = keyof typeof MICROS;
 
 const MICROS = { s: 1e6, ms: 1e3, us: 1, ns: 1e-3 };
 const UNIT_NAMES = { s: 'seconds', ms: 'milliseconds', us: 'microseconds', ns: 'nanoseconds' };
-const UNITS = ['s', 'ms', 'us', 'ns'] as const;
 /** From 1980 to 2100, in microseconds. */
 const LIKELY = { from: 315e12, to: 4102e12 };
 const TIME_WORD = /^(t|ts|dt|at|when|epoch|unix|millis|seen|created|updated|modified)$|time|stamp|date|datum|zeit/;

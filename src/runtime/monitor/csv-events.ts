@@ -12,6 +12,7 @@ import { Spelling } from '../../sources/spelling.js';
 import { secondEvent } from '../../sources/trace/splitter.js';
 import { POWERS_OF_TEN } from '../../values/digits.js';
 import { OntideError } from '../../values/errors.js';
+import { NANO_DIGITS } from '../../values/time.js';
 import type { Integer } from '../../values/value.js';
 import { cellValue, outOfRange } from './input-values.js';
 import type { Steps } from './steps.js';
@@ -20,7 +21,6 @@ import { TraceTimes } from './times.js';
 const [HASH, MINUS, ZERO] = Buffer.from(`${NO_EVENT}-0`);
 /** So many are exact in a double. */
 const MOST_DIGITS = 15;
-const NANO_DIGITS = 9;
 
 interface Fault {
   readonly message: string;

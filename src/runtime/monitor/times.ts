@@ -4,11 +4,10 @@
 import type { Specification } from '../../plan/monitor/specification.js';
 import { timeInUnits } from '../../sources/trace/times.js';
 import { addIntegers, floorDivide, floorRemainder, multiplyIntegers, parseInteger } from '../../values/integer.js';
-import { parseTimestamp } from '../../values/time.js';
+import { NANO_DIGITS, parseTimestamp } from '../../values/time.js';
 import type { Integer } from '../../values/value.js';
 
 export const NANOS_IN_SECOND = 1e9;
-const NANO_DIGITS = 9;
 /** A first time of more seconds than this, some three years, is a Unix time. */
 const LEAST_UNIX_TIME = 1e8;
 

@@ -41,7 +41,7 @@ export interface OneShot {
   readonly warnings: () => Diagnostic[];
 }
 
-export async function* inStrides(batches: AsyncIterable<TimedBatch>): AsyncGenerator<TimedBatch, void> {
+async function* inStrides(batches: AsyncIterable<TimedBatch>): AsyncGenerator<TimedBatch, void> {
   for await (const rows of batches) {
     for (let from = 0; from < rows.size; from += STRIDE)
       yield sliceTimed(rows, from, Math.min(from + STRIDE, rows.size));

@@ -16,7 +16,7 @@ import type { StreamSettings } from './schema.js';
 import type { Path, ProjectText } from './text.js';
 
 const NANOS_IN_UNIT = { s: 1e9, ms: 1e6, us: 1e3, ns: 1 };
-const UNITS = ['s', 'ms', 'us', 'ns'] as const;
+export const UNITS = ['s', 'ms', 'us', 'ns'] as const;
 const TRACE_TIME = 'time';
 export const KEYS_OF_CELLS = ['key', 'header', 'nulls'] as const;
 

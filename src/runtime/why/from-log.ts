@@ -8,6 +8,7 @@ import { windowsRead } from '../../engine/program.js';
 import type { Source } from '../../plan/catalog.js';
 import type { RowLog } from '../../store/row-log.js';
 import { OntideError } from '../../values/errors.js';
+import { Gate } from '../../waiting/gate.js';
 import { millisToTicks, type WallClock } from '../clock.js';
 import { notTakenIn } from '../live/jobs/job-reach.js';
 import type { Network } from '../live/network/network.js';
@@ -55,16 +56,14 @@ function pacer(signal: AbortSignal | undefined): () => Promise<void> {
 
 export class LiveWhy {
   readonly #context: Context;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #gate = new Gate(1);
 
   constructor(context: Context) {
     this.#context = context;
   }
 
   ask(entry: Asked, asking: Asking, signal?: AbortSignal): Promise<Explanation> {
-    const result = this.#last.then(() => this.#explain(entry, asking, signal));
-    this.#last = result.catch(() => undefined);
-    return result;
+    return this.#gate.pass(() => this.#explain(entry, asking, signal));
   }
 
   async #explain(entry: Asked, asking: Asking, signal: AbortSignal | undefined): Promise<Explanation> {

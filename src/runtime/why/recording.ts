@@ -55,7 +55,7 @@ export function inOrder({ columns }: Source, batches: readonly TimedBatch[]): Ti
   return withOrigins({ ...batchOf([], columns.length), times: new Float64Array(0) });
 }
 
-export function remarkOn({ kind, watermark }: AsideRow, tick: Tick): string {
+function remarkOn({ kind, watermark }: AsideRow, tick: Tick): string {
   return kind === 'late'
     ? `late: behind the watermark ${formatTime(watermark ?? 0, tick)}`
     : 'a duplicate of an earlier row';

@@ -5,6 +5,7 @@ import type { Chunk } from '../../../sources/chunk.js';
 import { decodeOriginal, decodePushed } from '../../../sources/decode.js';
 import type { Original } from '../../../sources/original.js';
 import { OntideError } from '../../../values/errors.js';
+import { Gate } from '../../../waiting/gate.js';
 import type { Mend, Resent } from '../../contract.js';
 import type { Admission } from '../../intake/intake.js';
 import type { KeptRow } from '../../intake/rejected-rows.js';
@@ -47,7 +48,7 @@ function remainsOf({ row, original }: Attempt, { taken, late, duplicates, reject
 export class Mending {
   readonly #inflow: Inflow;
   readonly #streamNamed: (name: string) => LiveStream;
-  readonly #last = new Map<LiveStream, Promise<unknown>>();
+  readonly #gates = new Map<LiveStream, Gate>();
 
   constructor(inflow: Inflow, streamNamed: (name: string) => LiveStream) {
     this.#inflow = inflow;
@@ -99,11 +100,8 @@ export class Mending {
   /** Each must see what the one before has left of the list. */
   #inOrder<Result>(name: string, work: (stream: LiveStream) => Promise<Result>): Promise<Result> {
     const stream = this.#streamNamed(name);
-    const result = (this.#last.get(stream) ?? Promise.resolve()).then(() => work(stream));
-    this.#last.set(
-      stream,
-      result.catch(() => undefined),
-    );
-    return result;
+    const gate = this.#gates.get(stream) ?? new Gate(1);
+    this.#gates.set(stream, gate);
+    return gate.pass(() => work(stream));
   }
 }
