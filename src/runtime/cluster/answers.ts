@@ -1,9 +1,7 @@
-// A job's records as the answers that the engine would have given.
+// A job's records as the solutions that the engine would have found.
 
-import type { Answer, FreshAnswer } from '../../engine/answer.js';
-import { emptyAnswer } from '../../engine/answer.js';
+import type { Answer } from '../../engine/answer.js';
 import { asTerms } from '../../engine/output/difference.js';
-import { Finisher } from '../../engine/output/finisher.js';
 import { sorter } from '../../engine/sort.js';
 import { readSink } from '../../flink/answers/access.js';
 import type { Following } from '../../flink/answers/vigil.js';
@@ -11,7 +9,6 @@ import type { Shape } from '../../flink/answers/shape.js';
 import { unpack } from '../../flink/answers/shape.js';
 import type { Sink } from '../../flink/answers/sink.js';
 import { rowsWhenEmpty } from '../../flink/answers/when-empty.js';
-import { readsClock } from '../../plan/analyses/clock.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Window } from '../../plan/window.js';
 import type { Batch } from '../../values/batch.js';
@@ -27,7 +24,7 @@ export interface AnsweringJob {
   readonly until?: number;
 }
 
-export interface Step<Given extends Answer> {
+export interface Step<Given extends Answer = Answer> {
   /** At the next instant. Those that are passed over have no rows. */
   readonly answer?: Given & { readonly time: number };
   /** All instants up to this one have been given. */
@@ -41,15 +38,8 @@ export interface Reading extends Following {
   readonly after?: number;
 }
 
-export interface AnswerReading extends Reading {
-  /** Give the whole answer, whatever the stream operator. */
-  readonly whole?: boolean;
-  /** The last solutions of the plan before, which ISTREAM and DSTREAM compare the job's first with. */
-  readonly before?: () => Promise<Answer | undefined>;
-}
-
 /** The times at which a query answers. */
-class Schedule {
+export class Schedule {
   readonly #all: readonly Timing[];
   readonly #scheduled: readonly Timing[];
   /** The tick after a NOW window's rows is an instant for ISTREAM and DSTREAM. */
@@ -97,25 +87,19 @@ function solver(shape: Shape): (cells: Batch, time: number) => Answer & { time: 
  * after `after`, and each at which there are solutions or they have just gone. It ends when the job's last instant is
  * complete, or the job has finished.
  */
-export function readSolutions(job: AnsweringJob, reading: Reading = {}): AsyncGenerator<Step<Answer>> {
-  return solutionSteps(job, reading, true);
-}
-
-/** Unless it `repeats`, it passes over instants with no mark that have the solutions of the one before. */
-async function* solutionSteps(job: AnsweringJob, reading: Reading, repeats: boolean): AsyncGenerator<Step<Answer>> {
+export async function* readSolutions(job: AnsweringJob, reading: Reading = {}): AsyncGenerator<Step> {
   const { sink, shape, from = -Infinity, until = Infinity } = job;
   const schedule = new Schedule(shape);
   const solve = solver(shape);
   const plan = shape.whenEmpty === undefined ? undefined : (unpack(shape.whenEmpty) as Plan);
   const unmarked = plan ? rowsWhenEmpty(plan, shape.tick) : (): Batch => batchOf([], shape.cells.length);
-  const isQuiet = !plan || (!repeats && !readsClock(plan));
   const end = shape.last ?? Infinity;
   // Nothing need be waited for between the last instant and `until`.
   const last = schedule.atOrBefore(Math.min(until - 1, end));
   let done = Math.max(reading.after ?? -Infinity, from - 1, (shape.first ?? -Infinity) - 1);
   let isMarked = false;
   let hasBegun = shape.first !== undefined || job.from !== undefined;
-  const stepTo = (time: number, answer?: Step<Answer>['answer']): Step<Answer> => {
+  const stepTo = (time: number, answer?: Step['answer']): Step => {
     done = time;
     const next = schedule.after(time);
     const progress = schedule.atOrBefore(time);
@@ -125,12 +109,12 @@ async function* solutionSteps(job: AnsweringJob, reading: Reading, repeats: bool
       watermark: next > end ? Infinity : next,
     };
   };
-  function* unmarkedTo(limit: number): Generator<Step<Answer>> {
+  function* unmarkedTo(limit: number): Generator<Step> {
     for (let time; (time = schedule.unmarkedAfter(done, isMarked)) <= limit && Number.isFinite(time);) {
       reading.signal?.throwIfAborted();
       isMarked = false;
       yield stepTo(time, solve(unmarked(time), time));
-      if (isQuiet) break;
+      if (!plan) break;
     }
   }
 
@@ -146,37 +130,4 @@ async function* solutionSteps(job: AnsweringJob, reading: Reading, repeats: bool
   if (hasBegun) yield* unmarkedTo(limit);
   const step = stepTo(limit);
   yield last < Infinity ? step : { ...step, watermark: Infinity };
-}
-
-/** The job's solutions at its last instant up to `time`, if it has one. */
-export async function solutionsAt(
-  job: AnsweringJob,
-  time: number,
-  following: Following = {},
-): Promise<Answer | undefined> {
-  const instant = new Schedule(job.shape).atOrBefore(
-    Math.min(time, (job.until ?? Infinity) - 1, job.shape.last ?? Infinity),
-  );
-  for await (const { answer } of readSolutions({ ...job, until: instant + 1 }, { ...following, after: instant - 1 })) {
-    if (answer) return answer;
-  }
-  return undefined;
-}
-
-export async function* readAnswers(job: AnsweringJob, reading: AnswerReading = {}): AsyncGenerator<Step<FreshAnswer>> {
-  const { shape } = job;
-  const { after = -Infinity } = reading;
-  const finisher = new Finisher(shape);
-  const compares = shape.operator !== 'rstream' && !reading.whole;
-  // A difference needs the instant before the first that is given.
-  const start = compares ? new Schedule(shape).atOrBefore(after) - 1 : after;
-  let before: Answer | undefined;
-  for await (const { answer: solutions, ...step } of solutionSteps(job, { ...reading, after: start }, !compares)) {
-    if (!solutions) yield step;
-    else if (solutions.time > after) {
-      if (compares) before ??= (await reading.before?.()) ?? emptyAnswer(solutions.columns);
-      yield { ...step, answer: { ...finisher.answer(solutions, solutions.time, before), time: solutions.time } };
-    }
-    if (compares) before = solutions ?? before;
-  }
 }

@@ -7,7 +7,6 @@ import { answerPlan } from '../../../src/flink/answers/answer-plan.js';
 import { SHAPE } from '../../../src/flink/answers/shape.js';
 import { column } from '../../../src/plan/expr.js';
 import { withTerms } from '../../../src/runtime/answers/answer-terms.js';
-import { type AnswerReading, readAnswers, solutionsAt } from '../../../src/runtime/cluster/answers.js';
 import type { AnsweringJob } from '../../../src/runtime/cluster/answers.js';
 import { compilerFor } from '../../../src/runtime/compilation.js';
 import { loadProject } from '../../../src/runtime/project/project.js';
@@ -22,6 +21,7 @@ import { lawOver } from '../../laws/law.js';
 import { eventsOf, sourceNamed } from '../../reference/mapping.js';
 import type { Scenario } from '../../reference/scenario.js';
 import { writeProject } from '../../support/project.js';
+import { type AnswerReading, readAnswers, solutionsAt } from './finished.js';
 import { commitsOf, FINISHED, folderOf, type Instant, recordsOf, shuffled } from './support.js';
 
 function isStepped({ upstream, query }: Scenario): boolean {

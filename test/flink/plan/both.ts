@@ -6,7 +6,6 @@ import { asTerms } from '../../../src/engine/output/difference.js';
 import { isInOrder, splitTop } from '../../../src/engine/output/output.js';
 import { prepareSink } from '../../../src/flink/answers/access.js';
 import { readTime } from '../../../src/runtime/clock.js';
-import { readAnswers } from '../../../src/runtime/cluster/answers.js';
 import { compileJob } from '../../../src/runtime/cluster/compile-job.js';
 import { compileChosen, compilerFor } from '../../../src/runtime/compilation.js';
 import { loadProject } from '../../../src/runtime/project/project.js';
@@ -15,6 +14,7 @@ import { rowsOf } from '../../../src/values/batch.js';
 import { DOUBLE_HEAD, headOf, kindOf, textOf } from '../../../src/values/term.js';
 import { runScript } from '../../support/flink.js';
 import { writeProject } from '../../support/project.js';
+import { readAnswers } from '../answers/finished.js';
 
 export interface Trial {
   readonly until?: string;
