@@ -112,7 +112,7 @@ export function csvMessages({ source, nulls }: RowShape, separator: string, colu
   const plain = String.raw`[^${sign}\r\n]*+`;
   const cell = `(?:"${QUOTED}"|(?!")${plain})`;
   const row = `${cell}(?:${sign}${cell}){${Math.max(columns.length - 1, 0)}}`;
-  // In a message, a marker in quotes is a value.
+  // In a message, a marker in quotes is a string.
   const isMarker = String.raw`(?:${nulls.map(escaped).join('|')})(?:[${sign}\r\n]|\z)`;
   const isOneRow = matches('_line', String.raw`(?!\s*\z)[\r\n]*+${row}[\r\n]*`);
   const hasRow = `REGEXP(_line, ${quoted(String.raw`(?:^|[\r\n])(?=[^\r\n])${row}(?:[\r\n]|\z)`)})`;
@@ -124,7 +124,7 @@ export function csvMessages({ source, nulls }: RowShape, separator: string, colu
       const before = String.raw`^[\r\n]*+(?:${cell}${sign}){${columns.indexOf(column)}}`;
       const pattern = `${before}${nulls.length > 0 ? `(?!${isMarker})` : ''}"?+((?<=")${QUOTED}|${plain})`;
       const sql = `REGEXP_EXTRACT(_line, ${quoted(pattern)}, 1)`;
-      if (column.type !== 'string') return { sql };
+      if (column.type !== 'string') return { sql, missing: [...new Set(['', ...nulls])] };
       return {
         sql: `CASE WHEN REGEXP(_line, ${quoted(`${before}"`)}) THEN REPLACE(${sql}, '""', '"') ELSE ${sql} END`,
       };

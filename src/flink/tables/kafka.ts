@@ -131,6 +131,10 @@ export function kafkaWarnings({ source, idle }: StreamDefinition, { format }: Ka
           message: `on Flink, a message of ${name} with several rows fails the job, and bad rows are not counted`,
           hint: 'Unlike Ontide, it takes bytes that are not UTF-8.',
         },
+    {
+      message: `on Flink, a row of ${name} may be dropped for a spelling that Ontide mends, such as spaces around a number`,
+      hint: 'Send plain numbers and ISO 8601 times, and name each marker of a missing value in "nulls".',
+    },
     idle === undefined
       ? {
           message: `on Flink, a silent partition of ${name} holds back every answer, and so does a parallelism above the number of partitions`,

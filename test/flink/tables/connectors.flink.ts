@@ -91,7 +91,7 @@ describe.skipIf(LACKS_FLINK)('the view of a topic', () => {
   it('has the rows that the intake accepts', async () => {
     const pairs = await Promise.all([CSV, JSON_TOPIC].map(topicViews));
     const expected = pairs.map(([, rows]) => rows);
-    expect(expected.map(({ length }) => length)).toEqual([6, 3]);
+    expect(expected.map(({ length }) => length)).toEqual([7, 3]);
     const views = pairs.map(([view]) => view);
     expect(await flinkRows(views, 1)).toEqual(expected);
   });
