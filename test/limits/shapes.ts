@@ -52,7 +52,7 @@ export const LONG_QUERIES: Record<string, Shape> = {
   'SQL VALUES': (n) => sql('v', `WHERE v IN (VALUES ${times(n, (i) => `(${i})`, ', ')})`),
   'SQL IN': (n) => sql('v', `WHERE v IN (${times(n, String, ', ')})`),
   'SQL OR': (n) => sql('v', `WHERE ${times(n, (i) => `v = ${i}`, ' OR ')}`),
-  'SQL CASE': (n) => sql(`CASE ${times(n, (i) => `WHEN v = ${i} THEN ${i}`)} END`),
+  'SQL CASE': (n) => sql(`v + 0 * CASE ${times(n, (i) => `WHEN v = ${i} THEN ${i}`)} END`, 'WHERE v < 99'),
   'SQL UNION': (n) => sql('v', `WHERE v IN (${times(n, (i) => `SELECT ${i}`, ' UNION ')})`),
 };
 
