@@ -149,9 +149,9 @@ export class Compiler {
         namesOf: (term: Term) => this.equality.namesOf(term),
         hasGraph: (term: Term) => hasGraph(this.#dataset, term),
       };
-      const { query, warnings } = readQuery(name, source, catalog, options.graphs);
       const faults = new ValueFaults();
       const meter = new Meter('compiling this query', catalog.limits ?? USUAL_LIMITS, this.#basis.tables);
+      const { query, warnings } = meter.during(() => readQuery(name, source, catalog, options.graphs));
       const compiled = meter.during(() => faults.during(() => this.compileQuery(name, source, query, options)));
       const incomplete = incompleteAnswers(compiled, this.#basis.omissions);
       return { ...compiled, warnings: [...warnings, ...compiled.warnings, ...incomplete, ...faults.warnings(name)] };

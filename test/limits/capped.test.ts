@@ -160,6 +160,8 @@ describe('a server with the usual limits and a small heap', { timeout: 60_000 },
     const refusal = [400, saying('more memory than a heap of')];
     expect(await pushing('application/json', `[${'{},'.repeat(4e6)}{}]`)).toEqual(refusal);
     expect(await pushing('text/csv', `id,v,t\n${'x\n'.repeat(2e6)}`)).toEqual(refusal);
+    const query = `ASK { VALUES ?x { ${'1 '.repeat(2e6)}} }`;
+    expect(await problemOf(post(`${server().url}/sparql`, 'application/sparql-query', query))).toEqual(refusal);
     const body = `${PREFIXES}:a :p (\n${'1 1 1 1 1 1 1 1 1 1\n'.repeat(1e5)}) .`;
     const headers = { 'Content-Type': 'text/turtle' };
     expect(await problemOf(fetch(`${server().url}/data/d`, { method: 'PUT', body, headers }))).toEqual(refusal);

@@ -2,6 +2,7 @@
 
 import type { Location } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
+import { checkHeap } from '../../values/heap.js';
 
 /** Where an offset in a text is, which may be a place in a file that quotes the text. */
 export type Locate = (offset: number) => Location;
@@ -20,13 +21,16 @@ export type Rule<Kind extends string> =
   | { readonly pattern: RegExp; readonly skip: true }
   | { readonly pattern: RegExp; readonly fault: string; readonly hint?: string };
 
+/** With the tree and the plan that are made of it. */
+const TOKEN_BYTES = 1000;
+
 /** At each place the first rule that matches wins. */
 export function* eachToken<Kind extends string>(
   source: string,
   rules: readonly Rule<Kind>[],
   locate: Locate,
 ): Generator<Token<Kind>, void> {
-  let offset = 0;
+  let [offset, count] = [0, 0];
   const matchesHere = ({ pattern }: Rule<Kind>): boolean => {
     pattern.lastIndex = offset;
     return pattern.test(source);
@@ -39,7 +43,10 @@ export function* eachToken<Kind extends string>(
     }
     if ('fault' in rule) throw new OntideError('syntax', rule.fault, locate(offset), rule.hint);
     const text = source.slice(offset, rule.pattern.lastIndex);
-    if ('kind' in rule) yield { kind: rule.kind, text, key: rule.key?.(text) ?? '', offset };
+    if ('kind' in rule) {
+      if (++count % 1024 === 0) checkHeap('this text', count * TOKEN_BYTES);
+      yield { kind: rule.kind, text, key: rule.key?.(text) ?? '', offset };
+    }
     offset += text.length;
   }
 }

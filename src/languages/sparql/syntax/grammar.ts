@@ -4,6 +4,7 @@
 
 import sparqljs from 'sparqljs';
 import type { Query } from 'sparqljs';
+import { spend } from '../../../values/effort.js';
 import { AGGREGATES, BLOCKS, BUILT_INS } from './keywords.js';
 import type { Token } from './scanner.js';
 import { isIri } from './scanner.js';
@@ -122,6 +123,7 @@ export function runGrammar(terminals: readonly Terminal[]): Outcome {
   parser.lexer = {
     setInput: () => undefined,
     lex() {
+      spend(1);
       const terminal = terminals.at(++position);
       this.yytext = terminal?.text;
       this.yylloc = { first_line: terminal?.index };
