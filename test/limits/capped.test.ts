@@ -10,7 +10,7 @@ import { liveProject, SUM } from '../runtime/live-project.js';
 import { ask, Client, post } from '../server/client.js';
 import { COMMAND, startProgram } from '../support/command.js';
 import { PREFIXES } from '../support/project.js';
-import { Capped, overB, SMALL_HEAP } from './capped.js';
+import { Capped, overB, PATIENCE, SMALL_HEAP } from './capped.js';
 import { limited } from './project.js';
 import { DEEP_DOCUMENTS, DEEP_QUERIES, times } from './shapes.js';
 
@@ -206,7 +206,7 @@ describe('a server with the usual limits and a small heap', { timeout: 60_000 },
     }
     for (let time = 200; time < 224; time++) await server().pushB(1000, time, time + 1);
     const errors = () => Promise.all(names.map((name) => server().errorOf(name)));
-    await expect.poll(errors, { timeout: 30_000 }).toContainEqual(saying('beside the other queries'));
+    await expect.poll(errors, PATIENCE).toContainEqual(saying('beside the other queries'));
     expect(await errors()).toContain(undefined);
   });
 });

@@ -1,12 +1,14 @@
 // `ontide serve` in a process with a small heap. Its query `q` reads the stream <a>, and troublemakers read <b>.
 
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { readings, second } from '../runtime/live-project.js';
 import { ask, post } from '../server/client.js';
 import { COMMAND, startProgram, type Started } from '../support/command.js';
 import { PREFIXES } from '../support/project.js';
 
 export const SMALL_HEAP = '--max-old-space-size=128';
+
+export const PATIENCE = { timeout: 20_000 };
 
 export function overB(select: string, pattern: string, window = 'RANGE PT10S STEP PT10S'): string {
   return `${PREFIXES}SELECT ${select} FROM NAMED WINDOW :w ON <b> [${window}] WHERE { WINDOW :w { ${pattern} } }`;
@@ -23,7 +25,7 @@ export class Capped {
   async start(): Promise<void> {
     this.#process = startProgram(process.execPath, [SMALL_HEAP, COMMAND, 'serve', ...this.args, '--port', '0']);
     [this.url] = await this.#process.printed(/http:\/\/127\.0\.0\.1:\d+/);
-    await expect.poll(async () => (await fetch(`${this.url}/readyz`)).status, { timeout: 30_000 }).toBe(200);
+    await vi.waitUntil(async () => (await fetch(`${this.url}/readyz`)).ok, PATIENCE);
   }
 
   async stop(): Promise<void> {
@@ -35,9 +37,11 @@ export class Capped {
     const now = (this.#now += 10);
     const rows = JSON.stringify(readings(`${now}@${now - 5}`));
     expect((await post(`${this.url}/streams/a?watermark=${second(now + 1)}`, 'application/json', rows)).ok).toBe(true);
-    await expect
-      .poll(async () => (await ask(`${this.url}/queries/q/results`))[1], { timeout: 30_000 })
-      .toMatchObject({ time: second(now), bindings: [{ sum: { value: String(now) } }] });
+    const answer = { time: second(now), bindings: [{ sum: { value: String(now) } }] };
+    await vi.waitFor(
+      async () => expect(await ask(`${this.url}/queries/q/results`)).toMatchObject([200, answer]),
+      PATIENCE,
+    );
   }
 
   async register(name: string, text: string): Promise<void> {
@@ -56,6 +60,6 @@ export class Capped {
   }
 
   async expectStopped(name: string, reason: RegExp): Promise<void> {
-    await expect.poll(() => this.errorOf(name), { timeout: 30_000 }).toMatch(reason);
+    await expect.poll(() => this.errorOf(name), PATIENCE).toMatch(reason);
   }
 }

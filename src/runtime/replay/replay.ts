@@ -38,7 +38,7 @@ interface ReplayOptions {
   readonly until?: number;
   readonly badRows?: BadRowReporter;
   readonly observer?: ReplayObserver;
-  /** Told of each query that a monitor's fault has stopped. Without it, the first is thrown after the last answer. */
+  /** Told of each query that a limit or a monitor's fault has stopped. Without it, the first is thrown after the last answer. */
   readonly onFault?: (fault: OntideError) => void;
 }
 

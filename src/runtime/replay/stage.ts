@@ -184,7 +184,9 @@ export class Stage {
     try {
       return this.#running.next(limit);
     } catch (error) {
-      if (error instanceof MonitorFault) return void this.#stop(error);
+      if (error instanceof MonitorFault || (error instanceof OntideError && error.code === 'limit')) {
+        return void this.#stop(error);
+      }
       if (!(error instanceof MixedReferences)) throw error;
       throw new OntideError(error.code, `query ${this.query.name} met ${error.message}`, undefined, error.hint);
     }
