@@ -19,6 +19,9 @@ const ROWS_A_VISIT = 200;
 /** Milliseconds of work after which a query is `tired`, and between looks at the heap itself. */
 const LONG_SPELL = 100;
 const HEAP_LOOK = 20;
+/** Rows may take far more than they are counted for, so the state is also weighed when the heap has grown by a step. */
+const HEAP_STEP = HEAP_BYTES / 32;
+const HEAP_GLANCE = 5;
 
 const GIVES_OUT = /^(Invalid (string|(typed )?array( buffer)?) length|(Map|Set) maximum size|Array buffer allocation)/;
 const LESS_STATE = 'Give it shorter windows, narrower joins or fewer groups';
@@ -44,6 +47,13 @@ function isStaticText(tables: Tables, text: string): boolean {
   return false;
 }
 
+const lastSeen = { at: -Infinity, bytes: 0 };
+
+function recentHeap(now: number): number {
+  if (now - lastSeen.at >= HEAP_GLANCE) Object.assign(lastSeen, { at: now, bytes: heapInUse() });
+  return lastSeen.bytes;
+}
+
 function processorTime(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;
@@ -67,6 +77,8 @@ export class Meter implements Watcher {
   /** The rows until it is weighed again, by samples and in full. */
   #untilSampled = 0;
   #untilFull: number;
+  /** The least that the heap has had since it last gave cause to weigh. */
+  #heapFloor = 0;
 
   /** Of the present piece of work. Each is set at the first look that needs it. */
   #startedAt: number | undefined;
@@ -141,6 +153,7 @@ export class Meter implements Watcher {
     this.#untilSampled -= rows;
     this.#untilFull -= rows;
     const now = performance.now();
+    this.#followHeap(recentHeap(now));
     const spell = now - (this.#startedAt ??= now);
     const busy = (this.#busy ??= { since: now });
     if (spell > HEAP_LOOK) this.#checkHeap(now);
@@ -153,6 +166,12 @@ export class Meter implements Watcher {
     if (now - busy.since < most || processorTime() - busy.processor < most) return;
     const remedy = 'Look for a join with no shared variable, or a path with neither end bound';
     throw new PastLimit('busy', most, `${this.#what} has worked without a pause for longer than`, remedy);
+  }
+
+  #followHeap(used: number): void {
+    const hasGrown = used > this.#heapFloor + HEAP_STEP;
+    if (hasGrown || used < this.#heapFloor) this.#heapFloor = used;
+    if (hasGrown) this.#untilSampled = -1;
   }
 
   #weigh(samples: number): Weight {

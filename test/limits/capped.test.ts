@@ -169,7 +169,7 @@ describe('a server with the usual limits and a small heap', { timeout: 60_000 },
 
   it('refuses what is far too deep, in every language', async () => {
     const attempts = [
-      ...Object.values(DEEP_QUERIES).map((shape) => ['queries', shape(1500)]),
+      ...Object.values(DEEP_QUERIES).map((shape) => ['queries', shape(600)]),
       ...Object.values(DEEP_DOCUMENTS).map((shape) => ['data', shape(20_000)]),
     ];
     for (const [kind, body] of attempts) {
@@ -204,7 +204,7 @@ describe('a server with the usual limits and a small heap', { timeout: 60_000 },
       const pattern = `?a :v ?x BIND(UCASE(CONCAT("${name.repeat(150)}", STR(?x))) AS ?t)`;
       await server().register(name, overB('(COUNT(DISTINCT ?t) AS ?n)', pattern, 'RANGE PT1H STEP PT1H'));
     }
-    for (let time = 200; time < 224; time++) await server().pushB(1000, time, time + 1);
+    for (let time = 200; time < 210; time++) await server().pushB(1000, time, time + 1);
     const errors = () => Promise.all(names.map((name) => server().errorOf(name)));
     await expect.poll(errors, PATIENCE).toContainEqual(saying('beside the other queries'));
     expect(await errors()).toContain(undefined);

@@ -1,10 +1,11 @@
 // Queries that are each within their limit may together fill the heap. The one that holds most of it is stopped.
 
 import { pastHeap } from '../../../engine/meter.js';
-import { HEAP_BYTES, heapInUse } from '../../../values/heap.js';
+import { HEAP_BYTES, isHeapFull } from '../../../values/heap.js';
 import type { Evaluation } from '../evaluation/evaluation.js';
 
-const SHARE = HEAP_BYTES / 2;
+/** With less than this between them, the queries are not what fills it. */
+const SHARE = HEAP_BYTES / 8;
 
 export function shareHeap(running: Iterable<Evaluation>): void {
   let total = 0;
@@ -13,7 +14,7 @@ export function shareHeap(running: Iterable<Evaluation>): void {
     total += evaluation.heapBytes;
     if (evaluation.heapBytes > (largest?.heapBytes ?? 0)) largest = evaluation;
   }
-  // Rows that several of them hold are counted for each.
-  if (!largest || total < SHARE || heapInUse() < SHARE) return;
+  // Their estimates count shared rows many times, and wide characters as narrow ones, so the heap itself decides.
+  if (!largest || total < SHARE || !isHeapFull()) return;
   largest.fail(pastHeap(`beside the other queries, query ${largest.name}`, largest.query.program.limits));
 }
