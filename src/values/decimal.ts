@@ -1,5 +1,5 @@
 // Exact decimals of any size. Arguments and results are canonical (see `Decimal`). Those of up to 15 digits are
-// computed as scaled whole numbers, and the rest by big.js.
+// computed as scaled whole numbers, and the rest by big.js or, where its time is quadratic, as bigints.
 
 import Big from 'big.js';
 import { EXACT_DIGITS, POWERS_OF_TEN, readShortNumeral } from './digits.js';
@@ -8,10 +8,9 @@ import type { Decimal, Integer } from './value.js';
 
 /** A constructor of our own, which an application's settings for big.js do not reach. */
 const Exact = Big();
-Exact.RM = Exact.roundHalfEven;
 
 const QUOTIENT_DIGITS = 24;
-/** The most decimal places that big.js divides to. */
+/** Of a quotient. */
 const MOST_PLACES = 1e6;
 const SHORT_LIMIT = POWERS_OF_TEN[EXACT_DIGITS];
 const LONGEST_DOUBLE = 17;
@@ -23,6 +22,20 @@ function canonical(big: Big): Decimal {
     if (Number.isFinite(near) && big.eq(near)) return near + 0;
   }
   return big.toFixed();
+}
+
+/** The value is `units * 10 ** power`. */
+function inUnits({ c: digits, e: exponent, s: sign }: Big): { units: bigint; power: number } {
+  return { units: BigInt(sign) * BigInt(digits.join('')), power: exponent + 1 - digits.length };
+}
+
+/** A half goes to the even neighbour. */
+function roundedQuotient(a: bigint, b: bigint): bigint {
+  if (b < 0n) return roundedQuotient(-a, -b);
+  if (a < 0n) return -roundedQuotient(-a, b);
+  const whole = a / b;
+  const excess = 2n * (a - whole * b) - b;
+  return excess > 0n || (excess === 0n && whole % 2n === 1n) ? whole + 1n : whole;
 }
 
 /** The decimal places of a value of at most 15 digits, otherwise NaN. */
@@ -97,7 +110,9 @@ export function subtractDecimals(a: Decimal, b: Decimal): Decimal {
 
 export function multiplyDecimals(a: Decimal, b: Decimal): Decimal {
   const short = typeof a === 'number' && typeof b === 'number' ? shortProduct(a, b) : NaN;
-  return Number.isNaN(short) ? canonical(new Exact(a).times(b)) : short;
+  if (!Number.isNaN(short)) return short;
+  const [x, y] = [inUnits(new Exact(a)), inUnits(new Exact(b))];
+  return canonical(new Exact(`${x.units * y.units}e${x.power + y.power}`));
 }
 
 /** At least 24 significant digits, and no fewer places than the dividend. Null for a zero divisor or an underflow. */
@@ -108,8 +123,11 @@ export function divideDecimals(a: Decimal, b: Decimal): Decimal | null {
   const divisor = new Exact(b);
   const places = Math.max(QUOTIENT_DIGITS + Math.max(0, divisor.e - dividend.e), dividend.c.length - dividend.e - 1);
   if (places > MOST_PLACES) return null;
-  Exact.DP = places;
-  return canonical(dividend.div(divisor));
+  const [x, y] = [inUnits(dividend), inUnits(divisor)];
+  const shift = places + x.power - y.power;
+  const scale = 10n ** BigInt(Math.abs(shift));
+  const units = shift < 0 ? roundedQuotient(x.units, y.units * scale) : roundedQuotient(x.units * scale, y.units);
+  return canonical(new Exact(`${units}e${-places}`));
 }
 
 export function compareDecimals(a: Decimal, b: Decimal): number {

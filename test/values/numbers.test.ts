@@ -71,6 +71,19 @@ describe('decimals', () => {
     fc.assert(property, { seed: SEED, numRuns: 500 });
   });
 
+  it('multiply and divide as big.js does, with a half going to the even digit', () => {
+    const Exact = Big();
+    Exact.RM = Exact.roundHalfEven;
+    const divisors = fc.oneof(decimals, fc.constantFrom(2, -2, 4, 0.8));
+    const property = fc.property(decimals, divisors, (a, b) => {
+      const [x, y] = [new Exact(a), new Exact(b)];
+      expect(multiplyDecimals(a, b)).toBe(parseDecimal(x.times(y).toFixed()));
+      Exact.DP = Math.max(24 + Math.max(0, y.e - x.e), x.c.length - x.e - 1);
+      if (b !== 0) expect(divideDecimals(a, b)).toBe(parseDecimal(x.div(y).toFixed()));
+    });
+    fc.assert(property, { seed: SEED, numRuns: 500 });
+  });
+
   it("ignore the application's settings for big.js", () => {
     Big.strict = true;
     try {
