@@ -2,7 +2,7 @@
 
 import { TIME_COLUMN } from '../../plan/catalog.js';
 import type { ColumnTally } from '../../sources/column-tally.js';
-import { headerHint, timeColumnIn } from '../../sources/csv/header.js';
+import { headerHint, notAmong, timeColumnIn } from '../../sources/csv/header.js';
 import { isCsv, isParquet } from '../../sources/definition.js';
 import type { InputFile } from '../../sources/definition.js';
 import { insistOn } from '../../sources/detect/evidence.js';
@@ -234,7 +234,12 @@ export async function settleColumns(text: ProjectText, request: ColumnsRequest):
   }
   const files = seen.files.map((file) => {
     const names = survey.headers.get(file)?.names;
-    const lacks = columns.map(({ name }) => name).filter((name) => names && !names.includes(name));
+    const lacks = names
+      ? notAmong(
+          columns.map(({ name }) => name),
+          names,
+        )
+      : [];
     return lacks.length > 0 ? { ...file, lacks } : file;
   });
   return { columns, files, unreadPaths: survey.unreadPaths, warnings, timeUnit: survey.traceTimes.unit };

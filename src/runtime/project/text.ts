@@ -99,6 +99,9 @@ export class ProjectText {
 
   #readScalar(scalar: Scalar, isValueOfKey: boolean): void {
     if (typeof scalar.value !== 'string') return;
+    // No path, URL or header can hold one.
+    if (scalar.value.includes('\0'))
+      throw this.#syntaxError('', 'a value has a zero character', scalar.range?.[0] ?? 0);
     if (isValueOfKey && scalar.type === 'PLAIN' && YAML_NULL.test(scalar.value)) {
       scalar.value = null;
       return;

@@ -4,7 +4,7 @@ import { OntideError } from '../../values/errors.js';
 import type { Chunk, Decoder, Mark } from '../chunk.js';
 import type { ChunkBuilder, VectorBuilder } from '../chunk-builder.js';
 import { CsvColumn, pointOf } from './column.js';
-import { headerHint } from './header.js';
+import { headerHint, notAmong } from './header.js';
 import type { Header } from './header.js';
 import { MOST_CELLS_IN_RUN, runReader } from './runs.js';
 import type { RunReader } from './runs.js';
@@ -51,7 +51,8 @@ class RowSink implements CsvSink {
     const dated = clock !== undefined && names.includes(clock) ? cells[names.indexOf(time)] : undefined;
     this.#split = dated && { places: [time, clock].map((name) => names.indexOf(name ?? '')), texts: [], column: dated };
     this.#cells = cells.map((cell) => (cell === dated ? undefined : cell));
-    this.#absent = chunk.columns.filter((column) => !names.includes(column.name));
+    const present = new Set(names);
+    this.#absent = chunk.columns.filter((column) => !present.has(column.name));
     const kinds = this.#cells.map((cell) => cell?.kind ?? 'unread');
     const hasRuns = !dated && this.#absent.length === 0 && kinds.length <= MOST_CELLS_IN_RUN;
     this.#readRun = hasRuns ? runReader(kinds, delimiter, pointOf(chunk, delimiter), timesOnly) : undefined;
@@ -119,7 +120,7 @@ class RowSink implements CsvSink {
 }
 
 function checkHeader(header: Header, columns: readonly string[], lacks: readonly string[] = []): void {
-  const absent = columns.find((name) => !header.names.includes(name) && !lacks.includes(name));
+  const absent = notAmong(columns, [...header.names, ...lacks]).at(0);
   if (absent === undefined) return;
   throw new OntideError('invalid', `the header has no column ${absent}`, header.location, headerHint(absent, header));
 }

@@ -34,10 +34,16 @@ export function separatorSetting(separator: string): string {
   return `separator: ${separator === '\t' ? 'tab' : `"${separator}"`}`;
 }
 
+export function notAmong(names: readonly string[], others: readonly string[]): string[] {
+  const present = new Set(others);
+  return names.filter((name) => !present.has(name));
+}
+
 /** A cell stands for the column of its very name, or else for the only one that differs in case and spacing alone. */
 export function columnsIn(cells: readonly string[], known: readonly string[]): string[] {
-  const absent = known.filter((name) => !cells.includes(name));
-  const folded = absent.length > 0 ? cells.map((cell) => (known.includes(cell) ? undefined : foldName(cell))) : [];
+  const [written, wanted] = [new Set(cells), new Set(known)];
+  const absent = known.filter((name) => !written.has(name));
+  const folded = absent.length > 0 ? cells.map((cell) => (wanted.has(cell) ? undefined : foldName(cell))) : [];
   const meant = new Map<number, string>();
   for (const name of absent) {
     const place = folded.indexOf(foldName(name));
@@ -45,8 +51,8 @@ export function columnsIn(cells: readonly string[], known: readonly string[]): s
   }
   return cells.map((cell, place) => {
     const trimmed = cell.trim();
-    const keepsSpaces = trimmed === cell || known.includes(cell) || (trimmed !== '' && cells.includes(trimmed));
-    return meant.get(place) ?? (keepsSpaces || known.includes(trimmed) ? cell : trimmed);
+    const keepsSpaces = trimmed === cell || wanted.has(cell) || (trimmed !== '' && written.has(trimmed));
+    return meant.get(place) ?? (keepsSpaces || wanted.has(trimmed) ? cell : trimmed);
   });
 }
 

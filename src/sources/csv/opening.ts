@@ -4,7 +4,7 @@
 import { OntideError } from '../../values/errors.js';
 import type { Dialect } from '../dialect.js';
 import type { Note } from '../notes.js';
-import { columnsIn, refuseRepeats, separatorSetting } from './header.js';
+import { columnsIn, notAmong, refuseRepeats, separatorSetting } from './header.js';
 import type { Header } from './header.js';
 import { afterLineEnd, delimiterOf, endOfCell } from './splitter.js';
 import { textRows } from './text-rows.js';
@@ -54,6 +54,8 @@ export const SEPARATORS = ['\t', ';', '|', ','];
 export const SEPARATOR_LINE = /^"?sep=([\t !#-/:-@[-`{-~])"?[,;\t]*$/i;
 /** So many lines may stand above the header, and so many may it have itself. */
 export const LONGEST_TITLE = 50;
+/** As many as a spreadsheet has columns. */
+const MOST_CELLS = 16_384;
 const BLANK = /^[\s,;|]*$/;
 const OPEN_QUOTE = /(?:^|[,;|\t] *)"[^"]*(?:""[^"]*)*$/;
 
@@ -128,12 +130,16 @@ class Search {
         : record.text.split(separator);
     const plain = split(trims);
     if (!plain) return undefined;
+    if (plain.length > MOST_CELLS) {
+      const location = { file: name, line: record.line, column: 1 };
+      throw new OntideError('limit', `a header may have ${MOST_CELLS} cells, and this has ${plain.length}`, location);
+    }
     const isSpaced = plain.length > 1 && plain.every((cell, place) => place === 0 || cell.startsWith(' '));
     const isMeant = record.text.includes(`${separator}" `) || columns.some((column) => column.startsWith(' '));
     const isPadded = trims || (isSpaced && !isMeant);
     const cells = (isPadded ? split(true) : undefined) ?? plain;
     const names = columnsIn(cells, columns);
-    const hits = this.#needed.filter((each) => names.includes(each)).length;
+    const hits = this.#needed.length - notAmong(this.#needed, names).length;
     return { record, separator, cells, names, isPadded, hits };
   }
 

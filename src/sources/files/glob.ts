@@ -8,10 +8,18 @@ export function isGlob(pattern: string): boolean {
   return /[*?]/.test(pattern);
 }
 
-function matcherFor(part: string): RegExp {
-  const escaped = part.replace(/[\\^$.|+()[\]{}]/g, '\\$&');
-  const pattern = escaped.replaceAll('?', '.').replace(/\*+/g, '.*');
-  return new RegExp(`^${part.startsWith('.') ? '' : '(?!\\.)'}${pattern}$`, 'su');
+/** Only the latest `*` is ever tried again, where a regular expression would try all of them with each other. */
+function matches(part: string, name: string): boolean {
+  if (name.startsWith('.') && !part.startsWith('.')) return false;
+  const [pattern, text] = [Array.from(part), Array.from(name)];
+  let [next, star, taken] = [0, -1, 0];
+  for (let at = 0; at < text.length;) {
+    if (pattern[next] === '*') [star, taken] = [next++, at];
+    else if (pattern[next] === '?' || pattern[next] === text[at]) [next, at] = [next + 1, at + 1];
+    else if (star >= 0) [next, at] = [star + 1, ++taken];
+    else return false;
+  }
+  return pattern.slice(next).every((sign) => sign === '*');
 }
 
 function* walk(path: string, parts: readonly string[]): Generator<string> {
@@ -28,8 +36,7 @@ function* walk(path: string, parts: readonly string[]): Generator<string> {
       if (entry.isDirectory() && !name.startsWith('.') && name !== 'node_modules') yield* walk(join(path, name), parts);
     }
   } else if (isGlob(part)) {
-    const matcher = matcherFor(part);
-    for (const name of readdirSync(path)) if (matcher.test(name)) yield* walk(join(path, name), rest);
+    for (const name of readdirSync(path)) if (matches(part, name)) yield* walk(join(path, name), rest);
   } else {
     yield* walk(join(path, part), rest);
   }

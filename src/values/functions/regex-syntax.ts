@@ -10,6 +10,8 @@ const CONTROL_ESCAPES = new Map([
   ['t', 9],
 ]);
 const DEEPEST_SUBTRACTION = 16;
+/** Of a translation, in which one subtraction may take thousands of characters. Compiling cannot be interrupted. */
+const LONGEST_SOURCE = 1 << 20;
 
 function invalid(message: string): never {
   throw new OntideError('syntax', message);
@@ -46,7 +48,10 @@ class Translator {
 
   translate(): string {
     let source = '';
-    while (this.#at < this.#chars.length) source += this.#piece();
+    while (this.#at < this.#chars.length) {
+      source += this.#piece();
+      if (source.length > LONGEST_SOURCE) unsupported(`patterns that expand to over ${LONGEST_SOURCE} characters`);
+    }
     return source;
   }
 
