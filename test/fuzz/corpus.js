@@ -130,6 +130,9 @@ const PLACES = {
   trig: { ...part('events', 'trig'), isBytes: true, isTurtleLike: true },
   nquads: { ...part('events', 'nq'), isBytes: true },
   'json-ld-events': { ...part('events', 'jsonld'), isBytes: true },
+  init: { file: 'given.csv', isBytes: true, finds: [[/^test\/(init|sources)/, /^\w+[,;]\w+.*\n.*\d/]] },
+  'sql-stream': part('script', 'sql'),
+  archive: { isBytes: true },
   value: { finds: [[/^test\/(values|sources)/, /^(-?P[T\d]|[+-]?\d|\{.*\}$)[^\n]{0,60}$/]] },
   'time-pattern': {},
   geometry: {

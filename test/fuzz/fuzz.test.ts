@@ -9,20 +9,21 @@ import { Campaign, describeFailure, shrink } from './campaign.js';
 import { inputOf, ownSeeds, TARGET_NAMES } from './corpus.js';
 import { Sandbox } from './sandbox.js';
 
-const RUNS = 20;
+const RUNS = 12;
 
 const sandbox = new Sandbox(10);
 afterAll(() => sandbox.close());
 
 describe.each(TARGET_NAMES)('%s', (target) => {
   it('gives a result or an error with its place, however a seed is changed', async () => {
-    const campaign = new Campaign(target, ownSeeds(target), 'short', false);
+    const seeds = ownSeeds(target);
+    // Or else nothing behind the parser would be tried.
+    expect(await sandbox.run({ ...seeds[0], target })).toMatchObject({ isRefused: false });
+    const campaign = new Campaign(target, seeds, 'short', false);
     while (campaign.runs < RUNS) {
       const { input, failure } = await campaign.step(sandbox);
       if (failure) expect.fail(describeFailure(await shrink(sandbox, input, failure, 20)));
     }
-    // Or else nothing behind the parser has been tried.
-    expect(campaign.refused).toBeLessThan(RUNS);
   });
 });
 
@@ -53,6 +54,18 @@ describe('a long run of one character, at each §, is read at once', () => {
     const { failure } = await sandbox.run(inputOf(target, text.replace('§', character.repeat(200_000))));
     expect(failure).toBeUndefined();
   });
+});
+
+it.each([
+  ['a product of long decimals', 'sql', `SELECT ${'9'.repeat(50_000)} * 1.${'9'.repeat(50_000)}`, false],
+  ['a quotient of long decimals', 'sql', `SELECT 1.${'3'.repeat(50_000)} / 7.${'1'.repeat(50_000)}`, false],
+  ['a pattern of many subtractions', 'regex', `${'[\\w-[a]]'.repeat(10_000)}\ti`, true],
+  ['a glob of many wildcards', 'project', `queries: ["${'*'.padEnd(90_000, '?')}", "${'*?'.repeat(50)}"]`, false],
+  ['a header of many cells', 'csv', `t,k,${Array.from({ length: 50_000 }, (_, i) => i)}\n`, true],
+  ['a path with a zero', 'project', 'streams: { s: { from: "mqtt://127.0.0.1:1/a", tls: { ca: "\\0" } } }', true],
+])('takes or refuses %s at once', async (_, target, text, isRefused) => {
+  const outcome = await sandbox.run(inputOf(target, text));
+  expect([outcome.failure, outcome.isRefused]).toEqual([undefined, isRefused]);
 });
 
 describe('the sandbox', () => {

@@ -59,7 +59,7 @@ export class Sandbox {
       mkdirSync(dirname(join(folder, name)), { recursive: true });
       writeFileSync(join(folder, name), text);
     }
-    const code = ['dist', 'node_modules', 'test/fuzz'].map((name) => join(ROOT, name));
+    const code = ['dist', 'node_modules', 'scripts', 'test/fuzz'].map((name) => join(ROOT, name));
     const readable = [...new Set([folder, ...code, ...code.map((path) => realpathSync(path))])];
     const child = fork(join(import.meta.dirname, 'child.js'), {
       cwd: folder,
@@ -68,8 +68,7 @@ export class Sandbox {
       execArgv: [
         `--max-old-space-size=${HEAP_MIB}`,
         '--single-threaded-gc',
-        // Most inputs take paths of their own, which are not worth optimising.
-        '--interrupt-budget=2000000',
+        `--require=${join(ROOT, 'scripts/optimise-late.cjs')}`,
         '--no-warnings',
         PERMISSION,
         ...readable.map((path) => `--allow-fs-read=${path}`),

@@ -2,9 +2,9 @@
 
 import { events, rows } from './decoders.js';
 import { monitor, query, sql } from './languages.js';
-import { jsonPath, projectFile } from './projects.js';
+import { init, jsonPath, projectFile } from './projects.js';
 import { address, geometry, regex, timePattern, value } from './values.js';
-import { flinkPart, http, message, pgoutput } from './wires.js';
+import { archive, flinkPart, http, message, pgoutput } from './wires.js';
 
 export const TARGETS = {
   sparql: query,
@@ -27,6 +27,9 @@ export const TARGETS = {
   trig: events('trig'),
   nquads: events('nquads'),
   'json-ld-events': events('jsonld'),
+  init,
+  'sql-stream': projectFile,
+  archive,
   value,
   'time-pattern': timePattern,
   geometry,

@@ -1,14 +1,17 @@
 // A file of a project: it is loaded with the others, checked, and replayed for a few answers.
 
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { explain } from '../../../dist/compiler/explain.js';
 import { reportOn } from '../../../dist/ontology/report.js';
 import { withTerms } from '../../../dist/runtime/answers/answer-terms.js';
 import { cascadeFaults } from '../../../dist/runtime/cascade.js';
 import { compileEach, compilerFor, projectWarnings } from '../../../dist/runtime/compilation.js';
+import { initProject } from '../../../dist/runtime/init/init.js';
 import { loadProject } from '../../../dist/runtime/project/project.js';
 import { Replay } from '../../../dist/runtime/replay/replay.js';
 import { withPrefixes } from '../corpus.js';
+import { demand } from '../judge.js';
 
 /** A query may rightly have answers without end. */
 const MOST_ANSWERS = 40;
@@ -66,4 +69,16 @@ export function jsonPath({ text }, judge) {
     rml:subject :s ; rml:predicateObjectMap [ rml:predicate :p ; rml:objectMap [ rml:reference ${JSON.stringify(reference)} ] ] .\n`;
   const mapping = withPrefixes(map('a', text, '$.id') + map('b', '$', text));
   return projectFile({ project: 'small/mapping.yaml', file: 'small/given.ttl', text: mapping }, judge);
+}
+
+/** What `ontide init` writes for a file must have no fault. */
+export async function init({ file, text }, judge) {
+  rmSync('new', { recursive: true, force: true });
+  mkdirSync('new');
+  writeFileSync(`new/${file}`, text, 'latin1');
+  // A file with no time in it is at fault as a whole.
+  if (!(await judge.attempt(() => initProject(file, resolve('new'), {}), true))) return;
+  const project = await loadProject('new');
+  await tryQueries(project, compilerFor(project), judge);
+  demand(!judge.isRefused, 'init wrote a query with a fault', judge.way);
 }

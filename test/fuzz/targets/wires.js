@@ -1,12 +1,13 @@
 // What other programs send: PostgreSQL's replication, a Flink job's files, and a client's messages and requests.
 
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { Server } from 'node:http';
 import { Duplex } from 'node:stream';
 import { stretchOf } from '../../../dist/flink/answers/part-file.js';
 import { readCell } from '../../../dist/flink/cells.js';
 import { parseJson } from '../../../dist/languages/json.js';
 import { readTime } from '../../../dist/runtime/clock.js';
+import { unpack } from '../../../dist/runtime/durable/archive.js';
 import { Service } from '../../../dist/runtime/live/service.js';
 import { loadProject } from '../../../dist/runtime/project/project.js';
 import { idOf, readClientMessage } from '../../../dist/server/socket/client-message.js';
@@ -33,6 +34,14 @@ export async function flinkPart({ file, text }, judge) {
       stretch = rest;
     }
   });
+}
+
+/** Each line, filled up with zeros, is a block of a backup. */
+export async function archive({ text }, judge) {
+  rmSync('unpacked', { recursive: true, force: true });
+  mkdirSync('unpacked');
+  const blocks = text.split('\n', 6).map((line) => Buffer.from(line.padEnd(512, '\0'), 'latin1'));
+  await judge.attempt(() => unpack(blocks, 'unpacked'), true);
 }
 
 let streams;
