@@ -16,10 +16,8 @@ function blocks(page: string, language: string): string[] {
   );
 }
 
-const [wholeProject, times, spreadsheet, nestedColumns, rdfStreams, declaredOutput, monitors, staticData] = blocks(
-  'project-file.md',
-  'yaml',
-);
+const [wholeProject, times, rdfStreams, declaredOutput, monitors, staticData] = blocks('project-file.md', 'yaml');
+const [spreadsheet, nestedColumns] = blocks('files.md', 'yaml');
 const [r2rml, parentJoin, rml] = blocks('mappings.md', 'turtle');
 const SOSA = 'PREFIX sosa: <http://www.w3.org/ns/sosa/> PREFIX prov: <http://www.w3.org/ns/prov#> ';
 const AT = '2026-03-01T10:00:00Z';

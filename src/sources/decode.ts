@@ -26,7 +26,7 @@ import { Transcoding } from './transcoding.js';
 const BODY = 'body';
 
 type Input = Omit<InputFile, 'bytes'>;
-type Narrowing = Pick<CsvOptions, 'positions' | 'timesOnly'>;
+type Options = Pick<CsvOptions, 'positions' | 'timesOnly' | 'isPushed'>;
 
 function wrongFormat({ source, rdf }: RowShape, format: Format): OntideError {
   const [kind, formats] = rdf
@@ -41,13 +41,13 @@ function gaugeOf({ limits }: RowShape, { name, format }: Input): LineGauge {
 }
 
 /** For UTF-8. */
-function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, narrowing?: Narrowing): Decoder {
+function decoderInto(chunk: ChunkBuilder, shape: RowShape, input: Input, options?: Options): Decoder {
   const { name, format, lacks, found } = input;
   const { spelling } = chunk;
   spelling.adopt(found);
   if (isRdf(format) || format === 'parquet') throw wrongFormat(shape, format);
-  if (isCsv(format)) return new CsvDecoder(chunk, shape, { name, format, lacks, ...narrowing });
-  if (format === 'trace') return new TraceDecoder(chunk, shape, name, narrowing?.timesOnly);
+  if (isCsv(format)) return new CsvDecoder(chunk, shape, { name, format, lacks, ...options });
+  if (format === 'trace') return new TraceDecoder(chunk, shape, name, options?.timesOnly);
   const reader = new ObjectReader(chunk, shape);
   const hasLayouts = spelling.point === '.' && !shape.dialect?.decimal && shape.dialect?.clock === undefined;
   const splitter = createJsonSplitter(format, name, {
@@ -166,11 +166,12 @@ export function decodeBody(
   const objects = isList ? (parseJson({ name: BODY, text, limits: shape.limits }) as unknown[]) : undefined;
   const decode = (chunk: ChunkBuilder): Chunk => {
     if (note) chunk.spelling.notes.add(note);
-    return objects ? readObjects(chunk, shape, objects) : decoderInto(chunk, shape, { name: BODY, format }).end(body);
+    if (objects) return readObjects(chunk, shape, objects);
+    return decoderInto(chunk, shape, { name: BODY, format }, { isPushed: true }).end(body);
   };
   const look = (): LookAhead => {
     if (objects) return lookingAt(shape, objects);
-    const ahead = new LookAhead(BODY, format, outlookOf(shape));
+    const ahead = new LookAhead(BODY, format, { ...outlookOf(shape), isPushed: true });
     ahead.push(body);
     ahead.end();
     return ahead;

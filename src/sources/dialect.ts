@@ -26,6 +26,23 @@ export interface Dialect {
   readonly clock?: string;
 }
 
+/** How the cells of an input were found to be cut. */
+export interface Cutting {
+  readonly separator: string;
+  /** The project declares another separator, so it speaks of other input than this. */
+  readonly isForeign?: boolean;
+}
+
+/** Semicolons are what spreadsheets write where the comma is the decimal mark, and there 1.234 is a whole number. */
+export function holdingFor(
+  declared: Dialect,
+  { separator, isForeign }: Cutting,
+): { dialect: Dialect; doubtsPoints: boolean } {
+  if (!isForeign) return { dialect: declared, doubtsPoints: separator === ';' && declared.separator === undefined };
+  const dialect = { ...declared, separator: undefined, decimal: undefined };
+  return { dialect, doubtsPoints: separator === ';' || declared.decimal === ',' };
+}
+
 const ENCODING_NAMES: readonly (readonly [RegExp, Encoding])[] = [
   [/^(utf-?8|us-ascii)$/i, 'utf-8'],
   [/^(windows-1252|latin-?1|iso-8859-1|cp1252)$/i, 'windows-1252'],

@@ -3,7 +3,19 @@
 import type { Diagnostic } from '../values/errors.js';
 
 export interface Note {
-  readonly kind: 'encoding' | 'separator' | 'skip' | 'names' | 'decimal' | 'dates' | 'nulls' | 'spaces' | 'blank rows';
+  readonly kind:
+    | 'encoding'
+    | 'separator'
+    | 'skip'
+    | 'names'
+    | 'keys'
+    | 'decimal'
+    | 'integers'
+    | 'totals'
+    | 'dates'
+    | 'nulls'
+    | 'spaces'
+    | 'blank rows';
   /** Follows "is read with". */
   readonly what: string;
   /** The setting that would state it. */

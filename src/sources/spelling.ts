@@ -6,8 +6,8 @@ import { parseTimestamp } from '../values/time.js';
 import type { Zone } from '../values/time.js';
 import { isNumeric } from '../values/value.js';
 import type { ColumnType, Value, ValueType } from '../values/value.js';
-import { plainNumber, plainTime, respell } from './dialect.js';
-import type { DateOrder, DecimalMark, Dialect } from './dialect.js';
+import { holdingFor, plainNumber, plainTime, respell } from './dialect.js';
+import type { Cutting, DateOrder, DecimalMark, Dialect } from './dialect.js';
 import { Notes } from './notes.js';
 
 /** What an input has shown. It is stored as JSON. */
@@ -75,7 +75,7 @@ export class Spelling {
   wantsEvidence = false;
   /** Not from messages: their senders may differ, and a restart would forget. A date that needs an order is then refused. */
   learns = true;
-  readonly declared: Dialect;
+  declared: Dialect;
   #decimal: DecimalMark | undefined;
   #dates: DateOrder | undefined;
   #doubtsPoints = false;
@@ -107,9 +107,8 @@ export class Spelling {
     if (this.#decimal === ',' && !this.declared.decimal) this.#noteDecimal();
   }
 
-  /** Semicolons are what spreadsheets write where the comma is the decimal mark, and there 1.234 is a whole number. */
-  separatedBy(separator: string): void {
-    this.#doubtsPoints = separator === ';' && this.declared.separator === undefined;
+  follow(cutting: Cutting): void {
+    ({ dialect: this.declared, doubtsPoints: this.#doubtsPoints } = holdingFor(this.declared, cutting));
   }
 
   /** Null for a missing value, and undefined for a text that is not of the type. */
@@ -141,6 +140,7 @@ export class Spelling {
     if (byPoint === byComma) return this.#respelled(text, byPoint ?? text);
     if (this.#decimal === undefined) {
       if (byPoint === text && !this.#doubtsPoints) return text;
+      if (!this.learns) return byPoint && byComma ? undefined : this.#respelled(text, byPoint ?? byComma);
       this.wantsEvidence = true;
       if (byComma !== undefined && (byPoint !== undefined || !this.#doubtsPoints)) return undefined;
       if (this.#doubtsPoints) this.adopt({ decimal: byPoint === undefined ? ',' : '.' });
@@ -179,12 +179,20 @@ export class Spelling {
 
   #parseAs(type: ColumnType, plain: string | undefined, text: string, zone?: Zone): Value | undefined {
     const value = plain === undefined ? undefined : parseValue(type, plain, zone);
-    if (value === undefined) return this.isMissing(text) ? null : undefined;
+    if (value === undefined) return this.isMissing(text) ? null : this.#wholeNumber(type, plain, text);
     if (text !== text.trim() && !(isNumeric(type) && this.declared.decimal)) {
       this.notes.add({ kind: 'spaces', what: `no spaces around ${JSON.stringify(text)}`, isObvious: true });
     }
     this.plain = plain ?? text;
     return value;
+  }
+
+  /** Data frames write 12.0 in a column of integers that has gaps. 1.000 may be a thousand. */
+  #wholeNumber(type: ColumnType, plain: string | undefined, text: string): Value | undefined {
+    const whole = type === 'integer' ? /^(-?\d+)\.(?!000$)0+$/.exec(plain ?? '')?.[1] : undefined;
+    if (whole === undefined) return undefined;
+    this.notes.add({ kind: 'integers', what: `${text} as an integer`, isObvious: true });
+    return parseValue(type, (this.plain = whole));
   }
 
   #orderedTime(text: string, orders: readonly DateOrder[]): string | undefined {
@@ -199,7 +207,8 @@ export class Spelling {
 
   #respelled(text: string, plain: string | undefined): string | undefined {
     if (plain !== undefined && plain !== text && !this.notes.has('decimal')) {
-      this.notes.add({ kind: 'decimal', what: `${text} as ${plain}`, setting: 'decimal: "."' });
+      const mark = plain === plainNumber(text, '.') ? '.' : ',';
+      this.notes.add({ kind: 'decimal', what: `${text} as ${plain}`, setting: `decimal: "${mark}"` });
     }
     return plain;
   }

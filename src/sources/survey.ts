@@ -14,6 +14,7 @@ import { BLOCK_SIZE } from './files/bytes.js';
 import { scanInput } from './files/scan.js';
 import type { Scan } from './files/scan.js';
 import { isGeoJsonGeometry } from './json/features.js';
+import { Keys } from './json/keys.js';
 import { createJsonSplitter } from './json/splitter.js';
 import { Spelling } from './spelling.js';
 import { TraceSplitter } from './trace/splitter.js';
@@ -87,7 +88,10 @@ export class Survey {
     const spelling = new Spelling(this.#dialect, file.found);
     let scan: Scan;
     if (format === 'trace') scan = this.#scanTrace(file);
-    else scan = isCsv(format) ? this.#scanCsv(file, format, named, spelling) : this.#scanJson(file, format, spelling);
+    else
+      scan = isCsv(format)
+        ? this.#scanCsv(file, format, named, spelling)
+        : this.#scanJson(file, format, named, spelling);
     await scanInput(file, scan, this.#dialect.encoding, patience);
   }
 
@@ -112,7 +116,7 @@ export class Survey {
       }
       const tallies = names.map((name) => (name === '' ? undefined : this.#meet(name)));
       this.headers.set(file, header);
-      spelling.separatedBy(separator);
+      spelling.follow(header);
       return (sink = new TallySink(tallies, separator.charCodeAt(0), this.#nulls, spelling));
     });
     return {
@@ -185,7 +189,8 @@ export class Survey {
     }
   }
 
-  #scanJson(file: InputFile, format: 'json' | 'ndjson', spelling: Spelling): Scan {
+  #scanJson(file: InputFile, format: 'json' | 'ndjson', named: readonly string[], spelling: Spelling): Scan {
+    const keys = new Keys([...this.#known, ...this.columns.keys(), ...named]);
     let rows = 0;
     let firstFault: OntideError | undefined;
     const refuse = (line: number, problem: string): void => {
@@ -203,7 +208,8 @@ export class Survey {
       row: (value, line) => {
         if (!isJsonObject(value)) return refuse(line, 'is not an object');
         rows++;
-        for (const name of Object.keys(value)) this.#tallyJson(name, value[name], 0, spelling);
+        const row = keys.matched(value);
+        for (const name of Object.keys(row)) this.#tallyJson(name, row[name], 0, spelling);
       },
       brokenRow: refuse,
     });

@@ -29,6 +29,8 @@ export interface ResidentTable extends Pick<TableReport, 'size' | 'rejected' | '
   readonly residence: Residence;
 }
 
+const TOTALS = /^((grand )?totals?|sum|summe|gesamt):?$/i;
+
 export function duplicateRow(
   { columns, key = [] }: Source,
   { vectors }: Batch,
@@ -92,5 +94,10 @@ export async function loadTable(
     file: starts.findLast((start) => start.row <= row)?.file,
     line: lines[row],
   });
+  const first = rows.vectors.map((vector) => vector[rows.size - 1]).find((value) => value !== null);
+  if (files.length > 0 && typeof first === 'string' && TOTALS.test(first)) {
+    const { file, line } = placeOf(rows.size - 1);
+    notes.push({ file, notes: [{ kind: 'totals', what: `"${first}" on line ${line} as a row like any other` }] });
+  }
   return { rows, report: { name, size: rows.size, rejected, duplicates, notes, placeOf } };
 }

@@ -6,9 +6,9 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { TextDecoder } from 'node:util';
 import { locate, OntideError } from '../values/errors.js';
-import type { SourceText } from '../values/errors.js';
+import type { Diagnostic, SourceText } from '../values/errors.js';
 import type { Encoding } from './dialect.js';
-import type { Note } from './notes.js';
+import { warningAbout, type Note } from './notes.js';
 
 const NO_BYTES: Buffer = Buffer.alloc(0);
 const BEYOND_ASCII = /[\x80-\xff]+/g;
@@ -113,12 +113,21 @@ export class Transcoder {
   }
 }
 
+export interface DecodedText extends SourceText {
+  /** Only for an encoding that is a guess. */
+  readonly note?: Note;
+}
+
 /** A text that is all at hand, without its byte order mark. */
-export function decodeDocument(name: string, written: Buffer, declared?: Encoding): SourceText & { note?: Note } {
+export function decodeDocument(name: string, written: Buffer, declared?: Encoding): DecodedText {
   const transcoder = new Transcoder(declared);
   const bytes = transcoder.end(written);
   const source = { name, text: bytes.toString().replace(/^\uFEFF/, '') };
   if (isUtf8(bytes)) return transcoder.encoding === 'windows-1252' ? { ...source, note: transcoder.note } : source;
   const place = locate(source, source.text.indexOf('\uFFFD'));
   throw new OntideError('syntax', 'this is not UTF-8', place, 'Save the text as UTF-8.');
+}
+
+export function encodingWarnings(texts: readonly Pick<DecodedText, 'name' | 'note'>[]): Diagnostic[] {
+  return texts.flatMap(({ name, note }) => warningAbout(name, note && [note]) ?? []);
 }

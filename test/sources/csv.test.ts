@@ -55,7 +55,7 @@ describe('CSV', () => {
     const property = fc.property(fc.array(fc.tuple(numeral, fc.boolean())), (cells) => {
       const text = `v,w\n${cells.map(([cell, quote]) => (quote ? `"${cell}",w\n` : `${cell},w\n`)).join('')}`;
       const values = cells.map(([cell]) => (/^-{0,3}$/.test(cell) ? null : parseValue(type, cell)));
-      fc.pre(!cells.some(([cell]) => /\..*\./.test(cell)));
+      fc.pre(!cells.some(([cell]) => /\..*\./.test(cell) || (type === 'integer' && /\.0+$/.test(cell))));
       expect(decode(shapeOf({ v: type }), 'csv', text).rows.flat()).toEqual(values.filter((v) => v !== undefined));
     });
     fc.assert(property, { seed: 3, numRuns: 300 });

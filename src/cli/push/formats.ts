@@ -17,10 +17,10 @@ const QUAD = /^(?:(?:<[^>\s]*>|_:\S+|"(?:[^"\\]|\\.)*"\S*)\s+){3}(?:<[^>\s]*>|_:
 export function formatByContent(start: Buffer, { timeProperty, trace }: Reading): Format {
   const text = start.toString('utf8', 0, 1 << 16).trimStart();
   if (timeProperty !== undefined) return /^(\[\s*)?\{\s*"/.test(text) ? 'jsonld' : QUAD.test(text) ? 'nquads' : 'trig';
-  if (/^(\[|\{\s*\n|\{\s*"type"\s*:\s*"FeatureCollection")/.test(text)) return 'json';
+  if (/^(\[|\{\s*[\r\n]|\{\s*"type"\s*:\s*"FeatureCollection")/.test(text)) return 'json';
   if (text.startsWith('{')) return 'ndjson';
   if (trace) return 'trace';
-  return /^[^,\n]*\t[^,\n]*(\n|$)/.test(text) ? 'tsv' : 'csv';
+  return /^[^,\r\n]*\t[^,\r\n]*([\r\n]|$)/.test(text) ? 'tsv' : 'csv';
 }
 
 export async function cutterFor(
@@ -53,11 +53,12 @@ export async function cutterFor(
     );
   }
   if (format === 'json') return new JsonCutter(name, NDJSON, onBroken);
-  if (format === 'ndjson' || format === 'trace') return new LineCutter(format === 'trace' ? 'text/x-trace' : NDJSON);
+  if (format === 'ndjson' || format === 'trace')
+    return new LineCutter(name, format === 'trace' ? 'text/x-trace' : NDJSON);
   const type = format === 'csv' ? 'text/csv' : 'text/tab-separated-values';
   return new CsvCutter(
     type,
-    { name, format, header, columns: columns.map((each) => each.name), dialect: { separator, skip } },
+    { name, format, header, columns: columns.map((each) => each.name), dialect: { separator, skip }, isPushed: true },
     notes,
   );
 }

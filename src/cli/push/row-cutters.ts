@@ -6,7 +6,7 @@ import { CsvReader } from '../../sources/csv/reader.js';
 import { endOfCell, type CsvSink } from '../../sources/csv/splitter.js';
 import { createJsonSplitter, type JsonSplitter } from '../../sources/json/splitter.js';
 import type { Notes } from '../../sources/notes.js';
-import { CR, LF } from '../../sources/pending-bytes.js';
+import { CR, LF, PendingBytes } from '../../sources/pending-bytes.js';
 import { countLines, Respelled, Uncut, type Cutter, type Part } from './cutter.js';
 
 function passingOver(delimiter: number): CsvSink {
@@ -63,32 +63,29 @@ export class CsvCutter implements Cutter {
 export class LineCutter implements Cutter {
   readonly #uncut: Uncut;
   /** The bytes after the last line end. */
-  #held = 0;
+  readonly #pending: PendingBytes;
   #line = 1;
-  #endsInReturn = false;
 
-  constructor(type: string) {
+  constructor(name: string, type: string) {
     this.#uncut = new Uncut(type);
+    this.#pending = new PendingBytes(name);
   }
 
   push(bytes: Buffer): void {
-    if (bytes.length === 0) return;
-    // A CR at the very end may be half of a CRLF.
-    const lines = Buffer.concat([Buffer.from(this.#endsInReturn ? '\r' : ''), bytes]);
-    this.#endsInReturn = bytes.at(-1) === CR;
-    const sure = lines.subarray(0, lines.length - Number(this.#endsInReturn));
-    const whole = Math.max(sure.lastIndexOf(LF), sure.lastIndexOf(CR)) + 1;
+    const pending = this.#pending;
     this.#uncut.add(bytes);
-    this.#held = whole === 0 ? this.#held + bytes.length : lines.length - whole;
-    this.#line += countLines(sure);
+    pending.append(bytes);
+    const whole = pending.endOfNewLines(bytes.length);
+    this.#line += countLines(pending.bytes.subarray(0, whole));
+    pending.consume(whole);
   }
 
   end(): void {
-    this.#held = 0;
+    this.#pending.consume(this.#pending.length);
   }
 
   take(): Part | undefined {
-    return this.#uncut.cut(this.#uncut.length - this.#held, this.#line);
+    return this.#uncut.cut(this.#uncut.length - this.#pending.length, this.#line);
   }
 }
 

@@ -46,6 +46,7 @@ export async function spellingOf(input: Input, format: Format, reading: Reading,
   const outlook = {
     types,
     infers: false,
+    isPushed: true,
     header,
     columns: [...types.keys()],
     dialect: { separator, skip, decimal, dates },

@@ -75,9 +75,9 @@ function readCsvw(table: MappingNode, url: Triple): Place {
 
 function readPath(source: MappingNode): Place {
   for (const triple of source.all('encoding', 'compression')) {
-    if (['UTF-8', 'none'].includes(localName(triple.object) ?? '')) continue;
+    if (['UTF-8', 'UTF-16', 'none'].includes(localName(triple.object) ?? '')) continue;
     const message = `a source in ${source.graph.spell(triple.object)} is not supported`;
-    throw source.fault(triple, 'unsupported', message, 'Files are read as plain UTF-8.');
+    throw source.fault(triple, 'unsupported', message, 'Files are not compressed, and tell their encoding themselves.');
   }
   const { name, location } = source.reference(source.one('path'));
   const root = source.optional('root');

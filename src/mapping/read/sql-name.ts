@@ -17,12 +17,13 @@ export function unquote(name: string): string | undefined {
   return match ? (match.at(1)?.replaceAll('""', '"') ?? match.at(2) ?? match[3]) : undefined;
 }
 
-/** Equal for names that differ only in case and spacing. */
+/** Equal for names that differ only in case and spacing. A sign at either end counts: `_id` is not `id`. */
 export function foldName(name: string): string {
   return name
     .normalize('NFKC')
     .toLowerCase()
-    .replace(/[\s_-]+/g, '');
+    .trim()
+    .replace(/(?<=[^\s_-])[\s_-]+(?=[^\s_-])/g, '');
 }
 
 /** What to say of a name that is not among `names`. `label` goes in front of them. */

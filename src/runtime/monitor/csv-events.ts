@@ -120,7 +120,7 @@ export class CsvEvents implements CsvSink {
     }
     this.#timeCell = names.indexOf(time);
     this.#inputAt = names.map((name) => inputs.findIndex((input) => input.name === name));
-    this.#spelling.separatedBy(separator);
+    this.#spelling.follow(header);
     this.#delimiter = separator.charCodeAt(0);
     this.#point = this.#spelling.point?.charCodeAt(0) ?? -1;
     return this;

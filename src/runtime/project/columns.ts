@@ -34,6 +34,8 @@ export interface ColumnsRequest {
   readonly nulls: readonly string[];
   readonly dialect?: Dialect;
   readonly key: readonly string[];
+  /** In milliseconds, how long a silent pipe may hold up the start if the known columns are enough to go on with. */
+  readonly patience: number;
   /** The time column, and the type to give it if the files have no value to tell by. */
   readonly time?: { readonly name: string; readonly likelyType: ColumnType; readonly ofTrace?: boolean };
 }
@@ -47,9 +49,6 @@ export interface SettledColumns {
   /** The nanoseconds in a unit of time, if a file says. */
   readonly timeUnit?: number;
 }
-
-/** How long a silent pipe may hold up the start, when the declared columns are enough to go on with. */
-const PIPE_PATIENCE_MS = 2000;
 
 const MOST_DOUBTS = 5;
 
@@ -203,7 +202,7 @@ export async function settleColumns(text: ProjectText, request: ColumnsRequest):
     stored.map(({ name }) => name),
     request.dialect,
   );
-  const patience = sufficient || stored.length > 0 ? PIPE_PATIENCE_MS : undefined;
+  const patience = sufficient || stored.length > 0 ? request.patience : undefined;
   const seen = await surveyFiles(survey, request, [...columns, ...stored], needed, patience);
   const surveyed = seen.files.filter(({ format }) => request.header || !isCsv(format));
 

@@ -4,7 +4,8 @@ import { basename, extname } from 'node:path';
 import { blankPrefixOf, type RdfDocument, type RdfOptions } from '../../languages/rdf/document.js';
 import { loadRdf } from '../../languages/rdf/load.js';
 import { syntaxOf, type Syntax } from '../../languages/rdf/syntax.js';
-import { OntideError, type SourceText } from '../../values/errors.js';
+import { encodingWarnings } from '../../sources/transcoder.js';
+import { OntideError, type Diagnostic, type SourceText } from '../../values/errors.js';
 import { checkSize, type Limits } from '../../values/limits.js';
 import { choices } from '../../values/suggest.js';
 import { readText, type FoundFile } from './files.js';
@@ -20,6 +21,8 @@ export interface ProjectDocument {
   /** The IRI of the graph that takes its default graph. */
   readonly graph?: string;
   readonly text: string;
+  /** About how its file was read. */
+  readonly warnings?: readonly Diagnostic[];
   readonly syntax: Syntax;
   /** It passes to the document that replaces it, whose blank nodes then keep their labels. */
   readonly blankPrefix: string;
@@ -54,7 +57,8 @@ export async function loadDocuments(
     const source = readText(file, limits);
     const blankPrefix = blankPrefixOf(source, graph);
     const rdf = await loadRdf(source, { base: graph, blankPrefix });
-    documents.set(name, { kind, name, fileName, graph, text: source.text, syntax: syntaxOf(source), blankPrefix, rdf });
+    const [syntax, warnings] = [syntaxOf(source), encodingWarnings([source])];
+    documents.set(name, { kind, name, fileName, graph, text: source.text, warnings, syntax, blankPrefix, rdf });
   }
   return [...documents.values()];
 }

@@ -5,8 +5,9 @@ import { basename, dirname, extname, join, relative, resolve } from 'node:path';
 import { asReadError } from '../../sources/files/bytes.js';
 import { expandGlob, isGlob } from '../../sources/files/glob.js';
 import { decodeDocument } from '../../sources/transcoder.js';
+import type { DecodedText } from '../../sources/transcoder.js';
 import { OntideError } from '../../values/errors.js';
-import type { Location, SourceText } from '../../values/errors.js';
+import type { Location } from '../../values/errors.js';
 import { checkSize, type Limits, type SizeKey } from '../../values/limits.js';
 import { didYouMean } from '../../values/suggest.js';
 
@@ -92,8 +93,8 @@ export function distinctFiles(files: readonly FoundFile[]): FoundFile[] {
   return [...byPath.values()];
 }
 
-/** With no `limits`, it is of no project, and has the usual ones. */
-export function readText({ path, name, location }: FoundFile, limits?: Limits, key: SizeKey = 'document'): SourceText {
+/** As it is, line ends and all. With no `limits`, it is of no project, and has the usual ones. */
+export function readData({ path, name, location }: FoundFile, limits?: Limits, key: SizeKey = 'document'): DecodedText {
   let bytes: Buffer;
   try {
     checkSize({ limits }, key, name, statSync(path).size, location);
@@ -102,4 +103,10 @@ export function readText({ path, name, location }: FoundFile, limits?: Limits, k
     throw asReadError(error, name, location);
   }
   return { ...decodeDocument(name, bytes), limits };
+}
+
+/** The line ends that an editor has chosen must not get into long strings. Among line feeds, a CR is meant. */
+export function readText(file: FoundFile, limits?: Limits, key?: SizeKey): DecodedText {
+  const source = readData(file, limits, key);
+  return /^[^\n]*\r/.test(source.text) ? { ...source, text: source.text.replace(/\r\n?/g, '\n') } : source;
 }

@@ -2,7 +2,7 @@
 
 import { statSync } from 'node:fs';
 import { FORMATS } from '../../sources/definition.js';
-import type { Format, InputFile } from '../../sources/definition.js';
+import type { Format, InputFile, Pipe } from '../../sources/definition.js';
 import { fifo, standardInput } from '../../sources/files/pipe.js';
 import { OntideError } from '../../values/errors.js';
 import type { ProjectDatabases } from './databases.js';
@@ -28,15 +28,34 @@ const FORMAT_OF_EXTENSION = new Map<string, Format>([
 const UNSUPPORTED_EXTENSIONS = ['gz', 'zip', 'zst', 'bz2', 'xz', 'xlsx'];
 const FORMATS_HINT = `The formats are: ${FORMATS.join(', ')}.`;
 
+/** They outlast one reading of the project, since what has been read of them cannot be read again. */
+export class OpenPipes {
+  readonly byPath = new Map<string, Pipe>();
+  isHasty = false;
+
+  /** How many milliseconds a silent one is waited for. */
+  get patience(): number {
+    return this.isHasty ? 100 : 2000;
+  }
+}
+
 export class ProjectInputs {
+  readonly pipes: OpenPipes;
   readonly #databases: ProjectDatabases;
   readonly #text: ProjectText;
   readonly #folder: string;
   readonly #overrides: ReadonlyMap<string, string>;
   /** The source that reads each pipe. */
-  readonly #pipes = new Map<string, string>();
+  readonly #readers = new Map<string, string>();
 
-  constructor(text: ProjectText, folder: string, overrides: ReadonlyMap<string, string>, databases: ProjectDatabases) {
+  constructor(
+    text: ProjectText,
+    folder: string,
+    overrides: ReadonlyMap<string, string>,
+    databases: ProjectDatabases,
+    pipes = new OpenPipes(),
+  ) {
+    this.pipes = pipes;
     this.#databases = databases;
     this.#text = text;
     this.#folder = folder;
@@ -134,7 +153,7 @@ export class ProjectInputs {
     const stats = path === '-' ? undefined : statSync(path);
     if (stats?.isFile()) return { kind: 'file', path };
     if (stats && !stats.isFIFO()) throw new OntideError('invalid', `${name} is neither a file nor a FIFO`, location);
-    const other = this.#pipes.get(path);
+    const other = this.#readers.get(path);
     if (other !== undefined) {
       throw new OntideError(
         'invalid',
@@ -142,8 +161,10 @@ export class ProjectInputs {
         location,
       );
     }
-    this.#pipes.set(path, source);
-    return stats ? fifo(path, name) : standardInput(name);
+    this.#readers.set(path, source);
+    const pipe = this.pipes.byPath.get(path) ?? (stats ? fifo(path, name) : standardInput(name));
+    this.pipes.byPath.set(path, pipe);
+    return pipe;
   }
 }
 

@@ -16,7 +16,7 @@ import type { Batch } from '../../values/batch.js';
 import type { SourceText } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
 import type { FoundFile } from './files.js';
-import { readText } from './files.js';
+import { readData } from './files.js';
 import { ownFile } from './own-files.js';
 import type { Watchlist } from './watchlist.js';
 
@@ -113,7 +113,7 @@ export function loadMappings(files: readonly MappingText[], catalog: Catalog, co
   const tables = new Map<string, Batch>();
   for (const reading of readings.values()) {
     const name = tableName(reading, context.folder, [...catalog.sources, ...sources]);
-    const read = readDocument(name, readText(reading.file, catalog.limits), reading.sources[0], reading.references);
+    const read = readDocument(name, readData(reading.file, catalog.limits), reading.sources[0], reading.references);
     for (const logical of reading.sources) origins.set(logical, read.document);
     for (const [source, rows] of read.tables) {
       sources.push(source);

@@ -10,7 +10,7 @@ import { OntideError, type Diagnostic, type Location } from '../../values/errors
 import type { Limits } from '../../values/limits.js';
 import type { Tick } from '../../values/time.js';
 import { ProjectDatabases, type DatabaseOptions } from './databases.js';
-import { ProjectInputs } from './inputs.js';
+import { OpenPipes, ProjectInputs } from './inputs.js';
 import { monitoredBy } from './monitored-streams.js';
 import type { ProjectSettings, TableSettings } from './schema.js';
 import { ProjectSources, type SourceDefinition } from './sources.js';
@@ -102,11 +102,22 @@ export class OpenSources {
   readonly #databases: ProjectDatabases;
   readonly #tables = new Map<string, OpenTable>();
   readonly #loaded = new WeakMap<SourceDefinition, LoadedTable>();
+  readonly #pipes = new OpenPipes();
   #streams: OpenStreams | undefined;
+  #store: ReturnType<NonNullable<SourceOptions['earlierStore']>> | undefined;
 
   constructor(options: SourceOptions) {
     this.#options = options;
     this.#databases = new ProjectDatabases(options);
+    this.#pipes.isHasty = options.following === 'required';
+  }
+
+  /** A service starts without waiting for a silent pipe. If that may be why a column is missing, it can start over. */
+  startOverPatiently(): boolean {
+    if (!this.#pipes.isHasty || this.#pipes.byPath.size === 0) return false;
+    this.#pipes.isHasty = false;
+    this.#streams = undefined;
+    return true;
   }
 
   get overridden(): Iterable<string> {
@@ -120,7 +131,7 @@ export class OpenSources {
       assertSameSettings(this.#streams.settings, declarations);
       assertSameInputs(this.#streams.streams, declarations);
     }
-    const inputs = new ProjectInputs(text, folder, this.#options.sources ?? new Map(), this.#databases);
+    const inputs = new ProjectInputs(text, folder, this.#options.sources ?? new Map(), this.#databases, this.#pipes);
     const maker = (): ProjectSources => new ProjectSources(text, inputs, settings.tick, declarations.limits);
     const { tick, streams, ...found } = (this.#streams ??= await this.#openStreams(maker(), declarations));
     const tables: SourceDefinition[] = [];
@@ -150,7 +161,9 @@ export class OpenSources {
   }
 
   async #openStreams(sources: ProjectSources, { settings, scripts }: Declarations): Promise<OpenStreams> {
-    const store = await this.#options.earlierStore?.(sources.tick);
+    const store = await (this.#store ??= this.#options.earlierStore?.(sources.tick));
+    // Views and monitors name columns too, and are compiled only later.
+    if (scripts.some(({ name }) => !/\.(rq|starql)$/i.test(name))) this.#pipes.isHasty = false;
     const streams: StreamDefinition[] = [];
     for (const [name, stream] of settings.streams ?? []) {
       const foreknown = { stored: await store?.columnsOf(name), monitored: monitoredBy(scripts, name, settings) };

@@ -12,6 +12,7 @@ import type { Catalog, Source } from '../../plan/catalog.js';
 import { schemeOf } from '../../sources/address.js';
 import type { StreamDefinition } from '../../sources/definition.js';
 import type { TableReport } from '../../sources/table.js';
+import { encodingWarnings } from '../../sources/transcoder.js';
 import { withViewsSettled } from '../../sql/views.js';
 import type { Batch } from '../../values/batch.js';
 import { OntideError } from '../../values/errors.js';
@@ -112,7 +113,12 @@ function withAliases(source: Source, aliases: readonly string[] | undefined): So
 export async function loadProject(path: string, options: ProjectOptions = {}): Promise<Project> {
   const open = new OpenSources(options);
   try {
-    return await readProject(findProjectFile(path), open);
+    const file = findProjectFile(path);
+    return await readProject(file, open).catch((error: unknown) => {
+      const isMissing = error instanceof OntideError && error.code === 'unknown';
+      if (isMissing && open.startOverPatiently()) return readProject(file, open);
+      throw error;
+    });
   } catch (error) {
     await open.close();
     throw error;
@@ -128,7 +134,8 @@ async function readProject(file: FoundFile, open: OpenSources, options: ReadOpti
   const { watchlist } = options;
   const folder = dirname(file.path);
   watchlist?.addFile(file.path);
-  const text = new ProjectText(readText(file));
+  const own = readText(file);
+  const text = new ProjectText(own);
   const written = readSettings(text);
   const access = readAccess(text, written);
   const limits = readLimits(text, written);
@@ -218,6 +225,8 @@ async function readProject(file: FoundFile, open: OpenSources, options: ReadOpti
     close: () => open.close(),
     warnings: [
       ...warnings,
+      ...encodingWarnings([own, ...scripts, ...mappingTexts.map(({ source }) => source)]),
+      ...documents.flatMap((document) => document.warnings ?? []),
       ...open.databaseWarnings,
       ...sources.warnings,
       ...mappings.warnings,

@@ -268,6 +268,7 @@ export class ProjectSources {
       nulls,
       dialect,
       key,
+      patience: this.#inputs.pipes.patience,
       ...ofStream,
     });
     if (settled.columns.length === 0) {

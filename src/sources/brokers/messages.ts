@@ -111,6 +111,7 @@ export class MessageDecoder {
   #decodeRows(messages: readonly Message[]): Chunk {
     const { time: timeColumn, key: keyColumn } = this.#layout.metadata;
     const hasTopic = this.#shape.source.columns.some(({ name }) => name === TOPIC);
+    const separatedBy = (separator: string): void => this.#builder.spelling.follow({ separator });
     for (const [place, { topic, payload, time, key }] of messages.entries()) {
       const about = this.#about(topic);
       if (!about) continue;
@@ -131,8 +132,9 @@ export class MessageDecoder {
         this.#builder.rejectRow(place, problem, text);
         this.#builder.keepText(text ?? payload.toString(), { around: fill({}) });
       };
+      separatedBy(',');
       try {
-        readPayload(payload, about.shape, { row, brokenRow });
+        readPayload(payload, about.shape, { separatedBy, row, brokenRow });
       } catch (error) {
         if (!(error instanceof OntideError)) throw error;
         brokenRow(`cannot be read: ${error.message}`);

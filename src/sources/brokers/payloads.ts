@@ -5,7 +5,7 @@ import { parseJson } from '../../languages/json.js';
 import { OntideError } from '../../values/errors.js';
 import type { Limited, Limits } from '../../values/limits.js';
 import { columnsIn, separatorSetting } from '../csv/header.js';
-import { SEPARATORS } from '../csv/opening.js';
+import { separatorFor, SEPARATORS } from '../csv/opening.js';
 import { CsvSplitter, delimiterOf, endOfCell } from '../csv/splitter.js';
 import type { CsvSink } from '../csv/splitter.js';
 import { isCsv } from '../definition.js';
@@ -15,6 +15,8 @@ import { decodeText } from '../pending-bytes.js';
 import { Transcoder } from '../transcoder.js';
 
 export interface PayloadSink {
+  /** Before the rows of CSV. */
+  separatedBy?(separator: string): void;
   row(object: unknown): void;
   brokenRow(problem: string, text?: string): void;
 }
@@ -106,7 +108,7 @@ function readJson(text: string, { columns, format, limits }: PayloadShape, sink:
     else sink.row(columns.length === 1 && !LOOKS_LIKE_JSON.test(source) ? { [columns[0]]: value } : value);
   };
   const whole = tryJson(text, limits);
-  const lines = whole instanceof OntideError ? text.split('\n').map((line) => line.trim()) : [];
+  const lines = whole instanceof OntideError ? text.split(/[\r\n]/).map((line) => line.trim()) : [];
   if (lines.length < 2 || (format !== 'ndjson' && tryJson(lines[0], limits) instanceof OntideError))
     return give(whole, text);
   for (const line of lines) if (line) give(tryJson(line, limits), line);
@@ -117,7 +119,7 @@ function inUtf8(payload: Buffer): Buffer {
   if (isUtf8(payload)) return payload;
   const bytes = new Transcoder().end(payload);
   const text = bytes.toString();
-  return /\w{2}/.test(text) && !/[^\P{Cc}\s]/u.test(text) ? bytes : payload;
+  return /\w{2}|^\uFEFF.*\w/.test(text) && !/[^\P{Cc}\s]/u.test(text) ? bytes : payload;
 }
 
 /** It may throw an OntideError for what spoils the rest of the message. */
@@ -133,8 +135,13 @@ export function readPayload(written: Buffer, shape: PayloadShape, sink: PayloadS
     if (/^(".*"|null)$/s.test(text)) return readJson(text, shape, sink);
     return sink.row({ [columns[0]]: nulls.includes(text) ? null : text });
   }
-  const delimiter = delimiterOf(format === 'tsv' ? 'tsv' : 'csv', shape.dialect);
+  const usual = String.fromCharCode(delimiterOf(format === 'tsv' ? 'tsv' : 'csv', shape.dialect));
+  const separator = shape.dialect?.separator ? usual : separatorFor(text.split(/[\r\n]/, 1)[0], columns.length, usual);
+  const delimiter = separator.charCodeAt(0);
   const splitter = new CsvSplitter('the message', delimiter, new Cells(shape, delimiter, sink));
+  // In a message of one row, empty cells are all that its sender has to say.
+  if (/[\r\n]/.test(text)) splitter.onEmptyRow = () => undefined;
+  sink.separatedBy?.(separator);
   splitter.push(payload);
   splitter.end();
 }

@@ -22,6 +22,7 @@ export interface CsvOptions {
   readonly lacks?: readonly string[];
   /** The columns by which the header is found, or which name the cells without one, if not just those that are read. */
   readonly positions?: readonly string[];
+  readonly isPushed?: boolean;
   /** Only the times matter, so a row that has the time of the row before may be left out. */
   readonly timesOnly?: boolean;
 }
@@ -129,15 +130,16 @@ export class CsvDecoder implements Decoder {
   readonly #chunk: ChunkBuilder;
   readonly #reader: CsvReader;
 
-  constructor(chunk: ChunkBuilder, shape: RowShape, { name, format, lacks, positions, timesOnly }: CsvOptions) {
+  constructor(chunk: ChunkBuilder, shape: RowShape, options: CsvOptions) {
+    const { name, format, lacks, positions, timesOnly, isPushed } = options;
     const { header: hasHeader, dialect } = shape;
     const columns = positions ?? chunk.columns.map((column) => column.name);
     const sinkFor = (header: Header): CsvSink => {
       checkHeader(header, columns, lacks);
-      chunk.spelling.separatedBy(header.separator);
+      chunk.spelling.follow(header);
       return new RowSink(chunk, shape, header.separator.charCodeAt(0), header.names, timesOnly);
     };
-    const wanted = { name, format, dialect, header: hasHeader, columns, lacks };
+    const wanted = { name, format, dialect, header: hasHeader, columns, lacks, isPushed };
     this.#chunk = chunk;
     this.#reader = new CsvReader(wanted, sinkFor, chunk.spelling.notes);
   }

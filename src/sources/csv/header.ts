@@ -3,12 +3,12 @@
 import { foldName, nameHint } from '../../mapping/read/sql-name.js';
 import { OntideError } from '../../values/errors.js';
 import type { Location } from '../../values/errors.js';
+import type { Cutting } from '../dialect.js';
 
-export interface Header {
+export interface Header extends Cutting {
   /** Of each cell, as the source spells it. A column with an empty name is never read. */
   readonly names: readonly string[];
   readonly location: Location;
-  readonly separator: string;
   /** It has a space after each separator, so spaces around a cell are no part of it. */
   readonly isPadded?: boolean;
   /** The line on which the rows may begin. */

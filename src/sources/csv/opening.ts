@@ -23,6 +23,8 @@ export interface Wanted {
   /** Spaces around cells are dropped whatever the header looks like. */
   readonly trims?: boolean;
   readonly allowsRepeats?: boolean;
+  /** Its sender may not write as the stream's files do, so a header counts that `separator` or `skip` would miss. */
+  readonly isPushed?: boolean;
 }
 
 export interface Opening {
@@ -67,6 +69,15 @@ function quoted(separator: string): string {
   return separator === '\t' ? 'tabs' : `"${separator}"`;
 }
 
+/** For a row that is to have so many cells. In `a;1,5` the comma is a decimal mark. */
+export function separatorFor(row: string, cells: number, usual: string): string {
+  const others = SEPARATORS.filter((each) => each !== usual && row.includes(each));
+  if (others.length === 0) return usual;
+  const fits = (each: string): boolean => textRows('', Buffer.from(row), each).rows.at(0)?.cells.length === cells;
+  const mayBeMarks = usual === ',' && !/(?<!\d),|,(?!\d)/.test(row);
+  return (mayBeMarks ? [...others, usual] : [usual, ...others]).find(fits) ?? usual;
+}
+
 class Search {
   readonly #wanted: Wanted;
   readonly #needed: readonly string[];
@@ -87,7 +98,8 @@ class Search {
 
   /** `bytes` are whole lines. */
   run(bytes: Buffer, isAll: boolean): Opening | undefined {
-    const { header, dialect: { skip } = {} } = this.#wanted;
+    const { header, isPushed, dialect: { skip } = {} } = this.#wanted;
+    let skipped: Record | undefined;
     for (let [from, line] = [0, 1]; from < bytes.length; line++) {
       const to = endOfCell(bytes, from, LF);
       let record = { text: bytes.toString('utf8', from, to), line, nextLine: line + 1, end: afterLineEnd(bytes, to) };
@@ -97,7 +109,13 @@ class Search {
         this.#stated ??= stated;
         if (!skip) this.#above.push(record);
       }
-      if (stated || line <= (skip ?? 0) || (header ? BLANK.test(record.text) : record.text === '')) continue;
+      if (stated || (header ? BLANK.test(record.text) : record.text === '')) continue;
+      if (line <= (skip ?? 0)) {
+        if (!header || !isPushed) continue;
+        if (this.#judge(record)?.hits === this.#needed.length) return this.#conclude(record);
+        [this.#best, skipped] = [undefined, record];
+        continue;
+      }
       if (!header) return this.#byPlace(record, start);
       const first = record;
       while (isOpen(record.text) && record.end < bytes.length && record.nextLine - line < LONGEST_TITLE) {
@@ -113,13 +131,15 @@ class Search {
       }
       this.#above.push(first);
     }
+    if (isAll && skipped && !this.#best && this.#judge(skipped)) return this.#conclude(skipped);
     const last = this.#above.findLast(({ text }) => !SEPARATOR_LINE.test(text));
     return isAll && last ? this.#conclude(last) : undefined;
   }
 
   #separatorsIn(text: string): string[] {
-    if (this.#stated !== undefined) return [this.#stated];
-    return [this.#usual, ...SEPARATORS.filter((each) => each !== this.#usual && text.includes(each))];
+    const first = this.#stated ?? this.#usual;
+    if (this.#stated !== undefined && !(this.#wanted.isPushed && this.#wanted.header)) return [first];
+    return [first, ...SEPARATORS.filter((each) => each !== first && text.includes(each))];
   }
 
   #cut(record: Record, separator: string): Candidate | undefined {
@@ -156,7 +176,7 @@ class Search {
   }
 
   #conclude(last: Record): Opening {
-    const { name: file, trims } = this.#wanted;
+    const { name: file, format, dialect, trims } = this.#wanted;
     if (!this.#best) {
       const message = 'the header has a quote that is not closed at the end of its cell';
       throw new OntideError('syntax', message, { file, line: last.line, column: 1 });
@@ -164,7 +184,8 @@ class Search {
     const { record, separator, cells, names, isPadded, hits } = this.#best;
     const { line, nextLine, end } = record;
     const hint = hits < this.#needed.length || names.length === 1 ? this.#otherSeparator(this.#best) : undefined;
-    const header = { names, location: { file, line, column: 1 }, separator, isPadded, nextLine, hint };
+    const isForeign = (format === 'csv' && separator !== (dialect?.separator ?? separator)) || undefined;
+    const header = { names, location: { file, line, column: 1 }, separator, isForeign, isPadded, nextLine, hint };
     if (hits === this.#needed.length && !this.#wanted.allowsRepeats) refuseRepeats(header);
     const notes = this.#notesOn(separator, line);
     const renamed = names.findIndex((name, place) => name !== cells[place].trim() && name !== cells[place]);
@@ -196,10 +217,7 @@ class Search {
 
   #byPlace({ text, line }: Record, start: number): Opening {
     const { name: file, columns: names } = this.#wanted;
-    const separators = this.#separatorsIn(text);
-    const fits = (each: string): boolean =>
-      textRows(file, Buffer.from(text), each).rows.at(0)?.cells.length === names.length;
-    const separator = (separators.length > 1 ? separators.find(fits) : undefined) ?? separators[0];
+    const separator = this.#stated ?? separatorFor(text, names.length, this.#usual);
     const header = { names, location: { file, line, column: 1 }, separator, nextLine: line };
     return { header, end: start, notes: this.#notesOn(separator, line) };
   }

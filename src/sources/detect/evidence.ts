@@ -5,8 +5,8 @@ import type { Diagnostic } from '../../values/errors.js';
 import { parseTimestamp } from '../../values/time.js';
 import { isNumeric } from '../../values/value.js';
 import type { ValueType } from '../../values/value.js';
-import { DATE_ORDERS, plainNumber } from '../dialect.js';
-import type { DateOrder, DecimalMark, Dialect } from '../dialect.js';
+import { DATE_ORDERS, holdingFor, plainNumber } from '../dialect.js';
+import type { Cutting, DateOrder, DecimalMark, Dialect } from '../dialect.js';
 import { doubtAbout, isDotted, isNullWord, ordersOf, readingsOf } from '../spelling.js';
 import type { Found } from '../spelling.js';
 
@@ -44,6 +44,8 @@ const ADDRESS = /^\d{1,3}(\.\d{1,3}){3}$/;
 const FULL_YEAR = /^\d+[./-] ?\d+[./-] ?(\d{4}|\d\d[ T,]+\d\d?:)/;
 /** The share of its values that must be of a kind for a column of no known type to have a say. */
 const MOST = 0.8;
+/** So far, an input that is not plain is watched for values that gainsay the first. Later ones are rejected rows. */
+const WATCHFUL_ROWS = 20_000;
 
 class Signs {
   readonly isKnown: boolean;
@@ -66,14 +68,22 @@ class Signs {
     this.takesNumbers = type ? isNumeric(type) : !isJson;
     this.takesDates = type === undefined || type === 'timestamp' || type === 'date';
   }
+
+  /** A search for the value that settles one column may be long, and the others must not slow it. */
+  get hasHadItsSay(): boolean {
+    return (
+      this.values > WATCHFUL_ROWS && this.dates === 0 && (this.numbers === 0 || this.marks['.'] + this.marks[','] > 0)
+    );
+  }
 }
 
 export class Evidence {
   /** Between the cells. JSON has none. */
-  separator: string | undefined;
+  #separator: string | undefined;
+  #doubtsPoints = false;
   readonly #name: string;
   readonly #expected: Expected;
-  readonly #declared: Dialect;
+  #declared: Dialect;
   readonly #columns = new Map<string, Signs | undefined>();
 
   constructor(name: string, expected: Expected) {
@@ -82,11 +92,18 @@ export class Evidence {
     this.#declared = expected.dialect ?? {};
   }
 
-  /** Whether the rest of the input is not worth a pass. Dates of three numbers always are. */
-  get isEnough(): boolean {
+  /** Whether the rest of the input is not worth a pass. */
+  isEnough(rows: number): boolean {
     const { found, doubts } = this.verdict;
-    const mayHaveCommas = this.separator === ';' && (found.decimal ?? this.#declared.decimal) === undefined;
-    return doubts.length === 0 && this.#dated.length === 0 && !(mayHaveCommas && this.#numeric.length > 0);
+    const hasDates = this.#dated.length > 0;
+    if (doubts.length > 0 || (hasDates && found.dates === undefined)) return false;
+    const mayHaveCommas = this.#doubtsPoints && (found.decimal ?? this.#declared.decimal) === undefined;
+    return rows >= WATCHFUL_ROWS || !(hasDates || (mayHaveCommas && this.#numeric.length > 0));
+  }
+
+  follow(header: Cutting): void {
+    this.#separator = header.separator;
+    ({ dialect: this.#declared, doubtsPoints: this.#doubtsPoints } = holdingFor(this.#declared, header));
   }
 
   get verdict(): Verdict {
@@ -96,7 +113,7 @@ export class Evidence {
 
   see(column: string, written: string, line: number): void {
     const signs = this.#columns.has(column) ? this.#columns.get(column) : this.#meet(column);
-    if (!signs || written === '') return;
+    if (!signs || written === '' || signs.hasHadItsSay) return;
     const text = written.trim();
     if (!/\d/.test(text)) {
       if (!isNullWord(text)) signs.values++;
@@ -110,7 +127,7 @@ export class Evidence {
   #meet(column: string): Signs | undefined {
     const { types, infers, time } = this.#expected;
     const type = types.get(column);
-    const signs = type || infers ? new Signs(type, column === time, this.separator === undefined) : undefined;
+    const signs = type || infers ? new Signs(type, column === time, this.#separator === undefined) : undefined;
     this.#columns.set(column, signs?.takesNumbers || signs?.takesDates ? signs : undefined);
     return this.#columns.get(column);
   }
@@ -128,6 +145,10 @@ export class Evidence {
 
   #seeDate(signs: Signs, sighting: Sighting): void {
     const { text } = sighting;
+    if (signs.lastDay !== '' && text.startsWith(signs.lastDay) && text[signs.lastDay.length] === ' ') {
+      signs.dates++;
+      return;
+    }
     const orders = ordersOf(text);
     if (!orders || parseTimestamp(text) !== undefined || !(signs.isKnown || FULL_YEAR.test(text))) return;
     const day = /^\d+\D+\d+\D+\d+/.exec(text)?.[0] ?? text;
@@ -158,11 +179,11 @@ export class Evidence {
 
   #decimal(doubts: Doubt[]): DecimalMark | undefined {
     const columns = this.#numeric;
-    const hasSemicolons = this.separator === ';';
+    const hasSemicolons = this.#separator === ';';
     const markOf = ({ marks, either, isKnown }: Signs): DecimalMark | undefined => {
       if (marks['.'] + marks[','] > 0) return marks[','] > marks['.'] ? ',' : '.';
       // A list such as "1,2" in another column must not turn the 1.234 of a plain file into a whole number.
-      return either['.'] && this.separator === ',' && (isKnown || !columns.some(hasKnownCommas)) ? '.' : undefined;
+      return either['.'] && this.#separator === ',' && (isKnown || !columns.some(hasKnownCommas)) ? '.' : undefined;
     };
     const hasKnownCommas = ({ isKnown, marks }: Signs): boolean => isKnown && marks[','] > marks['.'];
     const marksOf = (some: readonly Signs[]): DecimalMark[] => some.flatMap((signs) => markOf(signs) ?? []);
@@ -172,7 +193,7 @@ export class Evidence {
     const isProven = columns.some(({ marks }) => marks['.'] + marks[','] > 0);
     for (const signs of columns) {
       const { either, firstComma, isKnown } = signs;
-      const doubted = either[','] ?? (hasSemicolons && !this.#declared.separator ? either['.'] : undefined);
+      const doubted = either[','] ?? (this.#doubtsPoints ? either['.'] : undefined);
       const isAgainst = mark !== undefined && markOf(signs) !== undefined && markOf(signs) !== mark;
       if (!isProven && doubted) doubts.push(this.#doubt(doubted, 'decimal', isKnown));
       else if (isAgainst && (either[','] ?? either['.']) && isKnown) {

@@ -5,6 +5,8 @@ import { textRows } from '../csv/text-rows.js';
 import type { TextRow } from '../csv/text-rows.js';
 import type { Format } from '../definition.js';
 import { isNullWord } from '../spelling.js';
+import { TraceSplitter } from '../trace/splitter.js';
+import { Transcoder } from '../transcoder.js';
 import { isValue } from './spelling.js';
 import type { Detected } from './spelling.js';
 
@@ -22,14 +24,22 @@ const TELLING_ROWS = 200;
 const LONGEST_TITLE = 20;
 const UNIT = /^(|[[(].*[\])]|\S{0,4}[°%²³µ]\S{0,4}|\w{1,3}\/\w{1,3}|-|[mk]?[mgsVAW]|hPa|mbar|bar|ppm|kWh|lux)$/;
 
+function startsWithEvent(text: string): boolean {
+  let isEvent: boolean | undefined;
+  const sink = { slotFor: () => ({}), event: () => (isEvent ??= true), brokenLine: () => (isEvent ??= false) };
+  const splitter = new TraceSplitter('the sample', 'any', sink);
+  splitter.push(Buffer.from(text));
+  splitter.end();
+  return isEvent ?? false;
+}
+
 /** For a file whose name does not tell. */
 export function detectFormat(start: Buffer): Format {
   if (start.toString('latin1', 0, 4) === 'PAR1') return 'parquet';
-  const text = start.toString('utf8', 0, START_BYTES).trimStart();
+  const text = new Transcoder().end(start.subarray(0, START_BYTES)).toString().trimStart();
   if (/^\{.*\}\s*\{/.test(text)) return 'ndjson';
   if (/^(\{\s*["}]|\[\s*[{\]])/.test(text)) return 'json';
-  const first = text.split(/\r?\n/).find((line) => !/^\s*(#|--|\$|$)/.test(line)) ?? '';
-  return /^\s*\d[\w.]*\s*:\s*[\p{L}_]\w*\s*(=|$)/u.test(first) ? 'trace' : 'csv';
+  return startsWithEvent(text) ? 'trace' : 'csv';
 }
 
 /** Without the rows that are empty. */

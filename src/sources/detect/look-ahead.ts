@@ -9,11 +9,12 @@ import { isCsv } from '../definition.js';
 import type { Format, InputFile, RowShape } from '../definition.js';
 import { scanInput } from '../files/scan.js';
 import type { Scan } from '../files/scan.js';
+import { Keys } from '../json/keys.js';
 import { createJsonSplitter } from '../json/splitter.js';
 import { Evidence, insistOn } from './evidence.js';
 import type { Doubt, Expected, Verdict } from './evidence.js';
 
-export type Outlook = Expected & Pick<Wanted, 'header' | 'columns' | 'lacks'>;
+export type Outlook = Expected & Pick<Wanted, 'header' | 'columns' | 'lacks' | 'isPushed'>;
 
 /** Whether it has seen enough is asked after so many rows, and again after as many more. */
 const ROWS_AT_A_TIME = 500;
@@ -29,18 +30,21 @@ export function outlookOf({ source, header, dialect }: RowShape): Outlook {
 export class LookAhead implements Scan {
   readonly evidence: Evidence;
   readonly #splitter: { push(bytes: Buffer): void; end(): void } | undefined;
+  readonly #keys: Keys;
   #rows = 0;
   #isDone = false;
 
   /** Objects have no format. */
   constructor(name: string, format: Format | undefined, outlook: Outlook) {
     const evidence = (this.evidence = new Evidence(name, outlook));
+    this.#keys = new Keys([...outlook.types.keys(), ...outlook.columns]);
     if (format === 'json' || format === 'ndjson') {
       const row = (value: unknown, line: number): void => this.seeObject(value, line);
       this.#splitter = createJsonSplitter(format, name, { parse: parseJson, row, brokenRow: () => undefined });
     } else if (format && isCsv(format)) {
-      this.#splitter = new CsvReader({ ...outlook, name, format }, ({ names, separator }) => {
-        evidence.separator = separator;
+      this.#splitter = new CsvReader({ ...outlook, name, format }, (header) => {
+        const { names, separator } = header;
+        evidence.follow(header);
         return textSink(separator, ({ cells, line }) => {
           if (this.#isDone || cells.length !== names.length) return;
           cells.forEach((cell, place) => evidence.see(names[place], cell, line));
@@ -52,7 +56,8 @@ export class LookAhead implements Scan {
 
   seeObject(value: unknown, line: number): void {
     if (this.#isDone || !isJsonObject(value)) return;
-    for (const key of Object.keys(value)) this.#seeValue(key, value[key], line, 0);
+    const row = this.#keys.matched(value);
+    for (const key of Object.keys(row)) this.#seeValue(key, row[key], line, 0);
     this.#countRow();
   }
 
@@ -91,7 +96,7 @@ export class LookAhead implements Scan {
   }
 
   #countRow(): void {
-    if (++this.#rows % ROWS_AT_A_TIME === 0) this.#isDone = this.evidence.isEnough;
+    if (++this.#rows % ROWS_AT_A_TIME === 0) this.#isDone = this.evidence.isEnough(this.#rows);
   }
 
   /** The decoder comes upon the fault too, and has the rows before it to give. */
@@ -109,7 +114,8 @@ export class LookAhead implements Scan {
 export async function lookAhead(file: InputFile, outlook: Outlook, patience?: number): Promise<Verdict> {
   const { dates, decimal, encoding } = outlook.dialect ?? {};
   const look = new LookAhead(file.name, file.format, { ...outlook, lacks: file.lacks });
-  if (!(dates && decimal) && !look.satisfied()) await scanInput(file, look, encoding, patience);
+  const isDeclared = dates && decimal && !outlook.isPushed;
+  if (!isDeclared && !look.satisfied()) await scanInput(file, look, encoding, patience);
   return look.evidence.verdict;
 }
 

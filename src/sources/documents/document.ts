@@ -9,6 +9,7 @@ import type { Diagnostic, SourceText } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
 import { toTerm } from '../../values/lexical.js';
 import type { Column, Value, ValueType } from '../../values/value.js';
+import { encodingWarnings } from '../transcoder.js';
 import { csvItems } from './csv-items.js';
 import type { Cell, Items } from './items.js';
 import { jsonItems } from './json-items.js';
@@ -52,7 +53,7 @@ export function readDocument(
   source: LogicalSource,
   references: readonly Reference[],
 ): DocumentTables {
-  const warnings: Diagnostic[] = [];
+  const warnings = encodingWarnings([file]);
   const { size, valuesOf } = itemsOf(file, source, references, warnings);
   const tables = new Map<Source, Batch>();
   const places = new Map<string, string | Source>();

@@ -8,6 +8,7 @@ import { isNumeric } from '../../values/value.js';
 import type { ChunkBuilder, VectorBuilder } from '../chunk-builder.js';
 import { CsvColumn } from '../csv/column.js';
 import type { RowShape } from '../definition.js';
+import { keysOf, type Keys } from './keys.js';
 import { pathReader } from './path.js';
 import { LF, QUOTE } from '../pending-bytes.js';
 
@@ -68,6 +69,7 @@ export class JsonLayouts {
   readonly #shape: RowShape;
   #cells: readonly CsvColumn[] | undefined;
   #layouts: readonly Layout[] = [];
+  #keys: Keys | undefined;
   #misses = 0;
 
   constructor(chunk: ChunkBuilder, shape: RowShape) {
@@ -105,9 +107,10 @@ export class JsonLayouts {
       from = at + token.length;
       return String(gaps.length - 1);
     });
-    const row: unknown = JSON.parse(numbered.trim());
-    if (!isJsonObject(row)) return undefined;
+    const written: unknown = JSON.parse(numbered.trim());
+    if (!isJsonObject(written)) return undefined;
     const chunk = this.#chunk;
+    const row = (this.#keys ??= keysOf(chunk)).matched(written);
     const cells = gaps.map((): CsvColumn | undefined => undefined);
     const absent: VectorBuilder[] = [];
     for (const cell of (this.#cells ??= chunk.columns.map((column) => new CsvColumn(chunk, column, this.#shape, LF)))) {

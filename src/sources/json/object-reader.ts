@@ -10,6 +10,7 @@ import type { RowShape } from '../definition.js';
 import { withClock } from '../dialect.js';
 import { parseFraction } from '../event-time.js';
 import { objectText } from '../original.js';
+import { keysOf, type Keys } from './keys.js';
 import { pathReader } from './path.js';
 import type { PathReader } from './path.js';
 
@@ -79,13 +80,17 @@ function splitTimeReader(dateName: string, clockName: string): PathReader {
 export class ObjectReader {
   readonly #chunk: ChunkBuilder;
   readonly #zone: Zone;
+  readonly #hasClock: boolean;
   /** For each column. */
   readonly #paths: readonly PathReader[];
+  /** Made for the first row that lacks a column. */
+  #keys: Keys | undefined;
   #lastTime: { readonly given: unknown; readonly value: Value; readonly ticks: number } | undefined;
 
   constructor(chunk: ChunkBuilder, { zone, dialect = {} }: Pick<RowShape, 'zone' | 'dialect'>) {
     this.#chunk = chunk;
     this.#zone = zone;
+    this.#hasClock = dialect.clock !== undefined;
     this.#paths = chunk.columns.map(({ name, isTime }) =>
       isTime && dialect.clock !== undefined ? splitTimeReader(name, dialect.clock) : columnReader(name, chunk.columns),
     );
@@ -100,9 +105,12 @@ export class ObjectReader {
     const chunk = this.#chunk;
     if (!isJsonObject(object)) return chunk.rejectRow(line, 'is not an object', describe(object));
     chunk.beginRow();
+    let matched: typeof object | undefined;
     for (let i = 0; i < chunk.columns.length; i++) {
       const column = chunk.columns[i];
-      const given = this.#paths[i](object);
+      let given = this.#paths[i](matched ?? object);
+      if (!matched && (given === undefined || this.#hasClock))
+        given = this.#paths[i]((matched = this.#matched(object)));
       if (given === undefined || given === null) chunk.set(column, null);
       else if (column.isTime) this.#readTime(column, given);
       else {
@@ -111,6 +119,10 @@ export class ObjectReader {
       }
     }
     chunk.endRow(line);
+  }
+
+  #matched(row: Readonly<Record<string, unknown>>): Readonly<Record<string, unknown>> {
+    return (this.#keys ??= keysOf(this.#chunk)).matched(row);
   }
 
   #readTime(column: VectorBuilder, given: unknown): void {
