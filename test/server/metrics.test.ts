@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { COUNT, liveProject, second, SUM, windowed } from '../runtime/live-project.js';
 import { ROOT, startProgram } from '../support/command.js';
 import { writeProject } from '../support/project.js';
-import { findProgram } from '../support/servers.js';
+import { lacks } from '../support/servers.js';
 import { ask, Client, post, serverOf } from './client.js';
 
 const MANUAL = readFileSync(join(ROOT, 'docs/operations.md'), 'utf8');
@@ -64,7 +64,7 @@ describe('/metrics', () => {
     expect(await scrape(url)).toMatchObject({ ontide_adhoc_queries: 1, ontide_websockets: 1 });
   });
 
-  it.skipIf(!findProgram('promtool'))("passes promtool, as do the manual's alerts", async () => {
+  it.skipIf(lacks('promtool'))("passes promtool, as do the manual's alerts", async () => {
     const input = await (await fetch(`${await busyServer()}/metrics`)).text();
     const checked = await startProgram('promtool', ['check', 'metrics'], { input }).ended;
     expect(checked).toEqual({ status: 0, stdout: '', stderr: '' });
