@@ -132,7 +132,7 @@ describe('a server with low limits', { timeout: 60_000 }, () => {
 
   it.each([
     ['join', 100, '?a :v ?x . ?b :v ?y . ?c :v ?z . ?d :v ?u FILTER(?x + ?y + ?z + ?u < 0)'],
-    ['regex', 200, `?a :v ?x FILTER(REGEX(CONCAT(STR(?x), "${'ab'.repeat(5000)}"), "((a|b)?){400}\\\\b[cd]$"))`],
+    ['regex', 200, `?a :v ?x FILTER(REPLACE(CONCAT(STR(?x), "${'ab'.repeat(5000)}"), "((a|b)?){40}b", "$1") = "")`],
   ])('stops a query whose %s takes too long', async (name, time, pattern) => {
     await server().register(name, overB('(COUNT(*) AS ?n)', pattern));
     await server().pushB(2000, time);

@@ -15,5 +15,5 @@ export function limitedSocket(within: Limited): typeof WebSocket {
       this.send(errorMessage(endingFor(refusal)));
       super.close(code, refusal.message);
     }
-  } as typeof WebSocket;
+  };
 }
