@@ -1,7 +1,7 @@
 // Whether some columns identify a plan's rows.
 
 import { TIME_COLUMN } from '../catalog.js';
-import { columnsOf } from '../columns.js';
+import { columnsOf, namesOf } from '../columns.js';
 import type { Expr } from '../expr.js';
 import { columnsIn, conjuncts, isCall, isVolatile } from '../expr.js';
 import type { Plan } from '../plan.js';
@@ -26,12 +26,18 @@ function followEqualities(condition: Expr, known: Set<string>): void {
 /** One input's row, once identified, may identify the next input's. */
 function identifiesAll(inputs: readonly Plan[], condition: Expr, columns: ReadonlySet<string>): boolean {
   const known = new Set(columns);
+  // An input is asked again only when more of its columns are known, or nested joins would take exponential time.
+  const asked = new Map<Plan, number>();
   let open = inputs;
   for (let before = -1; known.size > before && open.length > 0;) {
     before = known.size;
     followEqualities(condition, known);
     open = open.filter((input) => {
-      if (!identifies(known, input)) return true;
+      const count = columnsOf(input).filter(({ name }) => known.has(name)).length;
+      if (asked.get(input) === count || !identifies(known, input)) {
+        asked.set(input, count);
+        return true;
+      }
       for (const { name } of columnsOf(input)) known.add(name);
       return false;
     });
@@ -69,7 +75,9 @@ export function identifies(columns: ReadonlySet<string>, plan: Plan): boolean {
       return identifies(columns, plan.inputs[0]);
     case 'optional': {
       const [left, right] = plan.inputs;
-      return identifies(columns, left) && identifiesAll([left, right], plan.condition, columns);
+      return (
+        identifies(columns, left) && identifiesAll([right], plan.condition, new Set([...columns, ...namesOf(left)]))
+      );
     }
     case 'limit':
       return (plan.count <= 1 && plan.partition.every(isKnown)) || identifies(columns, plan.input);
