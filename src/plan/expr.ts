@@ -255,3 +255,14 @@ export function eachOnce(exprs: readonly Expr[]): Expr[] {
 export function readsOnly(expr: Expr, names: ReadonlySet<string>): boolean {
   return columnsIn(expr).every(({ name }) => names.has(name));
 }
+
+const sizes = new WeakMap<Expr, number>();
+
+/** Counts a shared part each time, as later stages visit it: IN repeats its left side for each option. */
+export function sizeOf(expr: Expr): number {
+  const args = argsOf(expr);
+  if (args.length === 0) return 1;
+  const size = sizes.get(expr) ?? args.reduce((sum, arg) => sum + sizeOf(arg), 1);
+  sizes.set(expr, size);
+  return size;
+}

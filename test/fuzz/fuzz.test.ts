@@ -56,10 +56,30 @@ describe('a long run of one character, at each §, is read at once', () => {
   });
 });
 
+const nest = (open: string, inner: string, close: string, depth = 40) =>
+  open.repeat(depth) + inner + close.repeat(depth);
+
 it.each([
   ['a product of long decimals', 'sql', `SELECT ${'9'.repeat(50_000)} * 1.${'9'.repeat(50_000)}`, false],
   ['a quotient of long decimals', 'sql', `SELECT 1.${'3'.repeat(50_000)} / 7.${'1'.repeat(50_000)}`, false],
   ['a pattern of many subtractions', 'regex', `${'[\\w-[a]]'.repeat(10_000)}\ti`, true],
+  ['a pattern of many categories', 'regex', `${'\\w'.repeat(30_000)}\ti`, true],
+  ['a nest of NULLIF', 'sql', `SELECT ${nest('NULLIF(', 'id', ', 1)')} FROM Emp`, true],
+  ['a nest of BETWEEN', 'sql', `SELECT ${nest('(', 'id', ' BETWEEN 1 AND 2)::int')} FROM Emp`, true],
+  ['a nest of GREATEST', 'sql', `SELECT ${nest('GREATEST(', 'id', ', dept)')} FROM Emp`, true],
+  ['a nest of CASE', 'sql', `SELECT ${nest('CASE ', 'id', ' WHEN 1 THEN 2 WHEN 2 THEN 3 END')} FROM Emp`, true],
+  [
+    'a deep answer to explain',
+    'http',
+    `POST /queries/classes/why\nContent-Type: application/json\n\n{"answer":"${nest('[', '', ']', 20_000)}"}`,
+    true,
+  ],
+  [
+    'a chain of joins',
+    'sql',
+    `SELECT DISTINCT e.id FROM Emp e ${Array.from({ length: 40 }, (_, i) => `LEFT JOIN depts d${i} ON d${i}.dept = e.dept`).join(' ')}`,
+    false,
+  ],
   ['a glob of many wildcards', 'project', `queries: ["${'*'.padEnd(90_000, '?')}", "${'*?'.repeat(50)}"]`, false],
   ['a header of many cells', 'csv', `t,k,${Array.from({ length: 50_000 }, (_, i) => i)}\n`, true],
   ['a path with a zero', 'project', 'streams: { s: { from: "mqtt://127.0.0.1:1/a", tls: { ca: "\\0" } } }', true],

@@ -2,6 +2,7 @@
 
 import type { ErrorCode } from '../../values/errors.js';
 import { OntideError } from '../../values/errors.js';
+import { outgrown, roomFor } from '../../values/growth.js';
 import { limitOf, type Limited } from '../../values/limits.js';
 import { tooDeep } from '../../values/nesting.js';
 import { didYouMean } from '../../values/suggest.js';
@@ -82,6 +83,13 @@ export class TokenCursor<Kind extends string> {
   checkDepth(levels: number, what?: string): void {
     if (this.#depth + levels <= limitOf(this.#within, 'nesting')) return;
     throw tooDeep(this.#within, this.#locate(this.peek().offset), what);
+  }
+
+  /** Refuses an expression that has too many operations, once those that it repeats are written out. */
+  checkSize(operations: number, at: { readonly offset: number }): void {
+    if (operations <= roomFor(this.#within, 'operations')) return;
+    const remedy = 'Give its inner parts names of their own';
+    throw outgrown(this.#within, 'operations', 'this expression expands to', remedy, this.#locate(at.offset));
   }
 
   expected(what: string): OntideError {

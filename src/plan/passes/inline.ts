@@ -1,14 +1,10 @@
 // Reading an expression through the projection below it.
 
 import type { Expr } from '../expr.js';
-import { argsOf, call, constant, isCall, isVolatile, mapArgs } from '../expr.js';
+import { call, constant, isCall, isVolatile, mapArgs, sizeOf } from '../expr.js';
 import type { Output, Plan } from '../plan.js';
 
 const LARGEST_INLINED = 24;
-
-function sizeOf(expr: Expr): number {
-  return argsOf(expr).reduce((size, arg) => size + sizeOf(arg), 1);
-}
 
 /** Copies of a volatile expression would differ, and a chain of large ones would grow exponentially. */
 export function canInline(outputs: readonly Output[]): boolean {

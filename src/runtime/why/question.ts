@@ -5,6 +5,7 @@ import { solutionsOf } from '../../compiler/solutions.js';
 import type { Demand, Wanted } from '../../compiler/why/demand.js';
 import { testsOf } from '../../compiler/why/demand.js';
 import { variant } from '../../compiler/why/probe.js';
+import { parseJson } from '../../languages/json.js';
 import { filter } from '../../plan/build.js';
 import { columnsOf, namesOf } from '../../plan/columns.js';
 import type { Expr } from '../../plan/expr.js';
@@ -40,9 +41,11 @@ const TIME = '_time';
 
 function parsedJson(text: string): unknown {
   try {
+    // Our parser holds it to a depth, and JSON.parse gives plain numbers.
+    parseJson({ name: 'answer', text });
     return JSON.parse(text);
   } catch (error) {
-    throw new QuestionError(`the answer is not JSON: ${(error as Error).message}`);
+    throw new QuestionError(`the answer is not JSON: ${(error as Error).message.replace('not valid JSON: ', '')}`);
   }
 }
 

@@ -1,9 +1,10 @@
 // Lowers the expressions that read one set of rows: those of a FROM clause, or its groups.
 
 import type { Expr } from '../../plan/expr.js';
-import { and, call, columnsIn, constant, exprKey, or } from '../../plan/expr.js';
+import { and, call, columnsIn, constant, exprKey, or, sizeOf } from '../../plan/expr.js';
 import { EMPTY_ARRAY } from '../../values/array-text.js';
 import { unreachable } from '../../values/errors.js';
+import { outgrown, roomFor } from '../../values/growth.js';
 import { elementType, isArray } from '../../values/value.js';
 import type { Application, Cast, Expression } from '../parse/tree.js';
 import { contains, isApplication } from '../parse/tree.js';
@@ -112,7 +113,12 @@ export class Expressions {
 
   /** An operand that may be an interval. */
   #term(node: Expression): Operand {
-    return { expr: this.#groupKey(node) ?? this.#lower(node), offset: node.offset };
+    const expr = this.#groupKey(node) ?? this.#lower(node);
+    const { catalog, locate } = this.#context;
+    // NULLIF, BETWEEN and their kin repeat an operand, so that a nest of them doubles at each level.
+    if (sizeOf(expr) <= roomFor(catalog, 'operations')) return { expr, offset: node.offset };
+    const remedy = 'Work its inner parts out in a subquery';
+    throw outgrown(catalog, 'operations', 'this expression expands to', remedy, locate(node.offset));
   }
 
   #operands(nodes: readonly Expression[]): Operand[] {

@@ -69,3 +69,13 @@ export function isApplication<Name extends string>(
 export function contains(node: Expression, test: (node: Expression) => boolean): boolean {
   return test(node) || ('args' in node && node.args.some((arg) => contains(arg, test)));
 }
+
+const sizes = new WeakMap<Expression, number>();
+
+/** BETWEEN and a simple CASE repeat an operand, which counts each time. */
+export function sizeOf(node: Expression): number {
+  if (!('args' in node)) return 1;
+  const size = sizes.get(node) ?? node.args.reduce((sum, arg) => sum + sizeOf(arg), 1);
+  sizes.set(node, size);
+  return size;
+}

@@ -12,7 +12,7 @@ import { compareRows, fieldsOf, isRow } from './rows.js';
 import type { Cursor, Kind } from './tokens.js';
 import { isName, parsePath, refuse, unquoted } from './tokens.js';
 import type { Expression, Literal, Placed, Query, Subquery } from './tree.js';
-import { apply, isApplication, literal } from './tree.js';
+import { apply, isApplication, literal, sizeOf } from './tree.js';
 import { parseType, TYPE_NAMES } from './types.js';
 
 const POWER = {
@@ -77,7 +77,9 @@ export class ExpressionParser {
   }
 
   parse(above?: number): Expression {
-    return parseOperators(this.#cursor, this.#operators, above);
+    const node = parseOperators(this.#cursor, this.#operators, above);
+    this.#cursor.checkSize(sizeOf(node), node);
+    return node;
   }
 
   list(): Expression[] {

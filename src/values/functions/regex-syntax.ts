@@ -12,6 +12,8 @@ const CONTROL_ESCAPES = new Map([
 const DEEPEST_SUBTRACTION = 16;
 /** Of a translation, in which one subtraction may take thousands of characters. Compiling cannot be interrupted. */
 const LONGEST_SOURCE = 1 << 20;
+/** What a Unicode category counts as. */
+const CATEGORY_SIZE = 100;
 
 function invalid(message: string): never {
   throw new OntideError('syntax', message);
@@ -48,9 +50,11 @@ class Translator {
 
   translate(): string {
     let source = '';
-    while (this.#at < this.#chars.length) {
-      source += this.#piece();
-      if (source.length > LONGEST_SOURCE) unsupported(`patterns that expand to over ${LONGEST_SOURCE} characters`);
+    for (let size = 0; this.#at < this.#chars.length;) {
+      const piece = this.#piece();
+      source += piece;
+      size += piece.length + CATEGORY_SIZE * (piece.match(/\\p\{/gi)?.length ?? 0);
+      if (size > LONGEST_SOURCE) unsupported(`patterns that expand to over ${LONGEST_SOURCE} characters`);
     }
     return source;
   }

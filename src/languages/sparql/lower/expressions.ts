@@ -2,7 +2,7 @@
 
 import type * as Tree from 'sparqljs';
 import type { Expr } from '../../../plan/expr.js';
-import { argsOf, call, constant, isVolatile, or, termConstant } from '../../../plan/expr.js';
+import { call, constant, isVolatile, or, sizeOf, termConstant } from '../../../plan/expr.js';
 import { regexFault } from '../../../values/functions/regex.js';
 import { FUNCTION_NAMES, resolveFunction } from '../../../values/functions/registry.js';
 import { spellTerm } from '../../../values/spell.js';
@@ -83,13 +83,6 @@ function checkRegex(node: Tree.OperationExpression, args: readonly Expr[], synta
   const flags = flagsArg ? textIn(flagsArg) : '';
   const problem = pattern === undefined || flags === undefined ? undefined : regexFault(pattern, flags);
   if (problem) throw syntax.fault(node.args[1], 'invalid', `this regular expression cannot be used: ${problem}`);
-}
-
-/** Counts a shared part each time, as later stages visit it: IN repeats its left side for each option. */
-function sizeOf(expr: Expr, known = new Map<Expr, number>()): number {
-  const size = known.get(expr) ?? argsOf(expr).reduce((sum, arg) => sum + sizeOf(arg, known), 1);
-  known.set(expr, size);
-  return size;
 }
 
 function intervalOf(node: Tree.Expression, { syntax, interval }: Environment): Interval {
