@@ -80,6 +80,8 @@ it.each([
     `SELECT DISTINCT e.id FROM Emp e ${Array.from({ length: 40 }, (_, i) => `LEFT JOIN depts d${i} ON d${i}.dept = e.dept`).join(' ')}`,
     false,
   ],
+  ['a backup with one file twice', 'archive', ownSeeds('archive')[0].text.replace('b\0\0\0\0\0', 'a.json'), true],
+  ['an object as a type', 'json-ld', '{"@type":[{"v":[]}]}', true],
   ['a glob of many wildcards', 'project', `queries: ["${'*'.padEnd(90_000, '?')}", "${'*?'.repeat(50)}"]`, false],
   ['a header of many cells', 'csv', `t,k,${Array.from({ length: 50_000 }, (_, i) => i)}\n`, true],
   ['a path with a zero', 'project', 'streams: { s: { from: "mqtt://127.0.0.1:1/a", tls: { ca: "\\0" } } }', true],

@@ -76,7 +76,8 @@ export class JsonLdReader {
         throw new OntideError('unsupported', `the remote context <${remote}> is not supported`, place(remote), hint);
       }
       if (error instanceof OntideError) throw new OntideError(error.code, error.message, place());
-      throw new OntideError('syntax', `not valid JSON-LD: ${(error as Error).message}`, place());
+      const problem = (error as Error).message.replaceAll('[object Object]', '{…}');
+      throw new OntideError('syntax', `not valid JSON-LD: ${problem}`, place());
     }
   }
 }

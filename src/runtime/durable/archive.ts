@@ -34,14 +34,15 @@ function headerOf(name: string, size: number, modified: Date): Buffer {
   return header;
 }
 
-function entryIn(header: Buffer): { name: string; size: number } {
+function entryIn(header: Buffer, earlier: ReadonlySet<string>): { name: string; size: number } {
   const name = header.toString('latin1', 0, header.indexOf(0));
   const size =
     header[AT.size] === 0x80
       ? Number(header.readBigUInt64BE(AT.size + 4))
       : parseInt(header.toString('latin1', AT.size, AT.time), 8);
   const isTar = header.toString('latin1', AT.magic, AT.magic + MAGIC.length) === MAGIC;
-  if (!isTar || !PLAIN_NAME.test(name) || !(size >= 0)) throw new OntideError('invalid', 'the reply is not a backup');
+  if (!isTar || !PLAIN_NAME.test(name) || earlier.has(name) || !(size >= 0))
+    throw new OntideError('invalid', 'the reply is not a backup');
   return { name, size };
 }
 
@@ -58,6 +59,7 @@ export async function* pack(folder: string): AsyncGenerator<Buffer, void> {
 /** Into an empty folder. The files are on disk when it resolves, with the number of their bytes. */
 export async function unpack(archive: AsyncIterable<Buffer>, folder: string): Promise<number> {
   let bytes = Buffer.alloc(0);
+  const names = new Set<string>();
   let file: FileHandle | undefined;
   let [left, padding, total] = [0, 0, 0];
   try {
@@ -77,7 +79,8 @@ export async function unpack(archive: AsyncIterable<Buffer>, folder: string): Pr
         const header = bytes.subarray(padding, padding + BLOCK);
         if (header.every((byte) => byte === 0)) return total;
         bytes = bytes.subarray(padding + BLOCK);
-        const { name, size } = entryIn(header);
+        const { name, size } = entryIn(header, names);
+        names.add(name);
         file = await open(join(folder, name), 'ax');
         [left, padding, total] = [size, paddingAfter(size), total + size];
       }

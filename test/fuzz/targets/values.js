@@ -29,6 +29,8 @@ function roundTrip(what, text, read, write, judge) {
   const value = read(text);
   if (value === undefined) return;
   const written = write(value);
+  // An offset can move a time out of the years 0 to 9999, which are all that a cell may state.
+  if (what === 'timestamp' && !/^\d{4}-/.test(written)) return;
   const again = read(written);
   demand(again !== undefined && sameValue(write(again), written), `a ${what} that cannot be read back`, written);
   judge.way += what;
