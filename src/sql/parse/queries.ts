@@ -17,6 +17,8 @@ import type { Definition, OrderKey, Query, Select, SelectItem, SetOperation, Sli
 
 /** The levels of a plan that an EXCEPT or an INTERSECT takes. */
 const SET_LEVELS = 5;
+/** Beside names and literals. `NOT` and signs are not among them, since they can follow a column too. */
+const LIST_OPENERS = new Set(['(', '*', 'DISTINCT', 'ALL', 'CASE', 'NULL']);
 
 const IN_A_VIEW = 'Write it in a view, in a .sql file under "queries", and map that view.';
 
@@ -78,7 +80,8 @@ class QueryParser {
     const cursor = this.#cursor;
     const operator = STREAM_OPERATORS.get(cursor.peek().key);
     const after = cursor.peek(1);
-    if (!operator || !(isName(after) || ['(', '*', 'DISTINCT'].includes(after.key))) return undefined;
+    const opensList = isName(after) || ['number', 'string'].includes(after.kind) || LIST_OPENERS.has(after.key);
+    if (!operator || !opensList) return undefined;
     if (this.#parts) cursor.next();
     else if (after.key === '(') throw cursor.unsupported(`${cursor.peek().key} in a mapping`, cursor.peek(), IN_A_VIEW);
     return this.#parts && operator;

@@ -57,6 +57,10 @@ describe('a stream operator', () => {
     ],
     ["SELECT sum(v) FROM (SELECT v FROM s WHERE k = 'b') [ROWS 2]", '0: 2 | 3: 8'],
     ["WITH b AS (SELECT v FROM s WHERE k = 'b') SELECT sum(b.v) FROM b [ROWS 2]", '0: 2 | 3: 8'],
+    ['SELECT ISTREAM CASE WHEN w > 0 THEN w END AS w FROM r', '1: 10 | 3: 20 | 5: 30'],
+    ['SELECT ISTREAM 0 + w AS w FROM r', '1: 10 | 3: 20 | 5: 30'],
+    ["SELECT ISTREAM '' || w AS w FROM r", '1: 10 | 3: 20 | 5: 30'],
+    ['SELECT ISTREAM ALL w FROM r', '1: 10 | 3: 20 | 5: 30'],
     ['SELECT istream FROM (SELECT w AS istream FROM r) x', '1: 10 | 3: 20 | 5: 30'],
   ])('%s', async (query, expected) => expect(await answers(query)).toBe(expected));
 });
