@@ -55,6 +55,8 @@ export class Retention {
   /** To be called in a turn, which need not wait for it: once it has decided, no query can count on what goes. */
   async sweep(): Promise<void> {
     const { intakes, queries } = this.#context;
+    const names = new Set([...intakes, ...queries.registered.map(({ query }) => query)].map(({ name }) => name));
+    for (const name of this.#dropped.keys()) if (!names.has(name)) this.#dropped.delete(name);
     await Promise.all([
       ...intakes.map((intake) => this.#dropRows(intake)),
       ...queries.registered.map((entry) => this.#dropAnswers(entry)),
