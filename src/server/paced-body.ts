@@ -20,7 +20,11 @@ export function pacedBy(pressure: Backpressure): RequestHandler {
     }
     if (request.destroyed) return;
     let isHeld = false;
-    const hold = (isWanted: boolean): void => void ((isHeld = isWanted) ? request.pause() : request.resume());
+    const hold = (isWanted: boolean): void => {
+      isHeld = isWanted;
+      if (isHeld) request.pause();
+      else request.resume();
+    };
     const arrival: Arrival = { bytes: 0, load, pause: () => hold(true), resume: () => hold(false) };
     const weight = request.headers['content-encoding'] ? INFLATION : 1;
     const over = (): void => pressure.ended(arrival, true);

@@ -2,8 +2,8 @@
 
 import type { CompiledQuery } from '../../../compiler/compiler.js';
 import type { Intake } from '../../intake/intake.js';
-import { Evaluation } from '../evaluation/evaluation.js';
-import { OutputStream } from '../streams/output-stream.js';
+import type { Evaluation } from '../evaluation/evaluation.js';
+import type { OutputStream } from '../streams/output-stream.js';
 import type { Ending } from '../subscribers/subscriber.js';
 
 export interface Output {
