@@ -81,8 +81,12 @@ export class Survey {
     return [...Array.from(this.#cutArrays, ([name, length]) => `${name}[${length - 1}]`), ...this.#crowdedOut];
   }
 
-  /** A header is found by the `named` columns. It waits for the first row of a pipe for at most `patience` milliseconds. */
-  async read(file: InputFile, named: readonly string[] = [...this.#declared], patience?: number): Promise<void> {
+  /**
+   * A header is found by the `named` columns, and the `hoped` ones keep their spelling if it has them. It waits for the
+   * first row of a pipe for at most `patience` milliseconds.
+   */
+  async read(file: InputFile, named: readonly string[], hoped: readonly string[], patience?: number): Promise<void> {
+    const columns = [...new Set([...this.#known, ...this.columns.keys(), ...named, ...hoped])];
     const { format } = file;
     if (isRdf(format) || format === 'parquet') throw new Error(`${file.name} is no text with columns`);
     const spelling = new Spelling(this.#dialect, file.found);
@@ -90,8 +94,8 @@ export class Survey {
     if (format === 'trace') scan = this.#scanTrace(file);
     else
       scan = isCsv(format)
-        ? this.#scanCsv(file, format, named, spelling)
-        : this.#scanJson(file, format, named, spelling);
+        ? this.#scanCsv(file, format, columns, named, spelling)
+        : this.#scanJson(file, format, columns, spelling);
     await scanInput(file, scan, this.#dialect.encoding, patience);
   }
 
@@ -104,9 +108,14 @@ export class Survey {
     return this.columns.get(name);
   }
 
-  #scanCsv(file: InputFile, format: 'csv' | 'tsv', named: readonly string[], spelling: Spelling): Scan {
+  #scanCsv(
+    file: InputFile,
+    format: 'csv' | 'tsv',
+    columns: readonly string[],
+    named: readonly string[],
+    spelling: Spelling,
+  ): Scan {
     let sink: TallySink | undefined;
-    const columns = [...new Set([...this.#known, ...this.columns.keys(), ...named])];
     const lacks = columns.filter((name) => !named.includes(name));
     const wanted = { name: file.name, format, dialect: this.#dialect, header: true, columns, lacks };
     const reader = new CsvReader(wanted, (header) => {
@@ -189,8 +198,8 @@ export class Survey {
     }
   }
 
-  #scanJson(file: InputFile, format: 'json' | 'ndjson', named: readonly string[], spelling: Spelling): Scan {
-    const keys = new Keys([...this.#known, ...this.columns.keys(), ...named]);
+  #scanJson(file: InputFile, format: 'json' | 'ndjson', columns: readonly string[], spelling: Spelling): Scan {
+    const keys = new Keys(columns);
     let rows = 0;
     let firstFault: OntideError | undefined;
     const refuse = (line: number, problem: string): void => {

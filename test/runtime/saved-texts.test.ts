@@ -76,6 +76,15 @@ async function answersTo(files, save = (text) => text) {
   return answers.sort();
 }
 
+it.each([
+  ['s.csv', 'TIME,Air Speed\n1,3\n'],
+  ['s.ndjson', '{"time":1,"Air Speed":3}\n'],
+])("a monitor's input finds its column in another spelling in %s", async (name, rows) => {
+  const yaml = `streams: { s: { from: ${name}, time: { column: time, unit: s } } }\nqueries: m.lola`;
+  const monitor = 'input air_speed: Int64\noutput twice := 2 * air_speed';
+  expect(await answersTo({ 'ontide.yaml': yaml, [name]: rows, 'm.lola': monitor })).toEqual(['twice 6']);
+});
+
 describe.each(EDITORS)('%s with %j', (encoding, end) => {
   const save = (text) => ENCODINGS[encoding](text.replaceAll('\n', end));
 

@@ -72,7 +72,7 @@ describe('a replay', () => {
     execFileSync('mkfifo', [path]);
     const file = { name: 'pipe', format: 'csv', bytes: fifo(path, 'pipe') } as const;
     const survey = new Survey('stream', new Set(['t']), ['']);
-    await Promise.all([survey.read(file), writeFile(path, 't,v\n2,1\n1,5')]);
+    await Promise.all([survey.read(file, ['t'], []), writeFile(path, 't,v\n2,1\n1,5')]);
     expect(survey.columns.get('v')?.infer('other')).toBe('integer');
     expect(gathered(await replay({ ...stream, files: [file] })).times).toEqual([2, 1]);
   });

@@ -8,7 +8,7 @@ import { headerHint, NO_EVENT, timeColumnIn, type Header } from '../../sources/c
 import { CsvReader } from '../../sources/csv/reader.js';
 import { endOfCell, type CsvSink } from '../../sources/csv/splitter.js';
 import { decodeText, LF } from '../../sources/pending-bytes.js';
-import { Spelling } from '../../sources/spelling.js';
+import type { Spelling } from '../../sources/spelling.js';
 import { secondEvent } from '../../sources/trace/splitter.js';
 import { POWERS_OF_TEN } from '../../values/digits.js';
 import { OntideError } from '../../values/errors.js';

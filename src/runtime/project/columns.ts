@@ -30,6 +30,8 @@ export interface ColumnsRequest {
   readonly stored?: readonly Column[];
   /** The types that monitors take, for columns that are neither declared nor stored. A trace has them all. */
   readonly inputs?: ReadonlyMap<string, ColumnType | undefined>;
+  /** Names by which monitors know columns. A file may spell them otherwise. */
+  readonly hoped?: readonly string[];
   readonly header: boolean;
   readonly nulls: readonly string[];
   readonly dialect?: Dialect;
@@ -160,11 +162,11 @@ async function surveyFiles(
   needed: readonly string[],
   patience: number | undefined,
 ): Promise<{ files: InputFile[]; warnings: Diagnostic[] }> {
-  const { header, dialect, declared, time, inputs, stored = [] } = request;
+  const { header, dialect, declared, time, hoped = [], stored = [] } = request;
   const types = new Map(known.map(({ name, type }) => [name, type]));
   const clock = dialect?.clock === undefined ? [] : [dialect.clock];
   const sure = [...new Set([...declared.keys(), ...(header ? [...needed, ...clock] : [])])];
-  const columns = [...new Set([...sure, ...types.keys(), ...(inputs?.keys() ?? [])])];
+  const columns = [...new Set([...sure, ...types.keys(), ...hoped])];
   const lacks = columns.filter((name) => !sure.includes(name));
   // The looks at a pipe share one wait.
   const deadline = patience === undefined ? undefined : Date.now() + patience;
@@ -180,7 +182,9 @@ async function surveyFiles(
     verdicts.push(await lookAhead(file, outlook, left()));
   }
   const { files, doubts } = settleTogether(request.files, verdicts);
-  for (const [i, file] of files.entries()) if (header || !isCsv(file.format)) await survey.read(file, named[i], left());
+  for (const [i, file] of files.entries()) {
+    if (header || !isCsv(file.format)) await survey.read(file, named[i], lacks, left());
+  }
   // A run that goes on knows from its marks what the files had shown, and a later row must not keep it from starting.
   if (stored.length === 0) insistOn(doubts);
   const open = doubts.filter(({ isHarmless }) => isHarmless).slice(0, MOST_DOUBTS);

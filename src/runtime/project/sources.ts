@@ -207,7 +207,12 @@ export class ProjectSources {
     const inputs = isTrace || isRtlolaCsv ? monitored?.inputs : undefined;
     const nulls = settings.nulls ?? (isRtlolaCsv ? noValueIn('stream') : undefined);
     const stated = isTrace ? this.#times.ofTrace(path, settings) : this.#times.stated([...path, 'time'], settings);
-    const stream = await this.#define('stream', name, { ...settings, nulls }, files, { time: stated, stored, inputs });
+    const stream = await this.#define('stream', name, { ...settings, nulls }, files, {
+      time: stated,
+      stored,
+      inputs,
+      hoped: [...(monitored?.inputs.keys() ?? [])],
+    });
     let time = isRtlolaCsv ? this.#times.ofRtlola(stream.source, stated) : stated;
     if (time?.ofTrace) time = { ...time, unit: this.#times.traceUnit(path, stream, time) };
     const { columns } = stream.source;
@@ -251,7 +256,7 @@ export class ProjectSources {
     name: string,
     settings: TableSettings,
     files: readonly InputFile[],
-    ofStream?: Pick<ColumnsRequest, 'time' | 'stored' | 'inputs'>,
+    ofStream?: Pick<ColumnsRequest, 'time' | 'stored' | 'inputs' | 'hoped'>,
   ): Promise<SourceDefinition> {
     const path = [`${kind}s`, name];
     const { columns: declared = new Map<string, string>(), nulls = [''], key = [] } = settings;
