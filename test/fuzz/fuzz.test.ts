@@ -44,6 +44,7 @@ describe('a long run of one character, at each §, is read at once', () => {
     ['value', '§!', '1'],
     ['value', '§!', '['],
     ['address', 'mqtt://h/§', 'a'],
+    ['address', 'mqtt://h/§', '/'],
     ['csv', 't,k,v\n1,a,1\n2,b,§x\n', ' '],
     ['trace', '§x!: k = "a"\n', '1'],
     ['nquads', '<http://e/e> <http://e/at> "1" .§', '\n'],

@@ -17,6 +17,16 @@ export const NATS_SUBJECTS: TopicSyntax = { separator: '.', one: '*', rest: '>' 
 
 const COLUMN = /^\{([^{}]+?)(\.\.\.)?\}$/;
 
+/** A separator inside braces is part of a column's name. */
+function segmentsOf(text: string, separator: string): string[] {
+  const segments = [''];
+  for (const [piece] of text.matchAll(/\{[^{}]*\}|[^]/g)) {
+    if (piece === separator) segments.push('');
+    else segments[segments.length - 1] += piece;
+  }
+  return segments;
+}
+
 export class TopicPattern {
   /** As the broker takes it. */
   readonly filter: string;
@@ -30,7 +40,7 @@ export class TopicPattern {
   constructor(text: string, syntax: TopicSyntax) {
     const { separator, one, rest } = syntax;
     const prefix = syntax.prefix?.exec(text)?.[0] ?? '';
-    const written = text.slice(prefix.length).split(new RegExp(`[${separator}](?![^{]*})`));
+    const written = segmentsOf(text.slice(prefix.length), separator);
     const named = written.map((segment): (string | undefined)[] | null => COLUMN.exec(segment));
     this.#syntax = syntax;
     this.#segments = written.map((segment, i) => (named[i] ? (named[i][2] ? rest : one) : segment));
