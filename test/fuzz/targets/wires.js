@@ -69,15 +69,15 @@ async function serve() {
   const onFault = (error) => faults.push(error);
   const service = await Service.open(await loadProject('small/served.yaml'), { onFault });
   await service.start();
-  let server;
+  const servers = [];
   Server.prototype.address = () => ({ port: 80 });
   Server.prototype.listen = function () {
-    server = this;
+    servers.push(this);
     setImmediate(() => this.emit('listening'));
     return this;
   };
   await listen(service, { port: 0, host: '127.0.0.1', onFault });
-  return { service, server, faults };
+  return { service, server: servers[0], faults };
 }
 
 /** The start of the reply. */
