@@ -416,6 +416,15 @@ it.each([
   expect(gathered([decodeBody(shapeOf({ n: 'integer' }), 'tsv', body, clock)]).rows.flat()[0]).toBe(value);
 });
 
+it.each([
+  ['name\nbob\none,too many\n', 'bob', [3]],
+  ['name\nbob\none;too many\n', 'bob,one;too many', []],
+  ['name\na,b\nbob\nc,d\nann\n', 'bob,ann', [2, 4]],
+])('takes no row of one column for a header: %j', async (text, names, bad) => {
+  const { tables, tableReports } = await load({ tables: { t: 't.csv' } }, { 't.csv': text });
+  expect([rowsOf(tables.get('t')).join(), tableReports[0].rejected.map(({ line }) => line)]).toEqual([names, bad]);
+});
+
 describe('what was found', () => {
   it("includes that a table's last row looks like totals", async () => {
     const { tableReports } = await load({ tables: { t: 't.csv' } }, { 't.csv': 'id,n\na,1\nb,2\nTotal,3\n' });

@@ -53,6 +53,9 @@ export function namesAtStart(text: Buffer, { format, dialect = {}, columns, lack
     const header = width > 1 ? headerAmong(rows, width, needed) : undefined;
     if (!header || (dialect.skip !== undefined && header !== rows[0])) return [];
     const count = rows.filter(({ line, cells }) => line >= header.line && cells.length === header.cells.length).length;
+    // In a file of one column, a row with a separator too many must not make a title of all above it.
+    const singles = rows.filter(({ line, cells }) => line > header.line && cells.length === 1).length;
+    if (header !== rows[0] && needed.length === 0 && count - 1 <= singles) return [];
     const isUsual = separator.charCodeAt(0) === delimiterOf(format, dialect);
     return { header, count, isPlain: isUsual && header === rows[0] };
   });
