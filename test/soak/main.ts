@@ -19,11 +19,17 @@ const MIB = 2 ** 20;
 
 type Sample = Usage & Soak['totals'] & { readonly driver: number };
 
-/** What each may grow by, however long the run is. So a longer run finds a smaller leak. */
+const { seconds, rounds, seed } = readOptions();
+
+/**
+ * What each may grow by. It is bounded however long the run is, so a longer run finds a smaller leak. The heap gets a
+ * little more over the first 30 rounds, in which each query's cache of answers fills and V8 is still optimising.
+ */
 const MEASURES = [
-  { key: 'heap', name: 'heap, MiB', unit: MIB, allowed: 2 },
+  { key: 'heap', name: 'heap, MiB', unit: MIB, allowed: +Math.min(3, 2 + rounds / 30).toFixed(1) },
   { key: 'storeHeap', name: "store thread's heap, MiB", unit: MIB, allowed: 1 },
-  { key: 'rss', name: 'resident memory, MiB', unit: MIB, allowed: 64 },
+  // It swings by 70 MiB from round to round, which a few samples cannot tell from a trend.
+  { key: 'rss', name: 'resident memory, MiB', unit: MIB, allowed: rounds < 20 ? 128 : 64 },
   { key: 'handles', name: 'sockets and timers', unit: 1, allowed: 5 },
   { key: 'driver', name: "driver's heap, MiB", unit: MIB, allowed: 8 },
 ] as const;
@@ -50,7 +56,7 @@ function pacer(seconds: number, steps: number): () => Promise<void> {
   return () => sleep(Math.max(0, (due += interval) - performance.now()));
 }
 
-async function run(server: Server, { seconds, rounds, seed }: Options): Promise<Sample[]> {
+async function run(server: Server): Promise<Sample[]> {
   await server.started();
   const soak = new Soak(server, seed);
   await soak.prepare();
@@ -90,8 +96,6 @@ function report(all: readonly Sample[]): boolean {
   return table.every(([, { flat }]) => flat);
 }
 
-const options = readOptions();
-const { seed } = options;
 const folder = (process.env.ONTIDE_TEST_FOLDER = mkdtempSync(join(tmpdir(), 'ontide-soak-')));
 const server = new Server(writeProject(projectFiles(false)));
 process.on('exit', () => {
@@ -100,7 +104,7 @@ process.on('exit', () => {
 });
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 try {
-  const isFlat = report(await run(server, options));
+  const isFlat = report(await run(server));
   console.log(isFlat ? 'Memory is flat.' : `Memory grows, with --seed ${seed}.`);
   process.exit(isFlat ? 0 : 1);
 } catch (error) {
