@@ -7,8 +7,8 @@ import { COLUMN_TYPES } from '../../src/values/value.js';
 import { clock, decode, gathered, shapeOf } from './support.js';
 
 const shape = shapeOf({ id: 'string', v: 'double' });
-const at = (line: number, column: number): Error =>
-  expect.objectContaining({ code: 'syntax', location: expect.objectContaining({ line, column }) });
+const at = (line: number, column: number, code = 'syntax'): Error =>
+  expect.objectContaining({ code, location: expect.objectContaining({ line, column }) });
 
 describe('the JSON parser', () => {
   it('agrees with JSON.parse', () => {
@@ -23,9 +23,13 @@ describe('the JSON parser', () => {
     ['[1] x', 1, 5],
     ['"\\x"', 1, 2],
     ['', 1, 1],
-    ['['.repeat(600), 1, 502],
+    ['['.repeat(500), 1, 501],
   ])('says where text %# is broken', (text, line, column) => {
     expect(() => parseJson({ name: 'm', text })).toThrow(at(line, column));
+  });
+
+  it('says where a text passes the limit of nesting', () => {
+    expect(() => parseJson({ name: 'm', text: '['.repeat(600) })).toThrow(at(1, 501, 'limit'));
   });
 });
 
