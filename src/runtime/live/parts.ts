@@ -199,6 +199,7 @@ export class Parts {
       order,
       persist: (next, timelines) => this.definitions.change(next, timelines),
       isRegistered: (timeline) => this.queries.registered.some((entry) => entry.timeline === timeline),
+      stopped: () => this.queries.registered.map(({ shared }) => shared).filter(({ ending }) => ending),
     });
   }
 

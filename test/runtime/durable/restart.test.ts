@@ -97,6 +97,32 @@ describe('a change', () => {
     }
   });
 
+  test('counts from its own instant for the queries that a limit had stopped, which must still compile', async () => {
+    const q = ofClass(':X', TUMBLING, { select: '(COUNT(DISTINCT ?o) AS ?n)' });
+    const folder = changingProject({ q });
+    appendFileSync(join(folder, 'ontide.yaml'), 'limits: { state: 1MiB }\n');
+    await session(folder, async ({ service, push, faults }) => {
+      const { documents } = service;
+      await documents.put('data', 'g', { text: '<e:s> <e:p> 1 .', graph: 'e:g' });
+      await service.register('named', q.replace('FROM', 'FROM <e:g> FROM').replace(':q AS', ':named AS'));
+      await service.register('down', 'CREATE VIEW down AS SELECT n FROM q [NOW]');
+      await push(`${'A1@1 '.repeat(30_000)}B1@2 B1@11`);
+      expect(faults.splice(0)).toMatchObject([{ code: 'limit' }, { code: 'limit' }]);
+      await expect(documents.delete('data', 'g')).rejects.toThrow('query named would no longer compile');
+      expect(await documents.put('ontology', 'more', { text: B_IS_X })).toMatchObject({ version: 3, replanned: [] });
+      await push('A1@12 B1@21 C1@22');
+      await documents.delete('ontology', 'more');
+      await push('A1@23 A1@31');
+    });
+    replaceIn(folder, 'ontide.yaml', '1MiB', '1GiB');
+    const site = await changing(folder);
+    for (const query of ['q', 'named', 'down']) {
+      const recorder = await site.subscribe({ query, after: second(0) });
+      expect(recorder.lines).toEqual(['10: n=30000', '20: n=2', '30: n=1']);
+      expect(versionsOf(recorder)).toEqual([2, 3, 4]);
+    }
+  });
+
   test('outlasts restarts, until the file of its name is edited', async () => {
     const folder = changingProject({ q: ofClass(':X', TUMBLING) });
     const namesIn = ({ service }: Site): unknown[] => [

@@ -25,6 +25,8 @@ export interface ReplanningContext {
   /** Makes a change when no other is under way. */
   readonly inTurn: <T>(change: () => T | Promise<T>) => Promise<T>;
   readonly isRegistered: (timeline: Timeline) => boolean;
+  /** The last evaluations of the registered queries that have stopped. */
+  readonly stopped: () => readonly Evaluation[];
   /** Makes a version durable, together with what becomes of these timelines. */
   readonly persist: (version: Version, timelines: ReadonlyMap<Timeline, readonly SavedEra[]>) => Promise<void>;
 }
@@ -70,7 +72,7 @@ export class Replanning {
   }
 
   get replanned(): string[] {
-    return [...this.#outcomes.values()].filter(({ era }) => era && !era.isCancelled).map(({ name }) => name);
+    return this.#ofRunning().flatMap(([, { name, era }]) => (era && !era.isCancelled ? [name] : []));
   }
 
   /** Changes nothing. */
@@ -136,16 +138,26 @@ export class Replanning {
     await waitUntil(() => running.every(({ version, ending }) => version >= number || ending), PATIENCE.finish);
   }
 
-  /** The names of the registered queries that get a new plan. */
+  /** A restart takes up a query that has stopped, so its timeline must have each change where it was made. */
+  #concerned(): Evaluation[] {
+    return [...this.#context.network.graph.all, ...this.#context.stopped()];
+  }
+
+  #ofRunning(): [Timeline, Outcome][] {
+    const stopped = new Set(this.#context.stopped().map(({ timeline }) => timeline));
+    return [...this.#outcomes].filter(([timeline]) => !stopped.has(timeline));
+  }
+
+  /** The names of the registered queries that run and get a new plan. */
   #ofRegistered(): string[] {
-    const timelines = [...this.#outcomes].flatMap(([timeline, { era }]) => (era ? [timeline] : []));
+    const timelines = this.#ofRunning().flatMap(([timeline, { era }]) => (era ? [timeline] : []));
     return timelines.filter(this.#context.isRegistered).map(({ query }) => query.name);
   }
 
   /** A job works out the queries upstream too, so a query may get a new one and keep its plan. */
   async #submitJobs(): Promise<void> {
     await this.#jobs.submit(this.#ofRegistered());
-    for (const [timeline, outcome] of this.#outcomes) {
+    for (const [timeline, outcome] of this.#ofRunning()) {
       const { name, program } = outcome.query ?? timeline.query;
       const stays = this.#context.isRegistered(timeline) && !this.#leaving.includes(name);
       const job = stays ? this.#jobs.feedFor(name) : undefined;
@@ -154,7 +166,7 @@ export class Replanning {
   }
 
   async #compileAll(): Promise<void> {
-    for (const { timeline, name } of this.#context.network.graph.all) {
+    for (const { timeline, name } of this.#concerned()) {
       if (this.#outcomes.has(timeline)) continue;
       const isTouched = this.#impact.touches(timeline.query);
       const isLeaving = this.#leaving.includes(timeline.query.name) && this.#context.isRegistered(timeline);
@@ -166,7 +178,7 @@ export class Replanning {
         const outcome = await this.#context.scheduler.call(() => this.#compile(timeline, name, isTouched));
         this.#outcomes.set(timeline, outcome);
       } catch (error) {
-        this.#fail(timeline, name, error);
+        this.#fail(timeline, name, error, 'compile');
       }
     }
   }
@@ -180,16 +192,16 @@ export class Replanning {
   }
 
   /** A subscription's own text does not keep a change from being made. It ends with it. */
-  #fail(timeline: Timeline, name: string, error: unknown): void {
+  #fail(timeline: Timeline, name: string, error: unknown, verb: 'compile' | 'run'): void {
     if (!(error instanceof OntideError)) throw error;
     const { code, message, location, hint } = error;
     if (this.#context.isRegistered(timeline)) {
       const place = location ? ` (at its line ${location.line}, column ${location.column})` : '';
       const remedy = [hint, `Replace or remove query ${name} first.`].join(' ').trim();
-      throw new Conflict(code, `query ${name} would no longer compile${place}: ${message}`, undefined, remedy);
+      throw new Conflict(code, `query ${name} would no longer ${verb}${place}: ${message}`, undefined, remedy);
     }
     this.#outcomes.set(timeline, { name, fault: { error } });
-    this.warnings.push({ message: `the subscription ${name} ends, since it no longer compiles: ${message}`, hint });
+    this.warnings.push({ message: `the subscription ${name} ends, since it no longer ${verb}s: ${message}`, hint });
   }
 
   #warn(name: string, warning: Diagnostic): void {
@@ -205,7 +217,7 @@ export class Replanning {
     if (successor.hasBegun) await waitUntil(isOver, PATIENCE.fill);
     if (!successor.fault) return;
     successor.era.isCancelled = true;
-    this.#fail(evaluation.timeline, evaluation.name, successor.fault.error);
+    this.#fail(evaluation.timeline, evaluation.name, successor.fault.error, 'run');
   }
 
   async #appoint(evaluation: Evaluation): Promise<Successor | undefined> {
@@ -220,7 +232,7 @@ export class Replanning {
   async #persist(): Promise<Map<Timeline, number>> {
     const { network, persist } = this.#context;
     const switches = new Map(
-      network.graph.all.map(({ timeline }) => [timeline, network.frontier.closedUpTo(timeline)]),
+      this.#concerned().map(({ timeline }) => [timeline, network.frontier.closedUpTo(timeline)]),
     );
     const timelines = new Map<Timeline, SavedEra[]>();
     for (const [timeline, time] of switches) {
