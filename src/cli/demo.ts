@@ -8,6 +8,7 @@ import { openSubscription } from '../runtime/live/subscribers/answer-queue.js';
 import { loadProject } from '../runtime/project/project.js';
 import { listen, type Server } from '../server/server.js';
 import { OntideError } from '../values/errors.js';
+import { shortened } from '../values/phrases.js';
 import { bundledExamples, exampleNamed, listOf, type Example } from './examples.js';
 import { reportFault, reportStop, reportWarning, say } from './report.js';
 import { interruption } from './signals.js';
@@ -39,7 +40,7 @@ function shortly(term: Answer['bindings'][number][string]): string {
   if (term.termType === 'NamedNode') return term.value.replace(/^.*[#/]/, '');
   const isFraction = term.termType === 'Literal' && /#(double|float|decimal)$/.test(term.datatype.value);
   const text = isFraction ? String(Number(Number(term.value).toFixed(2))) : term.value.replace(/^<\S+> /, '');
-  return text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL - 1)}…` : text;
+  return text.length > LONGEST_CELL ? shortened(text, LONGEST_CELL - 1) : text;
 }
 
 function linesOf({ query, time = '', bindings }: Answer, width: number): string {

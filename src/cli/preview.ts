@@ -7,6 +7,7 @@ import type { Preview, PreviewedRow } from '../runtime/preview.js';
 import { loadProject } from '../runtime/project/project.js';
 import { prefixesOf } from '../runtime/vocabulary/prefixes.js';
 import { groupBy } from '../values/collections.js';
+import { shortened } from '../values/phrases.js';
 import { printable, spellTerm } from '../values/spell.js';
 import { kindOf, RDF_TYPE, textOf } from '../values/term.js';
 import type { Term } from '../values/term.js';
@@ -45,7 +46,7 @@ function tripleLines({ triples }: PreviewedRow, name: (term: Term) => string): s
 
 function clipped(text: string): string {
   const plain = printable(text);
-  return plain.length > WIDEST_CELL ? `${plain.slice(0, WIDEST_CELL - 1)}…` : plain;
+  return plain.length > WIDEST_CELL ? shortened(plain, WIDEST_CELL - 1) : plain;
 }
 
 function placeOf({ file, line }: Pick<PreviewedRow, 'file' | 'line'>): string {

@@ -1,6 +1,7 @@
 // Times from outside, as ticks: the host's clock, and the times that users give.
 
 import { OntideError } from '../values/errors.js';
+import { shortened } from '../values/phrases.js';
 import { formatTime, parseTime, parseTimestamp, type Tick } from '../values/time.js';
 
 /** Milliseconds since the Unix epoch. It is always passed in, so that it is plain where it can enter an answer. */
@@ -23,7 +24,7 @@ export function readTime(time: string | Date, what: string, tick: Tick): number 
   const text = timeText(time);
   const ticks = parseTime(text, tick);
   if (ticks !== undefined) return ticks;
-  const given = `${what} ${JSON.stringify(text.slice(0, 80))}`;
+  const given = `${what} ${JSON.stringify(shortened(text))}`;
   if (parseTimestamp(text) === undefined) {
     throw new OntideError('invalid', `${given} is not a time`, undefined, 'Write a time as in 2026-03-01T10:00:00Z.');
   }

@@ -2,6 +2,7 @@
 
 import * as z from 'zod';
 import { OntideError } from '../values/errors.js';
+import { shortened } from '../values/phrases.js';
 import { choices } from '../values/suggest.js';
 
 /** How a fault speaks of what is not known. */
@@ -18,7 +19,7 @@ export function fault(message: string, hint: string): string {
 }
 
 export function quoted(value: unknown): string {
-  return JSON.stringify(String(value).slice(0, 80));
+  return JSON.stringify(shortened(String(value)));
 }
 
 /** For the faults that a schema has no words of its own for. */

@@ -4,6 +4,7 @@ import { newValues } from '../values/batch.js';
 import type { Vector } from '../values/batch.js';
 import { geometryProblem, inReference } from '../values/geometry/read.js';
 import { checkHeap } from '../values/heap.js';
+import { shortened } from '../values/phrases.js';
 import { isNumeric } from '../values/value.js';
 import type { Column, Value, ValueType } from '../values/value.js';
 import type { Chunk, Clock, RejectedRow } from './chunk.js';
@@ -15,7 +16,6 @@ import type { Original } from './original.js';
 const FEWEST_ROWS = 8;
 /** About what they take on the heap. Most texts are shared between rows. */
 const [CELL_BYTES, REJECTED_BYTES] = [12, 500];
-const LONGEST_VALUE = 80;
 const NO_NUMBERS: Float64Array = new Float64Array(0);
 
 /** A column, and what it has been given so far. A decoder's inner loop may write to its arrays. */
@@ -81,10 +81,6 @@ function resized(numbers: Float64Array, size: number, capacity: number): Float64
 
 function withMargin(rows: number): number {
   return FEWEST_ROWS + rows + (rows >> 5);
-}
-
-export function shorten(text: string): string {
-  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }
 
 type Fault = Omit<RejectedRow, 'file' | 'line'>;
@@ -173,7 +169,7 @@ export class ChunkBuilder {
   }
 
   badValue(column: VectorBuilder, text: string, problem: string): void {
-    const value = shorten(text);
+    const value = shortened(text);
     const message = `${JSON.stringify(value)} in column ${column.name} ${problem}`;
     this.#fault ??= { column: column.name, value, message };
   }
@@ -190,7 +186,7 @@ export class ChunkBuilder {
   /** For a fault of the row as a whole. */
   rejectRow(line: number, problem: string, text?: string): void {
     if (text === undefined) this.#reject(line, { message: `the row ${problem}` });
-    else this.#reject(line, { value: shorten(text), message: `the row ${problem}: ${shorten(text)}` });
+    else this.#reject(line, { value: shortened(text), message: `the row ${problem}: ${shortened(text)}` });
   }
 
   rejectLine(line: number, position: number, message: string): void {

@@ -21,5 +21,5 @@ export function toSeconds(time: string): string {
 }
 
 export function clipped(text: string, longest: number): string {
-  return text.length > longest ? `${text.slice(0, longest)}…` : text;
+  return text.length > longest ? `${text.slice(0, longest).replace(/[\uD800-\uDBFF]$/, '')}…` : text;
 }

@@ -1,5 +1,7 @@
 // Finds what went wrong in the text of a Java exception.
 
+import { shortened } from '../../values/phrases.js';
+
 const CAUSE = /^(?:Caused by: )?(?:[a-z]\w*\.)+([A-Z][\w$]*)(?:: ((?:(?!\n\tat )[^])*))?/gm;
 const WRAPPING = /^.*<Exception on server side:$/gm;
 const LONGEST = 1200;
@@ -8,5 +10,5 @@ const LONGEST = 1200;
 export function innermostCause(trace: string): string {
   const [, kind, message = ''] = [...trace.replace(WRAPPING, '').matchAll(CAUSE)].at(-1) ?? ['', '', trace];
   const text = [kind, message.replace(/\n\t\.\.\. \d+ more[^]*/, '').trim()].filter(Boolean).join(': ');
-  return text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text;
+  return shortened(text, LONGEST);
 }

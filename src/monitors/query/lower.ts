@@ -8,6 +8,7 @@ import type { StreamWindow } from '../../plan/window.js';
 import { THE_INSTANT } from '../../plan/window.js';
 import type { Diagnostic } from '../../values/errors.js';
 import { locate, OntideError } from '../../values/errors.js';
+import { shortened } from '../../values/phrases.js';
 import { iri } from '../../values/term.js';
 import { formatDuration, parseTime, type Tick } from '../../values/time.js';
 import { sliceFor } from '../core/slice.js';
@@ -21,7 +22,7 @@ function originOf(text: QuerySource, unit: number, tick: Tick): number {
   if (written === undefined) return -Infinity;
   const origin = parseTime(written, tick);
   const fault = (problem: string, hint: string): OntideError => {
-    const message = `origin ${JSON.stringify(written.slice(0, 80))} ${problem}`;
+    const message = `origin ${JSON.stringify(shortened(written))} ${problem}`;
     return new OntideError('invalid', message, text.monitor?.places?.origin ?? locate(text, 0), hint);
   };
   if (origin === undefined) throw fault('is not a time that ticks can count', 'Write it as in 1970-01-01T00:00:00Z.');

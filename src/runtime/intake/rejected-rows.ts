@@ -2,6 +2,7 @@
 // store, and shows only what has been confirmed.
 
 import type { RejectedRow } from '../../sources/chunk.js';
+import { shortened } from '../../values/phrases.js';
 
 export interface KeptRow extends Pick<RejectedRow, 'file' | 'line' | 'position' | 'message' | 'original'> {
   /** Counts a stream's rejected rows from 1. */
@@ -23,7 +24,7 @@ const LONGEST_MESSAGE = 1000;
 
 function bounded({ id, time, file, line, position, message, original }: KeptRow): KeptRow {
   const fits = original && original.text.length + (original.header?.length ?? 0) <= LONGEST_TEXT;
-  const row = { id, time, file, line, position, message: message.slice(0, LONGEST_MESSAGE) };
+  const row = { id, time, file, line, position, message: shortened(message, LONGEST_MESSAGE) };
   // A copy, since a piece of a string keeps the whole body alive.
   return structuredClone({ ...row, original: fits ? original : undefined });
 }

@@ -6,6 +6,7 @@ import { termsOf } from '../../ontology/dependencies.js';
 import { isOwnName, sortsIn } from '../../ontology/own-triples.js';
 import { rdfs } from '../../ontology/owl-vocabulary.js';
 import { STATIC_TRIPLES } from '../../plan/catalog.js';
+import { shortened } from '../../values/phrases.js';
 import type { Term } from '../../values/term.js';
 import { iri, kindOf, languageOf, RDF_TYPE, textOf } from '../../values/term.js';
 import type { Project } from '../project/project.js';
@@ -142,7 +143,7 @@ export function* termsIn(project: Project): Work<Terms> {
 
   const wordFor = (kind: keyof typeof words, term: Term): string | undefined => {
     const text = words[kind].get(term);
-    return text && textOf(text).slice(0, LONGEST_COMMENT);
+    return text && shortened(textOf(text), LONGEST_COMMENT);
   };
   const sourcesOf = (fed: Links<string>, term: Term): string[] =>
     [...(fed.get(term) ?? [])].filter((source) => source !== STATIC_TRIPLES.name).sort();

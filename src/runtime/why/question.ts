@@ -13,6 +13,7 @@ import { and, call, column, constantTerm, FALSE, or, readsOnly, TRUE } from '../
 import type { Plan, Query, TriplePattern } from '../../plan/plan.js';
 import { simplifyCondition } from '../../plan/simplify.js';
 import { OntideError } from '../../values/errors.js';
+import { shortened } from '../../values/phrases.js';
 import { choices } from '../../values/suggest.js';
 import { kindOf } from '../../values/term.js';
 import { readTime } from '../clock.js';
@@ -58,7 +59,7 @@ export function readAnswer(given: unknown): Record<string, unknown> {
   const [, name, value] = (typeof given === 'string' && /^\s*([^=\s]+)\s*=\s*(.*)$/s.exec(given)) || [];
   if (name) return { [name]: value };
   const hint = 'Write it as VAR=TERM, as in room=:hall, or as a binding in JSON.';
-  throw new QuestionError(`${JSON.stringify(given).slice(0, 80)} is not an answer`, hint);
+  throw new QuestionError(`${shortened(JSON.stringify(given))} is not an answer`, hint);
 }
 
 function timeOf(text: string, { program }: CompiledQuery): number {

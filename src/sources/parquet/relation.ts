@@ -6,8 +6,8 @@ import type { Residence, ResidentColumn } from '../../plan/database.js';
 import type { TimeRange } from '../../plan/history.js';
 import { sliceTimed } from '../../values/batch.js';
 import type { Batch } from '../../values/batch.js';
+import { shortened } from '../../values/phrases.js';
 import type { ColumnType, ValueType } from '../../values/value.js';
-import { shorten } from '../chunk-builder.js';
 import type { Chunk, RejectedRow } from '../chunk.js';
 import type { RowShape } from '../definition.js';
 import { keyPlaces } from '../lookups/ascending-keys.js';
@@ -133,7 +133,7 @@ export class ParquetRelation {
         if (typeof fault === 'string') {
           return { ...place, column, message: `the row has no value in its ${fault} column ${column}` };
         }
-        const value = shorten(String(vectors[3][row]));
+        const value = shortened(String(vectors[3][row]));
         return { ...place, column, value, message: `${JSON.stringify(value)} in column ${column} ${fault.problem}` };
       });
       found = true;

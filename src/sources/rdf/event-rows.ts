@@ -3,11 +3,11 @@
 import { createHash } from 'node:crypto';
 import type { OntideError } from '../../values/errors.js';
 import { packGraph } from '../../values/event-graph.js';
+import { shortened } from '../../values/phrases.js';
 import { blank, kindOf, textOf } from '../../values/term.js';
 import type { Term } from '../../values/term.js';
 import { parseTime, parseTimestamp } from '../../values/time.js';
 import type { Chunk, RejectedRow } from '../chunk.js';
-import { shorten } from '../chunk-builder.js';
 import type { RdfShape } from '../definition.js';
 import { EventTime, parseFraction } from '../event-time.js';
 
@@ -46,7 +46,7 @@ export class EventRows {
 
   /** `text` is for the message. `whole` gives all of the event, if there is more of it. */
   reject(line: number, problem: string, text?: string, whole = (): string | undefined => text): void {
-    const value = text && shorten(text);
+    const value = text && shortened(text);
     const kept = this.#shape.keepsText ? whole() : undefined;
     const row = { file: this.#file, line, value, message: value ? `${problem}: ${value}` : problem };
     this.#rejected.push(kept === undefined ? row : { ...row, original: { text: kept } });

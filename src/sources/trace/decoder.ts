@@ -3,10 +3,10 @@
 
 import { OntideError } from '../../values/errors.js';
 import { parseValue } from '../../values/lexical.js';
+import { shortened } from '../../values/phrases.js';
 import { isNumeric } from '../../values/value.js';
 import type { ColumnType, Value } from '../../values/value.js';
 import type { Chunk, Decoder, Mark } from '../chunk.js';
-import { shorten } from '../chunk-builder.js';
 import type { ChunkBuilder, VectorBuilder } from '../chunk-builder.js';
 import type { RowShape } from '../definition.js';
 import { secondEvent, TraceSplitter } from './splitter.js';
@@ -125,7 +125,7 @@ export class TraceDecoder implements Decoder, TraceSink<Slot> {
     const ticks = typeof time === 'number' ? chunk.eventTime.ofDigits(time, 0) : chunk.eventTime.ofText(time);
     if (value === undefined || Number.isNaN(ticks)) {
       const problem = value === undefined ? `is not an integer, as ${column.name} is` : 'is out of range';
-      this.brokenLine(event.faultAt('time', `the time ${shorten(String(time))} ${problem}`));
+      this.brokenLine(event.faultAt('time', `the time ${shortened(String(time))} ${problem}`));
       return false;
     }
     if (time !== this.#time) this.#run++;
@@ -146,7 +146,7 @@ export class TraceDecoder implements Decoder, TraceSink<Slot> {
     const text = event.text();
     const value = text === undefined ? undefined : cellOf(type as ColumnType, text, this.#shape.zone);
     if (value !== undefined) return value;
-    const what = text === undefined ? 'the value' : shorten(text);
+    const what = text === undefined ? 'the value' : shortened(text);
     const problem = text === undefined ? 'is not UTF-8' : `is not ${type === 'integer' ? 'an' : 'a'} ${type}`;
     this.brokenLine(event.faultAt('value', `${what} in column ${name} ${problem}`));
     return undefined;
@@ -154,6 +154,6 @@ export class TraceDecoder implements Decoder, TraceSink<Slot> {
 
   #unknown(name: string): string {
     if (name === this.#timeColumn.name) return `${name} is the time column, and cannot have events`;
-    return `unknown column ${shorten(name)}. Declare it under "columns"`;
+    return `unknown column ${shortened(name)}. Declare it under "columns"`;
   }
 }

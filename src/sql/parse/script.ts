@@ -7,6 +7,7 @@ import type { SourceText } from '../../values/errors.js';
 import { locate, OntideError } from '../../values/errors.js';
 import { GEOGRAPHY, referenceOfSrid } from '../../values/geometry/reference.js';
 import { withinStack } from '../../values/nesting.js';
+import { shortened } from '../../values/phrases.js';
 import type { ColumnType } from '../../values/value.js';
 import { COLUMN_TYPES } from '../../values/value.js';
 import { sidesIn, withoutBrackets } from './changes.js';
@@ -79,7 +80,7 @@ function parseNewName(cursor: Cursor): Name {
   const [name] = parsePath(cursor).slice(-1);
   if (/^[^\p{Cc}/\\#]{1,180}$/u.test(name.text)) return name;
   const hint = 'A name has from 1 to 180 characters, and no slash, # or control character.';
-  throw cursor.fault('invalid', `${JSON.stringify(name.text.slice(0, 80))} cannot be a name`, name, hint);
+  throw cursor.fault('invalid', `${JSON.stringify(shortened(name.text))} cannot be a name`, name, hint);
 }
 
 function parseStream(cursor: Cursor, isForeign: boolean): StreamStatement {

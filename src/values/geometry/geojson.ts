@@ -1,5 +1,6 @@
 // Reads and writes GeoJSON's geometries (RFC 7946). A Feature stands for its geometry.
 
+import { shortened } from '../phrases.js';
 import { Geometry } from './geometry.js';
 import type { Reference } from './reference.js';
 import { CRS84, referenceNamed, referenceOfSrid } from './reference.js';
@@ -27,7 +28,7 @@ class GeoJsonReader {
     if (typeof name !== 'string') throw new GeometryError('a GeoJSON geometry needs a "type"');
     if (name === 'Feature' && depth === 0) return this.shape(member(object, 'geometry'), 1);
     const type = SHAPE_TYPES.find((each) => each.toLowerCase() === name.toLowerCase());
-    if (!type) throw new GeometryError(`${JSON.stringify(name.slice(0, 24))} is not a type of GeoJSON geometry`);
+    if (!type) throw new GeometryError(`${JSON.stringify(shortened(name, 24))} is not a type of GeoJSON geometry`);
     if (type !== 'GeometryCollection') return this.#coordinates(type, member(object, 'coordinates'));
     const parts = arrayIn(member(object, 'geometries'), 'geometries').map((part) => this.shape(part, depth + 1));
     return collection(type, parts);

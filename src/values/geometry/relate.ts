@@ -1,5 +1,6 @@
 // Topological relations in the plane, as patterns over the DE-9IM matrix.
 
+import { shortened } from '../phrases.js';
 import { Geometry } from './geometry.js';
 import type { JstsGeometry } from './jsts.js';
 import { jsts, retried, toJsts } from './jsts.js';
@@ -36,7 +37,7 @@ function fits(matrix: string, pattern: string): boolean {
 export function checkPattern(pattern: string): void {
   if (/^[TF012*]{9}$/i.test(pattern)) return;
   throw new GeometryError(
-    `a DE-9IM pattern is nine of T, F, 0, 1, 2 and *, not ${JSON.stringify(pattern.slice(0, 20))}`,
+    `a DE-9IM pattern is nine of T, F, 0, 1, 2 and *, not ${JSON.stringify(shortened(pattern, 20))}`,
   );
 }
 

@@ -4,6 +4,7 @@ import type { SourceText } from '../../../values/errors.js';
 import { locate } from '../../../values/errors.js';
 import { limitOf } from '../../../values/limits.js';
 import { tooDeep } from '../../../values/nesting.js';
+import { shortened } from '../../../values/phrases.js';
 import type { Rule, Token as Scanned } from '../../syntax/scanner.js';
 import { eachToken } from '../../syntax/scanner.js';
 
@@ -77,7 +78,6 @@ const LONGEST_QUOTED = 60;
 
 export function describeToken({ kind, text }: Token): string {
   if (kind === 'end') return 'the end of the query';
-  const [line] = text.slice(0, LONGEST_QUOTED).split(/[\r\n]/);
-  const shown = line === text ? text : `${line}…`;
+  const shown = shortened(text, LONGEST_QUOTED).replace(/[\r\n].*/s, '…');
   return kind === 'word' || kind === 'symbol' ? `'${shown}'` : shown;
 }

@@ -6,6 +6,7 @@ import { assertNoneRefused } from '../../../ontology/read/refusals.js';
 import { OntideError, type Diagnostic } from '../../../values/errors.js';
 import { isAbsoluteIri } from '../../../values/iri.js';
 import type { Limits } from '../../../values/limits.js';
+import { shortened } from '../../../values/phrases.js';
 import type { Deployments } from '../../cluster/follow-deployments.js';
 import type { NewJob } from '../../cluster/replace-jobs.js';
 import { compilerFor } from '../../compilation.js';
@@ -96,7 +97,7 @@ export class LiveDocuments {
       checkName(name, 'a document');
       if (typeof sent.text !== 'string') throw new OntideError('invalid', 'a document must be a string');
       if (sent.graph !== undefined && !isAbsoluteIri(sent.graph)) {
-        throw new OntideError('invalid', `the graph ${JSON.stringify(sent.graph.slice(0, 80))} is not an absolute IRI`);
+        throw new OntideError('invalid', `the graph ${JSON.stringify(shortened(sent.graph))} is not an absolute IRI`);
       }
       const old = findDocument(this.#documents, kind, name);
       const next = await readSent({ kind, name, old }, sent, this.#limits, () => nextTurn());
