@@ -1,10 +1,11 @@
 // `ontide rejected`: lists the rows that a stream of a running server has rejected, sends them again or dismisses them.
 
-import { text as textIn } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { RemoteClient } from '../client/client.js';
 import type { Mend, RejectedRow, Resent } from '../client/protocol.js';
 import { isJsonObject, parseJson } from '../languages/json.js';
 import { readInput } from '../sources/files/bytes.js';
+import { decodeDocument } from '../sources/transcoder.js';
 import { OntideError } from '../values/errors.js';
 import { printable } from '../values/spell.js';
 import { listSome } from '../values/phrases.js';
@@ -41,7 +42,8 @@ async function mendsIn(path: string): Promise<Mend[]> {
   const blocks = async function* (): AsyncGenerator<Buffer> {
     for await (const block of readInput(input, new AbortController().signal)) yield Buffer.from(block);
   };
-  return (await textIn(blocks())).split('\n').flatMap((line, at) => {
+  const { text } = decodeDocument(input.name, await buffer(blocks()));
+  return text.split(/\r\n?|\n/).flatMap((line, at) => {
     if (line.trim() === '') return [];
     const refuse = (message: string, column = 1): never => {
       const location = { file: input.name, line: at + 1, column, excerpt: line.trimEnd() };

@@ -178,4 +178,17 @@ describe('the list of rejected rows', () => {
     expect(await run('--dismiss')).toEqual({ status: 0, stdout: '', stderr: 'a: 1 row dismissed\n' });
     expect(await client.rejected('a')).toEqual([]);
   });
+
+  it.each([
+    ['utf16le', '\uFEFF'],
+    ['utf8', '\uFEFF'],
+    ['latin1', ''],
+  ] as const)('is sent again from a listing that Windows has saved in %s', async (encoding, mark) => {
+    const { url, client } = await served(liveProject(SUM));
+    await post(`${url}/streams/a`, 'text/csv', 'id,v,t\n1,oops,1\n2,oops,1\n');
+    const listing = Buffer.from(`${mark}{"id":1,"text":"1,7,1"}\r\n{"id":2,"text":"2,größer,1"}\r\n`, encoding);
+    const file = join(writeProject({ 'bad.ndjson': listing }), 'bad.ndjson');
+    await runOntide(['rejected', 'a', '--from', file, '--url', url]);
+    expect(await client.rejected('a')).toMatchObject([{ id: 2, text: '2,größer,1' }]);
+  });
 });
