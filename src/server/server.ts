@@ -8,6 +8,7 @@ import { WebSocketServer } from 'ws';
 import { waitUntil } from '../runtime/live/scheduler.js';
 import type { Service } from '../runtime/live/service.js';
 import { OntideError } from '../values/errors.js';
+import { KIB } from '../values/limits.js';
 import { Access } from './access.js';
 import { createApp } from './app.js';
 import { Backpressure, type Bounds } from './backpressure.js';
@@ -49,10 +50,21 @@ const PROBE_AFTER = 60_000;
  * 5 seconds befalls a producer that pushes at that pace, or while the server is busy. Proxies give up after 60.
  */
 const KEEP_OPEN = 120_000;
-const CONNECTIONS = { keepAlive: true, keepAliveInitialDelay: PROBE_AFTER, keepAliveTimeout: KEEP_OPEN };
+/** Many SPARQL clients put a query of any length in the URL, for which Node's 16 KiB are too few. */
+const LONGEST_HEAD = 256 * KIB;
+/** In minutes. */
+const LONGEST_ARRIVAL = { head: 1, whole: 60 };
+const CONNECTIONS = {
+  keepAlive: true,
+  keepAliveInitialDelay: PROBE_AFTER,
+  keepAliveTimeout: KEEP_OPEN,
+  maxHeaderSize: LONGEST_HEAD,
+  headersTimeout: LONGEST_ARRIVAL.head * 60_000,
+  requestTimeout: LONGEST_ARRIVAL.whole * 60_000,
+};
 const GOING_AWAY = 1001;
 
-function refuseUpgrade(socket: Duplex, error: HttpError): void {
+function refuse(socket: Duplex, error: HttpError): void {
   const body = problemDocument(error, error.status);
   const head = [
     `HTTP/1.1 ${error.status} ${STATUS_CODES[error.status]}`,
@@ -63,6 +75,20 @@ function refuseUpgrade(socket: Duplex, error: HttpError): void {
   ];
   socket.on('error', () => socket.destroy());
   socket.end(`${head.join('\r\n')}\r\n\r\n${body}`, () => socket.destroy());
+}
+
+/** For a request that Node gives up on, which it would answer with a bare status. Undefined if the wire is at fault. */
+function faultOfUnread({ code, message }: NodeJS.ErrnoException): HttpError | undefined {
+  if (code === 'HPE_HEADER_OVERFLOW') {
+    const what = `the URL and headers are larger than ${LONGEST_HEAD / KIB} KiB`;
+    return new HttpError(431, 'limit', what, 'Send a long query by POST.');
+  }
+  if (code === 'ERR_HTTP_REQUEST_TIMEOUT') {
+    const { head, whole } = LONGEST_ARRIVAL;
+    const what = `the request has not come in time: its headers may take ${head} min, and all of it ${whole} min`;
+    return new HttpError(408, 'limit', what, 'Send the rows in several parts.');
+  }
+  return code?.startsWith('HPE_') ? new HttpError(400, 'syntax', `not a valid HTTP request: ${message}`) : undefined;
 }
 
 function headWithoutUpgrade({ method, url, httpVersion, headersDistinct }: IncomingMessage): Buffer {
@@ -101,6 +127,14 @@ export async function listen(service: Service, options: ListenOptions): Promise<
   http.prependListener('request', (_, response: ServerResponse) => {
     unanswered.add(response.once('close', () => unanswered.delete(response)));
   });
+  http.on('clientError', (error: NodeJS.ErrnoException, socket: Duplex) => {
+    // Each further piece of a request that has been refused comes here too.
+    if (socket.writableEnded) return;
+    const fault = faultOfUnread(error);
+    const isInMidReply = [...unanswered].some((each) => each.socket === socket && each.headersSent);
+    if (fault && socket.writable && !isInMidReply) refuse(socket, fault);
+    else socket.destroy();
+  });
   http.on('upgrade', (request, socket, head) => {
     if (request.headers.upgrade?.toLowerCase() !== 'websocket') {
       // Some clients offer HTTP/2 with every request. Node has let go of the connection, so it is handed back.
@@ -118,7 +152,7 @@ export async function listen(service: Service, options: ListenOptions): Promise<
         client.once('close', () => connections.delete(connection));
       });
     } catch (error) {
-      if (error instanceof HttpError) return refuseUpgrade(socket, error);
+      if (error instanceof HttpError) return refuse(socket, error);
       socket.destroy();
       onFault(error);
     }

@@ -1,3 +1,5 @@
+import { connect } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { liveProject, readings, second, SUM, windowed } from '../runtime/live-project.js';
 import { Client, serverOf } from './client.js';
@@ -6,6 +8,20 @@ describe('a connection', () => {
   it('stays open for longer than proxies keep theirs', async () => {
     const { headers } = await fetch(`${await serverOf(liveProject(SUM))}/healthz`);
     expect(headers.get('Keep-Alive')).toBe('timeout=120');
+  });
+
+  it('takes a long query in a URL, and says what is wrong with a request that cannot be read', async () => {
+    const url = await serverOf(liveProject(SUM));
+    const ask = async (kib: number) => (await fetch(`${url}/sparql?query=ASK{}${'+'.repeat(kib * 1024)}`)).json();
+    expect(await ask(250)).toMatchObject({ boolean: true });
+    const detail: unknown = expect.stringContaining('256 KiB');
+    expect(await ask(256)).toMatchObject({ status: 431, code: 'limit', detail });
+    const chunked = 'POST /streams/a HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\nno size\r\n';
+    for (const request of ['1,2,3\n', 'GET /a b HTTP/1.1\r\n\r\n', chunked]) {
+      const wire = connect(Number(new URL(url).port), '127.0.0.1');
+      wire.write(request);
+      expect(await text(wire)).toMatch(/^HTTP\/1.1 400 .*"not a valid HTTP request: .*"code":"syntax"/s);
+    }
   });
 });
 
