@@ -72,7 +72,11 @@ export class Ontide {
   /** `path` is a project file, or a folder with an ontide.yaml. Resolves once the streams' files have been read. */
   static async open(path: string, { dataDir, onWarning, onBadRow }: OpenOptions = {}): Promise<Ontide> {
     const { project, store } = await loadWithStore(path, dataDir);
-    const badRows = new BadRowReporter((row) => onBadRow?.(row), onBadRow ? Infinity : 0, onWarning);
+    const badRows = new BadRowReporter(
+      (row) => onBadRow?.(row),
+      onBadRow ? Infinity : 0,
+      (warning) => onWarning?.(warning),
+    );
     const onFault = (error: unknown, what: string): void =>
       onWarning?.({ message: `${what} has stopped: ${endingFor(error).diagnostic.message}` });
     const service = await Service.open(project, {
@@ -190,7 +194,11 @@ export async function* replay(path: string, options: ReplayOptions = {}): AsyncG
   const until = options.until === undefined ? undefined : readTime(options.until, 'until', tick);
   const compiler = compilerFor(project);
   const queries = compileReplayed(project, compiler, options.queries);
-  const badRows = new BadRowReporter((row) => onBadRow?.(row), onBadRow ? Infinity : 0, onWarning);
+  const badRows = new BadRowReporter(
+    (row) => onBadRow?.(row),
+    onBadRow ? Infinity : 0,
+    (warning) => onWarning?.(warning),
+  );
   const run = new Replay(project, compiler, queries, { until, badRows });
 
   for (const warning of projectWarnings(project, compiler, run.queries)) onWarning?.(warning);

@@ -57,8 +57,8 @@ function entryFor(diagnostic: Diagnostic, level: Entry['level'], label: string):
   return { level, text, longText: formatDiagnostic(diagnostic, label), fields: { ...place, hint } };
 }
 
-function entryForFault(error: unknown): Entry {
-  if (error instanceof OntideError) return entryFor(error, 'error', error.location ? '' : 'error');
+function entryForFault(error: unknown, label = 'error'): Entry {
+  if (error instanceof OntideError) return entryFor(error, 'error', error.location ? '' : label);
   const stack = error instanceof Error ? error.stack : String(error);
   const longText = `This is a fault in Ontide, not in your input:\n${stack}`;
   return { level: 'error', text: `a fault in Ontide: ${String(error)}`, longText, fields: { stack } };
@@ -78,7 +78,7 @@ export function reportFault(error: unknown): void {
 }
 
 export function reportStop(error: unknown, what: string, about?: Subject): void {
-  const { level, text, longText, fields } = entryForFault(error);
+  const { level, text, longText, fields } = entryForFault(error, '');
   const head = `${what} has stopped:`;
   report({ level, text: `${head} ${text}`, longText: `${head}\n${longText}`, fields: { ...about, ...fields } });
 }
@@ -90,7 +90,8 @@ export function reportBadRow({ kind, source, file, line, column, message }: BadR
 
 /** `of` is the field of the log that names a row's source. */
 export function badRowReporter(of: 'stream' | 'table' = 'stream'): BadRowReporter {
-  return new BadRowReporter((row) => reportBadRow(row, of), BAD_ROWS_SHOWN, reportWarning);
+  const warn = (warning: Diagnostic, source: string): void => reportWarningOn(warning, { [of]: source });
+  return new BadRowReporter((row) => reportBadRow(row, of), BAD_ROWS_SHOWN, warn);
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {

@@ -166,6 +166,11 @@ export function parseJson(source: SourceText): unknown {
   }
 }
 
+/** What a fault of `parseJson` says of a row, as in "the row is not valid JSON". */
+export function rowProblem({ code, message }: OntideError): string {
+  return code === 'syntax' ? `is ${message}` : `cannot be read: ${message}`;
+}
+
 /** The same text for a number whichever of the two parsers has read it. */
 export function numberText(number: number | Numeral): string {
   return number instanceof Numeral && LONG_NUMBER.test(number.text) ? number.text : String(Number(number));

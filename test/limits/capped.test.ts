@@ -52,6 +52,7 @@ describe('a server with low limits', { timeout: 60_000 }, () => {
     ['line (4KiB)', 413, 'POST', '/streams/b', 'application/x-ndjson', `{}\n${spaces(4)}`],
     ['document (128KiB)', 413, 'PUT', '/ontology/o', 'text/turtle', spaces(128)],
     ['document (128KiB)', 413, 'PUT', '/data/d', 'text/turtle', spaces(128)],
+    ['document (128KiB)', 413, 'PATCH', '/ontology', 'application/json', spaces(128)],
     ['query (16KiB)', 413, 'PUT', '/queries/long', 'text/plain', spaces(16)],
     ['query (16KiB)', 413, 'POST', '/sparql', 'application/sparql-query', `ASK {}${spaces(16)}`],
     ['nesting (32)', 400, 'POST', '/streams/b', 'application/json', `${'['.repeat(40)}${']'.repeat(40)}`],

@@ -91,6 +91,7 @@ describe('sizes', () => {
       'limits.message',
       'limits.nesting',
     ]);
+    expect(chunk.rejected[1].message).toMatch(/^the row cannot be read: values are nested deeper/);
   });
 });
 

@@ -70,11 +70,11 @@ export class BadRowReporter {
   readonly #report: (row: BadRow) => void;
   readonly #most: number;
   readonly #told = new Map<string, number>();
-  readonly #warn: ((warning: Diagnostic) => void) | undefined;
+  readonly #warn: ((warning: Diagnostic, source: string) => void) | undefined;
   readonly #noted = new Set<string>();
   #untold = new Map<string, number>();
 
-  constructor(report: (row: BadRow) => void, most = Infinity, warn?: (warning: Diagnostic) => void) {
+  constructor(report: (row: BadRow) => void, most = Infinity, warn?: (warning: Diagnostic, source: string) => void) {
     this.#warn = warn;
     this.#report = report;
     this.#most = most;
@@ -88,7 +88,7 @@ export class BadRowReporter {
     const fresh = notes.filter((note) => !this.#noted.has(keyOf(note)));
     for (const note of fresh) this.#noted.add(keyOf(note));
     const warning = warningAbout(file ?? `what is pushed to ${source}`, fresh, file === undefined ? undefined : source);
-    if (warning) this.#warn?.(warning);
+    if (warning) this.#warn?.(warning, source);
   }
 
   tables(reports: readonly TableReport[]): void {

@@ -161,7 +161,7 @@ export function documentRoutes(service: Service): Route[] {
         at: '/ontology',
         summary: 'Takes statements out of the document that has them, while queries run',
         query: DRY_RUN,
-        body: { limit: 'query', json: RETRACTION },
+        body: { limit: 'document', json: RETRACTION },
         replies: CHANGED,
       },
       async ({ query, json: retraction, response }) =>

@@ -1,7 +1,7 @@
 // Takes the payload of one message apart into objects, one for each row. With no format, its looks decide.
 
 import { isUtf8 } from 'node:buffer';
-import { parseJson } from '../../languages/json.js';
+import { parseJson, rowProblem } from '../../languages/json.js';
 import { OntideError } from '../../values/errors.js';
 import type { Limited, Limits } from '../../values/limits.js';
 import { columnsIn, separatorSetting } from '../csv/header.js';
@@ -103,7 +103,7 @@ function tryJson(text: string, limits: Limits | undefined): unknown {
 
 function readJson(text: string, { columns, format, limits }: PayloadShape, sink: PayloadSink): void {
   const give = (value: unknown, source: string): void => {
-    if (value instanceof OntideError) sink.brokenRow(`is ${value.message}`, source);
+    if (value instanceof OntideError) sink.brokenRow(rowProblem(value), source);
     else if (Array.isArray(value)) for (const row of value) sink.row(row);
     else sink.row(columns.length === 1 && !LOOKS_LIKE_JSON.test(source) ? { [columns[0]]: value } : value);
   };

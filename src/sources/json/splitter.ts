@@ -1,6 +1,7 @@
 // Splits NDJSON and JSON into the values that are its rows, without holding more than one row's text.
 
 import { isUtf8 } from 'node:buffer';
+import { rowProblem } from '../../languages/json.js';
 import { OntideError } from '../../values/errors.js';
 import type { Location, SourceText } from '../../values/errors.js';
 import type { Mark, Resumable } from '../chunk.js';
@@ -111,7 +112,7 @@ class LineSplitter implements JsonSplitter {
       value = this.#sink.parse({ name: this.#name, text });
     } catch (error) {
       if (!(error instanceof OntideError)) throw error;
-      this.#sink.brokenRow(line, `is ${error.message} at column ${error.location?.column}`, text.trim());
+      this.#sink.brokenRow(line, `${rowProblem(error)} at column ${error.location?.column}`, text.trim());
       return false;
     }
     this.#sink.row(value, line);
