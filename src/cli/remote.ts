@@ -14,7 +14,8 @@ export interface RemoteOptions {
   readonly token?: string;
 }
 
-const START_HINT = 'Start a server with ontide serve, or give the address of yours with --url.';
+const START_HINT =
+  'Start a server with ontide serve, or give the address of yours with --url. With TLS it begins with https.';
 const TOKEN_HINT = 'Set ONTIDE_TOKEN, or give --token.';
 
 export function endpointAt({ url, token }: RemoteOptions): Endpoint {

@@ -40,7 +40,7 @@ async function partsFor(stream, format, blocks, pace = {}) {
     { ...READINGS[stream], columns: streams[stream].source.columns },
     () => undefined,
   );
-  return partsOf(blocks, cutter, { mayPause: false, partBytes: 1, ...pace });
+  return partsOf(blocks, cutter, { mayPause: false, body: 2, ...pace });
 }
 
 async function read(stream, format, parts) {
@@ -161,7 +161,7 @@ describe('the parts of an input', () => {
   });
 
   it('are those before a fault that ends it, which has its true place', async () => {
-    const parts = await partsFor('rows', 'json', blocksOf('[{"t":1},\n{"t":2},\n {"t":}]', 99), { partBytes: 999 });
+    const parts = await partsFor('rows', 'json', blocksOf('[{"t":1},\n{"t":2},\n {"t":}]', 99), { body: 2000 });
     expect(String((await parts.next()).value.body)).toBe('{"t":1}\n{"t":2}\n');
     await expect(parts.next()).rejects.toMatchObject({ location: { file: 'input', line: 3, column: 7 } });
   });
@@ -174,7 +174,7 @@ describe('the parts of an input', () => {
       yield Buffer.from(text);
       await new Promise(() => undefined);
     }
-    const parts = await partsFor(stream, format, pipe(), { mayPause: true, partBytes: 999 });
+    const parts = await partsFor(stream, format, pipe(), { mayPause: true, body: 2000 });
     expect(String((await parts.next()).value.body)).toBe(first);
   });
 });

@@ -10,6 +10,7 @@ import { push } from '../../src/cli/push/push.js';
 import { query } from '../../src/cli/query.js';
 import { isName } from '../../src/cli/query-argument.js';
 import { Proxy, reader, served } from '../client/proxy.js';
+import { limited } from '../limits/project.js';
 import { liveProject, readings, second, SUM, windowed } from '../runtime/live-project.js';
 import { serverOf } from '../server/client.js';
 import { COMMAND, ROOT, runOntide, startOntide } from '../support/command.js';
@@ -94,6 +95,22 @@ describe('ontide subscribe', () => {
 });
 
 describe('ontide push', () => {
+  it.each([
+    ['1KiB', 'csv', 12],
+    ['64KiB', 'json', 700],
+    ['1MiB', 'ndjson', 12_000],
+  ])('cuts parts that fit a body of %s from %s', async (body, format, count) => {
+    const url = await serverOf(limited(liveProject(SUM), `body: ${body}`));
+    const rows = Array.from({ length: count }, (_, t) => ({ id: t, v: 1, t, note: 'é'.repeat(60) }));
+    const texts = {
+      csv: `id,v,t,note\n${rows.map((row) => Object.values(row).join()).join('\n')}`,
+      json: JSON.stringify(rows),
+      ndjson: rows.map((row) => JSON.stringify(row)).join('\n'),
+    };
+    const file = join(writeProject({ rows: texts[format] }), 'rows');
+    expect(await saidBy(() => push('a', file, { url }))).toContain(`a: ${count} rows accepted, 0 late`);
+  });
+
   it('sends a long file in parts, each once though replies are lost, and names the true lines', async () => {
     const { client, proxy } = await served(liveProject(windowed('(COUNT(*) AS ?n)', 'RANGE P1D STEP P1D')));
     const rows = Array.from({ length: 3000 }, (_, t) => `${t},1,${t},"${'x'.repeat(500)}\n${'y'.repeat(500)}"\n`);

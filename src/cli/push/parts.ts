@@ -5,13 +5,17 @@ import type { Cutter, Part } from './cutter.js';
 export interface Pace {
   /** Whether the input may keep its reader waiting. */
   readonly mayPause: boolean;
-  readonly partBytes?: number;
+  /** The largest body that the server takes. */
+  readonly body: number;
   /** At this the input ends, without its unfinished row. */
   readonly signal?: AbortSignal;
 }
 
-/** Small enough that the server's other work is not held up. */
-const PART_BYTES = 1 << 20;
+/** Small enough that the server's other work is not held up, and that a part passes a proxy which takes 1 MiB. */
+const PART_BYTES = 768 << 10;
+/** The bytes for which an RDF event waits for its other half. */
+const FARTHEST = 16 << 20;
+const SMALLEST_SLICE = 64;
 /** Milliseconds for which rows from a pipe wait for others, and for which an RDF event waits for its other half. */
 const LINGER = 10;
 const PATIENCE = 2000;
@@ -23,10 +27,18 @@ async function within<Value>(millis: number, promise: Promise<Value>): Promise<V
   return Promise.race([promise, over]).finally(() => clearTimeout(timer));
 }
 
+async function* sliced(blocks: AsyncIterable<Buffer>, size: number): AsyncGenerator<Buffer> {
+  for await (const block of blocks) {
+    for (let at = 0; at < block.length; at += size) yield block.subarray(at, at + size);
+  }
+}
+
 /** At a fault, it gives the rows before that and then throws. */
 export async function* partsOf(blocks: AsyncIterable<Buffer>, cutter: Cutter, pace: Pace): AsyncGenerator<Part> {
-  const { mayPause, partBytes = PART_BYTES, signal } = pace;
-  const iterator = blocks[Symbol.asyncIterator]();
+  const { mayPause, body, signal } = pace;
+  // The rest is room for a header, and for the slice and the row that cross the mark.
+  const partBytes = Math.min(PART_BYTES, body / 2);
+  const iterator = sliced(blocks, Math.max(SMALLEST_SLICE, partBytes >> 3));
   let next: Promise<IteratorResult<Buffer>> | undefined;
   /** Since the last part. */
   let bytes = 0;
@@ -44,7 +56,7 @@ export async function* partsOf(blocks: AsyncIterable<Buffer>, cutter: Cutter, pa
         if (mayPause) [since, due] = [Math.min(since, Date.now()), Math.min(due, Date.now() + LINGER)];
       }
       if (bytes < partBytes && Date.now() < due) continue;
-      const must = bytes > 16 * PART_BYTES || Date.now() >= since + PATIENCE;
+      const must = bytes > FARTHEST || Date.now() >= since + PATIENCE;
       const part = cutter.take(must);
       if (part) [bytes, since] = [0, mayPause ? Date.now() : Infinity];
       due = must ? Infinity : since + PATIENCE;

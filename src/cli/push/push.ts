@@ -75,7 +75,7 @@ class Pusher {
       if (warning) reportWarning(warning);
     };
     try {
-      for await (const part of partsOf(blocks, cutter, { mayPause, signal })) {
+      for await (const part of partsOf(blocks, cutter, { mayPause, body: reading.body, signal })) {
         sayNotes();
         await this.#sendPart(name, part, found);
       }

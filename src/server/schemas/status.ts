@@ -53,6 +53,7 @@ export const streamStatus = z
     lastRejected: z.array(rejectedRow).optional().describe('The newest five, oldest first.'),
     reading: z
       .object({
+        body: z.number().describe('The most bytes in one push.'),
         header: z.boolean(),
         columns: z.array(z.object({ name: z.string(), type: z.string() })),
         separator: z.string().optional(),

@@ -2,6 +2,7 @@
 
 import type { Protocol, StreamDefinition } from '../../../sources/definition.js';
 import type { DateOrder, DecimalMark, Encoding } from '../../../sources/dialect.js';
+import { limitOf } from '../../../values/limits.js';
 import { textOf } from '../../../values/term.js';
 import { formatTime } from '../../../values/time.js';
 import type { Column } from '../../../values/value.js';
@@ -26,6 +27,8 @@ export interface StreamStatus extends Readonly<RowCounts> {
   readonly lastRejected?: readonly { readonly message: string; readonly file?: string; readonly line: number }[];
   /** What a producer must know to cut a long input between its rows. */
   readonly reading?: {
+    /** The most bytes in one push. */
+    readonly body: number;
     readonly header: boolean;
     readonly columns: readonly Pick<Column, 'name' | 'type'>[];
     readonly separator?: string;
@@ -109,6 +112,7 @@ export class LiveStream {
       error: this.fault ?? this.outage,
       ignored: this.ignored,
       reading: {
+        body: limitOf(this.shape, 'body'),
         header,
         columns: this.intake.definition.source.columns.map(({ name, type }) => ({ name, type })),
         separator: dialect?.separator,
