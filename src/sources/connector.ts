@@ -16,6 +16,8 @@ export type SourceEvent =
   | { readonly kind: 'warning'; readonly warning: Diagnostic }
   /** Changes at the source that are not rows, such as updates. */
   | { readonly kind: 'ignored'; readonly count: number }
+  /** Why a part of the source is not read for now. With no reason, all of it is again. */
+  | { readonly kind: 'halted'; readonly reason?: string }
   /** All that was waiting at the start, or after an outage, has been given. */
   | { readonly kind: 'caught-up' }
   /** The source is out of reach until the next `caught-up`, and the connector keeps trying. The reason holds no secret. */

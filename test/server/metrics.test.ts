@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { limited } from '../limits/project.js';
 import { COUNT, liveProject, second, SUM, windowed } from '../runtime/live-project.js';
 import { ROOT, startProgram } from '../support/command.js';
 import { writeProject } from '../support/project.js';
@@ -49,6 +50,24 @@ describe('/metrics', () => {
       (series) => /^ontide_\w+?(?=_bucket|_sum|_count|\{|$)/.exec(series) ?? [],
     );
     expect(names.filter((name) => !MANUAL.includes(`\`${name}\``))).toEqual([]);
+  });
+
+  it.each([
+    ['a.csv', 'id,v,t\n1,1,1\n', `${'x'.repeat(2000)}\n`, /a\.csv:3:1: .*limits\.line/],
+    ['a.json', '[{"id":1,"v":1,"t":1}]', 'oops\n', /a\.json:1:\d+: not valid JSON/],
+  ])('tells that a fault keeps %s from being read, until it is written anew', async (file, good, bad, reason) => {
+    const folder = limited(liveProject(SUM, [`from: ${file}`], { [file]: good }), 'line: 1KiB');
+    const url = await serverOf(folder);
+    const errorAt = async (ready: number): Promise<unknown> => {
+      const gauge = async () => (await scrape(url))['ontide_stream_ready{stream="a"}'];
+      await expect.poll(gauge, { timeout: 20_000 }).toBe(ready);
+      return (await (await fetch(`${url}/streams/a`)).json()).error;
+    };
+    expect(await errorAt(1)).toBeUndefined();
+    appendFileSync(join(folder, file), bad);
+    expect(await errorAt(0)).toMatch(reason);
+    writeFileSync(join(folder, file), good);
+    expect(await errorAt(1)).toBeUndefined();
   });
 
   it('keeps no series of what clients have named, or of a query that has gone', async () => {

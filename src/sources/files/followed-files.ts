@@ -5,7 +5,7 @@
 import type { Stats } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, parse } from 'node:path';
-import { OntideError } from '../../values/errors.js';
+import { formatDiagnostic, OntideError } from '../../values/errors.js';
 import type { Clock } from '../chunk.js';
 import type { StreamDefinition } from '../definition.js';
 import { lookAhead, outlookOf } from '../detect/look-ahead.js';
@@ -71,6 +71,13 @@ export class FollowedFiles {
       'files',
       this.#files.map(({ place }) => place),
     );
+  }
+
+  /** The fault of a file that is read no further until it is written anew. */
+  get halt(): string | undefined {
+    const fault = this.#files.find(({ place }) => place.fault)?.place.fault;
+    const location = fault?.location && { ...fault.location, excerpt: undefined };
+    return fault && formatDiagnostic({ message: fault.message, location });
   }
 
   /** What is there at the start. A fault is thrown in a first run, and in a later one is a warning, as in `poll`. */

@@ -98,11 +98,13 @@ export async function* followStream(
     yield* passOn(event);
   }
   if (!signal?.aborted) yield { kind: 'caught-up' };
+  let reason: string | undefined;
   while (!signal?.aborted) {
     for await (const event of files.poll()) {
       if (signal?.aborted) return;
       yield* passOn(event);
     }
+    if (files.halt !== reason) yield { kind: 'halted', reason: (reason = files.halt) };
     await pause(POLL_MS, signal);
   }
 }

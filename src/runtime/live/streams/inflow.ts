@@ -328,6 +328,9 @@ export class Inflow {
       case 'ignored':
         stream.ignored = (stream.ignored ?? 0) + event.count;
         return;
+      case 'halted':
+        stream.halt = event.reason;
+        return;
       case 'outage':
         if (stream.outage === undefined) {
           const message = `the source of stream ${intake.name} is out of reach: ${event.reason}`;

@@ -58,6 +58,8 @@ export class LiveStream {
   resumesFrom: string | undefined;
   /** Why its source is out of reach for now. */
   outage: string | undefined;
+  /** Why one of its files is not read for now. */
+  halt: string | undefined;
   /** Why its source is no longer followed. */
   fault: string | undefined;
   ignored: number | undefined;
@@ -109,7 +111,7 @@ export class LiveStream {
       watermark: watermark === -Infinity ? null : formatTime(watermark, definition.tick),
       idle: this.idleSince !== undefined,
       ready: !this.isBehind,
-      error: this.fault ?? this.outage,
+      error: this.fault ?? this.outage ?? this.halt,
       ignored: this.ignored,
       reading: {
         body: limitOf(this.shape, 'body'),
