@@ -46,7 +46,8 @@ function kindOfText(written: string, spelling: Spelling): Kind {
   const text = (mayBeDate && !isDigits ? spelling.time(written.trim()) : undefined) ?? written;
   if (parseValue('date', text) !== undefined) return Kind.date;
   if (parseValue('timestamp', text) !== undefined) return Kind.timestamp;
-  return /\d/.test(text) ? Kind.code : Kind.text;
+  // A spreadsheet's error stands in place of a number, and is no code.
+  return /\d/.test(text) && text !== '#DIV/0!' ? Kind.code : Kind.text;
 }
 
 /** Of a number in XSD's spelling. Undefined for any other text. */
@@ -61,7 +62,7 @@ export function kindOfNumeral(text: string): Kind | undefined {
 
 export function kindOfCell(written: string, spelling: Spelling): Kind {
   const trimmed = written.trim();
-  if (/^(true|false)$/i.test(trimmed)) return Kind.boolean;
+  if (/^(true|false)$/i.test(spelling.boolean(trimmed))) return Kind.boolean;
   const kind = kindOfNumeral(spelling.number(trimmed) ?? '') ?? kindOfText(written, spelling);
   return kind === Kind.integer && !spelling.declared.decimal && trimmed.includes(' ') ? Kind.spaced : kind;
 }

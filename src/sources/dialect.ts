@@ -33,6 +33,11 @@ export interface Cutting {
   readonly isForeign?: boolean;
 }
 
+/** Tabs are written everywhere, so it takes a date such as 31.01.2024 to put the point of 1.234 in doubt. */
+export function mayBeContinental(declared: Dialect, { separator }: Cutting): boolean {
+  return separator !== ',' && separator !== ';' && declared.separator === undefined && declared.decimal === undefined;
+}
+
 /** Semicolons are what spreadsheets write where the comma is the decimal mark, and there 1.234 is a whole number. */
 export function holdingFor(
   declared: Dialect,
@@ -70,15 +75,15 @@ export function plainNumber(text: string, decimal: DecimalMark): string | undefi
   return match[1].replace('−', '-') + match[2].replace(/\D/g, '') + (fraction ? `.${fraction}` : '') + power;
 }
 
-/** How the names of the months begin, in English and German. */
-const MONTHS = 'jan|jän feb mar|mär|mrz apr may|mai jun jul aug sep oct|okt nov dec|dez'
+/** How the names of the months begin, in English, German and French. */
+const MONTHS = 'jan|jän feb|fév mar|mär|mrz apr|avr may|mai jun|juin jul|juil aug|aoû sep oct|okt nov dec|dez|déc'
   .split(' ')
   .map((names) => new RegExp(`^(${names})`, 'i'));
 const PART = String.raw`(\d{1,4}|\p{L}{3,9})`;
 const DATE = new RegExp(String.raw`^${PART}(?:[./-] ?| )${PART}(?:[./,-] ?| )(\d{1,4})(?:(?:T|,? +)(.+))?$`, 'u');
 const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 const COMPACT_DATE = /^(\d{4})(\d\d)(\d\d)(?:[T_]?(\d\d)(\d\d)?(\d\d)?(Z)?|[T ](.+))?$/;
-const CLOCK = /^(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?|Uhr)? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$/i;
+const CLOCK = /^(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)?\s?(?:([ap])\.?m\.?|Uhr)? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$/i;
 /** As POSIX has it, a year of two digits is from 1969 to 2068. */
 const FIRST_SHORT_YEAR = 69;
 

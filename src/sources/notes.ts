@@ -11,6 +11,7 @@ export interface Note {
     | 'keys'
     | 'decimal'
     | 'integers'
+    | 'booleans'
     | 'totals'
     | 'dates'
     | 'nulls'

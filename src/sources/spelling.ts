@@ -6,7 +6,7 @@ import { parseTimestamp } from '../values/time.js';
 import type { Zone } from '../values/time.js';
 import { isNumeric } from '../values/value.js';
 import type { ColumnType, Value, ValueType } from '../values/value.js';
-import { holdingFor, plainNumber, plainTime, respell } from './dialect.js';
+import { holdingFor, mayBeContinental, plainNumber, plainTime, respell } from './dialect.js';
 import type { Cutting, DateOrder, DecimalMark, Dialect } from './dialect.js';
 import { Notes } from './notes.js';
 
@@ -20,6 +20,8 @@ const NULL_WORD = /^(n\/?a|n\.a\.|k\.a\.|<na>|null|none|nil|nan|nat|missing|-{1,
 const ORDERED_DATE = /^(\d\d?)([./-]) ?\d\d?[./-] ?(\d\d|\d{4})(?!\d)/;
 /** Other runs of digits are more likely a count of seconds. */
 const COMPACT_DATE = /^(19|20)\d{6}(\d{4}|\d{6})?(?!\d)/;
+/** As spreadsheets in German and French write them. */
+const BOOLEANS = new Map(Object.entries({ WAHR: 'true', FALSCH: 'false', VRAI: 'true', FAUX: 'false' }));
 const DAY = 'YYYY-MM-DD'.length;
 
 export function isNullWord(text: string): boolean {
@@ -53,6 +55,10 @@ export function isDotted(text: string): boolean {
   return /^\d+\./.test(text);
 }
 
+export function isDottedDate(text: string): boolean {
+  return isDotted(text) && ORDERED_DATE.test(text) && timeIn(text, 'dmy') !== undefined;
+}
+
 /** The two meanings of a value and the settings that choose, in words that follow the value. */
 export function doubtAbout(text: string, key: keyof Found): { problem: string; settings: string } {
   if (key === 'decimal') {
@@ -79,6 +85,7 @@ export class Spelling {
   #decimal: DecimalMark | undefined;
   #dates: DateOrder | undefined;
   #doubtsPoints = false;
+  #mayBeContinental = false;
 
   constructor(declared: Dialect = {}, found: Found = {}, notes = new Notes()) {
     this.declared = declared;
@@ -109,6 +116,7 @@ export class Spelling {
 
   follow(cutting: Cutting): void {
     ({ dialect: this.declared, doubtsPoints: this.#doubtsPoints } = holdingFor(this.declared, cutting));
+    this.#mayBeContinental = mayBeContinental(this.declared, cutting);
   }
 
   /** Null for a missing value, and undefined for a text that is not of the type. */
@@ -119,7 +127,8 @@ export class Spelling {
     this.plain = text;
     if (value !== undefined || type === 'geometry') return value;
     const trimmed = text.trim();
-    if (!isNumeric(type)) return this.#parseAs(type, type === 'boolean' ? trimmed : this.time(trimmed), text, zone);
+    if (!isNumeric(type))
+      return this.#parseAs(type, type === 'boolean' ? this.boolean(trimmed) : this.time(trimmed), text, zone);
     return this.#parseAs(type, this.number(trimmed), text);
   }
 
@@ -130,6 +139,13 @@ export class Spelling {
     const [what, isBlank] = [`${JSON.stringify(text)} as a missing value`, text.trim() === ''];
     this.notes.add({ kind: isBlank ? 'spaces' : 'nulls', what, isObvious: isBlank || nulls !== undefined });
     return true;
+  }
+
+  /** In English, or else as it is. */
+  boolean(text: string): string {
+    const plain = BOOLEANS.get(text);
+    if (plain) this.notes.add({ kind: 'booleans', what: `${text} as ${plain}`, isObvious: true });
+    return plain ?? text;
   }
 
   /** In XSD's spelling, or else as it is. Undefined if it is in doubt, or ruled out. */
@@ -151,6 +167,7 @@ export class Spelling {
   /** In ISO 8601, or else as it is. Undefined if it is in doubt, or ruled out. */
   time(text: string): string | undefined {
     const { dates } = this.declared;
+    this.wantsEvidence ||= this.#mayBeContinental && isDottedDate(text);
     if (dates) return plainTime(text, dates) ?? text;
     if (parseTimestamp(text) !== undefined) return text;
     const orders = ordersOf(text);

@@ -134,7 +134,8 @@ export class Survey {
         reader.end();
         const header = this.headers.get(file);
         if (!sink || header?.names.length !== 1 || sink.wideRows <= sink.rows) return;
-        const hint = 'The first line must name the columns. Leave out a title or comment above it with "skip".';
+        const hint =
+          'The first line must name the columns. Leave out a title or comment above it with "skip". If the commas are decimal marks, set decimal: ",".';
         throw new OntideError('invalid', 'the header has one cell, but most rows have more', header.location, hint);
       },
       satisfied: () => sink !== undefined && !this.#hasUnknown,

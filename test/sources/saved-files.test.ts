@@ -263,6 +263,9 @@ describe('a value that could mean two things', () => {
   ]);
   CASES.push(['csv', { numbers: '12.345,5', separator: ';' }, NUMBER, /could be 1.234 or 1234/, { decimal: ',' }]);
 
+  const unicodeText = { numbers: '12.345,5', separator: '\t', dates: '13.03.2024 15:30:00', encoding: 'UTF-16' };
+  CASES.push(['csv', unicodeText, NUMBER, /could be 1.234 or 1234/, { decimal: ',' }]);
+
   it.each(CASES)('is refused until a key settles it: %s %j', async (format, how, rows, message, key) => {
     const bytes = saved(format, how, rows);
     expect(await streamed(format, bytes).catch(formatDiagnostic)).toMatch(message);
@@ -423,6 +426,57 @@ it.each([
 ])('takes no row of one column for a header: %j', async (text, names, bad) => {
   const { tables, tableReports } = await load({ tables: { t: 't.csv' } }, { 't.csv': text });
   expect([rowsOf(tables.get('t')).join(), tableReports[0].rejected.map(({ line }) => line)]).toEqual([names, bad]);
+});
+
+describe('a short file with no declared columns', () => {
+  const [T, AT] = ['2024-03-13 10:00', Date.parse('2024-03-13T10:00Z') * 1000];
+  const namesAndRows = ({ columns }, rows) => [columns.map(({ name }) => name), ...rows];
+  const TOA5 = 'TOA5,Roof,CR1000,12\nts,v\nTS,Deg C\n,Avg\n';
+
+  it.each([
+    ['details as wide as the header', 'Device,Logger\nSerial,12345\n\nts,v\n', ',', 0],
+    ['details that name a column', 'ts;UTC\nSite;North\n\nts;v\n', ';', 0],
+    ['a title that is wider than the header', 'Plant,North,2\nts,v\n', ',', 0],
+    ['units', 'ts\tv\n[-]\t[°C]\n', '\t', 1],
+    ['a title, units, and how values were taken', TOA5, ',', 2],
+  ])('is read below %s', async (_, start, separator, bad) => {
+    const files = { 't.csv': `${start}${T}${separator}${separator === ',' ? 1.5 : '1,5'}\n` };
+    const project = await load({ streams: { s: { from: 't.csv', time: 'ts' } }, tables: { t: 't.csv' } }, files);
+    const { rows, rejected } = gathered(await all(replayStream(project.streams[0], { clock })));
+    expect([namesAndRows(project.streams[0].source, rows).join(' '), rejected.length]).toEqual([`ts,v ${AT},1.5`, bad]);
+    expect(namesAndRows(project.catalog.sources[1], rowsOf(project.tables.get('t'))).join(' ')).toBe(`ts,v ${AT},1.5`);
+  });
+
+  it.each([
+    ['tags\na;b\nc;d\n', 'tags a;b c;d'],
+    ['the id,path\n1,a|b\n2,c|d\n3,e|f,x\n', 'the id,path 1,a|b 2,c|d'],
+    ['id,v\n\na,1\n\nb,x\nc,2\n', 'id,v a,1 b,x c,2'],
+    ['id,grade\nx,A\ny,1\n', 'id,grade x,A y,1'],
+    ['rooms\nid;v\na;1,5\n', 'id,v a,1.5'],
+    ['a;b\nWAHR;VRAI\nFALSCH;FAUX\n', 'a,b true,true false,false'],
+    ['a;b\n13 févr. 2024;3/13/2024 10:00\u202FAM\n', `a,b 2024-02-13,${AT}`],
+  ])('has its header and rows: %j', async (text, expected) => {
+    const { catalog, tables } = await load({ tables: { t: 't.csv' } }, { 't.csv': text });
+    expect(namesAndRows(catalog.sources[0], rowsOf(tables.get('t'))).join(' ')).toBe(expected);
+  });
+
+  it.each([
+    ['a;b\n1,5;48.1\n', /"48.1" in column b has a decimal point, but other numbers have a comma/],
+    ['a\tb\n13.03.2024\t1.234\n', /could be 1.234 or 1234, and is read as the first/],
+    [`a\n${'1\n'.repeat(20)}${'#DIV/0!\n'.repeat(10)}`, /only 20 of its 30 values are numbers/],
+  ])('is warned of: %j', async (text, warning) => {
+    const { warnings } = await load({ tables: { t: 't.csv' } }, { 't.csv': text });
+    expect(warnings.map(({ message }) => message)).toEqual([expect.stringMatching(warning)]);
+  });
+});
+
+it('asks whether the commas in a single column are decimal marks', async () => {
+  const [text, shape] = ['v\n21,5\n22\n', shapeOf({ v: 'double' })];
+  const pushed = (stated) => gathered([decodeBody(shape, 'csv', Buffer.from(text), clock, stated)]);
+  expect(pushed().rejected).toEqual([expect.stringMatching(/set decimal: ","/)]);
+  expect(pushed({ decimal: ',' }).rows).toEqual([[21.5], [22]]);
+  const { tables } = await load({ tables: { t: { from: 't.csv', decimal: ',' } } }, { 't.csv': text });
+  expect(rowsOf(tables.get('t'))).toEqual([[21.5], [22]]);
 });
 
 describe('what was found', () => {

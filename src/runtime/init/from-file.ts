@@ -20,9 +20,9 @@ import type { Guess } from './settings.js';
 
 const ORDERS = { dmy: 'day, month, year', mdy: 'month, day, year', ymd: 'year, month, day' };
 
-export function datesSetting({ value, doubt }: Detected<DateOrder | undefined>): Guess[] {
+export function datesSetting({ value, doubt, rival }: Detected<DateOrder | undefined>): Guess[] {
   if (value === undefined) return [];
-  const remedy = ` For the other reading, write dates: ${value === 'dmy' ? 'mdy' : 'dmy'}.`;
+  const remedy = ` For the other reading, write dates: ${rival ?? (value === 'dmy' ? 'mdy' : 'dmy')}.`;
   return [{ key: 'dates', value, note: `Dates are written as ${ORDERS[value]}.`, doubt: doubt && doubt + remedy }];
 }
 

@@ -1,6 +1,7 @@
 // Decodes CSV and TSV into chunks.
 
 import { OntideError } from '../../values/errors.js';
+import { isNumeric } from '../../values/value.js';
 import type { Chunk, Decoder, Mark } from '../chunk.js';
 import type { ChunkBuilder, VectorBuilder } from '../chunk-builder.js';
 import { CsvColumn, pointOf } from './column.js';
@@ -27,6 +28,8 @@ export interface CsvOptions {
   readonly timesOnly?: boolean;
 }
 
+const COMMA = 0x2c;
+
 class RowSink implements CsvSink {
   readonly #chunk: ChunkBuilder;
   readonly #delimiter: number;
@@ -34,6 +37,7 @@ class RowSink implements CsvSink {
   readonly #cells: readonly (CsvColumn | undefined)[];
   readonly #absent: readonly VectorBuilder[];
   readonly #names: readonly string[];
+  readonly #isOneNumber: boolean;
   readonly #readRun: RunReader | undefined;
   /** Where the time is in two cells: their places, their texts in this row, and the column that they fill. */
   readonly #split: { readonly places: number[]; readonly texts: string[]; readonly column: CsvColumn } | undefined;
@@ -43,6 +47,7 @@ class RowSink implements CsvSink {
     this.#chunk = chunk;
     this.#delimiter = delimiter;
     this.#names = names;
+    this.#isOneNumber = names.length === 1 && isNumeric(columns.get(names[0])?.type ?? 'string');
     const cells = names.map((name) => {
       const column = columns.get(name);
       return column && new CsvColumn(chunk, column, shape, delimiter);
@@ -116,6 +121,8 @@ class RowSink implements CsvSink {
 
   #rejectRagged(cells: number, line: number, lastLine: number): void {
     const count = `has ${cells} ${cells === 1 ? 'cell' : 'cells'} instead of ${this.#cells.length}`;
+    const mayBeDecimal = this.#isOneNumber && cells === 2 && this.#delimiter === COMMA;
+    if (mayBeDecimal) return this.#chunk.rejectRow(line, `${count}. If its comma is a decimal mark, set decimal: ","`);
     this.#chunk.rejectRow(line, lastLine === line ? count : `${count}, and its quotes reach to line ${lastLine}`);
   }
 }
@@ -132,7 +139,8 @@ export class CsvDecoder implements Decoder {
 
   constructor(chunk: ChunkBuilder, shape: RowShape, options: CsvOptions) {
     const { name, format, lacks, positions, timesOnly, isPushed } = options;
-    const { header: hasHeader, dialect } = shape;
+    const { header: hasHeader } = shape;
+    const dialect = isPushed ? { ...shape.dialect, decimal: chunk.spelling.dialect.decimal } : shape.dialect;
     const columns = positions ?? chunk.columns.map((column) => column.name);
     const sinkFor = (header: Header): CsvSink => {
       checkHeader(header, columns, lacks);

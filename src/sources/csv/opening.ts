@@ -181,13 +181,16 @@ class Search {
       const message = 'the header has a quote that is not closed at the end of its cell';
       throw new OntideError('syntax', message, { file, line: last.line, column: 1 });
     }
-    const { record, separator, cells, names, isPadded, hits } = this.#best;
+    const { record, cells, names, isPadded, hits } = this.#best;
+    // A single column is saved with no separator at all, so its decimal commas have no quotes.
+    const hasBareCommas = cells.length === 1 && dialect?.decimal === ',' && this.#stated === undefined;
+    const separator = hasBareCommas && this.#best.separator === ',' ? ';' : this.#best.separator;
     const { line, nextLine, end } = record;
     const hint = hits < this.#needed.length || names.length === 1 ? this.#otherSeparator(this.#best) : undefined;
     const isForeign = (format === 'csv' && separator !== (dialect?.separator ?? separator)) || undefined;
     const header = { names, location: { file, line, column: 1 }, separator, isForeign, isPadded, nextLine, hint };
     if (hits === this.#needed.length && !this.#wanted.allowsRepeats) refuseRepeats(header);
-    const notes = this.#notesOn(separator, line);
+    const notes = this.#notesOn(this.#best.separator, line);
     const renamed = names.findIndex((name, place) => name !== cells[place].trim() && name !== cells[place]);
     if (renamed >= 0)
       notes.push({ kind: 'names', what: `${JSON.stringify(cells[renamed])} as the column ${names[renamed]}` });

@@ -7,6 +7,7 @@ import type { ColumnTally } from '../column-tally.js';
 import type { Spelling } from '../spelling.js';
 import { endOfCell } from './splitter.js';
 import type { CsvSink } from './splitter.js';
+import { UnitLines } from './units.js';
 import { MinuteMemo } from '../minute-memo.js';
 
 const MINUS = 0x2d;
@@ -41,6 +42,9 @@ export class TallySink implements CsvSink {
   readonly #cache = new CellCache<Kind>();
   /** Of the row that is being read, which counts only if it is whole. */
   readonly #kinds: Kind[];
+  readonly #units = new UnitLines();
+  /** Of that row, for as long as it may be one of units. */
+  readonly #texts: string[] = [];
   readonly #minutes: readonly MinuteMemo[];
 
   constructor(
@@ -68,6 +72,7 @@ export class TallySink implements CsvSink {
   }
 
   quotedCell(index: number, bytes: Buffer, from: number, to: number): void {
+    if (!this.#units.isOver && index < this.#tallies.length) this.#texts[index] = bytes.toString('utf8', from, to);
     if (this.#tallies[index] === undefined) return;
     let kind = this.#markersHaveDigits ? undefined : kindOfPlainNumber(bytes, from, to, this.#point);
     if (kind === undefined && this.#minutes[index].covers(bytes, from, to)) kind = Kind.timestamp;
@@ -84,7 +89,7 @@ export class TallySink implements CsvSink {
 
   endRow(cells: number): void {
     if (cells > this.#tallies.length) this.wideRows++;
-    if (cells !== this.#tallies.length) return;
+    if (cells !== this.#tallies.length || this.#units.includes(this.#texts)) return;
     for (let i = 0; i < cells; i++) this.#tallies[i]?.add(this.#kinds[i]);
     this.rows++;
   }

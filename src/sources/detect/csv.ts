@@ -60,7 +60,6 @@ export function detectCsv(written: readonly Buffer[]): DetectedCsv {
     const odd = rows.map((row) => row.cells[place]).filter((cell) => /^(\D+|\s*-999.*)$/.test(cell));
     return some.length < rows.length ? [...column, ...new Set(odd)] : column;
   });
-  const isContinental = separator.value === ';' || cells.some(([first = '']) => /^\d\d?\.\d\d?\.\d{2,4}\b/.test(first));
-  const decimal = detectDecimal(cells, separator.value === ',' ? undefined : isContinental ? ',' : '.');
+  const decimal = detectDecimal(cells, separator.value);
   return { ...layout, encoding, separator, decimal, dates: detectDates(cells), nulls: detectNulls(withMarkers) };
 }

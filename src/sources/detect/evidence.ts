@@ -5,9 +5,9 @@ import type { Diagnostic } from '../../values/errors.js';
 import { parseTimestamp } from '../../values/time.js';
 import { isNumeric } from '../../values/value.js';
 import type { ValueType } from '../../values/value.js';
-import { DATE_ORDERS, holdingFor, plainNumber } from '../dialect.js';
+import { DATE_ORDERS, holdingFor, mayBeContinental, plainNumber } from '../dialect.js';
 import type { Cutting, DateOrder, DecimalMark, Dialect } from '../dialect.js';
-import { doubtAbout, isDotted, isNullWord, ordersOf, readingsOf } from '../spelling.js';
+import { doubtAbout, isDotted, isDottedDate, isNullWord, ordersOf, readingsOf } from '../spelling.js';
 import type { Found } from '../spelling.js';
 
 /** What is known of a source's columns. */
@@ -26,10 +26,19 @@ interface Sighting {
   readonly line: number;
 }
 
+interface Wording {
+  /** What in the input proves both readings. */
+  readonly conflict?: string;
+  /** In place of the two readings. */
+  readonly said?: string;
+  /** What becomes of a column of no known type. */
+  readonly outcome?: string;
+}
+
 /** A value that the input does not settle. */
 export interface Doubt extends Diagnostic {
   readonly key: keyof Found;
-  /** Its column can be read as strings instead. */
+  /** Its column has no known type, and can be read without an answer. */
   readonly isHarmless: boolean;
   /** Other values prove both readings, so no other file can settle it. */
   readonly isConflict: boolean;
@@ -40,10 +49,10 @@ export interface Verdict {
   readonly doubts: readonly Doubt[];
 }
 
-const ADDRESS = /^\d{1,3}(\.\d{1,3}){3}$/;
+export const ADDRESS = /^\d{1,3}(\.\d{1,3}){3}$/;
 const FULL_YEAR = /^\d+[./-] ?\d+[./-] ?(\d{4}|\d\d[ T,]+\d\d?:)/;
 /** The share of its values that must be of a kind for a column of no known type to have a say. */
-const MOST = 0.8;
+export const MOST = 0.8;
 /** So far, an input that is not plain is watched for values that gainsay the first. Later ones are rejected rows. */
 const WATCHFUL_ROWS = 20_000;
 
@@ -58,7 +67,8 @@ class Signs {
   readonly marks = { '.': 0, ',': 0 };
   /** The first that could have either, by the sign that it has. */
   readonly either: Partial<Record<DecimalMark, Sighting>> = {};
-  firstComma: Sighting | undefined;
+  /** The first that can have only that one. */
+  readonly first: Partial<Record<DecimalMark, Sighting>> = {};
   readonly against: Partial<Record<DateOrder, Sighting>> = {};
   eitherDate: Sighting | undefined;
   lastDay = '';
@@ -81,6 +91,8 @@ export class Evidence {
   /** Between the cells. JSON has none. */
   #separator: string | undefined;
   #doubtsPoints = false;
+  #mayBeContinental = false;
+  #isContinental = false;
   readonly #name: string;
   readonly #expected: Expected;
   #declared: Dialect;
@@ -104,6 +116,7 @@ export class Evidence {
   follow(header: Cutting): void {
     this.#separator = header.separator;
     ({ dialect: this.#declared, doubtsPoints: this.#doubtsPoints } = holdingFor(this.#declared, header));
+    this.#mayBeContinental = mayBeContinental(this.#declared, header);
   }
 
   get verdict(): Verdict {
@@ -119,7 +132,7 @@ export class Evidence {
       if (!isNullWord(text)) signs.values++;
       return;
     }
-    signs.values++;
+    if (signs.values++ === 0) this.#isContinental ||= this.#mayBeContinental && signs.takesDates && isDottedDate(text);
     if (signs.takesNumbers && !this.#declared.decimal && this.#seeNumber(signs, { column, text, line })) return;
     if (signs.takesDates && !this.#declared.dates) this.#seeDate(signs, { column, text, line });
   }
@@ -137,9 +150,11 @@ export class Evidence {
     if (/^-?\d+$/.test(text)) return ++signs.numbers > 0;
     const [byPoint, byComma] = [plainNumber(text, '.'), plainNumber(text, ',')];
     if ((byPoint ?? byComma) === undefined || (!signs.isKnown && ADDRESS.test(text))) return false;
-    if (byPoint === undefined) signs.firstComma ??= sighting;
-    if (byPoint === undefined || byComma === undefined) signs.marks[byPoint === undefined ? ',' : '.']++;
-    else if (byPoint !== byComma) signs.either[text.includes(',') ? ',' : '.'] ??= sighting;
+    if (byPoint === undefined || byComma === undefined) {
+      const mark = byPoint === undefined ? ',' : '.';
+      signs.marks[mark]++;
+      signs.first[mark] ??= sighting;
+    } else if (byPoint !== byComma) signs.either[text.includes(',') ? ',' : '.'] ??= sighting;
     return ++signs.numbers > 0;
   }
 
@@ -192,15 +207,21 @@ export class Evidence {
     const mark = marks.includes(',') && marks.includes('.') ? (hasSemicolons ? ',' : '.') : marks.at(0);
     const isProven = columns.some(({ marks }) => marks['.'] + marks[','] > 0);
     for (const signs of columns) {
-      const { either, firstComma, isKnown } = signs;
+      const { either, first, isKnown } = signs;
+      const stray = first[mark === ',' ? '.' : ','];
       const doubted = either[','] ?? (this.#doubtsPoints ? either['.'] : undefined);
       const isAgainst = mark !== undefined && markOf(signs) !== undefined && markOf(signs) !== mark;
       if (!isProven && doubted) doubts.push(this.#doubt(doubted, 'decimal', isKnown));
-      else if (isAgainst && (either[','] ?? either['.']) && isKnown) {
-        doubts.push(this.#doubt(either[','] ?? (either['.'] as Sighting), 'decimal', true, 'Its columns differ.'));
-      } else if (isAgainst && firstComma && !isKnown) {
-        const problem = 'has a decimal comma, but other numbers have a point';
-        doubts.push(this.#doubt(firstComma, 'decimal', false, undefined, problem));
+      else if (!isProven && this.#isContinental && either['.']) {
+        doubts.push(this.#doubt(either['.'], 'decimal', isKnown, { outcome: ', and is read as the first' }));
+      } else if (isAgainst && (either[','] ?? either['.']) && isKnown) {
+        doubts.push(
+          this.#doubt(either[','] ?? (either['.'] as Sighting), 'decimal', true, { conflict: 'Its columns differ.' }),
+        );
+      } else if (isAgainst && stray && !isKnown) {
+        const [its, theirs] = mark === ',' ? ['point', 'comma'] : ['comma', 'point'];
+        const problem = `has a decimal ${its}, but other numbers have a ${theirs}`;
+        doubts.push(this.#doubt(stray, 'decimal', false, { said: problem }));
       }
     }
     return isProven ? mark : undefined;
@@ -222,7 +243,7 @@ export class Evidence {
     );
     const conflict = left.length === 0 ? `The input has both ${dayFirst} and ${monthFirst}.` : undefined;
     for (const { eitherDate, isKnown } of doubted) {
-      if (eitherDate) doubts.push(this.#doubt(eitherDate, 'dates', isKnown, conflict));
+      if (eitherDate) doubts.push(this.#doubt(eitherDate, 'dates', isKnown, { conflict }));
     }
     return undefined;
   }
@@ -231,16 +252,14 @@ export class Evidence {
     { column, text, line }: Sighting,
     key: keyof Found,
     isKnown: boolean,
-    conflict?: string,
-    said?: string,
+    { conflict, said, outcome = ', so the column is read as strings' }: Wording = {},
   ): Doubt {
     const { problem, settings } = doubtAbout(text, key);
-    const outcome = isKnown ? '' : ', so the column is read as strings';
     return {
       key,
       isHarmless: !isKnown,
       isConflict: (conflict ?? said) !== undefined,
-      message: `${JSON.stringify(text)} in column ${column} ${said ?? problem}${outcome}`,
+      message: `${JSON.stringify(text)} in column ${column} ${said ?? problem}${isKnown ? '' : outcome}`,
       location: { file: this.#name, line, column: 1 },
       hint: `${conflict ?? (said ? '' : 'No other value tells which.')} Set ${settings}.`.trim(),
     };

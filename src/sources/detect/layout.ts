@@ -3,6 +3,7 @@
 import { SEPARATORS } from '../csv/opening.js';
 import { textRows } from '../csv/text-rows.js';
 import type { TextRow } from '../csv/text-rows.js';
+import { isUnit, UnitLines } from '../csv/units.js';
 import type { Format } from '../definition.js';
 import { isNullWord } from '../spelling.js';
 import { TraceSplitter } from '../trace/splitter.js';
@@ -22,7 +23,6 @@ export interface Layout {
 const START_BYTES = 64 * 1024;
 const TELLING_ROWS = 200;
 const LONGEST_TITLE = 20;
-const UNIT = /^(|[[(].*[\])]|\S{0,4}[°%²³µ]\S{0,4}|\w{1,3}\/\w{1,3}|-|[mk]?[mgsVAW]|hPa|mbar|bar|ppm|kWh|lux)$/;
 
 function startsWithEvent(text: string): boolean {
   let isEvent: boolean | undefined;
@@ -57,11 +57,55 @@ export function usualWidth(rows: readonly TextRow[]): { width: number; count: nu
   return single > Math.max(LONGEST_TITLE, count) ? { width: 1, count: single } : { width, count };
 }
 
+/** Whether this row has only words, and one of them stands above a column of values. */
+export function heads(rows: readonly TextRow[], at: number): boolean {
+  const { cells } = rows[at];
+  const units = new UnitLines();
+  const below = rows
+    .slice(at + 1, at + TELLING_ROWS)
+    .filter((row) => row.cells.length === cells.length && !units.includes(row.cells));
+  const isAboveValues = (cell: string, place: number): boolean =>
+    !isNullWord(cell) && below.filter((row) => isValue(row.cells[place])).length > below.length / 2;
+  return !cells.some(isValue) && cells.some(isAboveValues);
+}
+
+/** Loggers write such lines as `Serial,12345`, then a blank one, and then the header, which may be no wider. */
+export function headerBelowDetails(rows: readonly TextRow[]): TextRow | undefined {
+  const pattern = ({ cells }: TextRow): string => cells.map(isValue).join();
+  return rows.slice(0, LONGEST_TITLE).find((row, i) => {
+    const next = rows.at(i + 1);
+    if (i < 2 || row.line === rows[i - 1].line + 1 || next?.line !== row.line + 1) return false;
+    const isFull = row.cells.length > 1 && row.cells.length === next.cells.length && filledCells(row) > 1;
+    return isFull && heads(rows, i) && !rows.slice(0, i).some((above) => pattern(above) === pattern(next));
+  });
+}
+
+/** Whether the first line is a name as programs write them, and nothing in the second suggests a header below a title. */
+export function isOneColumn(rows: readonly TextRow[]): boolean {
+  const [first, second] = [rows.at(0), rows.at(1)];
+  if (first?.cells.length !== 1 || second?.line !== first.line + 1) return false;
+  return /^[a-z_]\w*$/.test(first.cells[0]) && !heads(rows, 1);
+}
+
+/** A spreadsheet saves a single column with no separator at all, so its decimal commas have no quotes. */
+function hasBareDecimals(rows: readonly TextRow[]): boolean {
+  const lines = rows.map(({ cells }) => cells.join(';'));
+  const values = lines.slice(1).filter((line) => !isNullWord(line));
+  return !/[\t;|,]/.test(lines[0]) && values.some((line) => /\d,\d/.test(line)) && values.every(isValue);
+}
+
 export function detectSeparator(start: Buffer): Detected<string> {
-  const fits = SEPARATORS.map((separator) => {
-    const rows = splitRows(start.subarray(0, START_BYTES), separator);
-    return { separator, ...usualWidth(start.length > START_BYTES && rows.length > 1 ? rows.slice(0, -1) : rows) };
-  }).filter(({ width }) => width > 1);
+  const all = SEPARATORS.map((separator) => {
+    const cut = splitRows(start.subarray(0, START_BYTES), separator);
+    const rows = start.length > START_BYTES && cut.length > 1 ? cut.slice(0, -1) : cut;
+    return { separator, rows, ...usualWidth(rows) };
+  });
+  if (all.some(({ separator, rows }) => separator === ';' && hasBareDecimals(rows))) return { value: ';' };
+  const fits = all.filter(({ separator, rows, width }) => width > 1 && (separator === ',' || !isOneColumn(rows)));
+  // Its cells may hold lists, whose signs the header does not have.
+  const isPlain = ({ separator, rows, count }: (typeof fits)[number]): boolean =>
+    separator === ',' && count === rows.length && !/[\t;|]/.test(rows[0].cells.join());
+  if (fits.some(isPlain)) return { value: ',' };
   const most = Math.max(...fits.map(({ count }) => count));
   const best = fits.find(({ count, width }) => count === most || (count >= 0.9 * most && width > 2));
   if (!best) return { value: ',' };
@@ -74,7 +118,9 @@ function filledCells({ cells }: TextRow): number {
 }
 
 /** A title may stand above the header, and units below it. They are told from rows by having no values where rows do. */
-export function detectLayout(all: readonly TextRow[]): Layout {
+export function detectLayout(whole: readonly TextRow[]): Layout {
+  const below = headerBelowDetails(whole);
+  const all = below ? whole.slice(whole.indexOf(below)) : whole;
   const { width } = usualWidth(all);
   const usual = all.filter(({ cells }) => cells.length === width);
   const telling = usual.slice(-TELLING_ROWS);
@@ -97,14 +143,16 @@ export function detectLayout(all: readonly TextRow[]): Layout {
       (row.cells.length === width || (Math.abs(row.cells.length - width) === 1 && row.cells.length > 1)) &&
       values(row) < Math.max(1, valued.length / 2),
   );
-  const last = above.at(-1);
-  const unitCount = valued.filter((place) => UNIT.test(last?.cells[place] ?? '')).length;
-  const isUnits = above.length > 1 && unitCount > 0 && unitCount >= valued.length / 2;
-  const named =
-    isUnits && above.slice(0, -1).some((row) => filledCells(row) >= 0.75 * width) ? above.slice(0, -1) : above;
+  const isUnits = ({ cells }: TextRow): boolean =>
+    valued.filter((place) => isUnit(cells[place] ?? '')).length >= Math.max(1, valued.length / 2);
+  const isFull = (row: TextRow): boolean => filledCells(row) >= 0.75 * width;
+  // One more line may follow the units, to say how each value was taken.
+  const units =
+    above.slice(-2, -1).find((row) => isUnits(row) && isFull(row) && above.slice(-3, -2).some(isFull)) ??
+    above.slice(-1).find((row) => isUnits(row) && above.slice(0, -1).some(isFull));
+  const named = units ? above.slice(0, above.indexOf(units)) : above;
   const fullest = Math.max(...named.map(filledCells));
   const header = named.findLast((row) => filledCells(row) >= Math.min(fullest, 0.75 * width));
-  const units = named === above ? undefined : last;
-  const from = (units ?? header)?.line ?? (first?.line ?? Infinity) - 1;
+  const from = (units ? above.at(-1) : header)?.line ?? (first?.line ?? Infinity) - 1;
   return { header, units, rows: usual.filter(({ line }) => line > from) };
 }

@@ -4,6 +4,7 @@ import { isJsonObject, parseJson } from '../../languages/json.js';
 import { OntideError } from '../../values/errors.js';
 import { CsvReader } from '../csv/reader.js';
 import { textSink } from '../csv/text-rows.js';
+import { UnitLines } from '../csv/units.js';
 import type { Wanted } from '../csv/opening.js';
 import { isCsv } from '../definition.js';
 import type { Format, InputFile, RowShape } from '../definition.js';
@@ -44,9 +45,10 @@ export class LookAhead implements Scan {
     } else if (format && isCsv(format)) {
       this.#splitter = new CsvReader({ ...outlook, name, format }, (header) => {
         const { names, separator } = header;
+        const units = new UnitLines();
         evidence.follow(header);
         return textSink(separator, ({ cells, line }) => {
-          if (this.#isDone || cells.length !== names.length) return;
+          if (this.#isDone || cells.length !== names.length || units.includes(cells)) return;
           cells.forEach((cell, place) => evidence.see(names[place], cell, line));
           this.#countRow();
         });

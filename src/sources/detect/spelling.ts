@@ -1,23 +1,23 @@
-// Tells from samples of columns how their numbers, dates and missing values are spelled, and where that stays in doubt.
+// Guesses from samples of columns how their numbers, dates and missing values are spelled, where a reader would ask.
 
 import { parseTimestamp } from '../../values/time.js';
-import { plainClock, plainNumber, plainTime } from '../dialect.js';
+import { DATE_ORDERS, plainClock, plainNumber, plainTime } from '../dialect.js';
 import type { DateOrder, DecimalMark } from '../dialect.js';
-import { isNullWord } from '../spelling.js';
+import { isDotted, isDottedDate, isNullWord, ordersOf } from '../spelling.js';
+import { ADDRESS, Evidence, MOST } from './evidence.js';
 
 export interface Detected<Value> {
   readonly value: Value;
   /** What else the sample could mean, as a sentence. */
   readonly doubt?: string;
+  /** The value that it would then be, if there are more than two. */
+  readonly rival?: Value;
 }
 
 /** The texts of each column, without the empty ones. */
 export type Cells = readonly (readonly string[])[];
 
 const NULL_NUMBER = /^\s*-9{3,}([.,](0+|9+))?$/;
-const ADDRESS = /^\d{1,3}(\.\d{1,3}){3}$/;
-/** The share of a column's cells that must be of a kind for the column to have a say. */
-const MOST = 0.8;
 
 /** About so many, from all through the list. A fixed stride would fall in step with rows that take turns. */
 export function thinned<Item>(items: readonly Item[], count: number): Item[] {
@@ -58,26 +58,30 @@ export function detectNulls(cells: Cells): Detected<string[]> {
   return { value, doubt: number && `${number.trim()} is taken for a missing value, but could be a reading.` };
 }
 
-/** Undefined for XSD's own numbers. `likely` settles a sample that has only such as 1.234, and is then in doubt. */
-export function detectDecimal(cells: Cells, likely?: DecimalMark): Detected<DecimalMark | undefined> {
-  const texts = columnsOf(cells, isNumber).flat();
-  const only = (mark: DecimalMark, other: DecimalMark): string[] =>
-    texts.filter((text) => plainNumber(text, mark) !== undefined && plainNumber(text, other) === undefined);
-  const [commas, points] = [only(',', '.'), only('.', ',')];
-  const either = texts.find((text) => plainNumber(text, '.') !== plainNumber(text, ','));
+/** What a reader of these cells would find. Undefined unless they show it. */
+function markOf(cells: Cells, separator: string): DecimalMark | undefined {
+  const evidence = new Evidence('the sample', { types: new Map(), infers: true });
+  evidence.follow({ separator });
+  cells.forEach((column, place) => column.forEach((text) => evidence.see(`${place}`, text, 0)));
+  return evidence.verdict.found.decimal;
+}
+
+/** Undefined for XSD's own numbers. Where a reader would ask, this takes the likelier mark, and is in doubt. */
+export function detectDecimal(cells: Cells, separator = ','): Detected<DecimalMark | undefined> {
+  const columns = columnsOf(cells, isNumber);
+  const [texts, found] = [columns.flat(), markOf(columns, separator)];
   const isPlain = texts.every((text) => /^[\d.eE+-]+$/.test(text));
-  if (commas.length > points.length) {
-    return { value: ',', doubt: points[0] && `Some numbers have a decimal point, such as ${points[0]}.` };
-  }
-  if (points.length > 0 || either === undefined) {
-    const value = isPlain ? undefined : '.';
-    return { value, doubt: commas[0] && `Some numbers have a decimal comma, such as ${commas[0]}.` };
-  }
-  if (isPlain && likely === undefined) return { value: undefined };
-  const value = likely ?? '.';
+  const isContinental = separator === ';' || (separator !== ',' && cells.some(([first = '']) => isDottedDate(first)));
+  const value = found ?? (isContinental ? ',' : '.');
   const other = value === ',' ? '.' : ',';
-  const doubt = `${either} is read as ${plainNumber(either, value)}, but could be ${plainNumber(either, other)}.`;
-  return { value, doubt };
+  const either = found ? undefined : texts.find((text) => plainNumber(text, '.') !== plainNumber(text, ','));
+  if (either !== undefined && !(isPlain && separator === ',')) {
+    const doubt = `${either} is read as ${plainNumber(either, value)}, but could be ${plainNumber(either, other)}.`;
+    return { value, doubt };
+  }
+  const stray = found && texts.find((text) => plainNumber(text, found) === undefined);
+  const doubt = stray && `Some numbers have a decimal ${other === '.' ? 'point' : 'comma'}, such as ${stray}.`;
+  return { value: isPlain ? undefined : (found ?? '.'), doubt };
 }
 
 /** Rows mostly come in order of time, and close together. Lower is likelier. */
@@ -92,28 +96,28 @@ export function detectDates(cells: Cells): Detected<DateOrder | undefined> {
   const texts = columns.flat().filter(isOther);
   if (texts.length === 0) return { value: undefined };
   if (texts.every((text) => /^\s*\d{4}/.test(text))) return { value: 'ymd' };
-  const notIn = (order: DateOrder): string[] => texts.filter((text) => timeOf(text, order) === undefined);
-  const [dayFirst, monthFirst] = [notIn('mdy'), notIn('dmy')];
-  if (dayFirst.length + monthFirst.length > 0) {
-    const isDayFirst = dayFirst.length >= monthFirst.length;
-    const [other] = isDayFirst ? monthFirst : dayFirst;
-    return {
-      value: isDayFirst ? 'dmy' : 'mdy',
-      doubt: other && `Some dates are the other way round, such as ${other}.`,
-    };
-  }
-  const either = texts.find((text) => timeOf(text, 'dmy') !== timeOf(text, 'mdy'));
-  const example = either ?? texts[0];
-  if (!/^\s*\d+[./-] ?\d/.test(example)) return { value: /^\s*\d/.test(example) ? 'dmy' : 'mdy' };
-  const [dmy, mdy] = (['dmy', 'mdy'] as const).map((order) =>
-    roughness(columns[0].map((text) => timeOf(text, order) ?? 0)),
-  );
-  const isMonthFirst = !/^\s*\d+\./.test(example) && (mdy < dmy || (mdy === dmy && /[ap]m$/i.test(example)));
-  const [value, other] = isMonthFirst ? (['mdy', 'dmy'] as const) : (['dmy', 'mdy'] as const);
-  const [meant, rival] = [value, other].map((order) => plainTime(example, order)?.slice(0, 'YYYY-MM-DD'.length));
-  const doubt =
-    either === undefined
-      ? 'No date tells whether the day or the month comes first.'
-      : `${example} is read as ${meant}, but could be ${rival}.`;
-  return { value, doubt };
+  const ordered = texts.map((text) => text.trim()).filter(ordersOf);
+  if (ordered.length === 0) return { value: /^\s*\d/.test(texts[0]) ? 'dmy' : 'mdy' };
+  const [first] = ordered;
+  const prefersMonth = (order: DateOrder): number => Number(order === 'mdy' && /[ap]m$/i.test(first));
+  const [best, ...others] = DATE_ORDERS.filter((order) => ordersOf(first)?.includes(order))
+    .map((order) => ({
+      order,
+      misfits: ordered.filter((text) => timeOf(text, order) === undefined),
+      roughness: isDotted(first) ? 0 : roughness(columns[0].flatMap((text) => timeOf(text, order) ?? [])),
+    }))
+    .sort(
+      (a, b) =>
+        a.misfits.length - b.misfits.length ||
+        a.roughness - b.roughness ||
+        prefersMonth(b.order) - prefersMonth(a.order),
+    );
+  const { order: value, misfits } = best;
+  if (misfits.length > 0) return { value, doubt: `Some dates are the other way round, such as ${misfits[0]}.` };
+  const rival = others.find((each) => each.misfits.length === 0)?.order;
+  if (!rival) return { value };
+  const either = ordered.find((text) => timeOf(text, value) !== timeOf(text, rival));
+  if (either === undefined) return { value, rival, doubt: 'No date tells whether the day or the month comes first.' };
+  const [meant, other] = [value, rival].map((order) => plainTime(either, order)?.slice(0, 'YYYY-MM-DD'.length));
+  return { value, rival, doubt: `${either} is read as ${meant}, but could be ${other}.` };
 }

@@ -1,6 +1,6 @@
 // Tells the header of CSV from its first lines where not all columns are known: by the cells that most rows have.
 
-import { columnsIn } from '../csv/header.js';
+import { columnsIn, notAmong } from '../csv/header.js';
 import { LONGEST_TITLE, SEPARATOR_LINE, SEPARATORS } from '../csv/opening.js';
 import type { Wanted } from '../csv/opening.js';
 import { delimiterOf } from '../csv/splitter.js';
@@ -8,7 +8,7 @@ import type { TextRow } from '../csv/text-rows.js';
 import type { InputFile } from '../definition.js';
 import { scanInput } from '../files/scan.js';
 import { CR, LF } from '../pending-bytes.js';
-import { splitRows, usualWidth } from './layout.js';
+import { headerBelowDetails, heads, isOneColumn, splitRows, usualWidth } from './layout.js';
 import { isValue } from './spelling.js';
 
 /** So much of an input is looked at. */
@@ -22,22 +22,28 @@ function filled({ cells }: TextRow): number {
   return cells.filter((cell) => cell.trim() !== '').length;
 }
 
+/** Cut at the wrong separator, a row has no cell that is a value, but it still has such pieces. */
+function hasValue({ cells }: TextRow): boolean {
+  return cells.some((cell) => isValue(cell) || cell.split(/[\t;|,]/).some(isValue));
+}
+
 function headerAmong(rows: readonly TextRow[], width: number, needed: readonly string[]): TextRow | undefined {
   const used = Math.max(...rows.filter(({ cells }) => cells.length === width).map(filled));
-  const isTitle = (row: TextRow, next?: TextRow): boolean => {
-    const { cells, line } = row;
+  const isTitle = (row: TextRow, i: number): boolean => {
+    const [{ cells, line }, next] = [row, rows.at(i + 1)];
     // A first column of row numbers often has no name.
     const isSparse = filled(row) + Number(cells[0] === '') <= Math.max(1, used / 2);
     const standsApart = next !== undefined && next.line > line + 1 && filled(row) < used && cells.some(isValue);
-    return (
-      isSparse || standsApart || (cells.length !== width && (cells[0].startsWith('#') || cells.length < width - 1))
-    );
+    if (isSparse || standsApart) return true;
+    if (cells.length === width) return false;
+    const isAboveHeader = next?.cells.length === width && filled(next) !== filled(row) && heads(rows, i + 1);
+    return isAboveHeader || cells[0].startsWith('#') || cells.length < width - 1;
   };
-  const header = rows.slice(0, LONGEST_TITLE).find((row, i) => {
-    const names = columnsIn(row.cells, needed);
-    return !isTitle(row, rows.at(i + 1)) && needed.every((name) => names.includes(name));
-  });
-  return header === rows[0] || needed.length > 0 || !header?.cells.some(isValue) ? header : undefined;
+  const hasNeeded = ({ cells }: TextRow): boolean => notAmong(needed, columnsIn(cells, needed)).length === 0;
+  const below = headerBelowDetails(rows);
+  if (below && hasNeeded(below)) return below;
+  const header = rows.slice(0, LONGEST_TITLE).find((row, i) => !isTitle(row, i) && hasNeeded(row));
+  return !header || header.line === rows[0].line || needed.length > 0 || !hasValue(header) ? header : undefined;
 }
 
 /** The names that the header has, for a reader to find it by. None if nothing but its first line can be the header. */
@@ -57,6 +63,7 @@ export function namesAtStart(text: Buffer, { format, dialect = {}, columns, lack
     const singles = rows.filter(({ line, cells }) => line > header.line && cells.length === 1).length;
     if (header !== rows[0] && needed.length === 0 && count - 1 <= singles) return [];
     const isUsual = separator.charCodeAt(0) === delimiterOf(format, dialect);
+    if (!isUsual && !stated && needed.length === 0 && isOneColumn(rows)) return [];
     return { header, count, isPlain: isUsual && header === rows[0] };
   });
   const best = fits.sort((a, b) => b.count - a.count).at(0);
