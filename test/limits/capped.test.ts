@@ -142,6 +142,8 @@ describe('a server with low limits', { timeout: 60_000 }, () => {
 
   it('stops a query with no end of instants to give', async () => {
     await server().register('ticks', overB('(COUNT(*) AS ?n)', '?a :v ?x', 'RANGE PT1S STEP PT0.001S'));
+    // With no reader it may skip the gap before its time is up.
+    await server().register('reader', 'CREATE VIEW reader AS SELECT n FROM ticks [NOW] WHERE n < 0');
     await server().pushB(1, 300, 1e9);
     await server().expectStopped('ticks', /instants still to give, after working for limits\.time \(400ms\)/);
   });
