@@ -134,7 +134,7 @@ function decodeAtHand(
 }
 
 function lookingAt(shape: RowShape, objects: readonly unknown[]): LookAhead {
-  const ahead = new LookAhead(BODY, undefined, outlookOf(shape));
+  const ahead = new LookAhead(BODY, undefined, outlookOf(shape), Infinity);
   objects.forEach((object, i) => ahead.seeObject(object, i + 1));
   return ahead;
 }
@@ -171,7 +171,7 @@ export function decodeBody(
   };
   const look = (): LookAhead => {
     if (objects) return lookingAt(shape, objects);
-    const ahead = new LookAhead(BODY, format, { ...outlookOf(shape), isPushed: true });
+    const ahead = new LookAhead(BODY, format, { ...outlookOf(shape), isPushed: true }, Infinity);
     ahead.push(body);
     ahead.end();
     return ahead;

@@ -13,6 +13,7 @@ export interface Note {
     | 'integers'
     | 'booleans'
     | 'totals'
+    | 'units'
     | 'dates'
     | 'nulls'
     | 'spaces'

@@ -7,6 +7,7 @@ import { concat, gather } from '../values/batch.js';
 import type { Batch } from '../values/batch.js';
 import { lexical } from '../values/lexical.js';
 import type { Chunk, RejectedRow } from './chunk.js';
+import { isUnit, UnitLines } from './csv/units.js';
 import { createDecoder } from './decode.js';
 import { isParquet } from './definition.js';
 import type { InputFile, RowShape } from './definition.js';
@@ -98,6 +99,16 @@ export async function loadTable(
   if (files.length > 0 && typeof first === 'string' && TOTALS.test(first)) {
     const { file, line } = placeOf(rows.size - 1);
     notes.push({ file, notes: [{ kind: 'totals', what: `"${first}" on line ${line} as a row like any other` }] });
+  }
+  const top = rows.size > 0 ? rows.vectors.map(([value]) => value ?? '') : [];
+  if (
+    files.length > 0 &&
+    top.every((value) => typeof value === 'string') &&
+    top.every(isUnit) &&
+    new UnitLines().includes(top)
+  ) {
+    const { file, line } = placeOf(0);
+    notes.push({ file, notes: [{ kind: 'units', what: `the units on line ${line} as a row like any other` }] });
   }
   return { rows, report: { name, size: rows.size, rejected, duplicates, notes, placeOf } };
 }

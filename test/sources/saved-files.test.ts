@@ -284,6 +284,18 @@ describe('a value that could mean two things', () => {
     expect(goodRows(await all(replayStream(streams[0], { clock })))).toEqual([...DAY, ...ROWS]);
   });
 
+  it.each([
+    ['csv', { numbers: '12,345.5' }, 20],
+    ['csv', { numbers: '12345,5' }, 20],
+    ['csv', { numbers: '12.345,5', separator: '\t' }, 1200],
+    ['ndjson', { numbers: '12,345.5' }, 20],
+  ])('is settled after many rows that look plain: %s %j', async (format, how, number) => {
+    const rows = [...Array(2000).fill([...DAY[0].slice(0, 2), 'x', number, 1]), ROWS[2]];
+    const bytes = saved(format, how, rows);
+    expect((await streamed(format, bytes)).slice(-2)).toEqual(rows.slice(-2));
+    expect(goodRows([decodeBody(SHAPE, format, bytes, clock)]).slice(-2)).toEqual(rows.slice(-2));
+  });
+
   it('is refused where other rows prove both orders', async () => {
     const text = 'ts\n01/02/2024\n13/02/2024\n02/14/2024\n';
     expect(await streamed('csv', text, { time: 'ts' }).catch(formatDiagnostic)).toMatch(
@@ -435,6 +447,9 @@ describe('a short file with no declared columns', () => {
 
   it.each([
     ['details as wide as the header', 'Device,Logger\nSerial,12345\n\nts,v\n', ',', 0],
+    ['a single detail', 'Serial,12345\n\nts,v\n', ',', 0],
+    ['details and units', 'Device;A\nSerial;12\n\nts;v\n[-];°C\n', ';', 1],
+    ['units that stand apart', 'Logger\nts,v\n\n[-],°C\n', ',', 1],
     ['details that name a column', 'ts;UTC\nSite;North\n\nts;v\n', ';', 0],
     ['a title that is wider than the header', 'Plant,North,2\nts,v\n', ',', 0],
     ['units', 'ts\tv\n[-]\t[°C]\n', '\t', 1],
@@ -483,6 +498,11 @@ describe('what was found', () => {
   it("includes that a table's last row looks like totals", async () => {
     const { tableReports } = await load({ tables: { t: 't.csv' } }, { 't.csv': 'id,n\na,1\nb,2\nTotal,3\n' });
     expect(tableReports[0].notes).toMatchObject([{ notes: [{ what: '"Total" on line 4 as a row like any other' }] }]);
+  });
+
+  it("includes that a table's first row looks like units", async () => {
+    const { tableReports } = await load({ tables: { t: 't.csv' } }, { 't.csv': 'id,room\n[-],[-]\na,x\n' });
+    expect(tableReports[0].notes).toMatchObject([{ notes: [{ what: 'the units on line 2 as a row like any other' }] }]);
   });
 
   it('is said once, with the keys that state it', async () => {

@@ -72,6 +72,10 @@ function layoutSettings({ header, units, rows }: DetectedCsv): Guess[] {
     return unit ? `${name} [${unit}]` : name;
   });
   const names = usableNames(withUnits, cells.length);
+  const isShort = written.length < cells.length && rows.some((row) => row.cells.at(-1)?.trim() !== '');
+  const shortfall = isShort
+    ? 'The header has a name too few. If it is the first column that has none, move each name in "columns" down by one.'
+    : undefined;
   const reason = units
     ? 'A line of units follows the header'
     : 'The header has names that repeat, are missing or break';
@@ -81,7 +85,7 @@ function layoutSettings({ header, units, rows }: DetectedCsv): Guess[] {
       key: 'header',
       value: 'false',
       note: `${header ? reason : 'There is no header'}, so the cells go in the order of "columns".`,
-      doubt: header ? undefined : 'The columns have no names. Put a line of names above the rows, and start again.',
+      doubt: header ? shortfall : 'The columns have no names. Put a line of names above the rows, and start again.',
     },
     { key: 'columns', value: new Map(names.map((name) => [name, 'string'])), note: '' },
   ];

@@ -113,6 +113,11 @@ export class Evidence {
     return rows >= WATCHFUL_ROWS || !(hasDates || (mayHaveCommas && this.#numeric.length > 0));
   }
 
+  /** Whether a number further on could be the first to show the decimal mark. */
+  get lacksMark(): boolean {
+    return (this.#declared.decimal ?? this.verdict.found.decimal) === undefined && this.#numeric.length > 0;
+  }
+
   follow(header: Cutting): void {
     this.#separator = header.separator;
     ({ dialect: this.#declared, doubtsPoints: this.#doubtsPoints } = holdingFor(this.#declared, header));

@@ -72,11 +72,14 @@ export function heads(rows: readonly TextRow[], at: number): boolean {
 /** Loggers write such lines as `Serial,12345`, then a blank one, and then the header, which may be no wider. */
 export function headerBelowDetails(rows: readonly TextRow[]): TextRow | undefined {
   const pattern = ({ cells }: TextRow): string => cells.map(isValue).join();
+  const isNameless = rows.at(0)?.cells.some(isValue);
   return rows.slice(0, LONGEST_TITLE).find((row, i) => {
-    const next = rows.at(i + 1);
-    if (i < 2 || row.line === rows[i - 1].line + 1 || next?.line !== row.line + 1) return false;
-    const isFull = row.cells.length > 1 && row.cells.length === next.cells.length && filledCells(row) > 1;
-    return isFull && heads(rows, i) && !rows.slice(0, i).some((above) => pattern(above) === pattern(next));
+    if (i < (isNameless ? 1 : 2) || row.line === rows[i - 1].line + 1 || rows.at(i + 1)?.line !== row.line + 1)
+      return false;
+    const units = new UnitLines();
+    const first = rows.slice(i + 1, i + TELLING_ROWS).find(({ cells }) => !units.includes(cells));
+    if (row.cells.length !== first?.cells.length || filledCells(row) < 2 || row.cells.every(isUnit)) return false;
+    return heads(rows, i) && (isNameless || !rows.slice(0, i).some((above) => pattern(above) === pattern(first)));
   });
 }
 
@@ -90,8 +93,11 @@ export function isOneColumn(rows: readonly TextRow[]): boolean {
 /** A spreadsheet saves a single column with no separator at all, so its decimal commas have no quotes. */
 function hasBareDecimals(rows: readonly TextRow[]): boolean {
   const lines = rows.map(({ cells }) => cells.join(';'));
-  const values = lines.slice(1).filter((line) => !isNullWord(line));
-  return !/[\t;|,]/.test(lines[0]) && values.some((line) => /\d,\d/.test(line)) && values.every(isValue);
+  const start = lines.findIndex(isValue);
+  const values = lines.slice(start).filter((line) => !isNullWord(line));
+  return (
+    start > 0 && !/[\t;|,]/.test(lines[start - 1]) && values.some((line) => /\d,\d/.test(line)) && values.every(isValue)
+  );
 }
 
 export function detectSeparator(start: Buffer): Detected<string> {
@@ -100,7 +106,9 @@ export function detectSeparator(start: Buffer): Detected<string> {
     const rows = start.length > START_BYTES && cut.length > 1 ? cut.slice(0, -1) : cut;
     return { separator, rows, ...usualWidth(rows) };
   });
-  if (all.some(({ separator, rows }) => separator === ';' && hasBareDecimals(rows))) return { value: ';' };
+  if (all.some(({ separator, rows }) => separator === ';' && hasBareDecimals(rows))) {
+    return { value: ';', doubt: 'The commas are taken for decimal marks in one column, but could stand between two.' };
+  }
   const fits = all.filter(({ separator, rows, width }) => width > 1 && (separator === ',' || !isOneColumn(rows)));
   // Its cells may hold lists, whose signs the header does not have.
   const isPlain = ({ separator, rows, count }: (typeof fits)[number]): boolean =>

@@ -14,6 +14,7 @@ import { Keys } from '../json/keys.js';
 import { createJsonSplitter } from '../json/splitter.js';
 import { Evidence, insistOn } from './evidence.js';
 import type { Doubt, Expected, Verdict } from './evidence.js';
+import { LateCommas } from './late-commas.js';
 
 export type Outlook = Expected & Pick<Wanted, 'header' | 'columns' | 'lacks' | 'isPushed'>;
 
@@ -28,15 +29,25 @@ export function outlookOf({ source, header, dialect }: RowShape): Outlook {
   return { types, infers: false, dialect, header, columns: [...types.keys()] };
 }
 
+/** The decoder comes upon the fault too, and has the rows before it to give. */
+function leaveToDecoder(error: unknown): void {
+  if (!(error instanceof OntideError)) throw error;
+}
+
 export class LookAhead implements Scan {
   readonly evidence: Evidence;
   readonly #splitter: { push(bytes: Buffer): void; end(): void } | undefined;
   readonly #keys: Keys;
+  readonly #reach: number;
+  #separator: string | undefined;
+  /** Of the pieces that are wholly split. */
+  #bytes = 0;
   #rows = 0;
   #isDone = false;
 
-  /** Objects have no format. */
-  constructor(name: string, format: Format | undefined, outlook: Outlook) {
+  /** Objects have no format. Within the first `reach` bytes, it does not stop before it has seen a decimal mark. */
+  constructor(name: string, format: Format | undefined, outlook: Outlook, reach = 0) {
+    this.#reach = reach;
     const evidence = (this.evidence = new Evidence(name, outlook));
     this.#keys = new Keys([...outlook.types.keys(), ...outlook.columns]);
     if (format === 'json' || format === 'ndjson') {
@@ -46,6 +57,7 @@ export class LookAhead implements Scan {
       this.#splitter = new CsvReader({ ...outlook, name, format }, (header) => {
         const { names, separator } = header;
         const units = new UnitLines();
+        this.#separator = separator;
         evidence.follow(header);
         return textSink(separator, ({ cells, line }) => {
           if (this.#isDone || cells.length !== names.length || units.includes(cells)) return;
@@ -66,7 +78,9 @@ export class LookAhead implements Scan {
   push(bytes: Buffer): void {
     this.#untilFault(() => {
       for (let at = 0; at < bytes.length && !this.#isDone; at += PIECE) {
-        this.#splitter?.push(bytes.subarray(at, at + PIECE));
+        const piece = bytes.subarray(at, at + PIECE);
+        this.#splitter?.push(piece);
+        this.#bytes += piece.length;
       }
     });
   }
@@ -87,6 +101,11 @@ export class LookAhead implements Scan {
     return this.evidence.verdict.doubts.length > 0;
   }
 
+  /** A search for what it has stopped too soon to see. Undefined if that could change nothing. */
+  searchBeyond(): LateCommas | undefined {
+    return this.#isDone && this.evidence.lacksMark ? new LateCommas(this.#separator) : undefined;
+  }
+
   #seeValue(name: string, value: unknown, line: number, depth: number): void {
     if (typeof value === 'string') this.evidence.see(name, value, line);
     else if (depth === DEEPEST) return;
@@ -98,15 +117,15 @@ export class LookAhead implements Scan {
   }
 
   #countRow(): void {
-    if (++this.#rows % ROWS_AT_A_TIME === 0) this.#isDone = this.evidence.isEnough(this.#rows);
+    if (++this.#rows % ROWS_AT_A_TIME !== 0 || (this.#bytes < this.#reach && this.evidence.lacksMark)) return;
+    this.#isDone = this.evidence.isEnough(this.#rows);
   }
 
-  /** The decoder comes upon the fault too, and has the rows before it to give. */
   #untilFault(read: () => void): void {
     try {
       read();
     } catch (error) {
-      if (!(error instanceof OntideError)) throw error;
+      leaveToDecoder(error);
       this.#isDone = true;
     }
   }
@@ -115,9 +134,14 @@ export class LookAhead implements Scan {
 /** Waits for the first row of a pipe for at most `patience` milliseconds, if that is given. */
 export async function lookAhead(file: InputFile, outlook: Outlook, patience?: number): Promise<Verdict> {
   const { dates, decimal, encoding } = outlook.dialect ?? {};
-  const look = new LookAhead(file.name, file.format, { ...outlook, lacks: file.lacks });
+  const lookTo = (reach?: number): LookAhead =>
+    new LookAhead(file.name, file.format, { ...outlook, lacks: file.lacks }, reach);
+  let look = lookTo();
   const isDeclared = dates && decimal && !outlook.isPushed;
   if (!isDeclared && !look.satisfied()) await scanInput(file, look, encoding, patience);
+  const commas = file.bytes.kind === 'file' ? look.searchBeyond() : undefined;
+  if (commas) await scanInput(file, commas, encoding).catch(leaveToDecoder);
+  if (commas?.reach) await scanInput(file, (look = lookTo(commas.reach)), encoding);
   return look.evidence.verdict;
 }
 

@@ -81,7 +81,7 @@ export function detectDecimal(cells: Cells, separator = ','): Detected<DecimalMa
   }
   const stray = found && texts.find((text) => plainNumber(text, found) === undefined);
   const doubt = stray && `Some numbers have a decimal ${other === '.' ? 'point' : 'comma'}, such as ${stray}.`;
-  return { value: isPlain ? undefined : (found ?? '.'), doubt };
+  return { value: isPlain && found !== ',' ? undefined : (found ?? '.'), doubt };
 }
 
 /** Rows mostly come in order of time, and close together. Lower is likelier. */
