@@ -64,7 +64,7 @@ describe('init', () => {
       lines('v,tags', ...Array.from({ length: 20 }, (_, i) => `${i}.5,a|b|c`)),
       ['once v 10 0.5 19.5 20'],
     ],
-    ['thousands marks alone', 'a.csv', lines('id;v', 'a;1.234.567'), ['once v 1234567 1234567 1234567 1']],
+    ['thousands marks alone', 'a.csv', lines('id;v', 'a;1.234.567'), ['once a v 1234567 1234567 1234567 1']],
     ['a marker among padded numbers', 'a.csv', lines('time;sensor;v;w', `${T};a;   2.0;  -999`), ONE],
     ['a column named _time', 'a.csv', lines('_start,_time,sensor,v', `2020-01-01,${T},a,2`), ONE],
     ['no header', 'a.log', lines(`${T}|2`), [`${AT} column2 2 2 2 1`]],
