@@ -8,8 +8,9 @@ import type { Endpoint } from '../client/endpoint.js';
 import { call } from '../client/requests.js';
 import { unpack } from '../runtime/durable/archive.js';
 import { OntideError } from '../values/errors.js';
+import { counted } from '../values/phrases.js';
 import { endpointAt, faultOf, type RemoteOptions } from './remote.js';
-import { counted, say } from './report.js';
+import { say } from './report.js';
 
 async function fetchInto(folder: string, endpoint: Endpoint): Promise<number> {
   try {

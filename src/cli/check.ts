@@ -5,8 +5,9 @@ import { reportOn } from '../ontology/report.js';
 import { cascadeFaults } from '../runtime/cascade.js';
 import { compileEach, compilerFor, projectWarnings } from '../runtime/compilation.js';
 import { loadProject } from '../runtime/project/project.js';
+import { counted } from '../values/phrases.js';
 import { formatReport } from './ontology-report.js';
-import { badRowReporter, counted, EXIT, reportFault, reportWarning } from './report.js';
+import { badRowReporter, EXIT, reportFault, reportWarning } from './report.js';
 
 export async function check(path: string, listsAll = false): Promise<void> {
   const project = await loadProject(path, { following: 'checked' });

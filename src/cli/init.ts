@@ -5,8 +5,9 @@ import { initProject, RECORDING } from '../runtime/init/init.js';
 import type { Initialised } from '../runtime/init/init.js';
 import { wrapped, yamlText } from '../runtime/init/settings.js';
 import type { Guess } from '../runtime/init/settings.js';
+import { counted } from '../values/phrases.js';
 import { printable } from '../values/spell.js';
-import { counted, write } from './report.js';
+import { write } from './report.js';
 import { readWait, sayListening } from './wait.js';
 
 export interface InitFlags {

@@ -1,6 +1,7 @@
 // The log of `serve`: what every command reports, as JSON for a machine, and held to a pace that can be read.
 
-import { badRowReporter, counted, EXIT, report, reportFault, reportTo } from './report.js';
+import { counted } from '../values/phrases.js';
+import { badRowReporter, EXIT, report, reportFault, reportTo } from './report.js';
 
 export type LogFormat = 'text' | 'json';
 

@@ -3,8 +3,7 @@
 import type { Status } from '../ontology/read/usage.js';
 import type { KindReport, OntologyReport, Lacking } from '../ontology/report.js';
 import { total } from '../ontology/report.js';
-import { listSome } from '../values/phrases.js';
-import { counted } from './report.js';
+import { counted, listSome } from '../values/phrases.js';
 
 const STATUSES: readonly Status[] = ['used', 'partly used', 'unused'];
 

@@ -7,11 +7,11 @@ import type { Preview, PreviewedRow } from '../runtime/preview.js';
 import { loadProject } from '../runtime/project/project.js';
 import { prefixesOf } from '../runtime/vocabulary/prefixes.js';
 import { groupBy } from '../values/collections.js';
-import { shortened } from '../values/phrases.js';
+import { counted, shortened } from '../values/phrases.js';
 import { printable, spellTerm } from '../values/spell.js';
 import { kindOf, RDF_TYPE, textOf } from '../values/term.js';
 import type { Term } from '../values/term.js';
-import { counted, EXIT, reportFault, reportWarning, write } from './report.js';
+import { EXIT, reportFault, reportWarning, write } from './report.js';
 import { prefixed, type Prefixes } from './table.js';
 import { readWait, sayListening } from './wait.js';
 

@@ -8,10 +8,10 @@ import { readInput } from '../sources/files/bytes.js';
 import { decodeDocument } from '../sources/transcoder.js';
 import { OntideError } from '../values/errors.js';
 import { printable } from '../values/spell.js';
-import { listSome } from '../values/phrases.js';
+import { counted, listSome } from '../values/phrases.js';
 import { inputAt } from './input.js';
 import { endpointAt, faultOf, type RemoteOptions } from './remote.js';
-import { counted, EXIT, say, UsageError, write } from './report.js';
+import { EXIT, say, UsageError, write } from './report.js';
 
 export interface RejectedFlags extends RemoteOptions {
   readonly format?: 'text' | 'ndjson';

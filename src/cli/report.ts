@@ -93,7 +93,3 @@ export function badRowReporter(of: 'stream' | 'table' = 'stream'): BadRowReporte
   const warn = (warning: Diagnostic, source: string): void => reportWarningOn(warning, { [of]: source });
   return new BadRowReporter((row) => reportBadRow(row, of), BAD_ROWS_SHOWN, warn);
 }
-
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
-}

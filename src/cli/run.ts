@@ -8,10 +8,11 @@ import { Replay } from '../runtime/replay/replay.js';
 import { TextBuffer } from '../runtime/answers/text-buffer.js';
 import { prefixesOf } from '../runtime/vocabulary/prefixes.js';
 import { OntideError } from '../values/errors.js';
+import { counted } from '../values/phrases.js';
 import { printerFor, type FormatName } from './formats.js';
 import { Pace } from './pace.js';
 import { Progress } from './progress.js';
-import { BAD_ROWS_SHOWN, badRowReporter, counted, EXIT, reportFault, reportWarning, say, write } from './report.js';
+import { BAD_ROWS_SHOWN, badRowReporter, EXIT, reportFault, reportWarning, say, write } from './report.js';
 import { hasStatusLine } from './status-line.js';
 import { readUntil } from './until.js';
 

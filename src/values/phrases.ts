@@ -1,8 +1,12 @@
 // Small pieces of messages.
 
-/** "1 argument", "2,000 values". */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+export function nounFor(count: number, one: string, many = `${one}s`): string {
+  return count === 1 ? one : many;
+}
+
+/** "1 argument", "2 queries". */
+export function counted(count: number, one: string, many?: string): string {
+  return `${count} ${nounFor(count, one, many)}`;
 }
 
 /** Cuts a value that would swamp its message, never between the halves of a character. */

@@ -3,7 +3,7 @@
 import type { Equation, Specification, Stream, Term } from '../../plan/monitor/specification.js';
 import type { MonitorType } from '../../plan/monitor/types.js';
 import { groupBy, reachedFrom, uniqueBy } from '../../values/collections.js';
-import { counted } from '../../values/phrases.js';
+import { nounFor } from '../../values/phrases.js';
 import type { TermOf } from './terms.js';
 import { depthsOf, subterms, termKey, termsOf } from './terms.js';
 
@@ -102,11 +102,10 @@ function describe(items: readonly Item[]): string {
     ([each, group]) => {
       const amounts = Array.from(
         groupBy(group, ({ noun }) => noun),
-        ([noun, alike]) =>
-          counted(
-            alike.reduce((sum, { count }) => sum + count, 0),
-            noun,
-          ),
+        ([noun, alike]) => {
+          const total = alike.reduce((sum, { count }) => sum + count, 0);
+          return `${total.toLocaleString('en-US')} ${nounFor(total, noun)}`;
+        },
       );
       return `${amounts.join(' and ')}${each}`;
     },

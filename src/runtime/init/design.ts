@@ -2,7 +2,7 @@
 
 import { TIME_COLUMN } from '../../plan/catalog.js';
 import { OntideError } from '../../values/errors.js';
-import { listSome } from '../../values/phrases.js';
+import { counted, listSome } from '../../values/phrases.js';
 import { DEFAULT_TICK, formatDuration, formatTimestamp } from '../../values/time.js';
 import { isNumeric } from '../../values/value.js';
 import type { ColumnType } from '../../values/value.js';
@@ -15,7 +15,7 @@ import type { Step } from './guess-window.js';
 import type { Origin } from './origin.js';
 import { shareApart, takeSample } from './sample.js';
 import type { Sample, Sampled } from './sample.js';
-import { counted, merged, yamlText } from './settings.js';
+import { merged, yamlText } from './settings.js';
 import type { Guess } from './settings.js';
 import { tryReading } from './trial.js';
 import type { Trial } from './trial.js';

@@ -63,7 +63,3 @@ export function settingLines(settings: readonly Guess[]): string[] {
 export function merged(...lists: (readonly Guess[])[]): Guess[] {
   return [...new Map(lists.flat().map((guess) => [guess.key, guess])).values()];
 }
-
-export function counted(count: number, one: string): string {
-  return `${count} ${one}${count === 1 ? '' : 's'}`;
-}

@@ -5,7 +5,7 @@ import type { Place } from '../place.js';
 import { faultAt } from '../place.js';
 import type { Name } from '../read/syntax.js';
 import type { Code, Given } from './program.js';
-import { counted } from './scope.js';
+import { countedOrNo } from './scope.js';
 import type { FunctionType, Type, Unknown } from './types.js';
 import { elementOf, eventsOf, holds, holdsStream, known, showType, substitute, unify } from './types.js';
 
@@ -30,7 +30,7 @@ export class Inference {
     const type = known(code.type);
     const typeParameters = type.kind === 'function' ? type.typeParameters : [];
     if (written && written.length !== typeParameters.length) {
-      const takes = counted(typeParameters.length, 'type argument');
+      const takes = countedOrNo(typeParameters.length, 'type argument');
       throw faultAt(code.at, 'invalid', `${labelOf(code)} takes ${takes}, but has ${written.length}`);
     }
     if (type.kind !== 'function' || typeParameters.length === 0) return code;
@@ -141,7 +141,7 @@ function inOrder(given: readonly CheckedArgument[], type: FunctionType, label: s
   });
   if (given.length !== parameters.length) {
     const list = parameters.map((each, index) => (names[index] ? `${names[index]}: ` : '') + showType(each));
-    const message = `${label} takes ${counted(parameters.length, 'argument')}, but has ${given.length}`;
+    const message = `${label} takes ${countedOrNo(parameters.length, 'argument')}, but has ${given.length}`;
     throw faultAt(at, 'invalid', message, list.length > 0 ? `It takes (${list.join(', ')}).` : undefined);
   }
   return [...ordered].sort(([a], [b]) => a - b).map(([, code]) => code);

@@ -1,5 +1,6 @@
 // The names that a file, module, function or block declares. Values and modules share names, and types have their own.
 
+import { counted } from '../../../values/phrases.js';
 import { didYouMean } from '../../../values/suggest.js';
 import { faultAt, locationOf } from '../place.js';
 import type { Name } from '../read/syntax.js';
@@ -122,6 +123,6 @@ export function requireDistinct(names: readonly Name[]): void {
   }
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count === 0 ? 'no' : count} ${noun}${count === 1 ? '' : 's'}`;
+export function countedOrNo(count: number, noun: string): string {
+  return count === 0 ? `no ${noun}s` : counted(count, noun);
 }

@@ -2,7 +2,7 @@
 
 import { faultAt } from '../place.js';
 import type { AliasSyntax, Name, TypeSyntax } from '../read/syntax.js';
-import { counted, memberOf, requireDistinct, Scope } from './scope.js';
+import { countedOrNo, memberOf, requireDistinct, Scope } from './scope.js';
 import type { TypeName } from './scope.js';
 import type { Type, TypeParameter } from './types.js';
 import { applied, holdsStream, recordOf, requireSmall, showType, substitute } from './types.js';
@@ -22,7 +22,7 @@ export function resolveType(written: TypeSyntax, scope: Scope): Type {
   const { arity, apply } =
     path.length === 1 ? scope.get('type', name) : memberOf(scope.module(path.slice(0, -1)), 'type', name);
   if (args.length !== arity) {
-    throw faultAt(at, 'invalid', `${name.text} takes ${counted(arity, 'type argument')}, but has ${args.length}`);
+    throw faultAt(at, 'invalid', `${name.text} takes ${countedOrNo(arity, 'type argument')}, but has ${args.length}`);
   }
   const type = requireSmall(apply(args.map(resolve)), at);
   if (type.kind === 'applied' && type.args.some(holdsStream)) {
