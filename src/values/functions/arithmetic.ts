@@ -4,19 +4,18 @@ import {
   addDecimals,
   ceilDecimal,
   compareDecimals,
-  divideDecimals,
   floorDecimal,
   integerToDecimal,
-  multiplyDecimals,
   negateDecimal,
   roundDecimal,
   subtractDecimals,
 } from '../decimal.js';
-import { addIntegers, multiplyIntegers, negateInteger, subtractIntegers } from '../integer.js';
+import { addIntegers, negateInteger, subtractIntegers } from '../integer.js';
 import { DECIMAL, INTEGER, higherRank, numericOf, numericTerm, promote, rankOf } from '../numeric.js';
 import type { Term } from '../term.js';
 import type { Decimal, Integer } from '../value.js';
 import type { Overload } from './overload.js';
+import { decimalProduct, decimalQuotient, integerProduct } from './products.js';
 import type { FunctionTable } from './table.js';
 import { partial, total, volatile } from './table.js';
 import {
@@ -124,14 +123,14 @@ export const ARITHMETIC: FunctionTable = {
     ),
   ],
   '*': binary({
-    integer: multiplyIntegers,
-    decimal: multiplyDecimals,
+    integer: integerProduct,
+    decimal: decimalProduct,
     double: (a, b) => a * b + 0,
     inlineDouble: (a, b) => `(${a} * ${b} + 0)`,
     temporal: multiplyTemporal,
   }),
   '/': binary({
-    decimal: divideDecimals,
+    decimal: decimalQuotient,
     double: (a, b) => a / b + 0,
     inlineDouble: (a, b) => `(${a} / ${b} + 0)`,
     temporal: divideTemporal,

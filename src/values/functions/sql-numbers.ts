@@ -1,9 +1,10 @@
 // SQL's functions on numbers. A zero divisor, or an argument outside a function's domain, gives null.
 
-import { decimalToInteger, divideDecimals, formatDecimal, integerToDecimal, parseDecimal } from '../decimal.js';
+import { decimalToInteger, formatDecimal, integerToDecimal, parseDecimal } from '../decimal.js';
 import { truncatedQuotient, truncatedRemainder } from '../integer.js';
 import type { Decimal, Integer } from '../value.js';
 import type { Overload } from './overload.js';
+import { decimalQuotient } from './products.js';
 import type { FunctionTable } from './table.js';
 import { partial, total } from './table.js';
 
@@ -80,7 +81,7 @@ const REAL_FUNCTIONS = ['sqrt', 'exp', 'log10', 'sin', 'cos', 'tan', 'asin', 'ac
 export const SQL_NUMBERS: FunctionTable = {
   divide: [
     partial(['integer', 'integer'], 'integer', divideIntegers),
-    partial(['decimal', 'decimal'], 'decimal', divideDecimals),
+    partial(['decimal', 'decimal'], 'decimal', decimalQuotient),
     partial(['double', 'double'], 'double', (a, b) => (b === 0 ? null : a / b + 0)),
   ],
   remainder: [

@@ -1,13 +1,6 @@
 // XPath's arithmetic on dates, times and durations. Each function gives null for operands that it is not defined on.
 
-import {
-  addDecimals,
-  compareDecimals,
-  divideDecimals,
-  integerToDecimal,
-  multiplyDecimals,
-  roundDecimal,
-} from '../decimal.js';
+import { addDecimals, compareDecimals, integerToDecimal, multiplyDecimals, roundDecimal } from '../decimal.js';
 import type { Duration, DurationKind } from '../duration.js';
 import { durationOf, durationTerm, negateDuration } from '../duration.js';
 import { subtractIntegers } from '../integer.js';
@@ -17,6 +10,7 @@ import { DECIMAL, numberToDecimal, numericOf, numericTerm, rankOf } from '../num
 import type { Term } from '../term.js';
 import { MICROS_PER_SECOND } from '../time.js';
 import type { Decimal, Integer } from '../value.js';
+import { decimalProduct, decimalQuotient } from './products.js';
 
 function durationResult(kind: DurationKind, months: Decimal | null, seconds: Decimal | null): Term | null {
   if (months === null || seconds === null) return null;
@@ -72,16 +66,16 @@ function scale(durationArg: Term, factorArg: Term, apply: (a: Decimal, b: Decima
 }
 
 export function multiplyTemporal(a: Term, b: Term): Term | null {
-  return rankOf(a) ? scale(b, a, multiplyDecimals) : scale(a, b, multiplyDecimals);
+  return rankOf(a) ? scale(b, a, decimalProduct) : scale(a, b, decimalProduct);
 }
 
 function ratio(a: Duration, b: Duration): Decimal | null {
-  if (a.months === 0 && b.months === 0) return divideDecimals(a.seconds, b.seconds);
-  return a.seconds === 0 && b.seconds === 0 ? divideDecimals(a.months, b.months) : null;
+  if (a.months === 0 && b.months === 0) return decimalQuotient(a.seconds, b.seconds);
+  return a.seconds === 0 && b.seconds === 0 ? decimalQuotient(a.months, b.months) : null;
 }
 
 export function divideTemporal(a: Term, b: Term): Term | null {
-  if (rankOf(b)) return scale(a, b, divideDecimals);
+  if (rankOf(b)) return scale(a, b, decimalQuotient);
   const dividend = durationOf(a);
   const divisor = durationOf(b);
   const quotient = dividend && divisor ? ratio(dividend, divisor) : null;
