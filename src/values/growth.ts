@@ -6,6 +6,7 @@ import { limitOf, PastLimit, type Limited } from './limits.js';
 /** How many of each `limits.rewriting` allows for each triple pattern. They cost about the same time. */
 const SHARES = {
   'triple patterns': 1,
+  'copies of views': 1,
   'copied operators': 2,
   queries: 20,
   streams: 20,

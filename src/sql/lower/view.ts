@@ -14,6 +14,7 @@ import { windowKey } from '../../plan/window.js';
 import { uniqueBy } from '../../values/collections.js';
 import type { Diagnostic, Location } from '../../values/errors.js';
 import { locate, OntideError } from '../../values/errors.js';
+import { outgrown, roomFor } from '../../values/growth.js';
 import { iri } from '../../values/term.js';
 import type { ViewStatement } from '../parse/script.js';
 import { parseScript } from '../parse/script.js';
@@ -56,6 +57,7 @@ class ViewLowering {
   readonly #settle: Settle;
   /** The views that are being lowered, outermost first. */
   readonly #path: string[];
+  #copies = 0;
 
   constructor(name: string, catalog: Catalog, settle: Settle) {
     this.#common = { catalog, names: new Names(), lower: budgetedLowering() };
@@ -91,6 +93,7 @@ class ViewLowering {
 
   #contentOf({ name, view }: Source, { offset }: Name, at: Location): Relation {
     if (this.#path.includes(name)) throw cycleOfViews(this.#path.slice(this.#path.indexOf(name)), at);
+    if (this.read.has(name) && !this.shared.has(name)) this.#countCopy(at);
     this.read.add(name);
     const { plan, fields } = this.shared.get(name) ?? this.#lowerRelation(name, view as ViewText);
     // Rows that never change are looked up, which needs them in place.
@@ -98,6 +101,13 @@ class ViewLowering {
     const columns = columnsOf(plan).map(({ type }, i) => ({ name: this.#common.names.fresh(fields[i].name), type }));
     const own = fields.map((field, i) => ({ ...field, offset, expr: column(columns[i]) }));
     return { plan: { kind: 'use', name, columns }, fields: own };
+  }
+
+  /** A view that reads no stream is lowered anew at each use, so a chain of them can double the plan at each link. */
+  #countCopy(at: Location): void {
+    const { catalog } = this.#common;
+    if (++this.#copies <= roomFor(catalog, 'copies of views')) return;
+    throw outgrown(catalog, 'copies of views', 'this expands to', 'Keep the rows of such a view in a table', at);
   }
 
   /** Its plan has a column for each field. */

@@ -189,9 +189,6 @@ class ScriptParser {
       const body = { ...head(), ...parts.takeBack(parseViewQuery(cursor, parts)) };
       refuseForeignClause(cursor);
       finish(cursor);
-      if (this.views.length + parts.all.length >= MOST_VIEWS) {
-        throw cursor.fault('limit', `this script has over ${MOST_VIEWS} views`, name);
-      }
       for (const { name: own, query, operator } of parts.all) {
         this.views.push({ name: own, body: { query, operator, columns: [] }, isPart: true });
       }
@@ -217,6 +214,11 @@ function parse(source: SourceText): Script {
     } catch (error) {
       if (!(error instanceof OntideError)) throw error;
       fault ??= error;
+    }
+    if (parser.views.length > MOST_VIEWS) {
+      const [message, hint] = [`this script has over ${MOST_VIEWS} views`, 'Split it into several scripts.'];
+      fault ??= new OntideError('limit', message, locate(source, statement[0].offset), hint);
+      break;
     }
   }
   return { source, views: parser.views, streams: parser.streams, fault };

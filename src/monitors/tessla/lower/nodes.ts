@@ -35,6 +35,8 @@ export function reachable(...roots: readonly Node[]): Set<Node> {
 export const isOfStreams = ({ kind }: Node): boolean => kind === 'has' || kind === 'read' || kind === 'now';
 
 const SCALARS = ['bool', 'int', 'float', 'string'];
+/** A constant is copied into keys and code. A longer text is left for the monitor, which joins texts without copying. */
+const LONGEST_FOLDED = 2 ** 16;
 
 export class Nodes {
   readonly #known = new Map<string, Node>();
@@ -134,7 +136,8 @@ export class Nodes {
     const values = args.flatMap((arg) => (arg.kind === 'constant' ? [arg.value] : []));
     if (values.length === args.length && SCALARS.includes(type.kind)) {
       try {
-        return this.constant(operation.apply(...values) as Constant, type);
+        const value = operation.apply(...values) as Constant;
+        if (typeof value !== 'string' || value.length <= LONGEST_FOLDED) return this.constant(value, type);
       } catch (error) {
         // It is a fault only if the monitor comes to it.
         if (!(error instanceof ValueFault)) throw error;
