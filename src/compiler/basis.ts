@@ -1,6 +1,7 @@
 // What is worked out once for a version of the ontology and static data, and shared by all that is compiled under it.
 
 import type { Tables } from '../engine/program.js';
+import type { RdfDocument } from '../languages/rdf/document.js';
 import { rdfStreamRules, staticRules } from '../mapping/rdf-rules.js';
 import type { Rule } from '../mapping/rule.js';
 import { SaturatedMappings } from '../mapping/saturate.js';
@@ -24,6 +25,8 @@ export interface Knowledge {
   readonly rules: readonly Rule[];
   readonly ontology: Ontology;
   readonly tables: Tables;
+  /** The ontologies and the static RDF, to point into. */
+  readonly documents?: readonly { readonly rdf: RdfDocument }[];
 }
 
 interface Mapped {
@@ -43,10 +46,12 @@ export class Basis {
   readonly #rules: readonly Rule[];
   #latest: Mapped | undefined;
 
-  constructor({ catalog, rules, ontology, tables }: Knowledge) {
+  constructor({ catalog, rules, ontology, tables, documents = [] }: Knowledge) {
     this.reasoner = new Reasoner(ontology.axioms);
     const { hierarchy } = this.reasoner;
-    const named = equated([...rules, ...staticRules(tables.get(STATIC_TRIPLES.name))], hierarchy, tables, catalog.tick);
+    const stated = [...rules, ...staticRules(tables.get(STATIC_TRIPLES.name))];
+    const written = documents.map(({ rdf }) => rdf);
+    const named = equated(stated, hierarchy, tables, catalog.tick, written);
     this.equality = named.equality;
     this.ownTriples = new OwnTriples(ontology, hierarchy);
     this.tables = named.tables;

@@ -2,6 +2,7 @@
 
 import { evaluate } from '../engine/dataflow.js';
 import type { Tables } from '../engine/program.js';
+import type { RdfDocument } from '../languages/rdf/document.js';
 import type { Rule } from '../mapping/rule.js';
 import { otherNames, rulesUnderOtherNames } from '../mapping/same-as.js';
 import { SaturatedMappings } from '../mapping/saturate.js';
@@ -12,11 +13,12 @@ import { readsResident, residentScans } from '../plan/analyses/resident.js';
 import { streamScans } from '../plan/analyses/streams.js';
 import { project, union } from '../plan/build.js';
 import { OTHER_NAMES } from '../plan/catalog.js';
-import { call, constantTerm, termConstant, variable } from '../plan/expr.js';
+import { call, constantTerm, FALSE, termConstant, variable } from '../plan/expr.js';
 import { optimise } from '../plan/optimise.js';
 import type { Plan } from '../plan/plan.js';
+import { isOneOf } from '../plan/same-term.js';
 import { rowsOf } from '../values/batch.js';
-import type { Diagnostic } from '../values/errors.js';
+import type { Diagnostic, Location } from '../values/errors.js';
 import type { Term } from '../values/term.js';
 import type { Tick } from '../values/time.js';
 
@@ -34,6 +36,27 @@ function statedEquality(mappings: SaturatedMappings, tables: Tables, tick: Tick)
   return new Equality(rowsOf(evaluate(optimise(project(plan, terms)), tables, tick)) as [Term, Term][]);
 }
 
+/** A triple that links one of these names, or else a mapping that may. */
+function placeOfLink(
+  names: ReadonlySet<Term>,
+  documents: readonly RdfDocument[],
+  mappings: SaturatedMappings,
+): Location | undefined {
+  const { forward, backward } = mappings.hierarchy.belowProperty(SAME_AS);
+  for (const { triples, locate } of documents) {
+    const link = triples.find(
+      ({ subject, predicate }) => (forward.has(predicate) || backward.has(predicate)) && names.has(subject),
+    );
+    if (link) return locate(link, 'predicate');
+  }
+  const mayLink = ({ body, subject, predicate, location }: Rule): boolean =>
+    location !== undefined &&
+    streamScans(body).length === 0 &&
+    isOneOf(predicate, new Set([...forward, ...backward])) !== FALSE &&
+    isOneOf(subject, names) !== FALSE;
+  return mappings.rules.find(mayLink)?.location;
+}
+
 export interface Equated {
   readonly equality: Equality;
   /** Those given, and more that make each static fact hold under each name. */
@@ -42,14 +65,22 @@ export interface Equated {
   readonly tables: Tables;
 }
 
-export function equated(rules: readonly Rule[], hierarchy: Hierarchy, tables: Tables, tick: Tick): Equated {
+export function equated(
+  rules: readonly Rule[],
+  hierarchy: Hierarchy,
+  tables: Tables,
+  tick: Tick,
+  documents: readonly RdfDocument[],
+): Equated {
   const atHand = rules.filter(({ body }) => !readsResident(body));
-  const equality = statedEquality(new SaturatedMappings(atHand, hierarchy), tables, tick);
+  const mappings = new SaturatedMappings(atHand, hierarchy);
+  const equality = statedEquality(mappings, tables, tick);
   if (equality.names.size === 0) return { equality, rules, tables };
+  const rows = otherNames(equality, (names) => placeOfLink(new Set(names), documents, mappings));
   return {
     equality,
     rules: [...rules, ...rulesUnderOtherNames(rules, equality, hierarchy)],
-    tables: new Map(tables).set(OTHER_NAMES.name, otherNames(equality)),
+    tables: new Map(tables).set(OTHER_NAMES.name, rows),
   };
 }
 

@@ -15,7 +15,7 @@ import { isOneOf } from '../plan/same-term.js';
 import { simplifyCondition } from '../plan/simplify.js';
 import type { Batch } from '../values/batch.js';
 import { batchOf } from '../values/batch.js';
-import { OntideError } from '../values/errors.js';
+import { OntideError, type Location } from '../values/errors.js';
 import { spellTerm } from '../values/spell.js';
 import type { Term } from '../values/term.js';
 import { RDF_TYPE } from '../values/term.js';
@@ -24,13 +24,13 @@ import type { Rule } from './rule.js';
 /** An individual with n names has n² facts for each one about itself. */
 const MOST_NAMES = 1000;
 
-/** The rows of OTHER_NAMES. */
-export function otherNames({ classes }: Equality): Batch {
+/** The rows of OTHER_NAMES. `placeOf` tells where some names are said to be the same. */
+export function otherNames({ classes }: Equality, placeOf: (names: readonly Term[]) => Location | undefined): Batch {
   const crowd = classes.find(({ length }) => length > MOST_NAMES);
   if (crowd) {
     const message = `owl:sameAs gives ${spellTerm(crowd[0], {})} ${crowd.length} names, and the limit is ${MOST_NAMES}`;
     const hint = 'Look for a placeholder, such as an empty id, that many individuals are said to be the same as.';
-    throw new OntideError('limit', message, undefined, hint);
+    throw new OntideError('limit', message, placeOf(crowd), hint);
   }
   const rows = classes.flatMap((names) => names.flatMap((a) => names.filter((b) => a !== b).map((b) => [a, b])));
   return batchOf(rows, OTHER_NAMES.columns.length);

@@ -13,8 +13,8 @@ import { invalidTermFinder } from './invalid-terms.js';
 import type { Project } from './project/project.js';
 import { finish } from './work.js';
 
-export function compilerFor({ catalog, rules, ontology, tables }: Project): Compiler {
-  return new Compiler({ catalog, rules, ontology, tables });
+export function compilerFor({ catalog, rules, ontology, tables, documents }: Project): Compiler {
+  return new Compiler({ catalog, rules, ontology, tables, documents });
 }
 
 export function mappingChecks({ rules }: Project, compiler: Compiler, stream: string): MappingChecks {

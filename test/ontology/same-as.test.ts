@@ -77,7 +77,20 @@ test('a literal is no name', async () => {
 
 test('too many names for one individual are refused', async () => {
   const data = Array.from({ length: 1000 }, (_, i) => `:n${i} owl:sameAs :a .`).join('\n');
-  await expect(ask(data, 'ASK {}')).rejects.toThrow(/gives <.*a> 1001 names, and the limit is 1000/);
+  const refusal = (file: string, line: number) => ({
+    message: expect.stringMatching(/gives <.*a> 1001 names, and the limit is 1000/),
+    location: { file: expect.stringContaining(file), line },
+  });
+  const others = ':x owl:sameAs :y .\n';
+  await expect(ask(others + data, 'ASK {}')).rejects.toMatchObject(refusal('d.trig', 3));
+  await expect(ask(others, 'ASK {}', data)).rejects.toMatchObject(refusal('o.ttl', 2));
+  const mapped = answersOf({
+    'ontide.yaml': 'tables: { t: t.csv }\nmappings: [m.ttl]\nqueries: [q.rq]',
+    't.csv': `id,other\n${Array.from({ length: 1000 }, (_, i) => `n${i},a\n`).join('')}`,
+    'm.ttl': PREFIXES + mapping('t', '{id}', ':p', '{other}') + mapping('t', '{id}', 'owl:sameAs', '{other}'),
+    'q.rq': 'ASK {}',
+  });
+  await expect(mapped).rejects.toMatchObject(refusal('m.ttl', 4));
 });
 
 const mapping = (table: string, subject: string, predicate: string, object: string): string =>
