@@ -21,7 +21,13 @@ export function transform(plan: Plan, change: (node: Plan) => Plan): Plan {
 }
 
 export function nodesOf(plan: Plan): Plan[] {
-  return [plan, ...inputsOf(plan).flatMap(nodesOf)];
+  const nodes: Plan[] = [];
+  const visit = (node: Plan): void => {
+    nodes.push(node);
+    inputsOf(node).forEach(visit);
+  };
+  visit(plan);
+  return nodes;
 }
 
 /** The expressions of this node alone. */

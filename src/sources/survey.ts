@@ -3,7 +3,7 @@
 import { isJsonObject, parseJsonAsSpelled } from '../languages/json.js';
 import { OntideError } from '../values/errors.js';
 import { ColumnTally, kindOfJson } from './column-tally.js';
-import { noValueIn } from './csv/header.js';
+import { notAmong, noValueIn } from './csv/header.js';
 import type { Header } from './csv/header.js';
 import { CsvReader } from './csv/reader.js';
 import { TallySink } from './csv/tally.js';
@@ -116,7 +116,7 @@ export class Survey {
     spelling: Spelling,
   ): Scan {
     let sink: TallySink | undefined;
-    const lacks = columns.filter((name) => !named.includes(name));
+    const lacks = notAmong(columns, named);
     const wanted = { name: file.name, format, dialect: this.#dialect, header: true, columns, lacks };
     const reader = new CsvReader(wanted, (header) => {
       const { names, separator, location, hint } = header;

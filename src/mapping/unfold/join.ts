@@ -4,6 +4,7 @@ import { join } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
 import { and, call, isMissing, isNull, or } from '../../plan/expr.js';
 import type { Names } from '../../plan/names.js';
+import { spend } from '../../values/effort.js';
 import type { Branch } from './branch.js';
 import { isAlwaysBound, restricted, variablesOf } from './branch.js';
 import { withinBudget } from './budget.js';
@@ -48,13 +49,16 @@ function pairs(left: readonly Branch[], right: readonly Branch[], names: Names):
 
 /** Takes the parts in an order that prunes early: those with few branches that share a variable with the rest. */
 export function joinAll(parts: readonly (readonly Branch[])[], unit: Branch, names: Names): readonly Branch[] {
-  const open = [...parts].sort((a, b) => a.length - b.length);
-  let joined = open.shift() ?? [unit];
-  while (open.length > 0) {
+  const open = parts
+    .map((branches) => ({ branches, variables: variablesOf(branches) }))
+    .sort((a, b) => a.branches.length - b.branches.length);
+  let joined = open.shift()?.branches ?? [unit];
+  while (open.length > 0 && joined.length > 0) {
+    spend(parts.length);
     const known = new Set(variablesOf(joined));
-    const connected = open.findIndex((part) => variablesOf(part).some((variable) => known.has(variable)));
+    const connected = open.findIndex(({ variables }) => variables.some((variable) => known.has(variable)));
     const [next] = open.splice(Math.max(0, connected), 1);
-    joined = withinBudget(joined, next, (left, right) => pairs(left, right, names), names);
+    joined = withinBudget(joined, next.branches, (left, right) => pairs(left, right, names), names);
   }
   return joined;
 }

@@ -3,9 +3,10 @@
 
 import { filter } from '../../plan/build.js';
 import type { Expr } from '../../plan/expr.js';
-import { call } from '../../plan/expr.js';
+import { call, exprKey } from '../../plan/expr.js';
 import type { Pattern, Plan } from '../../plan/plan.js';
 import { transform } from '../../plan/walk.js';
+import { spend } from '../../values/effort.js';
 import type { Limited } from '../../values/limits.js';
 import { entailment } from '../entailment.js';
 import type { Equality } from '../equality.js';
@@ -21,16 +22,24 @@ import { mapPatterns } from './uses.js';
 
 /** A triple pattern that another one entails would cost a join and change no answer. */
 function withoutEntailed(pattern: Pattern, hierarchy: Hierarchy): Plan {
-  const triples = [...pattern.triples];
+  const all = pattern.triples;
+  // Only one that has the same subject, as its subject or its object, can entail it.
+  const mentions = new Map<string, number[]>();
+  all.forEach(({ subject, object }, i) => {
+    for (const key of [subject, object].map(exprKey)) if (!mentions.get(key)?.push(i)) mentions.set(key, [i]);
+  });
+  const dropped = new Set<number>();
   const conditions: Expr[] = [];
-  for (let i = triples.length - 1; i >= 0; i--) {
-    const wanted = triples[i];
-    const ways = triples.map((given, j) => (j === i ? undefined : entailment(given, wanted, hierarchy)));
+  for (let i = all.length - 1; i >= 0; i--) {
+    const wanted = all[i];
+    const others = (mentions.get(exprKey(wanted.subject)) ?? []).filter((j) => j !== i && !dropped.has(j));
+    spend(others.length);
+    const ways = others.map((j) => entailment(all[j], wanted, hierarchy));
     if (ways.every((way) => way === undefined)) continue;
-    triples.splice(i, 1);
+    dropped.add(i);
     if (!ways.includes('sure')) conditions.push(call('!', call('isliteral', wanted.subject)));
   }
-  return filter({ ...pattern, triples }, ...conditions);
+  return filter({ ...pattern, triples: all.filter((_, i) => !dropped.has(i)) }, ...conditions);
 }
 
 /** `variables` are those that are read from the plan's rows. */

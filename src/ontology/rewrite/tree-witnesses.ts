@@ -4,7 +4,7 @@
 import { columnsIn, constantTerm, exprKey, namesIn } from '../../plan/expr.js';
 import { slotsOf } from '../../plan/patterns.js';
 import type { Slot, TriplePattern } from '../../plan/plan.js';
-import { connected, uniqueBy } from '../../values/collections.js';
+import { connected, groupBy, uniqueBy } from '../../values/collections.js';
 import type { Term } from '../../values/term.js';
 import { RDF_TYPE } from '../../values/term.js';
 import { forward, inverted, THING } from '../axiom.js';
@@ -80,7 +80,8 @@ export class WitnessSearch {
     this.#hierarchy = hierarchy;
     this.#budget = budget;
     const written = triples.flatMap(slotsOf).flatMap((slot) => (slot.kind === 'column' ? slot.name : []));
-    this.#lone = new Set(hidden.filter((name) => written.indexOf(name) === written.lastIndexOf(name)));
+    const mentions = groupBy(written, (name) => name);
+    this.#lone = new Set(hidden.filter((name) => (mentions.get(name)?.length ?? 0) <= 1));
     const naming = triples.filter(({ predicate }) => (constantTerm(predicate) ?? RDF_TYPE) === RDF_TYPE);
     this.#naming = new Set(namesIn(...naming.flatMap(({ predicate, object }) => [predicate, object])));
     for (const name of hidden) {

@@ -6,7 +6,7 @@ import type { Expr } from '../expr.js';
 import { and } from '../expr.js';
 import type { Output, Plan } from '../plan.js';
 import { inputsOf, mapInputs } from '../walk.js';
-import { canInline, inline } from './inline.js';
+import { canInline, inline, inlineAll } from './inline.js';
 
 export interface Flat {
   readonly inputs: readonly Plan[];
@@ -33,7 +33,7 @@ export function flatten(plan: Plan): Flat {
   const conditions = parts.flatMap((part) => part.conditions);
   const outputs = parts.flatMap((part) => part.outputs);
   if (plan.kind !== 'project') return { inputs, conditions: [...conditions, inline(plan.condition, outputs)], outputs };
-  return { inputs, conditions, outputs: plan.outputs.map(({ name, expr }) => ({ name, expr: inline(expr, outputs) })) };
+  return { inputs, conditions, outputs: inlineAll(plan.outputs, outputs) };
 }
 
 export function flattenJoins(plan: Plan): Plan {

@@ -17,16 +17,25 @@ function keepingType(changed: Expr, original: Expr): Expr {
   return original.type === 'term' ? call('term', changed) : constant(original.type, null);
 }
 
-export function inline(expr: Expr, outputs: readonly Output[]): Expr {
-  if (expr.kind === 'column') return outputs.find(({ name }) => name === expr.name)?.expr ?? expr;
-  const changed = mapArgs(expr, (arg) => inline(arg, outputs));
+function through(expr: Expr, lookUp: (name: string) => Expr | undefined): Expr {
+  if (expr.kind === 'column') return lookUp(expr.name) ?? expr;
+  const changed = mapArgs(expr, (arg) => through(arg, lookUp));
   return keepingType(changed, expr);
+}
+
+export function inline(expr: Expr, outputs: readonly Output[]): Expr {
+  return through(expr, (wanted) => outputs.find(({ name }) => name === wanted)?.expr);
+}
+
+/** Each of a projection's outputs, of which there may be thousands. */
+export function inlineAll(outputs: readonly Output[], below: readonly Output[]): Output[] {
+  const exprs = new Map(below.toReversed().map(({ name, expr }) => [name, expr]));
+  return outputs.map(({ name, expr }) => ({ name, expr: through(expr, (wanted) => exprs.get(wanted)) }));
 }
 
 /** A projection of a projection as one, where that is safe. */
 export function mergeProjections(plan: Plan): Plan {
   if (plan.kind !== 'project' || plan.input.kind !== 'project' || !canInline(plan.input.outputs)) return plan;
   const below = plan.input;
-  const outputs = plan.outputs.map(({ name, expr }) => ({ name, expr: inline(expr, below.outputs) }));
-  return { kind: 'project', input: below.input, outputs };
+  return { kind: 'project', input: below.input, outputs: inlineAll(plan.outputs, below.outputs) };
 }

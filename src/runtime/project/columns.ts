@@ -82,15 +82,17 @@ export function declaredColumns(
 function checkDeclared(text: ProjectText, { declared, path, time }: ColumnsRequest, survey: Survey): Diagnostic[] {
   const warnings: Diagnostic[] = [];
   const met = [...survey.columns.keys()];
+  const hasOthers = met.some((other) => survey.columns.get(other) !== undefined);
+  const headers = Array.from(survey.headers, ([file, header]) => ({ file, header, names: new Set(header.names) }));
   for (const name of declared.keys()) {
     const at = [...path, 'columns', name];
-    for (const [file, header] of survey.headers) {
-      if (header.names.includes(name)) continue;
+    for (const { file, header, names } of headers) {
+      if (names.has(name)) continue;
       throw text.keyError('unknown', at, `the header of ${file.name} has no column ${name}`, headerHint(name, header));
     }
     // Where every key is known there is no misspelling to suspect, and the survey may have stopped early.
     if (time?.ofTrace && name === time.name) continue;
-    if (!met.includes(name) && met.some((other) => survey.columns.get(other) !== undefined)) {
+    if (hasOthers && !survey.columns.has(name)) {
       const hint = choices(time?.ofTrace ? 'The trace has' : 'The rows have', name, met);
       const message = time?.ofTrace ? `no event has the name ${name}` : `no row has the key ${name}`;
       warnings.push({ message, location: text.locate(at, 'key'), hint });
@@ -167,7 +169,7 @@ async function surveyFiles(
   const clock = dialect?.clock === undefined ? [] : [dialect.clock];
   const sure = [...new Set([...declared.keys(), ...(header ? [...needed, ...clock] : [])])];
   const columns = [...new Set([...sure, ...types.keys(), ...hoped])];
-  const lacks = columns.filter((name) => !sure.includes(name));
+  const lacks = notAmong(columns, sure);
   // The looks at a pipe share one wait.
   const deadline = patience === undefined ? undefined : Date.now() + patience;
   const left = (): number | undefined => deadline && Math.max(0, deadline - Date.now());

@@ -1,7 +1,7 @@
 // The text of a project file: its YAML, the environment variables in it, and the place of each of its parts.
 
 import { isAlias, isMap, isNode, isScalar, isSeq, Lexer, parseDocument, Parser, visit } from 'yaml';
-import type { Document, Scalar } from 'yaml';
+import type { Document, Scalar, YAMLMap } from 'yaml';
 import { locate, OntideError } from '../../values/errors.js';
 import type { Diagnostic, ErrorCode, Location, SourceText } from '../../values/errors.js';
 import { USUAL_LIMITS } from '../../values/limits.js';
@@ -49,10 +49,12 @@ export class ProjectText {
     const deep = tooDeepIn(masked);
     if (deep !== undefined)
       throw tooDeep({}, this.#locateOffset(deep), 'the project file is nested deeper than the usual');
-    this.#document = parseDocument(masked, { schema: 'failsafe', merge: true, prettyErrors: false });
+    // The library's own search for repeated keys takes quadratic time.
+    this.#document = parseDocument(masked, { schema: 'failsafe', merge: true, prettyErrors: false, uniqueKeys: false });
     const [fault] = this.#document.errors;
     if (fault) throw this.#syntaxError(fault.code, fault.message, fault.pos[0]);
     visit(this.#document, {
+      Map: (_, map) => this.#checkKeys(map),
       Scalar: (place, scalar) => this.#readScalar(scalar, place === 'value'),
       Alias: (_, alias) => {
         if (alias.resolve(this.#document)) return;
@@ -95,6 +97,15 @@ export class ProjectText {
 
   warning(path: Path, message: string, hint?: string): Diagnostic {
     return { message, location: this.locate(path), hint };
+  }
+
+  #checkKeys({ items }: YAMLMap): void {
+    const seen = new Set<unknown>();
+    for (const { key } of items) {
+      if (!isScalar(key)) continue;
+      if (seen.has(key.value)) throw this.#syntaxError('', 'Map keys must be unique', key.range?.[0] ?? 0);
+      seen.add(key.value);
+    }
   }
 
   #readScalar(scalar: Scalar, isValueOfKey: boolean): void {

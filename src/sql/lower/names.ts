@@ -24,7 +24,13 @@ export function isSameName(a: Named, b: Named): boolean {
 }
 
 export function checkDistinctNames(context: Context, fields: readonly Field[]): void {
-  const twice = fields.find((field, i) => fields.slice(0, i).some((other) => isSameName(field, other)));
+  const [exact, folded] = [new Set<string>(), new Set<string>()];
+  const twice = fields.find(({ name, quoted }) => {
+    if (exact.has(name) || (!quoted && folded.has(name.toLowerCase()))) return true;
+    exact.add(name);
+    if (!quoted) folded.add(name.toLowerCase());
+    return false;
+  });
   if (!twice) return;
   const hint = 'Rename one with AS, or leave it out.';
   throw fault(context, 'invalid', `the result has two columns called ${twice.name}`, twice, hint);
