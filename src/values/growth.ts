@@ -7,6 +7,7 @@ import { limitOf, PastLimit, type Limited } from './limits.js';
 const SHARES = {
   'triple patterns': 1,
   'copies of views': 1,
+  'written triple patterns': 2,
   'copied operators': 2,
   queries: 20,
   streams: 20,

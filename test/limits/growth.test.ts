@@ -81,10 +81,14 @@ it('leaves a long text of TeSSLa for the monitor to join', async () => {
   await expect(vast).rejects.toThrow('a string of more than 67108864 characters');
 });
 
-it('matches nothing with a collection of thousands of members, where there are no lists', async () => {
+it('takes a collection of hundreds of members, and refuses one of thousands', async () => {
   const window = 'FROM NAMED WINDOW :w ON <s> [RANGE PT2S STEP PT2S]';
-  const query = `SELECT (COUNT(*) AS ?n) ${window} { WINDOW :w { ?o :v (${'1 '.repeat(2000)}) } }`;
-  expect(await answersOf(readingsProject('1@1', query))).toEqual(['2: n=0']);
+  const query = (size: number) => `SELECT (COUNT(*) AS ?n) ${window} { WINDOW :w { ?o :v (${'1 '.repeat(size)}) } }`;
+  expect(await answersOf(readingsProject('1@1', query(999)))).toEqual(['2: n=0']);
+  await expect(answersOf(readingsProject('1@1', query(3000)))).rejects.toMatchObject({
+    message: expect.stringContaining('2000 written triple patterns, the most under limits.rewriting'),
+    location: { file: expect.stringContaining('q.rq') },
+  });
 });
 
 it('gives each triple once from a mapping of many predicates, whatever else may give it', async () => {

@@ -7,6 +7,7 @@ import { call, exprKey } from '../../plan/expr.js';
 import type { Pattern, Plan } from '../../plan/plan.js';
 import { transform } from '../../plan/walk.js';
 import { spend } from '../../values/effort.js';
+import { outgrown, roomFor } from '../../values/growth.js';
 import type { Limited } from '../../values/limits.js';
 import { entailment } from '../entailment.js';
 import type { Equality } from '../equality.js';
@@ -49,11 +50,15 @@ export function rewrite(
   reasoner: Reasoner,
   isMapped: IsMapped,
   equality: Equality,
-  within?: Limited,
+  within: Limited = {},
 ): ImpliedMatches {
   const context = new RewriteContext(reasoner, isMapped, equality, within);
   let goesOnward = false;
   const implied = mapPatterns(plan, { variables: new Set(variables), isSet: false }, (pattern, use) => {
+    if (pattern.triples.length > roomFor(within, 'written triple patterns')) {
+      const remedy = 'A collection makes two for each member, so follow a long one with the path rdf:rest*/rdf:first';
+      throw outgrown(within, 'written triple patterns', 'a basic graph pattern has', remedy);
+    }
     const matches = withImpliedMatches(pattern, use, context);
     goesOnward ||= matches.goesOnward;
     return withTimes(matches.plan, pattern, context);
