@@ -20,8 +20,8 @@ const WORDS = new Map([
 export class ExprPrinter {
   readonly #prefixes: Readonly<Record<string, string>>;
   readonly #spell: typeof spellTerm;
-  /** The columns seen so far, by stem. */
-  readonly #seen = new Map<string, string[]>();
+  /** The columns seen so far, by stem, with their numbers. */
+  readonly #seen = new Map<string, Map<string, number>>();
   readonly #copies = new Map<string, string>();
 
   constructor(prefixes: Readonly<Record<string, string>>, spell = spellTerm) {
@@ -39,10 +39,11 @@ export class ExprPrinter {
     let name = written;
     for (let source; (source = this.#copies.get(name));) name = source;
     const stem = stemOf(name);
-    const alike = this.#seen.get(stem) ?? [];
+    const alike = this.#seen.get(stem) ?? new Map<string, number>();
     this.#seen.set(stem, alike);
-    if (!alike.includes(name)) alike.push(name);
-    return alike[0] === name ? stem : `${stem}#${alike.indexOf(name) + 1}`;
+    const number = alike.get(name) ?? alike.size + 1;
+    alike.set(name, number);
+    return number === 1 ? stem : `${stem}#${number}`;
   }
 
   value(type: ValueType, value: Value): string {

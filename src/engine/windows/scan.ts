@@ -37,20 +37,18 @@ function triplesOf(events: TimedBatch): Triples {
   return triples;
 }
 
-function vectorReader({ source }: Scan, name: string, tick: Tick): (rows: TimedBatch | Triples) => Vector {
+function vectorReader(name: string, place: number, tick: Tick): (rows: TimedBatch | Triples) => Vector {
   if (name === EVENT_COLUMN.name) {
     return (rows) => ('events' in rows ? rows.events : newValues(rows.size).map((_, row) => row));
   }
-  if (name !== TIME_COLUMN.name) {
-    const place = readableColumns(source).findIndex((column) => column.name === name);
-    return ({ vectors }) => vectors[place];
-  }
+  if (name !== TIME_COLUMN.name) return ({ vectors }) => vectors[place];
   if (tick === DEFAULT_TICK) return ({ times }) => times;
   return ({ times, size }) => newValues(size).map((_, row) => ticksToMicros(times[row], tick));
 }
 
 export function scanReader(scan: Scan, tick: Tick, sink: Sink): Reader {
-  const readers = scan.columns.map(({ from }) => vectorReader(scan, from, tick));
+  const places = new Map(readableColumns(scan.source).map(({ name }, place) => [name, place]));
+  const readers = scan.columns.map(({ from }) => vectorReader(from, places.get(from) ?? -1, tick));
   return (events, sign, exit) => {
     const rows = scan.source.rdf ? triplesOf(events) : events;
     if (rows.size > 0) sink({ size: rows.size, vectors: readers.map((read) => read(rows)), sign, exit });

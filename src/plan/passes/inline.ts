@@ -27,10 +27,15 @@ export function inline(expr: Expr, outputs: readonly Output[]): Expr {
   return through(expr, (wanted) => outputs.find(({ name }) => name === wanted)?.expr);
 }
 
-/** Each of a projection's outputs, of which there may be thousands. */
+/** As `inline`, for many expressions. A projection may have thousands of outputs. */
+export function inliner(outputs: readonly Output[]): (expr: Expr) => Expr {
+  const exprs = new Map(outputs.toReversed().map(({ name, expr }) => [name, expr]));
+  return (expr) => through(expr, (wanted) => exprs.get(wanted));
+}
+
 export function inlineAll(outputs: readonly Output[], below: readonly Output[]): Output[] {
-  const exprs = new Map(below.toReversed().map(({ name, expr }) => [name, expr]));
-  return outputs.map(({ name, expr }) => ({ name, expr: through(expr, (wanted) => exprs.get(wanted)) }));
+  const inlined = inliner(below);
+  return outputs.map(({ name, expr }) => ({ name, expr: inlined(expr) }));
 }
 
 /** A projection of a projection as one, where that is safe. */

@@ -1,12 +1,11 @@
 // R ⋈ R = R, where the join equates R's key. A star pattern over a keyed stream becomes one scan.
 
-import { join, project } from '../build.js';
+import { join, keep, project } from '../build.js';
 import { columnsOf } from '../columns.js';
-import { column } from '../expr.js';
 import type { Join, Output, Plan, Scan } from '../plan.js';
 import { transform } from '../walk.js';
 import { equalityClasses, readFrom, rowIdentity } from './equalities.js';
-import { inline } from './inline.js';
+import { inline, inlineAll } from './inline.js';
 
 function merge(plan: Join): Plan {
   const classOf = equalityClasses(plan.condition);
@@ -22,7 +21,7 @@ function merge(plan: Join): Plan {
   });
   if (replaced.length === 0) return plan;
   const merged = join(inputs, inline(plan.condition, replaced));
-  const outputs = columnsOf(plan).map((kept) => ({ name: kept.name, expr: inline(column(kept), replaced) }));
+  const outputs = inlineAll(keep(columnsOf(plan)), replaced);
   // One merge can equate the keys of another pair.
   return project(merged.kind === 'join' ? merge(merged) : merged, outputs);
 }

@@ -2,12 +2,13 @@
 // looks its rows up in them, which needs no state, before it meets another window. Equalities lead before
 // spatial conditions, which may match far more, and inputs that neither connects are paired last.
 
+import { spend } from '../../values/effort.js';
 import { readsResident } from '../analyses/resident.js';
 import { isStatic, windowsRowByRow } from '../analyses/streams.js';
 import { join, keep, project } from '../build.js';
 import { columnsOf, namesOf } from '../columns.js';
 import type { Expr } from '../expr.js';
-import { and, conjuncts, readsOnly } from '../expr.js';
+import { and, columnsIn, conjuncts, readsOnly } from '../expr.js';
 import { keyPair } from '../join-keys.js';
 import type { Join, Plan } from '../plan.js';
 import { spatialKey } from '../spatial-key.js';
@@ -32,6 +33,12 @@ type Link = (condition: Expr, left: ReadonlySet<string>, right: ReadonlySet<stri
 const EQUAL: readonly Link[] = [keyPair];
 const EQUAL_OR_NEAR: readonly Link[] = [keyPair, spatialKey];
 
+function areLinked(left: ReadonlySet<string>, right: Plan, conditions: readonly Expr[], link: Link): boolean {
+  spend(conditions.length);
+  const names = namesOf(right);
+  return conditions.some((condition) => link(condition, left, names));
+}
+
 class JoinOrder {
   #conditions: readonly Expr[];
 
@@ -43,7 +50,10 @@ class JoinOrder {
   grow(start: Plan, plans: Plan[], links: readonly Link[]): Plan {
     for (let joined = start; ;) {
       let at = -1;
-      for (const link of links) if (at < 0) at = plans.findIndex((plan) => this.#areLinked(joined, plan, link));
+      const own = namesOf(joined);
+      const leading = this.#conditions.filter((condition) => columnsIn(condition).some(({ name }) => own.has(name)));
+      if (leading.length === 0) return joined;
+      for (const link of links) if (at < 0) at = plans.findIndex((plan) => areLinked(own, plan, leading, link));
       if (at < 0) return joined;
       joined = this.pair(joined, plans.splice(at, 1)[0]);
     }
@@ -62,11 +72,6 @@ class JoinOrder {
     const ready = this.#conditions.filter((condition) => readsOnly(condition, names));
     this.#conditions = this.#conditions.filter((condition) => !ready.includes(condition));
     return join([left, right], and(ready));
-  }
-
-  #areLinked(left: Plan, right: Plan, link: Link): boolean {
-    const [a, b] = [namesOf(left), namesOf(right)];
-    return this.#conditions.some((condition) => link(condition, a, b));
   }
 }
 
