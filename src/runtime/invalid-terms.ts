@@ -11,6 +11,7 @@ import { and, call, columnsIn, eachOnce, exprKey, isMissing, namesIn, readsOnly,
 import type { Plan, Scan } from '../plan/plan.js';
 import type { Batch, Vector } from '../values/batch.js';
 import type { Diagnostic, Location } from '../values/errors.js';
+import { OntideError } from '../values/errors.js';
 import { FUNCTION_NAMES } from '../values/functions/registry.js';
 import { GEOJSON_HEAD, geometryOf, WKT_HEAD } from '../values/geometry/cache.js';
 import { MixedReferences } from '../values/geometry/reference.js';
@@ -71,7 +72,7 @@ function checkFor({ scan, term, conditions }: Traced, location?: Location): (row
       return evaluate(vectors, row);
     } catch (error) {
       // That is a fault of each query that reads the row, and must not stop the stream.
-      if (error instanceof MixedReferences) return false;
+      if (error instanceof MixedReferences || (error instanceof OntideError && error.code === 'limit')) return false;
       throw error;
     }
   };

@@ -8,6 +8,7 @@ import { EX, type Files, PREFIXES, writeProject } from '../support/project.js';
 import { answersOf, readingsProject } from '../support/readings.js';
 import { times } from './shapes.js';
 
+const WINDOW = 'FROM NAMED WINDOW :w ON <s> [RANGE PT2S STEP PT2S]';
 const TOO_LONG = { code: 'limit', message: expect.stringContaining('more than 300000 digits') };
 
 function scripted(file: string, text: string, limits = ''): Files {
@@ -47,9 +48,17 @@ describe('a number that is multiplied again and again', () => {
     ['integer', '3@1'],
     ['decimal', '0.1@1'],
   ])('stops its query if it is a row’s %s', async (type, rows) => {
-    const window = 'FROM NAMED WINDOW :w ON <s> [RANGE PT2S STEP PT2S]';
-    const query = `SELECT ?x40 ${window} { WINDOW :w { ?o :v ?v } ${squares('?v')} }`;
+    const query = `SELECT ?x40 ${WINDOW} { WINDOW :w { ?o :v ?v } ${squares('?v')} }`;
     await expect(answersOf(readingsProject(rows, query, type))).rejects.toMatchObject(TOO_LONG);
+  });
+
+  it('stops no stream if it is in a mapping, nor a query that does not read it', async () => {
+    const query = `SELECT (COUNT(*) AS ?n) ${WINDOW} { WINDOW :w { ?o :v ?v } }`;
+    const files = readingsProject(`1${'0'.repeat(160_000)}@1`, query);
+    const mapping = `${files['mapping.ttl'] as string}
+      :squares rr:logicalTable [ rr:sqlQuery "SELECT v * v AS w FROM s" ] ; rr:subject :a ;
+        rr:predicateObjectMap [ rr:predicate :w ; rr:objectMap [ rr:column "w" ; rr:datatype xsd:date ] ] .`;
+    expect(await answersOf({ ...files, 'mapping.ttl': mapping })).toEqual(['2: n=1']);
   });
 });
 
@@ -82,8 +91,7 @@ it('leaves a long text of TeSSLa for the monitor to join', async () => {
 });
 
 it('takes a collection of hundreds of members, and refuses one of thousands', async () => {
-  const window = 'FROM NAMED WINDOW :w ON <s> [RANGE PT2S STEP PT2S]';
-  const query = (size: number) => `SELECT (COUNT(*) AS ?n) ${window} { WINDOW :w { ?o :v (${'1 '.repeat(size)}) } }`;
+  const query = (size: number) => `SELECT (COUNT(*) AS ?n) ${WINDOW} { WINDOW :w { ?o :v (${'1 '.repeat(size)}) } }`;
   expect(await answersOf(readingsProject('1@1', query(999)))).toEqual(['2: n=0']);
   await expect(answersOf(readingsProject('1@1', query(3000)))).rejects.toMatchObject({
     message: expect.stringContaining('2000 written triple patterns, the most under limits.rewriting'),
