@@ -14,7 +14,7 @@ import { OntideError, type Diagnostic } from '../../values/errors.js';
 import { didYouMean } from '../../values/suggest.js';
 import { remark } from '../messages.js';
 import { HttpError } from '../problems.js';
-import { mediaTypeOf, textOf } from '../request.js';
+import { charsetOf, mediaTypeOf, textOf } from '../request.js';
 import { route, texts, whenGone, type Route } from '../route.js';
 import { binding, names } from '../schemas/common.js';
 import { SERVICE_DESCRIPTION } from './service-description.js';
@@ -84,6 +84,9 @@ function parametersIn(request: Request): URLSearchParams {
   if (request.method !== 'POST') return parameters;
   const type = mediaTypeOf(request);
   if (type === 'application/sparql-update') throw updateRefused();
+  if ((charsetOf(request) ?? 'utf-8') !== 'utf-8') {
+    throw new HttpError(400, 'invalid', 'the SPARQL protocol allows no charset but UTF-8');
+  }
   if (type === DIRECT) return new URLSearchParams([...parameters, ['query', textOf(request)]]);
   if (type === FORM) return new URLSearchParams([...parameters, ...new URLSearchParams(textOf(request))]);
   const message = type === '' ? 'the request has no Content-Type' : `${SPARQL_PATH} does not take ${type}`;
