@@ -5,8 +5,8 @@ import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
 import { WebSocket } from 'ws';
-import { iso } from './rows.js';
 import { until } from './server.js';
 import type { Subscription } from './subscription.js';
 
@@ -38,7 +38,7 @@ export class Client {
     const { id, query, isText, mode, after } = subscription;
     this.#subscriptions.set(id, subscription);
     const what = isText ? { text: query.text, name: query.name } : { query: query.name };
-    this.#socket?.send(JSON.stringify({ type: 'subscribe', id, ...what, mode, after: after && iso(after) }));
+    this.#socket?.send(JSON.stringify({ type: 'subscribe', id, ...what, mode, after }));
     await until(`${subscription} to begin`, () => subscription.check().isOpen);
   }
 
@@ -87,10 +87,10 @@ export class Client {
 
   async #openEvents(subscription: Subscription): Promise<void> {
     const { query, mode, after } = subscription;
-    const headers = { Accept: 'text/event-stream', ...(after && { 'Last-Event-ID': iso(after) }) };
+    const headers = { Accept: 'text/event-stream', ...(after && { 'Last-Event-ID': after }) };
     const request = get(`${this.#url}/queries/${query.name}/results?mode=${mode}`, { headers, agent: false });
     const [response] = (await once(request, 'response')) as [IncomingMessage];
-    assert.equal(response.statusCode, 200, `${subscription} was refused`);
+    if (response.statusCode !== 200) assert.fail(`${subscription} was refused: ${await text(response)}`);
     const lines = createInterface(response);
     const wire = response.socket;
     [this.#reader, this.#wire] = [lines, wire];

@@ -10,6 +10,7 @@ type Binding = Readonly<Record<string, { readonly value: string; readonly dataty
 export interface Message {
   readonly type: string;
   readonly time?: string;
+  readonly after?: string;
   readonly version?: number;
   readonly code?: string;
   readonly bindings?: readonly Binding[];
@@ -38,12 +39,13 @@ let lastId = 0;
 export class Subscription {
   readonly id = `s${++lastId}`;
   isOpen = false;
+  /** Where it resumes, as the server spelled it: a millisecond may begin before the query did. */
+  after: string | undefined;
   /** The error that it is about to get, and whether it has. */
   ending: { readonly code: string; hasCome?: boolean } | undefined;
   /** It has been told of all instants up to this time. */
   toldUpTo: number;
   #comparedUpTo: number;
-  #hasBegun = false;
   #fault: string | undefined;
   /** Where it takes changes, the answer that they add up to, and its digest at the last instant compared. */
   #held: string[] = [];
@@ -60,11 +62,6 @@ export class Subscription {
     this.toldUpTo = this.#comparedUpTo = from;
   }
 
-  /** Where it resumes. One that takes changes and has had no snapshot has nothing to resume. */
-  get after(): number | undefined {
-    return this.#hasBegun ? this.toldUpTo : undefined;
-  }
-
   toString(): string {
     return `${this.id} (${this.mode} of ${this.isText ? 'the text' : 'the query'} ${this.query.name})`;
   }
@@ -76,7 +73,11 @@ export class Subscription {
 
   hear(message: Message): void {
     const { type, version, bindings, added = [], removed = [] } = message;
-    if (type === 'subscribed') return void (this.isOpen = this.#hasBegun = true);
+    if (type === 'subscribed') {
+      this.isOpen = true;
+      this.after ??= message.after;
+      return;
+    }
     if (type === 'error' && this.ending && message.code === this.ending.code) return void (this.ending.hasCome = true);
     if (message.time === undefined) return void (this.#fault ??= `got ${JSON.stringify(message)}`);
     const time = Date.parse(message.time);
@@ -84,7 +85,7 @@ export class Subscription {
     if (type !== 'progress' && !isSnapshot && time <= this.toldUpTo) {
       this.#fault ??= `got ${iso(time)} after ${iso(this.toldUpTo)}`;
     }
-    this.toldUpTo = Math.max(this.toldUpTo, time);
+    if (time >= this.toldUpTo) [this.toldUpTo, this.after] = [time, message.time];
     if (type === 'progress') return;
     const rows = bindings?.map(rowOf) ?? [...this.#held, ...added.map(rowOf)];
     for (const row of removed.map(rowOf)) {
