@@ -109,7 +109,7 @@ describe('requests', () => {
   it('keep a bigint exact, and reject by its place a row with a value that JSON would lose', async () => {
     const { client } = await served(liveProject(SUM));
     const next = reader(await client.subscribe({ query: 'q' }));
-    const rows = [2n ** 53n + 1n, NaN, new Date(NaN)].map((v, id) => ({ id, v, t: 1 }));
+    const rows = [2n ** 53n + 1n, Infinity, new Date(NaN)].map((v, id) => ({ id, v, t: 1 }));
     const receipt = await client.push('a', rows, { watermark: second(10) });
     expect(receipt).toMatchObject({ accepted: 1, rejected: [{ line: 2 }, { line: 3 }] });
     expect(await next()).toMatchObject([sum(10, '9007199254740993')]);

@@ -3,7 +3,7 @@
 
 import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
@@ -94,9 +94,11 @@ class Site {
     await expect.poll(() => (this.#errors.length > 0 ? [] : behind()), { timeout: 60_000 }).toEqual([]);
     expect(this.#errors).toEqual([]);
     const get = async <Reply>(path: string): Promise<Reply> => (await (await fetch(this.#url + path)).json()) as Reply;
+    const streams = (await get<{ query?: string }[]>('/streams')).filter(({ query }) => query === undefined);
     return {
       replies: this.replies,
-      streams: (await get<{ query?: string }[]>('/streams')).filter(({ query }) => query === undefined),
+      // Each run has a project folder of its own.
+      streams: JSON.parse(JSON.stringify(streams, (key, value) => (key === 'file' ? basename(value) : value))),
       documents: [await get('/data'), (await get<{ documents: unknown }>('/ontology')).documents],
       standing: await get('/queries/standing/results'),
       ...Object.fromEntries(this.answers),

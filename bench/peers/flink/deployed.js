@@ -30,7 +30,7 @@ export function deployedJob(scratch, query, input, parallelism) {
   const text = execFileSync(
     process.execPath,
     [COMMAND, 'deploy', project, '--dry-run', '--parallelism', `${parallelism}`],
-    { encoding: 'utf8' },
+    { encoding: 'utf8', stdio: 'pipe' },
   );
   return { script: parseScript(text), output: /'file:\/\/(.*)\/rows'/.exec(text)[1] };
 }

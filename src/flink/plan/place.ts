@@ -165,6 +165,8 @@ export class Placer {
       case 'monitor':
       case 'unnest':
         throw refusalOfNode(plan);
+      default:
+        break;
     }
     return mapInputs(plan, (input) => this.#placed(input));
   }

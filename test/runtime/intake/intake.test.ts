@@ -89,7 +89,8 @@ describe("a stream's intake", () => {
         const given: number[] = [];
         let serial = 0;
         pushes.forEach((push, now) => {
-          const rows = push.rows.map(([offset, key]): Row => [now + offset, key, serial++]);
+          // A rejected row is spelled by its column's type.
+          const rows = push.rows.map(([offset, key]): Row => [now + offset, offset > FUTURE ? 'a' : key, serial++]);
           const verdicts = rows.map((row) => model.judge(row));
           const places = (kind: string): number[] => verdicts.flatMap((verdict, i) => (verdict === kind ? [i] : []));
           const admission = intake.admit(chunkOf(rows, push.typed), 'live');

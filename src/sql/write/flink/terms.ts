@@ -8,7 +8,7 @@ import { INTEGER_RANGES } from '../../../values/numeric.js';
 import type { Head, Term } from '../../../values/term.js';
 import { datatypeHead, DOUBLE_HEAD, headOf, kindOf, languageOf, textOf, withHead } from '../../../values/term.js';
 import { MICROS_PER_SECOND } from '../../../values/time.js';
-import type { LiteralType, ValueType } from '../../../values/value.js';
+import type { ValueType } from '../../../values/value.js';
 import { COLUMN_TYPES, COMPOUND_TYPES, isCompound } from '../../../values/value.js';
 import { XSD } from '../../../values/vocabulary.js';
 import { COLUMN_BITS } from '../draft.js';
@@ -159,7 +159,7 @@ function constantForm(term: Term): Form {
   return {
     when: [],
     kind: kindUnder(head),
-    value: constantOf(type as LiteralType, value),
+    value: constantOf(type, value),
     zone: type === 'timestamp' ? zone : undefined,
   };
 }
