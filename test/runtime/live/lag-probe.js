@@ -1,5 +1,5 @@
-// Pushes eight days of rows, one a second, to a project's query `q`, and prints how much more memory is in use at the
-// end than after the first day.  Usage: node --expose-gc lag-probe.js PROJECT
+// Pushes eight days of rows, one a second, to a project's query `q`, and prints how much more memory is in use on the
+// last day than after the first day.  Usage: node --expose-gc lag-probe.js PROJECT
 
 import { join } from 'node:path';
 import { Service } from '../../../dist/runtime/live/service.js';
@@ -37,7 +37,10 @@ async function bytesAfter(from, to) {
 }
 
 const before = await bytesAfter(0, DAY);
-const growth = (await bytesAfter(DAY, 8 * DAY)) - before;
+// Pages that are read ahead come and go, whereas rows that waited would be in every sample.
+const samples = [await bytesAfter(DAY, 7 * DAY)];
+for (let from = 7 * DAY; from < 8 * DAY; from += 2 * size) samples.push(await bytesAfter(from, from + 2 * size));
+const growth = Math.min(...samples) - before;
 await service.close();
 await reading;
-console.log(JSON.stringify({ last, bytesPerRow: growth / (7 * DAY) }));
+console.log(JSON.stringify({ last, bytesPerRow: growth / (6 * DAY) }));
